@@ -1,0 +1,1 @@
+"""What every game shares: the Game and Policy contracts, random streams and the compile cache."""

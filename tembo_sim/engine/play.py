@@ -1,0 +1,118 @@
+"""Play a chunk of deals with compiled policies, in one call that holds no GIL."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tembo_sim.engine.errors import PolicyError
+from tembo_sim.engine.loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.player import PLAYER
+from tembo_sim.engine.pointers import address, aligned_zeros
+from tembo_sim.engine.policy import CompiledPolicy, PolicyParameters
+
+_FIRST_LOG_MOVES_A_GAME = 96
+
+
+class StopFlag:
+    """Set from any thread to end play at the next decision."""
+
+    def __init__(self) -> None:
+        self.byte = aligned_zeros(1, np.uint8)
+
+    def set(self) -> None:
+        self.byte[0] = 1
+
+    def is_set(self) -> bool:
+        return bool(self.byte[0])
+
+
+@dataclass(frozen=True)
+class Seated:
+    """A compiled policy ready for a seat. Seats that are given the same object share its scratch space."""
+
+    label: str
+    policy: CompiledPolicy
+    parameters: PolicyParameters
+
+
+@dataclass(frozen=True)
+class Played:
+    """The finished games of a chunk, in the order asked for: all of them, unless play was stopped."""
+
+    rows: np.ndarray  # of the game's row dtype
+    moves: np.ndarray  # every game's move codes, end to end
+    move_ends: np.ndarray
+
+    def moves_of(self, index: int) -> np.ndarray:
+        return self.moves[self.move_ends[index - 1] if index else 0 : self.move_ends[index]]
+
+
+class Players:
+    """The PLAYER records of one table, with the memory that they point to. For one thread at a time."""
+
+    def __init__(self, match: Match, seats: Sequence[Seated]) -> None:
+        self.records = aligned_zeros(len(seats), PLAYER)
+        self._seats = seats
+        self._memories = [aligned_zeros(seated.policy.memory_size, np.uint8) for seated in seats]
+        self._scratch = {id(seated): aligned_zeros(seated.policy.scratch_size, np.uint8) for seated in seats}
+        for seat, seated in enumerate(seats):
+            policy, player = seated.policy, self.records[seat]
+            player["seat"] = seat
+            player["rules"] = address(match.bound_rules)
+            player["choose"] = policy.choose.address
+            player["parameters"] = 0 if policy.parameters is None else address(policy.parameters)
+            player["memory"] = address(self._memories[seat])
+            player["memory_size"] = policy.memory_size
+            player["scratch"] = address(self._scratch[id(seated)])
+            player["blind"] = policy.blind
+            player["never"] = match.game.restriction_mask(seated.parameters.never)
+            player["mistakes"] = seated.parameters.mistakes
+
+
+def play_compiled(
+    match: Match, seats: Sequence[Seated], seed: int, deals: np.ndarray, plays: np.ndarray, stop: StopFlag
+) -> Played:
+    """Play game `i` as play `plays[i]` of deal `deals[i]`."""
+    rules = match.game.rules
+    games = np.zeros(len(deals), GAME)
+    games["deal"], games["play"] = deals, plays
+    rows = np.zeros(len(games), rules.row_dtype)
+    players = Players(match, seats)
+    arrays = {
+        "rules": match.bound_rules,
+        "opening": match.opening,
+        "players": players.records,
+        "games": games,
+        "rows": rows,
+        "stop": stop.byte,
+        "state": aligned_zeros(1, rules.state_dtype),
+        "seen": aligned_zeros(1, rules.state_dtype),
+        "moves": aligned_zeros(1, rules.moves_dtype),
+    }
+    chunk = aligned_zeros(1, CHUNK)[0]
+    for name, array in arrays.items():
+        chunk[name] = address(array)
+    chunk["seed"], chunk["game_count"], chunk["row_size"] = seed, len(games), rules.row_dtype.itemsize
+    log = np.empty(_FIRST_LOG_MOVES_A_GAME * (len(games) + 10), np.int32)
+    play = PLAY_CHUNK.compiled()
+
+    def failure(what: str) -> PolicyError:
+        return PolicyError(f"In deal {deals[chunk['games_done']]}, policy {seats[chunk['seat']].label} {what}")
+
+    while True:
+        chunk["log"], chunk["log_capacity"] = address(log), len(log)
+        try:
+            status = play(chunk)
+        except Exception as error:
+            if not chunk["deciding"]:
+                raise
+            raise failure(f"raised {type(error).__name__}: {error}") from error
+        if status == ILLEGAL_MOVE:
+            raise failure("chose a move that is not on the list of legal moves.")
+        if status != LOG_FULL:
+            break
+        log = np.concatenate([log, np.empty_like(log)])
+    done = int(chunk["games_done"])
+    return Played(rows[:done], log[: games["log_end"][done - 1] if done else 0], games["log_end"][:done].copy())

@@ -1,0 +1,44 @@
+"""The base of every game's settings, and a game's set-up: its settings and components together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Model(BaseModel):
+    """Checked, unchangeable data that survives `model_validate(model_dump(mode="json"))`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+def setting(default: Any, meaning: str, *, rule: str = "", assumed: bool = False, **limits: Any) -> Any:
+    """A settings field. `assumed` marks a default that the published rules do not give; `limits` go to pydantic."""
+    return Field(default, description=meaning, json_schema_extra={"rule": rule, "assumed": assumed}, **limits)
+
+
+class Settings(Model):
+    """A game's options and rule numbers. A default of None stands for a value that follows from other settings."""
+
+    players: int
+
+    def resolved(self) -> dict[str, Any]:
+        """Every setting as JSON data, with the value in force in place of each None that has one."""
+        return self.model_dump(mode="json")
+
+    def changed(self, **changes: Any) -> Any:
+        """A checked copy with some settings replaced."""
+        return self.model_validate(self.model_dump(exclude_unset=True) | changes)
+
+    @classmethod
+    def assumed_names(cls) -> list[str]:
+        extras = {name: field.json_schema_extra for name, field in cls.model_fields.items()}
+        return [name for name, extra in extras.items() if isinstance(extra, dict) and extra.get("assumed")]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a game's tables are made from. `components` is a Model, or None in a game that has only settings."""
+
+    settings: Any
+    components: Any = None

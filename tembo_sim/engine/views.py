@@ -1,0 +1,5 @@
+"""What users' policies are shown of a game."""
+
+
+class Views:
+    """Readable views, move objects and move features."""

@@ -1,0 +1,1 @@
+"""Read and check an experiment file, plan it, run it, store and resume it."""
