@@ -1,0 +1,5 @@
+"""Tembo: Survival on the Savanna. Rule numbers (`P4`) refer to docs/games/tembo.md."""
+
+GAMES = {
+    "tembo": "tembo_sim.games.tembo.game:Tembo",
+}
