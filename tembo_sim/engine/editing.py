@@ -1,12 +1,52 @@
-"""How a designer changes a game's components."""
+"""How a designer changes a game's components: what the reader of experiments, `init`, `list` and `schema` ask for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from tembo_sim.engine.errors import SetupError
 
+Keys = tuple[str | int, ...]
+Notify = Callable[[str, Keys], None]  # hears of what was passed over, and where in the edits
+
+STARTER_FILE = "components.yaml"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One key of a `components:` section, as `list` shows it."""
+
+    name: str
+    meaning: str
+    contents: str
+
+
+def ignore_notice(notice: str, keys: Keys) -> None:
+    """The `Notify` of a caller with nobody to tell."""
+
 
 class Editor:
-    def edited(self, components: Any, edits: Mapping[str, Any]) -> Any:
+    """The defaults suit a game whose numbers are all settings."""
+
+    def file_keys(self, edits: Mapping[str, Any]) -> list[Keys]:
+        """Where `edits` names a file. Before `edited`, the caller puts there its rows (CSV, xlsx) or data (YAML)."""
+        return []
+
+    def edited(self, components: Any, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Any:
         """The components after one `components:` section of a file. Raises SetupError with `keys` into `edits`."""
         raise SetupError("this game has no components to edit: its numbers are all settings")
+
+    def choices(self, components: Any) -> Mapping[str, Sequence[str]]:
+        """The values of each setting that names a component."""
+        return {}
+
+    def parts(self, components: Any) -> list[Part]:
+        return []
+
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of a `components:` section. It has no references, so it can be embedded anywhere."""
+        return {"type": "object", "additionalProperties": False}
+
+    def starter_files(self, components: Any) -> dict[str, str]:
+        """The components as files to edit, by name. If there are any, `use: [STARTER_FILE]` reads them all back."""
+        return {}
