@@ -1,0 +1,71 @@
+"""The `tembo-sim` command: finds the subcommands, and turns failures into one message and an exit status."""
+
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from tembo_sim.cli import commands
+from tembo_sim.cli.output import tell
+from tembo_sim.engine.errors import InputError, PolicyError
+from tembo_sim.version import __version__
+
+FAILED, BAD_INPUT = 1, 2
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tembo-sim {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Play millions of games from a short experiment file, and see how often the team wins and why it loses.
+
+    New here? Try: tembo-sim init my-study
+    """
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        if not module.name.startswith("_"):
+            import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def _survive_narrow_consoles() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command. It always ends by raising SystemExit."""
+    _survive_narrow_consoles()
+    try:
+        build_app()(args=arguments, prog_name="tembo-sim")
+    except InputError as error:
+        tell(f"Error: {error}")
+        sys.exit(BAD_INPUT)
+    except PolicyError as error:
+        tell(f"Error: {error}")
+        sys.exit(FAILED)
+    except OSError as error:
+        tell(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
+        sys.exit(FAILED)
