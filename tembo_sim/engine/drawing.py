@@ -1,16 +1,70 @@
-"""A game's pictures."""
+"""A game's pictures, each a whole SVG element made with `tembo_sim.engine.svg`."""
 
-from html import escape
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tembo_sim.engine.match import Position
+from tembo_sim.engine import svg
+from tembo_sim.engine.match import Match, Position
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_WIDTH, _LINE_HEIGHT, _LINE_LENGTH = 420, 20, 50
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A drawing with a heading. `name` picks it out among others of its kind, and `note` says how to read it."""
+
+    name: str
+    title: str
+    svg: str
+    note: str = ""
 
 
 class Drawing:
+    """Every method has a default. Most games need only `position`."""
+
     def position(self, position: Position) -> str:
-        """A whole SVG element. The default lists the facts that a record keeps."""
+        """The table as it stands. Keep its size the same all game. The default lists the facts that a record keeps."""
         facts = position.match.game.notation.state_summary(position)
-        lines = ["game over" if position.over else f"seat {position.seat} to move"]
-        lines += [f"{name}: {value}" for name, value in facts.items()]
-        texts = "".join(f'<text x="10" y="{24 + 20 * row}">{escape(line)}</text>' for row, line in enumerate(lines))
-        size = f'viewBox="0 0 480 {20 * len(lines) + 16}"'
-        return f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14">{texts}</svg>'
+        lines = [line for name, value in facts.items() for line in textwrap.wrap(f"{name}: {value}", _LINE_LENGTH)]
+        return svg.picture(
+            _WIDTH,
+            _LINE_HEIGHT * len(lines) + 48,
+            svg.text(14, 24, status(position), 16, bold=True),
+            *(svg.text(14, 48 + _LINE_HEIGHT * row, line, 14) for row, line in enumerate(lines)),
+            label=status(position),
+        )
+
+    def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
+        """The position for the replay viewer, in parts that sit side by side on a desk and stack on a phone.
+
+        `previous` is the position one move earlier, for a drawing that marks what has changed.
+        """
+        return [self.position(position)]
+
+    def key(self) -> str | None:
+        """What the symbols in a position mean."""
+        return None
+
+    def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
+        """What `tembo-sim show` can draw, by subject. The default is the start of the first deal."""
+        return {"start": [Picture("start", "The start of a game", self.position(match.deal(1, 0)))]}
+
+    def map_name(self, match: Match) -> str | None:
+        """The same for all set-ups whose games can share a `loss_map`; None if the game has no such map."""
+        return None
+
+    def loss_map(self, match: Match, games: "pl.LazyFrame") -> Picture | None:
+        """Where on the table these games, all with this match's `map_name`, went wrong."""
+        return None
+
+
+def status(position: Position) -> str:
+    """Whose move it is, or how the game ended."""
+    if position.over:
+        return f"Game over: {position.row()['outcome'].replace('_', ' ')}"
+    return f"Seat {position.seat} to move"
