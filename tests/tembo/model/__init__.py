@@ -1,0 +1,5 @@
+"""Tembo in slow, obvious Python, written from the numbered rules and sharing no code with the kernels."""
+
+from tests.tembo.model.game import ModelGame, normal_text
+
+__all__ = ["ModelGame", "normal_text"]
