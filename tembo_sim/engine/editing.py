@@ -32,6 +32,10 @@ class Editor:
         """Where `edits` names a file. Before `edited`, the caller puts there its rows (CSV, xlsx) or data (YAML)."""
         return []
 
+    def table_columns(self, keys: Keys) -> Sequence[str]:
+        """The columns that a table at these keys may have. The caller leaves any others out, with a notice."""
+        return ()
+
     def edited(self, components: Any, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Any:
         """The components after one `components:` section of a file. Raises SetupError with `keys` into `edits`."""
         raise SetupError("this game has no components to edit: its numbers are all settings")

@@ -1,5 +1,6 @@
-"""Tembo's cards, boards, journeys, events and house rules as data, in the notation of data/components.yaml."""
+"""Tembo's cards, boards, journeys, events, house rules and scenarios, in the notation of data/components.yaml."""
 
+import re
 from functools import cache
 from importlib import resources
 from typing import Literal
@@ -10,6 +11,8 @@ from tembo_sim.engine.settings import Model
 
 Deck = Literal["support", "starting", "I", "II", "III"]
 Bonus = Literal["all", "other", "take", "step"]
+Colour = Literal["green", "red", "brown", "blue"]
+Symbol = Literal["none", "paw", "rotate"]
 Trigger = Literal["setup", "build", "landmark", "matriarch", "double", "chase", "card"]
 
 # With `amount` n. These happen once, when they fire:
@@ -48,7 +51,7 @@ class Card(Model):
     deck: Deck
     face: str
     footprint: str  # a name in `Components.footprints`
-    symbol: Literal["none", "paw", "rotate"] = "none"
+    symbol: Symbol = "none"
 
 
 class Board(Model):
@@ -87,6 +90,16 @@ class HouseRule(Model):
     card: int | None = None
 
 
+class Scenario(Model):
+    """C2. It is named after the journey on whose back it lies."""
+
+    energy: int = 0
+    elephants: int = 0  # removed ones that return to each player, tired
+    removed_trees: tuple[Colour, ...] = ()
+    lying_trees: tuple[Colour, ...] = ()
+    events: bool = False
+
+
 class Components(Model):
     footprints: dict[str, str]
     cards: tuple[Card, ...]
@@ -94,6 +107,14 @@ class Components(Model):
     journeys: dict[str, Journey]
     events: dict[str, Event]
     house_rules: tuple[HouseRule, ...] = ()
+    scenarios: dict[str, Scenario] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+
+def journey_name(typed: object) -> str:
+    """One spelling for `5`, `5.0` and `Journey 05`, and for `a` and `A`."""
+    name = re.sub(r"(?i)^journey(?:[ _#-]+|(?=\d))", "", " ".join(str(typed).split()))
+    number = re.fullmatch(r"0*(\d+)(?:\.0*)?", name)
+    return number[1] if number else name.upper() if len(name) == 1 else name
 
 
 @cache

@@ -1,10 +1,12 @@
 """Tembo's options and rule numbers."""
 
+from numbers import Real
 from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from tembo_sim.engine.settings import Settings, setting
+from tembo_sim.games.tembo.components import journey_name
 from tembo_sim.games.tembo.limits import MAX_HAND, MAX_PLAYERS, MAX_SPECIAL_CARDS
 
 Facing = Literal["N", "E", "S", "W"]
@@ -78,6 +80,11 @@ class TemboSettings(Settings):
             "hand_size": 4 if self.players == 1 else 3,
         }
         return {name: derived.get(name) if value is None else value for name, value in super().resolved().items()}
+
+    @field_validator("journey", mode="before")
+    @classmethod
+    def _spell_journey(cls, typed: Any) -> Any:
+        return journey_name(typed) if isinstance(typed, str | Real) and not isinstance(typed, bool) else typed
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
