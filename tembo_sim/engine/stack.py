@@ -1,0 +1,20 @@
+"""Working space for a kernel, which cannot allocate."""
+
+from typing import Any
+
+from llvmlite import ir
+
+from tembo_sim.engine.pointers import intrinsic
+
+
+@intrinsic
+def local_record(typing_context: Any, dtype: Any) -> Any:
+    """A record of this dtype on the stack, not initialised. It dies with the kernel that asks, so never return it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.ArrayType(ir.IntType(64), -(-dtype.dtype.size // 8))
+        with builder.goto_entry_block():
+            space = builder.alloca(words)
+        return builder.bitcast(space, context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(dtype), generate

@@ -1,0 +1,1 @@
+"""Memory: turn two cards, and keep them if they make a set."""

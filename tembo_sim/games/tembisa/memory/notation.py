@@ -1,0 +1,55 @@
+"""Memory as text: `flip 17` turns the card at position 17."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.notation import Notation
+from tembo_sim.engine.rules import Move
+from tembo_sim.games.tembisa.cards import CARD_NAMES
+from tembo_sim.games.tembisa.memory.rules import LAY_OUT
+from tembo_sim.games.tembisa.memory.state import FINISHED, NOWHERE
+from tembo_sim.games.tembisa.records import card_names, key_text, read_deck, read_key
+
+
+class MemoryNotation(Notation):
+    def move_text(self, position: Position, move: Move) -> str:
+        return f"flip {move}"
+
+    def normal_text(self, text: str) -> str:
+        return super().normal_text(text).lower()
+
+    def move_words(self, position: Position, move: Move) -> str:
+        before, seat = position.state[0], position.seat
+        words = f"Seat {seat} turns card {move}, a {CARD_NAMES[before['card'][move]]}"
+        if before["turned"] == NOWHERE:
+            return f"{words}."
+        after = next(position.after_each([move])).state[0]
+        partner = CARD_NAMES[before["card"][before["turned"]]]
+        if after["sets"][seat] == before["sets"][seat]:
+            return f"{words}, which makes no set with the {partner}."
+        points = after["set_points"][seat] - before["set_points"][seat]
+        words += f", and takes it with the {partner} for {points}."
+        if after["outcome"] == FINISHED:
+            bonuses = ", ".join(map(str, after["bonus_points"][: position.match.seats]))
+            words += f" No set is left; by seat, the bonus dice add {bonuses}."
+        return words
+
+    def state_summary(self, position: Position) -> dict[str, Any]:
+        state = position.state[0]
+        return {"cards_left": int(state["cards_left"]), "scores": state["score"][: position.match.seats].tolist()}
+
+    def deal_summary(self, first: Position) -> dict[str, Any]:
+        state, size = first.state[0], first.match.setup.settings.deck_size
+        return {"deck": card_names(state["card"][1 : size + 1]), "dice": key_text(state["dice"])}
+
+    def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
+        # Cards stay where they were dealt and no die is rolled before the end, so any position shows its own deal.
+        return self.deal_summary(position)
+
+    def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
+        position, cards = match.blank(), read_deck(match, deal)
+        position.state["card"][0, 1 : len(cards) + 1] = cards
+        position.state["dice"] = read_key(deal, "dice")
+        LAY_OUT(match.tables[0], position.state[0])
+        return position
