@@ -1,1 +1,58 @@
-"""Charts and HTML pages."""
+"""Charts, pages and exported tables. Its names are imported when first used, as matplotlib is slow to load."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tembo_sim.report.answers import (
+        calibrate_chart,
+        compare_chart,
+        effects_chart,
+        losses_chart,
+        luck_chart,
+        places_chart,
+        ranking_chart,
+        seats_chart,
+        setups_chart,
+        skill_chart,
+        spreads_chart,
+        timeline_chart,
+        tune_chart,
+        usage_chart,
+    )
+    from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
+    from tembo_sim.report.export import save_table
+    from tembo_sim.report.palette import outcome_colours
+
+__all__ = [
+    "Chart",
+    "calibrate_chart",
+    "compare_chart",
+    "effects_chart",
+    "heat_map",
+    "interval_chart",
+    "line_chart",
+    "losses_chart",
+    "luck_chart",
+    "outcome_colours",
+    "places_chart",
+    "ranking_chart",
+    "save_table",
+    "seats_chart",
+    "setups_chart",
+    "skill_chart",
+    "spread_chart",
+    "spreads_chart",
+    "stacked_chart",
+    "timeline_chart",
+    "tune_chart",
+    "usage_chart",
+]
+_MODULES = ("palette", "export", "charts", "answers")  # the lightest first
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

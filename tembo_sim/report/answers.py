@@ -1,0 +1,167 @@
+"""A chart for each question of `tembo_sim.analysis`, from the table that answers it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from tembo_sim.engine.svg import MUTED
+from tembo_sim.report.charts import Chart, interval_chart, line_chart
+from tembo_sim.report.charts.grids import grid_chart
+from tembo_sim.report.palette import BLUE, MOST_SERIES, ORANGE
+from tembo_sim.report.words import Unit, label, sentence_case, spoken
+
+_MOST_EFFECTS = 16
+_MOST_MAPS = 32
+
+
+def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
+    return table[column][0] if table.height and column in table.columns else otherwise
+
+
+def _measure(table: pl.DataFrame) -> str:
+    name = str(_first(table, "measure", "won"))
+    return "win rate" if name == "won" else spoken(name)
+
+
+def _unit(table: pl.DataFrame) -> Unit:
+    return "share" if _first(table, "share", True) else "number"
+
+
+def _varying(table: pl.DataFrame, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if column in table.columns and table[column].n_unique() > 1]
+
+
+def _named(table: pl.DataFrame, columns: Sequence[str], into: str = "row") -> pl.DataFrame:
+    """With a column that names each row by those of `columns` that differ between rows, or else by the first."""
+    chosen = _varying(table, columns) or columns[:1]
+
+    def name(row: dict[str, object]) -> str:
+        parts = (label(value) if isinstance(value, str) else f"{key} {label(value)}" for key, value in row.items())
+        return ", ".join(filter(None, parts)) or "all games"
+
+    return table.with_columns(pl.Series(into, [name(row) for row in table.select(chosen).to_dicts()], pl.String))
+
+
+def _estimates(
+    table: pl.DataFrame, rows: Sequence[str], title: str, groups: Sequence[str] = (), **options: Any
+) -> Chart:
+    """A line for each combination of `rows`; `groups` become colours if they are few, and else lines too."""
+    groups = _varying(table, groups)
+    coloured = bool(groups) and table.n_unique(groups) <= MOST_SERIES
+    table = _named(_named(table, groups, "series"), rows) if coloured else _named(table, [*rows, *groups])
+    options = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)} | options
+    return interval_chart(table, "row", title=title, group="series" if coloured else None, **options)
+
+
+def _differences(table: pl.DataFrame) -> dict[str, Any]:
+    is_share = _unit(table) == "share"
+    value_label = f"change in {_measure(table)}{', in points' if is_share else ''}"
+    return {"unit": "points" if is_share else "number", "value_label": value_label, "reference": 0.0}
+
+
+def compare_chart(table: pl.DataFrame) -> Chart:
+    """For `compare` and `robust_compare`."""
+    baselines = table["baseline"].unique().to_list()
+    title = f"Difference from {label(baselines[0]) if len(baselines) == 1 else 'the baseline'}"
+    return _estimates(table, ["candidate", "context"], title, ["policy"], value="difference", **_differences(table))
+
+
+def ranking_chart(table: pl.DataFrame) -> Chart:
+    subject = spoken(str(_first(table, "subject", "set-up")))
+    stars = pl.col("stars").cast(pl.Int32).replace_strict({n: "  " + "★" * n for n in range(1, 6)}, default="")
+    order = pl.col("mean").mean().over("name")
+    table = table.with_columns(entry=pl.lit(f"{subject} ") + pl.col("name").cast(pl.String) + stars)
+    table = table.sort(order, descending=True, maintain_order=True)
+    return _estimates(table, ["entry"], f"{sentence_case(_measure(table))} by {subject}", ["policy", "players"])
+
+
+def effects_chart(table: pl.DataFrame) -> Chart:
+    """For `knobs`, `swept_knobs`, `component_effects` and `card_values`. It shows the strongest."""
+    shown = table.head(_MOST_EFFECTS).sort("effect", descending=True, nulls_last=True)
+    some = f"The {shown.height} strongest of {table.height} effects" if shown.height < table.height else "Effects"
+    verdicts = {"clear": BLUE, "could be chance": MUTED}
+    shown = shown.with_columns(
+        verdict=pl.when("clear").then(pl.lit("clear")).otherwise(pl.lit("could be chance")),
+        row=pl.concat_str(*_varying(shown, ["kind"]), "name", separator=": "),
+    )
+    title = f"{some} on {_measure(table)}"
+    return interval_chart(shown, "row", "effect", title=title, group="verdict", colours=verdicts, **_differences(table))
+
+
+def usage_chart(table: pl.DataFrame) -> Chart:
+    table = table.sort(pl.col("per_game").first().over("name"), descending=True, maintain_order=True)
+    options: dict[str, Any] = {"value": "per_game", "low": "per_game", "high": "per_game", "unit": "number"}
+    title = "How often each is used (a description, not an effect)"
+    return _estimates(table, ["name"], title, ["use"], value_label="times a game", **options)
+
+
+def losses_chart(table: pl.DataFrame) -> Chart:
+    shares = table.filter("share") if table["share"].any() else table
+    value_label = "share of the games that it applies to" if _unit(shares) == "share" else "mean"
+    return _estimates(shares, ["meaning"], "What lay behind the losses", value_label=value_label)
+
+
+def timeline_chart(table: pl.DataFrame) -> Chart:
+    gauges = [spoken(name) for name in table["gauge"].unique(maintain_order=True)]
+    return line_chart(
+        table.with_columns(pl.col("gauge").str.replace_all("_", " ")),
+        "turn",
+        "mean",
+        title=f"{sentence_case(gauges[0]) if len(gauges) == 1 else 'The game'}, turn by turn",
+        value_label="mean of the games still going",
+        unit="number",
+        group="group",
+        panel="gauge" if len(gauges) > 1 else None,
+        colours={"won": BLUE, "lost": MUTED, "all": ORANGE},
+    )
+
+
+def places_chart(table: pl.DataFrame) -> Chart:
+    table = _named(table, ["map", "kind"], "place")
+    table = table.filter(pl.col("place").is_in(table["place"].unique(maintain_order=True).head(_MOST_MAPS).to_list()))
+    kinds = " and ".join(table["kind"].unique(maintain_order=True))
+    return grid_chart(table, "x", "y", "per_game", panel="place", title=f"Where: {kinds}", value_label="times a game")
+
+
+def luck_chart(table: pl.DataFrame) -> Chart:
+    title, value_label = "How much the deal decides", "share of the variance that lies between deals"
+    return _estimates(table, ["policy"], title, value="deal_share", unit="share", value_label=value_label)
+
+
+def skill_chart(table: pl.DataFrame) -> Chart:
+    """For `skill_gain` and `ladder`."""
+    return _estimates(table, ["policy"], f"{sentence_case(_measure(table))} at each level of play")
+
+
+def seats_chart(table: pl.DataFrame) -> Chart:
+    table = table.with_columns(seat=pl.format("seat {}", "seat"))
+    title = "Win share by seat"
+    return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")
+
+
+def spreads_chart(table: pl.DataFrame) -> Chart:
+    """The measures have different scales, so it shows the table's first."""
+    table = table.filter(pl.col("measure") == _first(table, "measure", ""))
+    options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number"}
+    return _estimates(
+        table, ["context"], f"{sentence_case(_measure(table))}: the median, and the middle 80%", **options
+    )
+
+
+def setups_chart(table: pl.DataFrame) -> Chart:
+    return _estimates(table, ["context", "kind"], "The best and worst set-ups, on fresh shuffles")
+
+
+def tune_chart(table: pl.DataFrame) -> Chart:
+    table = table.filter(pl.col("measure") == _first(table, "measure", "")) if "measure" in table.columns else table
+    table = table.with_columns(pl.col("changes").replace("", "no change"))
+    return _estimates(table, ["changes", "goal", "mode"], "Each candidate against its target", marks="target")
+
+
+def calibrate_chart(table: pl.DataFrame) -> Chart:
+    observed = table.select("setup", "low", "high", mean="observed", source=pl.lit("playtesters"))
+    predicted = table.select(
+        "setup", low="predicted_low", high="predicted_high", mean="predicted", source=pl.lit("fitted bot")
+    )
+    return _estimates(pl.concat([observed, predicted]), ["setup"], "Observed and predicted wins", ["source"])

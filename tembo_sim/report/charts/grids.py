@@ -1,0 +1,41 @@
+"""Small maps, shaded square by square."""
+
+import math
+from typing import Any
+
+import numpy as np
+import polars as pl
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+
+from tembo_sim.engine.svg import RULE
+from tembo_sim.report.charts import axes as shared
+from tembo_sim.report.charts.chart import WIDTH, Chart
+
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_MOST_COLUMNS = 4
+
+
+def grid_chart(table: pl.DataFrame, x: str, y: str, value: str, *, panel: str, title: str, value_label: str) -> Chart:
+    """A map for each `panel`, with a square for each row; `y` grows downwards. All share one scale."""
+    maps = shared.split(table, panel)
+    columns = min(max(len(maps), 1), _MOST_COLUMNS)
+    rows = math.ceil(len(maps) / columns)
+    across, down = (np.max(shared.numbers(table, axis), initial=0) + 2.5 for axis in (x, y))
+
+    def draw(figure: Figure) -> None:
+        # One set of axes holds every map: a set for each would take many times as long.
+        axes = figure.add_subplot(aspect=1, xlim=(0, columns * across), ylim=(rows * down, 0))
+        axes.set_axis_off()
+        squares: list[Any] = []
+        for index, (name, part) in enumerate(maps.items()):
+            corner = np.array([index % columns * across, index // columns * down + 1.5])
+            axes.text(corner[0], corner[1] - 0.3, shared.wrapped(name, shared.LETTERS_ACROSS // columns), size=8.5)
+            squares += [corner + place + _SQUARE for place in part.select(x, y).to_numpy()]
+        values = np.concatenate([shared.numbers(part, value) for part in maps.values()])
+        shaded = PolyCollection(squares, array=values, cmap="OrRd", clim=(0, values.max() or 1), ec=RULE, lw=0.4)
+        axes.add_collection(shaded, autolim=False)
+        scale = figure.colorbar(shaded, label=value_label, location="bottom", shrink=0.7, aspect=35, pad=0.01)
+        shared.value_ticks(scale.ax.xaxis, "number", 4)
+
+    return Chart(title, table, 0.8 + rows * min(3.0, WIDTH / columns * down / across), draw)

@@ -1,0 +1,30 @@
+"""Write the files that a user asks for: whole, or not at all."""
+
+import contextlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tembo_sim.engine.errors import InputError
+
+
+def checked_suffix(path: str | os.PathLike[str], suffixes: Sequence[str], what: str) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in suffixes:
+        raise InputError(f"{what} is saved as {' or '.join(suffixes)}: give the file such an ending", str(path))
+    return suffix
+
+
+def write_file(path: str | os.PathLike[str], content: bytes) -> Path:
+    path = Path(path)
+    staged = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged.write_bytes(content)
+        staged.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write this file ({error.strerror or error})", str(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            staged.unlink()
+    return path

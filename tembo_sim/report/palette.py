@@ -1,0 +1,23 @@
+"""Colours that stay apart under the common colour blindnesses, and alternate dark and light for grey print."""
+
+from collections.abc import Iterable
+from itertools import cycle
+
+from tembo_sim.engine.game import Game
+
+BLUE = "#1667a8"
+ORANGE = "#eeab2f"
+GREY = "#a9aeb3"
+GRID = "#e6e6e1"
+_OTHERS = (ORANGE, "#6b3a7d", "#d9541e", "#6cc0e5", "#0a7d64", "#dd92bb", "#33373b")
+MOST_SERIES = 1 + len(_OTHERS)
+
+
+def series_colours(names: Iterable[object]) -> dict[object, str]:
+    return dict(zip(names, cycle((BLUE, *_OTHERS))))
+
+
+def outcome_colours(game: Game) -> dict[object, str]:
+    """One colour for each outcome, whichever of them a chart shows. A win is blue, and a game with no result grey."""
+    scored = series_colours(outcome.name for outcome in game.outcomes if outcome.scored)
+    return {outcome.name: scored.get(outcome.name, GREY) for outcome in game.outcomes}

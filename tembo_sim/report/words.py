@@ -1,0 +1,55 @@
+"""Names and numbers as people read them."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+from tembo_sim.engine.svg import printable
+
+# A share is shown as a percentage, and `points` is a difference between two shares.
+Unit = Literal["share", "points", "number"]
+
+
+def spoken(name: str) -> str:
+    """A column's or an outcome's name, without its underscores."""
+    return name.replace("_", " ")
+
+
+def sentence_case(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def label(value: object) -> str:
+    """A value of an axis or of any other column."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "default" if value is None else printable(value)
+
+
+def amount(value: float | None, unit: Unit = "number") -> str:
+    if value is None or math.isnan(value):
+        return ""
+    if unit == "share":
+        return _percentage(value)
+    if unit == "points":
+        return f"{100 * value:+.1f}".replace("-", "\N{MINUS SIGN}") if abs(value) >= 0.0005 else "0.0"
+    return f"{value:,.{0 if abs(value) >= 1000 or value == 0 else 1 if abs(value) >= 1 else 2}f}"
+
+
+def _percentage(share: float) -> str:
+    # "Never" and "always" are findings of their own, so nothing is rounded to them.
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
+
+
+def listing(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
