@@ -1,0 +1,61 @@
+"""Edits to Tembo's components, as docs/editing.md describes them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tembo_sim.engine.editing import Editor, Keys, Notify, Part, ignore_notice
+from tembo_sim.games.tembo.components import Board, Components
+from tembo_sim.games.tembo.editing import values
+from tembo_sim.games.tembo.editing.draft import Draft
+from tembo_sim.games.tembo.editing.listings import listings
+from tembo_sim.games.tembo.editing.schema import components_schema
+from tembo_sim.games.tembo.editing.sections import SECTIONS
+from tembo_sim.games.tembo.editing.starter import starter_files
+
+__all__ = ["TemboEditor"]
+
+
+class TemboEditor(Editor):
+    def file_keys(self, edits: Mapping[str, Any]) -> list[Keys]:
+        return [listing.keys for listing in listings(edits) if _names_file(listing.verb, listing.content)]
+
+    def table_columns(self, keys: Keys) -> Sequence[str]:
+        return list(SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")].fields)
+
+    def edited(self, components: Components, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Components:
+        draft = Draft(components)
+        for listing in listings(edits):
+            draft.carry_out(listing)
+        edited = draft.finished()
+        for name, board in edited.boards.items():
+            if draft.written("boards", name) and _has_empty_outer_side(board):
+                notice = f"board {name}: its landmark has no space on one outer side. A Start there shuts the herd in."
+                notify(notice, draft.origin(("boards", name, "landmark")))
+        return edited
+
+    def choices(self, components: Components) -> Mapping[str, Sequence[str]]:
+        return {"journey": list(components.journeys)}
+
+    def parts(self, components: Components) -> list[Part]:
+        return [Part(name, section.meaning, _contents(getattr(components, name))) for name, section in SECTIONS.items()]
+
+    def schema(self) -> dict[str, Any]:
+        return components_schema()
+
+    def starter_files(self, components: Components) -> dict[str, str]:
+        return starter_files(components)
+
+
+def _names_file(verb: str, content: Any) -> bool:
+    if not isinstance(content, str):
+        return False
+    return verb != "drop" or content.strip().casefold().endswith((".csv", ".tsv", ".xlsx", ".yaml", ".yml"))
+
+
+def _has_empty_outer_side(board: Board) -> bool:
+    rows = board.landmark.split("/")
+    return "..." in (rows[0], "".join(row[0] for row in rows))
+
+
+def _contents(held: Mapping[str, Any] | Sequence[Any]) -> str:
+    return ", ".join(held) if isinstance(held, Mapping) and held else str(len(held) or "none")

@@ -1,0 +1,34 @@
+"""The JSON Schema of a `components:` section, in the one spelling that editors should offer."""
+
+from typing import Any
+
+from tembo_sim.games.tembo.editing.sections import SECTIONS, Section
+
+_FILE = {"type": "string", "description": "a CSV, xlsx or YAML file"}
+_NAME = {"type": ["string", "integer"]}
+
+
+def _component(section: Section) -> dict[str, Any]:
+    properties = {name: {"description": field.meaning, **field.schema} for name, field in section.fields.items()}
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _section(section: Section) -> dict[str, Any]:
+    component = _component(section)
+    rows = {"type": "array", "items": component}
+    named = dict(section.fields["shape"].schema) if section.name == "footprints" else component
+    by_name = {"type": "object", "additionalProperties": named if section.key else False}
+    listing = [_FILE, rows, component, by_name]
+    verbs = {
+        "replace": {"description": "use these in place of all the others", "anyOf": listing},
+        "add": {"description": "new ones", "anyOf": listing},
+    }
+    if section.key:
+        verbs["change"] = {"description": "new values for some fields; the others stay", "anyOf": listing}
+        verbs["drop"] = {"description": "those to leave out", "anyOf": [_NAME, {"type": "array", "items": _NAME}]}
+    return {"description": section.meaning, "anyOf": [_FILE, rows, by_name | {"properties": verbs}]}
+
+
+def components_schema() -> dict[str, Any]:
+    properties = {name: _section(section) for name, section in SECTIONS.items()}
+    return {"type": "object", "properties": properties, "additionalProperties": False}
