@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tembo_sim.engine.errors import InputError, suggest
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.match import Pin
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.engine.settings import Setup
+from tembo_sim.games import builtin_game, game_names
 
 AxisValue = bool | int | float | str | None
 
@@ -18,6 +20,16 @@ class GameSpec:
 
     name: str
     source: bytes | None = field(default=None, repr=False)
+
+
+def load_game(spec: GameSpec) -> Game:
+    if spec.source is not None:
+        from tembo_sim.engine.user_code import load_user_game
+
+        return load_user_game(spec.name, spec.source)
+    if spec.name not in game_names():
+        raise InputError(f"there is no game '{spec.name}'. {suggest(spec.name, game_names())}")
+    return builtin_game(spec.name)
 
 
 @dataclass(frozen=True)

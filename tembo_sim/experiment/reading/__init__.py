@@ -1,0 +1,18 @@
+"""From users' files, as they were saved or typed, to a checked Experiment. Every refusal is an InputError."""
+
+from tembo_sim.experiment.reading.experiments import build_experiment, read_experiment
+from tembo_sim.experiment.reading.policies import read_policy
+from tembo_sim.experiment.reading.settings import read_setting
+from tembo_sim.experiment.reading.tables import Row, Table, read_table
+from tembo_sim.experiment.reading.writing import write_experiment
+
+__all__ = [
+    "Row",
+    "Table",
+    "build_experiment",
+    "read_experiment",
+    "read_policy",
+    "read_setting",
+    "read_table",
+    "write_experiment",
+]

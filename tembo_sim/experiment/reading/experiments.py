@@ -1,0 +1,155 @@
+"""An experiment's document, key by key."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.game import Game
+from tembo_sim.experiment.plan import Experiment, GameSpec, load_game
+from tembo_sim.experiment.reading.cells import Grid, make_cells
+from tembo_sim.experiment.reading.files import given_file, names_code, read_code
+from tembo_sim.experiment.reading.layers import Edits, Variant, read_variants, with_layer
+from tembo_sim.experiment.reading.limits import MAX_GAMES, MAX_PLAYS, MAX_SEED
+from tembo_sim.experiment.reading.nodes import Node, Source, from_data
+from tembo_sim.experiment.reading.overrides import Override, apply_override, parse_override
+from tembo_sim.experiment.reading.policies import Policies, read_lineup
+from tembo_sim.experiment.reading.spelling import fold, match
+from tembo_sim.experiment.reading.sweeps import Axis, other_axis, policy_axis
+from tembo_sim.experiment.reading.typed import bounded, conform, text_of
+from tembo_sim.experiment.reading.yaml_files import read_yaml
+from tembo_sim.games import game_names
+
+KEYS = (
+    *("game", "description", "games", "seed", "plays", "target_error", "keep_moves"),
+    *("policy", "use", "components", "settings", "pin", "sweep", "variants"),
+)
+COUNTS = {"games": (1, MAX_GAMES), "seed": (0, MAX_SEED), "plays": (1, MAX_PLAYS)}
+
+
+def read_experiment(path: str | os.PathLike[str], overrides: Iterable[str] | None = ()) -> Experiment:
+    """Read and check an experiment file. Each override is `NAME=VALUE`, as for `--set`."""
+    file = given_file(path)
+    notices: list[str] = []
+    root = read_yaml(file, notices)
+    return _experiment(root, file.stem, [parse_override(option, notices) for option in overrides or ()])
+
+
+def build_experiment(document: Mapping[str, Any], base: Path | None = None, name: str = "experiment") -> Experiment:
+    """The same from plain data, with paths relative to `base`. A policy or the game may be an object."""
+    return _experiment(from_data(document, Source(None, base or Path())), name, [])
+
+
+def read_game(node: Node) -> tuple[GameSpec, Game]:
+    value = node.value() if isinstance(node.value, type) and issubclass(node.value, Game) else node.value
+    if isinstance(value, Game):
+        return GameSpec(value.name), value
+    spec = GameSpec(*read_code(node)) if names_code(node) else GameSpec(node.choice("game", game_names()))
+    try:
+        return spec, load_game(spec)
+    except InputError as error:
+        raise node.error(str(error)) from error
+
+
+def _game_node(root: Node, overrides: Sequence[Override]) -> Node:
+    entries = root.entries("an experiment")
+    for override in reversed(overrides):
+        if override.section is None and fold(override.name) == "game":
+            return override.node
+    for key, node in entries.items():
+        if fold(key) == "game":
+            return node
+    root.fields("the experiment", KEYS)  # a misspelt `game` is the likelier fault
+    raise root.error(f"the key `game` is missing. Add it, with one of: {', '.join(game_names())}.")
+
+
+def _top_fields(game: Game, root: Node) -> dict[str, Node]:
+    for key, node in root.value.items():
+        if match(key, KEYS) is None and (setting := match(key, game.settings_model.model_fields)):
+            raise node.error(f"{setting} is a setting. Indent it under `settings`, or under `sweep`.")
+    return root.fields("the experiment", KEYS)
+
+
+def _target_error(node: Node) -> float | None:
+    share = conform(node, float, "target_error")
+    if share is not None and not 0 < share < 0.5:
+        raise node.error(f"target_error must be above 0 and below 50%, not {node.shown}. Write half a point as 0.5%.")
+    if share is not None and share >= 0.1 and "%" not in node.text:
+        node.notice(f"target_error {node.text} means {share:.0%}. For a share of one point, write {node.text}%.")
+    return share
+
+
+def _run_options(fields: Mapping[str, Node]) -> dict[str, Any]:
+    options: dict[str, Any] = {key: bounded(fields[key], key, *COUNTS[key]) for key in COUNTS if key in fields}
+    if "target_error" in fields:
+        options["target_error"] = _target_error(fields["target_error"])
+    if node := fields.get("keep_moves"):
+        options["keep_moves"] = "all" if fold(node.text) == "all" else bounded(node, "keep_moves", 0, MAX_GAMES)
+    if (node := fields.get("description")) and node.value is not None:
+        options["description"] = text_of(node, "description")
+    return options
+
+
+def _sweep_axes(game: Game, sweep: Node, policies: Policies, edits: Edits, variants: Sequence[Variant]) -> list[Axis]:
+    entries = sweep.entries("sweep")
+    swept_policy = {key: policy_axis(game, node) for key, node in entries.items() if fold(key) == "policy"}
+    lineups = [lineup for axis in swept_policy.values() for lineup in axis.values] or [policies]
+    lineups += [variant.policies for variant in variants if variant.policies]
+    choices = game.editor.choices(edits.components)
+    axes: dict[str, Axis] = {}
+    for key, node in entries.items():
+        axis = swept_policy.get(key) or other_axis(game, key, node, lineups, choices)
+        if axis.column in axes:
+            raise node.error(f"'{axis.column}' is given twice in sweep. Keep one.")
+        axes[axis.column] = axis
+    sweep.value = {column: axis.node for column, axis in axes.items()}
+    return list(axes.values())
+
+
+def _check_swept_once(fields: Mapping[str, Node], axes: Sequence[Axis], variants: Sequence[Variant]) -> None:
+    fixed = fields["settings"].entries("settings") if "settings" in fields else {}
+    for axis in axes:
+        if axis.kind == "setting" and axis.name in fixed:
+            raise axis.node.error(f"{axis.name} is both swept and under `settings`. Keep one.")
+        if axis.kind == "policy":
+            for node in filter(None, (variant.policy_node for variant in variants)):
+                raise node.error("the policy is swept, so a variant cannot name its own.")
+            if "policy" in fields:
+                fields["policy"].notice("this policy is not played, because `sweep` lists the policies.")
+
+
+def _grid(game: Game, root: Node, seed: int) -> Grid:
+    fields: dict[str, Node] = root.value
+    edits = with_layer(game, Edits(game.default_components()), fields)
+    policies = read_lineup(game, fields.get("policy") or from_data(game.default_policy, root.source))
+    variants = read_variants(game, edits, fields["variants"]) if "variants" in fields else []
+    axes: list[Axis] = []
+    for key, node in fields.items():
+        if key == "sweep":
+            axes += _sweep_axes(game, node, policies, edits, variants)
+        elif key == "variants":
+            axes.append(Axis("variant", "variant", node, variants))
+    _check_swept_once(fields, axes, variants)
+    return Grid(game, root, seed, edits, policies, axes)
+
+
+def _experiment(root: Node, name: str, overrides: Sequence[Override]) -> Experiment:
+    game_node = _game_node(root, overrides)
+    game_spec, game = read_game(game_node)
+    fields = _top_fields(game, root)
+    for override in overrides:
+        apply_override(game, root, override, KEYS)
+    options = _run_options(fields)
+    grid = _grid(game, root, options.get("seed", Experiment.seed))
+    cells = make_cells(grid)
+    return Experiment(
+        name=name,
+        game_spec=game_spec,
+        game=game,
+        cells=cells,
+        axes=tuple(axis.column for axis in grid.axes),
+        document=root.plain() | options,
+        notices=tuple(root.source.notices),
+        **options,
+    )

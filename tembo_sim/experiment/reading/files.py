@@ -1,0 +1,116 @@
+"""Find the files that users name, and read them as text in whatever encoding they were saved."""
+
+import codecs
+import difflib
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.experiment.reading.limits import MAX_OTHER_BYTES, MEGABYTE
+from tembo_sim.experiment.reading.nodes import Node, Source
+
+YAML_SUFFIXES = (".yaml", ".yml", ".json")
+
+# UTF-32's marks come first, because one of them begins with one of UTF-16's.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\u0085\u2028\u2029]")
+_CODE_FENCE = re.compile(r"\A(\s*)```\w* *(\n.*\n)``` *\s*\Z", re.DOTALL)
+_CODE_REFERENCE = re.compile(r"(?P<file>.+\.py)\s*(:\s*(?P<name>[^:/\\]*))?", re.IGNORECASE)
+
+
+def _missing(path: Path) -> str:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        return "is a folder, not a file."
+    try:
+        neighbours = {other.name.casefold(): other.name for other in path.parent.iterdir()}
+    except (OSError, ValueError):
+        neighbours = {}
+    nearest = difflib.get_close_matches(path.name.casefold(), neighbours, n=1, cutoff=0.75)
+    return "does not exist." + (f" Did you mean '{neighbours[nearest[0]]}'?" if nearest else "")
+
+
+def _existing(folder: Path, written: str) -> Path | None:
+    """Windows writes paths with backslashes, and macOS stores accents apart from their letters."""
+    spellings = [written, *(unicodedata.normalize(form, written.replace("\\", "/")) for form in ("NFC", "NFD"))]
+    paths = (folder / os.path.expanduser(spelling) for spelling in spellings)  # noqa: PTH111 (Path's may raise)
+    return next((path for path in paths if os.path.exists(path) and not path.is_dir()), None)  # noqa: PTH110
+
+
+def given_file(path: str | os.PathLike[str]) -> Path:
+    """A file named on the command line or in a call."""
+    found = _existing(Path(), os.fspath(path))
+    if found is None:
+        raise InputError(f"'{path}' {_missing(Path(path))}")
+    return found
+
+
+def named_file(node: Node, written: str | None = None) -> Path:
+    """The file that a value names, relative to the file that holds the value."""
+    if not node.is_scalar or not node.text:
+        raise node.error(f"the name of a file is needed here, not {node.shown}")
+    folder, written = node.source.folder, written or node.text
+    found = _existing(folder, written)
+    if found is None:
+        raise node.error(f"'{folder / written}' {_missing(folder / written)}")
+    node.located = str(found.resolve())
+    return found
+
+
+def read_bytes(path: Path, limit: int = MAX_OTHER_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"the file cannot be read: {error.strerror}", str(path)) from error
+    if len(content) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // MEGABYTE} MB for its kind", str(path))
+    return content
+
+
+def names_code(node: Node) -> bool:
+    return isinstance(node.value, str) and _CODE_REFERENCE.fullmatch(node.text) is not None
+
+
+def read_code(node: Node) -> tuple[str, bytes]:
+    """A value of the form `file.py:Name`, tidied, and the content of that file."""
+    reference = _CODE_REFERENCE.fullmatch(node.text)
+    assert reference is not None
+    path = named_file(node, reference["file"])
+    if not reference["name"]:
+        raise node.error(f"say what to take from the file, as in {reference['file']}:Name")
+    node.located = f"{node.located}:{reference['name']}"
+    return f"{reference['file']}:{reference['name']}", read_bytes(path)
+
+
+def _encoding(content: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if content.startswith(mark):
+            return encoding
+    start = content[:400]
+    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
+        if high_bytes.count(0) > len(start) / 4:
+            return encoding
+    return "utf-8"
+
+
+def decode(content: bytes, source: Source) -> str:
+    """The text with plain line ends and spaces. Lines keep their numbers."""
+    encoding = _encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8" or b"\0" in content:
+            raise source.error("this is not a text file, or it is damaged. Save it again as UTF-8 text.") from error
+        line = content.count(b"\n", 0, error.start) + 1
+        source.notice("not UTF-8, so read as Windows-1252. If names look wrong, save the file as UTF-8.", line)
+        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    text = _ODD_SPACES.sub(" ", _INVISIBLE.sub("", re.sub(r"\r\r\n|\r\n?", "\n", text)))
+    return unicodedata.normalize("NFC", _CODE_FENCE.sub(r"\1\2", text))

@@ -1,0 +1,141 @@
+"""A policy as a file names it: built in, a user's code, a weights file, or a YAML file that holds any of these."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from pydantic import ValidationError
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.game import Game
+from tembo_sim.engine.lineup import check_policy
+from tembo_sim.engine.policy import PolicyParameters, PolicySpec
+from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file, names_code, read_bytes, read_code
+from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
+from tembo_sim.experiment.reading.nodes import Node, Source, from_data
+from tembo_sim.experiment.reading.spelling import match
+from tembo_sim.experiment.reading.typed import conform, first_problem, is_single, looks_like_several, one_of
+from tembo_sim.experiment.reading.yaml_files import read_yaml
+
+Policies = tuple[PolicySpec, ...]  # one for all the seats, or one a seat
+
+
+def is_builtin(game: Game, spec: PolicySpec) -> bool:
+    return spec.instance is None and spec.name in game.policies
+
+
+def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
+    """A user's policy takes the common parameters, and any others as they are written."""
+    return game.policy(spec.name).parameters_model if is_builtin(game, spec) else PolicyParameters
+
+
+def parameter_type(game: Game, spec: PolicySpec, name: str) -> Any:
+    field = parameters_model(game, spec).model_fields.get(name)
+    return Any if field is None else field.annotation
+
+
+def read_lineup(game: Game, node: Node, chain: int = 0) -> Policies:
+    if not node.is_list:
+        return _read_one(game, node, chain)
+    if not node.value:
+        raise node.error("the list of policies is empty. Name one for all the seats, or one for each.")
+    seats = [_read_one(game, seat, chain) for seat in node.value]
+    if len(seats) > 1 and any(len(seat) > 1 for seat in seats):
+        raise node.error("each seat takes one policy, but a file in this list holds several.")
+    return tuple(spec for seat in seats for spec in seat)
+
+
+def split_policy(node: Node) -> tuple[Node, dict[str, Node]]:
+    """What names the policy, and its parameters, which stand beside the name or under `parameters`."""
+    if not node.is_mapping:
+        return node, {}
+    given = {match(key, ("name", "parameters")) or key: child for key, child in node.value.items()}
+    if "name" not in given:
+        raise node.error("a policy with parameters needs a name, as in {name: random, mistakes: 0.1}.")
+    name, nested = given.pop("name"), given.pop("parameters", node.holding(None)).entries("parameters")
+    for key in given.keys() & nested.keys():
+        raise nested[key].error(f"'{key}' is given twice in this policy. Keep one.")
+    return name, given | nested
+
+
+def named_policies(game: Game, name: Node, chain: int = 0) -> Policies:
+    """What a name stands for, before parameters are added and the result is checked."""
+    if isinstance(name.value, PolicySpec):
+        return (name.value,)
+    if not (name.is_scalar or name.is_list or name.is_mapping or name.value is None):
+        return (PolicySpec(getattr(name.value, "__name__", type(name.value).__name__), instance=name.value),)
+    if names_code(name):
+        reference, source = read_code(name)
+        return (PolicySpec(reference, files={"source": source}),)
+    suffix = PurePath(name.text).suffix.lower() if name.is_scalar else ""
+    if suffix in YAML_SUFFIXES:
+        return _from_policy_file(game, name, chain)
+    if len(suffix) > 1 and (trainer := game.trainer) is not None and suffix == trainer.suffix:
+        return (_with_parameters(game, PolicySpec(trainer.policy), {trainer.parameter: name}, name),)
+    return (PolicySpec(name.choice("policy", game.policies)),)
+
+
+def _read_one(game: Game, node: Node, chain: int) -> Policies:
+    name, parameters = split_policy(node)
+    return tuple(configured(game, spec, parameters, node) for spec in named_policies(game, name, chain))
+
+
+def _from_policy_file(game: Game, name: Node, chain: int) -> Policies:
+    """The file holds a policy, alone or under `policy` beside notes on how it was found."""
+    if chain >= MAX_FILE_CHAIN:
+        raise name.error(f"policy files name one another in a circle, or more than {MAX_FILE_CHAIN} deep.")
+    return read_lineup(game, read_yaml(named_file(name), name.source.notices).at(["policy"]), chain + 1)
+
+
+def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
+    annotation = parameter_type(game, spec, name)
+    if name == "never":
+        kinds = node.value if node.is_list else [node.holding(kind) for kind in conform(node, annotation, name) or ()]
+        return tuple(one_of(kind, "restriction", list(game.restrictions)) for kind in kinds)
+    try:
+        return conform(node, annotation, name)
+    except InputError as error:
+        if is_single(annotation) and looks_like_several(node):
+            hint = f"To try several, list them under `sweep` as policy_{name}."
+            raise node.error(f"{name} takes one value here. {hint}") from error
+        raise
+
+
+def _with_parameters(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
+    known = list(parameters_model(game, spec).model_fields)
+    file_parameters: tuple[str, ...] = ()
+    if is_builtin(game, spec):
+        file_parameters = game.policy(spec.name).file_parameters
+    else:
+        known += [key for key in given if match(key, known) is None]
+    parameters, files = dict(spec.parameters), dict(spec.files)
+    for name, node in place.holding(dict(given)).fields(f"policy {spec.name}", known, "parameter").items():
+        if name in file_parameters and node.value is not None:
+            parameters[name], files[name] = node.text, read_bytes(named_file(node))
+        else:
+            parameters[name] = read_parameter(game, spec, name, node)
+    return replace(spec, parameters=parameters, files=files)
+
+
+def configured(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
+    """The policy with these parameters too, checked."""
+    spec = _with_parameters(game, spec, given, place)
+    try:
+        check_policy(game, spec)
+    except ValidationError as error:
+        keys, problem = first_problem(error, parameters_model(game, spec))
+        raise place.holding(dict(given)).at(keys).error(f"policy {spec.name}: {problem}") from error
+    except InputError as error:
+        raise (error if error.file else place.error(error.problem)) from error
+    return spec
+
+
+def lineup_label(policies: Policies) -> str:
+    labels = [spec.label for spec in policies]
+    return labels[0] if len(set(labels)) == 1 else ", ".join(labels)
+
+
+def read_policy(game: Game, value: Any, base: Path | None = None) -> Policies:
+    """A value of `policy:`, as data or an object. Its paths are relative to `base`, or to the working folder."""
+    return read_lineup(game, from_data(value, Source(None, base or Path())))

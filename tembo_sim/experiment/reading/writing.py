@@ -1,0 +1,52 @@
+"""Write an experiment's document, or a policy, as a YAML file that reads back the same."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from tembo_sim.engine.errors import InputError
+
+
+def _relative(text: str, folder: Path) -> str:
+    """An absolute path made relative to a folder near it, so that the two can be moved together."""
+    file = re.sub(r"(?<=\.py):[^:/\\]+$", "", text)
+    if not (Path(file).is_absolute() and os.path.isfile(file)):  # noqa: PTH113 (Path's raises for long text)
+        return text
+    if Path(file).parts[:2] != folder.parts[:2]:
+        return text
+    return Path(os.path.relpath(file, folder)).as_posix() + text.removeprefix(file)
+
+
+def _portable(value: Any, folder: Path) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _portable(item, folder) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_portable(item, folder) for item in value]
+    if isinstance(value, str | Path):
+        return _relative(str(value), folder)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if value is None or isinstance(value, int | float):
+        return value
+    raise InputError(f"a {type(value).__name__} object cannot be written to a file. Name it as file.py:Name.")
+
+
+def write_experiment(document: Mapping[str, Any], path: str | os.PathLike[str], comment: str = "") -> Path:
+    """Write the file, replacing one that is there. `comment` goes at the top."""
+    file = Path(path)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.width = 120
+    yaml.representer.sort_base_mapping_type_on_output = False
+    text = io.StringIO()
+    text.writelines(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
+    for key, value in _portable(document, file.resolve().parent).items():
+        yaml.default_flow_style = None if isinstance(value, dict | list) else False
+        yaml.dump({key: value}, text)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text.getvalue(), encoding="utf-8")
+    return file
