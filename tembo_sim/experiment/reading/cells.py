@@ -94,7 +94,9 @@ class _Branch:
             if change.name in swept and not change.operation:
                 raise change.node.error(f"{change.name} is swept, so a variant can only shift it, as in {{add: 1}}.")
             if change.name in swept:
-                change.node.notice(f"{change.name} is swept too, so cells are labelled by its value before this change.")
+                change.node.notice(
+                    f"{change.name} is swept too, so cells are labelled by its value before this change."
+                )
 
     def setting_labels(self, index: int) -> list[Any]:
         return [_change_label(change) for change in self._swept[index]]

@@ -1,6 +1,7 @@
 """A `components` section: read the files that it names, let the game edit, and trace a refusal to its line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,19 +10,33 @@ from tembo_sim.engine.errors import SetupError
 from tembo_sim.engine.game import Game
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
-from tembo_sim.experiment.reading.nodes import Node, RowError, Source
+from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
 from tembo_sim.experiment.reading.spelling import match
 from tembo_sim.experiment.reading.tables import read_table
 from tembo_sim.experiment.reading.yaml_files import read_yaml
+
+
+@contextmanager
+def _placed_in(edits: Node) -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        raise edits.at(error.keys).error(error.problem) from error
 
 
 def _table_rows(path: Path, columns: Sequence[str], notices: list[str]) -> Node:
     table = read_table(path, columns)
     notices.extend(notice for notice in table.notices if notice not in notices)
     source = Source(table.file, path.parent, notices, RowError)
+    used = [column for column in table.columns if column in columns or not columns]
+    if not used:
+        raise source.error(f"no header was found. Name the columns in a row of their own: {', '.join(columns)}.")
+    if extra := [quoted(column) for column in table.columns if column not in used]:
+        source.notice(f"passed over: column {', '.join(extra)}. The columns that are read: {', '.join(columns)}.")
     rows = [
-        Node({column: Node(row.cells.get(column, ""), source, row.line) for column in table.columns}, source, row.line)
+        Node({column: Node(row.cells.get(column, ""), source, row.line) for column in used}, source, row.line)
         for row in table.rows
+        if any(column in row.cells for column in used)
     ]
     return Node(rows, source)
 
@@ -47,7 +62,8 @@ def _with_content(game: Game, node: Node, keys: Sequence[str | int], depth: int 
 
 def _with_files_read(game: Game, section: Node) -> Node:
     for _ in range(MAX_FILE_CHAIN):
-        file_keys = game.editor.file_keys(section.plain())
+        with _placed_in(section):
+            file_keys = game.editor.file_keys(section.plain())
         if not file_keys:
             return section
         for keys in file_keys:
@@ -61,7 +77,5 @@ def edited_components(game: Game, components: Any, section: Node) -> Any:
     if not section.entries("components"):
         return components
     edits = _with_files_read(game, section)
-    try:
+    with _placed_in(edits):
         return game.editor.edited(components, edits.plain(), lambda text, keys: edits.at(keys).notice(text))
-    except SetupError as error:
-        raise edits.at(error.keys).error(error.problem) from error

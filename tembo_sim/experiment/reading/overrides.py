@@ -30,7 +30,9 @@ def parse_override(option: str, notices: list[str]) -> Override:
         raise source.error("write it as NAME=VALUE, as in --set support=3")
     node = parse_yaml(value, source, numbered=False)
     section, dot, rest = name.partition(".")
-    return Override(node.holding(section).choice("section", _SECTIONS), rest, node) if dot else Override(None, name, node)
+    return (
+        Override(node.holding(section).choice("section", _SECTIONS), rest, node) if dot else Override(None, name, node)
+    )
 
 
 def _section(root: Node, name: str) -> dict[str, Node]:

@@ -57,7 +57,14 @@ def read_change(game: Game, name: str, node: Node, choices: Choices) -> Change:
     except InputError as error:
         if is_single(annotation) and looks_like_several(node):
             raise node.error(f"{name} takes one value here. To try several, list them under `sweep`.") from error
+        if name not in choices and _reads_own_spellings(game.settings_model, name):
+            return Change(name, node.plain(), node)
         raise
+
+
+def _reads_own_spellings(model: type[Settings], name: str) -> bool:
+    validators = model.__pydantic_decorators__.field_validators.values()
+    return any(name in validator.info.fields and validator.info.mode == "before" for validator in validators)
 
 
 def _relative_change(name: str, node: Node, annotation: Any) -> Change:

@@ -7,7 +7,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 _QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
-_SWITCHES = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
+_SWITCHES = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "n", "off", "0"), False
+)
 
 _PLAIN_NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 _GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}((?P=mark)\d{3})*)((?!(?P=mark))[.,](?P<part>\d+))?")

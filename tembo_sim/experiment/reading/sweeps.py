@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from tembo_sim.engine.errors import suggest
@@ -12,7 +13,7 @@ from tembo_sim.engine.game import Game
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.limits import MAX_CELLS
-from tembo_sim.experiment.reading.nodes import Node, quoted
+from tembo_sim.experiment.reading.nodes import Node, Source, from_data, quoted
 from tembo_sim.experiment.reading.policies import (
     Policies,
     is_builtin,
@@ -23,7 +24,7 @@ from tembo_sim.experiment.reading.policies import (
     read_parameter,
     split_policy,
 )
-from tembo_sim.experiment.reading.settings import Choices
+from tembo_sim.experiment.reading.settings import Choices, read_setting
 from tembo_sim.experiment.reading.typed import RANGE, is_single, looks_like_several
 
 PARAMETER_PREFIX = "policy_"
@@ -107,7 +108,9 @@ def _spread(game: Game, item: Node) -> list[Node]:
         several = is_single(annotation) and looks_like_several(node)
         options.append(axis_values(node, key, annotation) if several else [node])
     check_cell_count(math.prod(map(len, options)), item)
-    return [item.holding({"name": name, **dict(zip(given, nodes, strict=True))}) for nodes in itertools.product(*options)]
+    return [
+        item.holding({"name": name, **dict(zip(given, nodes, strict=True))}) for nodes in itertools.product(*options)
+    ]
 
 
 def policy_axis(game: Game, node: Node) -> Axis:
@@ -137,3 +140,13 @@ def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], ch
     parameters = [PARAMETER_PREFIX + name for spec in specs for name in parameters_model(game, spec).model_fields]
     known = dict.fromkeys([*settings, "policy", *parameters])
     raise node.error(f"unknown setting {quoted(key)} in sweep. {suggest(key, known)}")
+
+
+def read_values(game: Game, name: str, values: Any, components: Any = None) -> list[Any]:
+    """A setting's values, from text such as `1..4, 7` or from data, as an axis under `sweep` gives them."""
+    node = from_data(values.strip("[] ") if isinstance(values, str) else values, Source(None, Path()))
+    fields = game.settings_model.model_fields
+    name = node.holding(name).choice("setting", fields)
+    names = game.editor.choices(components or game.default_components()).get(name, ())
+    nodes = axis_values(node, name, fields[name].annotation, names)
+    return [read_setting(game, name, value.plain(), components) for value in nodes]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -11,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from tembo_sim.engine.errors import InputError, suggest
 from tembo_sim.experiment.reading import spelling
-from tembo_sim.experiment.reading.nodes import Node, quoted
+from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 
 RANGE = re.compile(
     r"(?P<first>-?[\d.,_]*\d%?) ?(\.\.\.?|-|to) ?(?P<last>-?[\d.,_]*\d%?)(,? ?(step|by) ?(?P<step>\S+))?", re.IGNORECASE
@@ -137,6 +138,12 @@ def bounded(node: Node, name: str, least: int, most: int) -> int:
     if not least <= value <= most:
         raise node.error(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
     return value
+
+
+def read_number(text: str | float, name: str = "the value") -> float:
+    """A number as people type it: `0.55`, `0,55`, `55%`, `1e6` or `10,000`, where a comma marks thousands."""
+    node = Node(text, Source(None, Path()))
+    return float(_scalar(node, int if re.fullmatch(r"[1-9]\d{0,2},\d{3}", node.text) else float, name))
 
 
 def bounds_in_words(field: FieldInfo) -> str:

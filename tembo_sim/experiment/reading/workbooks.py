@@ -61,7 +61,9 @@ class Sheet:
 
     def check_formulas(self) -> None:
         if unsolved := _UNSOLVED.search(self.xml):
-            problem = f"the formula in {unsolved[1].decode()} has no result. Open the workbook in a spreadsheet and save it."
+            problem = (
+                f"the formula in {unsolved[1].decode()} has no result. Open the workbook in a spreadsheet and save it."
+            )
             raise self.source.error(problem, int(unsolved[2]))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedSeq
 
 from tembo_sim.engine.errors import InputError
 
@@ -26,11 +27,14 @@ def _portable(value: Any, folder: Path) -> Any:
     if isinstance(value, Mapping):
         return {key: _portable(item, folder) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
-        return [_portable(item, folder) for item in value]
+        items = CommentedSeq(_portable(item, folder) for item in value)
+        if not any(isinstance(item, dict) for item in items):
+            items.fa.set_flow_style()
+        return items
     if isinstance(value, str | Path):
         return _relative(str(value), folder)
     if hasattr(value, "tolist"):
-        return value.tolist()
+        return _portable(value.tolist(), folder)
     if value is None or isinstance(value, int | float):
         return value
     raise InputError(f"a {type(value).__name__} object cannot be written to a file. Name it as file.py:Name.")
@@ -39,14 +43,10 @@ def _portable(value: Any, folder: Path) -> Any:
 def write_experiment(document: Mapping[str, Any], path: str | os.PathLike[str], comment: str = "") -> Path:
     """Write the file, replacing one that is there. `comment` goes at the top."""
     file = Path(path)
-    yaml = YAML(typ="safe", pure=True)
+    yaml, text = YAML(), io.StringIO()
     yaml.width = 120
-    yaml.representer.sort_base_mapping_type_on_output = False
-    text = io.StringIO()
     text.writelines(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
-    for key, value in _portable(document, file.resolve().parent).items():
-        yaml.default_flow_style = None if isinstance(value, dict | list) else False
-        yaml.dump({key: value}, text)
+    yaml.dump(_portable(document, file.resolve().parent), text)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text.getvalue(), encoding="utf-8")
     return file

@@ -71,7 +71,9 @@ class _Builder:
         if isinstance(event, events.AliasEvent):
             return self._alias(event.anchor, node, depth)
         if event.tag is not None and not _CORE_TAG.fullmatch(str(event.tag)):
-            raise node.error(f"the tag {quoted(str(event.tag))} is not supported. Put text that starts with ! in quotes.")
+            raise node.error(
+                f"the tag {quoted(str(event.tag))} is not supported. Put text that starts with ! in quotes."
+            )
         values_before = self._values
         self._count(1, node, depth)
         if isinstance(event, events.ScalarEvent):
@@ -96,7 +98,9 @@ class _Builder:
         if self._aliases > MAX_ALIASES:
             raise place.error(f"the file passes the limit of {MAX_ALIASES:,} aliases")
         if anchor not in self._anchors:
-            raise place.error(f"the alias *{anchor} needs a finished &{anchor} above it. If it is text, put it in quotes.")
+            raise place.error(
+                f"the alias *{anchor} needs a finished &{anchor} above it. If it is text, put it in quotes."
+            )
         node, size = self._anchors[anchor]
         self._count(size, place, depth + _depth(node))
         return replace(node)
@@ -123,7 +127,9 @@ class _Builder:
                 raise key.error(f"a key must be a name, not {key.shown}")
             if key.text in entries:
                 first = entries[key.text].line
-                raise key.error(f"{quoted(key.text)} is given twice{f' (also on line {first})' if first else ''}. Keep one.")
+                raise key.error(
+                    f"{quoted(key.text)} is given twice{f' (also on line {first})' if first else ''}. Keep one."
+                )
             if key.text == _MERGE_KEY:
                 for other in child.as_list():
                     merged = other.entries("what << merges") | merged
