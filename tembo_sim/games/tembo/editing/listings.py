@@ -88,7 +88,13 @@ def entries(listing: Listing) -> Iterator[Entry]:
         yield _entry(section, content, keys)
     else:
         for name, written in content.items():
-            yield _entry(section, {"shape": written} if section.name == "footprints" else written, (*keys, name), name)
+            fields = {"shape": written} if section.name == "footprints" else written
+            if not isinstance(fields, Mapping):
+                problem = (
+                    f"'{name}' must be a {section.noun} with a mapping of its fields, or one of: {', '.join(VERBS)}"
+                )
+                raise SetupError(problem, (*keys, name))
+            yield _entry(section, fields, (*keys, name), name)
 
 
 def _is_field(section: Section, key: Any, value: Any) -> bool:

@@ -26,7 +26,8 @@ def _section(section: Section) -> dict[str, Any]:
     if section.key:
         verbs["change"] = {"description": "new values for some fields; the others stay", "anyOf": listing}
         verbs["drop"] = {"description": "those to leave out", "anyOf": [_NAME, {"type": "array", "items": _NAME}]}
-    return {"description": section.meaning, "anyOf": [_FILE, rows, by_name | {"properties": verbs}]}
+    forms = [_FILE, rows, by_name | {"properties": verbs}, {"type": "null"}]
+    return {"description": section.meaning, "anyOf": forms}
 
 
 def components_schema() -> dict[str, Any]:

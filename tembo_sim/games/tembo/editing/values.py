@@ -13,8 +13,8 @@ _FACE_MARKS = str.maketrans("OWXlgrnb", "owxLGRNB")
 
 
 def folded(word: object) -> str:
-    """What is left of a name when letter case and word breaks are ignored."""
-    return re.sub(r"[\s_-]+", "", str(word)).casefold()
+    """What is left of a name when letter case and word breaks are ignored. `1-2` is still not `12`."""
+    return re.sub(r"(?<!\d)[\s_-]|[\s_-](?!\d)", "", str(word)).casefold()
 
 
 def spelled(word: object, known: Iterable[str]) -> str | None:
