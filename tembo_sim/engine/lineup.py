@@ -4,35 +4,51 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tembo_sim.engine.batch.lens import Lens
+from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
+from tembo_sim.engine.errors import PolicyError
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.loop import PLAY_CHUNK
 from tembo_sim.engine.match import Match
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
-from tembo_sim.engine.policy import PolicySpec
+from tembo_sim.engine.policy import BuiltinPolicy, PolicyParameters, PolicySpec
 from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.user_code import user_traceback
+from tembo_sim.engine.users.kinds import PythonPolicy, user_policy
+from tembo_sim.engine.users.sitting import play_with_python
+
+
+def policy_of(game: Game, spec: PolicySpec) -> BuiltinPolicy:
+    if spec.instance is not None or "source" in spec.files:
+        return user_policy(spec)
+    return game.policy(spec.name)
+
+
+def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
+    """The parameters that a policy of any kind takes."""
+    return policy_of(game, spec).parameters_model
 
 
 def check_policy(game: Game, spec: PolicySpec) -> None:
     """Raise InputError, pydantic's ValidationError or PolicyError unless this policy can be seated."""
-    game.restriction_mask(game.policy(spec.name).parameters_model.model_validate(dict(spec.parameters)).never)
+    game.restriction_mask(parameters_model(game, spec).model_validate(dict(spec.parameters)).never)
 
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
-    return game.policy(spec.name).fingerprint(spec)
+    return policy_of(game, spec).fingerprint(spec)
 
 
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
-    policy = game.policy(spec.name)
+    policy = policy_of(game, spec)
     return policy.cautions(setup, policy.parameters_model.model_validate(dict(spec.parameters)), spec.files)
 
 
 def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:
     """Whether these policies need processes rather than threads to use several cores."""
-    return any(spec.name not in game.policies for spec in specs)
+    return any(isinstance(policy_of(game, spec), PythonPolicy) for spec in specs)
 
 
-def _seat(match: Match, spec: PolicySpec) -> Seated:
-    policy = match.game.policy(spec.name)
+def seat_policy(match: Match, policy: BuiltinPolicy, spec: PolicySpec) -> Seated:
     parameters = policy.parameters_model.model_validate(dict(spec.parameters))
     return Seated(spec.label, policy.build(match, parameters, spec.files), parameters)
 
@@ -42,17 +58,31 @@ class Lineup:
 
     def __init__(self, match: Match, specs: Sequence[PolicySpec]) -> None:
         self.match = match
-        self._seats: list[Seated] = []
-        for spec in specs:
+        self.policies: list[BuiltinPolicy] = []
+        self.seats: list[Seated] = []
+        for seat, spec in enumerate(specs):
             first = specs.index(spec)
-            self._seats.append(self._seats[first] if first < len(self._seats) else _seat(match, spec))
+            self.policies.append(self.policies[first] if first < seat else policy_of(match.game, spec))
+            self.seats.append(self.seats[first] if first < seat else seat_policy(match, self.policies[seat], spec))
+        self._with_python = any(isinstance(policy, PythonPolicy) for policy in self.policies)
 
     def compile(self) -> None:
         """Compile or load all that `play` needs, so that workers do not wait on one another."""
         self.match.deal(0, 0)
-        for entry in (PLAY_CHUNK, *(seated.policy.choose for seated in self._seats)):
+        loops = (OPEN, ADVANCE, WRITE_ROWS) if self._with_python else (PLAY_CHUNK,)
+        for entry in (*loops, *(seated.policy.choose for seated in self.seats)):
             entry.compiled()
+        if self._with_python:
+            Lens(self.match).compile()
 
     def play(self, seed: int, deals: np.ndarray, plays: np.ndarray, stop: StopFlag | None = None) -> Played:
         """Play game `i` as play `plays[i]` of deal `deals[i]`. A game's result depends on nothing else."""
-        return play_compiled(self.match, self._seats, seed, deals, plays, stop or StopFlag())
+        stop = stop or StopFlag()
+        if self._with_python:
+            return play_with_python(self.match, self.seats, self.policies, seed, deals, plays, stop)
+        try:
+            return play_compiled(self.match, self.seats, seed, deals, plays, stop)
+        except PolicyError as error:
+            if error.__cause__ is None:
+                raise
+            raise PolicyError(f"{error}\n{user_traceback(error.__cause__)}") from error.__cause__

@@ -3,19 +3,26 @@
 import codecs
 import hashlib
 import importlib.util
+import itertools
 import linecache
+import os
 import sys
 import traceback
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
 from tembo_sim.engine.errors import InputError, PolicyError, suggest
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.game_declaration import declaration_faults
 
-_PACKAGE_FOLDER = str(Path(__file__).parents[1])
+COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError, KeyError)  # numba raises the last for an unknown field
+
+_PACKAGE_FOLDER = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class _LoadError(Exception):
@@ -30,19 +37,32 @@ def user_traceback(error: BaseException) -> str:
     return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
 
 
+def compile_failure(error: Exception, fields: Iterable[str]) -> str:
+    """Why numba refused a user's function, whose records have these fields."""
+    if isinstance(error, KeyError):
+        return f"it uses a field {error} that the record does not have. {suggest(error.args[0], fields)}"
+    lines = str(error).strip().splitlines()
+    # Beyond the first sign of the package, numba only lists the calls that led to the user's line.
+    own = itertools.takewhile(lambda line: _PACKAGE_FOLDER not in line, lines)
+    return "\n".join(["", *(line for line in own if not line.startswith("Failed in nopython mode"))]).rstrip()
+
+
 def _text_of(source: bytes) -> str:
     if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         source = source.decode("utf-16").encode()
-    return importlib.util.decode_source(source)
+    try:
+        return importlib.util.decode_source(source)
+    except (SyntaxError, UnicodeDecodeError):
+        raise _LoadError(" the file is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @cache
 def _module(path: str, source: bytes) -> ModuleType:
+    text = _text_of(source)
     module = ModuleType(f"user_file_{hashlib.sha256(path.encode() + source).hexdigest()[:16]}")
     module.__file__ = path
     sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up
     try:
-        text = _text_of(source)
         # With no modification time the lines are never read again from the disk, where the file may not be.
         linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
         exec(compile(text, path, "exec", dont_inherit=True), vars(module))

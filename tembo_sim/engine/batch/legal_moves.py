@@ -1,0 +1,200 @@
+"""The legal moves of many games as arrays, and those of one game as objects. Neither holds more than a seat's view."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tembo_sim.engine.batch.lens import Lens, blank_states, position_of
+from tembo_sim.engine.errors import suggest
+from tembo_sim.engine.player import NO_MOVE
+
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
+
+
+def _scrambled(bits: np.ndarray) -> np.ndarray:
+    """SplitMix64's output function."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+class LegalMoves:
+    """Every legal move of a batch of games, end to end. `moves["name"]` is one feature, with an entry a move.
+
+    An entry a game: `seat` (-1 once it is over), `count`, `start`, `position`.
+    An entry a move: `code`, `game`, `features`, `random`.
+    """
+
+    def __init__(
+        self, lens: Lens, views: np.ndarray, seats: np.ndarray, counts: np.ndarray, codes: np.ndarray, keys: np.ndarray
+    ) -> None:
+        self._lens, self._views, self._keys = lens, views, keys
+        self._seats, self._counts, self._codes = _frozen(seats), _frozen(counts), _frozen(codes)
+
+    @property
+    def seat(self) -> np.ndarray:
+        return self._seats
+
+    @property
+    def count(self) -> np.ndarray:
+        return self._counts
+
+    @property
+    def code(self) -> np.ndarray:
+        return self._codes
+
+    @cached_property
+    def start(self) -> np.ndarray:
+        """Where each game's moves begin."""
+        return _frozen(np.cumsum(self.count) - self.count)
+
+    @cached_property
+    def game(self) -> np.ndarray:
+        """The game that each move belongs to, so `position["energy"][game]` has an entry a move."""
+        return _frozen(np.repeat(np.arange(len(self.count)), self.count))
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self._lens.move_features)
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        """A float32 matrix with a row a move and a column for each of `feature_names`."""
+        rows = self._lens.move_rows(self._views, self._counts, self._codes)
+        return _frozen(rows.view(np.float32).reshape(len(rows), 1 + len(self._lens.move_features))[:, 1:])
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        names = self.feature_names
+        if name not in names:
+            raise KeyError(f"{self._lens.match.game.name} has no move feature {name!r}. {suggest(name, names)}")
+        return self.features[:, names.index(name)]
+
+    @cached_property
+    def position(self) -> np.ndarray:
+        """The features of what each deciding seat sees, as a structured array. Zeros for a game that is over."""
+        return _frozen(self._lens.position_rows(self._views, self._seats))
+
+    @cached_property
+    def random(self) -> np.ndarray:
+        """A uniform number in [0, 1) for each move, which does not depend on the other games of the batch."""
+        places = (np.arange(len(self.code)) - self.start[self.game] + 1).astype(np.uint64)
+        bits = _scrambled(_scrambled(self._keys.view(np.uint64))[self.game] + places * _GOLDEN_RATIO)
+        return _frozen((bits >> np.uint64(11)) * 2.0**-53)
+
+    def best(self, scores: ArrayLike) -> np.ndarray:
+        """For each game, the code of its move with the highest score: the first on a tie, and -1 if it is over."""
+        values = np.asarray(scores, np.float64)
+        if values.shape != self.code.shape:
+            raise ValueError(f"best needs one score a move, shape {self.code.shape}, but got shape {values.shape}")
+        if np.isnan(values).any():
+            raise ValueError("a move's score is NaN")
+        playing = self.count > 0
+        starts = self.start[playing]
+        leaders = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), self.count[playing]))
+        codes = np.full(len(playing), NO_MOVE, np.int32)
+        codes[playing] = self.code[leaders[np.searchsorted(leaders, starts)]]
+        return codes
+
+    def __repr__(self) -> str:
+        return f"<LegalMoves: {len(self.code)} moves in {len(self.count)} games>"
+
+
+def some_games(moves: LegalMoves, games: np.ndarray) -> LegalMoves:
+    """The moves of the games where `games` is true, in memory that holds nothing of the others."""
+    views = blank_states(moves._lens.match, np.count_nonzero(games))
+    views[:] = moves._views[games]
+    codes = moves.code[np.repeat(games, moves.count)]
+    return LegalMoves(moves._lens, views, moves.seat[games], moves.count[games], codes, moves._keys[games])
+
+
+def checked_codes(moves: LegalMoves, chosen: ArrayLike) -> np.ndarray:
+    """One code a game. Raises ValueError for anything else."""
+    codes = np.asarray(chosen)
+    if codes.shape != moves.count.shape or (codes.dtype.kind not in "iu" and codes.size):
+        raise ValueError(
+            f"expected one whole move code for each of {len(moves.count)} games, but got {codes.dtype} of shape "
+            f"{codes.shape}; `moves.best(scores)` gives them"
+        )
+    return codes.astype(np.int64)
+
+
+def illegal_choices(moves: LegalMoves, codes: np.ndarray) -> np.ndarray:
+    """The unfinished games whose code is not among their legal moves."""
+    wrong = moves.count > 0
+    wrong[moves.game[moves.code == codes[moves.game]]] = False
+    return np.flatnonzero(wrong)
+
+
+class Decision:
+    """The only game of a LegalMoves, for a reader."""
+
+    def __init__(self, moves: LegalMoves) -> None:
+        self.arrays, self.lens = moves, moves._lens
+        self.key = int(moves._keys[0])
+        self.seen = position_of(self.lens.match, moves._views[0])
+        self._scores: dict[str, list[float]] = {}
+
+    def view(self) -> Any:
+        return self.lens.views.view(self.seen, int(self.arrays.seat[0]))
+
+    def moves(self) -> list["LegalMove"]:
+        return [LegalMove(self, index, code) for index, code in enumerate(self.arrays.code.tolist())]
+
+    @cached_property
+    def features(self) -> dict[str, list[float]]:
+        return dict(zip(self.arrays.feature_names, self.arrays.features.T.tolist(), strict=True))
+
+    def scores(self, name: str, parameters: Mapping[str, Any]) -> list[float]:
+        label = f"{name}{parameters}"
+        if label not in self._scores:
+            scores = self.lens.scores(name, parameters, self.seen, self.arrays.code.copy(), self.key)
+            self._scores[label] = np.asarray(scores, np.float64).tolist()
+        return self._scores[label]
+
+
+class LegalMove:
+    """One legal move. Beside `code` and `text`, each of the game's move details and move features is an attribute."""
+
+    def __init__(self, decision: Decision, index: int, code: int) -> None:
+        self._decision, self._index = decision, index
+        self.code = code
+
+    @cached_property
+    def text(self) -> str:
+        """The move as a game record writes it."""
+        return self._decision.lens.notation.move_text(self._decision.seen, self.code)
+
+    def score_by(self, policy: str, /, **parameters: Any) -> float:
+        """How well a built-in policy likes this move, higher being better. Only one decision's scores compare."""
+        return self._decision.scores(policy, parameters)[self._index]
+
+    @cached_property
+    def _details(self) -> Mapping[str, Any]:
+        return self._decision.lens.views.move_details(self._decision.seen, self.code)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in (self._decision.lens.move_dtype.fields or ()):
+            return self._decision.features[name][self._index]
+        if name in self._details:
+            return self._details[name]
+        raise AttributeError(f"a move has no '{name}'. {suggest(name, dir(self))}", name=None)
+
+    def __dir__(self) -> list[str]:
+        return ["code", "text", "score_by", *self._details, *self._decision.arrays.feature_names]
+
+    def __repr__(self) -> str:
+        return f"<move {self.text}>"
+
+
+def decision_of(moves: LegalMoves, game: int) -> Decision:
+    return Decision(moves if len(moves.count) == 1 else some_games(moves, np.arange(len(moves.count)) == game))

@@ -1,0 +1,1 @@
+"""The search policy that plays every game."""

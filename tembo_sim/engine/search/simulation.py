@@ -1,0 +1,212 @@
+"""Single-observer information-set Monte Carlo tree search (after Cowling, Powley and Whitehouse, 2012).
+
+Each simulation deals a hidden part that fits the view, follows the tree, adds one node, and plays on with a quick
+policy: to the end or, in a game that keeps a running score, for a few rounds.
+"""
+
+import math
+
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.player import NO_MOVE, PLAYER, decide
+from tembo_sim.engine.pointers import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.rules import (
+    ANY_MOVES,
+    BOUND_RULES,
+    GAME_OVER,
+    MAX_SEATS,
+    Move,
+    apply_move,
+    drop_restricted,
+    list_moves,
+    sample_state,
+    seat_result,
+    seat_to_move,
+    write_result_row,
+)
+from tembo_sim.engine.search.tree import NODE, child_key, find_node, select_move
+from tembo_sim.engine.streams import next_random, substream
+
+_MAX_DEPTH = 128
+_FIRST_VARIANCE = 0.25  # that of a fair coin, counted as one more simulation
+
+# The parts of the scratch space that follow the WORK record. PLAN has the offset of each.
+SCRATCH_PARTS = ("state", "seen", "moves", "row", "nodes", "players", "memories", "rollout_scratch")
+
+PLAN = record_dtype(
+    *((name, "i8") for name in ("simulations", "capacity", "cooperative")),
+    ("exploration", "f8"),
+    ("turns", "i8"),  # how often the seat to move may change before the running score is read; 0 to play to the end
+    ("score_offset", "i8"),  # of the scores in the game's row
+    ("score_is_float", "i8"),
+    ("rollout_player", PLAYER),
+    ("memory_stride", "i8"),
+    *((name, "i8") for name in SCRATCH_PARTS),
+)
+
+WORK = record_dtype(
+    *((name, "i8") for name in ("root", "seat", "turns", "depth", "done", "swing_count")),
+    *((name, "f8") for name in ("value_total", "square_total", "exploration")),  # of the searcher's values so far
+    ("swing_total", "f8"),  # of how far simulations have moved the lead, which gives points their scale
+    ("first_lead", "f8", (MAX_SEATS,)),
+    ("value", "f8", (MAX_SEATS,)),
+    ("path_node", "i8", (_MAX_DEPTH,)),
+    ("path_seat", "i8", (_MAX_DEPTH,)),
+)
+
+_WHOLE_SCORES = record_dtype(("of", "i4", (MAX_SEATS,)))
+_FLOAT_SCORES = record_dtype(("of", "f8", (MAX_SEATS,)))
+_NODE_SIZE, _PLAYER_SIZE, _WORK_SIZE = NODE.itemsize, PLAYER.itemsize, WORK.itemsize
+
+
+@kernel
+def _rollout_player(plan: Record, work: Record, seat: int) -> Record:
+    return record_at(PLAYER, address_of(work) + plan.players + seat * _PLAYER_SIZE)
+
+
+@kernel
+def _seat_rollout_players(plan: Record, rules: Record, work: Record, searcher: Record, key: int) -> None:
+    for seat in range(rules.seats):
+        player = _rollout_player(plan, work, seat)
+        copy_bytes(player, plan.rollout_player, _PLAYER_SIZE)
+        player.seat, player.rules, player.rng = seat, searcher.rules, substream(key, seat)
+        player.scratch = address_of(work) + plan.rollout_scratch
+        player.memory = address_of(work) + plan.memories + seat * plan.memory_stride
+        # A team keeps a restriction together; opponents are not bound by it.
+        player.never = searcher.never if plan.cooperative or seat == searcher.seat else 0
+        clear_bytes(player.memory, player.memory_size)
+
+
+@kernel
+def _play(plan: Record, rules: Record, work: Record, move: Move) -> bool:
+    """Play a move in the simulation, and say whether the simulation goes on."""
+    state = address_of(work) + plan.state
+    apply_move(rules, state, move)
+    seat = seat_to_move(rules, state)
+    work.turns += seat != work.seat
+    work.seat = seat
+    return seat != GAME_OVER and (plan.turns == 0 or work.turns < plan.turns)
+
+
+@kernel
+def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
+    """Follow the tree from the root's `move` until a node has been added, and say whether the simulation goes on."""
+    base, key = address_of(work), work.root
+    moves = record_at(ANY_MOVES, base + plan.moves)
+    while True:
+        key = child_key(key, work.seat, move)
+        node = find_node(base + plan.nodes, plan.capacity, key)
+        work.path_node[work.depth], work.path_seat[work.depth] = address_of(node), work.seat
+        work.depth += 1
+        node.visits += 1
+        if node.visits == 1:
+            node.key, node.offered = key, 1
+        goes_on = _play(plan, rules, work, move)
+        if not goes_on or node.visits == 1 or work.depth == _MAX_DEPTH:
+            return goes_on
+        list_moves(rules, base + plan.state, moves)
+        never = _rollout_player(plan, work, work.seat).never
+        if never != 0:
+            drop_restricted(rules, base + plan.state, moves, never)
+        move = select_move(base + plan.nodes, plan.capacity, key, node.visits, work.seat, moves, work.exploration)
+
+
+@kernel
+def _roll_out(plan: Record, rules: Record, work: Record) -> None:
+    base = address_of(work)
+    moves = record_at(ANY_MOVES, base + plan.moves)
+    while True:
+        list_moves(rules, base + plan.state, moves)
+        move = decide(rules, base + plan.state, moves, _rollout_player(plan, work, work.seat), base + plan.seen)
+        if move == NO_MOVE:
+            raise ValueError("the rollout policy chose a move that is not on the list of legal moves")
+        if not _play(plan, rules, work, move):
+            return
+
+
+@kernel
+def _score(plan: Record, row: Address, seat: int) -> float:
+    if plan.score_is_float:
+        return record_at(_FLOAT_SCORES, row + plan.score_offset).of[seat]
+    return record_at(_WHOLE_SCORES, row + plan.score_offset).of[seat]
+
+
+@kernel
+def _write_leads(plan: Record, rules: Record, work: Record, leads: Record) -> None:
+    """Each seat's running score less the best of the others'."""
+    row = address_of(work) + plan.row
+    write_result_row(rules, address_of(work) + plan.state, row)
+    for seat in range(rules.seats):
+        rival = _score(plan, row, (seat + 1) % rules.seats) if rules.seats > 1 else 0.0
+        for step in range(2, rules.seats):
+            rival = max(rival, _score(plan, row, (seat + step) % rules.seats))
+        leads[seat] = _score(plan, row, seat) - rival
+
+
+@kernel
+def _value_by_score(plan: Record, rules: Record, work: Record, searcher: int) -> None:
+    """Map each seat's gain in lead into (0, 1), so that a win outranks any gain and a loss any setback."""
+    _write_leads(plan, rules, work, work.value)
+    work.swing_total += abs(work.value[searcher] - work.first_lead[searcher])
+    work.swing_count += 1
+    scale = work.swing_total / work.swing_count
+    for seat in range(rules.seats):
+        gain = work.value[seat] - work.first_lead[seat]
+        work.value[seat] = 0.5 if gain == 0 else 0.5 + 0.5 * gain / (abs(gain) + 2 * scale)
+
+
+@kernel
+def _scale_exploration(plan: Record, work: Record, value: float) -> None:
+    """Explore in proportion to the spread of the values, so that one constant suits wins and scores alike."""
+    work.done += 1
+    work.value_total += value
+    work.square_total += value * value
+    spread = work.square_total - work.value_total * work.value_total / work.done
+    work.exploration = plan.exploration * math.sqrt((spread + _FIRST_VARIANCE) / work.done)
+
+
+@kernel
+def _simulate(plan: Record, rules: Record, work: Record, view: Address, moves: Record, searcher: Record) -> None:
+    nodes, state, seat = address_of(work) + plan.nodes, address_of(work) + plan.state, searcher.seat
+    move = select_move(nodes, plan.capacity, work.root, plan.simulations, seat, moves, work.exploration)
+    # The n-th simulation of every first move meets the same chance, so that luck cancels between the moves.
+    chance = substream(~work.root, find_node(nodes, plan.capacity, child_key(work.root, seat, move)).visits)
+    sample_state(rules, view, chance, state)
+    _seat_rollout_players(plan, rules, work, searcher, ~chance)
+    work.seat, work.turns, work.depth = seat, 0, 0
+    if _descend(plan, rules, work, move):
+        _roll_out(plan, rules, work)
+    if work.seat == GAME_OVER:
+        for each in range(rules.seats):
+            work.value[each] = seat_result(rules, state, each)
+    else:
+        _value_by_score(plan, rules, work, seat)
+    for depth in range(work.depth):
+        record_at(NODE, work.path_node[depth]).total += work.value[work.path_seat[depth]]
+    _scale_exploration(plan, work, work.value[seat])
+
+
+@kernel
+def _standing(plan: Record, work: Record, seat: int, move: Move) -> float:
+    """A first move's visits, with its mean result to settle ties."""
+    node = find_node(address_of(work) + plan.nodes, plan.capacity, child_key(work.root, seat, move))
+    return 0.0 if node.visits == 0 else node.visits + 0.5 * node.total / node.visits
+
+
+@kernel
+def choose_by_search(tables: Address, view: Address, moves: Record, player: Record) -> int:
+    plan, rules = record_at(PLAN, player.parameters), record_at(BOUND_RULES, player.rules)
+    work = record_at(WORK, player.scratch)
+    clear_bytes(player.scratch + plan.nodes, plan.capacity * _NODE_SIZE)
+    clear_bytes(work, _WORK_SIZE)
+    work.root = next_random(player)
+    if plan.turns > 0:
+        sample_state(rules, view, work.root, player.scratch + plan.state)
+        _write_leads(plan, rules, work, work.first_lead)
+    for _ in range(plan.simulations):
+        _simulate(plan, rules, work, view, moves, player)
+    best, best_standing = 0, 0.0
+    for index in range(moves.count):
+        standing = _standing(plan, work, player.seat, moves.code[index])
+        if standing > best_standing:
+            best, best_standing = index, standing
+    return best

@@ -1,0 +1,1 @@
+"""Users' own policies: plain Python, vectorised and compiled."""

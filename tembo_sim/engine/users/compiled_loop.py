@@ -1,0 +1,28 @@
+"""The `choose` behind every user's compiled policy: work out the features, and call the user's function on them."""
+
+from tembo_sim.engine.batch.feature_loops import BOUND_FEATURES, describe_moves, describe_position
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import Address, address_of, call_int, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.streams import next_random
+
+USER_FUNCTION = record_dtype(
+    *((name, "i8") for name in ("function", "features", "first_me")),  # addresses
+    *((name, "i8") for name in ("position_offset", "rows_offset")),  # in the scratch space, after the workspace
+)
+
+# How the record that a policy knows as `me` begins. It is the seat's memory, and the policy's parameters follow.
+ME_FIELDS = ("rng", "i8"), ("seat", "i8"), ("_started", "i8")
+_ME = record_dtype(*ME_FIELDS)
+
+
+@kernel
+def choose_by_features(tables: Address, view: Address, moves: Record, player: Record) -> int:
+    user, me = record_at(USER_FUNCTION, player.parameters), record_at(_ME, player.memory)
+    if not me._started:
+        copy_bytes(me, user.first_me, player.memory_size)
+        me.rng, me.seat, me._started = next_random(player), player.seat, True
+    features = record_at(BOUND_FEATURES, user.features)
+    position, rows = player.scratch + user.position_offset, player.scratch + user.rows_offset
+    describe_position(features, view, player.seat, position)
+    describe_moves(features, view, address_of(moves) + 4, moves.count, rows, player.scratch)
+    return call_int(user.function, (position, rows, moves.count, me))
