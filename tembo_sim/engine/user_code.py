@@ -44,7 +44,7 @@ def compile_failure(error: Exception, fields: Iterable[str]) -> str:
     lines = str(error).strip().splitlines()
     # Beyond the first sign of the package, numba only lists the calls that led to the user's line.
     own = itertools.takewhile(lambda line: _PACKAGE_FOLDER not in line, lines)
-    return "\n".join(["", *(line for line in own if not line.startswith("Failed in nopython mode"))]).rstrip()
+    return "\n".join(["", *(line for line in own if not line.startswith(("Failed in", "During:")))]).rstrip()
 
 
 def _text_of(source: bytes) -> str:
