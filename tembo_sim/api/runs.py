@@ -1,0 +1,69 @@
+"""Play games from Python: a quick table in memory, or a whole experiment into a folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from tembo_sim.experiment.folder import default_folder
+from tembo_sim.experiment.playing import cautions, play_experiment
+from tembo_sim.experiment.progress import monitor_for
+from tembo_sim.experiment.reading import build_experiment, read_experiment
+from tembo_sim.experiment.running import run_experiment
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from tembo_sim.experiment.results import Results
+
+
+def simulate(
+    game: Any,
+    games: int = 10_000,
+    *,
+    policy: Any = None,
+    seed: int = 1,
+    plays: int = 1,
+    target_error: float | str | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    jobs: int | None = None,
+    progress: bool | Literal["auto"] = "auto",
+    **settings: Any,
+) -> "pl.DataFrame":
+    """Play `games` deals and return one row a game, in order. Nothing is stored.
+
+    Any other keyword is a setting of the game, as in `simulate("tembo", journey=5, support=2)`. `policy` is whatever an
+    experiment file may give, or a policy object. By default progress is shown only if there is a wait.
+    """
+    given = {"policy": policy, "target_error": target_error, "sweep": sweep, "settings": settings or None}
+    document = {"game": game, "games": games, "seed": seed, "plays": plays}
+    experiment = build_experiment(document | {key: value for key, value in given.items() if value is not None})
+    monitor = monitor_for(progress)
+    for notice in (*experiment.notices, *cautions(experiment)):
+        monitor.notice(notice)
+    return play_experiment(experiment, jobs=jobs, progress=monitor)
+
+
+def run(
+    experiment: str | os.PathLike[str] | Mapping[str, Any],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    restart: bool = False,
+    report: bool = True,
+    progress: bool | Literal["auto"] = True,
+) -> "Results":
+    """Run an experiment file, or a mapping with its keys, as `tembo-sim run` does.
+
+    The games go to `out`, by default `results/<the file's name>`. What that folder already holds of them is not played
+    again; `restart` discards it.
+    """
+    checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
+    folder = default_folder(checked.name) if out is None else Path(out).expanduser()
+    results = run_experiment(checked, folder, jobs, progress=monitor_for(progress), scheduler=scheduler, restart=restart)
+    if report:
+        from tembo_sim.report import write_report
+
+        write_report(results)
+    return results

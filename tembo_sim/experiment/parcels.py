@@ -1,0 +1,102 @@
+"""Tasks for another process or machine. A parcel holds all that its spans need, so any worker can take any task."""
+
+import os
+import pickle
+import signal
+import threading
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.experiment.chunks import CellPlayer, Chunk, Worker
+from tembo_sim.experiment.encoding import Encoder, decode_experiment
+from tembo_sim.experiment.errors import RunError
+from tembo_sim.experiment.fingerprints import policy_fingerprints, rules_fingerprint
+from tembo_sim.experiment.plan import Experiment
+from tembo_sim.experiment.spans import Span
+from tembo_sim.version import __version__
+
+
+class Parcel(NamedTuple):
+    run: str
+    spans: tuple[Span, ...]
+    cells: bytes  # opened only by a worker that does not hold these cells already
+
+
+def _code(experiment: Experiment) -> list[str]:
+    """What must be the same on both sides. Users' code travels, so only the package's own can differ."""
+    specs = [spec for cell in experiment.cells for spec in cell.policies if spec.name in experiment.game.policies]
+    return [__version__, rules_fingerprint(experiment), *policy_fingerprints(experiment.game, specs)]
+
+
+class Sender:
+    def __init__(self, experiment: Experiment) -> None:
+        self.run = uuid.uuid4().hex
+        self._experiment = replace(experiment, document={}, notices=())
+        self._packed: tuple[list[int], bytes] = ([], b"")
+        self._pack([0])
+
+    def parcel(self, spans: Sequence[Span]) -> Parcel:
+        numbers = sorted({span.cell for span in spans})
+        return Parcel(self.run, tuple(spans), self._packed[1] if numbers == self._packed[0] else self._pack(numbers))
+
+    def _pack(self, numbers: list[int]) -> bytes:
+        some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
+        encoder = Encoder()
+        data = encoder.experiment(some)
+        try:
+            self._packed = numbers, cloudpickle.dumps((numbers, data, encoder.instances, _code(some)))
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(
+                f"this policy object cannot be sent to other processes ({error}). Put it in a file, or pass jobs=1"
+            ) from error
+        return self._packed[1]
+
+
+@lru_cache(maxsize=4)
+def _worker(run: str) -> Worker:
+    return Worker()
+
+
+def _opened(cells: bytes) -> tuple[list[int], Experiment]:
+    numbers, data, instances, code = pickle.loads(cells)
+    experiment = decode_experiment(data, instances)
+    if _code(experiment) != code:
+        raise RunError(
+            f"A worker's tembo-sim ({__version__}) has other code than this one ({code[0]}), and could play otherwise. "
+            "Install the same on every machine."
+        )
+    return numbers, experiment
+
+
+def play_parcel(parcel: Parcel) -> list[Chunk]:
+    opened: list[Any] = []
+
+    def prepare(number: int) -> CellPlayer:
+        opened[:] = opened or _opened(parcel.cells)
+        numbers, experiment = opened
+        return CellPlayer(experiment, experiment.cells[numbers.index(number)])
+
+    return _worker(parcel.run).play(parcel.spans, prepare)
+
+
+def stop_run(run: str) -> None:
+    _worker(run).stop()
+
+
+def attach_to_parent() -> None:
+    """In a worker process: leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_when_orphaned, args=(os.getppid(),), daemon=True).start()
+
+
+def _exit_when_orphaned(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)

@@ -1,0 +1,125 @@
+"""Where tasks are played: threads for compiled policies, processes for those that hold the GIL."""
+
+import warnings
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any
+
+import joblib
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.lineup import holds_gil
+from tembo_sim.experiment.chunks import CellPlayer, Chunk, Worker
+from tembo_sim.experiment.encoding import is_game_object
+from tembo_sim.experiment.errors import RunError
+from tembo_sim.experiment.parcels import Sender, attach_to_parent, play_parcel
+from tembo_sim.experiment.plan import Cell, Experiment
+from tembo_sim.experiment.schedule import Schedule
+from tembo_sim.experiment.spans import Span
+
+
+def distinct_lineups(experiment: Experiment) -> dict[int, Cell]:
+    """The first cell with each combination of policy names, by number."""
+    first: dict[tuple[str, ...], int] = {}
+    for number, cell in enumerate(experiment.cells):
+        first.setdefault(tuple(spec.name for spec in cell.policies), number)
+    return {number: experiment.cells[number] for number in first.values()}
+
+
+class Pool:
+    task_seconds: float  # long enough to dwarf a task's own cost, short enough to lose little when stopped
+    workers: int
+
+    def _parallel_options(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _task(self, spans: Sequence[Span]) -> Any:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Stop whatever is still being played."""
+
+    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        """Chunks as they finish, each already reported to the schedule."""
+        while schedule.has_work:
+            yield from self._play_while_tasks_last(schedule)
+
+    def _play_while_tasks_last(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
+        backlog, taken = 8 * self.workers + 8, 0
+
+        def tasks() -> Iterator[Any]:
+            given = 0
+            while given - taken < backlog and (spans := schedule.take(self.task_seconds, self.workers)):
+                given += 1
+                yield self._task(spans)
+
+        options = self._parallel_options()
+        results = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(tasks())
+        try:
+            for chunks in results:
+                taken += 1
+                for chunk in chunks:
+                    schedule.report(chunk)
+                    yield chunk
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
+                results.close()
+
+
+class Threads(Pool):
+    task_seconds = 0.2
+
+    def __init__(self, experiment: Experiment, workers: int) -> None:
+        self.workers = workers
+        self._worker = Worker()
+        self._prepare = lambda number: CellPlayer(experiment, experiment.cells[number])
+        for number in distinct_lineups(experiment):
+            self._worker.player(number, self._prepare)
+
+    def _parallel_options(self) -> dict[str, Any]:
+        # With n_jobs=1 joblib would play in the main thread, which could then not hear Ctrl-C.
+        in_flight = 1 if self.workers == 1 else 2 * self.workers
+        return {"backend": "threading", "n_jobs": max(2, self.workers), "pre_dispatch": in_flight}
+
+    def _task(self, spans: Sequence[Span]) -> Any:
+        return joblib.delayed(self._worker.play)(spans, self._prepare)
+
+    def close(self) -> None:
+        self._worker.stop()
+
+
+class Processes(Pool):
+    task_seconds = 0.5
+
+    def __init__(self, experiment: Experiment, workers: int) -> None:
+        self.workers = workers
+        self._sender = Sender(experiment)
+        for cell in distinct_lineups(experiment).values():
+            CellPlayer(experiment, cell)  # fills the compile cache once, for all the workers
+
+    def _parallel_options(self) -> dict[str, Any]:
+        return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, "initializer": attach_to_parent}
+
+    def _task(self, spans: Sequence[Span]) -> Any:
+        return joblib.delayed(play_parcel)(self._sender.parcel(spans))
+
+    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        try:
+            yield from super().play(schedule)
+        except BrokenProcessPool as error:
+            raise RunError("A worker process died: it was killed, ran out of memory, or its policy crashed.") from error
+
+
+def open_pool(experiment: Experiment, jobs: int | None, scheduler: str | None = None) -> Pool:
+    """Compiles what the experiment needs. Close the pool when done."""
+    if scheduler is not None:
+        from tembo_sim.experiment.cluster import Cluster
+
+        return Cluster(experiment, scheduler)
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise InputError(f"jobs must be a whole number from 1 up, or None for every core, not {jobs!r}")
+    workers = jobs or joblib.cpu_count()
+    needs_processes = any(holds_gil(experiment.game, cell.policies) for cell in distinct_lineups(experiment).values())
+    in_processes = needs_processes and workers > 1 and not is_game_object(experiment)
+    return (Processes if in_processes else Threads)(experiment, workers)
