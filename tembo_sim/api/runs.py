@@ -61,7 +61,9 @@ def run(
     """
     checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
     folder = default_folder(checked.name) if out is None else Path(out).expanduser()
-    results = run_experiment(checked, folder, jobs, progress=monitor_for(progress), scheduler=scheduler, restart=restart)
+    results = run_experiment(
+        checked, folder, jobs, progress=monitor_for(progress), scheduler=scheduler, restart=restart
+    )
     if report:
         from tembo_sim.report import write_report
 

@@ -93,7 +93,9 @@ class _Run:
             for path in inventory.damaged:
                 self._monitor.notice(f"{path} is cut short or damaged, so its games will be played again.")
         for path in inventory.strays:
-            self._monitor.notice(f"{path} is no part of the run. Move it away, or other programs may misread its folder.")
+            self._monitor.notice(
+                f"{path} is no part of the run. Move it away, or other programs may misread its folder."
+            )
         for path in unwanted:
             path.unlink(missing_ok=True)
 
