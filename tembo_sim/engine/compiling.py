@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
@@ -13,6 +12,8 @@ from numba.core.registry import CPUDispatcher
 from numba.core.types.misc import unliteral
 
 from tembo_sim.engine.cache import cache_for, in_package
+from tembo_sim.engine.linking import KernelCompiler
+from tembo_sim.engine.records import record_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a NumPy structured array; compiled code passes it by reference
@@ -31,6 +32,10 @@ def _widened(argument: Any) -> Any:
 
 
 class _Kernel(CPUDispatcher):
+    def __init__(self, function: Callable[..., Any], **options: Any) -> None:
+        options |= _options(function) | {"no_cpython_wrapper": True}
+        super().__init__(function, targetoptions=options, pipeline_class=KernelCompiler)
+
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Otherwise each literal and each width of integer would compile the function once more.
         return super().get_call_template([_widened(a) for a in args], {k: _widened(a) for k, a in kws.items()})
@@ -41,13 +46,12 @@ class _Kernel(CPUDispatcher):
 
 def kernel(function: Function) -> Function:
     """Compile `function` when compiled code first calls it. Its integer arguments are all 64 bits wide."""
-    return cast(Function, _Kernel(function, targetoptions=_options(function) | {"no_cpython_wrapper": True}))
+    return cast(Function, _Kernel(function))
 
 
 def inline_kernel(function: Function) -> Function:
     """A `kernel` that is always inlined: for hot helpers that take or return vectors, or gain from constants."""
-    options = _options(function) | {"no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, _Kernel(function, targetoptions=options))
+    return cast(Function, _Kernel(function, forceinline=True))
 
 
 def python_function(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -67,7 +71,7 @@ def on_compile(listener: Callable[[], None]) -> Iterator[None]:
 
 def _numba_type(declared: Any) -> Any:
     if isinstance(declared, np.dtype):
-        return numba.from_dtype(declared)
+        return record_type(declared)
     return {int: types.int64, float: types.float64, None: types.none}.get(declared, declared)
 
 

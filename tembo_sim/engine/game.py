@@ -51,6 +51,8 @@ class Game:
     default_policy: ClassVar[str] = "random"
     ladder: ClassVar[tuple[Any, ...]] = ("random",)  # weakest first, each as an experiment file would write it
     has_decisions: ClassVar[bool] = True
+    running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
+    rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with
 
     def tables(self, setup: Setup) -> np.ndarray:
         """An array of one `rules.tables_dtype` record: every component and rule number that the kernels read."""

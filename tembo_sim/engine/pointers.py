@@ -10,6 +10,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as numba_intrinsic
 
+from tembo_sim.engine.records import with_fixed_arrays
+
 intrinsic: Any = numba_intrinsic
 Address = int
 
@@ -60,7 +62,7 @@ def record_at(typing_context: Any, dtype: Any, where: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.inttoptr(arguments[1], context.get_value_type(dtype.dtype))
 
-    return dtype.dtype(dtype, types.int64), generate
+    return with_fixed_arrays(dtype.dtype)(dtype, types.int64), generate
 
 
 @intrinsic

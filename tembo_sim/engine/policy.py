@@ -46,9 +46,12 @@ def _plain(value: Any) -> str:
 
 
 class PolicyParameters(Model):
-    """What every policy takes. The engine applies both, so a policy need not know of them."""
+    """What every policy takes. The engine applies these, so a policy need not know of them."""
 
     mistakes: float = Field(0.0, ge=0, le=1, description="the share of decisions that are made at random")
+    mistakes_interval: tuple[float, float] | None = Field(
+        None, description="the doubt about `mistakes` that `calibrate` found; play ignores it, `tune` reports on it"
+    )
     never: tuple[str, ...] = Field((), description="kinds of move to avoid while there is any other")
 
 

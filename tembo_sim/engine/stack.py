@@ -5,6 +5,7 @@ from typing import Any
 from llvmlite import ir
 
 from tembo_sim.engine.pointers import intrinsic
+from tembo_sim.engine.records import with_fixed_arrays
 
 
 @intrinsic
@@ -15,6 +16,7 @@ def local_record(typing_context: Any, dtype: Any) -> Any:
         words = ir.ArrayType(ir.IntType(64), -(-dtype.dtype.size // 8))
         with builder.goto_entry_block():
             space = builder.alloca(words)
+        space.align = 64
         return builder.bitcast(space, context.get_value_type(dtype.dtype))
 
-    return dtype.dtype(dtype), generate
+    return with_fixed_arrays(dtype.dtype)(dtype), generate

@@ -1,0 +1,90 @@
+"""numba's type for a record, with arrays inside it that index as C arrays do.
+
+numba tests every signed index for being negative, which slows each access, stops loops from vectorising and takes long
+to compile. An array inside one of our records has a fixed shape and no negative indices: the bounds-check pass refuses
+them like any other overrun.
+"""
+
+import operator
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.core.datamodel import models
+from numba.extending import lower_builtin, register_model
+
+
+class FixedArray(types.NestedArray):
+    def __init__(self, dtype: Any, shape: tuple[int, ...]) -> None:
+        super().__init__(dtype, shape)
+        self.name = f"fixed({dtype}, {shape})"
+
+    @property
+    def key(self) -> Any:
+        return self.dtype, self.shape
+
+
+register_model(FixedArray)(models.NestedArrayModel)
+
+
+@cache
+def record_type(dtype: np.dtype) -> Any:
+    return with_fixed_arrays(numba.from_dtype(dtype))
+
+
+def with_fixed_arrays(member: Any) -> Any:
+    if isinstance(member, types.NestedArray):
+        return FixedArray(with_fixed_arrays(member.dtype), member.shape)
+    if not isinstance(member, types.Record):
+        return member
+    fields = [(name, {"type": with_fixed_arrays(f.type), "offset": f.offset}) for name, f in member.fields.items()]
+    return types.Record(fields, member.size, member.aligned)
+
+
+def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, index_type: Any, index: Any) -> Any:
+    """The address of the first element under an integer index or a tuple of them."""
+    is_tuple = isinstance(index_type, types.BaseTuple)
+    given = zip(cgutils.unpack_tuple(builder, index), index_type, strict=True) if is_tuple else [(index, index_type)]
+    indices = [context.cast(builder, value, value_type, types.intp) for value, value_type in given]
+    offset = cgutils.intp_t(0)
+    for axis, length in enumerate(array_type.shape):
+        offset = builder.mul(offset, cgutils.intp_t(length), flags=["nsw"])
+        if axis < len(indices):
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(context, builder, indices[axis], cgutils.intp_t(length), axis)
+            offset = builder.add(offset, indices[axis], flags=["nsw"])
+    return builder.gep(context.make_array(array_type)(context, builder, array).data, [offset], inbounds=True)
+
+
+def _names_one_element(array_type: Any, index_type: Any) -> bool:
+    index_types = list(index_type) if isinstance(index_type, types.BaseTuple) else [index_type]
+    return len(index_types) == array_type.ndim and all(isinstance(each, types.Integer) for each in index_types)
+
+
+@lower_builtin(operator.getitem, FixedArray, types.Integer)
+@lower_builtin(operator.getitem, FixedArray, types.BaseTuple)
+def _get_element(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    from numba.np import arrayobj  # slow to import, and of no use to a run that finds its code in the cache
+
+    array_type, index_type = signature.args
+    if not _names_one_element(array_type, index_type):
+        general = (
+            arrayobj.getitem_array_tuple if isinstance(index_type, types.BaseTuple) else arrayobj.getitem_arraynd_intp
+        )
+        return general(context, builder, signature, arguments)
+    pointer = element_pointer(context, builder, array_type, arguments[0], index_type, arguments[1])
+    return arrayobj.load_item(context, builder, array_type, pointer)
+
+
+@lower_builtin(operator.setitem, FixedArray, types.Any, types.Any)
+def _set_element(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    from numba.np import arrayobj
+
+    array_type, index_type, value_type = signature.args
+    if not _names_one_element(array_type, index_type):
+        return arrayobj.setitem_array(context, builder, signature, arguments)
+    pointer = element_pointer(context, builder, array_type, arguments[0], index_type, arguments[1])
+    value = context.cast(builder, arguments[2], value_type, array_type.dtype)
+    return arrayobj.store_item(context, builder, array_type, value, pointer)
