@@ -1,0 +1,56 @@
+"""Tembo, fitted to the Game contract."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tembo_sim.engine.game import Game, Outcome
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.checks import check_setup
+from tembo_sim.games.tembo.columns import COLUMNS, STARVED_BY
+from tembo_sim.games.tembo.components import Components, published_components
+from tembo_sim.games.tembo.rules.contract import RULES
+from tembo_sim.games.tembo.rules.restrictions import RESTRICTIONS
+from tembo_sim.games.tembo.settings import TemboSettings
+from tembo_sim.games.tembo.tables import build_tables
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.notation import Notation
+
+
+class Tembo(Game):
+    name = "tembo"
+    title = "Tembo"
+    cooperative = True
+    settings_model = TemboSettings
+    components_model = Components
+    always_recorded = ("journey", "support")
+    outcomes = (
+        Outcome("won", "the herd reached the Destination"),
+        Outcome("starved", "the team ran out of energy"),
+        Outcome("out_of_cards", "the deck ran out"),
+        Outcome("caught", "both lions reached the Matriarch"),
+        Outcome("wiped_out", "a player had no elephant left"),
+    )
+    columns = COLUMNS
+    rules = RULES
+    restrictions = RESTRICTIONS
+
+    def tables(self, setup: Setup) -> np.ndarray:
+        return build_tables(setup)
+
+    def default_components(self) -> Components:
+        return published_components()
+
+    def check(self, setup: Setup) -> None:
+        check_setup(setup)
+
+    def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
+        return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}
+
+    @property
+    def notation(self) -> "Notation":
+        from tembo_sim.games.tembo.notation import TemboNotation
+
+        return TemboNotation()

@@ -1,0 +1,27 @@
+"""Tembo's rule functions, gathered for the engine."""
+
+from tembo_sim.engine.columns import row_dtype
+from tembo_sim.engine.rules import Rules
+from tembo_sim.games.tembo.columns import COLUMNS, write_row
+from tembo_sim.games.tembo.rules.dealing import deal
+from tembo_sim.games.tembo.rules.hidden import observe, sample
+from tembo_sim.games.tembo.rules.legal import legal
+from tembo_sim.games.tembo.rules.restrictions import tags
+from tembo_sim.games.tembo.rules.turn import apply, result, seat
+from tembo_sim.games.tembo.state import MOVES, STATE, TABLES
+
+RULES = Rules(
+    tables=TABLES,
+    state=STATE,
+    moves=MOVES,
+    row=row_dtype(COLUMNS),
+    deal=deal,
+    seat=seat,
+    legal=legal,
+    apply=apply,
+    observe=observe,
+    sample=sample,
+    result=result,
+    write_row=write_row,
+    tags=tags,
+)

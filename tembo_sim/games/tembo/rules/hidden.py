@@ -1,0 +1,176 @@
+"""What a seat may know, and a random game that fits it.
+
+Hidden are the order of the deck and of the event stack, the cards left out, every hand until S4 is over and, without
+table talk, the other hands. Which deck a card in a hand came from is no secret: everyone saw it drawn.
+"""
+
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import copy_bytes, record_dtype
+from tembo_sim.engine.rules import EVERY_SEAT
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.streams import Key, next_below, next_fraction
+from tembo_sim.games.tembo.limits import MAX_EVENTS, MAX_PLAYERS
+from tembo_sim.games.tembo.rules.dealing import mark_drawn
+from tembo_sim.games.tembo.state import (
+    DECKS,
+    DOUBLING,
+    HIDDEN,
+    KNOWN_SAVANNA,
+    LION_CARD,
+    MATRIARCH_CARD,
+    MAX_DECK,
+    REORIENTING,
+    STATE_SIZE,
+    TIERS,
+)
+
+_URNS = record_dtype(
+    ("rng", "i8"),
+    ("cards", "i2", (DECKS, MAX_DECK)),  # the unseen cards of each deck
+    ("count", "i8", (DECKS,)),
+    ("savanna_left", "i8", (DECKS,)),  # working copies, for counting the ways to fill the hands
+    ("matriarchs_left", "i8", (DECKS,)),
+    ("tried", "i8", (MAX_PLAYERS,)),  # for each seat, one more than the place of its Matriarch card; 0 for none
+    ("chosen", "i8", (MAX_PLAYERS,)),
+)
+
+
+@kernel
+def _hide_hand(view: Record, seat: int) -> None:
+    for index in range(view.hand_count[seat]):
+        card = view.hand[seat, index]
+        if card != MATRIARCH_CARD:
+            view.drawn[card >> 6] &= ~(1 << (card & 63))
+        elif view.phase == DOUBLING and seat == view.seat:  # D3 has shown it
+            continue
+        else:
+            view.matriarchs_left[view.hand_back[seat, index] & ~KNOWN_SAVANNA] += 1
+        view.hand[seat, index] = HIDDEN
+
+
+@kernel
+def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+    copy_bytes(view, state, STATE_SIZE)
+    for position in range(MAX_DECK):
+        view.deck[position] = HIDDEN
+    for position in range(state.events_revealed, MAX_EVENTS):
+        view.event_stack[position] = HIDDEN
+    sees_all = tables.table_talk or seat == EVERY_SEAT
+    for other in range(tables.players):
+        if state.phase == REORIENTING or not (sees_all or other == seat):
+            _hide_hand(view, other)
+
+
+@kernel
+def _put(urns: Record, deck: int, card: int) -> None:
+    urns.cards[deck, urns.count[deck]] = card
+    urns.count[deck] += 1
+
+
+@kernel
+def _pull(urns: Record, deck: int) -> int:
+    index = next_below(urns, urns.count[deck])
+    card = urns.cards[deck, index]
+    urns.count[deck] -= 1
+    urns.cards[deck, index] = urns.cards[deck, urns.count[deck]]
+    return card
+
+
+@kernel
+def _ways_to_fill_hands(tables: Record, state: Record, urns: Record) -> float:
+    """How many deals of the unseen cards have Matriarch cards in just the `tried` places."""
+    for deck in range(DECKS):
+        urns.savanna_left[deck], urns.matriarchs_left[deck] = urns.count[deck], state.matriarchs_left[deck]
+    ways = 1.0
+    for seat in range(tables.players):
+        for index in range(state.hand_count[seat]):
+            if state.hand[seat, index] == HIDDEN:
+                deck = state.hand_back[seat, index] & ~KNOWN_SAVANNA
+                left = urns.matriarchs_left if urns.tried[seat] == index + 1 else urns.savanna_left
+                ways *= max(0, left[deck])
+                left[deck] -= 1
+    return ways
+
+
+@kernel
+def _may_be_matriarch(state: Record, seat: int, index: int) -> bool:
+    shown_one = state.phase == DOUBLING and seat == state.seat
+    return state.hand[seat, index] == HIDDEN and state.hand_back[seat, index] < KNOWN_SAVANNA and not shown_one
+
+
+@kernel
+def _try_next_places(tables: Record, state: Record, urns: Record) -> bool:
+    """Step `tried` on, as an odometer. False once it has come round."""
+    for seat in range(tables.players):
+        for index in range(urns.tried[seat], state.hand_count[seat]):
+            if _may_be_matriarch(state, seat, index):
+                urns.tried[seat] = index + 1
+                return True
+        urns.tried[seat] = 0
+    return False
+
+
+@kernel
+def _fill_hands(tables: Record, state: Record, urns: Record) -> None:
+    """No hand holds a Lion or two Matriarch cards, so her places are drawn first, each as often as it can arise."""
+    for seat in range(MAX_PLAYERS):
+        urns.tried[seat] = urns.chosen[seat] = 0
+    total = _ways_to_fill_hands(tables, state, urns)
+    while _try_next_places(tables, state, urns):
+        ways = _ways_to_fill_hands(tables, state, urns)
+        total += ways
+        if next_fraction(urns) * total < ways:
+            for seat in range(MAX_PLAYERS):
+                urns.chosen[seat] = urns.tried[seat]
+    for seat in range(tables.players):
+        for index in range(state.hand_count[seat]):
+            deck = state.hand_back[seat, index] & ~KNOWN_SAVANNA
+            if urns.chosen[seat] == index + 1:
+                state.hand[seat, index] = MATRIARCH_CARD
+                state.matriarchs_left[deck] -= 1
+            elif state.hand[seat, index] == HIDDEN:
+                state.hand[seat, index] = _pull(urns, deck)
+                mark_drawn(state, state.hand[seat, index])
+
+
+@kernel
+def _fill_deck(tables: Record, state: Record, urns: Record) -> None:
+    position = state.cards_drawn
+    for tier in range(TIERS):
+        for _ in range(state.matriarchs_left[tier]):
+            _put(urns, tier, MATRIARCH_CARD)
+        for _ in range(state.lions_left[tier]):
+            _put(urns, tier, LION_CARD)
+        while position < tables.tier_end[tier]:
+            state.deck[position] = _pull(urns, tier)
+            position += 1
+
+
+@kernel
+def _fill_events(tables: Record, state: Record, urns: Record) -> None:
+    seen = 0
+    for position in range(state.events_revealed):
+        seen |= 1 << state.event_stack[position]
+    urns.count[0] = 0
+    for tile in range(tables.event_count):
+        if not seen >> tile & 1:
+            _put(urns, 0, tile)
+    for position in range(state.events_revealed, tables.event_count):
+        state.event_stack[position] = _pull(urns, 0)
+
+
+@kernel
+def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+    copy_bytes(state, view, STATE_SIZE)
+    urns = local_record(_URNS)
+    urns.rng = key
+    for deck in range(DECKS):
+        urns.count[deck] = 0
+        for index in range(tables.deck_card_count[deck]):
+            card = tables.deck_cards[deck, index]
+            if not state.drawn[card >> 6] >> (card & 63) & 1:
+                _put(urns, deck, card)
+    _fill_hands(tables, state, urns)
+    _fill_deck(tables, state, urns)
+    if tables.events:
+        _fill_events(tables, state, urns)

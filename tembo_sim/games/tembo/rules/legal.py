@@ -1,0 +1,202 @@
+"""The legal moves of a position. Each `_add_...` takes the length of the list and returns its new length."""
+
+from tembo_sim.engine.bits import lowest_bit
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.games.tembo.grid import ROW_STEP, bit_of, row_of
+from tembo_sim.games.tembo.moves import (
+    BUILD,
+    DISCARD,
+    KEEP,
+    LIFELINE,
+    MATRIARCH,
+    ORIENT,
+    PLACE,
+    SINGLE,
+    STEP,
+    TOKEN_ENERGY,
+    TOKEN_PLACE,
+    TOKEN_REST,
+    TOKEN_ROTATE,
+    encode,
+)
+from tembo_sim.games.tembo.rules.herd import is_rough
+from tembo_sim.games.tembo.rules.placing import rough_price
+from tembo_sim.games.tembo.rules.supply import placeable
+from tembo_sim.games.tembo.state import (
+    ACTING,
+    DOUBLING,
+    MATRIARCH_CARD,
+    NO_ROTATE,
+    OTHER,
+    ROTATE,
+    STEPPING,
+    TAKE,
+)
+
+
+@kernel
+def turns_freely(tables: Record, state: Record, card: int) -> bool:
+    """T3, tokens aside."""
+    return tables.cards[card].symbol == ROTATE and not state.terms[NO_ROTATE]
+
+
+@kernel
+def _add(moves: Record, count: int, move: int) -> int:
+    moves.code[count] = move
+    return count + 1
+
+
+@kernel
+def _add_again(moves: Record, count: int, start: int, length: int, difference: int) -> int:
+    """Repeat a stretch of the list for another card, facing or kind."""
+    for index in range(length):
+        moves.code[count + index] = moves.code[start + index] + difference
+    return count + length
+
+
+@kernel
+def _add_spaces(state: Record, moves: Record, count: int, move: int, rough_too: bool) -> int:
+    """P1: `move` on each empty space adjacent to the herd."""
+    for row in range(state.near_top, state.near_bottom + 1):
+        spaces = state.empty[row] & state.near[row] & (-1 if rough_too else ~state.rough[row])
+        while spaces:
+            count = _add(moves, count, move + row * ROW_STEP + lowest_bit(spaces))
+            spaces &= spaces - 1
+    return count
+
+
+@kernel
+def _add_footprints(state: Record, moves: Record, count: int, move: int, shape: Record, rough_allowed: int) -> int:
+    """P1, P2: `move` wherever the shape fits and touches the herd, on at most `rough_allowed` rough spaces."""
+    for top in range(max(0, state.near_top - shape.height + 1), state.near_bottom + 1):
+        fits, touches = -1, 0
+        for index in range(shape.size):
+            row, shift = top + row_of(shape.offset[index]), bit_of(shape.offset[index])
+            fits &= state.empty[row] >> shift
+            touches |= state.near[row] >> shift
+        fits &= touches
+        while fits:
+            corner = top * ROW_STEP + lowest_bit(fits)
+            fits &= fits - 1
+            rough = 0
+            for index in range(shape.size):
+                rough += is_rough(state, corner + shape.offset[index])
+            moves.code[count] = move + corner
+            count += rough <= rough_allowed
+    return count
+
+
+@kernel
+def _add_placements(tables: Record, state: Record, moves: Record, count: int, card: int, facings: int) -> int:
+    elephants, price = placeable(state), rough_price(tables, state, card)
+    shapes = tables.cards[card].shape
+    count = _add_spaces(state, moves, count, encode(PLACE, card, 0, SINGLE, 0), elephants >= price)
+    spare = elephants - shapes[0].size
+    if shapes[0].size == 1 or spare < 0:
+        return count
+    rough_allowed = spare // (price - 1) if price > 1 else shapes[0].size  # P3
+    distinct = 0
+    for facing in range(4):
+        distinct |= (facings >> facing & 1) << shapes[facing].first_facing
+    while distinct:
+        facing = lowest_bit(distinct)
+        distinct &= distinct - 1
+        count = _add_footprints(state, moves, count, encode(PLACE, card, 0, facing, 0), shapes[facing], rough_allowed)
+    return count
+
+
+@kernel
+def _add_build_sites(tables: Record, state: Record, moves: Record, count: int, move: int) -> int:
+    """B1: `move` on each unbuilt area, once for each seat that its bonus may choose."""
+    areas = state.unbuilt
+    while areas:
+        area = lowest_bit(areas)
+        areas &= areas - 1
+        chooses = ((state.bonus[area] == OTHER) | (state.bonus[area] == TAKE)) & (tables.players > 1)
+        # All are written and some counted, which spares a branch that no predictor can learn.
+        for other in range(max(1, tables.players - 1)):
+            moves.code[count + other] = move + encode(0, 0, area, 0, (other + (other >= state.seat)) * chooses)
+        count += tables.players - 1 if chooses else 1
+    return count
+
+
+@kernel
+def _facings(tables: Record, state: Record, card: int) -> int:
+    """T3, as a bit for each facing."""
+    return 15 if state.may_rotate or turns_freely(tables, state, card) else 1 << tables.facing[state.seat]
+
+
+@kernel
+def _add_builds(tables: Record, state: Record, moves: Record) -> int:
+    count = sites = first = 0
+    for index in range(state.hand_count[state.seat]):
+        card = state.hand[state.seat, index]
+        facings = 0 if card == MATRIARCH_CARD else _facings(tables, state, card)
+        while facings:
+            move = encode(BUILD, card, 0, lowest_bit(facings), 0)
+            facings &= facings - 1
+            if count == 0:
+                first = move
+                count = sites = _add_build_sites(tables, state, moves, 0, move)
+            else:
+                count = _add_again(moves, count, 0, sites, move - first)
+    return count
+
+
+@kernel
+def _add_matriarch_moves(state: Record, moves: Record, count: int) -> int:
+    """A1.1."""
+    count = _add(moves, count, encode(MATRIARCH, 0, state.matriarch, 0, 0))
+    return _add_spaces(state, moves, count, encode(MATRIARCH, 0, 0, 0, 0), True)
+
+
+@kernel
+def _add_token_moves(state: Record, moves: Record, count: int) -> int:
+    """K1."""
+    count = _add(moves, count, encode(TOKEN_ENERGY, 0, 0, 0, 0))
+    count = _add(moves, count, encode(TOKEN_REST, 0, 0, 0, 0))
+    if not state.may_rotate:
+        count = _add(moves, count, encode(TOKEN_ROTATE, 0, 0, 0, 0))
+    if placeable(state) > 0:
+        count = _add_spaces(state, moves, count, encode(TOKEN_PLACE, 0, 0, 0, 0), True)
+    return count
+
+
+@kernel
+def _list_turn(tables: Record, state: Record, moves: Record) -> int:
+    """T1."""
+    count = _add_builds(tables, state, moves)
+    for index in range(state.hand_count[state.seat]):
+        card = state.hand[state.seat, index]
+        if card == MATRIARCH_CARD:
+            count = _add_matriarch_moves(state, moves, count)
+        elif placeable(state) > 0:
+            count = _add_placements(tables, state, moves, count, card, _facings(tables, state, card))
+    if count == 0:  # T4
+        for index in range(state.hand_count[state.seat]):
+            count = _add(moves, count, encode(DISCARD, state.hand[state.seat, index], 0, 0, 0))
+    return _add_token_moves(state, moves, count) if state.tokens > 0 else count
+
+
+@kernel
+def _list_orientations(tables: Record, state: Record, moves: Record) -> int:
+    """S4."""
+    count = _add(moves, 0, encode(KEEP, 0, 0, 0, 0))
+    for slot in range(tables.slots):
+        for turns in range(4):
+            if turns != state.board_turns[slot]:
+                count = _add(moves, count, encode(ORIENT, 0, slot, turns, 0))
+    return count
+
+
+@kernel
+def legal(tables: Record, state: Record, moves: Record) -> None:
+    if state.phase == ACTING:
+        moves.count = _list_turn(tables, state, moves)
+    elif state.phase == STEPPING:
+        moves.count = _add_spaces(state, moves, 0, encode(STEP, 0, 0, 0, 0), True)
+    elif state.phase == DOUBLING:  # D3
+        count = _add_matriarch_moves(state, moves, 0)
+        moves.count = _add(moves, count, encode(LIFELINE, 0, 0, 0, 0)) if state.lifelines > 0 else count
+    else:
+        moves.count = _list_orientations(tables, state, moves)

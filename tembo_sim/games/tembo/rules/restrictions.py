@@ -1,0 +1,53 @@
+"""The kinds of move that a policy can be told never to make."""
+
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.games.tembo.moves import (
+    BUILD,
+    LIFELINE,
+    MATRIARCH,
+    ORIENT,
+    PLACE,
+    SINGLE,
+    TOKEN_ENERGY,
+    TOKEN_PLACE,
+    TOKEN_REST,
+    TOKEN_ROTATE,
+    card_of,
+    how_of,
+    kind_of,
+)
+from tembo_sim.games.tembo.state import ACTING
+
+RESTRICTIONS = {
+    "tokens": "spends a token",
+    "token_energy": "spends a token on energy",
+    "token_rest": "spends a token on resting elephants",
+    "token_rotate": "spends a token on rotation",
+    "token_place": "spends a token on placing an elephant",
+    "matriarch": "plays a Matriarch card by choice",
+    "rotate": "lays a card or a footprint other than the way its player faces",
+    "reorient": "pays to turn a board",
+    "lifeline": "declines a double",
+}
+_TOKENS, _ENERGY, _REST, _TOKEN_ROTATE, _PLACE, _MATRIARCH, _ROTATE, _REORIENT, _LIFELINE = (1 << n for n in range(9))
+
+
+@kernel
+def tags(tables: Record, state: Record, move: int) -> int:
+    kind, facing = kind_of(move), tables.facing[state.seat]
+    if kind == BUILD:
+        return _ROTATE * (how_of(move) != facing)
+    if kind == PLACE:
+        unturned = tables.cards[card_of(move)].shape[facing].first_facing
+        return _ROTATE * (how_of(move) != SINGLE) * (how_of(move) != unturned)
+    if kind == MATRIARCH:
+        return _MATRIARCH * (state.phase == ACTING)
+    if kind == TOKEN_ENERGY:
+        return _TOKENS | _ENERGY
+    if kind == TOKEN_REST:
+        return _TOKENS | _REST
+    if kind == TOKEN_ROTATE:
+        return _TOKENS | _TOKEN_ROTATE | _ROTATE
+    if kind == TOKEN_PLACE:
+        return _TOKENS | _PLACE
+    return _REORIENT * (kind == ORIENT) + _LIFELINE * (kind == LIFELINE)
