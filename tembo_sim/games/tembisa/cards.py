@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tembo_sim.engine.compiling import kernel
-from tembo_sim.engine.pointers import record_dtype
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import copy_bytes, record_dtype
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import Key, below, shuffle_rank, sort_ranks, substream
 
@@ -45,11 +45,17 @@ def dice_on(card: int) -> int:
 
 
 @kernel
+def roll_die(key: Key, die: int, sides: int) -> int:
+    """Die number `die` of a stream."""
+    return 1 + below(substream(key, die), sides)
+
+
+@kernel
 def roll_dice(key: Key, dice: int, sides: int) -> int:
     """The sum of the first `dice` dice of a stream."""
     total = 0
     for die in range(dice):
-        total += 1 + below(substream(key, die), sides)
+        total += roll_die(key, die, sides)
     return total
 
 
@@ -64,3 +70,18 @@ def shuffle_cards(copies: Any, key: Key, cards: Any, start: int) -> int:
             count += 1
     sort_ranks(ranks, count, cards, start)
     return count
+
+
+@kernel
+def fill_unknown(tables: Record, key: Key, row: Any) -> None:
+    """Shuffle the cards that are missing from a row, whose positions count from 1, into its blank places."""
+    missing, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
+    copy_bytes(missing, tables.copies, KINDS)
+    for position in range(1, tables.deck_size + 1):
+        if row[position] != NO_CARD:
+            missing[row[position]] -= 1
+    count = shuffle_cards(missing, key, shuffled, 0)
+    for position in range(1, tables.deck_size + 1):
+        if row[position] == NO_CARD:
+            count -= 1
+            row[position] = shuffled[count]

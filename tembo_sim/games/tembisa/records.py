@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.match import Match
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.notation import Notation
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.settings import card_named
 
@@ -30,12 +31,10 @@ def read_key(deal: Mapping[str, Any], name: str) -> int:
         raise InputError(f"the record's deal needs '{name}': a key of up to 16 hexadecimal digits, in quotes") from None
 
 
-def read_deck(match: Match, deal: Mapping[str, Any]) -> list[int]:
+def read_deck(match: Match, names: Iterable[object]) -> list[int]:
     """A record's shuffled deck, which must be the match's own cards."""
     try:
-        cards = [card_named(name) for name in deal["deck"]]
-    except (KeyError, TypeError):
-        raise InputError("the record's deal needs 'deck': a list of every card, in the order dealt") from None
+        cards = [card_named(name) for name in names]
     except ValueError as error:
         raise InputError(f"in the record's deck, {error}") from None
     for card, copies in enumerate(match.setup.settings.copies):
@@ -44,3 +43,21 @@ def read_deck(match: Match, deal: Mapping[str, Any]) -> list[int]:
                 f"the record's deck has {cards.count(card)} of card {CARD_NAMES[card]}, but this game's has {copies}"
             )
     return cards
+
+
+class RowNotation(Notation):
+    """For the games that lay the deck out on positions 1 to N, in the state's `card`, and keep a key in `dice`."""
+
+    def normal_text(self, text: str) -> str:
+        return super().normal_text(text).lower()
+
+    def deal_summary(self, first: Position) -> dict[str, Any]:
+        state, size = first.state[0], first.match.setup.settings.deck_size
+        return {"deck": card_names(state["card"][1 : size + 1]), "dice": key_text(state["dice"])}
+
+    def laid_out(self, match: Match, deal: Mapping[str, Any]) -> Position:
+        """A position that is blank but for a record's cards and dice."""
+        position, cards = match.blank(), read_deck(match, deal["deck"])
+        position.state["card"][0, 1 : len(cards) + 1] = cards
+        position.state["dice"] = read_key(deal, "dice")
+        return position

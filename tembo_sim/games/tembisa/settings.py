@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from pydantic import field_validator
 
 from tembo_sim.engine.settings import Settings, setting
@@ -63,7 +62,3 @@ class TembisaSettings(Settings):
     def copies(self) -> list[int]:
         """How many there are of each card, by its number."""
         return [self.deck.get(name, 0) for name in CARD_NAMES]
-
-    def as_tables(self, dtype: np.dtype) -> np.ndarray:
-        """A record whose every field is the attribute of that name."""
-        return np.array([tuple(getattr(self, name) for name in dtype.names or ())], dtype)

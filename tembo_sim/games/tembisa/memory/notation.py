@@ -4,20 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.notation import Notation
 from tembo_sim.engine.rules import Move
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.memory.rules import LAY_OUT
 from tembo_sim.games.tembisa.memory.state import FINISHED, NOWHERE
-from tembo_sim.games.tembisa.records import card_names, key_text, read_deck, read_key
+from tembo_sim.games.tembisa.records import RowNotation
 
 
-class MemoryNotation(Notation):
+class MemoryNotation(RowNotation):
     def move_text(self, position: Position, move: Move) -> str:
         return f"flip {move}"
-
-    def normal_text(self, text: str) -> str:
-        return super().normal_text(text).lower()
 
     def move_words(self, position: Position, move: Move) -> str:
         before, seat = position.state[0], position.seat
@@ -39,17 +35,11 @@ class MemoryNotation(Notation):
         state = position.state[0]
         return {"cards_left": int(state["cards_left"]), "scores": state["score"][: position.match.seats].tolist()}
 
-    def deal_summary(self, first: Position) -> dict[str, Any]:
-        state, size = first.state[0], first.match.setup.settings.deck_size
-        return {"deck": card_names(state["card"][1 : size + 1]), "dice": key_text(state["dice"])}
-
     def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
         # Cards stay where they were dealt and no die is rolled before the end, so any position shows its own deal.
         return self.deal_summary(position)
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
-        position, cards = match.blank(), read_deck(match, deal)
-        position.state["card"][0, 1 : len(cards) + 1] = cards
-        position.state["dice"] = read_key(deal, "dice")
+        position = self.laid_out(match, deal)
         LAY_OUT(match.tables[0], position.state[0])
         return position

@@ -6,11 +6,8 @@ from tembo_sim.engine.compiling import Entry, Record, kernel
 from tembo_sim.engine.pointers import copy_bytes
 from tembo_sim.engine.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.scoring import win_share
-from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import Key, substream
 from tembo_sim.games.tembisa.cards import (
-    CARD_COUNTS,
-    CARD_LIST,
     D1,
     D2,
     DECK_STREAM,
@@ -19,6 +16,7 @@ from tembo_sim.games.tembisa.cards import (
     NO_CARD,
     STOP,
     dice_on,
+    fill_unknown,
     is_number,
     roll_dice,
     shuffle_cards,
@@ -148,16 +146,7 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
     copy_bytes(state, view, STATE_SIZE)
     state.dice = substream(key, DICE_STREAM)
-    unseen, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
-    copy_bytes(unseen, tables.copies, KINDS)
-    for position in range(1, tables.deck_size + 1):
-        if view.card[position] != NO_CARD:
-            unseen[view.card[position]] -= 1
-    count = shuffle_cards(unseen, substream(key, DECK_STREAM), shuffled, 0)
-    for position in range(1, tables.deck_size + 1):
-        if view.card[position] == NO_CARD:
-            count -= 1
-            state.card[position] = shuffled[count]
+    fill_unknown(tables, substream(key, DECK_STREAM), state.card)
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""The African farms: build runs of numbers, and raid those of others."""

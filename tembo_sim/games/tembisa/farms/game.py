@@ -1,0 +1,43 @@
+"""The African farms, fitted to the Game contract."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from tembo_sim.engine.game import Outcome
+from tembo_sim.engine.policy import BuiltinPolicy
+from tembo_sim.games.tembisa.farms.columns import COLUMNS
+from tembo_sim.games.tembisa.farms.moves import RESTRICTIONS
+from tembo_sim.games.tembisa.farms.policies import Builder, Raider
+from tembo_sim.games.tembisa.farms.rules import RULES
+from tembo_sim.games.tembisa.farms.settings import FarmsSettings
+from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.notation import Notation
+
+
+class Farms(Tembisa):
+    name = "tembisa-farms"
+    title = "Tembisa: the African farms"
+    settings_model = FarmsSettings
+    outcomes = (
+        Outcome("finished", "both piles ran out"),
+        Outcome("stalled", "nobody built, locked or attacked for `idle_rounds` rounds"),
+        TURN_CAP_OUTCOME,
+    )
+    columns = COLUMNS
+    rules = RULES
+    restrictions = RESTRICTIONS
+    default_policy = "raider"
+    ladder = ("random", "builder", "raider")
+    running_score = True
+    rollout_policy = "raider"
+
+    def own_policies(self) -> Mapping[str, BuiltinPolicy]:
+        return {"builder": Builder(), "raider": Raider()}
+
+    @property
+    def notation(self) -> "Notation":
+        from tembo_sim.games.tembisa.farms.notation import FarmsNotation
+
+        return FarmsNotation()

@@ -1,0 +1,149 @@
+"""What each observer can work out about the hands and the draw pile, and the views and samples that follow from it.
+
+An observer keeps a least count of each card in each hand, and a greatest count in the draw pile. With two players that
+is all there is to know. With more, it does not trace which opponent may still hold a card from before a reshuffle.
+"""
+
+from typing import Any
+
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import clear_bytes, copy_bytes
+from tembo_sim.engine.rules import EVERY_SEAT
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.streams import Key, substream
+from tembo_sim.games.tembisa.cards import (
+    CARD_COUNTS,
+    CARD_LIST,
+    DECK_STREAM,
+    DICE_STREAM,
+    KINDS,
+    MAX_CARDS,
+    MAX_PLAYERS,
+    MAX_VALUE,
+    RESHUFFLE_STREAM,
+    STOP,
+    shuffle_cards,
+)
+from tembo_sim.games.tembisa.farms.state import OBSERVERS, ONLOOKER, STATE_SIZE
+
+_HANDS_STREAM = 4
+
+
+@kernel
+def _total(copies: Any) -> int:
+    total = 0
+    for card in range(KINDS):
+        total += copies[card]
+    return total
+
+
+@kernel
+def note_shown(state: Record, seat: int, card: int, change: int) -> None:
+    """All saw the card enter (+1) or leave (-1) the seat's hand. One that leaves may be the copy that they knew of."""
+    for observer in range(OBSERVERS):
+        state.surely_held[observer, seat, card] = max(state.surely_held[observer, seat, card] + change, 0)
+
+
+@kernel
+def note_drawn(state: Record, seat: int, count: int) -> None:
+    """The seat is about to take `count` cards off the draw pile. Others learn only what it cannot fail to get."""
+    for observer in range(OBSERVERS):
+        held, in_pile = state.surely_held[observer, seat], state.maybe_in_pile[observer]
+        if observer == seat:
+            for place in range(state.draw_count - count, state.draw_count):
+                held[state.draw_pile[place]] += 1
+                in_pile[state.draw_pile[place]] -= 1
+            continue
+        undrawn = _total(in_pile) - count
+        for card in range(KINDS):
+            certain = max(in_pile[card] - undrawn, 0)
+            held[card] += certain
+            in_pile[card] -= certain
+
+
+@kernel
+def _deduce_hands(tables: Record, state: Record, observer: int) -> None:
+    """With the draw pile empty, unseen cards are in hands, and a hand has those that the others have no room for."""
+    unseen, held = local_record(CARD_COUNTS).copies, state.surely_held[observer]
+    clear_bytes(unseen, KINDS)
+    for seat in range(tables.players):
+        for card in range(KINDS):
+            unseen[card] += state.hand[seat, card] - held[seat, card]
+    total = _total(unseen)
+    for seat in range(tables.players):
+        room_elsewhere = total - (state.hand_count[seat] - _total(held[seat]))
+        for card in range(KINDS):
+            held[seat, card] += max(unseen[card] - room_elsewhere, 0)
+
+
+@kernel
+def note_new_pile(tables: Record, state: Record, copies: Any) -> None:
+    """An empty draw pile is being replaced by these cards, which all have seen."""
+    for observer in range(OBSERVERS):
+        _deduce_hands(tables, state, observer)
+        for card in range(KINDS):
+            state.maybe_in_pile[observer, card] = copies[card]
+
+
+@kernel
+def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+    copy_bytes(view, state, STATE_SIZE)
+    view.dice = view.shuffles = 0
+    clear_bytes(view.draw_pile, MAX_CARDS)
+    if seat == EVERY_SEAT:
+        return
+    for other in range(MAX_PLAYERS):
+        if other == seat:
+            continue
+        # What another seat knows would give its hand away.
+        for card in range(KINDS):
+            view.hand[other, card] = state.surely_held[seat, other, card]
+            view.maybe_in_pile[other, card] = state.maybe_in_pile[ONLOOKER, card]
+            for holder in range(MAX_PLAYERS):
+                view.surely_held[other, holder, card] = state.surely_held[ONLOOKER, holder, card]
+
+
+@kernel
+def count_unseen(tables: Record, view: Record, unseen: Any) -> None:
+    """The cards that a view does not place: those in the draw pile, and the unknown ones in hands."""
+    for card in range(KINDS):
+        unseen[card] = tables.copies[card] - view.used[card]
+    for place in range(view.discard_count):
+        unseen[view.discard_pile[place]] -= 1
+    for seat in range(tables.players):
+        for card in range(KINDS):
+            unseen[card] -= view.hand[seat, card]
+        farms = 0
+        for height in range(MAX_VALUE, 0, -1):
+            farms += view.open[seat, height] + view.locked[seat, height]
+            unseen[height] -= farms
+            unseen[STOP] -= view.locked[seat, height]
+
+
+@kernel
+def _sample_draw_pile(state: Record, key: Key, unseen: Any) -> None:
+    possible, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
+    for card in range(KINDS):
+        possible[card] = unseen[card]
+        for observer in range(OBSERVERS):
+            possible[card] = min(possible[card], state.maybe_in_pile[observer, card])
+    shuffle_cards(possible, key, shuffled, 0)
+    for place in range(state.draw_count):
+        state.draw_pile[place] = shuffled[place]
+        unseen[shuffled[place]] -= 1
+
+
+@kernel
+def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+    copy_bytes(state, view, STATE_SIZE)
+    state.dice, state.shuffles = substream(key, DICE_STREAM), substream(key, RESHUFFLE_STREAM)
+    unseen, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
+    count_unseen(tables, view, unseen)
+    _sample_draw_pile(state, substream(key, DECK_STREAM), unseen)
+    left = shuffle_cards(unseen, substream(key, _HANDS_STREAM), shuffled, 0)
+    for seat in range(tables.players):
+        for _ in range(view.hand_count[seat] - _total(view.hand[seat])):
+            left -= 1
+            state.hand[seat, shuffled[left]] += 1
+        for card in range(KINDS):
+            state.surely_held[seat, seat, card] = state.hand[seat, card]

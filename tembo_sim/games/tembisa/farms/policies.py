@@ -1,0 +1,97 @@
+"""`builder` and `raider`. Each ranks the moves on offer, so that both still play sensibly under a restriction."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tembo_sim.engine.compiling import Entry, Record, kernel
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.pointers import record_at, record_dtype
+from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.rules import Move
+from tembo_sim.engine.streams import next_below
+from tembo_sim.games.tembisa.cards import D2, MAX_PLAYERS, STOP, dice_on
+from tembo_sim.games.tembisa.farms.moves import can_build
+from tembo_sim.games.tembisa.farms.rules import RULES
+from tembo_sim.games.tembisa.farms.state import (
+    ATTACK,
+    BUILD,
+    DEFEND,
+    DISCARDING,
+    LOCK,
+    STATE,
+    TAKE,
+    move_parts,
+)
+
+_LOWEST_TO_LOCK, _LOWEST_TO_ATTACK = 4, 2
+
+# Ranks of the kinds of play. Drawing blind, stopping and not defending rank 0.
+_UNWANTED, _LOCKING, _ATTACKING, _BUILDING = -1, 100, 1000, 10_000
+
+_PARAMETERS = record_dtype(("raids", "i8"))
+
+
+@kernel
+def _rank(view: Record, move: Move, raids: int) -> int:
+    kind, owner, height, card = move_parts(move)
+    if kind == TAKE:
+        return 1 if can_build(view, view.mover, view.discard_pile[view.discard_count - 1]) else _UNWANTED
+    if kind == BUILD:
+        return _BUILDING - card
+    if kind == LOCK:
+        return _LOCKING + height if height >= _LOWEST_TO_LOCK else _UNWANTED
+    if kind == ATTACK:
+        if not raids or height < _LOWEST_TO_ATTACK:
+            return _UNWANTED
+        return _ATTACKING + (height * MAX_PLAYERS - owner) * 3 + dice_on(card)
+    if kind == DEFEND:
+        return dice_on(D2) + 1 if card == STOP else dice_on(card)
+    return 0
+
+
+@kernel
+def _any_card(view: Record, moves: Record, player: Record) -> int:
+    """Uniform over the cards in the hand, counting every copy."""
+    place = next_below(player, view.hand_count[view.mover])
+    for index in range(moves.count):
+        place -= view.hand[view.mover, move_parts(moves.code[index])[3]]
+        if place < 0:
+            return index
+    return moves.count - 1
+
+
+@kernel
+def choose(tables: Record, view: Record, moves: Record, player: Record) -> int:
+    if view.decision == DISCARDING:
+        return _any_card(view, moves, player)
+    raids = record_at(_PARAMETERS, player.parameters).raids
+    best, best_rank = 0, _UNWANTED
+    for index in range(moves.count):
+        rank = _rank(view, moves.code[index], raids)
+        if rank > best_rank:
+            best, best_rank = index, rank
+    return best
+
+
+_CHOOSE = choose_entry(choose, RULES)
+_RANK = Entry(_rank, int, STATE, int, int)
+
+
+class Builder(BuiltinPolicy):
+    summary = "builds what it can, locks tall farms and never attacks"
+    raids: ClassVar[bool] = False
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_CHOOSE, np.array([(self.raids,)], _PARAMETERS))
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray:
+        return np.array([_RANK(view[0], int(move), int(self.raids)) for move in moves], float)
+
+
+class Raider(Builder):
+    summary = "as builder, but spends its STOP cards on attacking the tallest farm"
+    raids = True

@@ -1,0 +1,1 @@
+"""The treasure hunt: a race along the deck, with no decisions."""

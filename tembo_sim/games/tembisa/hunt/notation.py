@@ -1,0 +1,52 @@
+"""The treasure hunt as text: each turn is `roll` or, after a STOP, `wait`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.rules import Move
+from tembo_sim.games.tembisa.cards import CARD_NAMES, STOP
+from tembo_sim.games.tembisa.hunt.state import FINISHED, PLAYING, WAIT
+from tembo_sim.games.tembisa.records import RowNotation
+
+
+def _effect_words(after: Any, seat: int, landing: int, explore_run: int) -> str:
+    card, ended_on = after["card"][landing], after["position"][seat]
+    if card > STOP:
+        goal = "the finish" if after["outcome"] == FINISHED else ended_on
+        return f"rolls {after['last_bonus']} more and goes on to {goal}"
+    if after["run"][landing] >= explore_run:
+        return "stays, since it is explored"
+    if card < STOP:
+        return f"goes back to {ended_on or 'the start'}"
+    missed = after["turns_to_miss"][seat]
+    return f"misses {missed} turn{'s' * (missed > 1)}" if missed else "stays"
+
+
+class HuntNotation(RowNotation):
+    def move_text(self, position: Position, move: Move) -> str:
+        return "wait" if move == WAIT else "roll"
+
+    def move_words(self, position: Position, move: Move) -> str:
+        before, seat, settings = position.state[0], position.seat, position.match.setup.settings
+        if move == WAIT:
+            return f"Seat {seat} misses a turn."
+        after = next(position.after_each([move])).state[0]
+        landing = int(before["position"][seat] + after["last_roll"])
+        if landing > settings.deck_size:
+            return f"Seat {seat} rolls {after['last_roll']} and reaches the finish."
+        meets = "finds" if before["run"][landing] else "turns"
+        return (
+            f"Seat {seat} rolls {after['last_roll']}, {meets} a {CARD_NAMES[after['card'][landing]]} on {landing}, "
+            f"and {_effect_words(after, seat, landing, settings.explore_run)}."
+        )
+
+    def state_summary(self, position: Position) -> dict[str, Any]:
+        state = position.state[0]
+        positions = state["position"][: position.match.seats].tolist()
+        return {"positions": positions, "cards_face_up": int(state["cards_face_up"])}
+
+    def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
+        position = self.laid_out(match, deal)
+        position.state["outcome"] = PLAYING
+        return position
