@@ -1,0 +1,180 @@
+"""`greedy`, which looks at this turn alone, and `rollout(n)`, which plays each option out with it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from tembo_sim.engine.compiling import Entry, Record, kernel
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.pointers import copy_bytes, record_at, record_dtype
+from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.rules import Move
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.streams import next_below
+from tembo_sim.games.bumuntu.animals import animal_ends
+from tembo_sim.games.bumuntu.board import WIDTH, holds, neighbours
+from tembo_sim.games.bumuntu.moves import legal
+from tembo_sim.games.bumuntu.rules import RULES, apply, food_cost, result
+from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, swap_worth, tile_worth
+from tembo_sim.games.bumuntu.state import (
+    ANIMAL,
+    DECLINE,
+    FEED,
+    FEEDING,
+    MOVES,
+    PASS,
+    PLAYING,
+    SHIFT,
+    SHIFTING,
+    STATE,
+    STATE_SIZE,
+    STEP,
+    SWAP,
+    TABLES,
+    move_parts,
+)
+
+_PATIENCE = 20  # turns in a row with no tile collected, after which greedy plays at random
+_MOST_OPTIONS = 12
+_WHOLE_WIN = 60  # which any number of tied winners divides
+
+_LAST_RANK = -100
+_RANK_STEP = 100_000  # more than any worth
+
+_BEST = record_dtype(("index", "i8"), ("value", "i8"), ("ties", "i8"))
+_ROLLOUT_PARAMETERS = record_dtype(("n", "i8"))
+
+
+@kernel
+def _consider(player: Record, best: Record, index: int, value: int) -> None:
+    """Keep the highest value, and a uniform choice among those that tie for it."""
+    if best.ties == 0 or value > best.value:
+        best.index, best.value, best.ties = index, value, 1
+    elif value == best.value:
+        best.ties += 1
+        if next_below(player, best.ties) == 0:
+            best.index = index
+
+
+@kernel
+def steps_to_a_tile(view: Record, cell: int) -> int:
+    """Ignoring pawns, to the nearest tile that has no pawn on it now; 0 if there is no such tile."""
+    near, steps = view.tiled & ~view.occupied, 0
+    while near != 0 and not holds(near, cell):
+        near |= neighbours(near)
+        steps += 1
+    return steps
+
+
+@kernel
+def _rank(tables: Record, view: Record, move: Move) -> int:
+    """What greedy judges by first. Worth decides between moves of equal rank."""
+    kind, cell, _ = move_parts(move)
+    if kind == FEED:
+        if animal_ends(tables, view, cell) != 0:
+            return -food_cost(tables, view, cell)
+        return _LAST_RANK + (cell == view.pawn[view.seat])
+    if kind in (STEP, ANIMAL):
+        return WIDTH * (kind == ANIMAL) - steps_to_a_tile(view, cell)
+    return _LAST_RANK if kind == SHIFT else 0
+
+
+@kernel
+def move_worth(tables: Record, view: Record, scores: Record, move: Move) -> int:
+    """The worth of the cell that a move names or, for a swap, the rise in the mover's lead."""
+    kind, cell, detail = move_parts(move)
+    if kind == SWAP:
+        return swap_worth(tables, view, scores, detail - 1)
+    return 0 if kind in (PASS, DECLINE) else tile_worth(tables, view, scores, view.seat, view.tile[cell])
+
+
+@kernel
+def greedy(tables: Record, view: Record, moves: Record, player: Record) -> int:
+    if view.barren_turns >= _PATIENCE:
+        return next_below(player, moves.count)
+    # Declining a shift and staying are listed first, and nothing outranks them when they rank 0.
+    if view.decision in (FEEDING, SHIFTING) and _rank(tables, view, moves.code[0]) == 0:
+        return 0
+    ranks, top = local_record(MOVES).code, _LAST_RANK
+    for index in range(moves.count):
+        ranks[index] = _rank(tables, view, moves.code[index])
+        top = max(top, ranks[index])
+    scores, best = local_record(SCORES), local_record(_BEST)
+    count_scores(tables, view, scores)
+    best.ties = 0
+    for index in range(moves.count):
+        if ranks[index] == top:
+            _consider(player, best, index, move_worth(tables, view, scores, moves.code[index]))
+    return best.index
+
+
+@kernel
+def _greedy_score(tables: Record, view: Record, move: Move) -> int:
+    if view.barren_turns >= _PATIENCE:
+        return 0
+    scores = local_record(SCORES)
+    count_scores(tables, view, scores)
+    return _RANK_STEP * _rank(tables, view, move) + move_worth(tables, view, scores, move)
+
+
+@kernel
+def _play_out(tables: Record, view: Record, move: Move, player: Record) -> int:
+    """The mover's share of the win, after this move and greedy play by all."""
+    state, moves = local_record(STATE), local_record(MOVES)
+    copy_bytes(state, view, STATE_SIZE)
+    apply(tables, state, move)
+    while state.outcome == PLAYING:
+        legal(tables, state, moves)
+        apply(tables, state, moves.code[greedy(tables, state, moves, player) if moves.count > 1 else 0])
+    return int(_WHOLE_WIN * result(tables, state, view.seat) + 0.5)
+
+
+@kernel
+def rollout(tables: Record, view: Record, moves: Record, player: Record) -> int:
+    games, favourite = record_at(_ROLLOUT_PARAMETERS, player.parameters).n, greedy(tables, view, moves, player)
+    best = local_record(_BEST)
+    best.ties = 0
+    # Each other option is tried with chance wanted / left, which draws a uniform subset in one pass.
+    wanted, left = _MOST_OPTIONS - 1, moves.count - 1
+    for index in range(moves.count):
+        if index != favourite:
+            left -= 1
+            if next_below(player, left + 1) >= wanted:
+                continue
+            wanted -= 1
+        won = 0
+        for _ in range(games):
+            won += _play_out(tables, view, moves.code[index], player)
+        _consider(player, best, index, won)
+    return best.index
+
+
+_GREEDY = choose_entry(greedy, RULES)
+_GREEDY_SCORE = Entry(_greedy_score, int, TABLES, STATE, int)
+_ROLLOUT = choose_entry(rollout, RULES)
+
+
+class Greedy(BuiltinPolicy):
+    summary = "collects a tile whenever it can, and ends near the next"
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_GREEDY)
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray:
+        return np.array([_GREEDY_SCORE(match.tables[0], view[0], int(move)) for move in moves], float)
+
+
+class RolloutParameters(PolicyParameters):
+    n: int = Field(8, ge=1, le=1000, description="games played out after each option")
+
+
+class Rollout(BuiltinPolicy):
+    summary = "plays up to 12 options to the end n times each, with greedy in every seat"
+    parameters_model = RolloutParameters
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_ROLLOUT, np.array([(parameters.n,)], _ROLLOUT_PARAMETERS))
