@@ -39,7 +39,7 @@ class TreeSearch(BuiltinPolicy):
         plan["simulations"], plan["exploration"] = parameters.simulations, parameters.exploration
         plan["capacity"] = 2 << parameters.simulations.bit_length()
         plan["cooperative"] = game.cooperative
-        if getattr(game, "running_score", False):
+        if game.running_score:
             score_type, plan["score_offset"], *_ = (game.rules.row_dtype.fields or {})["score"]
             plan["score_is_float"] = score_type.base.kind == "f"
             plan["turns"] = parameters.rounds * match.seats
@@ -51,7 +51,7 @@ class TreeSearch(BuiltinPolicy):
 
 
 def _rollout_policy(match: "Match", name: str | None) -> CompiledPolicy:
-    policy = match.game.policy(name or getattr(match.game, "rollout_policy", "random"))
+    policy = match.game.policy(name or match.game.rollout_policy)
     if "simulations" in policy.parameters_model.model_fields:
         raise InputError(f"'{name}' searches, so it is too slow for rollouts: name a policy that does not")
     return policy.build(match, policy.parameters_model(), {})
