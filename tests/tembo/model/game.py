@@ -3,6 +3,21 @@
 from tests.tembo.model.savanna import plus, turned
 from tests.tembo.model.table import GameOver, Table
 
+TALLIES = {
+    "decisions": "decision",
+    "builds": "build",
+    "placements": "place",
+    "discards": "discard",
+    "matriarch_actions": "matriarch",
+    "doubles": "double",
+    "trees_eaten": "tree eaten",
+    "lost_to_lions": "lost to lions",
+    "tokens_on_energy": "token energy",
+    "tokens_on_rest": "token rest",
+    "tokens_on_rotation": "token rotate",
+    "tokens_on_placing": "token place",
+}
+
 
 def spell(*cells):
     return " ".join(sorted(f"{x},{y}" for x, y in cells))
@@ -22,7 +37,6 @@ def normal_text(move):
 class ModelGame(Table):
     def __init__(self, setup, deal):
         super().__init__(setup, deal)
-        self.turns = 0
         self.lifelines = self.numbers.lifelines if len(self.players) == 1 else 0
         self.rotation_bought = False
         self.outcome = None
@@ -32,6 +46,7 @@ class ModelGame(Table):
     def play(self, move):
         move = normal_text(move)
         assert move in self.legal, f"the model does not allow '{move}'"
+        self.seen["decision"] += 1
         self._resume(move)
 
     def _resume(self, move):
@@ -54,6 +69,19 @@ class ModelGame(Table):
 
     def result(self):
         return {"outcome": self.outcome, "turns": self.turns, "landmarks": len(self.visited)}
+
+    def row(self):
+        """The columns of a finished game that follow plainly from the rules."""
+        return self.result() | {
+            "won": self.outcome == "won",
+            "energy_left": max(0, self.energy),
+            "cards_left": len(self.deck),
+            "elephants_left": sum(self.numbers.elephants - player.removed for player in self.players),
+            "end_column": self.matriarch[0] // 3,
+            "end_row": self.matriarch[1] // 3,
+            **{f"landmark_turn_{visit}": turn for visit, turn in enumerate(self.visit_turns, 1)},
+            **{column: self.seen[happening] for column, happening in TALLIES.items()},
+        }
 
     def _whole_game(self):
         if self.numbers.reorient:

@@ -50,7 +50,8 @@ class Table:
         self.lions = [Lion(area) for area in (self.journey.lioness, self.journey.lion) if area]
         self.standees = set(COLOURS.values())  # those in the game
         self.standing = set(self.standees)
-        self.visited = []
+        self.turns = 0
+        self.visited, self.visit_turns = [], []
         self.event_stack = [self.components.events[name] for name in deal["events"]]
         self.active_events = []  # the older first
         self.house_uses = Counter()
@@ -131,6 +132,7 @@ class Table:
                 self.change_energy(self.in_force(f"rich_{colour}", getattr(self.numbers, f"{colour}_energy")))
         visits = [purple for purple in self.savanna.landmarks if purple <= herd and purple not in self.visited]
         self.visited += visits
+        self.visit_turns += [self.turns] * len(visits)
         if len(self.visited) == len(self.savanna.landmarks):
             self.savanna.open_destination()  # M4
         if herd.issuperset(self.savanna.destination[1:3]):
