@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING, Any
 from tembo_sim.version import __version__
 
 if TYPE_CHECKING:
+    from tembo_sim.api.batch import Batch
     from tembo_sim.api.runs import run, simulate
     from tembo_sim.engine.errors import InputError, PolicyError
     from tembo_sim.experiment.errors import RunError
     from tembo_sim.experiment.results import Results, load
 
-__all__ = ["InputError", "PolicyError", "Results", "RunError", "__version__", "load", "run", "simulate"]
+__all__ = ["Batch", "InputError", "PolicyError", "Results", "RunError", "__version__", "load", "run", "simulate"]
 
 # Each name is imported when first used, so that the command line starts without the compiler.
 _HOMES = {
+    "Batch": "api.batch",
     "InputError": "engine.errors",
     "PolicyError": "engine.errors",
     "Results": "experiment.results",
@@ -29,7 +31,7 @@ _HOMES = {
     "run": "api.runs",
     "simulate": "api.runs",
 }
-_PUBLIC_MODULES = ("analysis", "report")
+_PUBLIC_MODULES = ("analysis", "gamekit", "policykit", "report")
 
 
 def __getattr__(name: str) -> Any:

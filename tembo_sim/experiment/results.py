@@ -1,6 +1,7 @@
 """A stored run, opened for reading."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,6 +37,14 @@ def _scan(paths: list[Path], schema: Any) -> pl.LazyFrame:
     if not paths:
         return pl.LazyFrame(schema=schema)
     return pl.scan_parquet([path.resolve() for path in paths], glob=False, hive_partitioning=False)
+
+
+def _by_key(table: pl.LazyFrame, keys: pl.DataFrame) -> dict[tuple[int, ...], dict[str, Any]]:
+    # Bounds let whole files be skipped; the join then picks the rows.
+    near = table.filter(pl.col(name).is_between(keys[name].min(), keys[name].max()) for name in KEY)
+    wide_key = [pl.col(name).cast(pl.Int64) for name in KEY]
+    rows = near.join(keys.lazy(), left_on=wide_key, right_on=KEY, how="semi").collect(engine="streaming")
+    return {tuple(row[name] for name in KEY): row for row in rows.iter_rows(named=True)}
 
 
 class Results:
@@ -146,22 +155,30 @@ class Results:
 
     def replay(self, cell: int, deal: int, play: int = 0) -> Replay:
         """Play one game through, from its kept moves or else from its seed, and check it against its row."""
-        key = {"cell": cell, "deal": deal, "play": play}
-        rows = self.games.filter(**key).collect()
-        if rows.is_empty():
-            raise InputError(f"there is no game with cell {cell}, deal {deal} and play {play}.", str(self.folder))
-        row, kept = rows.row(0, named=True), self._moves.filter(**key).collect()["moves"].to_list()
+        return next(self.replays(pl.DataFrame({"cell": [cell], "deal": [deal], "play": [play]})))
+
+    def replays(self, games: pl.DataFrame) -> Iterator[Replay]:
+        """As `replay`, for each row of a table with `cell`, `deal` and `play`. The files are read only once."""
+        keys = games.select(KEY).cast(pl.Int64)
+        rows, moves = (_by_key(table, keys) for table in (self.games, self._moves))
+        for key in keys.iter_rows():
+            if key not in rows:
+                raise InputError("there is no game with cell {}, deal {} and play {}.".format(*key), str(self.folder))
+            yield self._replay(rows[key], moves[key]["moves"] if key in moves else None)
+
+    def _replay(self, row: Mapping[str, Any], kept_moves: Sequence[int] | None) -> Replay:
+        cell, deal, play, kept = row["cell"], row["deal"], row["play"], kept_moves is not None
         experiment, planned = self.experiment, self.experiment.cells[cell]
         notices = self._rules_changes() + ([] if kept else self._policy_changes(planned))
         match = Match(experiment.game, planned.setup, planned.pin)
-        moves = tuple(kept[0] if kept else self._player(cell).play_game(deal, play).moves_of(0).tolist())
+        moves = tuple(self._player(cell).play_game(deal, play).moves.tolist() if kept_moves is None else kept_moves)
         first = match.deal(experiment.seed, deal)
         problem = disagreement(first, moves, row)
         if problem is not None:
             advice = [] if kept else ["Only games whose moves were kept replay without their policy."]
             what = f"cell {cell}, deal {deal}, play {play} does not replay as it was stored: {problem}."
             raise ReplayError(" ".join([what, *notices, *advice]), str(self.folder))
-        return Replay(match, first, moves, row, experiment.seed, bool(kept), tuple(notices))
+        return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices))
 
     def _rules_changes(self) -> list[str]:
         then, now = self._manifest["rules_version"], self.experiment.game.rules_version

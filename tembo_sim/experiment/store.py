@@ -29,18 +29,18 @@ _SHARE_OF_RUN_AT_RISK = 0.25
 
 @contextmanager
 def _interrupt_deferred() -> Iterator[None]:
-    """Let a write finish before Ctrl-C takes effect."""
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGINT) is None:
-        yield
-        return
-    heard = []
-    previous = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    """Let a write finish before Python hears of Ctrl-C or of a request to end."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    handled = [kind for kind in (signal.SIGINT, signal.SIGTERM) if in_main_thread and callable(signal.getsignal(kind))]
+    heard: list[int] = []
+    previous = {kind: signal.signal(kind, lambda number, _: heard.append(number)) for kind in handled}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for kind, handler in previous.items():
+            signal.signal(kind, handler)
     if heard:
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(heard[0])
 
 
 class Store:

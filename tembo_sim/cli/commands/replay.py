@@ -1,0 +1,84 @@
+"""`tembo-sim replay`: stored games, move by move."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tembo_sim.cli.options import ResultsFolder
+from tembo_sim.cli.output import tell, tell_notices
+from tembo_sim.engine.errors import InputError
+
+if TYPE_CHECKING:
+    from tembo_sim.experiment.replaying import Replay
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    html = "html"
+
+
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where", metavar="COLUMN=VALUE", help="Only such games, as in outcome=won or 'turns<10'. May be repeated."
+    ),
+]
+Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most games to show.")]
+Form = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="json prints one record a line; html is a viewer.")
+]
+Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write to a file, not standard output.")]
+
+
+def _announced(replays: Iterable["Replay"]) -> Iterator["Replay"]:
+    said: set[str] = set()
+    for game in replays:
+        tell_notices(notice for notice in game.notices if notice not in said)
+        said.update(game.notices)
+        yield game
+
+
+def _texts(replays: Iterable["Replay"], form: Format) -> Iterator[str]:
+    import json
+
+    if form is Format.html:
+        from tembo_sim.report import replay_page
+
+        yield replay_page(list(replays))
+        return
+    for number, game in enumerate(replays):
+        yield json.dumps(game.record, separators=(",", ":")) if form is Format.json else "\n" * (number > 0) + str(game)
+
+
+def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = Format.text, out: Out = None) -> None:
+    """Show stored games move by move, the first by cell, deal and play. Each is checked against its row."""
+    from tembo_sim.experiment.results import load
+    from tembo_sim.experiment.selecting import first_games
+
+    results = load(folder)
+    tell_notices(results.notices)
+    keys, found = first_games(results.games, where or (), limit)
+    if not found:
+        raise InputError(f"no game has {' and '.join(where)}." if where else "it holds no games yet.", str(folder))
+    texts = _texts(_announced(results.replays(keys)), form)
+    if out is not None:
+        from tembo_sim.report.files import write_file
+
+        write_file(out, "".join(f"{text}\n" for text in texts).encode())
+        tell(f"Wrote {out}")
+    elif form is Format.html:
+        sys.stdout.buffer.write(next(texts).encode())  # the page says that it is UTF-8, whatever the console is
+    else:
+        for text in texts:
+            print(text, flush=True)
+    if found > limit:
+        tell(f"That is {limit:,} of {found:,} such games. For more, raise --limit.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(replay)

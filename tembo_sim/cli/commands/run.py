@@ -1,0 +1,95 @@
+"""`tembo-sim run`: play an experiment into a folder, then print its summary and write its report."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.output import tell
+from tembo_sim.engine.errors import PolicyError
+from tembo_sim.experiment.errors import RunError
+
+INTERRUPTED = 130
+_MOST_CELLS_PRINTED = 200
+
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "-o", metavar="DIR", help="Where the results go.  [default: results/<the file's name>]"),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the dask cluster with this scheduler, not on this machine.")
+]
+Restart = Annotated[bool, typer.Option("--restart", help="Discard the games that the folder holds, and start again.")]
+Report = Annotated[bool, typer.Option(help="End by writing report.html.")]
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """So that a shutdown or a job queue's time limit also saves the games in hand."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def run(
+    experiment: ExperimentFile,
+    out: Out = None,
+    jobs: Jobs = None,
+    overrides: Overrides = None,
+    scheduler: Scheduler = None,
+    restart: Restart = False,
+    report: Report = True,
+) -> None:
+    """Play an experiment, and store one row a game.
+
+    Run it again to finish an interrupted run, or after raising `games` or adding values to a sweep: only what is
+    missing is played.
+    """
+    from tembo_sim.experiment.folder import GAMES, default_folder
+    from tembo_sim.experiment.reading import read_experiment
+    from tembo_sim.experiment.running import run_experiment
+
+    checked = read_experiment(experiment, overrides)
+    folder = out or default_folder(checked.name)
+
+    def what_stays() -> str:
+        again = "Run the command again without --restart" if restart else "Run the same command again"
+        stored = any((folder / GAMES).glob("*.parquet"))
+        return f"The finished games are in {folder}. {again} to go on." if stored else "No games were stored."
+
+    try:
+        with _termination_as_interrupt():
+            results = run_experiment(checked, folder, jobs, progress=True, scheduler=scheduler, restart=restart)
+    except KeyboardInterrupt:
+        tell(f"Stopped. {what_stays()}")
+        raise typer.Exit(INTERRUPTED) from None
+    except RunError as error:
+        raise RunError(f"{error} {what_stays()}") from error
+    except PolicyError as error:
+        if not any((folder / GAMES).glob("*.parquet")):
+            raise
+        mended = "A mended policy is a different one, so give it another --out, or use --restart."
+        raise PolicyError(f"{error}\nThe finished games are in {folder}. {mended}") from error
+
+    from tembo_sim.cli.summary_text import summary_text
+
+    print(summary_text(results, _MOST_CELLS_PRINTED), flush=True)
+    tell(f"Games: {folder / GAMES}")
+    if report:
+        from tembo_sim.report import write_report
+
+        tell(f"Report: {write_report(results)}")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)

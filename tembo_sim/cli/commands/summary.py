@@ -1,0 +1,41 @@
+"""`tembo-sim summary`: a stored run as a row a cell."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tembo_sim.cli.options import ResultsFolder
+from tembo_sim.cli.output import tell, tell_notices
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+
+
+def summary(
+    folder: ResultsFolder,
+    form: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="json prints one cell a line.")
+    ] = Format.text,
+    table: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table, as .csv or .xlsx.")] = None,
+) -> None:
+    """Print each cell's win rate with its 95% interval, and how its games ended."""
+    import json
+
+    from tembo_sim.cli.summary_text import summary_text
+    from tembo_sim.experiment.results import load
+
+    results = load(folder)
+    tell_notices(results.notices)
+    if table is not None:
+        from tembo_sim.report import save_table
+
+        tell(f"Table: {save_table(results.summary(), table)}")
+    print(summary_text(results) if form is Format.text else "\n".join(map(json.dumps, results.summary().to_dicts())))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(summary)

@@ -1,0 +1,111 @@
+"""A run's summary as plain text in aligned columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tembo_sim.experiment.results import Results
+from tembo_sim.experiment.rows import cell_columns
+from tembo_sim.experiment.spans import rotations
+
+Row = Mapping[str, Any]
+Columns = dict[str, list[str]]  # each heading's entries
+
+_STOPPED_BY = {"target_error": "target met", "games": "out of games", None: "not yet"}
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
+
+
+def _interval(row: Row, name: str) -> str:
+    return "-" if row[name] is None else f"{100 * row[f'{name}_low']:.1f} to {100 * row[f'{name}_high']:.1f}"
+
+
+def _share_and_interval(row: Row, name: str) -> str:
+    return "-" if row[name] is None else f"{_percent(row[name])} ({_interval(row, name)})"
+
+
+def _label(value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "default", True: "yes", False: "no"}[value]
+    text = f"{value:.12g}" if isinstance(value, float) else str(value)
+    return text if text.isprintable() else ascii(text)  # a user's text must not steer the terminal
+
+
+def _aligned(labels: Columns, numbers: Columns) -> list[str]:
+    columns = [
+        [pad(text, max(map(len, (heading, *entries)))) for text in (heading, *entries)]
+        for pad, group in ((str.ljust, labels), (str.rjust, numbers))
+        for heading, entries in group.items()
+    ]
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+
+
+def _labels(rows: Sequence[Row], names: Sequence[str]) -> Columns:
+    return {name: [_label(row[name]) for row in rows] for name in ("cell", *names)}
+
+
+def _figures(results: Results, rows: Sequence[Row]) -> Columns:
+    game, outcomes = results.experiment.game, results.experiment.game.outcomes
+    columns = {"games": [f"{row['games']:,}" for row in rows]}
+    if game.cooperative:
+        columns["win rate"] = [_percent(row["win_rate"]) for row in rows]
+        columns["95% interval"] = [_interval(row, "win_rate") for row in rows]
+    else:
+        for seat in range(max(cell.setup.settings.players for cell in results.experiment.cells)):
+            columns[f"seat {seat}"] = [_share_and_interval(row, f"win_share_{seat}") for row in rows]
+    for outcome in outcomes[1:]:
+        columns[outcome.name] = [_percent(row[f"outcome_{outcome.name}"]) for row in rows]
+    columns["mean turns"] = ["-" if row["mean_turns"] is None else f"{row['mean_turns']:.1f}" for row in rows]
+    if results.experiment.target_error is not None:
+        columns["stopped"] = [_STOPPED_BY[row["stopped_by"]] for row in rows]
+    return columns
+
+
+def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
+    experiment = results.experiment
+    count = f"{results.games_stored:,} {'game' if results.games_stored == 1 else 'games'}"
+    given = "".join(f"; {name} {value}" for name, value in shared.items())
+    lines = [f"{_label(experiment.game.title)}: {count}{' (partial run)' if results.partial else ''}{given}"]
+    if not experiment.game.cooperative:
+        lines.append("Win share by seat, with its 95% interval:")
+    return lines
+
+
+def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[str]:
+    experiment = results.experiment
+    mixed = {number for number, cell in enumerate(experiment.cells[:cells]) if rotations(experiment.game, cell) > 1}
+    if not mixed:
+        return []
+    rows = [row for row in results.policy_shares().iter_rows(named=True) if row["cell"] in mixed]
+    labels = _labels(rows, [name for name in varying if name != "policy"])
+    labels["policy"] = [_label(row["seated"]) for row in rows]
+    numbers = {
+        "seats": [str(row["seats"]) for row in rows],
+        "win share": [_percent(row["win_share"]) for row in rows],
+        "95% interval": [_interval(row, "win_share") for row in rows],
+        "fair share": [_percent(row["fair_share"]) for row in rows],
+    }
+    return ["", "Win share of one seat by policy, with the line-up rotated through the seats:", *_aligned(labels, numbers)]
+
+
+def _target_lines(target_error: float | None, rows: Sequence[Row]) -> list[str]:
+    if target_error is None:
+        return []
+    met, short = (sum(row["stopped_by"] == reason for row in rows) for reason in ("target_error", "games"))
+    line = f"{met:,} of {len(rows):,} cells stopped with intervals within {100 * target_error:g} points either way."
+    return ["", line + (f" {short:,} ran out of games first: raise `games` to go on." if short else "")]
+
+
+def summary_text(results: Results, most_cells: int | None = None) -> str:
+    """Columns that are the same in every cell go in the heading."""
+    table = results.summary()
+    rows = table.to_dicts()
+    names, shown = cell_columns(results.experiment), rows[:most_cells]
+    varying = [name for name in names if table[name].n_unique() > 1]
+    lines = _heading(results, {name: _label(rows[0][name]) for name in names if name not in varying})
+    lines += _aligned(_labels(shown, varying), _figures(results, shown))
+    if len(shown) < len(rows):
+        lines.append(f"... and {len(rows) - len(shown):,} more cells, which `tembo-sim summary` lists.")
+    lines += _policy_table(results, varying, len(shown))
+    return "\n".join(lines + _target_lines(results.experiment.target_error, rows))
