@@ -29,9 +29,9 @@ def wilson(wins: ArrayLike, games: ArrayLike, z: float = Z95) -> Interval:
     wins, games = np.asarray(wins, float), np.asarray(games, float)
     variance = wins * np.maximum(games - wins, 0) / np.where(games > 0, games, 1)
     centre, margin, total = wins + z * z / 2, z * np.sqrt(variance + z * z / 4), games + z * z
-    return Interval(
-        np.where(wins <= 0, 0.0, (centre - margin) / total), np.where(wins >= games, 1.0, (centre + margin) / total)
-    )
+    low = np.where(wins <= 0, 0.0, (centre - margin) / total)
+    high = np.where(wins >= games, 1.0, (centre + margin) / total)
+    return Interval(low[()], high[()])
 
 
 def effective_games(sums: DealSums) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Experiments on the toy game and on a tiny game of memory, and ways to compare their rows."""
 
+import json
+from contextlib import contextmanager
 from pathlib import Path
 
 from polars.testing import assert_frame_equal
@@ -17,6 +19,7 @@ def toy(**keys):
 
 def memory(**keys):
     settings = {"players": 2, "deck": TINY_DECK} | keys.pop("settings", {})
+    settings = {name: value for name, value in settings.items() if name not in keys.get("sweep", {})}
     return build_experiment({"game": "tembisa-memory", "games": 101, "policy": "random", "settings": settings} | keys)
 
 
@@ -28,3 +31,14 @@ def assert_same_run(one, other):
     assert_frame_equal(rows_of(one), rows_of(other))
     assert_frame_equal(one.kept(), other.kept())
     assert_frame_equal(one.summary(), other.summary())
+
+
+@contextmanager
+def edit_manifest(folder):
+    manifest = json.loads((folder / "run.json").read_text())
+    yield manifest
+    (folder / "run.json").write_text(json.dumps(manifest))
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and ".work" not in path.parts}
