@@ -3,13 +3,10 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.match import Match, Position
-
-if TYPE_CHECKING:
-    import polars as pl
+from tembo_sim.engine.settings import Setup
 
 _WIDTH, _LINE_HEIGHT, _LINE_LENGTH = 420, 20, 50
 
@@ -54,12 +51,8 @@ class Drawing:
         """What `tembo-sim show` can draw, by subject. The default is the start of the first deal."""
         return {"start": [Picture("start", "The start of a game", self.position(match.deal(1, 0)))]}
 
-    def map_name(self, match: Match) -> str | None:
-        """The same for all set-ups whose games can share a `loss_map`; None if the game has no such map."""
-        return None
-
-    def loss_map(self, match: Match, games: "pl.LazyFrame") -> Picture | None:
-        """Where on the table these games, all with this match's `map_name`, went wrong."""
+    def places(self, setup: Setup, rates: Mapping[str, Mapping[tuple[int, int], float]]) -> str | None:
+        """The map, marked with how many times a game each kind of `Insight.places` happens at each x, y."""
         return None
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from tembo_sim.analysis.words import capital
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
 from tembo_sim.report.palette import BLUE, MOST_SERIES, ORANGE
-from tembo_sim.report.words import Unit, label, sentence_case, spoken
+from tembo_sim.report.words import Unit, label, measure_name, spoken
 
 _MOST_EFFECTS = 16
 _MOST_MAPS = 32
@@ -20,8 +21,7 @@ def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
 
 
 def _measure(table: pl.DataFrame) -> str:
-    name = str(_first(table, "measure", "won"))
-    return "win rate" if name == "won" else spoken(name)
+    return measure_name(str(_first(table, "measure", "won")))
 
 
 def _unit(table: pl.DataFrame) -> Unit:
@@ -73,7 +73,7 @@ def ranking_chart(table: pl.DataFrame) -> Chart:
     order = pl.col("mean").mean().over("name")
     table = table.with_columns(entry=pl.lit(f"{subject} ") + pl.col("name").cast(pl.String) + stars)
     table = table.sort(order, descending=True, maintain_order=True)
-    return _estimates(table, ["entry"], f"{sentence_case(_measure(table))} by {subject}", ["policy", "players"])
+    return _estimates(table, ["entry"], f"{capital(_measure(table))} by {subject}", ["policy", "players"])
 
 
 def effects_chart(table: pl.DataFrame) -> Chart:
@@ -108,7 +108,7 @@ def timeline_chart(table: pl.DataFrame) -> Chart:
         table.with_columns(pl.col("gauge").str.replace_all("_", " ")),
         "turn",
         "mean",
-        title=f"{sentence_case(gauges[0]) if len(gauges) == 1 else 'The game'}, turn by turn",
+        title=f"{capital(gauges[0]) if len(gauges) == 1 else 'The game'}, turn by turn",
         value_label="mean of the games still going",
         unit="number",
         group="group",
@@ -131,7 +131,7 @@ def luck_chart(table: pl.DataFrame) -> Chart:
 
 def skill_chart(table: pl.DataFrame) -> Chart:
     """For `skill_gain` and `ladder`."""
-    return _estimates(table, ["policy"], f"{sentence_case(_measure(table))} at each level of play")
+    return _estimates(table, ["policy"], f"{capital(_measure(table))} at each level of play")
 
 
 def seats_chart(table: pl.DataFrame) -> Chart:
@@ -140,12 +140,18 @@ def seats_chart(table: pl.DataFrame) -> Chart:
     return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")
 
 
+def lineups_chart(table: pl.DataFrame) -> Chart:
+    """For `Results.policy_shares`, with a `context`."""
+    columns = {"value": "win_share", "low": "win_share_low", "high": "win_share_high", "marks": "fair_share"}
+    return _estimates(table, ["context", "seated"], "Win share by policy", value_label="win share of a seat", **columns)
+
+
 def spreads_chart(table: pl.DataFrame) -> Chart:
     """The measures have different scales, so it shows the table's first."""
     table = table.filter(pl.col("measure") == _first(table, "measure", ""))
     options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number"}
     return _estimates(
-        table, ["context"], f"{sentence_case(_measure(table))}: the median, and the middle 80%", **options
+        table, ["context"], f"{capital(_measure(table))}: the median, and the middle 80%", **options
     )
 
 

@@ -1,13 +1,13 @@
 """Names and numbers as people read them."""
 
 import math
-from collections.abc import Sequence
 from typing import Literal
 
 from tembo_sim.engine.svg import printable
 
 # A share is shown as a percentage, and `points` is a difference between two shares.
 Unit = Literal["share", "points", "number"]
+_NAMES = {"variant", "policy", "series", "verdict", "group", "gauge", "axis"}  # columns whose values need no heading
 
 
 def spoken(name: str) -> str:
@@ -15,8 +15,10 @@ def spoken(name: str) -> str:
     return name.replace("_", " ")
 
 
-def sentence_case(words: str) -> str:
-    return words[:1].upper() + words[1:]
+def measure_name(name: str) -> str:
+    if name.startswith("win_share_"):
+        return f"win share of seat {name.removeprefix('win_share_')}"
+    return {"won": "win rate", "win_share": "win share of the first policy"}.get(name, spoken(name))
 
 
 def label(value: object) -> str:
@@ -47,9 +49,8 @@ def _percentage(share: float) -> str:
     return f"{share:.0%}" if share in (0, 1) else f"{share:.1%}"
 
 
-def listing(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def value_name(column: str, value: object) -> str:
+    """`journey 5`, but just `expert`: what is not a setting's value explains itself."""
+    if column == "outcome":
+        return spoken(label(value))
+    return label(value) if column in _NAMES else f"{spoken(column)} {label(value)}"

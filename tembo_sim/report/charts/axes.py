@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tembo_sim.engine.svg import MUTED, shortened
 from tembo_sim.report.palette import series_colours
-from tembo_sim.report.words import Unit, label, spoken
+from tembo_sim.report.words import Unit, label, value_name
 
 LETTERS_ACROSS = 56  # of tick labels, on a chart's full width
 LEGEND_LINE = 0.24  # inches
@@ -74,14 +74,6 @@ def make_panels(figure: Figure, column: str | None, values: Sequence[Any]) -> li
             axes.set_title(wrapped(value_name(column, value), LETTERS_ACROSS // columns), fontweight="bold", size=9)
         panels.append(axes)
     return panels
-
-
-def value_name(column: str, value: object) -> str:
-    """A word explains itself, but a number or a letter needs the column's name."""
-    if column == "outcome":
-        return spoken(label(value))
-    speaks = isinstance(value, str) and len(value) > 2
-    return label(value) if speaks else f"{spoken(column)} {label(value)}"
 
 
 def label_panels(figure: Figure, panels: Sequence[Axes], x: str, y: str) -> None:

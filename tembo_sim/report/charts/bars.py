@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from tembo_sim.engine.svg import WHITE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
-from tembo_sim.report.words import spoken
+from tembo_sim.report.words import spoken, value_name
 
 _MOST_SPACED_BARS = 40
 
@@ -69,14 +69,14 @@ def spread_chart(
     group: str | None = None,
     colours: Mapping[Any, str] | None = None,
     names: Mapping[Any, str] | None = None,
+    step: float = 1,
 ) -> Chart:
-    """Histograms that are already counted: a share for each `x`. Each `group` gets a strip, headed by `names`."""
+    """A histogram: a share for each bar, `step` wide, at `x`. Each `group` gets a strip, headed by `names`."""
     series = shared.series(table, group, colours)
     strips = shared.split(table, group)
 
     def draw(figure: Figure) -> None:
         places = np.unique(shared.numbers(table, x))
-        step = np.diff(places).min() if len(places) > 1 else 1
         panels = figure.subplots(len(series), sharex=True, squeeze=False)[:, 0]
         for axes, (name, colour) in zip(panels, series.items(), strict=True):
             shares = shared.numbers(strips[name], value)
@@ -86,7 +86,7 @@ def spread_chart(
             axes.grid(axis="y")
             axes.tick_params(axis="y", labelsize=9)
             if group:
-                axes.set_title((names or {}).get(name) or shared.value_name(group, name), size=9.5)
+                axes.set_title((names or {}).get(name) or value_name(group, name), size=9.5)
         margin = step * max(0.7, 4 - len(places))
         panels[-1].set(xlim=(places[0] - margin, places[-1] + margin), xlabel=x_label or spoken(x))
         panels[-1].xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True))

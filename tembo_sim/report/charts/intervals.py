@@ -39,7 +39,8 @@ def interval_chart(
     """
     shown, names = _ends(table, label)
     series = shared.series(shown, group, colours)
-    legend = shared.legend_of(group, series) | ({spoken(marks): INK} if marks else {})
+    named_by_rows = group is None or shown.n_unique([label, group]) == len(series) == len(names)
+    legend = ({} if named_by_rows else shared.legend_of(group, series)) | ({spoken(marks): INK} if marks else {})
     texts = [shared.wrapped(name, _LABEL_LETTERS) for name in names]
     dodged = shown.height > len(names)
     row_height = max(0.36 if any("\n" in text for text in texts) else 0.25, dodged * (0.15 * len(series) + 0.1))

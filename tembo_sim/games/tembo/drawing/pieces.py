@@ -1,0 +1,163 @@
+"""Spaces, cards and pieces. Each is drawn from its top left corner, or about its middle if it is round."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from tembo_sim.engine import svg
+
+CELL = 20
+AREA = 3 * CELL
+
+SAND = "#e8d49c"
+EMPTY = "#f1eee2"
+EDGE = "#7d6a3a"
+PURPLE = "#7d4ba0"
+DANGER = "#c8391a"
+GOLD = "#ffcb2e"
+_LION = "#eda12f"
+
+SPACE_NAMES = {"o": "open", "w": "water", "x": "rough", "L": "landmark"}
+TREE_NAMES = {"G": "green", "R": "red", "N": "brown", "B": "blue"}
+# The crowns differ in shape, since green, red and brown look alike to many eyes.
+_TREES = {
+    "G": ("#2b8a3e", "#dcefd2", "M10 2.6a5.3 5.3 0 1 0 .01 0z"),
+    "R": ("#d12f2f", "#fbdcd6", "M10 2 16 13H4z"),
+    "N": ("#7a4a21", "#ecdcc6", "M2.5 9.5Q3 4.5 10 4.5T17.5 9.5z"),
+    "B": ("#2848b8", "#dde2fa", "M10 2 15.5 8 10 14 4.5 8z"),
+}
+_GROUNDS = {"o": "#fffdf5", "w": "#8fd0ee", "x": "#a99f92", "L": PURPLE}
+_ELEPHANT = (
+    "M-8 5.5V-1Q-8-5.5-3-5.5H0Q2-7.2 4.8-6.4 8.4-5.3 8.4-1V4.6H6.2V.6Q5.2 1.6 3.4 1.6"
+    "V5.5H.2V2.6H-4.6V5.5z"
+)
+
+
+def _stroke(outline: str, colour: str, width: float = 1.3) -> str:
+    return svg.path(outline, stroke=colour, stroke_width=width, stroke_linecap="round", stroke_linejoin="round")
+
+
+def tree(letter: str) -> str:
+    colour, _, crown = _TREES[letter]
+    return _stroke("M10 9V16.5", "#54402a", 1.8) + svg.path(crown, colour)
+
+
+@cache
+def space(letter: str) -> str:
+    if letter == ".":
+        return ""
+    marks = {
+        "w": _stroke("M4 8q2-2.4 4 0t4 0 4 0M4 12.5q2-2.4 4 0t4 0 4 0", "#17699c"),
+        "x": svg.path("M3.5 14.5 8 6l3 5.2 2-2.7 3.5 6z", "#5b5249"),
+        "L": svg.path("M10 4.5l1.6 3.9 3.9 1.6-3.9 1.6-1.6 3.9-1.6-3.9L4.5 10l3.9-1.6z", "#fff"),
+    }
+    ground = _TREES[letter][1] if letter in _TREES else _GROUNDS[letter]
+    square = svg.rect(1, 1, CELL - 2, CELL - 2, ground, rx=4, stroke=EDGE, stroke_width=0.5)
+    return square + (tree(letter) if letter in _TREES else marks.get(letter, ""))
+
+
+@lru_cache(maxsize=1024)
+def face(rows: tuple[str, ...]) -> str:
+    spaces = (
+        svg.group(space(letter), x=CELL * x, y=CELL * y)
+        for y, row in enumerate(rows)
+        for x, letter in enumerate(row)
+        if letter != "."
+    )
+    return svg.rect(0, 0, AREA, AREA, SAND, stroke="#cdb877", stroke_width=0.7) + "".join(spaces)
+
+
+def unbuilt(bonus: str) -> str:
+    ground = svg.rect(0, 0, AREA, AREA, EMPTY, stroke=svg.RULE, stroke_width=0.7)
+    return ground + svg.text(AREA / 2, AREA / 2, bonus, 12, "#77715e", anchor="middle")
+
+
+def footprint(rows: Sequence[str]) -> str:
+    """In a square of 24."""
+    left, top = 12 - 4 * len(rows[0]), 12 - 4 * len(rows)
+    squares = ((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#")
+    return "".join(svg.rect(left + 8 * x + 0.5, top + 8 * y + 0.5, 7, 7, svg.INK, rx=1.5) for x, y in squares)
+
+
+def symbol(name: str) -> str:
+    if name == "paw":
+        toes = (svg.circle(x, y, 1.7, svg.INK) for x, y in ((-5, -1), (-2, -4.5), (2, -4.5), (5, -1)))
+        return svg.path("M0-1Q5 3 4 5T0 5.5-4 5 0-1z", svg.INK) + "".join(toes)
+    if name == "rotate":
+        return _stroke("M4.5-2.5A5.2 5.2 0 1 0 5 2M5.2-6.5V-2.2H1", svg.INK, 1.6)
+    return ""
+
+
+CARD_WIDTH, CARD_HEIGHT = AREA + 8, AREA + 36
+
+
+def _blank_card(fill: str) -> str:
+    return svg.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, fill, rx=6, stroke="#b9b5a6")
+
+
+@lru_cache(maxsize=1024)
+def card(number: int, face_rows: tuple[str, ...], footprint_rows: tuple[str, ...], symbol_name: str) -> str:
+    middle = AREA + 20
+    return "".join(
+        [
+            _blank_card(svg.WHITE),
+            svg.group(face(face_rows), x=4, y=4),
+            svg.text(5, middle, number, 13 if number < 100 else 8.5, bold=True),
+            svg.group(footprint(footprint_rows), x=24, y=middle - 12),
+            svg.group(symbol(symbol_name), x=57, y=middle),
+        ]
+    )
+
+
+def matriarch_card() -> str:
+    caption = svg.text(CARD_WIDTH / 2, AREA + 20, "Matriarch", 12, anchor="middle")
+    return _blank_card("#fff5d1") + svg.group(matriarch(), x=CARD_WIDTH / 2, y=36, scale=2.2) + caption
+
+
+@cache
+def elephants(seat: int, count: int = 1) -> str:
+    body = svg.path(_ELEPHANT, svg.seat_colour(seat), stroke=svg.WHITE, stroke_width=2.4, paint_order="stroke")
+    one = body + _stroke("M2.2-4.4Q-.4-2.6 1.8-.4", svg.WHITE, 0.8) + svg.circle(5.4, -3, 0.7, svg.WHITE)
+    if count == 1:
+        return one
+    return one + svg.circle(-5, -5, 4.8, svg.WHITE, stroke=svg.INK, stroke_width=0.5) + _count(count)
+
+
+def _count(count: int) -> str:
+    return svg.text(-5, -5, count, 8, anchor="middle", bold=True)
+
+
+def matriarch() -> str:
+    crown = svg.path("M-5 4-6-3.5-2.5-.5 0-5.5 2.5-.5 6-3.5 5 4z", svg.INK)
+    return svg.circle(0, 0, 9.5, GOLD, stroke=svg.INK, stroke_width=1.2) + crown
+
+
+@cache
+def lion(name: str, standing: bool) -> str:
+    """The lion has a mane and the lioness has not. One that lies down is pale, with its eyes shut."""
+    coat, mane = (_LION, DANGER) if standing else ("#ecdcb8", "#a8957a")
+    outline = {"stroke": svg.INK, "stroke_width": 0.7}
+    if name == "lion":
+        spikes = ((11.5 - 3 * (step % 2), step * math.pi / 11) for step in range(22))
+        points = " ".join(f"{radius * math.sin(angle):.1f} {radius * math.cos(angle):.1f}" for radius, angle in spikes)
+        behind = svg.path(f"M{points}z", mane, **outline)
+    else:
+        behind = "".join(svg.circle(x, -6.2, 3.4, mane, **outline) for x in (-6.2, 6.2))
+    open_eyes = "".join(svg.circle(x, -1.8, 1.1, svg.INK) for x in (-2.8, 2.8))
+    eyes = open_eyes if standing else _stroke("M-4.2-1.8q1.3 1.2 2.6 0M1.6-1.8q1.3 1.2 2.6 0", svg.INK, 0.8)
+    muzzle = svg.path("M-1.7 1h3.4L0 3z", svg.INK) + _stroke("M-2.4 4.3Q0 5.3 0 3 0 5.3 2.4 4.3", svg.INK, 0.7)
+    return behind + svg.circle(0, 0, 7 if name == "lion" else 8, coat, **outline) + eyes + muzzle
+
+
+def lion_in_area(name: str, standing: bool) -> str:
+    """A frame round the area, and a head in a corner of its own, so that both lions can share one."""
+    frame = svg.rect(
+        1.5, 1.5, AREA - 3, AREA - 3, stroke=DANGER, stroke_width=2.2, rx=3, stroke_dasharray=None if standing else "3 4"
+    )
+    head = svg.group(lion(name, standing), x=4 if name == "lioness" else AREA - 4, y=4)
+    return svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}") + frame + head
+
+
+def marked(width: float = CELL) -> str:
+    """Round what the last move changed."""
+    return svg.rect(-0.5, -0.5, width + 1, width + 1, stroke="#ffbf00", stroke_width=3, rx=4)

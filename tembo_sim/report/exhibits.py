@@ -1,0 +1,178 @@
+"""What the report shows of a run: each question that the run can answer, with its finding and its chart."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import polars as pl
+
+from tembo_sim import analysis
+from tembo_sim.analysis import words
+from tembo_sim.analysis.runs import is_mixed, is_policy_axis, played_cells
+from tembo_sim.engine.drawing import Picture
+from tembo_sim.experiment.results import Results
+from tembo_sim.report import answers, findings, overview
+from tembo_sim.report.charts import Chart
+from tembo_sim.report.maps import place_pictures
+from tembo_sim.report.sweep import chart_axes, varied_axes
+from tembo_sim.report.words import spoken
+
+_INTERVALS = "Bars and bands are 95% intervals."
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """`name` names its files. A finding that is `key` also opens the report. `pictures` stand in for the chart there."""
+
+    name: str
+    question: str
+    finding: str
+    chart: Chart
+    table: pl.DataFrame
+    reading: str = _INTERVALS
+    key: bool = True
+    pictures: Sequence[Picture] = ()
+
+
+def _averaged_over(results: Results, shown: Sequence[str]) -> str:
+    others = [spoken(axis) for axis in varied_axes(results) if axis not in shown]
+    return f"It is averaged over {words.listed(others)}." if others else ""
+
+
+def _means(results: Results, name: str, question: str, measure: str) -> Iterator[Exhibit]:
+    axes = chart_axes(results, measure)
+    if axes:
+        chart = overview.mean_chart(results, axes, measure)
+        table = chart.table.drop("row", strict=False)
+        reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
+        reading = words.sentences(reading, _averaged_over(results, axes))
+        yield Exhibit(name, question, analysis.describe_pooled(table), chart, table, reading)
+    if len(varied_axes(results)) > 2:
+        chart = overview.axes_chart(results, measure)
+        reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
+        yield Exhibit("settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading)
+
+
+def _win_rate(results: Results) -> Iterator[Exhibit]:
+    return _means(results, "win-rate", "How often does the team win?", "won")
+
+
+def _length(results: Results) -> Iterator[Exhibit]:
+    return _means(results, "length", "How long is a game?", "turns")
+
+
+def _comparison(results: Results) -> Iterator[Exhibit]:
+    if any(axis == "variant" or is_policy_axis(axis) for axis in varied_axes(results)):
+        table = analysis.compare(results)
+        chart = answers.compare_chart(table.filter(scope="overall"))
+        reading = f"Both sides play the same deals, so the differences are paired. {_INTERVALS}"
+        yield Exhibit("comparison", "Did the change matter?", analysis.describe_compare(table), chart, table, reading)
+
+
+def _causes(results: Results) -> Iterator[Exhibit]:
+    chart, cooperative = overview.causes_chart(results), results.experiment.game.cooperative
+    if chart.table["outcome"].n_unique() >= (1 if cooperative else 2):
+        shown = [axis for axis in results.experiment.axes if axis in chart.table.columns]
+        stacked = "A bar's height is the share of games that were lost, so the space above it is the wins."
+        reading = words.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(results, shown))
+        question = "Why are games lost?" if cooperative else "How do games end?"
+        finding = findings.causes(results.experiment.game, chart.table, shown)
+        yield Exhibit("causes", question, finding, chart, chart.table.drop("row", strict=False), reading)
+
+
+def _timing(results: Results) -> Iterator[Exhibit]:
+    chart, counts = overview.timing_chart(results), overview.lengths(results)
+    question = "When does each cause strike?" if results.experiment.game.cooperative else "When do games end?"
+    reading = "Each strip holds the games that ended in that way, in all cells together, on a scale of its own."
+    yield Exhibit("timing", question, findings.timing(overview.typical_lengths(counts)), chart, counts, reading)
+
+
+def _loss_details(results: Results) -> Iterator[Exhibit]:
+    if results.experiment.game.insight.loss_details():
+        table = analysis.losses(results)
+        chart = answers.losses_chart(table.filter(kind="detail"))
+        yield Exhibit("losses", "What lies behind a loss?", analysis.describe_losses(table), chart, table, key=False)
+
+
+def _timeline(results: Results) -> Iterator[Exhibit]:
+    table = analysis.timeline(results)
+    reading = f"This comes from the games whose moves were kept. A game leaves its line when it ends. {_INTERVALS}"
+    finding, chart = analysis.describe_timeline(table), answers.timeline_chart(table)
+    yield Exhibit("timeline", "How does a game unfold?", finding, chart, table, reading, key=False)
+
+
+def _places(results: Results) -> Iterator[Exhibit]:
+    table = analysis.places(results)
+    reading = "This comes from the games whose moves were kept. Darker is more often; each map has its own scale."
+    finding, chart = analysis.describe_places(table), answers.places_chart(table)
+    pictures = place_pictures(results.experiment, table)
+    yield Exhibit("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)
+
+
+def _ranking(results: Results) -> Iterator[Exhibit]:
+    if results.experiment.game.insight.rated in varied_axes(results):
+        table = analysis.ranking(results)
+        reading = f"Easiest first, averaged over the other settings, with the published stars. {_INTERVALS}"
+        finding, chart = analysis.describe_ranking(table), answers.ranking_chart(table)
+        yield Exhibit("ranking", "Are the star ratings right?", finding, chart, table, reading)
+
+
+def _knobs(results: Results) -> Iterator[Exhibit]:
+    table = analysis.swept_knobs(results)
+    finding, chart = analysis.describe_swept_knobs(table), answers.effects_chart(table)
+    yield Exhibit("knobs", "What is one step of a setting worth?", finding, chart, table)
+
+
+def _components(results: Results) -> Iterator[Exhibit]:
+    table = analysis.component_effects(results)
+    reading = f"Only what the deal decides is used, so these are causes. {_INTERVALS}"
+    finding, chart = analysis.describe_component_effects(table), answers.effects_chart(table)
+    yield Exhibit("components", "Which components swing the game?", finding, chart, table, reading)
+
+
+def _luck(results: Results) -> Iterator[Exhibit]:
+    table = analysis.luck(results)
+    yield Exhibit("luck", "Skill or luck?", analysis.describe_luck(table), answers.luck_chart(table), table)
+
+
+def _seats(results: Results) -> Iterator[Exhibit]:
+    table = analysis.seats(results)
+    reading = f"The black mark is an even share. {_INTERVALS}"
+    finding, chart = analysis.describe_seats(table), answers.seats_chart(table)
+    yield Exhibit("seats", "Are the seats fair?", finding, chart, table, reading)
+
+
+def _policies(results: Results) -> Iterator[Exhibit]:
+    mixed = {number: cell for number, cell in played_cells(results).items() if is_mixed(cell)}
+    if not mixed:
+        return
+    table = results.policy_shares().filter(pl.col("cell").is_in(list(mixed))).drop_nulls("win_share")
+    if table.height:
+        contexts = {number: words.labels_words(cell.labels) for number, cell in mixed.items()}
+        table = table.with_columns(context=pl.col("cell").replace_strict(contexts, return_dtype=pl.String))
+        reading = f"A line-up is rotated through the seats on the same deals. The black mark is an even share. {_INTERVALS}"
+        chart = answers.lineups_chart(table)
+        yield Exhibit("policies", "Which policy wins?", findings.strongest_policy(table), chart, table, reading)
+
+
+def _scores(results: Results) -> Iterator[Exhibit]:
+    table = analysis.spreads(results)
+    for measure, question in (("score", "What does the winner score?"), ("margin", "How close is it?")):
+        if (part := table.filter(measure=measure)).height:
+            reading = "The dot is the median, and four games in five lie within the bar."
+            yield Exhibit(measure, question, analysis.describe_spreads(part), answers.spreads_chart(part), part, reading)
+
+
+Question = Callable[[Results], Iterator[Exhibit]]
+_COOPERATIVE: tuple[Question, ...] = (_win_rate, _comparison, _causes, _timing, _ranking, _knobs, _luck, _loss_details)
+_COMPETITIVE: tuple[Question, ...] = (_policies, _seats, _comparison, _length, _timing, _causes, _scores, _luck)
+_SLOW: tuple[Question, ...] = (_timeline, _places, _components)  # they replay or deal games again
+
+
+def exhibits(results: Results, *, full: bool = False) -> list[Exhibit]:
+    questions = _COOPERATIVE if results.experiment.game.cooperative else _COMPETITIVE
+    found: list[Exhibit] = []
+    for question in (*questions, *(_SLOW if full else ())) if results.games_stored else ():
+        with suppress(analysis.CannotAnswer):
+            found.extend(question(results))
+    return found

@@ -1,0 +1,89 @@
+"""The end of the report: how the games were played and counted, and what they take for granted."""
+
+from tembo_sim.analysis.runs import is_mixed
+from tembo_sim.analysis.words import counted, sentences
+from tembo_sim.engine.policy import PolicySpec
+from tembo_sim.engine.game import Game
+from tembo_sim.experiment.plan import Experiment
+from tembo_sim.report.sweep import variant_cells
+from tembo_sim.report.words import label
+
+_MOST_LINES = 40
+
+
+def _capped(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], f"And {more:,} more."] if more > 0 else lines
+
+
+def assumptions(experiment: Experiment) -> list[str]:
+    found = dict.fromkeys(phrase for cell in experiment.cells for phrase in experiment.game.assumptions(cell.setup))
+    return _capped(list(found))
+
+
+def _policy(game: Game, spec: PolicySpec) -> str:
+    return f"{spec.label}: {game.policies[spec.name].summary if spec.name in game.policies else 'your own policy'}."
+
+
+def _policies(experiment: Experiment) -> list[str]:
+    specs = list({spec.label: spec for cell in experiment.cells for spec in cell.policies}.values())
+    return _capped([_policy(experiment.game, spec) for spec in specs])
+
+
+def _sweep(experiment: Experiment) -> list[str]:
+    lines = []
+    for axis in experiment.axes:
+        values = list(dict.fromkeys(label(cell.labels.get(axis)) for cell in experiment.cells))
+        shown = values if len(values) <= 16 else [*values[:3], "…", f"{values[-1]} ({len(values):,} values)"]
+        lines.append(f"{axis}: {', '.join(shown)}")
+    return lines
+
+
+def _settings(experiment: Experiment) -> list[str]:
+    """Those that are set or always recorded, but not swept; where variants differ in one, its value in each."""
+    game = experiment.game
+    lines = []
+    for variant, cell in variant_cells(experiment).items():
+        setup = cell.setup
+        given = {*setup.settings.model_fields_set, *game.always_recorded, "players"} - {*experiment.axes}
+        parts = [f"{name} = {label(value)}" for name, value in setup.settings.resolved().items() if name in given]
+        parts += ["edited components"] if setup.components != game.default_components() else []
+        lines += [("" if variant is None else f"{variant}: ") + ", ".join(parts)] if parts else []
+    return [*_capped(lines), "All other settings are at their defaults."]
+
+
+def _deals(experiment: Experiment) -> str:
+    game, deals = experiment.game, counted(experiment.games, "deal")
+    rotated = not game.cooperative and any(map(is_mixed, experiment.cells))
+    until = "" if experiment.target_error is None else f"until its interval is within ±{100 * experiment.target_error:g} points, up to "
+    return sentences(
+        f"Each cell plays {until}{deals}, from seed {experiment.seed}.",
+        f"Each deal is played {experiment.plays} times." if experiment.plays > 1 else "",
+        "A mixed line-up plays each deal once in every rotation of the seats." if rotated else "",
+        "A deal is the same shuffle in every cell, so cells are compared like for like." if experiment.axes else "",
+        "The games start from a pinned deal or position." if any(cell.pin for cell in experiment.cells) else "",
+    )
+
+
+def _intervals(game: Game) -> str:
+    unscored = [outcome.name for outcome in game.outcomes if not outcome.scored]
+    return sentences(
+        "Ranges in brackets are 95% intervals, by Wilson's method for a share.",
+        "An average over cells weighs them equally, and its interval allows for their sharing deals.",
+        "Where many differences are tested at once, a verdict is corrected for their number.",
+        f"Games that end in {' or '.join(unscored)} have no winner, and are left out of win shares." if unscored else "",
+    )
+
+
+def method(experiment: Experiment) -> dict[str, list[str]]:
+    """Lines of text, under headings."""
+    game = experiment.game
+    parts = {
+        "Game": [f"{game.title}, rules version {game.rules_version}."],
+        "Played by": _policies(experiment) if game.has_decisions else ["Nobody: the game has no decisions."],
+        "Swept": _sweep(experiment),
+        "Settings": _settings(experiment),
+        "Deals": [_deals(experiment)],
+        "Intervals": [_intervals(game)],
+    }
+    return {heading: lines for heading, lines in parts.items() if lines}

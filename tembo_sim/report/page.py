@@ -1,0 +1,135 @@
+"""The report: one HTML file with a run's findings, charts, typical games, table and method."""
+
+import base64
+from collections.abc import Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from tembo_sim import analysis
+from tembo_sim.analysis import words
+from tembo_sim.experiment.playing import cautions
+from tembo_sim.experiment.replaying import Replay
+from tembo_sim.experiment.results import Results
+from tembo_sim.report import cells, method
+from tembo_sim.report.exhibits import exhibits
+from tembo_sim.report.export import csv_bytes, save_table, workbook_bytes
+from tembo_sim.report.files import checked_suffix, write_file
+from tembo_sim.report.overview import outcome_shares
+from tembo_sim.report.palette import outcome_colours
+from tembo_sim.report.templating import render
+from tembo_sim.report.typical import typical_games
+from tembo_sim.report.viewer import build_viewer
+from tembo_sim.report.words import amount, spoken
+
+
+def write_report(results: Results, path: str | PathLike[str] | None = None, *, full: bool = False) -> Path:
+    """Write the report, by default as report.html in the run's folder.
+
+    `full` adds the questions that replay or deal games again, and so take some seconds more.
+    """
+    return Report(results, full).write(path)
+
+
+def _download(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+class Report:
+    """A run's exhibits, worked out once for the page and for the files beside it."""
+
+    def __init__(self, results: Results, full: bool = False) -> None:
+        self.results = results
+        self.full = full
+        self.experiment = results.experiment
+        self.exhibits = exhibits(results, full=full)
+        self.summary = results.summary()
+
+    def write(self, path: str | PathLike[str] | None = None) -> Path:
+        path = self.results.folder / "report.html" if path is None else path
+        checked_suffix(path, (".html", ".htm"), "a report")
+        return write_file(path, self.page().encode())
+
+    def save_charts(self, folder: Path) -> None:
+        for exhibit in self.exhibits:
+            for kind in ("png", "svg"):
+                exhibit.chart.save(folder / f"{exhibit.name}.{kind}")
+
+    def save_tables(self, folder: Path) -> None:
+        tables = {"summary": self.summary} | {exhibit.name: exhibit.table for exhibit in self.exhibits}
+        for name, table in tables.items():
+            save_table(table, folder / f"{name}.csv")
+        write_file(folder / "tables.xlsx", workbook_bytes(tables))
+
+    def page(self) -> str:
+        experiment = self.experiment
+        replays, excuses = typical_games(self.results)
+        return render(
+            "report.html",
+            ["report.js", *(["viewer.js"] if replays else [])],
+            title=experiment.name,
+            experiment=experiment,
+            scope=self._scope(),
+            notices=[*self.results.notices, *cautions(experiment)],
+            headline=self._headline(),
+            outcomes=self._outcomes(replays),
+            exhibits=self.exhibits,
+            full=self.full,
+            viewer=build_viewer(replays) if replays else None,
+            excuses=excuses,
+            table=self._table(),
+            method=method.method(experiment),
+            assumptions=method.assumptions(experiment),
+        )
+
+    def _scope(self) -> str:
+        experiment = self.experiment
+        games = words.counted(self.results.games_stored, "game")
+        swept = f" in {words.counted(len(experiment.cells), 'cell')}, by {words.listed(map(spoken, experiment.axes))}"
+        policies = words.listed(self.summary["policy"].unique(maintain_order=True), most=4)
+        return f"{games}{swept if experiment.axes else ''}{f', played by {policies}' if experiment.game.has_decisions else ''}."
+
+    def _headline(self) -> dict[str, str] | None:
+        if not self.results.games_stored:
+            return None
+        cooperative = self.experiment.game.cooperative
+        row = analysis.pooled(self.results, (), "won" if cooperative else "turns").row(0, named=True)
+        scope = "Over all cells, " if len(self.experiment.cells) > 1 else ""
+        level = words.level(row)
+        said = f"the team wins {level} of its games." if cooperative else f"a game lasts {level} turns on average."
+        return {
+            "figure": amount(row["mean"], "share" if cooperative else "number"),
+            "caption": ("of games are won" if cooperative else "turns in an average game") + ", over all cells" * bool(scope),
+            "sentence": words.capital(scope + said),
+        }
+
+    def _outcomes(self, replays: Sequence[Replay]) -> list[dict[str, Any]]:
+        if not self.results.games_stored:
+            return []
+        game = self.experiment.game
+        numbers = {replay.row["outcome"]: number for number, replay in enumerate(replays, 1)}
+        return [
+            {
+                "name": spoken(outcome.name),
+                "meaning": outcome.meaning,
+                "colour": outcome_colours(game)[outcome.name],
+                "share": share,
+                "text": amount(share, "share"),
+                "game": numbers.get(outcome.name),
+            }
+            for outcome, share in zip(game.outcomes, outcome_shares(self.results)["share"], strict=True)
+        ]
+
+    def _table(self) -> dict[str, Any]:
+        summary = self.summary
+        return {
+            "columns": cells.columns(self.experiment, summary),
+            "rows": summary.head(cells.MOST_ROWS).rows(named=True),
+            "total": summary.height,
+            "partial": self.results.partial,
+            "csv": _download(csv_bytes(summary), "text/csv"),
+            "xlsx": _download(workbook_bytes({"summary": summary}), "application/octet-stream"),
+        }

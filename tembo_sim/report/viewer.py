@@ -1,0 +1,65 @@
+"""The replay viewer: games as frames of SVG, for a page to step through."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.svg import printable
+from tembo_sim.experiment.replaying import Replay
+from tembo_sim.report.templating import render
+from tembo_sim.analysis.words import counted
+from tembo_sim.report.words import label, spoken
+
+# Most of a position is as it was a move earlier, so frames are cut before each placed group, and share their pieces.
+_CUT = re.compile(r"(?=<g[ >])|(?<=</g>)")
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """What templates/viewer.html shows. A game's `frames` are lists of indices into `pieces`."""
+
+    games: list[dict[str, Any]]
+    pieces: list[str]
+    opening: Sequence[str]
+    key: str | None
+
+
+def _about(replay: Replay) -> str:
+    row, settings = replay.row, replay.match.game.notation.record_settings(replay.match)
+    settings = {"variant": row["variant"]} | settings if "variant" in row else settings
+    named = ", ".join(f"{spoken(name)} {label(value)}" for name, value in settings.items())
+    seats = [f"{row[name]} in seat {seat}" for seat in range(replay.match.seats) if (name := f"policy_{seat}") in row]
+    mixed = len({row.get(f"policy_{seat}") for seat in range(replay.match.seats)}) > 1
+    about = f"With {named}. Played by {', '.join(seats) if mixed else row['policy']}."
+    return printable(" ".join([about, *replay.notices]))
+
+
+def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
+    game, row, positions = replay.match.game, replay.row, replay.positions()
+    drawing, notation = game.drawing, game.notation
+    frames = ("".join(drawing.panels(now, before)) for before, now in zip([None, *positions], positions, strict=False))
+    words = (notation.move_words(position, move) for position, move in zip(positions, replay.moves, strict=False))
+    key = f"cell {row['cell']}, deal {row['deal']}" + (f", play {row['play']}" if row["play"] else "")
+    return {
+        "title": f"{spoken(row['outcome']).capitalize()} after {counted(row['turns'], 'turn')} ({key})",
+        "about": _about(replay),
+        "words": ["The start of the game.", *words],
+        "frames": [[pieces.setdefault(piece, len(pieces)) for piece in _CUT.split(frame) if piece] for frame in frames],
+    }
+
+
+def build_viewer(replays: Sequence[Replay]) -> Viewer:
+    pieces: dict[str, int] = {}
+    games = [_game(replay, pieces) for replay in replays]
+    drawing = replays[0].match.game.drawing
+    return Viewer(games, list(pieces), drawing.panels(replays[0].first), drawing.key())
+
+
+def replay_page(replays: Iterable[Replay]) -> str:
+    """One HTML page that steps through these games, and needs no other file."""
+    chosen = list(replays)
+    if not chosen:
+        raise InputError("there is no game to show.")
+    return render("replay.html", ["viewer.js"], title=chosen[0].match.game.title, viewer=build_viewer(chosen))
