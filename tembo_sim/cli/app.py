@@ -12,6 +12,7 @@ import typer
 from tembo_sim.cli import commands
 from tembo_sim.cli.output import tell
 from tembo_sim.engine.errors import InputError, PolicyError
+from tembo_sim.experiment.errors import RunError
 from tembo_sim.version import __version__
 
 FAILED, BAD_INPUT = 1, 2
@@ -63,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except InputError as error:
         tell(f"Error: {error}")
         sys.exit(BAD_INPUT)
-    except PolicyError as error:
+    except (PolicyError, RunError) as error:
         tell(f"Error: {error}")
         sys.exit(FAILED)
     except OSError as error:

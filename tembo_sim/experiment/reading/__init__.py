@@ -1,6 +1,6 @@
 """From users' files, as they were saved or typed, to a checked Experiment. Every refusal is an InputError."""
 
-from tembo_sim.experiment.reading.experiments import build_experiment, read_experiment
+from tembo_sim.experiment.reading.experiments import build_experiment, read_experiment, read_game
 from tembo_sim.experiment.reading.policies import read_policy
 from tembo_sim.experiment.reading.settings import read_setting
 from tembo_sim.experiment.reading.sweeps import read_values
@@ -13,6 +13,7 @@ __all__ = [
     "Table",
     "build_experiment",
     "read_experiment",
+    "read_game",
     "read_number",
     "read_policy",
     "read_setting",

@@ -21,10 +21,22 @@ from tembo_sim.experiment.reading.typed import bounded, conform, text_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 from tembo_sim.games import game_names
 
-KEYS = (
-    *("game", "description", "games", "seed", "plays", "target_error", "keep_moves"),
-    *("policy", "use", "components", "settings", "pin", "sweep", "variants"),
-)
+KEYS = {
+    "game": "a built-in game, or file.py:Name",
+    "description": "what the experiment is for; the report repeats it",
+    "games": "deals that each cell plays",
+    "seed": "chooses the deals",
+    "plays": "times that each deal is played",
+    "target_error": "stop a cell once its interval is this narrow on each side, such as 0.5%",
+    "keep_moves": "how many of each cell's first games keep their moves, or all",
+    "policy": "who plays: a name, a name with parameters, a file, or a list with one for each seat",
+    "use": "files of settings and components to apply first",
+    "components": "changes to the game's components",
+    "settings": "the same in every cell",
+    "pin": "start every game from one deal, or from a position in a game record",
+    "sweep": "settings, policies and policy parameters to play in every combination",
+    "variants": "named sets of changes, each played over the whole sweep; the first is the baseline",
+}
 COUNTS = {"games": (1, MAX_GAMES), "seed": (0, MAX_SEED), "plays": (1, MAX_PLAYS)}
 
 
@@ -41,7 +53,12 @@ def build_experiment(document: Mapping[str, Any], base: Path | None = None, name
     return _experiment(from_data(document, Source(None, base or Path())), name, [])
 
 
-def read_game(node: Node) -> tuple[GameSpec, Game]:
+def read_game(name: str) -> Game:
+    """The game that `game:` would give for this name."""
+    return _named_game(Node(name, Source(None, Path())))[1]
+
+
+def _named_game(node: Node) -> tuple[GameSpec, Game]:
     value = node.value() if isinstance(node.value, type) and issubclass(node.value, Game) else node.value
     if isinstance(value, Game):
         return GameSpec(value.name), value
@@ -135,8 +152,7 @@ def _grid(game: Game, root: Node, seed: int) -> Grid:
 
 
 def _experiment(root: Node, name: str, overrides: Sequence[Override]) -> Experiment:
-    game_node = _game_node(root, overrides)
-    game_spec, game = read_game(game_node)
+    game_spec, game = _named_game(_game_node(root, overrides))
     fields = _top_fields(game, root)
     for override in overrides:
         apply_override(game, root, override, KEYS)

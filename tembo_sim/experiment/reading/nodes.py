@@ -29,6 +29,7 @@ class Source:
     folder: Path  # what its paths are relative to
     notices: list[str] = field(default_factory=list)
     error_type: type[InputError] = InputError
+    objects: dict[str, list[int]] = field(default_factory=dict)  # the ids of the policy objects in it, by name
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return self.error_type(problem, self.name, line)

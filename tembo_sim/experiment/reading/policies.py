@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.game import Game
-from tembo_sim.engine.lineup import check_policy
-from tembo_sim.engine.policy import PolicyParameters, PolicySpec
+from tembo_sim.engine.lineup import check_policy, parameters_model, policy_of
+from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file, names_code, read_bytes, read_code
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
@@ -19,15 +19,6 @@ from tembo_sim.experiment.reading.typed import conform, first_problem, is_single
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 
 Policies = tuple[PolicySpec, ...]  # one for all the seats, or one a seat
-
-
-def is_builtin(game: Game, spec: PolicySpec) -> bool:
-    return spec.instance is None and spec.name in game.policies
-
-
-def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
-    """A user's policy takes the common parameters, and any others as they are written."""
-    return game.policy(spec.name).parameters_model if is_builtin(game, spec) else PolicyParameters
 
 
 def parameter_type(game: Game, spec: PolicySpec, name: str) -> Any:
@@ -59,12 +50,22 @@ def split_policy(node: Node) -> tuple[Node, dict[str, Node]]:
     return name, given | nested
 
 
+def _object_name(node: Node) -> str:
+    """The name of its class or function, numbered if other objects have had it: `Bot`, `Bot#2`."""
+    name = getattr(node.value, "__name__", type(node.value).__name__)
+    namesakes = node.source.objects.setdefault(name, [])
+    if id(node.value) not in namesakes:
+        namesakes.append(id(node.value))
+    number = namesakes.index(id(node.value)) + 1
+    return name if number == 1 else f"{name}#{number}"
+
+
 def named_policies(game: Game, name: Node, chain: int = 0) -> Policies:
     """What a name stands for, before parameters are added and the result is checked."""
     if isinstance(name.value, PolicySpec):
         return (name.value,)
     if not (name.is_scalar or name.is_list or name.is_mapping or name.value is None):
-        return (PolicySpec(getattr(name.value, "__name__", type(name.value).__name__), instance=name.value),)
+        return (PolicySpec(_object_name(name), instance=name.value),)
     if names_code(name):
         reference, source = read_code(name)
         return (PolicySpec(reference, files={"source": source}),)
@@ -103,15 +104,11 @@ def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
 
 
 def _with_parameters(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
-    known = list(parameters_model(game, spec).model_fields)
-    file_parameters: tuple[str, ...] = ()
-    if is_builtin(game, spec):
-        file_parameters = game.policy(spec.name).file_parameters
-    else:
-        known += [key for key in given if match(key, known) is None]
+    policy = policy_of(game, spec)
+    known = policy.parameters_model.model_fields
     parameters, files = dict(spec.parameters), dict(spec.files)
     for name, node in place.holding(dict(given)).fields(f"policy {spec.name}", known, "parameter").items():
-        if name in file_parameters and node.value is not None:
+        if name in policy.file_parameters and node.value is not None:
             parameters[name], files[name] = node.text, read_bytes(named_file(node))
         else:
             parameters[name] = read_parameter(game, spec, name, node)

@@ -10,16 +10,15 @@ from typing import Any, Literal
 
 from tembo_sim.engine.errors import suggest
 from tembo_sim.engine.game import Game
+from tembo_sim.engine.lineup import parameters_model
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.limits import MAX_CELLS
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data, quoted
 from tembo_sim.experiment.reading.policies import (
     Policies,
-    is_builtin,
     named_policies,
     parameter_type,
-    parameters_model,
     read_lineup,
     read_parameter,
     split_policy,
@@ -28,7 +27,7 @@ from tembo_sim.experiment.reading.settings import Choices, read_setting
 from tembo_sim.experiment.reading.typed import RANGE, is_single, looks_like_several
 
 PARAMETER_PREFIX = "policy_"
-_PREFIXED = re.compile(r"policy[._ -](.+)", re.IGNORECASE)
+_PREFIX = re.compile(r"^policy[._ -]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -119,11 +118,9 @@ def policy_axis(game: Game, node: Node) -> Axis:
 
 
 def parameter_name(game: Game, spec: PolicySpec, key: str) -> str | None:
-    """The parameter that a key means. That of a user's policy needs its prefix, unless it is given elsewhere too."""
-    prefixed = _PREFIXED.fullmatch(key)
-    bare = prefixed[1] if prefixed else key
-    name = spelling.match(bare, dict.fromkeys([*parameters_model(game, spec).model_fields, *spec.parameters]))
-    return bare if name is None and prefixed and not is_builtin(game, spec) else name
+    """The parameter that a key means, with its prefix or without."""
+    known = parameters_model(game, spec).model_fields
+    return spelling.match(_PREFIX.sub("", key), known) or spelling.match(key, known)
 
 
 def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], choices: Choices) -> Axis:

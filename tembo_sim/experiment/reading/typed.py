@@ -146,11 +146,15 @@ def read_number(text: str | float, name: str = "the value") -> float:
     return float(_scalar(node, int if re.fullmatch(r"[1-9]\d{0,2},\d{3}", node.text) else float, name))
 
 
+def bounds(field: FieldInfo) -> dict[str, Any]:
+    return {key: getattr(item, key) for key in _BOUNDS for item in field.metadata if hasattr(item, key)}
+
+
 def bounds_in_words(field: FieldInfo) -> str:
-    bounds = {key: getattr(item, key) for key in _BOUNDS for item in field.metadata if hasattr(item, key)}
-    if bounds.keys() == {"ge", "le"}:
-        return f"from {bounds['ge']} to {bounds['le']}"
-    return " and ".join(f"{_BOUNDS[key]} {bound}" for key, bound in bounds.items())
+    limits = bounds(field)
+    if limits.keys() == {"ge", "le"}:
+        return f"from {limits['ge']} to {limits['le']}"
+    return " and ".join(f"{_BOUNDS[key]} {limit}" for key, limit in limits.items())
 
 
 def first_problem(error: ValidationError, model: type[BaseModel] | None) -> tuple[tuple[str | int, ...], str]:
