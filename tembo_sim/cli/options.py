@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+DEFAULT_GAME = "tembo"
+
 ExperimentFile = Annotated[Path, typer.Argument(metavar="EXPERIMENT", help="An experiment file (YAML).")]
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a run wrote.")]
 Overrides = Annotated[

@@ -1,0 +1,84 @@
+"""`tembo-sim check`"""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.output import print_rows, tell_notices
+
+if TYPE_CHECKING:
+    from tembo_sim.experiment.plan import Experiment
+
+_CELLS_SHOWN = 20
+
+
+def check(
+    file: ExperimentFile,
+    overrides: Overrides = None,
+    jobs: Jobs = None,
+    all_cells: Annotated[bool, typer.Option("--all", help=f"List every cell, not just {_CELLS_SHOWN}.")] = False,
+    timed: Annotated[bool, typer.Option("--time/--no-time", help="Play a few games, to tell the time needed.")] = True,
+) -> None:
+    """Check an experiment, and print its cells, its number of games and the time that it should take."""
+    from tembo_sim.experiment.playing import cautions
+    from tembo_sim.experiment.reading import read_experiment
+
+    experiment = read_experiment(file, overrides)
+    tell_notices([*experiment.notices, *cautions(experiment)])
+    print(f"{file} is a valid experiment on {experiment.game.title}.\n")
+    _print_cells(experiment, len(experiment.cells) if all_cells else _CELLS_SHOWN)
+    print(f"\n{_size(experiment)}", flush=True)
+    if timed:
+        print(_expected_time(experiment, jobs))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _print_cells(experiment: "Experiment", most: int) -> None:
+    from tembo_sim.experiment.catalogue import as_yaml
+    from tembo_sim.experiment.estimate import cell_games
+    from tembo_sim.experiment.reading.policies import lineup_label
+
+    axes = [axis for axis in experiment.axes if axis != "policy"]
+    rows = [
+        (
+            str(number),
+            *(as_yaml(cell.labels[axis]) for axis in axes),
+            lineup_label(cell.policies),
+            f"{cell_games(experiment, cell):,}",
+        )
+        for number, cell in enumerate(experiment.cells[:most])
+    ]
+    print_rows(("cell", *axes, "policy", "games"), rows)
+    if len(experiment.cells) > most:
+        print(f"... and {len(experiment.cells) - most:,} more (--all lists them)")
+
+
+def _size(experiment: "Experiment") -> str:
+    from tembo_sim.experiment.estimate import cell_games
+
+    games = _count(sum(cell_games(experiment, cell) for cell in experiment.cells), "game")
+    if experiment.target_error is not None:
+        games = f"at most {games}: a cell stops when its interval is within {experiment.target_error * 100:g}%"
+    return f"{_count(len(experiment.cells), 'cell')}, {games}."
+
+
+def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
+    import joblib
+
+    from tembo_sim.engine.compiling import on_compile
+    from tembo_sim.experiment.estimate import core_seconds
+    from tembo_sim.experiment.progress import ProgressBar, duration
+
+    cores = min(jobs or joblib.cpu_count(), joblib.cpu_count())
+    with on_compile(ProgressBar().compiling):
+        seconds = max(core_seconds(experiment) / cores, 1)
+    bound = "about" if experiment.target_error is None else "at most about"
+    return f"Expected time: {bound} {duration(seconds)} of play on {_count(cores, 'core')}."
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(check)

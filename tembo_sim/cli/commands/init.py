@@ -1,0 +1,28 @@
+"""`tembo-sim init`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tembo_sim.cli.options import DEFAULT_GAME
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write. No file is ever overwritten.")],
+    game: Annotated[str, typer.Option(help="A built-in game.")] = DEFAULT_GAME,
+) -> None:
+    """Start a study: write a commented experiment, the components as files to edit, and an example policy."""
+    from tembo_sim.experiment.plan import GameSpec, load_game
+    from tembo_sim.experiment.reading.spelling import match
+    from tembo_sim.experiment.starter import EXPERIMENT_FILE, write_starter
+    from tembo_sim.games import game_names
+
+    for path in write_starter(load_game(GameSpec(match(game, game_names()) or game)), folder):
+        print(f"Wrote {path}")
+    experiment = str(folder / EXPERIMENT_FILE)
+    print("\nNext: tembo-sim run", f'"{experiment}"' if " " in experiment else experiment)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(init)
