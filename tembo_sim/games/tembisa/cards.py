@@ -3,12 +3,12 @@
 from typing import Any
 
 from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
+from tembo_sim.engine.pointers import clear_bytes, copy_bytes, record_dtype
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import Key, below, shuffle_rank, sort_ranks, substream
 
 MAX_PLAYERS = 4
-MAX_CARDS = 128
+MAX_CARDS = 120
 MAX_VALUE = 12
 
 # Card -v is v, so that numeric order is card order. NO_CARD also stands for a card that the viewer does not know.
@@ -32,6 +32,9 @@ COMMON_TABLES = (
 CARD_COUNTS = record_dtype(("copies", "u1", (KINDS,)))
 CARD_LIST = record_dtype(("card", "u1", (MAX_CARDS,)))
 _RANKS = record_dtype(("rank", "i8", (MAX_CARDS,)))
+_LANES = 64
+_ROUGH_SORT = record_dtype(("top", "i2", (_LANES,)), ("place", "i2", (_LANES,)))
+_ROUGH_SORT_SIZE = _ROUGH_SORT.itemsize
 
 
 @kernel
@@ -45,18 +48,32 @@ def dice_on(card: int) -> int:
 
 
 @kernel
-def roll_die(key: Key, die: int, sides: int) -> int:
-    """Die number `die` of a stream."""
-    return 1 + below(substream(key, die), sides)
-
-
-@kernel
 def roll_dice(key: Key, dice: int, sides: int) -> int:
     """The sum of the first `dice` dice of a stream."""
     total = 0
     for die in range(dice):
-        total += roll_die(key, die, sides)
+        total += 1 + below(substream(key, die), sides)
     return total
+
+
+@kernel
+def _sort_roughly(ranks: Any, count: int, cards: Any, start: int) -> bool:
+    """As `sort_ranks`, on the ranks' top 16 bits, which fit a few vectors. It gives up if two of them tie."""
+    if count > _LANES:
+        return False
+    sort = local_record(_ROUGH_SORT)
+    clear_bytes(sort, _ROUGH_SORT_SIZE)
+    for index in range(count):
+        sort.top[index] = (ranks[index] >> 47) - 2**15
+    for index in range(count):
+        top = sort.top[index]
+        for lane in range(_LANES):
+            sort.place[lane] += top < sort.top[lane]
+    total = 0
+    for index in range(count):
+        cards[start + sort.place[index]] = ranks[index] & 255
+        total += sort.place[index]
+    return total == count * (count - 1) // 2
 
 
 @kernel
@@ -66,9 +83,10 @@ def shuffle_cards(copies: Any, key: Key, cards: Any, start: int) -> int:
     count = 0
     for card in range(1, KINDS):
         for copy in range(copies[card]):
-            ranks[count] = shuffle_rank(key, card * MAX_CARDS + copy, card)
+            ranks[count] = shuffle_rank(key, card << 8 | copy, card)
             count += 1
-    sort_ranks(ranks, count, cards, start)
+    if not _sort_roughly(ranks, count, cards, start):
+        sort_ranks(ranks, count, cards, start)
     return count
 
 

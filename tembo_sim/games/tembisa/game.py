@@ -10,6 +10,9 @@ TURN_CAP_OUTCOME = Outcome("turn_cap", "given up at the turn cap", scored=False)
 
 class Tembisa(Game):
     def tables(self, setup: Setup) -> np.ndarray:
-        """Each field of the tables is the attribute of that name in the settings."""
+        """A field that is named after an attribute of the settings has its value; any other is zero."""
         dtype = self.rules.tables_dtype
-        return np.array([tuple(getattr(setup.settings, name) for name in dtype.names or ())], dtype)
+        tables = np.zeros(1, dtype)
+        for name in dtype.names or ():
+            tables[name] = getattr(setup.settings, name, 0)
+        return tables

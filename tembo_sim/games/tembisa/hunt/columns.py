@@ -1,5 +1,6 @@
 """What a row says of a treasure hunt."""
 
+from tembo_sim.engine.bits import bit_count
 from tembo_sim.engine.columns import Column, row_dtype
 from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.scoring import standing_columns, write_by_seat, write_standings
@@ -21,7 +22,8 @@ ROW = row_dtype(COLUMNS)
 @kernel
 def write_row(tables: Record, state: Record, row: Record) -> None:
     row.outcome, row.turns = state.outcome, state.turns
-    row.cards_face_up, row.explored_landings = state.cards_face_up, state.explored_landings
+    row.cards_face_up = bit_count(state.face_up[0]) + bit_count(state.face_up[1])
+    row.explored_landings = state.explored_landings
     write_standings(row, state.position, tables.players, state.outcome == FINISHED)
     write_by_seat(row.position, state.position, tables.players)
     write_by_seat(row.steps_back, state.steps_back, tables.players)

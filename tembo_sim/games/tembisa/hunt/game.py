@@ -2,7 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tembo_sim.engine.game import Outcome
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembisa.cards import D1, D2, STOP
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.hunt.columns import COLUMNS
 from tembo_sim.games.tembisa.hunt.rules import RULES
@@ -20,6 +24,14 @@ class Hunt(Tembisa):
     columns = COLUMNS
     rules = RULES
     has_decisions = False
+
+    def tables(self, setup: Setup) -> np.ndarray:
+        tables = super().tables(setup)
+        tables["gives_a_die"][0, [D1, D2]] = 1  # TH4
+        tables["gives_two_dice"][0, D2] = 1
+        tables["sends_back"][0, :STOP] = range(STOP)
+        tables["costs_turns"][0, STOP] = setup.settings.stop_skips
+        return tables
 
     @property
     def notation(self) -> "Notation":

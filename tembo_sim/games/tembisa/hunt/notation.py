@@ -6,8 +6,15 @@ from typing import Any
 from tembo_sim.engine.match import Match, Position
 from tembo_sim.engine.rules import Move
 from tembo_sim.games.tembisa.cards import CARD_NAMES, STOP
+from tembo_sim.games.tembisa.hunt.rules import RUN_THROUGH
 from tembo_sim.games.tembisa.hunt.state import FINISHED, PLAYING, WAIT
 from tembo_sim.games.tembisa.records import RowNotation
+
+
+def runs_of(position: Position) -> list[int]:
+    """By position from the start, the length of the face-up run that holds it."""
+    state = position.state[0]
+    return [RUN_THROUGH(state, place) for place in range(position.match.setup.settings.deck_size + 1)]
 
 
 def _effect_words(after: Any, seat: int, landing: int, explore_run: int) -> str:
@@ -15,8 +22,8 @@ def _effect_words(after: Any, seat: int, landing: int, explore_run: int) -> str:
     if card > STOP:
         goal = "the finish" if after["outcome"] == FINISHED else ended_on
         return f"rolls {after['last_bonus']} more and goes on to {goal}"
-    if after["run"][landing] >= explore_run:
-        return "stays, since it is explored"
+    if RUN_THROUGH(after, landing) >= explore_run:
+        return "stays, since the card is explored"
     if card < STOP:
         return f"goes back to {ended_on or 'the start'}"
     missed = after["turns_to_miss"][seat]
@@ -35,16 +42,16 @@ class HuntNotation(RowNotation):
         landing = int(before["position"][seat] + after["last_roll"])
         if landing > settings.deck_size:
             return f"Seat {seat} rolls {after['last_roll']} and reaches the finish."
-        meets = "finds" if before["run"][landing] else "turns"
+        meets = "finds" if RUN_THROUGH(before, landing) else "turns"
         return (
-            f"Seat {seat} rolls {after['last_roll']}, {meets} a {CARD_NAMES[after['card'][landing]]} on {landing}, "
-            f"and {_effect_words(after, seat, landing, settings.explore_run)}."
+            f"Seat {seat} rolls {after['last_roll']} and {meets} a {CARD_NAMES[after['card'][landing]]} on {landing}: "
+            f"it {_effect_words(after, seat, landing, settings.explore_run)}."
         )
 
     def state_summary(self, position: Position) -> dict[str, Any]:
         state = position.state[0]
         positions = state["position"][: position.match.seats].tolist()
-        return {"positions": positions, "cards_face_up": int(state["cards_face_up"])}
+        return {"positions": positions, "cards_face_up": sum(run > 0 for run in runs_of(position))}
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
         position = self.laid_out(match, deal)

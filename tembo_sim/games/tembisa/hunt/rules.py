@@ -1,6 +1,7 @@
 """The rules of the treasure hunt."""
 
-from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.bits import highest_bit, lowest_bit, shift_right
+from tembo_sim.engine.compiling import Entry, Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import copy_bytes
 from tembo_sim.engine.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.streams import Key, substream
@@ -9,16 +10,14 @@ from tembo_sim.games.tembisa.cards import (
     DICE_STREAM,
     MAX_PLAYERS,
     NO_CARD,
-    STOP,
-    dice_on,
     fill_unknown,
-    roll_die,
     shuffle_cards,
 )
 from tembo_sim.games.tembisa.hunt.columns import ROW, write_row
 from tembo_sim.games.tembisa.hunt.state import FINISHED, MOVES, PLAYING, ROLL, STATE, STATE_SIZE, TABLES, TURN_CAP, WAIT
 
-_DICE_A_TURN = 3
+_BITS = 56
+_FRACTION = 2**_BITS - 1
 
 
 @kernel
@@ -41,37 +40,50 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def _die(tables: Record, state: Record, die: int) -> int:
-    # Named by round and seat, so that a seat rolls the same whatever the rules and the other seats do.
-    return roll_die(state.dice, (state.round * MAX_PLAYERS + state.seat) * _DICE_A_TURN + die, tables.die_sides)
+def _turn_dice(tables: Record, state: Record) -> tuple[int, int, int]:
+    """The three dice that a turn may need, as the first digits of one random fraction.
+
+    It is named by round and seat, so that a seat rolls the same whatever the rules and the other seats do.
+    """
+    first = shift_right(substream(state.dice, state.round * MAX_PLAYERS + state.seat), 64 - _BITS) * tables.die_sides
+    second = (first & _FRACTION) * tables.die_sides
+    third = (second & _FRACTION) * tables.die_sides
+    return 1 + (first >> _BITS), 1 + (second >> _BITS), 1 + (third >> _BITS)
 
 
 @kernel
-def _turn_face_up(state: Record, position: int) -> None:
-    """TH2. It joins the runs on either side."""
-    first, last = position - state.run[position - 1], position + state.run[position + 1]
-    for member in range(first, last + 1):
-        state.run[member] = last - first + 1
-    state.cards_face_up += 1
+def run_through(state: Record, position: int) -> int:
+    """The length of the unbroken run of face-up cards that holds this position; 0 if its card is face down."""
+    word, bit = position >> 6, position & 63
+    onward = lowest_bit(~shift_right(state.face_up[word], bit))
+    backward = 63 - highest_bit(~(state.face_up[word] << 63 - bit))
+    # The start and the finish are never face up, so a run crosses no edge of a word but the middle one.
+    if bit + onward == 64:
+        onward += lowest_bit(~state.face_up[1])
+    if backward == bit + 1:
+        backward += 63 - highest_bit(~state.face_up[0])
+    return max(onward + backward - 1, 0)
 
 
-@kernel
-def _land(tables: Record, state: Record, position: int) -> int:
-    """TH3 to TH5: where a pawn that has rolled its way to this card ends up."""
-    if state.run[position] == 0:
-        _turn_face_up(state, position)
-    card, explored = state.card[position], state.run[position] >= tables.explore_run
+@inline_kernel
+def _roll(tables: Record, state: Record) -> int:
+    """TH2 to TH5: where the mover's pawn ends up."""
+    state.last_roll, second_die, third_die = _turn_dice(tables, state)
+    position = state.position[state.seat] + state.last_roll
+    if position > tables.deck_size:
+        return position
+    state.face_up[position >> 6] |= 1 << (position & 63)
+    card, explored = state.card[position], run_through(state, position) >= tables.explore_run
     state.explored_landings += explored
-    # Products stand for branches here, since no branch on a shuffled card can be predicted.
-    dice = dice_on(card)
-    state.last_bonus = (dice > 0) * _die(tables, state, 1) + (dice > 1) * _die(tables, state, 2)
-    back = min(card, position) * ((card < STOP) & (not explored))
+    # TH4, with products in place of branches, since no branch on a shuffled card can be predicted.
+    state.last_bonus = tables.gives_a_die[card] * second_die + tables.gives_two_dice[card] * third_die
+    back = min(tables.sends_back[card], position) * (not explored)
     state.steps_back[state.seat] += back
-    state.turns_to_miss[state.seat] = tables.stop_skips * ((card == STOP) & (not explored))
+    state.turns_to_miss[state.seat] = tables.costs_turns[card] * (not explored)
     return position + state.last_bonus - back
 
 
-@kernel
+@inline_kernel
 def apply(tables: Record, state: Record, move: Move) -> None:
     mover, finish = state.seat, tables.deck_size + 1
     state.turns += 1
@@ -79,9 +91,7 @@ def apply(tables: Record, state: Record, move: Move) -> None:
     if move == WAIT:
         state.turns_to_miss[mover] -= 1
     else:
-        state.last_roll = _die(tables, state, 0)
-        position = state.position[mover] + state.last_roll
-        state.position[mover] = min(_land(tables, state, position) if position < finish else position, finish)
+        state.position[mover] = min(_roll(tables, state), finish)
     if state.position[mover] == finish:  # TH6
         state.outcome = FINISHED
     elif state.turns >= tables.turn_cap:  # T3
@@ -97,7 +107,7 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.dice = 0
     for position in range(1, tables.deck_size + 1):
-        if state.run[position] == 0:
+        if run_through(state, position) == 0:
             view.card[position] = NO_CARD
 
 
@@ -127,3 +137,4 @@ RULES = Rules(
     result=result,
     write_row=write_row,
 )
+RUN_THROUGH = Entry(run_through, int, STATE, int)
