@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import ValidationError
+
 from tembo_sim.engine.errors import SetupError
 
 Keys = tuple[str | int, ...]
@@ -25,8 +27,20 @@ def ignore_notice(notice: str, keys: Keys) -> None:
     """The `Notify` of a caller with nobody to tell."""
 
 
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, Mapping)):
+        return new
+    return old | {str(key): _merged(old.get(str(key)), value) for key, value in new.items()}
+
+
+def _contents(held: Any) -> str:
+    if isinstance(held, Mapping) and held:
+        return ", ".join(map(str, held))
+    return str(len(held) or "none") if isinstance(held, Mapping | list | tuple) else str(held)
+
+
 class Editor:
-    """The defaults suit a game whose numbers are all settings."""
+    """The defaults patch any components model: mappings are merged, and every other value replaces the old one."""
 
     def file_keys(self, edits: Mapping[str, Any]) -> list[Keys]:
         """Where `edits` names a file. Before `edited`, the caller puts there its rows (CSV, xlsx) or data (YAML)."""
@@ -38,18 +52,27 @@ class Editor:
 
     def edited(self, components: Any, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Any:
         """The components after one `components:` section of a file. Raises SetupError with `keys` into `edits`."""
-        raise SetupError("this game has no components to edit: its numbers are all settings")
+        if components is None:
+            raise SetupError("this game has no components to edit: its numbers are all settings")
+        try:
+            return type(components).model_validate(_merged(components.model_dump(mode="json"), edits))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise SetupError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", first["loc"]) from None
 
     def choices(self, components: Any) -> Mapping[str, Sequence[str]]:
         """The values of each setting that names a component."""
         return {}
 
     def parts(self, components: Any) -> list[Part]:
-        return []
+        fields = {} if components is None else type(components).model_fields
+        return [
+            Part(name, field.description or "", _contents(getattr(components, name))) for name, field in fields.items()
+        ]
 
     def schema(self) -> dict[str, Any]:
         """The JSON Schema of a `components:` section. It has no references, so it can be embedded anywhere."""
-        return {"type": "object", "additionalProperties": False}
+        return {"type": "object"}
 
     def starter_files(self, components: Any) -> dict[str, str]:
         """The components as files to edit, by name. If there are any, `use: [STARTER_FILE]` reads them all back."""

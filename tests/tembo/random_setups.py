@@ -20,6 +20,7 @@ from tembo_sim.games.tembo.settings import TemboSettings
 
 EFFECTS = [*get_args(ImmediateEffect), *get_args(PersistentEffect)]
 _SPECIAL_CARDS = [f"{kind}_cards_{deck}" for kind in ("matriarch", "lion") for deck in (1, 2, 3)]
+_SETTINGS = TemboSettings.model_json_schema()["properties"]
 _SIDES = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 
 
@@ -110,7 +111,7 @@ def _house_rule(rng, cards):
 def _rule_numbers(rng):
     """Each number at its default half the time, so that games last, and otherwise anywhere in its range."""
     numbers = {}
-    for name, field in TemboSettings.model_json_schema()["properties"].items():
+    for name, field in _SETTINGS.items():
         field = field.get("anyOf", [field])[0] | field
         if field.get("type") == "boolean":
             numbers[name] = rng.random() < 0.5

@@ -6,10 +6,12 @@ from tembo_sim.engine.lineup import Lineup
 from tembo_sim.engine.match import Match
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.views import TemboViews
 from tests.tembo.model import ModelGame, normal_text
 
 TEMBO = builtin_game("tembo")
 NOTATION = TEMBO.notation
+VIEWS = TemboViews()
 
 
 class Twins:
@@ -46,6 +48,18 @@ class Twins:
             assert {name: self.row[name] for name in expected} == expected, where
         else:
             assert (position.seat, self.state) == (model.seat, model.summary()), where
+            assert _pieces(VIEWS.view(position, position.seat)) == model.pieces(), where
+
+
+def _pieces(view):
+    return {
+        "matriarch": view.matriarch,
+        "elephants": {group.cell: (group.seat, group.count) for group in view.elephants},
+        "hands": [{"M" if card.kind == "matriarch" else card.id for card in hand} for hand in view.hands],
+        "standees": set(view.standees),
+        "events": list(view.events),
+        "turns": view.turns,
+    }
 
 
 def played_moves(match, policy, seed, deals):

@@ -1,6 +1,7 @@
 """What a journey's map must be for M1 to M5 and L2 to make sense of it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tembo_sim.engine.errors import SetupError
 from tembo_sim.games.tembo.components import Journey
@@ -28,6 +29,7 @@ def slot_count(journey: Journey) -> int:
     return len(set(journey.map) & set(_SLOTS))
 
 
+@lru_cache(maxsize=256)  # every variant of an experiment has them all checked
 def check_journey(journey: Journey) -> None:
     """Raises SetupError, with the field as its key."""
     rows = journey.map.split()
@@ -62,7 +64,7 @@ def _check_size_and_marks(rows: list[str]) -> None:
 
 
 def _check_boards(rows: list[str]) -> None:
-    slots = "".join(slot for slot in _SLOTS if marked(rows, slot))
+    slots = "".join(sorted(set("".join(rows)) & set(_SLOTS)))
     if not slots:
         raise _map_error("the map has no board")
     if len(slots) > MAX_BOARDS:
@@ -78,14 +80,11 @@ def _check_boards(rows: list[str]) -> None:
 def _check_end_board(rows: list[str], marks: str, title: str) -> None:
     """M3"""
     halves = marked(rows, marks)
-    faced = [
-        slot
-        for slot in _SLOTS
-        for dx, dy in SIDES
-        if {(x + dx, y + dy) for x, y in halves} <= marked(rows, slot)
-        and len(reached_from({min(halves)}, halves, SIDES)) == 2
-    ]
-    if not faced:
+    grid = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row)}
+    beside = [{grid.get((x + dx, y + dy), ".") for x, y in halves} for dx, dy in SIDES]
+    faced = sorted(min(found) for found in beside if len(found) == 1 and min(found) in _SLOTS)
+    (x, y), second = sorted(halves)
+    if not faced or second not in ((x + 1, y), (x, y + 1)):
         raise _map_error(f"the halves of the {title} board must lie side by side along one edge of one board")
     if len(faced) > 1:
         raise _map_error(f"the {title} board lies between boards {faced[0]} and {faced[1]}, and may face only one")

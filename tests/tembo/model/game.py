@@ -67,6 +67,17 @@ class ModelGame(Table):
             "lions": [[*lion.area, lion.standing] for lion in self.lions],
         }
 
+    def pieces(self):
+        """What a record leaves out."""
+        return {
+            "matriarch": self.matriarch,
+            "elephants": self.elephants,
+            "hands": [set(player.hand) for player in self.players],
+            "standees": self.standing,
+            "events": self.active_events,
+            "turns": self.turns,
+        }
+
     def result(self):
         return {"outcome": self.outcome, "turns": self.turns, "landmarks": len(self.visited)}
 

@@ -52,7 +52,7 @@ class Table:
         self.standing = set(self.standees)
         self.turns = 0
         self.visited, self.visit_turns = [], []
-        self.event_stack = [self.components.events[name] for name in deal["events"]]
+        self.event_stack = list(deal["events"])
         self.active_events = []  # the older first
         self.house_uses = Counter()
         self.house_changes = []  # the persistent house rules, in the order in which they fired
@@ -67,6 +67,10 @@ class Table:
         return self.players[self.seat]
 
     @property
+    def active_tiles(self):
+        return [self.components.events[name] for name in self.active_events]
+
+    @property
     def herd(self):
         """P1"""
         return {self.matriarch, *self.elephants}
@@ -77,7 +81,7 @@ class Table:
 
     def in_force(self, effect, otherwise=None):
         """V1: the newer tile beats the older, a tile beats a house rule, and a house rule beats the setting."""
-        amounts = [source.amount for source in self.house_changes + self.active_events if source.effect == effect]
+        amounts = [source.amount for source in self.house_changes + self.active_tiles if source.effect == effect]
         return amounts[-1] if amounts else otherwise
 
     # Elephants and energy
@@ -190,7 +194,7 @@ class Table:
         del self.active_events[:1]
         while len(self.active_events) < 2:
             self.active_events.append(self.event_stack.pop(0))
-        for tile in self.active_events:
+        for tile in self.active_tiles:
             if tile.effect not in PERSISTENT:
                 self.happen(tile.effect, tile.amount)
 

@@ -1,6 +1,7 @@
 """Edits to Tembo's components, as docs/editing.md describes them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tembo_sim.engine.editing import Editor, Keys, Notify, Part, ignore_notice
@@ -37,7 +38,7 @@ class TemboEditor(Editor):
         return {"journey": list(components.journeys)}
 
     def parts(self, components: Components) -> list[Part]:
-        return [Part(name, section.meaning, _contents(getattr(components, name))) for name, section in SECTIONS.items()]
+        return [replace(part, meaning=SECTIONS[part.name].meaning) for part in super().parts(components)]
 
     def schema(self) -> dict[str, Any]:
         return components_schema()
@@ -55,7 +56,3 @@ def _names_file(verb: str, content: Any) -> bool:
 def _has_empty_outer_side(board: Board) -> bool:
     rows = board.landmark.split("/")
     return "..." in (rows[0], "".join(row[0] for row in rows))
-
-
-def _contents(held: Mapping[str, Any] | Sequence[Any]) -> str:
-    return ", ".join(held) if isinstance(held, Mapping) and held else str(len(held) or "none")
