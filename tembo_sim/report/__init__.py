@@ -4,16 +4,59 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tembo_sim.report.answers import calibrate_chart, compare_chart, effects_chart, losses_chart, luck_chart, places_chart, ranking_chart, seats_chart, setups_chart, skill_chart, spreads_chart, timeline_chart, tune_chart, usage_chart
+    from tembo_sim.report.answers import (
+        calibrate_chart,
+        compare_chart,
+        effects_chart,
+        losses_chart,
+        luck_chart,
+        places_chart,
+        ranking_chart,
+        seats_chart,
+        setups_chart,
+        skill_chart,
+        spreads_chart,
+        timeline_chart,
+        tune_chart,
+        usage_chart,
+    )
     from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
     from tembo_sim.report.export import save_table
-    from tembo_sim.report.overview import mean_chart, causes_chart, timing_chart
+    from tembo_sim.report.overview import causes_chart, mean_chart, timing_chart
     from tembo_sim.report.page import write_report
     from tembo_sim.report.palette import outcome_colours
     from tembo_sim.report.viewer import replay_page
 
-__all__ = ['Chart', 'calibrate_chart', 'causes_chart', 'compare_chart', 'effects_chart', 'heat_map', 'interval_chart', 'line_chart', 'losses_chart', 'luck_chart', 'mean_chart', 'outcome_colours', 'places_chart', 'ranking_chart', 'replay_page', 'save_table', 'seats_chart', 'setups_chart', 'skill_chart', 'spread_chart', 'spreads_chart', 'stacked_chart', 'timeline_chart', 'timing_chart', 'tune_chart', 'usage_chart', 'write_report']
-_MODULES = ('palette', 'export', 'viewer', 'charts', 'overview', 'answers', 'page')  # the lightest first
+__all__ = [
+    "Chart",
+    "calibrate_chart",
+    "causes_chart",
+    "compare_chart",
+    "effects_chart",
+    "heat_map",
+    "interval_chart",
+    "line_chart",
+    "losses_chart",
+    "luck_chart",
+    "mean_chart",
+    "outcome_colours",
+    "places_chart",
+    "ranking_chart",
+    "replay_page",
+    "save_table",
+    "seats_chart",
+    "setups_chart",
+    "skill_chart",
+    "spread_chart",
+    "spreads_chart",
+    "stacked_chart",
+    "timeline_chart",
+    "timing_chart",
+    "tune_chart",
+    "usage_chart",
+    "write_report",
+]
+_MODULES = ("palette", "export", "viewer", "charts", "overview", "answers", "page")  # the lightest first
 
 
 def __getattr__(name: str) -> Any:

@@ -150,9 +150,7 @@ def spreads_chart(table: pl.DataFrame) -> Chart:
     """The measures have different scales, so it shows the table's first."""
     table = table.filter(pl.col("measure") == _first(table, "measure", ""))
     options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number"}
-    return _estimates(
-        table, ["context"], f"{capital(_measure(table))}: the median, and the middle 80%", **options
-    )
+    return _estimates(table, ["context"], f"{capital(_measure(table))}: the median, and the middle 80%", **options)
 
 
 def setups_chart(table: pl.DataFrame) -> Chart:

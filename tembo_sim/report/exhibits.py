@@ -22,7 +22,7 @@ _INTERVALS = "Bars and bands are 95% intervals."
 
 @dataclass(frozen=True)
 class Exhibit:
-    """`name` names its files. A finding that is `key` also opens the report. `pictures` stand in for the chart there."""
+    """`name` names its files. A `key` finding also opens the report. On the page, `pictures` replace the chart."""
 
     name: str
     question: str
@@ -50,7 +50,9 @@ def _means(results: Results, name: str, question: str, measure: str) -> Iterator
     if len(varied_axes(results)) > 2:
         chart = overview.axes_chart(results, measure)
         reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
-        yield Exhibit("settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading)
+        yield Exhibit(
+            "settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading
+        )
 
 
 def _win_rate(results: Results) -> Iterator[Exhibit]:
@@ -150,7 +152,9 @@ def _policies(results: Results) -> Iterator[Exhibit]:
     if table.height:
         contexts = {number: words.labels_words(cell.labels) for number, cell in mixed.items()}
         table = table.with_columns(context=pl.col("cell").replace_strict(contexts, return_dtype=pl.String))
-        reading = f"A line-up is rotated through the seats on the same deals. The black mark is an even share. {_INTERVALS}"
+        reading = (
+            f"A line-up is rotated through the seats on the same deals. The black mark is an even share. {_INTERVALS}"
+        )
         chart = answers.lineups_chart(table)
         yield Exhibit("policies", "Which policy wins?", findings.strongest_policy(table), chart, table, reading)
 
@@ -160,7 +164,9 @@ def _scores(results: Results) -> Iterator[Exhibit]:
     for measure, question in (("score", "What does the winner score?"), ("margin", "How close is it?")):
         if (part := table.filter(measure=measure)).height:
             reading = "The dot is the median, and four games in five lie within the bar."
-            yield Exhibit(measure, question, analysis.describe_spreads(part), answers.spreads_chart(part), part, reading)
+            yield Exhibit(
+                measure, question, analysis.describe_spreads(part), answers.spreads_chart(part), part, reading
+            )
 
 
 Question = Callable[[Results], Iterator[Exhibit]]

@@ -15,7 +15,9 @@ _FEWEST_LOSSES = 200  # for a shift that large to be more than chance
 
 
 def precision(means: pl.DataFrame) -> str:
-    reach = means.select(pl.max_horizontal(pl.col("high") - pl.col("mean"), pl.col("mean") - pl.col("low")).max()).item()
+    reach = means.select(
+        pl.max_horizontal(pl.col("high") - pl.col("mean"), pl.col("mean") - pl.col("low")).max()
+    ).item()
     return f"Each figure is good to within {words.gap_with_unit(reach, means['share'][0])}, with 95% confidence."
 
 
@@ -38,7 +40,9 @@ def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> str:
     if not others:
         return f"Every loss has one cause: {spoken(first)} ({meaning})."
     rest = words.listed(f"{spoken(name)} ({amount(part, 'share')})" for name, _, part in others)
-    main = f"The commonest {kind} is {spoken(first)} ({meaning}), with {amount(share, 'share')} of {among}; then {rest}."
+    main = (
+        f"The commonest {kind} is {spoken(first)} ({meaning}), with {amount(share, 'share')} of {among}; then {rest}."
+    )
     return words.sentences(main, _shift(shares, axes[-1], first) if axes else "")
 
 

@@ -2,8 +2,8 @@
 
 from tembo_sim.analysis.runs import is_mixed
 from tembo_sim.analysis.words import counted, sentences
-from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.engine.game import Game
+from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.report.sweep import variant_cells
 from tembo_sim.report.words import label
@@ -55,7 +55,11 @@ def _settings(experiment: Experiment) -> list[str]:
 def _deals(experiment: Experiment) -> str:
     game, deals = experiment.game, counted(experiment.games, "deal")
     rotated = not game.cooperative and any(map(is_mixed, experiment.cells))
-    until = "" if experiment.target_error is None else f"until its interval is within ±{100 * experiment.target_error:g} points, up to "
+    until = (
+        ""
+        if experiment.target_error is None
+        else f"until its interval is within ±{100 * experiment.target_error:g} points, up to "
+    )
     return sentences(
         f"Each cell plays {until}{deals}, from seed {experiment.seed}.",
         f"Each deal is played {experiment.plays} times." if experiment.plays > 1 else "",
@@ -71,7 +75,9 @@ def _intervals(game: Game) -> str:
         "Ranges in brackets are 95% intervals, by Wilson's method for a share.",
         "An average over cells weighs them equally, and its interval allows for their sharing deals.",
         "Where many differences are tested at once, a verdict is corrected for their number.",
-        f"Games that end in {' or '.join(unscored)} have no winner, and are left out of win shares." if unscored else "",
+        f"Games that end in {' or '.join(unscored)} have no winner, and are left out of win shares."
+        if unscored
+        else "",
     )
 
 

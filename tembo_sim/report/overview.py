@@ -9,9 +9,9 @@ import polars as pl
 
 from tembo_sim.analysis import pooled
 from tembo_sim.analysis.runs import Run, check_names, played_cells
-from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
-from tembo_sim.engine.errors import InputError
 from tembo_sim.analysis.words import capital, counted, listed
+from tembo_sim.engine.errors import InputError
+from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, varied_axes

@@ -2,12 +2,9 @@
 
 import base64
 from collections.abc import Sequence
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
-
-import polars as pl
 
 from tembo_sim import analysis
 from tembo_sim.analysis import words
@@ -90,7 +87,8 @@ class Report:
         games = words.counted(self.results.games_stored, "game")
         swept = f" in {words.counted(len(experiment.cells), 'cell')}, by {words.listed(map(spoken, experiment.axes))}"
         policies = words.listed(self.summary["policy"].unique(maintain_order=True), most=4)
-        return f"{games}{swept if experiment.axes else ''}{f', played by {policies}' if experiment.game.has_decisions else ''}."
+        played = f", played by {policies}" if experiment.game.has_decisions else ""
+        return f"{games}{swept if experiment.axes else ''}{played}."
 
     def _headline(self) -> dict[str, str] | None:
         if not self.results.games_stored:
@@ -102,7 +100,8 @@ class Report:
         said = f"the team wins {level} of its games." if cooperative else f"a game lasts {level} turns on average."
         return {
             "figure": amount(row["mean"], "share" if cooperative else "number"),
-            "caption": ("of games are won" if cooperative else "turns in an average game") + ", over all cells" * bool(scope),
+            "caption": ("of games are won" if cooperative else "turns in an average game")
+            + ", over all cells" * bool(scope),
             "sentence": words.capital(scope + said),
         }
 

@@ -21,7 +21,9 @@ def component_pictures(experiment: Experiment) -> Subjects:
     """The first variant's pictures by subject, then those in which each later variant differs."""
     found: dict[str, dict[str, Picture]] = {}
     for number, (variant, cell) in enumerate(variant_cells(experiment).items()):
-        for subject, pictures in experiment.game.drawing.components(Match(experiment.game, cell.setup, cell.pin)).items():
+        for subject, pictures in experiment.game.drawing.components(
+            Match(experiment.game, cell.setup, cell.pin)
+        ).items():
             for picture in pictures:
                 named = replace(picture, title=f"{picture.title} ({variant})") if number else picture
                 found.setdefault(subject, {}).setdefault(picture.name + picture.svg, named)

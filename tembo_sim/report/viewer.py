@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tembo_sim.analysis.words import counted
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.svg import printable
 from tembo_sim.experiment.replaying import Replay
 from tembo_sim.report.templating import render
-from tembo_sim.analysis.words import counted
 from tembo_sim.report.words import label, spoken
 
 # Most of a position is as it was a move earlier, so frames are cut before each placed group, and share their pieces.

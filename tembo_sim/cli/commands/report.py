@@ -11,9 +11,15 @@ from tembo_sim.cli.output import tell_notices
 
 def report(
     folder: ResultsFolder,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to write it.  [default: DIR/report.html]")] = None,
-    charts: Annotated[bool, typer.Option("--charts", help="Also save each chart as PNG and SVG, in charts/ beside it.")] = False,
-    tables: Annotated[bool, typer.Option("--tables", help="Also save each table as CSV and xlsx, in tables/ beside it.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to write it.  [default: DIR/report.html]")
+    ] = None,
+    charts: Annotated[
+        bool, typer.Option("--charts", help="Also save each chart as PNG and SVG, in charts/ beside it.")
+    ] = False,
+    tables: Annotated[
+        bool, typer.Option("--tables", help="Also save each table as CSV and xlsx, in tables/ beside it.")
+    ] = False,
     full: Annotated[
         bool, typer.Option("--full", help="Add the slower questions: how games unfold, where, and what components do.")
     ] = False,

@@ -33,8 +33,12 @@ def _experiment(source: str, overrides: list[str]) -> "Experiment":
 
 def show(
     source: Annotated[str, typer.Argument(metavar="EXPERIMENT", help="An experiment file, a result folder or a game.")],
-    subject: Annotated[str | None, typer.Argument(metavar="[WHAT]", help="Such as cards, journeys or boards.  [default: all]")] = None,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Only these, as in: journey 5.")] = None,
+    subject: Annotated[
+        str | None, typer.Argument(metavar="[WHAT]", help="Such as cards, journeys or boards.  [default: all]")
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Only these, as in: journey 5.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="An .html or .svg file.  [default: <experiment>-<what>.html]")
     ] = None,

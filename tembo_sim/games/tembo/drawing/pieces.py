@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from tembo_sim.engine import svg
 
@@ -10,6 +11,7 @@ CELL = 20
 AREA = 3 * CELL
 
 SAND = "#e8d49c"
+LILAC = "#e3d5ec"
 EMPTY = "#f1eee2"
 EDGE = "#7d6a3a"
 PURPLE = "#7d4ba0"
@@ -27,10 +29,16 @@ _TREES = {
     "B": ("#2848b8", "#dde2fa", "M10 2 15.5 8 10 14 4.5 8z"),
 }
 _GROUNDS = {"o": "#fffdf5", "w": "#8fd0ee", "x": "#a99f92", "L": PURPLE}
-_ELEPHANT = (
-    "M-8 5.5V-1Q-8-5.5-3-5.5H0Q2-7.2 4.8-6.4 8.4-5.3 8.4-1V4.6H6.2V.6Q5.2 1.6 3.4 1.6"
-    "V5.5H.2V2.6H-4.6V5.5z"
-)
+_ELEPHANT = "M-8 5.5V-1Q-8-5.5-3-5.5H0Q2-7.2 4.8-6.4 8.4-5.3 8.4-1V4.6H6.2V.6Q5.2 1.6 3.4 1.6V5.5H.2V2.6H-4.6V5.5z"
+
+
+class Part(NamedTuple):
+    width: float
+    height: float
+    body: str
+
+    def picture(self, label: str, scale: float = 1) -> str:
+        return svg.picture(self.width * scale, self.height * scale, svg.group(self.body, scale=scale), label=label)
 
 
 def _stroke(outline: str, colour: str, width: float = 1.3) -> str:
@@ -44,8 +52,6 @@ def tree(letter: str) -> str:
 
 @cache
 def space(letter: str) -> str:
-    if letter == ".":
-        return ""
     marks = {
         "w": _stroke("M4 8q2-2.4 4 0t4 0 4 0M4 12.5q2-2.4 4 0t4 0 4 0", "#17699c"),
         "x": svg.path("M3.5 14.5 8 6l3 5.2 2-2.7 3.5 6z", "#5b5249"),
@@ -57,14 +63,13 @@ def space(letter: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def face(rows: tuple[str, ...]) -> str:
-    spaces = (
-        svg.group(space(letter), x=CELL * x, y=CELL * y)
-        for y, row in enumerate(rows)
-        for x, letter in enumerate(row)
-        if letter != "."
-    )
-    return svg.rect(0, 0, AREA, AREA, SAND, stroke="#cdb877", stroke_width=0.7) + "".join(spaces)
+def spaces(rows: tuple[str, ...]) -> str:
+    letters = ((x, y, letter) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter != ".")
+    return "".join(svg.group(space(letter), x=CELL * x, y=CELL * y) for x, y, letter in letters)
+
+
+def face(rows: tuple[str, ...], ground: str = SAND) -> str:
+    return svg.rect(0, 0, AREA, AREA, ground, stroke="#cdb877", stroke_width=0.7) + spaces(rows)
 
 
 def unbuilt(bonus: str) -> str:
@@ -102,9 +107,9 @@ def card(number: int, face_rows: tuple[str, ...], footprint_rows: tuple[str, ...
         [
             _blank_card(svg.WHITE),
             svg.group(face(face_rows), x=4, y=4),
-            svg.text(5, middle, number, 13 if number < 100 else 8.5, bold=True),
-            svg.group(footprint(footprint_rows), x=24, y=middle - 12),
-            svg.group(symbol(symbol_name), x=57, y=middle),
+            svg.text(4, middle, number, 12 if number < 100 else 8, bold=True),
+            svg.group(footprint(footprint_rows), x=25, y=middle - 12),
+            svg.group(symbol(symbol_name), x=58, y=middle),
         ]
     )
 
@@ -114,17 +119,18 @@ def matriarch_card() -> str:
     return _blank_card("#fff5d1") + svg.group(matriarch(), x=CARD_WIDTH / 2, y=36, scale=2.2) + caption
 
 
+def card_back(deck: str) -> str:
+    return _blank_card(SAND) + svg.text(CARD_WIDTH / 2, CARD_HEIGHT / 2, deck, anchor="middle")
+
+
 @cache
 def elephants(seat: int, count: int = 1) -> str:
     body = svg.path(_ELEPHANT, svg.seat_colour(seat), stroke=svg.WHITE, stroke_width=2.4, paint_order="stroke")
     one = body + _stroke("M2.2-4.4Q-.4-2.6 1.8-.4", svg.WHITE, 0.8) + svg.circle(5.4, -3, 0.7, svg.WHITE)
     if count == 1:
         return one
-    return one + svg.circle(-5, -5, 4.8, svg.WHITE, stroke=svg.INK, stroke_width=0.5) + _count(count)
-
-
-def _count(count: int) -> str:
-    return svg.text(-5, -5, count, 8, anchor="middle", bold=True)
+    badge = svg.circle(-5, -5, 4.8, svg.WHITE, stroke=svg.INK, stroke_width=0.5)
+    return one + badge + svg.text(-5, -5, count, 8, anchor="middle", bold=True)
 
 
 def matriarch() -> str:
@@ -149,13 +155,20 @@ def lion(name: str, standing: bool) -> str:
     return behind + svg.circle(0, 0, 7 if name == "lion" else 8, coat, **outline) + eyes + muzzle
 
 
-def lion_in_area(name: str, standing: bool) -> str:
-    """A frame round the area, and a head in a corner of its own, so that both lions can share one."""
-    frame = svg.rect(
-        1.5, 1.5, AREA - 3, AREA - 3, stroke=DANGER, stroke_width=2.2, rx=3, stroke_dasharray=None if standing else "3 4"
-    )
-    head = svg.group(lion(name, standing), x=4 if name == "lioness" else AREA - 4, y=4)
-    return svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}") + frame + head
+def lion_frame(standing: bool) -> str:
+    """Round the area that a lion is in."""
+    dashes = None if standing else "3 4"
+    return svg.rect(1, 1, AREA - 2, AREA - 2, stroke=DANGER, stroke_width=2.2, rx=3, stroke_dasharray=dashes)
+
+
+def lion_in_corner(name: str, standing: bool) -> str:
+    """Each has a corner of its own, so that both can share an area."""
+    tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
+    return svg.group(tip, lion(name, standing), x=4 if name == "lioness" else AREA - 4, y=4)
+
+
+def tick() -> str:
+    return svg.circle(0, 0, 7.5, "#1d7a3a", stroke=svg.WHITE) + _stroke("M-3.5 0-1 3 3.5-3", svg.WHITE, 1.8)
 
 
 def marked(width: float = CELL) -> str:

@@ -1,0 +1,46 @@
+"""Tembo's pictures: a position, the components, and where on a map things happen."""
+
+from collections.abc import Mapping, Sequence
+
+from tembo_sim.engine import svg
+from tembo_sim.engine.drawing import Drawing, Picture, status
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.drawing import maps, sheets, table
+from tembo_sim.games.tembo.drawing.pieces import Part
+from tembo_sim.games.tembo.views import TemboView, TemboViews
+
+
+def _view(position: Position) -> TemboView:
+    return TemboViews().view(position, 0)
+
+
+class TemboDrawing(Drawing):
+    def position(self, position: Position) -> str:
+        savanna, team = self._parts(position, None)
+        width, height = savanna.width + team.width, max(savanna.height, team.height)
+        return svg.picture(width, height, savanna.body, svg.group(team.body, x=savanna.width), label=status(position))
+
+    def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
+        parts = zip(self._parts(position, previous), ("The map", "Energy, cards and hands"), strict=True)
+        return [part.picture(label) for part, label in parts]
+
+    def _parts(self, position: Position, previous: Position | None) -> tuple[Part, Part]:
+        setup, view = position.match.setup, _view(position)
+        journey = setup.components.journeys[setup.settings.journey]
+        before = None if previous is None else _view(previous)
+        return maps.savanna(journey, view, before), table.table(view, status(position))
+
+    def key(self) -> str:
+        return sheets.key()
+
+    def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
+        components = match.setup.components
+        return {
+            "journeys": [sheets.journey(name, journey) for name, journey in components.journeys.items()],
+            "cards": sheets.decks(components),
+            "boards": [sheets.board(name, board) for name, board in components.boards.items()],
+        }
+
+    def places(self, setup: Setup, rates: Mapping[str, Mapping[tuple[int, int], float]]) -> str:
+        return maps.troubles(setup.components.journeys[setup.settings.journey], rates)

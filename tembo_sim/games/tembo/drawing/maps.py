@@ -1,0 +1,163 @@
+"""A journey's map: in play, bare, or marked with where things go wrong."""
+
+import math
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from tembo_sim.engine import svg
+from tembo_sim.games.tembo.components import Journey
+from tembo_sim.games.tembo.drawing import pieces
+from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part
+from tembo_sim.games.tembo.grid import coordinates
+from tembo_sim.games.tembo.journey import geometry
+from tembo_sim.games.tembo.views import Area, Place, TemboView
+
+_LEFT, _TOP, _MARGIN = 30, 28, 18  # the first two leave room for the areas' numbers
+_END_BOARD = "#d3e2c1"
+_HEAT, _RING = "#d9541e", "#1d2a3a"
+
+
+@lru_cache(maxsize=64)
+def _letters(journey: Journey) -> dict[Place, str]:
+    return {(x, y): mark for y, row in enumerate(journey.map.split()) for x, mark in enumerate(row) if mark != "."}
+
+
+def _size(journey: Journey) -> tuple[int, int]:
+    columns, rows = zip(*_letters(journey), strict=True)
+    return max(columns) + 1, max(rows) + 1
+
+
+def _box(journey: Journey, marks: str) -> tuple[int, int, int, int]:
+    """The left, top, width and height of the areas that have these marks."""
+    columns, rows = zip(*(place for place, mark in _letters(journey).items() if mark in marks), strict=True)
+    return AREA * min(columns), AREA * min(rows), AREA * len(set(columns)), AREA * len(set(rows))
+
+
+def _slots(journey: Journey) -> list[str]:
+    return sorted(mark for mark in set(_letters(journey).values()) if mark.isdigit())
+
+
+@lru_cache(maxsize=1024)
+def _in_area(place: Place, *children: str) -> str:
+    return svg.group(*children, x=AREA * place[0], y=AREA * place[1])
+
+
+@lru_cache(maxsize=1024)
+def _on_cell(cell: Place, *children: str) -> str:
+    return svg.group(*children, x=CELL * (cell[0] + 0.5), y=CELL * (cell[1] + 0.5))
+
+
+@lru_cache(maxsize=64)
+def _end_boards(journey: Journey, size: int = 13) -> str:
+    parts = []
+    for marks, name in (("Ss", "Start"), ("D", "Destination")):
+        left, top, width, height = _box(journey, marks)
+        caption = svg.text(0, 0, name, size, "#3f5a2a", anchor="middle", bold=True)
+        parts.append(svg.rect(left + 1, top + 1, width - 2, height - 2, _END_BOARD, rx=6))
+        parts.append(svg.group(caption, x=left + width / 2, y=top + height / 2, turn=-90 * (height > width)))
+    return "".join(parts)
+
+
+@lru_cache(maxsize=64)
+def _outlines(journey: Journey) -> str:
+    return svg.group(*(svg.rect(*_box(journey, slot), stroke=EDGE, stroke_width=1.3) for slot in _slots(journey)))
+
+
+@lru_cache(maxsize=64)
+def _numbers(journey: Journey) -> str:
+    columns, rows = _size(journey)
+    across = (svg.text(AREA * (x + 0.5), -15, x, 12, svg.MUTED, anchor="middle") for x in range(columns))
+    down = (svg.text(-17, AREA * (y + 0.5), y, 12, svg.MUTED, anchor="middle") for y in range(rows))
+    return svg.group(*across, *down)
+
+
+def _framed(journey: Journey, *layers: str) -> Part:
+    columns, rows = _size(journey)
+    body = svg.group(_numbers(journey), _end_boards(journey), *layers, x=_LEFT, y=_TOP)
+    return Part(_LEFT + AREA * columns + _MARGIN, _TOP + AREA * rows + _MARGIN, body)
+
+
+@lru_cache(maxsize=4096)
+def _area(place: Place, area: Area, destination_face: str) -> str:
+    if area.kind == "destination":
+        # M4: its spaces are only hinted at until every landmark has been visited.
+        spaces = pieces.spaces(tuple(destination_face.split("/")))
+        return _in_area(place, svg.group(spaces, opacity=None if area.face else 0.25))
+    where = f"area {place[0]},{place[1]} on the {area.board} board"
+    if area.face is None:
+        return _in_area(place, svg.tooltip(f"{where}: build here for '{area.bonus}'"), pieces.unbuilt(area.bonus or ""))
+    what = f"card {area.card}" if area.kind == "bonus" else "landmark, visited" if area.visited else "landmark"
+    ground = pieces.face(area.face, pieces.SAND if area.kind == "bonus" else pieces.LILAC)
+    return _in_area(place, svg.tooltip(f"{where}: {what}"), ground)
+
+
+def _changes(view: TemboView, before: TemboView) -> Iterator[str]:
+    for place, area in view.areas.items():
+        if area.card is not None and before.areas[place].card is None:
+            yield _in_area(place, pieces.marked(AREA))
+    for x, y in sorted(view.herd - before.herd):
+        yield svg.group(pieces.marked(CELL), x=CELL * x, y=CELL * y)
+
+
+def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part:
+    halves = sorted((place for place, mark in _letters(journey).items() if mark == "D"), key=lambda place: place[::-1])
+    faces = dict(zip(halves, geometry(journey).destination_faces, strict=True))
+    visited = (place for place, area in view.areas.items() if area.visited)
+    return _framed(
+        journey,
+        *(_area(place, area, faces.get(place, "")) for place, area in view.areas.items()),
+        _outlines(journey),
+        *(_in_area(lion.area, pieces.lion_frame(lion.standing)) for lion in view.lions),
+        *(_changes(view, before) if before else ()),
+        *(_in_area(place, svg.group(pieces.tick(), x=AREA - 4, y=AREA - 4)) for place in visited),
+        *(_in_area(lion.area, pieces.lion_in_corner(lion.name, lion.standing)) for lion in view.lions),
+        *(_on_cell(group.cell, pieces.elephants(group.seat, group.count)) for group in view.elephants),
+        _on_cell(view.matriarch, pieces.matriarch()),
+    )
+
+
+def _lions(journey: Journey, scale: float, offset: float) -> Iterator[str]:
+    """Where they start, side by side if that is one area."""
+    for name, place, side in (("lioness", journey.lioness, -1), ("lion", journey.lion, 1)):
+        if place is not None:
+            x = AREA / 2 + side * offset * (journey.lioness == journey.lion)
+            yield _in_area(place, svg.tooltip(name), svg.group(pieces.lion(name, True), x=x, y=AREA / 2, scale=scale))
+
+
+def bare(journey: Journey) -> Part:
+    """The slots, the end boards and the pieces, before any board is laid."""
+    ground = (_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit())
+    numbers = []
+    for slot in _slots(journey):
+        left, top, _, _ = _box(journey, slot)
+        badge = svg.circle(0, 0, 15, svg.WHITE, stroke=EDGE) + svg.text(0, 0, slot, 20, anchor="middle", bold=True)
+        numbers.append(svg.group(badge, x=left + AREA, y=top + AREA))
+    spot = coordinates(geometry(journey).fields["start_cell"])
+    matriarch = _on_cell(spot, pieces.matriarch())
+    return _framed(journey, *ground, _outlines(journey), *numbers, *_lions(journey, 1.6, 14), matriarch)
+
+
+def troubles(journey: Journey, rates: Mapping[str, Mapping[Place, float]]) -> str:
+    """The first kind shades the areas, and the others are rings, whose area is in proportion."""
+    columns, rows = _size(journey)
+    layers = [_end_boards(journey, 16)]
+    layers += [_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit()]
+    key = []
+    for index, (kind, found) in enumerate(rates.items()):
+        most = max(found.values(), default=0)
+        for place, rate in found.items():
+            if rate > 0:
+                layers.append(_in_area(place, svg.tooltip(f"{kind}: {rate:.3f} a game"), _mark(index, rate / most)))
+        entry = svg.group(_mark(index, 1), y=-12, scale=0.4) + svg.text(32, 0, f"{kind}: up to {most:.2f}", 24)
+        key.append(svg.group(entry, y=AREA * rows + 32 * index + 26))
+    width, height = max(AREA * columns, 7 * AREA), AREA * rows + 32 * len(rates) + 12
+    body = svg.group(*layers, _outlines(journey), *key, x=12, y=12)
+    return svg.picture(width + 24, height + 24, body, label=f"A map of {' and '.join(rates)}")
+
+
+def _mark(kind: int, strength: float) -> str:
+    if kind == 0:
+        return svg.rect(0, 0, AREA, AREA, _HEAT, fill_opacity=0.9 * strength)
+    dashes = "6 4" if kind > 1 else None
+    radius = 0.4 * AREA * math.sqrt(strength)
+    return svg.circle(AREA / 2, AREA / 2, radius, stroke=_RING, stroke_width=4, stroke_dasharray=dashes)

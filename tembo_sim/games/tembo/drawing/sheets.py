@@ -1,0 +1,75 @@
+"""Components by themselves, and the key to the symbols."""
+
+import math
+
+from tembo_sim.engine import svg
+from tembo_sim.engine.drawing import Picture
+from tembo_sim.games.tembo.components import Board, Card, Components, Journey
+from tembo_sim.games.tembo.drawing import maps, pieces
+from tembo_sim.games.tembo.drawing.pieces import AREA, CARD_HEIGHT, CARD_WIDTH, CELL
+
+_PAD, _GAP = 12, 6
+_CARDS_A_ROW = 6
+_DECK_TITLES = {
+    "support": "Support cards",
+    "starting": "Starting cards",
+    "I": "Deck I",
+    "II": "Deck II",
+    "III": "Deck III",
+}
+_MAP_SCALE = 0.62
+
+
+def journey(name: str, drawn: Journey) -> Picture:
+    title = f"Journey {name}"
+    return Picture(name, title, maps.bare(drawn).picture(title, _MAP_SCALE), "★" * drawn.stars)
+
+
+def _card(card: Card, components: Components) -> str:
+    face, footprint = (tuple(rows.split("/")) for rows in (card.face, components.footprints[card.footprint]))
+    return svg.tooltip(f"card {card.id}: {card.face}, {card.footprint}") + pieces.card(
+        card.id, face, footprint, card.symbol
+    )
+
+
+def decks(components: Components) -> list[Picture]:
+    pictures = []
+    for deck, title in _DECK_TITLES.items():
+        cards = [_card(card, components) for card in components.cards if card.deck == deck]
+        across, down = CARD_WIDTH + _GAP, CARD_HEIGHT + _GAP
+        placed = (
+            svg.group(card, x=n % _CARDS_A_ROW * across, y=n // _CARDS_A_ROW * down) for n, card in enumerate(cards)
+        )
+        size = _CARDS_A_ROW * across, math.ceil(len(cards) / _CARDS_A_ROW) * down
+        sheet = svg.picture(*(side + 2 * _PAD - _GAP for side in size), svg.group(*placed, x=_PAD, y=_PAD), label=title)
+        pictures += [Picture(deck, title, sheet, f"({len(cards)})")] if cards else []
+    return pictures
+
+
+def board(name: str, drawn: Board) -> Picture:
+    areas = [pieces.face(tuple(drawn.landmark.split("/")), pieces.LILAC), *map(pieces.unbuilt, drawn.bonuses)]
+    placed = (svg.group(area, x=_PAD + AREA * (n % 2), y=_PAD + AREA * (n // 2)) for n, area in enumerate(areas))
+    outline, side = svg.rect(_PAD, _PAD, 2 * AREA, 2 * AREA, stroke=pieces.EDGE, stroke_width=1.3), 2 * (AREA + _PAD)
+    return Picture(name, name, svg.picture(side, side, *placed, outline, label=f"The {name} board"))
+
+
+def key() -> str:
+    names = pieces.SPACE_NAMES | {letter: f"{colour} tree" for letter, colour in pieces.TREE_NAMES.items()}
+    entries = {name: svg.group(pieces.space(letter), x=-CELL / 2, y=-CELL / 2) for letter, name in names.items()}
+    entries |= {
+        "visited": pieces.tick(),
+        "Matriarch": pieces.matriarch(),
+        "elephant": pieces.elephants(0),
+        "just played": svg.group(pieces.marked(CELL - 4), x=2 - CELL / 2, y=2 - CELL / 2),
+        "lioness": pieces.lion("lioness", True),
+        "lion": pieces.lion("lion", True),
+        "lying down": pieces.lion("lion", False),
+        "footprint": svg.group(pieces.footprint((".#", "##")), x=-12, y=-12),
+        "paw": pieces.symbol("paw"),
+        "rotate": pieces.symbol("rotate"),
+    }
+    placed = (
+        svg.group(symbol, svg.text(17, 0, name), x=24 + 116 * (n % 3), y=22 + 28 * (n // 3))
+        for n, (name, symbol) in enumerate(entries.items())
+    )
+    return svg.picture(364, 16 + 28 * math.ceil(len(entries) / 3), *placed, label="Key: " + ", ".join(entries))

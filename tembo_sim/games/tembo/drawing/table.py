@@ -1,0 +1,94 @@
+"""What lies beside the map: energy, tokens, the deck, standees, events and each player's hand and elephants."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from tembo_sim.engine import svg
+from tembo_sim.games.tembo.drawing import pieces
+from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
+from tembo_sim.games.tembo.views import HandCard, TemboView
+
+_WIDTH, _PAD = 364, 14
+_LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading
+_SEAT_WIDTH = 108
+_DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+_PHASES = {"reorient": ": turn a board?", "step": ": the step bonus", "double": ": a double"}
+_ENERGY = "#2b8a3e"
+
+
+@lru_cache(maxsize=128)
+def _energy(energy: int, most: int) -> str:
+    step = min(19, (_WIDTH - 2 * _PAD - _HEADING - 26) / most)
+    pips = (svg.rect(26 + step * n, -7, step - 2, 14, _ENERGY if n < energy else "#e2dfd3", rx=2) for n in range(most))
+    return svg.text(0, 0, max(energy, 0), 15, bold=True) + "".join(pips)
+
+
+@lru_cache(maxsize=16)
+def _standees(standing: tuple[str, ...]) -> str:
+    trees = []
+    for index, (letter, colour) in enumerate(pieces.TREE_NAMES.items()):
+        stands = colour in standing
+        tree = svg.group(pieces.tree(letter), x=-10, y=-10)
+        tip = svg.tooltip(f"{colour}: {'standing' if stands else 'cannot be eaten now'}")
+        trees.append(
+            svg.group(tip, tree, x=9 + 28 * index, scale=1.3, turn=90 * (not stands), opacity=None if stands else 0.3)
+        )
+    return "".join(trees)
+
+
+def _facts(view: TemboView, settings: Mapping[str, Any]) -> dict[str, str]:
+    landmarks = sum(area.kind == "landmark" for area in view.areas.values())
+    deck = f"{view.cards_left} cards: {view.matriarch_cards_left} Matriarch, {view.lion_cards_left} Lion"
+    facts = {
+        "Energy": _energy(view.energy, settings["max_energy"]),
+        "Landmarks": svg.text(0, 0, f"{landmarks - view.landmarks_left} of {landmarks} visited"),
+        "Deck": svg.text(0, 0, deck),
+        "Tokens": svg.text(0, 0, view.tokens),
+        "Trees": _standees(view.standees),
+    }
+    if settings["events"] or view.events:
+        facts["Events"] = svg.text(0, 0, ", then ".join(svg.shortened(name, 16) for name in view.events) or "none yet")
+    return facts
+
+
+def _card(card: HandCard) -> str:
+    if card.id is not None:
+        return pieces.card(card.id, card.face, card.footprint, card.symbol)
+    return pieces.matriarch_card() if card.kind == "matriarch" else pieces.card_back(card.deck)
+
+
+def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
+    active = seat == view.active_seat and view.phase != "over"
+    cards = (
+        svg.group(_card(card), x=_SEAT_WIDTH + (CARD_WIDTH + 4) * card_scale * index, y=5, scale=card_scale)
+        for index, card in enumerate(view.hands[seat])
+    )
+    return "".join(
+        [
+            svg.rect(0, 0, _WIDTH - 2 * _PAD, height, svg.HIGHLIGHT if active else pieces.EMPTY, rx=8),
+            svg.group(pieces.elephants(seat), x=19, y=19, scale=1.2),
+            svg.text(36, 19, f"Seat {seat}", 14, svg.seat_colour(seat), bold=True),
+            svg.text(10, 42, f"{view.rested[seat]} rested", bold=True),
+            svg.text(10, 59, f"{view.tired[seat]} tired"),
+            svg.text(10, 76, f"faces {_DIRECTIONS[view.facing[seat]]}", 12, svg.MUTED),
+            *cards,
+        ]
+    )
+
+
+def table(view: TemboView, status: str) -> Part:
+    settings, seats = view.settings, len(view.rested)
+    facts = _facts(view, settings)
+    parts = [
+        svg.text(0, 8, status + _PHASES.get(view.phase, ""), 15, bold=True),
+        svg.text(_WIDTH - 2 * _PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),
+    ]
+    for line, (heading, content) in enumerate(facts.items(), 1):
+        parts.append(
+            svg.group(svg.text(-_HEADING, 0, heading, 12, svg.MUTED), content, x=_HEADING, y=10 + _LINE * line)
+        )
+    card_scale = min(1, (_WIDTH - 2 * _PAD - _SEAT_WIDTH) / (CARD_WIDTH + 4) / settings["hand_size"])
+    top, height = 30 + _LINE * len(facts), max(90, CARD_HEIGHT * card_scale + 10)
+    parts += [svg.group(_seat(view, seat, card_scale, height), y=top + (height + 6) * seat) for seat in range(seats)]
+    return Part(_WIDTH, top + (height + 6) * seats + 2 * _PAD - 6, svg.group(*parts, x=_PAD, y=_PAD))
