@@ -1,0 +1,173 @@
+"""What Tembo tells the analysis: its stars, what its deal decides, what explains a loss, and its cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from tembo_sim.engine.dealing import first_states
+from tembo_sim.engine.insight import LONGER_DECK, CardTrial, Detail, Factor, Insight, Place
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.rules import Move
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.components import Card
+from tembo_sim.games.tembo.limits import MAX_SAVANNA_CARDS
+from tembo_sim.games.tembo.notation import area_place, move_parts
+from tembo_sim.games.tembo.state import LION_CARD, MATRIARCH_CARD, TIERS
+
+_EARLY_DRAWS = 3
+_EARLY_EVENTS = 2  # V1: those that are active from the start
+_NEAR_AREAS = 2
+
+
+def _card_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
+    """S5. Hands are as dealt: nothing before the first move takes a card from one."""
+    tables = match.tables[0]
+    hands = states["hand"][:, : match.seats, : tables["cards_dealt"]].reshape(len(states), -1)
+    dealt = np.zeros((MAX_SAVANNA_CARDS, len(states)), bool)
+    dealt[np.hstack([hands, states["deck"][:, : tables["tier_end"][0]]]).T, np.arange(len(states))] = True
+    for index, card in enumerate(match.setup.components.cards):
+        if card.deck in ("starting", "support"):
+            yield Factor(f"{card.deck} card", f"{card.deck} card {card.id} dealt", dealt[index])
+    for seat in range(match.seats):
+        yield Factor("first player", f"seat {seat} goes first", states["first_seat"] == seat)
+
+
+def _board_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
+    boards, turns = np.ascontiguousarray(states["board"].T), np.ascontiguousarray(states["dealt_turns"].T)
+    for slot in range(match.tables[0]["slots"]):
+        for index, name in enumerate(match.setup.components.boards):
+            yield Factor("board", f"{name} in slot {slot + 1}", boards[slot] == index)
+        for turn in range(4):
+            yield Factor("board turn", f"slot {slot + 1} turned {90 * turn} degrees", turns[slot] == turn)
+
+
+def _timing_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
+    ends = match.tables[0]["tier_end"].tolist()
+    for tier, deck in zip(range(1, TIERS), ("I", "II", "III"), strict=True):
+        cards = np.ascontiguousarray(states["deck"][:, ends[tier - 1] : ends[tier]])
+        for card, name in ((MATRIARCH_CARD, "Matriarch"), (LION_CARD, "Lion")):
+            found, kind, half = cards == card, f"{name} timing", cards.shape[1] // 2
+            early = found[:, :_EARLY_DRAWS].any(axis=1)
+            yield Factor(kind, f"a {name} card in the top {_EARLY_DRAWS} of deck {deck}", early)
+            yield Factor(kind, f"two {name} cards in a row in deck {deck}", (found[:, 1:] & found[:, :-1]).any(axis=1))
+            most = 2 * found[:, :half].sum(axis=1) > found.sum(axis=1)
+            yield Factor(kind, f"most {name} cards in the top half of deck {deck}", most)
+
+
+def _event_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
+    stack = np.ascontiguousarray(states["event_stack"][:, : 2 * _EARLY_EVENTS + 2])
+    for index, name in enumerate(match.setup.components.events if match.setup.settings.events else ()):
+        found = stack == index
+        yield Factor("event", f"{name} active at the start", found[:, :_EARLY_EVENTS].any(axis=1))
+        yield Factor("event", f"{name} among the next four events", found[:, _EARLY_EVENTS:].any(axis=1))
+
+
+def _with_cards(setup: Setup, cards: Sequence[Card]) -> Setup:
+    return Setup(setup.settings, setup.components.model_copy(update={"cards": tuple(cards)}))
+
+
+def _like(card: Card, other: Card) -> Card:
+    """The other card under this one's id, and so in its place in every shuffle."""
+    return other.model_copy(update={"id": card.id})
+
+
+@lru_cache(maxsize=256)
+def _areas(picture: str) -> list[tuple[int, int]]:
+    lines = picture.split()
+    return [(x, y) for y, line in enumerate(lines) for x, letter in enumerate(line) if letter != "."]
+
+
+class TemboInsight(Insight):
+    rated = "journey"
+    loss_place = ("end_column", "end_row")
+    most_dealt = 1_000_000
+
+    def stars(self, setup: Setup) -> int | None:
+        return setup.components.journeys[setup.settings.journey].stars
+
+    def knobs(self, setup: Setup) -> list[str]:
+        """Without those that nothing in this set-up can use."""
+        values = setup.settings.resolved()
+        shared = ("all_gain", "other_gain", "take_gain", "take_loss", "step_gain")
+        idle = [*shared] if values["players"] == 1 else ["solo_gain", "lifelines"]
+        idle += [] if values["reorient"] else ["reorient_cost"]
+        return [name for name in super().knobs(setup) if name not in idle]
+
+    def loss_details(self) -> Mapping[str, Detail]:
+        import polars as pl
+
+        def starved_by(cause: str) -> pl.Expr:
+            return pl.col("starved_by").eq_missing(cause)
+
+        all_visited = pl.col("landmarks_left") == 0
+        return {
+            "starved_by_double": Detail("starved by a double", starved_by("double")),
+            "starved_by_choice": Detail("starved by a chosen Matriarch action", starved_by("matriarch")),
+            "near_miss": Detail(
+                f"were near misses, with every landmark visited and at most {_NEAR_AREAS} areas to go",
+                all_visited & (pl.col("areas_to_go") <= _NEAR_AREAS),
+            ),
+            "early_loss": Detail("ended before the second landmark", pl.col("landmarks") < 2),
+            "landmarks_missed": Detail("landmarks not visited", pl.col("landmarks_left"), share=False),
+            "areas_short": Detail("areas short of the next goal", pl.col("areas_to_go"), share=False),
+        }
+
+    def dealt(self, match: Match, seed: int, deals: np.ndarray) -> list[Factor]:
+        if match.pin is not None and match.pin.moves:
+            return list(_timing_factors(match, first_states(match, seed, deals)))
+        states = first_states(match, seed, deals)
+        kinds = _card_factors, _board_factors, _timing_factors, _event_factors
+        return [factor for kind in kinds for factor in kind(match, states)]
+
+    def layout(self, first: Position) -> tuple[str, dict[str, Any]]:
+        boards = first.match.game.notation.deal_summary(first)["boards"]
+        return f"[{', '.join(f'[{name}, {turns}]' for name, turns in boards)}]", {"layout": boards}
+
+    def card_trials(self, setup: Setup) -> list[CardTrial]:
+        cards: Sequence[Card] = setup.components.cards
+        trials = []
+        for index, card in enumerate(cards):
+            others = [other for other in cards if other.deck == card.deck and other is not card]
+            if others and (card.deck != "support" or setup.settings.resolved()["support_cards"]):
+                swaps = [_with_cards(setup, [*cards[:index], _like(card, o), *cards[index + 1 :]]) for o in others]
+                trials.append(CardTrial(f"deck {card.deck}", f"card {card.id}", [setup], swaps))
+        for deck in ("I", "II", "III") if len(cards) < MAX_SAVANNA_CARDS else ():
+            spare = {"id": max(card.id for card in cards) + 1}
+            longer = [
+                _with_cards(setup, [*cards, card.model_copy(update=spare)]) for card in cards if card.deck == deck
+            ]
+            if longer:
+                trials.append(CardTrial(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
+        return trials
+
+    def turn(self, position: Position, decisions: int) -> int:
+        return int(position.state[0]["turns"])
+
+    def gauges(self, position: Position) -> Mapping[str, float]:
+        state = position.state[0]
+        return {
+            "energy": max(0, int(state["energy"])),
+            "rested elephants": int(state["rested"].sum()),
+            "landmarks": int(state["visited"]).bit_count(),
+        }
+
+    def use(self, position: Position, move: Move) -> tuple[str, str] | None:
+        parts = move_parts(position, move)
+        return None if parts.card is None else (f"card {parts.card}", parts.kind)
+
+    def ground(self, setup: Setup) -> tuple[str, Sequence[tuple[int, int]]]:
+        journey = setup.settings.journey
+        return f"journey {journey}", _areas(setup.components.journeys[journey].map)
+
+    def places(self, before: Position, after: Position) -> list[Place]:
+        """L3: a lion that has just taken elephants lies down where it did so, unless it has been roused since."""
+        earlier, state, tables = before.state[0], after.state[0], after.match.tables[0]
+        if state["lost_to_lions"] == earlier["lost_to_lions"]:
+            return []
+        lions = range(tables["lions"])
+        lying = [lion for lion in lions if not state["lion_stands"][lion]]
+        near_herd = int(earlier["herd_areas"]) | int(state["herd_areas"])
+        struck = [n for n in lying if earlier["lion_stands"][n] or near_herd >> int(state["lion_area"][n]) & 1]
+        return [Place("lion strikes", *area_place(tables, state["lion_area"][n])) for n in struck or lying or lions[:1]]
