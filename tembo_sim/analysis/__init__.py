@@ -1,1 +1,71 @@
-"""The designer's questions, answered as tables."""
+"""The designer's questions. Each function returns a polars table, and `describe_<function>` says it in words."""
+
+from tembo_sim.analysis.calibration import calibrate, describe_calibrate
+from tembo_sim.analysis.comparing import compare, describe_compare
+from tembo_sim.analysis.competition import describe_seats, describe_spreads, seats, spreads
+from tembo_sim.analysis.effects import component_effects, describe_component_effects
+from tembo_sim.analysis.extremes import describe_setups, setups
+from tembo_sim.analysis.losing import describe_losses, losses
+from tembo_sim.analysis.pooling import describe_pooled, pooled
+from tembo_sim.analysis.ratings import describe_ranking, ranking
+from tembo_sim.analysis.robustness import describe_robust_compare, robust_compare
+from tembo_sim.analysis.runs import CannotAnswer, subset
+from tembo_sim.analysis.sensitivity import (
+    card_values,
+    describe_card_values,
+    describe_knobs,
+    describe_swept_knobs,
+    knobs,
+    swept_knobs,
+)
+from tembo_sim.analysis.skill import describe_ladder, describe_skill_gain, ladder, skill_gain
+from tembo_sim.analysis.traces import describe_places, describe_timeline, describe_usage, places, timeline, usage
+from tembo_sim.analysis.tuning import describe_tune, tune
+from tembo_sim.analysis.variance import describe_luck, luck
+from tembo_sim.experiment.reading import read_experiment
+
+__all__ = [
+    "CannotAnswer",
+    "calibrate",
+    "card_values",
+    "compare",
+    "component_effects",
+    "describe_calibrate",
+    "describe_card_values",
+    "describe_compare",
+    "describe_component_effects",
+    "describe_knobs",
+    "describe_ladder",
+    "describe_losses",
+    "describe_luck",
+    "describe_places",
+    "describe_pooled",
+    "describe_ranking",
+    "describe_robust_compare",
+    "describe_seats",
+    "describe_setups",
+    "describe_skill_gain",
+    "describe_spreads",
+    "describe_swept_knobs",
+    "describe_timeline",
+    "describe_tune",
+    "describe_usage",
+    "knobs",
+    "ladder",
+    "losses",
+    "luck",
+    "places",
+    "pooled",
+    "ranking",
+    "read_experiment",
+    "robust_compare",
+    "seats",
+    "setups",
+    "skill_gain",
+    "spreads",
+    "subset",
+    "swept_knobs",
+    "timeline",
+    "tune",
+    "usage",
+]

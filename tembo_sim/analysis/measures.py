@@ -1,0 +1,122 @@
+"""What is averaged over games: a column, an outcome, a detail of a loss, or conditions such as `lost and turns<10`."""
+
+import operator
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from tembo_sim.analysis.runs import is_mixed
+from tembo_sim.engine.columns import Column
+from tembo_sim.engine.errors import InputError, suggest
+from tembo_sim.experiment.plan import Experiment
+from tembo_sim.experiment.reading import read_number
+
+_CONDITION = re.compile(r"(\w+)\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "=": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    value: pl.Expr  # a float for each game; null leaves the game out
+    share: bool
+
+    def labelled(self, table: pl.DataFrame) -> pl.DataFrame:
+        """The table with the columns that say what its numbers are."""
+        return table.with_columns(measure=pl.lit(self.name), share=pl.lit(self.share))
+
+
+def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
+    """The default is `won`; in a competitive game, the first policy's share of wins, or seat 0's if all play alike."""
+    if text is None:
+        mixed = any(map(is_mixed, experiment.cells))
+        text = "won" if experiment.game.cooperative else "win_share" if mixed else "win_share_0"
+    text = text.strip().removeprefix("(").removesuffix(")").strip()
+    terms = [_term(experiment, term.strip()) for term in re.split(r"\s+and\s+|&", text)]
+    if len(terms) == 1:
+        return Measure(text, terms[0].value.cast(pl.Float64), terms[0].share)
+    for term in terms:
+        if not term.share:
+            raise InputError(f"'{term.name}' is a number, so 'and' cannot join it. Compare it, as in {term.name}<10.")
+    return Measure(text, pl.all_horizontal(term.value > 0 for term in terms).cast(pl.Float64), share=True)
+
+
+def columns_of(experiment: Experiment) -> dict[str, Column]:
+    return {name: column for column in experiment.game.columns for name in column.names}
+
+
+def seat_columns(experiment: Experiment, stem: str) -> list[str]:
+    """Those of `stem_0`, `stem_1`, ... that some cell has a seat for."""
+    seats = max(cell.setup.settings.players for cell in experiment.cells)
+    columns = columns_of(experiment)
+    return [name for seat in range(seats) if (name := f"{stem}_{seat}") in columns]
+
+
+def is_scored(experiment: Experiment) -> pl.Expr:
+    unscored = [outcome.name for outcome in experiment.game.outcomes if not outcome.scored]
+    return ~pl.col("outcome").is_in(unscored) if unscored else pl.lit(True)
+
+
+def _first_policy_share(experiment: Experiment) -> pl.Expr:
+    shares = seat_columns(experiment, "win_share")
+    mixed = [number for number, cell in enumerate(experiment.cells) if is_mixed(cell)]
+    seat = pl.col("play") % pl.col("players")
+    rotated = pl.coalesce(pl.when(seat == index).then(name) for index, name in enumerate(shares))
+    return pl.when(pl.col("cell").is_in(mixed)).then(rotated).otherwise(pl.mean_horizontal(shares))
+
+
+def _named(experiment: Experiment) -> dict[str, Measure]:
+    game = experiment.game
+    values = {outcome.name: (pl.col("outcome") == outcome.name, True) for outcome in game.outcomes}
+    for name, column in columns_of(experiment).items():
+        if column.name == "win_share":
+            values[name] = pl.when(is_scored(experiment)).then(name), True
+        elif column.type != "text":
+            values[name] = pl.col(name), column.type == "bool"
+    if game.cooperative:
+        lost = ~pl.col("won")
+        values["lost"] = lost, True
+        for name, detail in game.insight.loss_details().items():
+            value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
+            values.setdefault(name, (value, detail.share))
+    else:
+        values["win_share"] = pl.when(is_scored(experiment)).then(_first_policy_share(experiment)), True
+    return {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}
+
+
+def _term(experiment: Experiment, text: str) -> Measure:
+    named, columns = _named(experiment), columns_of(experiment)
+    condition = _CONDITION.fullmatch(text)
+    name = condition[1] if condition else text
+    name = name if name in named or name in columns else name.casefold()
+    if name not in named and name not in columns:
+        raise InputError(f"{experiment.game.name} has no column '{name}'. {suggest(name, [*named, *columns])}")
+    if name not in named:
+        return _text_condition(experiment, name, condition)
+    if condition is None:
+        return named[name]
+    word = condition[3].strip().casefold()
+    threshold = float(_TRUTH[word]) if word in _TRUTH else read_number(word, f"what {name} is compared with")
+    return Measure(text, _COMPARISONS[condition[2]](named[name].value, threshold).cast(pl.Float64), share=True)
+
+
+def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] | None) -> Measure:
+    setups = (experiment.cells[0].setup, experiment.cells[-1].setup)
+    labels = {label.casefold(): label for setup in setups for label in experiment.game.labels(setup)[name]}
+    if condition is None or condition[2] not in ("=", "==", "!="):
+        raise InputError(f"'{name}' is text, so it has no mean. Name one value, as in {name}={next(iter(labels))}.")
+    word = condition[3].strip().casefold()
+    if word not in labels:
+        raise InputError(f"'{name}' is never '{condition[3]}'. {suggest(word, labels.values())}")
+    holds = _COMPARISONS[condition[2]](pl.col(name), labels[word])
+    return Measure(condition[0], holds.cast(pl.Float64), share=True)

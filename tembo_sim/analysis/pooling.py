@@ -1,0 +1,42 @@
+"""Means pooled over cells."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import polars as pl
+
+from tembo_sim.analysis import words
+from tembo_sim.analysis.measures import Measure, read_measure
+from tembo_sim.analysis.runs import CannotAnswer, Run, check_names, group_cells, played_cells
+from tembo_sim.statistics.clustered import clustered_means, with_intervals
+
+
+def group_means(games: pl.LazyFrame, groups: Iterable[Sequence[int]], measures: Sequence[Measure]) -> pl.DataFrame:
+    """For groups that share no cell: `group`, `measure`, `share`, `games`, `deals`, `mean`, `low` and `high`."""
+    group_of: Mapping[int, int] = {cell: index for index, cells in enumerate(groups) for cell in cells}
+    means = clustered_means(games, group_of, {measure.name: measure.value for measure in measures})
+    share = means["name"].is_in([measure.name for measure in measures if measure.share])
+    return with_intervals(means, share.to_numpy()).with_columns(share=share).rename({"name": "measure"})
+
+
+def pooled(run: Run, by: Sequence[str] = (), measure: str | None = None) -> pl.DataFrame:
+    """The mean for each value of the axes `by`, over all the others. Cells weigh the same; errors cluster by deal."""
+    by = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    check_names(run.experiment, by)
+    groups = group_cells(run.experiment.game, played_cells(run), by)
+    chosen = read_measure(run.experiment, measure)
+    means = group_means(run.games, groups.values(), [chosen])
+    if means.is_empty():
+        raise CannotAnswer(f"no game in this run has a value for {chosen.name}.")
+    keys = list(groups)
+    axes = [pl.Series(name, [keys[group][i] for group in means["group"]], strict=False) for i, name in enumerate(by)]
+    return means.select(*axes, "games", "mean", "low", "high", "measure", "share")
+
+
+def describe_pooled(table: pl.DataFrame) -> str:
+    by = table.columns[: table.columns.index("games")]
+    rows = table.sort("mean").rows(named=True)
+    what = words.capital(words.measure_words(rows[0]["measure"]))
+    if len(rows) == 1:
+        return f"{what} is {words.level(rows[0])} over {words.counted(rows[0]['games'], 'game')}."
+    lowest, highest = (f"{words.level(row)} at {words.naming(by, [row[n] for n in by])}" for row in (rows[0], rows[-1]))
+    return f"{what} runs from {lowest} to {highest}."

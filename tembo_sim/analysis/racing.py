@@ -1,0 +1,178 @@
+"""The search behind `tune`. Modes race on shared deals, and games go only to those that could still be the answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from tembo_sim.analysis.bench import Bench
+from tembo_sim.analysis.goals import Goal, Limit, Mode, in_mode
+from tembo_sim.analysis.measures import Measure
+from tembo_sim.analysis.pooling import group_means
+from tembo_sim.experiment.plan import Cell
+
+_FIRST_GAMES, _FIRST_DEALS = 32, 8
+_FIRST_BATCH, _BATCH = 256, 4
+_SHORTLIST = 3
+_CONFIRMATIONS = 3  # for each number of changes, since each costs as much as a cell of the full grid
+_PATIENCE = 1.4  # a mode is looked at often, so it drops out only on an interval this much wider than 95%
+
+
+@dataclass(frozen=True)
+class Check:
+    """One mean against the band in which it should lie. `scale` makes misses of different measures comparable."""
+
+    goal: Goal
+    kind: str  # "target", "cell" or "limit"
+    estimate: dict
+    band: tuple[float, float]
+    scale: float
+
+    @property
+    def miss(self) -> float:
+        """How far outside the band, or if negative, inside."""
+        return max(self.band[0] - self.estimate["mean"], self.estimate["mean"] - self.band[1]) / self.scale
+
+    @property
+    def ruled_out(self) -> bool:
+        mean, low, high = (self.estimate[name] for name in ("mean", "low", "high"))
+        return mean + _PATIENCE * (high - mean) < self.band[0] or mean - _PATIENCE * (mean - low) > self.band[1]
+
+    @property
+    def settled(self) -> bool:
+        low, high = self.estimate["low"], self.estimate["high"]
+        return (self.band[0] <= low and high <= self.band[1]) or high - low <= self.scale
+
+
+@dataclass(eq=False)
+class Trial:
+    """A mode, with the goals' cells in it, and what it has shown so far."""
+
+    mode: Mode
+    cells: list[Cell]
+    deals: int = 0
+    games: pl.DataFrame | None = None
+    checks: list[Check] = field(default_factory=list)
+
+    @property
+    def miss(self) -> float:
+        return max((check.miss for check in self.checks), default=np.inf)
+
+
+class Race:
+    """Finds one mode for all these goals. `fresh` is the first deal that no choice has looked at."""
+
+    def __init__(self, bench: Bench, goals: Sequence[Goal], measure: Measure, limits: Sequence[Limit]) -> None:
+        self.bench, self.goals, self.measure, self.limits = bench, goals, measure, limits
+        self.numbers = [number for goal in goals for number in goal.cells]
+        self.cells = [bench.experiment.cells[number] for number in self.numbers]
+        self.most_deals = self.fresh = bench.experiment.games
+
+    def run(self, modes: Sequence[Mode]) -> tuple[Trial | None, list[Trial]]:
+        """The confirmed answer and others like it; or else None and, on fresh deals too, the closest."""
+        tried: list[Trial] = []
+        confirmed: list[Trial] = []
+        for _, tier in groupby(sorted(modes, key=len), len):
+            alive = self._playable(list(tier))
+            tried += alive
+            shortlist: list[Trial] = []
+            for _ in range(_CONFIRMATIONS):
+                self._fill(shortlist, alive)
+                if not shortlist:
+                    break
+                confirmed.append(self.on_fresh_deals(shortlist.pop(0)))
+                if confirmed[-1].miss <= 0:
+                    return confirmed[-1], shortlist
+        last = self.on_fresh_deals(self._closest(tried))
+        return (last, []) if last.miss <= 0 else (None, [min([*confirmed, last], key=lambda trial: trial.miss)])
+
+    def on_fresh_deals(self, trial: Trial) -> Trial:
+        again = Trial(trial.mode, trial.cells)
+        self._play([again], range(self.fresh, self.fresh + self.most_deals))
+        self.fresh += self.most_deals
+        return again
+
+    def _playable(self, modes: Sequence[Mode]) -> list[Trial]:
+        game = self.bench.experiment.game
+        tried = ((mode, [in_mode(game, cell, mode) for cell in self.cells]) for mode in modes)
+        trials = [Trial(mode, list(filter(None, cells))) for mode, cells in tried if None not in cells]
+        for start in range(0, len(trials), _FIRST_BATCH):
+            self._advance(trials[start : start + _FIRST_BATCH])
+        return trials
+
+    def _fill(self, shortlist: list[Trial], alive: list[Trial]) -> None:
+        """Give games to the likeliest modes until enough have passed or none is left. Both lists are changed."""
+        while True:
+            alive[:] = sorted(
+                (t for t in alive if t.checks and not any(c.ruled_out for c in t.checks)), key=lambda t: t.miss
+            )
+            done = [t for t in alive if t.deals >= self.most_deals or all(check.settled for check in t.checks)]
+            alive[:] = [trial for trial in alive if trial not in done]
+            shortlist[:] = sorted([*shortlist, *(t for t in done if t.miss <= 0)], key=lambda trial: trial.miss)
+            if len(shortlist) >= _SHORTLIST or not alive:
+                return
+            self._advance(alive[:_BATCH])
+
+    def _closest(self, trials: list[Trial]) -> Trial:
+        """Successive halving among the nearest, as most were dropped on few games."""
+        trials = sorted(trials, key=lambda trial: trial.miss)[:16]
+        while len(trials) > 1:
+            fewest = min(trial.deals for trial in trials)
+            self._advance([trial for trial in trials if trial.deals <= 2 * fewest and trial.deals < self.most_deals])
+            trials = sorted(trials, key=lambda trial: trial.miss)[: len(trials) // 2]
+        return trials[0]
+
+    def _advance(self, trials: Sequence[Trial]) -> None:
+        """Double each one's deals."""
+        first = max(_FIRST_DEALS, _FIRST_GAMES // min(len(goal.cells) for goal in self.goals))
+        for deals, group in [
+            (d, list(g)) for d, g in groupby(sorted(trials, key=lambda t: t.deals), lambda t: t.deals)
+        ]:
+            self._play(group, range(deals, min(max(2 * deals, first), self.most_deals)))
+
+    def _play(self, trials: Sequence[Trial], deals: range) -> None:
+        size, cells = len(self.cells), [cell for trial in trials for cell in trial.cells]
+        played = self.bench.play(cells, deals)
+        # A measure may depend on a cell's number, so it is taken while cells have their numbers in the experiment.
+        own_number = pl.lit(pl.Series(self.numbers)).gather(pl.col("cell") % size)
+        measures = {measure.name: measure for measure in (self.measure, *(limit.measure for limit in self.limits))}
+        values = played.with_columns(trial=pl.col("cell") // size, place=pl.col("cell") % size, cell=own_number).select(
+            "trial", "place", "deal", *(measure.value.alias(f"={name}") for name, measure in measures.items())
+        )
+        for (index,), games in values.partition_by("trial", as_dict=True, include_key=False).items():
+            trial = trials[index]
+            trial.games = games if trial.games is None else pl.concat([trial.games, games])
+            trial.deals += len(deals)
+        self._assess(trials, [Measure(name, pl.col(f"={name}"), measure.share) for name, measure in measures.items()])
+
+    def _assess(self, trials: Sequence[Trial], measures: Sequence[Measure]) -> None:
+        size = len(self.cells)
+        games = pl.concat(
+            trial.games.with_columns(cell=pl.col("place") + index * size)
+            for index, trial in enumerate(trials)
+            if trial.games is not None
+        ).lazy()
+        owners = [(trial, goal) for trial in trials for goal in self.goals]
+        ends = np.cumsum([0, *(len(goal.cells) for _, goal in owners)])
+        for trial in trials:
+            trial.checks = []
+        for row in group_means(games, map(range, ends[:-1], ends[1:]), measures).rows(named=True):
+            trial, goal = owners[row["group"]]
+            if row["measure"] == self.measure.name:
+                band = goal.target - goal.tolerance, goal.target + goal.tolerance
+                trial.checks.append(Check(goal, "target", row, band, goal.tolerance))
+            limits = (limit for limit in self.limits if limit.measure.name == row["measure"])
+            trial.checks += [Check(goal, "limit", row, (limit.low, limit.high), limit.scale) for limit in limits]
+        if any(goal.worst is not None for goal in self.goals):
+            for row in group_means(games, [[cell] for cell in range(ends[-1])], measures[:1]).rows(named=True):
+                trial, goal = owners[int(np.searchsorted(ends, row["group"], side="right")) - 1]
+                band = goal.target - (goal.worst or 0), goal.target + (goal.worst or 0)
+                trial.checks.append(Check(goal, "cell", row, band, goal.tolerance))
+
+    def cell_means(self, trial: Trial) -> dict[int, float]:
+        """By the cell's number in the experiment."""
+        assert trial.games is not None
+        means = trial.games.group_by("place").agg(pl.mean(f"={self.measure.name}")).drop_nulls().sort("place")
+        return {self.numbers[place]: mean for place, mean in means.rows()}

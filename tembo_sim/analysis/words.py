@@ -1,0 +1,98 @@
+"""Numbers and cells as they are said in a finding."""
+
+import math
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+Row = Mapping[str, Any]
+
+
+def _digits(value: float) -> int:
+    """Enough decimals that a small number does not read as zero."""
+    return 1 if value == 0 or not abs(value) < 0.095 else min(4, -math.floor(math.log10(abs(value))))
+
+
+def _decimal(value: float, digits: int, sign: str = "") -> str:
+    return f"{round(value, digits) + 0.0:{sign},.{digits}f}"
+
+
+def amount(value: float, share: bool) -> str:
+    """A level: `41.2%` or `23.50`."""
+    return f"{_decimal(100 * value, 1)}%" if share else _decimal(value, 2)
+
+
+def gap(value: float, share: bool, sign: str = "") -> str:
+    """A difference without its unit, in points for a share."""
+    return (
+        _decimal(100 * value, _digits(100 * value), sign) if share else _decimal(value, 1 + _digits(10 * value), sign)
+    )
+
+
+def gap_with_unit(value: float, share: bool, sign: str = "") -> str:
+    return gap(value, share, sign) + (" points" if share else "")
+
+
+def level(row: Row, mean: str = "mean") -> str:
+    """`41.2% (40.2% to 42.2%)`."""
+    value, low, high = (amount(row[name], row["share"]) for name in (mean, "low", "high"))
+    return f"{value} ({low} to {high})"
+
+
+def change(value: float, low: float, high: float, share: bool) -> str:
+    """`+4.1 points (+3.2 to +5.0)`."""
+    return f"{gap_with_unit(value, share, '+')} ({gap(low, share, '+')} to {gap(high, share, '+')})"
+
+
+def measure_words(name: str) -> str:
+    if name.startswith("win_share_"):
+        return f"seat {name.removeprefix('win_share_')}'s share of wins"
+    return {"won": "the win rate", "win_share": "the first policy's share of wins"}.get(name, f"the mean of {name}")
+
+
+def about(count: float) -> str:
+    """Two significant figures, rounded up."""
+    unit = 10 ** max(0, math.floor(math.log10(max(count, 1))) - 1)
+    return f"{math.ceil(count / unit) * unit:,}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], most: int = 6) -> str:
+    words = list(items)
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(part for part in parts if part)
+
+
+def capital(text: str) -> str:
+    """For our own words only: a user's name keeps its spelling."""
+    return text[:1].upper() + text[1:]
+
+
+def value_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def naming(names: Sequence[str], values: Sequence[Any]) -> str:
+    """`easy, journey 5, events on`: a variant or a policy goes by its own name."""
+    return ", ".join(
+        value_words(value) if name in ("variant", "policy") else f"{name} {value_words(value)}"
+        for name, value in zip(names, values, strict=True)
+    )
+
+
+def labels_words(labels: Mapping[str, Any]) -> str:
+    return naming(list(labels), list(labels.values()))
+
+
+def wrapped(text: str, width: int = 110) -> str:
+    return textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
