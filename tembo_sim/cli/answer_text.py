@@ -1,0 +1,71 @@
+"""A finding and its table as plain text. A saved table has every row and column; this shows those worth reading."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from tembo_sim.analysis import words
+from tembo_sim.cli.summary_text import _aligned as aligned
+from tembo_sim.cli.summary_text import _label as label
+
+_MOST_ROWS = 40
+_LEVELS = ("mean", "baseline_mean", "candidate_mean", "observed", "predicted", "target", "worst_mean", "deal_share")
+_CHANGES = ("difference", "effect", "gain")
+_INTERVALS = dict.fromkeys(("mean", "observed", "deal_share", "difference", "effect"), ("low", "high"))
+_INTERVALS["gain"] = ("gain_low", "gain_high")
+_NEVER_SHOWN = (
+    *(
+        "share",
+        "p_value",
+        "scope",
+        "subject",
+        "low",
+        "high",
+        "gain_low",
+        "gain_high",
+        "predicted_low",
+        "predicted_high",
+    ),
+    *("mistakes", "mistakes_low", "mistakes_high", "doubt_low", "doubt_high", "games_spent", "games_of_grid"),
+    *("cell", "tolerance", "screened", "robust", "detail", "play_share", "fair_share", "paired"),
+)
+_SHOWN_IF_VARIED = ("measure", "baseline", "context", "policy", "players", "kind", "goal", "plays")
+
+
+def _entry(row: Mapping[str, Any], name: str) -> str:
+    value = row[name]
+    if value is None:
+        return "-"
+    if name in _LEVELS or name in _CHANGES:
+        numbers = [value, *(row[end] for end in _INTERVALS.get(name, ()))]
+        texts = [
+            words.gap(n, row["share"], "+") if name in _CHANGES else words.amount(n, row["share"]) for n in numbers
+        ]
+        return texts[0] if len(texts) == 1 else "{} ({} to {})".format(*texts)
+    if name == "p_adjusted":
+        return "<0.001" if value < 0.001 else f"{value:.3f}"
+    if name == "more_games":
+        return words.about(value)
+    return f"{value:,}" if type(value) is int else f"{value:.4g}" if isinstance(value, float) else label(value)
+
+
+def _is_shown(column: pl.Series) -> bool:
+    if column.name in _NEVER_SHOWN or column.name.startswith("shift_") or column.is_null().all():
+        return False
+    return column.name not in _SHOWN_IF_VARIED or column.n_unique() > 1
+
+
+def _table_lines(table: pl.DataFrame) -> list[str]:
+    rows, shown = table.head(_MOST_ROWS).rows(named=True), list(filter(_is_shown, table.iter_columns()))
+    texts, numbers = {}, {}
+    for column in shown:
+        heading = column.name.replace("_", " ") + (", points" if column.name in _CHANGES and table["share"][0] else "")
+        (texts if column.dtype == pl.String else numbers)[heading] = [_entry(row, column.name) for row in rows]
+    rest = [f"... and {len(table) - len(rows):,} more rows, which --table saves."] if len(rows) < len(table) else []
+    return aligned(texts, numbers) + rest
+
+
+def answer_text(finding: str, table: pl.DataFrame | None) -> str:
+    lines = [words.wrapped("".join(letter if letter.isprintable() else label(letter) for letter in finding))]
+    return "\n".join(lines if table is None else [*lines, "", *_table_lines(table)])

@@ -1,0 +1,97 @@
+"""`tembo-sim tune`: the settings that give the difficulty that the designer wants."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tembo_sim.cli import questions
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.output import tell
+from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, TableFile
+from tembo_sim.engine.errors import InputError
+
+Targets = Annotated[
+    list[str],
+    typer.Option(
+        "--target",
+        metavar="[CELLS:]MEAN",
+        help="55%, or for some cells stars=1:70% or players=1,2:60%. May be repeated.",
+    ),
+]
+Moves = Annotated[
+    list[str],
+    typer.Option(
+        "--move",
+        metavar="NAME=VALUES",
+        help="A setting that may change: support=0..5, or by signed steps start_energy=-2..+2. May be repeated.",
+    ),
+]
+
+
+def _targets(options: Sequence[str]) -> dict[str, str]:
+    targets = {cells.strip(): mean for cells, _, mean in (text.rpartition(":") for text in options)}
+    if len(targets) < len(options):
+        raise InputError("two targets are for the same cells. Say which each is for, as in --target stars=1:70%.")
+    return targets
+
+
+def tune(
+    file: ExperimentFile,
+    targets: Targets,
+    moves: Moves,
+    measure: MeasureText = None,
+    tolerance: Annotated[
+        str | None, typer.Option(metavar="GAP", help="How near to a target is near enough.  [default: 3%]")
+    ] = None,
+    each: Annotated[
+        list[str] | None, typer.Option(metavar="AXIS", help="Give each value of this axis a mode of its own.")
+    ] = None,
+    one_mode: Annotated[
+        bool, typer.Option("--one-mode", help="Find a single mode that meets all the targets.")
+    ] = False,
+    worst: Annotated[
+        str | None, typer.Option(metavar="GAP", help="How far from its target any one cell may be.")
+    ] = None,
+    limits: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--limit", metavar="MEASURE<=N", help="A limit on another mean, as in 'turns<=30'. May be repeated."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The experiment file to write.  [default: NAME-tuned.yaml]")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace that file if it exists.")] = False,
+    overrides: Overrides = None,
+    jobs: Jobs = None,
+    table: TableFile = None,
+    chart: ChartFile = None,
+) -> None:
+    """What gives me the difficulty I want? Search for the fewest changes that reach a target."""
+    from tembo_sim import analysis
+
+    answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
+    out = out or Path(f"{experiment.name}-tuned.yaml")
+    questions.check_new_file(out, force, file)
+    found = analysis.tune(
+        experiment,
+        _targets(targets),
+        questions.read_where(moves, "--move"),
+        measure=measure,
+        tolerance=tolerance,
+        each=each or (),
+        one_mode=one_mode,
+        worst=worst,
+        limits=limits or (),
+        out=out,
+        jobs=jobs,
+        progress=True,
+    )
+    answers.give("tune", found, analysis.describe_tune(found))
+    tell(f"Experiment: {out}" if "answer" in found["status"] else "No target was reached, so no file was written.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tune)

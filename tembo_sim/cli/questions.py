@@ -1,0 +1,135 @@
+"""What the questions' commands share: their options, where their games come from, and how an answer is given."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tembo_sim.cli.output import tell, tell_notices
+from tembo_sim.engine.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from tembo_sim.analysis.runs import Run
+    from tembo_sim.experiment.plan import Experiment
+
+Source = Annotated[
+    Path, typer.Argument(metavar="SOURCE", help="The folder that a run wrote, or an experiment file to play now.")
+]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="AXIS=VALUES", help="Only these cells, as in --where players=2,3. May be repeated."),
+]
+MeasureText = Annotated[
+    str | None,
+    typer.Option(
+        "--measure",
+        metavar="MEASURE",
+        help="What to average: a column, an outcome, or a condition such as 'lost and turns<10'.  [default: wins]",
+    ),
+]
+TableFile = Annotated[Path | None, typer.Option("--table", metavar="FILE", help="Save the table, as .csv or .xlsx.")]
+ChartFile = Annotated[Path | None, typer.Option("--chart", metavar="FILE", help="Save the chart, as .png or .svg.")]
+Rungs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rung",
+        metavar="POLICY",
+        help="A policy, as a file would write it. Repeat it, weakest first.  [default: the game's ladder]",
+    ),
+]
+SearchGames = Annotated[int, typer.Option(min=1, help="The most games for a rung that searches, and so is slow.")]
+Sample = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Replay this many games, playing again those whose moves were not kept."),
+]
+
+
+def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
+    from tembo_sim.analysis.values import read_pairs
+
+    return read_pairs(options, option)
+
+
+def read_rungs(options: Sequence[str] | None) -> list[Any] | None:
+    from tembo_sim.experiment.reading.overrides import parse_override
+
+    return [parse_override(f"policy={text}", []).node.plain() for text in options] if options else None
+
+
+def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
+    from tembo_sim.experiment.results import load
+
+    if overrides:
+        raise InputError(
+            "--set changes an experiment file, not a stored run. To choose cells, use --where.", str(source)
+        )
+    results = load(source)
+    tell_notices(results.notices)
+    return results
+
+
+def open_experiment(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None = None) -> "Experiment":
+    """An experiment file, or the experiment that a stored run played."""
+    from tembo_sim.analysis.runs import narrowed
+    from tembo_sim.experiment.reading import read_experiment
+
+    if source.is_dir():
+        return narrowed(_stored(source, overrides).experiment, read_where(where))
+    experiment = read_experiment(source, overrides)
+    tell_notices(experiment.notices)
+    return narrowed(experiment, read_where(where))
+
+
+def open_run(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None, jobs: int | None) -> "Run":
+    """A stored run, or an experiment file played now in memory."""
+    from tembo_sim.analysis import runs
+    from tembo_sim.experiment.playing import cautions, play_experiment
+
+    if source.is_dir():
+        return runs.subset(_stored(source, overrides), read_where(where))
+    experiment = open_experiment(source, overrides, where)
+    tell_notices(cautions(experiment))
+    return runs.Sample(experiment, play_experiment(experiment, jobs=jobs, progress=True).lazy())
+
+
+def check_new_file(path: Path, force: bool, *inputs: Path) -> None:
+    if path.is_dir() or any(path.resolve() == given.resolve() for given in inputs):
+        raise InputError("this is a folder or one of the inputs. Name another file with --out.", str(path))
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        raise InputError("--out writes YAML: give the file the ending .yaml.", str(path))
+    if path.exists() and not force:
+        raise InputError("this file exists. Name another with --out, or replace it with --force.", str(path))
+
+
+class Answers:
+    """Prints each finding above its table. Of several tables, later ones are saved with their names after a hyphen."""
+
+    def __init__(self, table_file: Path | None, chart_file: Path | None) -> None:
+        from tembo_sim.report.files import checked_suffix
+
+        for path, suffixes, what in (
+            (table_file, (".csv", ".xlsx"), "a table"),
+            (chart_file, (".png", ".svg"), "a chart"),
+        ):
+            if path is not None:
+                checked_suffix(path, suffixes, what)
+        self._files = table_file, chart_file
+        self._given = 0
+
+    def give(self, name: str, table: "pl.DataFrame", finding: str, printed: bool = True) -> None:
+        """`name` is that of the chart."""
+        from tembo_sim import report
+        from tembo_sim.cli.answer_text import answer_text
+
+        print("\n" * bool(self._given) + answer_text(finding, table if printed else None), flush=True)
+        table_file, chart_file = (
+            path.with_stem(f"{path.stem}-{name}") if path and self._given else path for path in self._files
+        )
+        self._given += 1
+        if table_file is not None:
+            tell(f"Table: {report.save_table(table, table_file)}")
+        if chart_file is not None:
+            tell(f"Chart: {getattr(report, f'{name}_chart')(table).save(chart_file)}")
