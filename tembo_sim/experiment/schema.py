@@ -83,28 +83,38 @@ def _parameters(game: Game) -> dict[str, Schema]:
 
 def _policy(game: Game, parameters: Mapping[str, Schema]) -> Schema:
     name = _either(*({"const": name, "description": one.summary} for name, one in game.policies.items()), _FILE)
-    return _one_or_list(
-        _either(name, {"type": "object", "properties": {"name": name, **parameters}, "required": ["name"]})
-    )
+    return _either(name, {"type": "object", "properties": {"name": name, **parameters}, "required": ["name"]})
 
 
-def _game_keys(game: Game) -> dict[str, Schema]:
+class _Definitions(dict[str, Schema]):
+    """Parts that are used in several places are written once."""
+
+    def refer(self, part: Schema) -> Schema:
+        name = next((name for name, known in self.items() if known == part), f"part{len(self)}")
+        self[name] = part
+        # Draft 7 ignores whatever stands beside a reference, so it is wrapped to leave room for a description.
+        return _widened(part) | {"anyOf": [{"$ref": f"#/definitions/{name}"}]}
+
+
+def _game_keys(game: Game, definitions: _Definitions) -> dict[str, Schema]:
     """The keys whose content depends on the game."""
-    settings, parameters = _settings(game), _parameters(game)
-    axes = {name: _axis(field) for name, field in parameters.items()}
+    refer = definitions.refer
+    settings = {name: refer(field) for name, field in _settings(game).items()}
+    parameters = {name: refer(field) for name, field in _parameters(game).items()}
+    axes = {name: refer(_axis(field)) for name, field in parameters.items()}
     sweep = {
         **axes,
         **{PARAMETER_PREFIX + name: axis for name, axis in axes.items()},
         **{name: _axis(field) for name, field in settings.items()},
-        "policy": _one_or_list(_policy(game, axes)),
+        "policy": _one_or_list(_one_or_list(refer(_policy(game, axes)))),
     }
     keys = {
-        "settings": _mapping(settings),
-        "components": _either(game.editor.schema(), _FILE, {"type": "null"}),
-        "policy": _policy(game, parameters),
+        "settings": refer(_mapping(settings)),
+        "components": refer(_either(game.editor.schema(), _FILE, {"type": "null"})),
+        "policy": _one_or_list(refer(_policy(game, parameters))),
     }
-    shared = _shared_keys()
-    variant = _mapping({"name": _TEXT, **settings, **{key: keys.get(key) or shared[key] for key in VARIANT_KEYS}})
+    every_key = _shared_keys() | keys
+    variant = refer(_mapping({"name": _TEXT, **settings, **{key: every_key[key] for key in VARIANT_KEYS}}))
     return keys | {
         "sweep": _mapping(sweep, patternProperties={"^policy[._]": {}}),
         "variants": {"type": ["object", "array"], "additionalProperties": variant, "items": variant},
@@ -132,12 +142,15 @@ def experiment_schema(games: Sequence[Game]) -> Schema:
     keys = _shared_keys() | {
         "game": _either(*({"const": game.name, "description": game.title} for game in games), _FILE)
     }
-    conditions = []
+    definitions, conditions = _Definitions(), []
     if len(games) == 1:
-        keys |= _game_keys(games[0])
+        keys |= _game_keys(games[0], definitions)
     else:
         conditions = [
-            {"if": {"properties": {"game": {"const": game.name}}}, "then": {"properties": _game_keys(game)}}
+            {
+                "if": {"properties": {"game": {"const": game.name}}},
+                "then": {"properties": _game_keys(game, definitions)},
+            }
             for game in games
         ]
     return {
@@ -146,4 +159,5 @@ def experiment_schema(games: Sequence[Game]) -> Schema:
         **_mapping({key: keys.get(key, {}) | {"description": meaning} for key, meaning in KEYS.items()}, type="object"),
         "required": ["game"],
         **({"allOf": conditions} if conditions else {}),
+        "definitions": dict(definitions),
     }

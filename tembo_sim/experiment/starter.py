@@ -18,9 +18,9 @@ _POLICY_FILE = "my_policy.py"
 _HEAD = """\
 # yaml-language-server: $schema={schema_file}
 #
-#   tembo-sim check {file}    what will be played, and how long it will take
-#   tembo-sim run {file}      play it, and write a report
-#   tembo-sim list {game}    every policy, setting and result column
+# See what will be played, and how long it will take:  tembo-sim check {file}
+# Play it, and write a report:                         tembo-sim run {file}
+# Look up a policy, a setting or a result column:      tembo-sim list {game}
 
 game: {game}
 description: My first experiment

@@ -132,7 +132,7 @@ def test_files_are_relative_to_the_file_that_names_them(write):
     write("étude 1/bots/fitted.yaml", "name: bot.py:Bot\nparameters: {care: 2}\nmistakes: 12%")
     path = write("étude 1/e.yaml", "game: tembo\npolicy: {name: bots\\fitted.yaml, care: 3}")
     (spec,) = read_experiment(path).cells[0].policies
-    assert (spec.parameters, spec.files) == ({"care": 3, "mistakes": 0.12}, {"source": BOT.encode()})
+    assert spec == PolicySpec("bots/bot.py:Bot", {"care": 3, "mistakes": 0.12}, {"source": BOT.encode()})
 
 
 def test_a_weights_file_stands_for_the_trained_policy(write):

@@ -76,6 +76,7 @@ def test_numbers(text, value):
         CARDS.replace("\n", ",\n") + ",,,,,\n",
         CARDS.replace("60", "60.0").replace("slash", '"slash" '),
         CARDS.replace("\n61", "\nid,deck,face,footprint,symbol\n61"),
+        CARDS.replace("paw", "\uff50\uff41\uff57\u00a0"),
         CARDS + "Total,2,,,\n",
     ],
     ids=lambda _: "",

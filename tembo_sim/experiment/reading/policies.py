@@ -1,5 +1,6 @@
 """A policy as a file names it: built in, a user's code, a weights file, or a YAML file that holds any of these."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -86,7 +87,15 @@ def _from_policy_file(game: Game, name: Node, chain: int) -> Policies:
     """The file holds a policy, alone or under `policy` beside notes on how it was found."""
     if chain >= MAX_FILE_CHAIN:
         raise name.error(f"policy files name one another in a circle, or more than {MAX_FILE_CHAIN} deep.")
-    return read_lineup(game, read_yaml(named_file(name), name.source.notices).at(["policy"]), chain + 1)
+    policies = read_lineup(game, read_yaml(named_file(name), name.source.notices).at(["policy"]), chain + 1)
+    return tuple(_with_paths_from(posixpath.dirname(name.text.replace("\\", "/")), spec) for spec in policies)
+
+
+def _with_paths_from(folder: str, spec: PolicySpec) -> PolicySpec:
+    """Paths are part of a policy's label, so `a/weights.npz` must not be taken for `b/weights.npz`."""
+    paths = {name: posixpath.join(folder, spec.parameters[name]) for name in spec.files if name in spec.parameters}
+    name = posixpath.join(folder, spec.name) if "source" in spec.files else spec.name
+    return replace(spec, name=name, parameters={**spec.parameters, **paths})
 
 
 def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:

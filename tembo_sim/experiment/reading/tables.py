@@ -22,6 +22,7 @@ _HEADER_SEARCH_ROWS = 50
 _TOTALS = ("total", "totals", "sum", "grand_total", "average", "mean")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNPRINTED = re.compile("\x1b\\[[0-9;]*m|[\x00\u200b\ufeff]")
+_PLAIN_FORMS = {0xA0: " "} | {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # no-break and full-width
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Table:
 
 def _clean(cell: str) -> str:
     if not cell.isascii() or not cell.isprintable():
-        cell = unicodedata.normalize("NFC", _UNPRINTED.sub("", cell)).replace("\u00a0", " ")
+        cell = unicodedata.normalize("NFC", _UNPRINTED.sub("", cell)).translate(_PLAIN_FORMS)
     return without_zero_fraction(cell.strip())
 
 

@@ -15,7 +15,8 @@ from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 
 RANGE = re.compile(
-    r"(?P<first>-?[\d.,_]*\d%?) ?(\.\.\.?|-|to) ?(?P<last>-?[\d.,_]*\d%?)(,? ?(step|by) ?(?P<step>\S+))?", re.IGNORECASE
+    r"(?P<first>-?[\d.,_]{0,30}\d%?) ?(\.\.\.?|-|to) ?(?P<last>-?[\d.,_]{0,30}\d%?)(,? ?(step|by) ?(?P<step>\S+))?",
+    re.IGNORECASE,
 )
 
 _READERS: dict[Any, Callable[[str], Any]] = {
