@@ -81,7 +81,7 @@ class MyPolicy:
 def _example_sweep(game: Game) -> dict[str, list[Any]]:
     """Three values of each of the game's main settings or, failing those, of the number of players."""
     choices = game.editor.choices(game.default_components())
-    sweep = {}
+    sweep: dict[str, list[Any]] = {}
     for name in (*game.always_recorded, "players"):
         if name == "players" and sweep:
             break

@@ -78,7 +78,8 @@ def test_the_schema_marks_mistakes(validator, keys):
 def test_the_printed_schema_is_a_schema(command):
     schema = json.loads(command("schema", "tembisa-memory").out)
     jsonschema.Draft7Validator.check_schema(schema)
-    assert "die_sides" in schema["properties"]["settings"]["properties"]
+    fits = jsonschema.Draft7Validator(schema).is_valid
+    assert [fits({"game": "tembisa-memory", "settings": {"die_sides": sides}}) for sides in (8, 0)] == [True, False]
 
 
 @pytest.mark.parametrize("name", game_names())

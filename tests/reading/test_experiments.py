@@ -179,6 +179,16 @@ def test_overrides(read):
     assert experiment.cells[0].policies[0].label == "random(mistakes=0.5)"
 
 
+def test_an_overridden_parameter_reaches_the_policies_of_variants(read):
+    experiment = read("policy: random\nvariants: {a: {}, b: {policy: ismcts}}", "mistakes=0.5")
+    assert [cell.policies[0].label for cell in experiment.cells] == ["random(mistakes=0.5)", "ismcts(mistakes=0.5)"]
+
+
+def test_json_is_an_experiment_too(write):
+    path = write("e.json", json.dumps({"game": "tembo", "description": "\N{ELEPHANT}"}, indent="\t"))
+    assert read_experiment(path).description == "\N{ELEPHANT}"
+
+
 def test_a_pinned_deal_is_that_deal_in_every_game(read):
     (cell,) = read("seed: 4\npin: {deal: 17}").cells
     game = builtin_game("tembo")

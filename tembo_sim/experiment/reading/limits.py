@@ -9,7 +9,7 @@ MAX_OTHER_BYTES = 50 * MEGABYTE  # code, weights and game records
 
 MAX_NESTING = 20
 MAX_ALIASES = 1_000
-MAX_VALUES = 200_000  # in a YAML file, with its aliases written out
+MAX_VALUES = 100_000  # in a YAML file, with its aliases written out
 MAX_FILE_CHAIN = 10  # files that name files
 MAX_USED_FILES = 100
 

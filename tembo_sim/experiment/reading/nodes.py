@@ -109,7 +109,8 @@ class Node:
         if self.value is None:
             return {}
         if not self.is_mapping:
-            raise self.error(f"{what} must be written as `name: value` pairs, not as {self.shown}.{_hint(self.text)}")
+            hint = " Leave out the dashes or square brackets." if self.is_list else _hint(self.text)
+            raise self.error(f"{what} must be written as `name: value` pairs, not as {self.shown}.{hint}")
         return self.value
 
     def fields(self, what: str, known: Iterable[str], kind: str = "key") -> dict[str, "Node"]:

@@ -66,7 +66,7 @@ def _with_parameter(policy: Node, name: str, node: Node) -> Node:
 def _set_parameter(game: Game, root: Node, name: str, node: Node) -> None:
     if swept := _swept_key(root, name, f"policy_{name}", f"policy.{name}"):
         _put(root, "sweep", swept, node.holding([node]))
-    elif _swept_key(root, "policy"):
+    elif _swept_key(root, "policy") or "variants" in root.value:  # only an axis reaches every cell's policy
         _put(root, "sweep", f"policy_{name}", node.holding([node]))
     else:
         root.value["policy"] = _with_parameter(root.value.get("policy", node.holding(game.default_policy)), name, node)
@@ -75,7 +75,7 @@ def _set_parameter(game: Game, root: Node, name: str, node: Node) -> None:
 def _set_axis(root: Node, name: str, node: Node) -> None:
     _put(root, "sweep", name, node)
     fixed = root.value if fold(name) == "policy" else _section(root, "settings")
-    fixed.pop(_key(fixed, name), None)
+    fixed.pop(_key(fixed, name) or name, None)
 
 
 def apply_override(game: Game, root: Node, override: Override, keys: Iterable[str]) -> None:
@@ -86,11 +86,14 @@ def apply_override(game: Game, root: Node, override: Override, keys: Iterable[st
     if override.section == "sweep":
         return _set_axis(root, override.name, node)
     settings = game.settings_model.model_fields
-    known = dict.fromkeys([*settings, *(() if override.section else keys)])
+    parameters = [name for policy in game.policies.values() for name in policy.parameters_model.model_fields]
+    known = dict.fromkeys([*settings, *(() if override.section else [*keys, *parameters])])
     name = match(override.name, known)
     if name is None:
         raise node.error(f"unknown setting {quoted(override.name)}. {suggest(override.name, known)}")
-    if _swept_key(root, name):
+    if name not in settings and name in parameters:
+        _set_parameter(game, root, name, node)
+    elif _swept_key(root, name):
         _put(root, "sweep", name, node.holding([node]))
     elif name in settings:
         _put(root, "settings", name, node)

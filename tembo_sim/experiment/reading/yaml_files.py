@@ -20,6 +20,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,40}")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]{1,2})?")
 _CORE_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map)|!")
+_VALUE_MARK = re.compile(r"[,\[{]|:\s|-\s|(?<=\S)\n(?= *[^\s#-])")
 _MERGE_KEY = "<<"
 
 # What a line that does not parse may show, and the cure.
@@ -36,7 +37,7 @@ _SLIPS = (
 def _scalar(event: Any) -> Any:
     text = event.value
     if event.style or str(event.tag).endswith(":str"):
-        return text
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes an emoji as two escapes
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     return int(text) if _INTEGER.fullmatch(text) else float(text) if _FLOAT.fullmatch(text) else text
@@ -77,7 +78,8 @@ class _Builder:
         values_before = self._values
         self._count(1, node, depth)
         if isinstance(event, events.ScalarEvent):
-            node.value, node.written = _scalar(event), event.value
+            node.value = _scalar(event)
+            node.written = None if isinstance(node.value, str) else event.value
         elif isinstance(event, events.SequenceStartEvent):
             node.value = list(self._children(event, depth))
         else:
@@ -157,6 +159,9 @@ def _syntax_error(error: MarkedYAMLError, text: str, source: Source) -> InputErr
 
 def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
     text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)  # YAML allows a tab at the end of a line, but the parser does not
+    # Parsing is slow, so a file with far too many values is told by its punctuation.
+    if len(_VALUE_MARK.findall(text)) > MAX_VALUES:
+        raise source.error(f"the file passes the limit of {MAX_VALUES:,} values")
     try:
         with warnings.catch_warnings(action="ignore"):
             return _Builder(text, source, numbered).document()
