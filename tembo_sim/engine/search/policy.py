@@ -21,10 +21,10 @@ _CHOOSE_BY_SEARCH = any_game_choose_entry(choose_by_search)
 
 
 class SearchParameters(PolicyParameters):
-    simulations: int = Field(1000, ge=1, le=100_000, description="the budget: simulations for each decision")
-    exploration: float = Field(1.0, ge=0, le=10, description="how readily it tries moves that look worse so far")
+    simulations: int = Field(200, ge=1, le=100_000, description="the budget: simulations for each decision")
+    exploration: float = Field(0.7, ge=0, le=10, description="how readily it tries moves that look worse so far")
     rounds: int = Field(
-        2, ge=0, le=100, description="rounds to look ahead in a game with a running score; 0 plays to the end"
+        8, ge=0, le=100, description="rounds to look ahead in a game with a running score; 0 plays to the end"
     )
     rollouts: str | None = Field(None, description="the built-in policy that plays on beyond the tree")
 

@@ -16,17 +16,19 @@ from tembo_sim.engine.rules import (
     MAX_SEATS,
     Move,
     apply_move,
-    drop_restricted,
     list_moves,
     sample_state,
     seat_result,
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.search.tree import NODE, child_key, find_node, select_move
+from tembo_sim.engine.search.tree import NODE, TREE, child_key, find_node, select_move
 from tembo_sim.engine.streams import next_random, substream
 
 _MAX_DEPTH = 128
+# After n visits the root has tried at most 4 * sqrt(n) moves, or a decision with 1,000 moves would get no further.
+# Deeper nodes try at most sqrt(n / 2), since each poor move tried there clouds the value of those that lead to it.
+_ROOT_WIDENING, _INNER_NARROWING = 16, 2
 _FIRST_VARIANCE = 0.25  # that of a fair coin, counted as one more simulation
 
 # The parts of the scratch space that follow the WORK record. PLAN has the offset of each.
@@ -44,8 +46,9 @@ PLAN = record_dtype(
 )
 
 WORK = record_dtype(
-    *((name, "i8") for name in ("root", "seat", "turns", "depth", "done", "swing_count")),
-    *((name, "f8") for name in ("value_total", "square_total", "exploration")),  # of the searcher's values so far
+    ("tree", TREE),
+    *((name, "i8") for name in ("root", "favourite", "seat", "turns", "depth", "done", "swing_count")),
+    *((name, "f8") for name in ("value_total", "square_total")),  # of the searcher's values so far
     ("swing_total", "f8"),  # of how far simulations have moved the lead, which gives points their scale
     ("first_lead", "f8", (MAX_SEATS,)),
     ("value", "f8", (MAX_SEATS,)),
@@ -88,13 +91,30 @@ def _play(plan: Record, rules: Record, work: Record, move: Move) -> bool:
 
 
 @kernel
+def _quick_move(plan: Record, rules: Record, work: Record) -> Move:
+    """The rollout policy's move. It leaves the legal moves listed, less those that are restricted."""
+    base = address_of(work)
+    moves = record_at(ANY_MOVES, base + plan.moves)
+    list_moves(rules, base + plan.state, moves)
+    move = decide(rules, base + plan.state, moves, _rollout_player(plan, work, work.seat), base + plan.seen)
+    if move == NO_MOVE:
+        raise ValueError("the rollout policy chose a move that is not on the list of legal moves")
+    return move
+
+
+@kernel
+def _favourite(plan: Record, rules: Record, work: Record) -> Move:
+    move = _quick_move(plan, rules, work)
+    return NO_MOVE if plan.rollout_player.blind else move
+
+
+@kernel
 def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
     """Follow the tree from the root's `move` until a node has been added, and say whether the simulation goes on."""
-    base, key = address_of(work), work.root
-    moves = record_at(ANY_MOVES, base + plan.moves)
+    key, moves = work.root, record_at(ANY_MOVES, address_of(work) + plan.moves)
     while True:
         key = child_key(key, work.seat, move)
-        node = find_node(base + plan.nodes, plan.capacity, key)
+        node = find_node(work.tree, key)
         work.path_node[work.depth], work.path_seat[work.depth] = address_of(node), work.seat
         work.depth += 1
         node.visits += 1
@@ -103,24 +123,14 @@ def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
         goes_on = _play(plan, rules, work, move)
         if not goes_on or node.visits == 1 or work.depth == _MAX_DEPTH:
             return goes_on
-        list_moves(rules, base + plan.state, moves)
-        never = _rollout_player(plan, work, work.seat).never
-        if never != 0:
-            drop_restricted(rules, base + plan.state, moves, never)
-        move = select_move(base + plan.nodes, plan.capacity, key, node.visits, work.seat, moves, work.exploration)
+        favourite = _favourite(plan, rules, work)
+        move = select_move(work.tree, key, node.visits // _INNER_NARROWING, work.seat, moves, favourite)
 
 
 @kernel
 def _roll_out(plan: Record, rules: Record, work: Record) -> None:
-    base = address_of(work)
-    moves = record_at(ANY_MOVES, base + plan.moves)
-    while True:
-        list_moves(rules, base + plan.state, moves)
-        move = decide(rules, base + plan.state, moves, _rollout_player(plan, work, work.seat), base + plan.seen)
-        if move == NO_MOVE:
-            raise ValueError("the rollout policy chose a move that is not on the list of legal moves")
-        if not _play(plan, rules, work, move):
-            return
+    while _play(plan, rules, work, _quick_move(plan, rules, work)):
+        pass
 
 
 @kernel
@@ -161,15 +171,15 @@ def _scale_exploration(plan: Record, work: Record, value: float) -> None:
     work.value_total += value
     work.square_total += value * value
     spread = work.square_total - work.value_total * work.value_total / work.done
-    work.exploration = plan.exploration * math.sqrt((spread + _FIRST_VARIANCE) / work.done)
+    work.tree.exploration = plan.exploration * math.sqrt((spread + _FIRST_VARIANCE) / work.done)
 
 
 @kernel
 def _simulate(plan: Record, rules: Record, work: Record, view: Address, moves: Record, searcher: Record) -> None:
-    nodes, state, seat = address_of(work) + plan.nodes, address_of(work) + plan.state, searcher.seat
-    move = select_move(nodes, plan.capacity, work.root, plan.simulations, seat, moves, work.exploration)
+    state, seat = address_of(work) + plan.state, searcher.seat
+    move = select_move(work.tree, work.root, _ROOT_WIDENING * work.done, seat, moves, work.favourite)
     # The n-th simulation of every first move meets the same chance, so that luck cancels between the moves.
-    chance = substream(~work.root, find_node(nodes, plan.capacity, child_key(work.root, seat, move)).visits)
+    chance = substream(~work.root, find_node(work.tree, child_key(work.root, seat, move)).visits)
     sample_state(rules, view, chance, state)
     _seat_rollout_players(plan, rules, work, searcher, ~chance)
     work.seat, work.turns, work.depth = seat, 0, 0
@@ -186,27 +196,35 @@ def _simulate(plan: Record, rules: Record, work: Record, view: Address, moves: R
 
 
 @kernel
-def _standing(plan: Record, work: Record, seat: int, move: Move) -> float:
+def _standing(work: Record, seat: int, move: Move) -> float:
     """A first move's visits, with its mean result to settle ties."""
-    node = find_node(address_of(work) + plan.nodes, plan.capacity, child_key(work.root, seat, move))
+    node = find_node(work.tree, child_key(work.root, seat, move))
     return 0.0 if node.visits == 0 else node.visits + 0.5 * node.total / node.visits
+
+
+@kernel
+def _begin(plan: Record, rules: Record, work: Record, view: Address, searcher: Record) -> None:
+    clear_bytes(work, _WORK_SIZE)
+    work.tree.nodes, work.tree.capacity = address_of(work) + plan.nodes, plan.capacity
+    clear_bytes(work.tree.nodes, plan.capacity * _NODE_SIZE)
+    work.root, work.seat = next_random(searcher), searcher.seat
+    sample_state(rules, view, work.root, address_of(work) + plan.state)
+    _seat_rollout_players(plan, rules, work, searcher, next_random(searcher))
+    work.favourite = _favourite(plan, rules, work)
+    if plan.turns > 0:
+        _write_leads(plan, rules, work, work.first_lead)
 
 
 @kernel
 def choose_by_search(tables: Address, view: Address, moves: Record, player: Record) -> int:
     plan, rules = record_at(PLAN, player.parameters), record_at(BOUND_RULES, player.rules)
     work = record_at(WORK, player.scratch)
-    clear_bytes(player.scratch + plan.nodes, plan.capacity * _NODE_SIZE)
-    clear_bytes(work, _WORK_SIZE)
-    work.root = next_random(player)
-    if plan.turns > 0:
-        sample_state(rules, view, work.root, player.scratch + plan.state)
-        _write_leads(plan, rules, work, work.first_lead)
+    _begin(plan, rules, work, view, player)
     for _ in range(plan.simulations):
         _simulate(plan, rules, work, view, moves, player)
     best, best_standing = 0, 0.0
     for index in range(moves.count):
-        standing = _standing(plan, work, player.seat, moves.code[index])
+        standing = _standing(work, player.seat, moves.code[index])
         if standing > best_standing:
             best, best_standing = index, standing
     return best

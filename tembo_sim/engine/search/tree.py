@@ -13,8 +13,10 @@ from tembo_sim.engine.streams import substream
 NODE = record_dtype(("key", "i8"), ("total", "f8"), ("visits", "i4"), ("offered", "i4"))
 _NODE_SIZE = NODE.itemsize
 
-# A node that has had n visits tries at most 4 * sqrt(n) moves, or a decision with 1,000 moves would get no further.
-_WIDENING_SQUARED = 16
+# The capacity is a power of two, and is never reached.
+TREE = record_dtype(("nodes", "i8"), ("capacity", "i8"), ("exploration", "f8"))
+
+_FAVOUR = 1.5
 
 
 @kernel
@@ -23,34 +25,38 @@ def child_key(parent: int, seat: int, move: Move) -> int:
 
 
 @kernel
-def find_node(nodes: int, capacity: int, key: int) -> Record:
-    """The node with this key, or the free place for it. The capacity is a power of two, and is never reached."""
-    place = key & (capacity - 1)
+def find_node(tree: Record, key: int) -> Record:
+    """The node with this key, or the free place for it."""
+    place = key & (tree.capacity - 1)
     while True:
-        node = record_at(NODE, nodes + place * _NODE_SIZE)
+        node = record_at(NODE, tree.nodes + place * _NODE_SIZE)
         if node.visits == 0 or node.key == key:
             return node
-        place = (place + 1) & (capacity - 1)
+        place = (place + 1) & (tree.capacity - 1)
 
 
 @kernel
-def select_move(
-    nodes: int, capacity: int, parent: int, parent_visits: int, seat: int, moves: Record, exploration: float
-) -> Move:
-    """A move not tried yet or else the best by UCB, over the moves that are legal in this deal of the hidden part."""
+def select_move(tree: Record, parent: int, width_squared: int, seat: int, moves: Record, favourite: Move) -> Move:
+    """A move not tried yet, while few enough have been, or else the best by UCB of those that are legal this time.
+
+    The favourite, if there is one, is tried first and is given more benefit of the doubt.
+    """
     best, best_bound, untried, untried_key, tried = -1, -1.0, -1, 0, 0
     for index in range(moves.count):
         move = moves.code[index]
         key = child_key(parent, seat, move)
-        node = find_node(nodes, capacity, key)
+        node = find_node(tree, key)
         if node.visits == 0:
+            if move == favourite:
+                return move
             if untried < 0 or key < untried_key:  # keys are random, so the least is a uniform pick
                 untried, untried_key = move, key
             continue
         tried += 1
         node.offered += 1
         # The whole-number logarithm and the square root are exact on every CPU; libm's `log` is not.
-        bound = node.total / node.visits + exploration * math.sqrt((highest_bit(node.offered) + 1) / node.visits)
+        doubt = tree.exploration * math.sqrt((highest_bit(node.offered) + 1) / node.visits)
+        bound = node.total / node.visits + (_FAVOUR * doubt if move == favourite else doubt)
         if bound > best_bound:
             best, best_bound = move, bound
-    return untried if untried >= 0 and tried * tried <= _WIDENING_SQUARED * parent_visits else best
+    return untried if untried >= 0 and tried * tried <= width_squared else best
