@@ -17,6 +17,8 @@ from tembo_sim.version import __version__
 
 FAILED, BAD_INPUT = 1, 2
 
+_LISTED_FIRST = ("init", "list", "schema", "show", "check", "run", "summary", "report", "replay")
+
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -35,6 +37,17 @@ def _root(
     """
 
 
+def _arrange_help(app: typer.Typer) -> None:
+    """List the commands in the order of use, each with the whole first paragraph of its help."""
+    for command in app.registered_commands:
+        assert command.callback is not None
+        command.name = command.name or typer.main.get_command_name(command.callback.__name__)
+        paragraph = (command.help or command.callback.__doc__ or "").partition("\n\n")[0]
+        command.short_help = command.short_help or " ".join(paragraph.split())
+    places = {name: place for place, name in enumerate(_LISTED_FIRST)}
+    app.registered_commands.sort(key=lambda command: places.get(str(command.name), len(places)))
+
+
 def build_app() -> typer.Typer:
     app = typer.Typer(
         callback=_root,
@@ -47,6 +60,7 @@ def build_app() -> typer.Typer:
     for module in pkgutil.iter_modules(commands.__path__):
         if not module.name.startswith("_"):
             import_module(f"{commands.__name__}.{module.name}").register(app)
+    _arrange_help(app)
     return app
 
 

@@ -2,7 +2,11 @@
 
 import csv
 import io
+import os
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -37,7 +41,7 @@ def saved_in_other_ways(text):
         *saved_in_other_ways(EXPERIMENT),
         *(EXPERIMENT.replace("10000", games) for games in ("10,000", "10_000", "10 000", "1e4", "10000.0", "'10000'")),
         *(EXPERIMENT.replace("true", word) for word in ("yes", "on", "TRUE", "Y", "1")),
-        *(EXPERIMENT.replace("5", name) for name in ("Journey 5", "5.0", "05", "\u201c5\u201d", "\uff15")),
+        *(EXPERIMENT.replace("5", name) for name in ("Journey 5", "5.0", "5E+00", "05", "\u201c5\u201d", "\uff15")),
         *(EXPERIMENT.replace("start_energy", key) for key in ("Start Energy", "start-energy", "START_ENERGY ")),
         EXPERIMENT.replace("game: tembo", "---\nGame: Tembo\t"),
         EXPERIMENT.replace(" ", "\u00a0"),
@@ -51,6 +55,17 @@ def test_an_experiment_means_the_same(write, content):
     settings = experiment.cells[0].setup.settings
     assert (experiment.description, experiment.games) == ("café", 10_000)
     assert (settings.journey, settings.events, settings.start_energy) == ("5", True, 8)
+
+
+def test_accents_in_paths_under_an_ascii_locale(write):
+    write("été/kit.yaml", "settings: {support: 1}")
+    write("e.yaml", "game: tembo\nvariants: {été: {use: été/kit.yaml}}")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    environment = os.environ | ascii_only | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "tembo_sim", "check", "e.yaml", "--no-time"], env=environment
+    )
+    assert b"1 cell, 10,000 games." in printed
 
 
 def test_a_letter_for_a_journey_and_no_for_a_switch(read):

@@ -40,6 +40,7 @@ def _missing(path: Path) -> str:
 def _existing(folder: Path, written: str) -> Path | None:
     """Windows writes paths with backslashes, and macOS stores accents apart from their letters."""
     spellings = [written, *(unicodedata.normalize(form, written.replace("\\", "/")) for form in ("NFC", "NFD"))]
+    spellings += [os.fsdecode(spelling.encode(errors="replace")) for spelling in spellings]  # in an ASCII locale
     paths = (folder / os.path.expanduser(spelling) for spelling in spellings)  # noqa: PTH111 (Path's may raise)
     return next((path for path in paths if os.path.exists(path) and not path.is_dir()), None)  # noqa: PTH110
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from types import NoneType, UnionType
@@ -109,11 +110,13 @@ def one_of(node: Node, name: str, values: Sequence[Any]) -> Any:
     """The value that a node spells: `Journey 5`, `5.0` and `05` are all `5`, and `a` is `A`."""
     by_text = {str(value): value for value in values}
     if node.is_scalar:
-        bare = spelling.without_zero_fraction(spelling.without_name(node.text, name))
-        for text in (node.text, bare, re.sub(r"^0+(?=\d)", "", bare)):
+        bare = digits = spelling.without_name(node.text, name)
+        with suppress(ValueError):
+            digits = str(spelling.whole_number(bare))
+        for text in (node.text, bare, digits):
             if (found := spelling.match(text, by_text)) is not None:
                 return by_text[found]
-        if bare.isdigit():  # the nearest spelling of a number is no help
+        if digits.isdigit():  # the nearest spelling of a number is no help
             raise node.error(f"unknown {name} {node.shown}. {suggest('', by_text)}")
     return by_text[node.choice(name, by_text)]
 
