@@ -16,7 +16,10 @@ from tembo_sim.games.bumuntu.settings import BumuntuSettings
 from tembo_sim.games.bumuntu.tables import make_tables
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
+    from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.views import Views
 
 
 class Bumuntu(Game):
@@ -47,3 +50,21 @@ class Bumuntu(Game):
         from tembo_sim.games.bumuntu.notation import BumuntuNotation
 
         return BumuntuNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.bumuntu.drawing import BumuntuDrawing
+
+        return BumuntuDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.bumuntu.views import BumuntuViews
+
+        return BumuntuViews()
+
+    @property
+    def insight(self) -> "Insight":
+        from tembo_sim.games.bumuntu.insight import BumuntuInsight
+
+        return BumuntuInsight()

@@ -16,6 +16,10 @@ def board_cells(size: int) -> list[int]:
     return [row * WIDTH + column for row in range(size) for column in range(size)]
 
 
+def outer_ring(size: int) -> list[int]:
+    return [cell for cell in board_cells(size) if {0, size - 1} & {*divmod(cell, WIDTH)}]
+
+
 def _bitboard(cells: Iterable[int]) -> int:
     return int.from_bytes(sum(1 << cell for cell in cells).to_bytes(8), signed=True)
 
@@ -30,7 +34,7 @@ def make_tables(settings: BumuntuSettings) -> np.ndarray:
     for name in _COPIED:
         tables[name] = values[name]
     tables["board"] = _bitboard(board_cells(size))
-    tables["outer_ring"] = _bitboard(cell for cell in board_cells(size) if {0, size - 1} & {*divmod(cell, WIDTH)})
+    tables["outer_ring"] = _bitboard(outer_ring(size))
     tables["reach"] = [values.get(f"{animal}_walk") or values.get(f"{animal}_distance", 0) for animal in ANIMALS]
     tables["animals"] = [ANIMALS.index(animal) for animal in settings.animals]
     tables["tile_mix"] = [settings.tile_mix[symbol] for symbol in SYMBOLS]

@@ -1,9 +1,14 @@
 """What the three games share of the Game contract."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from tembo_sim.engine.game import Game, Outcome
 from tembo_sim.engine.settings import Setup
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.insight import Insight
 
 TURN_CAP_OUTCOME = Outcome("turn_cap", "given up at the turn cap", scored=False)
 
@@ -16,3 +21,9 @@ class Tembisa(Game):
         for name in dtype.names or ():
             tables[name] = getattr(setup.settings, name, 0)
         return tables
+
+    @property
+    def insight(self) -> "Insight":
+        from tembo_sim.games.tembisa.insight import TembisaInsight
+
+        return TembisaInsight()

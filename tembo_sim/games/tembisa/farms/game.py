@@ -13,7 +13,10 @@ from tembo_sim.games.tembisa.farms.settings import FarmsSettings
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
+    from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.views import Views
 
 
 class Farms(Tembisa):
@@ -41,3 +44,21 @@ class Farms(Tembisa):
         from tembo_sim.games.tembisa.farms.notation import FarmsNotation
 
         return FarmsNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.tembisa.farms.drawing import FarmsDrawing
+
+        return FarmsDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.tembisa.farms.views import FarmsViews
+
+        return FarmsViews()
+
+    @property
+    def insight(self) -> "Insight":
+        from tembo_sim.games.tembisa.insight import FarmsInsight
+
+        return FarmsInsight()

@@ -35,11 +35,6 @@ def scores_of(position: Position) -> list[int]:
     return [SCORE(position.match.tables[0], position.state[0], seat) for seat in range(position.match.seats)]
 
 
-def heights(farms: Any) -> list[int]:
-    """The farms of one seat's `open` or `locked`, tallest first."""
-    return [height for height in reversed(range(len(farms))) for _ in range(farms[height])]
-
-
 def _drawn_words(before: Any, after: Any, seat: int) -> str:
     cards = ", ".join(counted_names(after["hand"][seat] - before["hand"][seat]))
     reshuffled = " after a reshuffle" * int(after["reshuffles"] - before["reshuffles"])

@@ -114,7 +114,7 @@ def _discard(state: Record, card: int) -> None:
 
 
 @kernel
-def _resize_farm(state: Record, owner: int, height: int, new_height: int) -> None:
+def resize_farm(state: Record, owner: int, height: int, new_height: int) -> None:
     """A height of 0 is no farm."""
     state.open[owner, height] -= height > 0
     state.open[owner, new_height] += new_height > 0
@@ -123,11 +123,11 @@ def _resize_farm(state: Record, owner: int, height: int, new_height: int) -> Non
 @kernel
 def _steal(state: Record, owner: int, height: int, count: int) -> None:
     """TF9."""
-    _resize_farm(state, owner, height, height - count)
+    resize_farm(state, owner, height, height - count)
     state.cards_stolen[state.mover] += count
     for card in range(height - count + 1, height + 1):
         if can_build(state, state.mover, card):
-            _resize_farm(state, state.mover, card - 1, card)
+            resize_farm(state, state.mover, card - 1, card)
         else:
             _discard(state, card)
 
@@ -178,10 +178,10 @@ def _play_card(state: Record, move: Move) -> None:
     state.idle_turns = -1
     if kind == BUILD:  # TF5
         _change_hand(state, mover, card, -1)
-        _resize_farm(state, mover, card - 1, card)
+        resize_farm(state, mover, card - 1, card)
     elif kind == LOCK:  # TF6
         _change_hand(state, mover, STOP, -1)
-        _resize_farm(state, mover, height, 0)
+        resize_farm(state, mover, height, 0)
         state.locked[mover, height] += 1
         state.locks[mover] += 1
     elif kind == ATTACK:  # TF7

@@ -13,7 +13,9 @@ from tembo_sim.games.tembisa.hunt.rules import RULES
 from tembo_sim.games.tembisa.hunt.settings import HuntSettings
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.views import Views
 
 
 class Hunt(Tembisa):
@@ -38,3 +40,15 @@ class Hunt(Tembisa):
         from tembo_sim.games.tembisa.hunt.notation import HuntNotation
 
         return HuntNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.tembisa.hunt.drawing import HuntDrawing
+
+        return HuntDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.tembisa.hunt.views import HuntViews
+
+        return HuntViews()

@@ -12,7 +12,9 @@ from tembo_sim.games.tembisa.memory.rules import RULES
 from tembo_sim.games.tembisa.memory.settings import MemorySettings
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.views import Views
 
 
 class Memory(Tembisa):
@@ -33,3 +35,15 @@ class Memory(Tembisa):
         from tembo_sim.games.tembisa.memory.notation import MemoryNotation
 
         return MemoryNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.tembisa.memory.drawing import MemoryDrawing
+
+        return MemoryDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.tembisa.memory.views import MemoryViews
+
+        return MemoryViews()

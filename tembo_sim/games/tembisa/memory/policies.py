@@ -48,11 +48,16 @@ def _sort_by_knowledge(view: Record, moves: Record, player: Record, choices: Rec
 
 
 @kernel
+def twice_worth(tables: Record, card: int, partner: int) -> int:
+    """A set's points and the mean of its bonus dice, doubled to make a whole number."""
+    return 2 * set_points(card, partner) + (dice_on(card) + dice_on(partner)) * (tables.die_sides + 1)
+
+
+@kernel
 def _weigh(tables: Record, player: Record, choices: Record, index: int, card: int, partner: int) -> None:
     if not is_set(card, partner):
         return
-    # Twice the worth, so that a die's mean is a whole number.
-    worth = 2 * set_points(card, partner) + (dice_on(card) + dice_on(partner)) * (tables.die_sides + 1)
+    worth = twice_worth(tables, card, partner)
     if worth > choices.best_worth:
         choices.best_worth, choices.ties = worth, 0
     if worth == choices.best_worth:

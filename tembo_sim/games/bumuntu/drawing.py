@@ -1,0 +1,135 @@
+"""Bumuntu as a picture: the board, and beside it the favor board with what each seat has collected."""
+
+from collections.abc import Iterator, Sequence
+
+from tembo_sim.engine import svg
+from tembo_sim.engine.drawing import Drawing, status
+from tembo_sim.engine.match import Position
+from tembo_sim.games.bumuntu.notation import title
+from tembo_sim.games.bumuntu.state import ANIMALS, SYMBOLS
+from tembo_sim.games.bumuntu.views import BumuntuView, BumuntuViews, Cell, Tile
+
+_CELL, _MARGIN, _TOP = 52, 26, 58
+_ROW, _TABLE_WIDTH, _SEAT_COLUMN = 30, 380, 34
+
+# Pale enough to carry dark text. A tile's name says the same, so nothing rests on colour alone.
+_COLOURS = dict(
+    zip(
+        ANIMALS,
+        ("#f7dc7a", "#ffffff", "#d9b896", "#d5bfe8", "#f8b878", "#b5dc9c", "#b4b9bf", "#b3d7f2", "#f9c3d6", "#9fdcd0"),
+        strict=True,
+    )
+)
+_LABELS = dict(
+    zip(ANIMALS, ("Gira", "Zebra", "Chimp", "Tara", "Lion", "Croc", "Mamba", "Eleph", "Flam", "Rhino"), strict=True)
+)
+_SYMBOL_OUTLINES = {
+    "advancement": "M0 -7 7 1H3V7H-3V1H-7Z",
+    "food": "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0 -8 0",
+    "nkisi": "M0 -8 6 0 0 8 -6 0Z",
+    "yowa": "M-2 -7H2V-2H7V2H2V7H-2V2H-7V-2H-2Z",
+}
+
+
+def _symbol(symbol: str, x: float, y: float) -> str:
+    return svg.group(svg.path(_SYMBOL_OUTLINES[symbol], svg.MUTED if symbol == "food" else svg.INK), x=x, y=y)
+
+
+def _tile(tile: Tile) -> str:
+    return svg.group(
+        svg.tooltip(f"{title(tile.animal)}, {title(tile.symbol)}"),
+        svg.rect(2, 2, _CELL - 4, _CELL - 4, _COLOURS[tile.animal], rx=5, stroke=svg.MUTED, stroke_width=0.6),
+        svg.text(_CELL / 2, 13, _LABELS[tile.animal], 12, anchor="middle"),
+        _symbol(tile.symbol, 13, 36),
+    )
+
+
+def _pawn(seat: int, x: float, y: float) -> str:
+    disc = svg.circle(0, 0, 12, svg.seat_colour(seat), stroke=svg.WHITE, stroke_width=1.5)
+    return svg.group(disc, svg.text(0, 0, seat, 14, svg.WHITE, anchor="middle", bold=True), x=x, y=y)
+
+
+def _pawn_point(cell: Cell) -> tuple[float, float]:
+    return _MARGIN + _CELL * cell[1] + 36, _TOP + _CELL * cell[0] + 35
+
+
+def _board(view: BumuntuView, size: int, earlier: BumuntuView | None) -> Iterator[str]:
+    side = size * _CELL
+    yield svg.rect(_MARGIN, _TOP, side, side, "#efece2")
+    for line in range(size):
+        middle = _CELL * (line + 0.5)
+        yield svg.text(_MARGIN + middle, _TOP - 10, line, 12, svg.MUTED, anchor="middle")
+        yield svg.text(_MARGIN - 11, _TOP + middle, line, 12, svg.MUTED, anchor="middle")
+    grid = "".join(f"M{_CELL * line} 0V{side}M0 {_CELL * line}H{side}" for line in range(size + 1))
+    yield svg.group(svg.path(grid, stroke=svg.RULE), x=_MARGIN, y=_TOP)
+    for (row, column), tile in view.tiles.items():
+        yield svg.group(_tile(tile), x=_MARGIN + _CELL * column, y=_TOP + _CELL * row)
+    for seat, player in enumerate(view.players):
+        came_from = earlier.players[seat].pawn if earlier else None
+        if player.pawn and came_from and came_from != player.pawn:
+            start, colour = _pawn_point(came_from), svg.seat_colour(seat)
+            yield svg.line(*start, *_pawn_point(player.pawn), colour, stroke_width=3, stroke_dasharray="6 4")
+            yield svg.circle(*start, 4, colour)
+    yield from (_pawn(seat, *_pawn_point(player.pawn)) for seat, player in enumerate(view.players) if player.pawn)
+
+
+def _table_row(row: int, name: str, prize: str, counts: Sequence[int], *marks: str, bold: bool = False) -> str:
+    return svg.group(
+        *marks,
+        svg.text(22, 0, name, 13, bold=bold),
+        svg.text(124, 0, prize, 12, svg.MUTED),
+        *(
+            svg.text(
+                214 + _SEAT_COLUMN * seat, 0, count, 14, svg.INK if count else svg.MUTED, anchor="middle", bold=bold
+            )
+            for seat, count in enumerate(counts)
+        ),
+        y=_TOP + _ROW * (row + 0.5),
+    )
+
+
+def _table(position: Position, view: BumuntuView) -> Iterator[str]:
+    settings, players = position.match.setup.settings, view.players
+    if not position.over:
+        x = 214 + _SEAT_COLUMN * (position.seat - 0.5)
+        yield svg.rect(x, 20, _SEAT_COLUMN, _TOP - 20 + 12 * _ROW, svg.HIGHLIGHT, rx=6)
+    yield svg.text(14, 38, "Favor board", 14, bold=True)
+    yield from (_pawn(seat, 214 + _SEAT_COLUMN * seat, 38) for seat in range(len(players)))
+    for slot, animal in enumerate(view.favor):
+        marker = svg.rect(14, -13, 104, 26, _COLOURS[animal], rx=5, stroke=svg.MUTED, stroke_width=0.6)
+        yield _table_row(
+            slot, title(animal), settings.slots[slot], [player.tiles[animal] for player in players], marker
+        )
+    yield _table_row(8, "Yowa", settings.yowa, [player.yowa for player in players], _symbol("yowa", 104, 0))
+    yield _table_row(9, "Nkisi", "", [player.nkisi for player in players], _symbol("nkisi", 104, 0))
+    yield _table_row(10, "Food chips", "", [player.food for player in players], _symbol("food", 104, 0))
+    rule = svg.line(14, -15, _TABLE_WIDTH - 14, -15, svg.RULE)
+    yield _table_row(11, "Score", "", [player.score for player in players], rule, bold=True)
+
+
+def _parts(position: Position, previous: Position | None) -> list[tuple[float, float, list[str]]]:
+    """The board and the table, each as its width, height and shapes."""
+    views, size = BumuntuViews(), position.match.setup.settings.board_size
+    view, earlier = views.view(position, 0), None if previous is None else views.view(previous, 0)
+    heading = status(position) if position.over else f"Seat {position.seat} decides: {view.decision}"
+    board = [svg.text(14, 22, heading, 16, bold=True), *_board(view, size, earlier)]
+    return [
+        (_MARGIN + size * _CELL + 14, _TOP + size * _CELL + 14, board),
+        (_TABLE_WIDTH, _TOP + 12 * _ROW + 14, list(_table(position, view))),
+    ]
+
+
+class BumuntuDrawing(Drawing):
+    def position(self, position: Position) -> str:
+        (width, height, board), (table_width, table_height, table) = _parts(position, None)
+        size = width + table_width, max(height, table_height)
+        return svg.picture(*size, *board, svg.group(*table, x=width), label=status(position))
+
+    def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
+        parts = zip(_parts(position, previous), (status(position), "The favor board and the scores"), strict=True)
+        return [svg.picture(width, height, *shapes, label=label) for (width, height, shapes), label in parts]
+
+    def key(self) -> str:
+        entries = zip(SYMBOLS, (20, 150, 230, 310), strict=True)
+        shapes = [_symbol(symbol, x, 20) + svg.text(x + 13, 20, title(symbol)) for symbol, x in entries]
+        return svg.picture(380, 40, *shapes, label="The symbols on the tiles")
