@@ -16,7 +16,7 @@ _FACES = {"STOP": "#f6c2b5", "D1": "#c5e3f5", "D2": "#c5e3f5"}
 
 
 def card(name: str | None, note: object = "", *, faded: bool = False, marked: bool = False) -> str:
-    """A card with its corner at the origin, face down if it has no name. `note` is small print, such as its position."""
+    """A card with its corner at the origin, face down if it has no name. `note` is its small print."""
     fill = _BACK if name is None else _FACES.get(name, svg.WHITE)
     edge = {"stroke": svg.INK, "stroke_width": 3} if marked else {"stroke": svg.MUTED, "stroke_width": 0.7}
     shapes = [svg.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, fill, rx=5, **edge)]
@@ -59,4 +59,4 @@ def key_of(*entries: tuple[str, str]) -> str:
         svg.group(shape, svg.text(CARD_STEP + 8, CARD_HEIGHT / 2, meaning), x=MARGIN, y=10 + 54 * row)
         for row, (shape, meaning) in enumerate(entries)
     ]
-    return svg.picture(340, 54 * len(entries) + 12, *rows, label="What the cards mean")
+    return svg.picture(380, 54 * len(entries) + 12, *rows, label="What the cards mean")
