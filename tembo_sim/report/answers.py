@@ -9,11 +9,12 @@ from tembo_sim.analysis.words import capital
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
-from tembo_sim.report.palette import BLUE, MOST_SERIES, ORANGE
+from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
 from tembo_sim.report.words import Unit, label, measure_name, spoken
 
 _MOST_EFFECTS = 16
 _MOST_MAPS = 32
+_STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
 
 
 def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
@@ -50,8 +51,8 @@ def _estimates(
     groups = _varying(table, groups)
     coloured = bool(groups) and table.n_unique(groups) <= MOST_SERIES
     table = _named(_named(table, groups, "series"), rows) if coloured else _named(table, [*rows, *groups])
-    options = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)} | options
-    return interval_chart(table, "row", title=title, group="series" if coloured else None, **options)
+    usual = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)}
+    return interval_chart(table, "row", title=title, **usual | {"group": "series" if coloured else None} | options)
 
 
 def _differences(table: pl.DataFrame) -> dict[str, Any]:
@@ -158,9 +159,8 @@ def setups_chart(table: pl.DataFrame) -> Chart:
 
 
 def tune_chart(table: pl.DataFrame) -> Chart:
-    table = table.filter(pl.col("measure") == _first(table, "measure", "")) if "measure" in table.columns else table
-    table = table.with_columns(pl.col("changes").replace("", "no change"))
-    return _estimates(table, ["changes", "goal", "mode"], "Each candidate against its target", marks="target")
+    title = "Each candidate against its target"
+    return _estimates(table, ["mode", "goal"], title, group="status", colours=_STATUSES, marks="target")
 
 
 def calibrate_chart(table: pl.DataFrame) -> Chart:

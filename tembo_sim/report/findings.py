@@ -8,7 +8,8 @@ from scipy.special import ndtri
 from tembo_sim.analysis import words
 from tembo_sim.engine.game import Game
 from tembo_sim.report.words import amount, spoken
-from tembo_sim.statistics.differences import ALPHA, Z
+from tembo_sim.statistics.differences import ALPHA
+from tembo_sim.statistics.intervals import Z95
 
 _NOTABLE_SHIFT = 0.1  # in a cause's share of the losses
 _FEWEST_LOSSES = 200  # for a shift that large to be more than chance
@@ -70,7 +71,7 @@ def strongest_policy(shares: pl.DataFrame) -> str:
     """From `Results.policy_shares`, with a `context`."""
     row = shares.sort(pl.col("win_share_low") - pl.col("fair_share")).row(-1, named=True)
     # Every policy of every cell had its chance to stand out, so the interval is widened for their number.
-    widening = -ndtri(ALPHA / 2 / shares.height) / Z
+    widening = -ndtri(ALPHA / 2 / shares.height) / Z95
     if row["win_share"] - widening * (row["win_share"] - row["win_share_low"]) <= row["fair_share"]:
         return "No policy clearly wins more than an even share."
     level = {"mean": row["win_share"], "low": row["win_share_low"], "high": row["win_share_high"], "share": True}

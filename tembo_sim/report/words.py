@@ -7,7 +7,16 @@ from tembo_sim.engine.svg import printable
 
 # A share is shown as a percentage, and `points` is a difference between two shares.
 Unit = Literal["share", "points", "number"]
-_NAMES = {"variant", "policy", "series", "verdict", "group", "gauge", "axis"}  # columns whose values need no heading
+_NAMES = {
+    "variant",
+    "policy",
+    "series",
+    "verdict",
+    "group",
+    "gauge",
+    "axis",
+    "status",
+}  # columns whose values need no heading
 
 
 def spoken(name: str) -> str:
