@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tembo_sim.engine.errors import InputError
+from tembo_sim.experiment.errors import RunError
 
 MANIFEST, GAMES, MOVES, REPORT = "run.json", "games", "moves", "report.html"
 _WORK = ".work"  # the lock, and files that are still being written
@@ -64,6 +65,9 @@ def write_whole(folder: Path, name: str | Path, content: bytes | memoryview, *, 
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
+        final.parent.mkdir(exist_ok=True)
         staged.replace(final)
+    except OSError as error:
+        raise RunError(f"Cannot write to {folder}: {error.strerror or error}.") from error
     finally:
         staged.unlink(missing_ok=True)

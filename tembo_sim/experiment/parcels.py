@@ -6,13 +6,15 @@ import signal
 import threading
 import time
 import uuid
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cloudpickle
 
+from tembo_sim.engine.cache import cache_root
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.chunks import CellPlayer, Chunk, Worker
 from tembo_sim.experiment.encoding import Encoder, decode_experiment
@@ -30,8 +32,8 @@ class Parcel(NamedTuple):
 
 
 def _code(experiment: Experiment) -> list[str]:
-    """What must be the same on both sides. Users' code travels, so only the package's own can differ."""
-    specs = [spec for cell in experiment.cells for spec in cell.policies if spec.name in experiment.game.policies]
+    """What must be the same on both sides. A policy object travels as it is, and is not compared."""
+    specs = [spec for cell in experiment.cells for spec in cell.policies if spec.instance is None]
     return [__version__, rules_fingerprint(experiment), *policy_fingerprints(experiment.game, specs)]
 
 
@@ -64,6 +66,7 @@ def _worker(run: str) -> Worker:
     return Worker()
 
 
+@lru_cache(maxsize=1)
 def _opened(cells: bytes) -> tuple[list[int], Experiment]:
     numbers, data, instances, code = pickle.loads(cells)
     experiment = decode_experiment(data, instances)
@@ -76,11 +79,8 @@ def _opened(cells: bytes) -> tuple[list[int], Experiment]:
 
 
 def play_parcel(parcel: Parcel) -> list[Chunk]:
-    opened: list[Any] = []
-
     def prepare(number: int) -> CellPlayer:
-        opened[:] = opened or _opened(parcel.cells)
-        numbers, experiment = opened
+        numbers, experiment = _opened(parcel.cells)
         return CellPlayer(experiment, experiment.cells[numbers.index(number)])
 
     return _worker(parcel.run).play(parcel.spans, prepare)
@@ -90,10 +90,13 @@ def stop_run(run: str) -> None:
     _worker(run).stop()
 
 
-def attach_to_parent() -> None:
-    """In a worker process: leave Ctrl-C to the parent, and end when it does, even by `kill -9`."""
+def attach_to_parent(parent: int) -> None:
+    """In a worker process: leave Ctrl-C and warnings to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_when_orphaned, args=(os.getppid(),), daemon=True).start()
+    with warnings.catch_warnings(action="ignore"):
+        cache_root()
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's number
+        threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
 
 
 def _exit_when_orphaned(parent: int) -> None:

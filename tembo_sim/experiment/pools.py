@@ -1,5 +1,6 @@
 """Where tasks are played: threads for compiled policies, processes for those that hold the GIL."""
 
+import os
 import warnings
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
@@ -99,7 +100,8 @@ class Processes(Pool):
             CellPlayer(experiment, cell)  # fills the compile cache once, for all the workers
 
     def _parallel_options(self) -> dict[str, Any]:
-        return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, "initializer": attach_to_parent}
+        start = {"initializer": attach_to_parent, "initargs": (os.getpid(),)}
+        return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, **start}
 
     def _task(self, spans: Sequence[Span]) -> Any:
         return joblib.delayed(play_parcel)(self._sender.parcel(spans))

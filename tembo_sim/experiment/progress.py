@@ -1,9 +1,9 @@
 """What a run tells the user while it plays. All of it goes to standard error."""
 
 import sys
-import time
 import warnings
 from collections import deque
+from time import monotonic
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class ProgressBar(Monitor):
             self.say("Compiling, which can take a minute or so. The package's own code is compiled only once.")
 
     def advance(self, done: int, planned: int) -> None:
-        now, self._done = time.monotonic(), done
+        now, self._done = monotonic(), done
         if self._first is None:
             self._first, self._last_line, self._bar = (now, done), now, _live_bar()
         if not self._recent or now - self._recent[-1][0] > 0.5:
@@ -91,7 +91,7 @@ class ProgressBar(Monitor):
         if self._bar is not None:
             self._bar.stop()
         if self._first is not None and self._done > self._first[1]:
-            seconds, games = max(time.monotonic() - self._first[0], 1e-3), self._done - self._first[1]
+            seconds, games = max(monotonic() - self._first[0], 1e-3), self._done - self._first[1]
             took = f"{seconds:.1f} s" if seconds < 10 else duration(seconds)
             self.say(f"Played {games:,} {'game' if games == 1 else 'games'} in {took} ({_speed(games / seconds)}).")
         self._bar = self._first = None
@@ -123,8 +123,8 @@ class ProgressIfSlow(ProgressBar):
         self._shown_from: float | None = None
 
     def advance(self, done: int, planned: int) -> None:
-        self._shown_from = self._shown_from or time.monotonic() + _NOTICEABLE_SECONDS
-        if time.monotonic() >= self._shown_from:
+        self._shown_from = self._shown_from or monotonic() + _NOTICEABLE_SECONDS
+        if monotonic() >= self._shown_from:
             super().advance(done, planned)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """Run an experiment into a folder, carrying on from whatever that folder already holds of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,7 @@ import numpy as np
 
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.changes import changes, in_stored_order
-from tembo_sim.experiment.errors import RunError
-from tembo_sim.experiment.folder import GAMES, MOVES, REPORT, holds_run, locked
+from tembo_sim.experiment.folder import REPORT, holds_run, locked
 from tembo_sim.experiment.manifest import Manifest, ManifestWriter, describe_run, read_manifest
 from tembo_sim.experiment.parts import Inventory, Part, take_inventory
 from tembo_sim.experiment.plan import Experiment
@@ -104,34 +104,13 @@ class _Run:
             news = "playing the rest" if self._schedule.has_work else "there is nothing more to play"
             self._monitor.say(f"{self._folder} already holds {self._games_stored:,} of these games; {news}.")
         next_part = max((part.number for part in self._parts), default=0) + 1
-        store = Store(self._folder, self.experiment, self._rows, next_part, self._record_progress)
-        self._writing(self._begin)
-        try:
-            play_schedule(
-                self.experiment,
-                self._schedule,
-                lambda chunk: self._writing(lambda: store.add(chunk)),
-                self._monitor,
-                jobs,
-                scheduler,
-            )
-        finally:
-            self._writing(store.write)
-
-    def _begin(self) -> None:
         self._record_progress(0)  # first, since without its manifest the folder would not be known as a run's
-        for name in (GAMES, MOVES):
-            (self._folder / name).mkdir(exist_ok=True)
+        with closing(Store(self._folder, self.experiment, self._rows, next_part, self._record_progress)) as store:
+            play_schedule(self.experiment, self._schedule, store.add, self._monitor, jobs, scheduler)
 
     def _record_progress(self, games: int) -> None:
         self._games_stored += games
-        self._manifest.write(self._games_stored, self._schedule.games_planned, self._schedule.settled)
-
-    def _writing(self, write: Callable[[], None]) -> None:
-        try:
-            write()
-        except OSError as error:
-            raise RunError(f"Cannot write to {self._folder}: {error.strerror or error}.") from error
+        self._manifest.write(self._games_stored, self._schedule.games_planned, self._schedule.settled.copy())
 
 
 def _recall(rule: StoppingRule, experiment: Experiment, parts: Sequence[Part]) -> None:

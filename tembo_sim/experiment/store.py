@@ -1,12 +1,13 @@
 """Gather finished chunks, and write them out as parts: soon at first, and seldom in a long run."""
 
 import bisect
-import signal
+import contextlib
+import itertools
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,24 +28,11 @@ _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 1.0, 60.0
 _SHARE_OF_RUN_AT_RISK = 0.25
 
 
-@contextmanager
-def _interrupt_deferred() -> Iterator[None]:
-    """Let a write finish before Python hears of Ctrl-C or of a request to end."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    handled = [kind for kind in (signal.SIGINT, signal.SIGTERM) if in_main_thread and callable(signal.getsignal(kind))]
-    heard: list[int] = []
-    previous = {kind: signal.signal(kind, lambda number, _: heard.append(number)) for kind in handled}
-    try:
-        yield
-    finally:
-        for kind, handler in previous.items():
-            signal.signal(kind, handler)
-    if heard:
-        signal.raise_signal(heard[0])
-
-
 class Store:
-    """Calls `on_write` with the number of games after each part."""
+    """Writes on a thread of its own, so that neither Ctrl-C nor a slow game comes between a chunk and the disk.
+
+    `on_write` is called there with the number of games in each part.
+    """
 
     def __init__(
         self, folder: Path, experiment: Experiment, rows: RowMaker, next_part: int, on_write: Callable[[int], None]
@@ -52,23 +40,41 @@ class Store:
         self._folder = folder
         self._experiment = experiment
         self._rows = rows
-        self._next_part = next_part
+        self._numbers = itertools.count(next_part)
         self._on_write = on_write
+        self._first_of_outcome: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._changed = threading.Condition()
         self._chunks: list[Chunk] = []
         self._bytes = 0
-        self._first_of_outcome: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._started = self._last_write = 0.0
+        self._closing = False
+        self._thread = ThreadPoolExecutor(1, "tembo-sim store")
+        self._writing = self._thread.submit(self._write_until_closed)
+        self._writing.add_done_callback(lambda _: self._wake())
 
     def add(self, chunk: Chunk) -> None:
-        now = time.monotonic()
-        if not self._started:
-            self._started = self._last_write = now
+        """Waits while a whole part is already waiting. Raises what the writing raised."""
         chunk.kept[:] = [game for game in chunk.kept if self._is_wanted(chunk.span.cell, game)]
-        self._chunks.append(chunk)
-        self._bytes += chunk.rows.nbytes + sum(game.moves.nbytes + _KEPT_GAME_BYTES for game in chunk.kept)
-        wait = min(max((now - self._started) * _SHARE_OF_RUN_AT_RISK, _FIRST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)
-        if self._bytes >= MAX_PART_BYTES or now - self._last_write >= wait:
-            self.write()
+        with self._changed:
+            self._chunks.append(chunk)
+            self._bytes += chunk.rows.nbytes + sum(game.moves.nbytes + _KEPT_GAME_BYTES for game in chunk.kept)
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._bytes < MAX_PART_BYTES or self._writing.done())
+        if self._writing.done():
+            self._writing.result()
+
+    def close(self) -> None:
+        """Write what is left. A second Ctrl-C does not cut that short."""
+        self._closing = True
+        while not self._writing.done():
+            with contextlib.suppress(KeyboardInterrupt):
+                self._wake()
+                self._writing.exception()
+        self._thread.shutdown()
+        self._writing.result()
+
+    def _wake(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
 
     def _is_wanted(self, cell: int, game: KeptGame) -> bool:
         """Chunks come in any order, so a game may be kept that an earlier one later makes needless."""
@@ -78,16 +84,28 @@ class Store:
         deal = game.number // plays_a_deal(self._experiment, self._experiment.cells[cell])
         return game.number <= first[-1] or deal < deals_kept(self._experiment)
 
-    def write(self) -> None:
-        with _interrupt_deferred():
-            chunks, self._chunks, self._bytes = sorted(self._chunks, key=lambda chunk: chunk.span), [], 0
-            if not chunks:
-                return
-            number, self._next_part = self._next_part, self._next_part + 1
-            games = self._rows.table(chunks)
-            write_part(self._folder, number, joined(chunk.span for chunk in chunks), games, self._moves(chunks))
-            self._on_write(len(games))
-            self._last_write = time.monotonic()
+    def _write_until_closed(self) -> None:
+        started = None
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._chunks or self._closing)
+                if not self._chunks:
+                    return
+                started = started or time.monotonic()
+                wait = max((time.monotonic() - started) * _SHARE_OF_RUN_AT_RISK, _FIRST_WAIT_SECONDS)
+                self._changed.wait_for(
+                    lambda: self._bytes >= MAX_PART_BYTES or self._closing, min(wait, _LONGEST_WAIT_SECONDS)
+                )
+                chunks, self._chunks, self._bytes = self._chunks, [], 0
+                self._changed.notify_all()
+            self._write(chunks)
+
+    def _write(self, chunks: list[Chunk]) -> None:
+        chunks.sort(key=lambda chunk: chunk.span)
+        spans, games, moves = joined(chunk.span for chunk in chunks), self._rows.table(chunks), self._moves(chunks)
+        chunks.clear()
+        write_part(self._folder, next(self._numbers), spans, games, moves)
+        self._on_write(len(games))
 
     def _moves(self, chunks: list[Chunk]) -> "pa.Table":
         import pyarrow as pa

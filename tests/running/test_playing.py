@@ -26,7 +26,7 @@ EXPERIMENTS = {
 def test_results_depend_on_neither_workers_nor_chunk_size(name, tmp_path, monkeypatch):
     experiment = EXPERIMENTS[name]()
     expected = run_experiment(experiment, tmp_path / "expected", jobs=1)
-    for jobs, most_games in [(2, 7), (3, 64)]:
+    for jobs, most_games in [(2, 17), (3, 64)]:
         monkeypatch.setattr(schedule, "MAX_TASK_GAMES", most_games)
         assert_same_run(run_experiment(experiment, tmp_path / str(jobs), jobs), expected)
     assert_frame_equal(play_experiment(experiment, jobs=2), rows_of(expected))

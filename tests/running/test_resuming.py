@@ -32,7 +32,7 @@ class Listener(Monitor):
 
 @pytest.fixture
 def many_parts(monkeypatch):
-    monkeypatch.setattr(schedule, "MAX_TASK_GAMES", 50)
+    monkeypatch.setattr(schedule, "MAX_TASK_GAMES", 100)
     monkeypatch.setattr(store, "MAX_PART_BYTES", 1)
 
 
@@ -72,11 +72,11 @@ def test_a_grown_sweep_keeps_its_cell_numbers_and_appends_the_new_ones(tmp_path)
     [lambda **keys: toy(policy="random", plays=3, **keys), lambda **keys: memory(policy=["random", "recall"], **keys)],
 )
 def test_a_run_with_a_target_resumes_and_narrows_to_the_rows_of_an_unbroken_one(tmp_path, many_parts, make):
-    run_experiment(make(games=110, target_error="4%"), tmp_path / "broken")
-    final = make(games=5000, target_error="3%")
+    run_experiment(make(games=110, target_error="6%"), tmp_path / "broken")
+    final = make(games=5000, target_error="4%")
     for _ in range(3):
         with pytest.raises(KeyboardInterrupt):
-            run_experiment(final, tmp_path / "broken", progress=Listener(patience=100))
+            run_experiment(final, tmp_path / "broken", progress=Listener(patience=40))
     assert None in tembo_sim.load(tmp_path / "broken").summary()["stopped_by"].to_list()
     min((tmp_path / "broken/games").iterdir()).unlink()
     assert_same_run(run_experiment(final, tmp_path / "broken"), run_experiment(final, tmp_path / "whole"))

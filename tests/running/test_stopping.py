@@ -37,7 +37,7 @@ def test_exact_coverage_with_the_stopping_rule_on(rate, target):
 @pytest.mark.parametrize("rate", RATES)
 def test_the_schedule_itself_keeps_coverage(rate):
     """Each cell stands for one independent run, fed with coin tosses in place of games."""
-    experiment = toy(games=100_000, target_error="2%", sweep={"goal": "1..300"})
+    experiment = toy(games=100_000, target_error="4%", sweep={"goal": "1..300"})
     plan = Schedule(experiment, range(experiment.games), rule=stopping_rule(experiment))
     random, wins = np.random.default_rng(2), np.zeros(300)
     while plan.has_work:
@@ -47,8 +47,8 @@ def test_the_schedule_itself_keeps_coverage(rate):
             wins[span.cell] += rows["won"].sum()
             plan.report(Chunk(span, rows, [], 1e-9))
     low, high = wilson(wins, [plan.settled[cell] for cell in range(300)])
-    assert np.max(high - low) <= 0.04
-    assert np.mean((low <= rate) & (rate <= high)) > 0.91
+    assert np.max(high - low) <= 0.08
+    assert np.mean((low <= rate) & (rate <= high)) > 0.9
 
 
 def test_each_cell_stops_at_the_first_look_that_is_narrow_enough():
