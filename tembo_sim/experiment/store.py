@@ -63,14 +63,17 @@ class Store:
             self._writing.result()
 
     def close(self) -> None:
-        """Write what is left. A second Ctrl-C does not cut that short."""
+        """Write what is left. Ctrl-C takes effect only after that."""
         self._closing = True
-        while not self._writing.done():
-            with contextlib.suppress(KeyboardInterrupt):
-                self._wake()
-                self._writing.exception()
-        self._thread.shutdown()
-        self._writing.result()
+        try:
+            self._wake()
+            self._writing.result()
+        finally:
+            while not self._writing.done():
+                with contextlib.suppress(KeyboardInterrupt):
+                    self._wake()
+                    self._writing.exception()
+            self._thread.shutdown()
 
     def _wake(self) -> None:
         with self._changed:

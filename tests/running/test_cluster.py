@@ -101,7 +101,9 @@ def test_a_cluster_with_no_workers_or_that_loses_them_all_or_its_scheduler_stops
                     if done > 0:
                         process.kill()
 
-            run_experiment(memory(games=10**9), tmp_path / "run", progress=Killer(), scheduler=scheduler.address, restart=True)
+            run_experiment(
+                memory(games=10**9), tmp_path / "run", progress=Killer(), scheduler=scheduler.address, restart=True
+            )
 
         with pytest.raises(tembo_sim.RunError, match="died on the same games"):
             run_and_kill(nodes.start(scheduler.address))

@@ -105,7 +105,10 @@ def test_a_git_url_installs_the_same_files_as_the_wheel(from_wheel, tmp_path):
     assert files(from_git) == files(from_wheel)
     run(from_git / "bin/tembo-sim", "init", "study", cwd=tmp_path)
     (experiment,) = tmp_path.glob("study/experiment*.yaml")
-    assert "win rate" in run(from_git / "bin/tembo-sim", "run", experiment, "--set", "games=1", "--no-report", cwd=tmp_path).stdout
+    assert (
+        "win rate"
+        in run(from_git / "bin/tembo-sim", "run", experiment, "--set", "games=1", "--no-report", cwd=tmp_path).stdout
+    )
 
 
 def test_workers_start_afresh_as_on_windows_and_macos(from_wheel, tmp_path):

@@ -9,6 +9,7 @@ import time
 
 import psutil
 import pytest
+from jupyter_client import KernelManager
 
 import tembo_sim
 from tembo_sim.experiment.playing import play_experiment
@@ -108,7 +109,9 @@ def test_worker_processes_end_with_their_run_and_it_resumes(tmp_path, how):
         wait_until(lambda: parts_in(folder))
         family = psutil.Process(process.pid).children(recursive=True)
         assert worker in family
-        {"ctrl-c": lambda: os.killpg(process.pid, signal.SIGINT), "kill -9": process.kill, "dead worker": worker.kill}[how]()
+        {"ctrl-c": lambda: os.killpg(process.pid, signal.SIGINT), "kill -9": process.kill, "dead worker": worker.kill}[
+            how
+        ]()
         status, err = ended(process)
         wait_until(lambda: all(map(has_ended, family)))
     assert status == {"ctrl-c": 130, "kill -9": -signal.SIGKILL, "dead worker": 1}[how]
@@ -136,12 +139,14 @@ def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothin
 
 
 def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(tmp_path):
-    from jupyter_client.manager import start_new_kernel
-
     folder = tmp_path / "run"
     call = f"tembo_sim.run({dict(memory(games=ENDLESS).document)!r}, {str(folder)!r}, report=False)"
-    manager, kernel = start_new_kernel(startup_timeout=PATIENCE_SECONDS, ip="127.0.0.1")
+    manager = KernelManager(ip="127.0.0.1")
+    manager.start_kernel()
+    kernel = manager.blocking_client()
     try:
+        kernel.start_channels()
+        kernel.wait_for_ready(PATIENCE_SECONDS)
         kernel.execute(f"import tembo_sim; {call}")
         wait_until(lambda: parts_in(folder))
         manager.interrupt_kernel()

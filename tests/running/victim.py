@@ -8,11 +8,11 @@ from tembo_sim.experiment.chunks import CellPlayer
 from tembo_sim.experiment.running import run_experiment
 from tests.running.toys import memory
 
-EXPERIMENT = memory(games=3001, keep_moves=500, policy=["random", "recall"], sweep={"go_again": [True, False]})
+EXPERIMENT = memory(games=1009, keep_moves=100, policy=["random", "recall"], sweep={"go_again": [True, False]})
 CellPlayer(EXPERIMENT, EXPERIMENT.cells[0])
 pa.array([0])  # its first call imports pandas
 
 
 def run_in_small_parts(folder):
-    schedule.MAX_TASK_GAMES, store.MAX_PART_BYTES = 29, 1
+    schedule.MAX_TASK_GAMES, store.MAX_PART_BYTES = 23, 1
     run_experiment(EXPERIMENT, folder, jobs=2)
