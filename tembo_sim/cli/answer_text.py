@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis import words
-from tembo_sim.cli.summary_text import _aligned as aligned
-from tembo_sim.cli.summary_text import _label as label
+from tembo_sim.cli.summary_text import aligned
+from tembo_sim.cli.summary_text import label_text as label
 
 _MOST_ROWS = 40
 _LEVELS = ("mean", "baseline_mean", "candidate_mean", "observed", "predicted", "target", "worst_mean", "deal_share")

@@ -25,14 +25,14 @@ def _share_and_interval(row: Row, name: str) -> str:
     return "-" if row[name] is None else f"{_percent(row[name])} ({_interval(row, name)})"
 
 
-def _label(value: Any) -> str:
+def label_text(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return {None: "default", True: "yes", False: "no"}[value]
     text = f"{value:.12g}" if isinstance(value, float) else str(value)
     return text if text.isprintable() else ascii(text)  # a user's text must not steer the terminal
 
 
-def _aligned(labels: Columns, numbers: Columns) -> list[str]:
+def aligned(labels: Columns, numbers: Columns) -> list[str]:
     columns = [
         [pad(text, max(map(len, (heading, *entries)))) for text in (heading, *entries)]
         for pad, group in ((str.ljust, labels), (str.rjust, numbers))
@@ -42,7 +42,7 @@ def _aligned(labels: Columns, numbers: Columns) -> list[str]:
 
 
 def _labels(rows: Sequence[Row], names: Sequence[str]) -> Columns:
-    return {name: [_label(row[name]) for row in rows] for name in ("cell", *names)}
+    return {name: [label_text(row[name]) for row in rows] for name in ("cell", *names)}
 
 
 def _figures(results: Results, rows: Sequence[Row]) -> Columns:
@@ -66,7 +66,7 @@ def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
     experiment = results.experiment
     count = f"{results.games_stored:,} {'game' if results.games_stored == 1 else 'games'}"
     given = "".join(f"; {name} {value}" for name, value in shared.items())
-    lines = [f"{_label(experiment.game.title)}: {count}{' (partial run)' if results.partial else ''}{given}"]
+    lines = [f"{label_text(experiment.game.title)}: {count}{' (partial run)' if results.partial else ''}{given}"]
     if not experiment.game.cooperative:
         lines.append("Win share by seat, with its 95% interval:")
     return lines
@@ -79,14 +79,14 @@ def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[
         return []
     rows = [row for row in results.policy_shares().iter_rows(named=True) if row["cell"] in mixed]
     labels = _labels(rows, [name for name in varying if name != "policy"])
-    labels["policy"] = [_label(row["seated"]) for row in rows]
+    labels["policy"] = [label_text(row["seated"]) for row in rows]
     numbers = {
         "seats": [str(row["seats"]) for row in rows],
         "win share": [_percent(row["win_share"]) for row in rows],
         "95% interval": [_interval(row, "win_share") for row in rows],
         "fair share": [_percent(row["fair_share"]) for row in rows],
     }
-    return ["", "Win share of one seat by policy, with the line-up rotated through the seats:", *_aligned(labels, numbers)]
+    return ["", "Win share of one seat by policy, with the line-up rotated through the seats:", *aligned(labels, numbers)]
 
 
 def _target_lines(target_error: float | None, rows: Sequence[Row]) -> list[str]:
@@ -103,8 +103,8 @@ def summary_text(results: Results, most_cells: int | None = None) -> str:
     rows = table.to_dicts()
     names, shown = cell_columns(results.experiment), rows[:most_cells]
     varying = [name for name in names if table[name].n_unique() > 1]
-    lines = _heading(results, {name: _label(rows[0][name]) for name in names if name not in varying})
-    lines += _aligned(_labels(shown, varying), _figures(results, shown))
+    lines = _heading(results, {name: label_text(rows[0][name]) for name in names if name not in varying})
+    lines += aligned(_labels(shown, varying), _figures(results, shown))
     if len(shown) < len(rows):
         lines.append(f"... and {len(rows) - len(shown):,} more cells, which `tembo-sim summary` lists.")
     lines += _policy_table(results, varying, len(shown))
