@@ -116,6 +116,17 @@ def test_a_journey_has_one_name_in_settings_and_in_edits(typed, name):
     assert edited({"journeys": {typed: {"stars": 5}}}).journeys[name].stars == 5
 
 
+@pytest.mark.parametrize("name", ["Journey to the sea", "Journeys", "Great Rift"])
+def test_a_journey_s_title_is_kept(name):
+    assert TemboSettings(journey=name).journey in edited({"journeys": {name: NEW_JOURNEY}}).journeys.keys() & {name}
+
+
+def test_a_layout_names_boards_in_any_letter_case():
+    board = {"landmark": "ooo/oLo/ooo", "bonuses": "all all all"}
+    components = edited({"boards": {"Salt Pan": board}, "journeys": {1: NEW_JOURNEY | {"lion": None}}})
+    assert TemboSettings(layout=[[" SALT pan", 1]]).layout == ((list(components.boards)[-1], 1),)
+
+
 def test_a_name_with_a_dash_between_digits_is_a_new_name():
     assert edited({"journeys": {"1-2": NEW_JOURNEY}}).journeys["12"] == PUBLISHED.journeys["12"]
 

@@ -64,7 +64,8 @@ def _check_cards(components: Components, numbers: dict[str, Any]) -> None:
     needed = players * min(numbers["hand_size"], _PUBLISHED_STARTING_CARDS // players)
     if have["starting"] < needed:
         problem = f"too few cards to deal: players = {players} needs {needed} starting cards, not {have['starting']}"
-        raise SetupError(problem, ("players",))
+        hint = "" if have["starting"] else ". A list or file under `cards` replaces them all; `add` keeps the others."
+        raise SetupError(problem + hint, ("players",))
     if have["support"] < numbers["support_cards"]:
         problem = f"too few cards to deal: {numbers['support_cards']} support cards, of only {have['support']}"
         raise SetupError(problem, ("support" if numbers["support"] == numbers["support_cards"] else "support_cards",))

@@ -112,7 +112,7 @@ class Components(Model):
 
 def journey_name(typed: object) -> str:
     """One spelling for `5`, `5.0` and `Journey 05`, and for `a` and `A`."""
-    name = re.sub(r"(?i)^journey(?:[ _#-]+|(?=\d))", "", " ".join(str(typed).split()))
+    name = re.sub(r"(?i)^journey(?:[ _#-]*(?=\d[\d.]*$)|[ _#-]+(?=\w$))", "", " ".join(str(typed).split()))
     number = re.fullmatch(r"0*(\d+)(?:\.0*)?", name)
     return number[1] if number else name.upper() if len(name) == 1 else name
 

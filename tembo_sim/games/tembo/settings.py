@@ -86,6 +86,11 @@ class TemboSettings(Settings):
     def _spell_journey(cls, typed: Any) -> Any:
         return journey_name(typed) if isinstance(typed, str | Real) and not isinstance(typed, bool) else typed
 
+    @field_validator("layout")
+    @classmethod
+    def _spell_boards(cls, layout: Any) -> Any:
+        return layout and tuple((" ".join(board.lower().split()), turns) for board, turns in layout)
+
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         values = self.resolved()

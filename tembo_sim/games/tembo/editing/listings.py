@@ -84,6 +84,8 @@ def entries(listing: Listing) -> Iterator[Entry]:
             yield _entry(section, written, (*keys, index))
     elif not isinstance(content, Mapping):
         raise SetupError(f"{section.name} must be a list, a mapping or the name of a file, not '{content}'", keys)
+    elif section.key is None and any(isinstance(value, Mapping) for value in content.values()):
+        raise SetupError("house rules have no names. Write them as a list: - {when: ..., effect: ...}", keys)
     elif section.key is None or any(_is_field(section, key, value) for key, value in content.items()):
         yield _entry(section, content, keys)
     else:

@@ -87,7 +87,7 @@ _FOOTPRINT = {
     "shape": Field(values.footprint, "up to 3 x 3: # for an elephant, a dot for a gap", _DRAWING, required=True),
 }
 _BOARD = {
-    "name": _NAME,
+    "name": Field(values.board_name, "its name", _TEXT),
     "landmark": Field(values.face, "the top left area, 3 x 3, with L for a purple space", _DRAWING, required=True),
     "bonuses": Field(
         values.bonuses,

@@ -78,6 +78,11 @@ def journey(value: Any) -> str:
     return journey_name(text(value))
 
 
+def board_name(value: Any) -> str:
+    """In lower case, as the `layout` setting spells it."""
+    return text(value).lower()
+
+
 def deck(value: Any) -> str:
     name = re.sub(r"(?i)^deck\s*|\.0+$", "", text(value))
     return choice({"1": "I", "2": "II", "3": "III"}.get(name, name), get_args(Deck), "deck")
@@ -105,6 +110,8 @@ def area(value: Any) -> list[int]:
 def _drawn_rows(value: Any) -> list[str]:
     """Rows come as a list, on lines of their own, or parted by `/`, `|` or, failing those, by spaces."""
     if isinstance(value, list | tuple):
+        if any(isinstance(row, float) for row in value):
+            raise SetupError("a row such as 11. or .11 was read as a number. Put each row in quotes.")
         drawing = "/".join(text(row) for row in value) + "/"
     else:
         drawing = value if isinstance(value, str) else text(value)
