@@ -116,7 +116,7 @@ def test_a_journey_has_one_name_in_settings_and_in_edits(typed, name):
     assert edited({"journeys": {typed: {"stars": 5}}}).journeys[name].stars == 5
 
 
-@pytest.mark.parametrize("name", ["Journey to the sea", "Journeys", "Great Rift"])
+@pytest.mark.parametrize("name", ["Journey to the sea", "Journeyman", "Great Rift"])
 def test_a_journey_s_title_is_kept(name):
     assert TemboSettings(journey=name).journey in edited({"journeys": {name: NEW_JOURNEY}}).journeys.keys() & {name}
 
