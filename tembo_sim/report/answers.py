@@ -14,6 +14,7 @@ from tembo_sim.report.words import Unit, label, measure_name, spoken
 
 _MOST_EFFECTS = 16
 _MOST_MAPS = 32
+_MOST_SEATS = 30
 _STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
 
 
@@ -84,7 +85,7 @@ def effects_chart(table: pl.DataFrame) -> Chart:
     verdicts = {"clear": BLUE, "could be chance": MUTED}
     shown = shown.with_columns(
         verdict=pl.when("clear").then(pl.lit("clear")).otherwise(pl.lit("could be chance")),
-        row=pl.concat_str(*_varying(shown, ["kind"]), "name", separator=": "),
+        row=pl.concat_str(["kind", "name"] if shown["name"].is_duplicated().any() else "name", separator=": "),
     )
     title = f"{some} on {_measure(table)}"
     return interval_chart(shown, "row", "effect", title=title, group="verdict", colours=verdicts, **_differences(table))
@@ -99,7 +100,7 @@ def usage_chart(table: pl.DataFrame) -> Chart:
 
 def losses_chart(table: pl.DataFrame) -> Chart:
     shares = table.filter("share") if table["share"].any() else table
-    value_label = "share of the games that it applies to" if _unit(shares) == "share" else "mean"
+    value_label = f"share of {_measure(table)}" if _unit(shares) == "share" else "mean"
     return _estimates(shares, ["meaning"], "What lay behind the losses", value_label=value_label)
 
 
@@ -110,7 +111,8 @@ def timeline_chart(table: pl.DataFrame) -> Chart:
         "turn",
         "mean",
         title=f"{capital(gauges[0]) if len(gauges) == 1 else 'The game'}, turn by turn",
-        value_label="mean of the games still going",
+        value_label="mean of games still going",
+        own_scales=True,
         unit="number",
         group="group",
         panel="gauge" if len(gauges) > 1 else None,
@@ -136,8 +138,13 @@ def skill_chart(table: pl.DataFrame) -> Chart:
 
 
 def seats_chart(table: pl.DataFrame) -> Chart:
-    table = table.with_columns(seat=pl.format("seat {}", "seat"))
-    title = "Win share by seat"
+    """Of many cells, it shows those whose seats lie furthest apart."""
+    table, title = table.with_columns(seat=pl.format("seat {}", "seat")), "Win share by seat"
+    if table.height > _MOST_SEATS:
+        cells = table.group_by("cell", maintain_order=True).agg(pl.len(), gap=pl.max("mean") - pl.min("mean"))
+        widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= _MOST_SEATS)
+        title += f": the least even {widest.height} of {cells.height:,} cells"
+        table = table.filter(pl.col("cell").is_in(widest["cell"].to_list()))
     return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")
 
 
@@ -149,9 +156,10 @@ def lineups_chart(table: pl.DataFrame) -> Chart:
 
 def spreads_chart(table: pl.DataFrame) -> Chart:
     """The measures have different scales, so it shows the table's first."""
-    table = table.filter(pl.col("measure") == _first(table, "measure", ""))
-    options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number"}
-    return _estimates(table, ["context"], f"{capital(_measure(table))}: the median, and the middle 80%", **options)
+    measure = str(_first(table, "measure", ""))
+    table = table.filter(measure=measure)
+    options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number", "value_label": measure}
+    return _estimates(table, ["context"], f"{capital(measure)}: the median, and the middle 80%", **options)
 
 
 def setups_chart(table: pl.DataFrame) -> Chart:

@@ -17,7 +17,7 @@ from tembo_sim.report.maps import place_pictures
 from tembo_sim.report.sweep import chart_axes, varied_axes
 from tembo_sim.report.words import spoken
 
-_INTERVALS = "Bars and bands are 95% intervals."
+_INTERVALS = "The ranges drawn are 95% intervals."
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Exhibit:
 
 def _averaged_over(results: Results, shown: Sequence[str]) -> str:
     others = [spoken(axis) for axis in varied_axes(results) if axis not in shown]
-    return f"It is averaged over {words.listed(others)}." if others else ""
+    return f"The chart averages over {words.listed(others)}." if others else ""
 
 
 def _means(results: Results, name: str, question: str, measure: str) -> Iterator[Exhibit]:
@@ -46,7 +46,7 @@ def _means(results: Results, name: str, question: str, measure: str) -> Iterator
         table = chart.table.drop("row", strict=False)
         reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
         reading = words.sentences(reading, _averaged_over(results, axes))
-        yield Exhibit(name, question, analysis.describe_pooled(table), chart, table, reading)
+        yield Exhibit(name, question, findings.extremes(table), chart, table, reading)
     if len(varied_axes(results)) > 2:
         chart = overview.axes_chart(results, measure)
         reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
@@ -105,7 +105,7 @@ def _timeline(results: Results) -> Iterator[Exhibit]:
 
 def _places(results: Results) -> Iterator[Exhibit]:
     table = analysis.places(results)
-    reading = "This comes from the games whose moves were kept. Darker is more often; each map has its own scale."
+    reading = "Darker or larger is more often, in times a game, on each map's own scale."
     finding, chart = analysis.describe_places(table), answers.places_chart(table)
     pictures = place_pictures(results.experiment, table)
     yield Exhibit("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)
@@ -173,12 +173,18 @@ Question = Callable[[Results], Iterator[Exhibit]]
 _COOPERATIVE: tuple[Question, ...] = (_win_rate, _comparison, _causes, _timing, _ranking, _knobs, _luck, _loss_details)
 _COMPETITIVE: tuple[Question, ...] = (_policies, _seats, _comparison, _length, _timing, _causes, _scores, _luck)
 _SLOW: tuple[Question, ...] = (_timeline, _places, _components)  # they replay or deal games again
+_OF_DIFFERENCES = (_ranking, _knobs, _components)  # idle if every game is won, or none
 
 
 def exhibits(results: Results, *, full: bool = False) -> list[Exhibit]:
-    questions = _COOPERATIVE if results.experiment.game.cooperative else _COMPETITIVE
+    if not results.games_stored:
+        return []
+    cooperative = results.experiment.game.cooperative
+    questions = [*(_COOPERATIVE if cooperative else _COMPETITIVE), *(_SLOW if full else ())]
+    if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
+        questions = [question for question in questions if question not in _OF_DIFFERENCES]
     found: list[Exhibit] = []
-    for question in (*questions, *(_SLOW if full else ())) if results.games_stored else ():
+    for question in questions:
         with suppress(analysis.CannotAnswer):
             found.extend(question(results))
     return found

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from scipy.special import ndtri
 
-from tembo_sim.analysis import words
+from tembo_sim.analysis import describe_pooled, words
 from tembo_sim.engine.game import Game
 from tembo_sim.report.words import amount, spoken
 from tembo_sim.statistics.differences import ALPHA
@@ -20,6 +20,14 @@ def precision(means: pl.DataFrame) -> str:
         pl.max_horizontal(pl.col("high") - pl.col("mean"), pl.col("mean") - pl.col("low")).max()
     ).item()
     return f"Each figure is good to within {words.gap_with_unit(reach, means['share'][0])}, with 95% confidence."
+
+
+def extremes(means: pl.DataFrame) -> str:
+    """From the table of `mean_chart`."""
+    if means["mean"].n_unique() > 1:
+        return describe_pooled(means)
+    what = words.capital(words.measure_words(means["measure"][0]))
+    return f"{what} is {words.amount(means['mean'][0], means['share'][0])} throughout."
 
 
 def widest(levels: pl.DataFrame) -> str:
@@ -44,17 +52,17 @@ def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> str:
     main = (
         f"The commonest {kind} is {spoken(first)} ({meaning}), with {amount(share, 'share')} of {among}; then {rest}."
     )
-    return words.sentences(main, _shift(shares, axes[-1], first) if axes else "")
+    return words.sentences(main, *(_shift(shares, axis, first, among) for axis in axes))
 
 
-def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:
+def _shift(shares: pl.DataFrame, axis: str, outcome: str, among: str) -> str:
     part = pl.col("share").filter(pl.col("outcome") == outcome).sum() / pl.sum("share")
     levels = shares.group_by(axis).agg(pl.sum("games"), _part=part).filter(pl.col("games") >= _FEWEST_LOSSES)
     rows = levels.sort("_part").select(axis, "_part").rows()
     if not rows or rows[-1][1] - rows[0][1] < _NOTABLE_SHIFT:
         return ""
     low, high = (f"{part:.0%} at {words.naming([axis], [value])}" for value, part in (rows[0], rows[-1]))
-    return f"The first one's part runs from {low} to {high}."
+    return f"The share of {among} that are {spoken(outcome)} runs from {low} to {high}."
 
 
 def timing(lengths: pl.DataFrame) -> str:

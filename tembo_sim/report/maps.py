@@ -13,11 +13,13 @@ def place_pictures(experiment: Experiment, places: pl.DataFrame) -> list[Picture
     insight, drawing = experiment.game.insight, experiment.game.drawing
     setups = {ground[0]: cell.setup for cell in experiment.cells if (ground := insight.ground(cell.setup))}
     pictures = []
+    # The kind that was counted in the most games comes first, and is drawn most boldly.
+    places = places.sort(pl.col("games").max().over("kind"), descending=True, maintain_order=True)
     for (name,), rows in list(places.partition_by("map", as_dict=True).items())[:_MOST_MAPS]:
         rates = {
             str(kind): {(x, y): rate for x, y, rate in part.select("x", "y", "per_game").iter_rows()}
             for (kind,), part in rows.partition_by("kind", as_dict=True).items()
         }
         if name in setups and (drawn := drawing.places(setups[name], rates)):
-            pictures.append(Picture(str(name), str(name), drawn, f"{rows['games'].max():,} games"))
+            pictures.append(Picture(str(name), str(name), drawn))
     return pictures

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import pooled
-from tembo_sim.analysis.runs import Run, check_names, played_cells
+from tembo_sim.analysis.runs import Run, check_names, is_policy_axis, played_cells
 from tembo_sim.analysis.words import capital, counted, listed
 from tembo_sim.engine.errors import InputError
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
+from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, varied_axes
@@ -19,6 +20,7 @@ from tembo_sim.report.words import measure_name, spoken, value_name
 
 MOST_PANELS = 18
 _MOST_BARS = 60
+_MOST_LINES = 5
 _MOST_LEVELS = 6  # of one axis, in the chart of every axis
 _TAIL = 0.001
 
@@ -40,7 +42,8 @@ def _by(axes: Sequence[str]) -> str:
 def mean_chart(run: Run, by: Sequence[str] | None = None, measure: str | None = None) -> Chart:
     """The win rate, or another `measure`: a heat map over two axes, or with its intervals over one or none.
 
-    `by` names the axes, the upright one first. By default they are the two that matter most.
+    A few policies or variants along a number are lines instead. `by` names the axes, the upright one first.
+    By default they are the two that matter most.
     """
     axes = _chosen_axes(run, by, measure)
     table = pooled(run, axes, measure)
@@ -48,7 +51,16 @@ def mean_chart(run: Run, by: Sequence[str] | None = None, measure: str | None = 
     options: dict[str, Any] = {"value_label": name, "unit": "share" if table["share"][0] else "number"}
     options["title"] = capital(name) + _by(axes)
     if len(axes) == 2:
-        return heat_map(table, axes[1], axes[0], "mean", **options)
+        down, across = axes
+        if (
+            (down == "variant" or is_policy_axis(down))
+            and is_ordered(table[across])
+            and table[down].n_unique() <= _MOST_LINES
+        ):
+            return line_chart(table, across, "mean", group=down, **options)
+        if table[down].n_unique() <= MOST_WRITTEN_COLUMNS < table[across].n_unique():
+            down, across = across, down
+        return heat_map(table, across, down, "mean", **options)
     if axes and is_ordered(table[axes[0]]) and table.height > 2:
         return line_chart(table, axes[0], "mean", **options)
     names = [value_name(axes[0], value) for value in table[axes[0]]] if axes else ["all games"]

@@ -22,6 +22,8 @@ from tembo_sim.report.typical import typical_games
 from tembo_sim.report.viewer import build_viewer
 from tembo_sim.report.words import amount, spoken
 
+_UNNAMED = "experiment"  # one that was given as a mapping
+
 
 def write_report(results: Results, path: str | PathLike[str] | None = None, *, full: bool = False) -> Path:
     """Write the report, by default as report.html in the run's folder.
@@ -67,7 +69,7 @@ class Report:
         return render(
             "report.html",
             ["report.js", *(["viewer.js"] if replays else [])],
-            title=experiment.name,
+            title=self.results.folder.resolve().name if experiment.name == _UNNAMED else experiment.name,
             experiment=experiment,
             scope=self._scope(),
             notices=[*self.results.notices, *cautions(experiment)],

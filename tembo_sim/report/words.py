@@ -27,7 +27,9 @@ def spoken(name: str) -> str:
 def measure_name(name: str) -> str:
     if name.startswith("win_share_"):
         return f"win share of seat {name.removeprefix('win_share_')}"
-    return {"won": "win rate", "win_share": "win share of the first policy"}.get(name, spoken(name))
+    return {"won": "win rate", "win_share": "win share of the first policy", "turns": "mean turns"}.get(
+        name, spoken(name)
+    )
 
 
 def label(value: object) -> str:
@@ -46,7 +48,7 @@ def amount(value: float | None, unit: Unit = "number") -> str:
         return _percentage(value)
     if unit == "points":
         return f"{100 * value:+.1f}".replace("-", "\N{MINUS SIGN}") if abs(value) >= 0.0005 else "0.0"
-    return f"{value:,.{0 if abs(value) >= 1000 or value == 0 else 1 if abs(value) >= 1 else 2}f}"
+    return f"{value:,.{0 if abs(value) >= 1000 or value % 1 == 0 else 1 if abs(value) >= 1 else 2}f}"
 
 
 def _percentage(share: float) -> str:

@@ -10,6 +10,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -17,8 +18,9 @@ from tembo_sim.engine.svg import MUTED, shortened
 from tembo_sim.report.palette import series_colours
 from tembo_sim.report.words import Unit, label, value_name
 
-LETTERS_ACROSS = 56  # of tick labels, on a chart's full width
+LETTERS_ACROSS = 50  # of tick labels, on a chart's full width
 LEGEND_LINE = 0.24  # inches
+_STROKE: dict[str, Any] = {"marker": "|", "ms": 10, "mew": 2, "ls": ""}
 
 
 def distinct(table: pl.DataFrame, column: str | None) -> list[Any]:
@@ -48,24 +50,26 @@ def wrapped(value: object, letters: int, lines: int = 2) -> str:
     return "\n".join(parts[: lines - 1] + rest)
 
 
-def panel_shape(count: int) -> tuple[int, int]:
+def panel_shape(count: int, own_scales: bool = False) -> tuple[int, int]:
     """Rows and columns."""
-    columns = 1 if count <= 1 else 2 if count in (2, 4) else 3
+    columns = 1 if count <= 1 or own_scales else 2 if count in (2, 4) else 3
     return math.ceil(max(count, 1) / columns), columns
 
 
-def panels_height(count: int) -> float:
-    rows, columns = panel_shape(count)
-    return 0.5 + rows * {1: 2.5, 2: 1.8, 3: 1.4}[columns]
+def panels_height(count: int, own_scales: bool = False) -> float:
+    rows, columns = panel_shape(count, own_scales)
+    if columns == 1 and rows > 1:
+        return 0.5 + 1.3 * rows
+    return 0.5 + rows * {1: 2.4, 2: 1.7, 3: 1.2}[columns]
 
 
-def make_panels(figure: Figure, column: str | None, values: Sequence[Any]) -> list[Axes]:
-    """One set of axes for each value, all on one scale."""
-    rows, columns = panel_shape(len(values))
+def make_panels(figure: Figure, column: str | None, values: Sequence[Any], own_scales: bool = False) -> list[Axes]:
+    """One set of axes for each value: side by side on one scale, or one under another on scales of their own."""
+    rows, columns = panel_shape(len(values), own_scales)
     grid = figure.add_gridspec(rows, columns)
     panels: list[Axes] = []
     for index, value in enumerate(values):
-        axes = figure.add_subplot(grid[divmod(index, columns)], sharey=panels[0] if panels else None)
+        axes = figure.add_subplot(grid[divmod(index, columns)], sharey=panels[0] if panels and not own_scales else None)
         axes.tick_params(labelleft=index % columns == 0, labelsize=10 if columns == 1 else 9)
         # Ticks are most of the cost of drawing, so only the lowest panel of each column has them.
         axes.xaxis.set_visible(index >= len(values) - columns)
@@ -77,12 +81,12 @@ def make_panels(figure: Figure, column: str | None, values: Sequence[Any]) -> li
 
 
 def label_panels(figure: Figure, panels: Sequence[Axes], x: str, y: str) -> None:
-    columns = panel_shape(len(panels))[1]
     if len(panels) == 1:
         panels[0].set(xlabel=x, ylabel=y)
         return
-    for axes in panels[-columns:]:
-        axes.set_xlabel(shortened(x, LETTERS_ACROSS // columns), size=9)
+    lowest = [axes for axes in panels if axes.xaxis.get_visible()]
+    for axes in lowest:
+        axes.set_xlabel(shortened(x, LETTERS_ACROSS // len(lowest)), size=9)
     figure.supylabel(y, size=10, color=MUTED)
 
 
@@ -118,11 +122,15 @@ def legend_height(names: Sequence[Any]) -> float:
     return LEGEND_LINE * math.ceil(len(names) / _legend_columns(names)) if names else 0.0
 
 
-def add_legend(figure: Figure, colours: Mapping[Any, str]) -> None:
+def add_legend(figure: Figure, colours: Mapping[Any, str], mark: str | None = None) -> None:
+    """A square for each name, but an upright stroke for `mark`."""
     if not colours:
         return
     figure.legend(
-        [Patch(color=colour) for colour in colours.values()],
+        [
+            Line2D([], [], color=colour, **_STROKE) if name == mark else Patch(color=colour)
+            for name, colour in colours.items()
+        ],
         [shortened(label(name), LETTERS_ACROSS) for name in colours],
         loc="outside lower center",
         ncols=_legend_columns(list(colours)),

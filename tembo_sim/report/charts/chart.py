@@ -20,9 +20,9 @@ from tembo_sim.report.files import checked_suffix, write_file
 from tembo_sim.report.palette import GRID
 
 # Narrow enough, in inches, for its text to be read when it is shrunk to a phone.
-WIDTH = 5.4
-_PNG_DPI = 220
-_TITLE_LETTERS, _TITLE_LINE = 54, 0.22
+WIDTH = 4.9
+_PNG_DPI = 240
+_TITLE_LETTERS, _TITLE_LINE = 49, 0.22
 _FONT = "DejaVu Sans"  # it comes with matplotlib, so that the layout is the same everywhere
 _STYLE: dict[Any, Any] = {
     "font.family": _FONT,
@@ -77,9 +77,9 @@ class Chart:
     _height: float = field(repr=False)
     _draw: Callable[[Figure], None] = field(repr=False)
 
-    def figure(self, *, titled: bool = True) -> Figure:
+    def figure(self) -> Figure:
         """A new matplotlib figure, free to be changed."""
-        lines = textwrap.wrap(svg.printable(self.title), _TITLE_LETTERS, max_lines=3) if titled else []
+        lines = textwrap.wrap(svg.printable(self.title), _TITLE_LETTERS, max_lines=3)
         heading = _TITLE_LINE * len(lines) + 0.12 * bool(lines)
         height = self._height + heading
         with _styled():
@@ -92,10 +92,10 @@ class Chart:
                 self._draw(figure)
         return figure
 
-    def _rendered(self, kind: str, titled: bool, **options: Any) -> bytes:
+    def _rendered(self, kind: str, **options: Any) -> bytes:
         buffer = io.BytesIO()
         with _styled():
-            figure = self.figure(titled=titled)
+            figure = self.figure()
             # Left in place, the layout engine would make `savefig` draw everything twice.
             if engine := figure.get_layout_engine():
                 engine.execute(figure)
@@ -104,12 +104,12 @@ class Chart:
         return buffer.getvalue()
 
     def png(self) -> bytes:
-        return self._rendered("png", True, dpi=_PNG_DPI)
+        return self._rendered("png", dpi=_PNG_DPI)
 
-    def svg(self, *, titled: bool = True) -> str:
+    def svg(self) -> str:
         """One SVG element, fit for a file or a page."""
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        whole = self._rendered("svg", titled, metadata=metadata, dpi=_PNG_DPI).decode()
+        whole = self._rendered("svg", metadata=metadata, dpi=_PNG_DPI).decode()
         # matplotlib numbers its groups afresh in each figure, and a page may not have an id twice.
         body = re.sub(r'<g id="[^"]*"', "<g", whole[whole.index("<svg") :])
         return body.replace(f"font-family: '{_FONT}'", f"font-family: {svg.FONT}")

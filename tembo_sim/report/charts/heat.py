@@ -16,7 +16,7 @@ from tembo_sim.report.palette import BLUE
 from tembo_sim.report.words import Unit, amount, spoken
 
 _SHADES = LinearSegmentedColormap.from_list("wins", ["#f6f4ea", "#cfe3e8", "#8cc0dd", BLUE, "#0b3560"])
-_MOST_WRITTEN_COLUMNS, _MOST_ROWS = 10, 30
+MOST_WRITTEN_COLUMNS, _MOST_ROWS = 9, 30
 _ROW_HEIGHT = 0.31
 
 
@@ -37,7 +37,7 @@ def heat_map(
         grid = np.full((len(rows), len(columns)), np.nan)
         grid[shared.slots(table, y, rows), shared.slots(table, x, columns)] = shared.numbers(table, value)
         axes = figure.add_subplot()
-        roomy = len(columns) <= _MOST_WRITTEN_COLUMNS and len(rows) <= _MOST_ROWS
+        roomy = len(columns) <= MOST_WRITTEN_COLUMNS and len(rows) <= _MOST_ROWS
         edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
         mesh = axes.pcolormesh(*edges, grid, cmap=_SHADES, ec=WHITE if roomy else "none", lw=1, rasterized=not roomy)
         if unit == "share":
@@ -64,5 +64,5 @@ def _write_values(axes: Axes, mesh: QuadMesh, grid: np.ndarray, unit: Unit) -> N
     for (row, column), value in np.ndenumerate(grid):
         text = f"{value:.0%}" if whole_percents and 0.005 < value < 0.995 else amount(value, unit)
         colour = WHITE if mesh.norm(value) > 0.64 else INK
-        size = 9.5 if grid.shape[1] * len(text) <= 36 else 8
+        size = 9.5 if grid.shape[1] * len(text) <= 30 else 8
         axes.text(column, row, text, color=colour, size=size, ha="center", va="center", in_layout=False)

@@ -14,7 +14,7 @@ from tembo_sim.report.charts.chart import Chart
 from tembo_sim.report.words import Unit, amount, spoken
 
 MOST_ROWS = 40
-_LABEL_LETTERS = 26
+_LABEL_LETTERS, _LABEL_LINES = 25, 3
 
 
 def interval_chart(
@@ -39,11 +39,13 @@ def interval_chart(
     """
     shown, names = _ends(table, label)
     series = shared.series(shown, group, colours)
-    named_by_rows = group is None or shown.n_unique([label, group]) == len(series) == len(names)
+    named_by_rows = len(series) == 1 or (group == "outcome" and len(series) == len(names))
     legend = ({} if named_by_rows else shared.legend_of(group, series)) | ({spoken(marks): INK} if marks else {})
-    texts = [shared.wrapped(name, _LABEL_LETTERS) for name in names]
+    texts = [shared.wrapped(name, _LABEL_LETTERS, _LABEL_LINES) for name in names]
     dodged = shown.height > len(names)
-    row_height = max(0.36 if any("\n" in text for text in texts) else 0.25, dodged * (0.15 * len(series) + 0.1))
+    row_height = max(
+        0.25 + 0.135 * max((text.count("\n") for text in texts), default=0), dodged * (0.15 * len(series) + 0.1)
+    )
 
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
@@ -69,9 +71,9 @@ def interval_chart(
         shared.value_ticks(axes.xaxis, unit, 4)
         axes.grid(axis="x")
         axes.tick_params(axis="y", pad=7)
-        shared.add_legend(figure, legend)
+        shared.add_legend(figure, legend, spoken(marks or ""))
 
-    return Chart(title, table, 0.7 + row_height * len(names) + shared.legend_height(list(legend)), draw)
+    return Chart(title, table, 0.7 + row_height * max(2, len(names)) + shared.legend_height(list(legend)), draw)
 
 
 def _ends(table: pl.DataFrame, label: str) -> tuple[pl.DataFrame, list[Any]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -32,7 +33,7 @@ def line_chart(
     panel: str | None = None,
     colours: Mapping[Any, str] | None = None,
     reference: float | None = None,
-    log_x: bool = False,
+    own_scales: bool = False,
 ) -> Chart:
     """A line for each `group`, and a small chart for each `panel`. With `low` None there are no bands."""
     series = shared.series(table, group, colours)
@@ -40,10 +41,10 @@ def line_chart(
     parts = shared.split(table, panel)
     places = shared.distinct(table, x)
     numeric = table[x].dtype.is_numeric() and not table[x].has_nulls()
-    columns = shared.panel_shape(len(parts))[1]
+    columns = shared.panel_shape(len(parts), own_scales)[1]
 
     def draw(figure: Figure) -> None:
-        panels = shared.make_panels(figure, panel, list(parts))
+        panels = shared.make_panels(figure, panel, list(parts), own_scales)
         for axes, part in zip(panels, parts.values(), strict=True):
             for name, rows in shared.split(part.sort(x) if numeric else part, group).items():
                 across = shared.numbers(rows, x) if numeric else shared.slots(rows, x, places)
@@ -56,19 +57,26 @@ def line_chart(
                 axes.axhline(reference, color=MUTED, lw=1, ls=(0, (4, 3)), zorder=1)
             if not numeric:
                 shared.category_ticks(axes, places, shared.LETTERS_ACROSS // columns)
-            elif log_x:
-                axes.set_xscale("log")
-                axes.set_xticks(places, [f"{place:g}" for place in places])
-                axes.minorticks_off()
             else:
-                axes.xaxis.set_major_locator(MaxNLocator(12 // columns, integer=table[x].dtype.is_integer()))
-        if unit == "share":
-            panels[0].set_ylim(0, min(1, panels[0].get_ylim()[1] * 1.05))
-        shared.value_ticks(panels[0].yaxis, unit, 6 - columns)
+                axes.xaxis.set_major_locator(
+                    MaxNLocator(10 // columns, steps=[1, 2, 5, 10], integer=table[x].dtype.is_integer())
+                )
+        for axes in panels:
+            # The panels show one set of ticks between them, so they must span the same.
+            axes.set_xlim(_span(np.array(places, float) if numeric else np.arange(len(places))))
+            shared.value_ticks(axes.yaxis, unit, 5 if len(panels) == 1 else 3)
+        for axes in panels if own_scales else panels[:1]:
+            if unit == "share":
+                axes.set_ylim(0, min(1, max(0.01, axes.get_ylim()[1] * 1.05)))
         shared.label_panels(figure, panels, spoken(x), value_label or spoken(value))
         shared.add_legend(figure, legend)
 
-    return Chart(title, table, shared.panels_height(len(parts)) + shared.legend_height(list(legend)), draw)
+    return Chart(title, table, shared.panels_height(len(parts), own_scales) + shared.legend_height(list(legend)), draw)
+
+
+def _span(places: np.ndarray) -> tuple[float, float]:
+    margin = 0.04 * np.ptp(places) or 1
+    return places.min() - margin, places.max() + margin
 
 
 def _line_style(index: int, points: int) -> dict[str, Any]:
