@@ -80,6 +80,7 @@ class BuiltinPolicy:
     """A compiled policy that a game offers by name."""
 
     summary: ClassVar[str]
+    searches: ClassVar[bool] = False  # and so is slow enough that questions give it fewer games
     parameters_model: ClassVar[type[PolicyParameters]] = PolicyParameters
     file_parameters: ClassVar[tuple[str, ...]] = ()  # those whose value is the path of a file
 

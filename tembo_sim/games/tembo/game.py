@@ -16,7 +16,11 @@ from tembo_sim.games.tembo.settings import TemboSettings
 from tembo_sim.games.tembo.tables import build_tables
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
+    from tembo_sim.engine.editing import Editor
+    from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.views import Views
 
 
 class Tembo(Game):
@@ -54,3 +58,27 @@ class Tembo(Game):
         from tembo_sim.games.tembo.notation import TemboNotation
 
         return TemboNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.tembo.drawing import TemboDrawing
+
+        return TemboDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.tembo.views import TemboViews
+
+        return TemboViews()
+
+    @property
+    def insight(self) -> "Insight":
+        from tembo_sim.games.tembo.insight import TemboInsight
+
+        return TemboInsight()
+
+    @property
+    def editor(self) -> "Editor":
+        from tembo_sim.games.tembo.editing import TemboEditor
+
+        return TemboEditor()
