@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # The quickstart, with its report and charts in results/quickstart.
 demo: $(VENV)/has-package
 	$(BIN)/tembo-sim run experiments/quickstart.yaml --restart --no-report
-	$(BIN)/tembo-sim report results/quickstart --charts
+	$(BIN)/tembo-sim report results/quickstart --charts --full
 
 test: lint suite
 	$(MAKE) --no-print-directory --jobs 2 bounds digest

@@ -86,7 +86,11 @@ def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[
         "95% interval": [_interval(row, "win_share") for row in rows],
         "fair share": [_percent(row["fair_share"]) for row in rows],
     }
-    return ["", "Win share of one seat by policy, with the line-up rotated through the seats:", *aligned(labels, numbers)]
+    return [
+        "",
+        "Win share of one seat by policy, with the line-up rotated through the seats:",
+        *aligned(labels, numbers),
+    ]
 
 
 def _target_lines(target_error: float | None, rows: Sequence[Row]) -> list[str]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tembo_sim.experiment.folder import GAMES, MOVES, write_whole
+from tembo_sim.experiment.rows import KEY
 from tembo_sim.experiment.spans import Span
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def _write(folder: Path, kind: str, number: int, table: "pa.Table", spans: Seque
     import pyarrow.parquet as pq
 
     sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, table.schema, compression="zstd") as writer:
+    with pq.ParquetWriter(sink, table.schema, compression="zstd", write_statistics=list(KEY)) as writer:
         writer.write_table(table)
         if spans:
             writer.add_key_value_metadata({_SPANS_KEY: json.dumps(spans)})

@@ -123,5 +123,6 @@ def open_pool(experiment: Experiment, jobs: int | None, scheduler: str | None = 
         raise InputError(f"jobs must be a whole number from 1 up, or None for every core, not {jobs!r}")
     workers = jobs or joblib.cpu_count()
     needs_processes = any(holds_gil(experiment.game, cell.policies) for cell in distinct_lineups(experiment).values())
-    in_processes = needs_processes and workers > 1 and not is_game_object(experiment)
-    return (Processes if in_processes else Threads)(experiment, workers)
+    if not needs_processes:
+        return Threads(experiment, workers)
+    return Threads(experiment, 1) if workers == 1 or is_game_object(experiment) else Processes(experiment, workers)

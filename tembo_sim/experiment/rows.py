@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 import numpy as np
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 KEY = ("cell", "deal", "play")
 Types = Mapping[str, str]  # column name -> the name of its Arrow type
 
+_BLOCK_ROWS = 2048
 _KEY_TYPES = {"cell": "int32", "deal": "int64", "play": "int32"}
 _COLUMN_TYPES = {"int": "int32", "float": "float64", "bool": "bool", "text": "string"}
 _VALUE_TYPES: dict[Any, str] = {bool: "bool", int: "int64", float: "float64", str: "string"}
@@ -75,6 +76,19 @@ def _value_type(experiment: Experiment, name: str, values: Sequence[AxisValue]) 
     return _VALUE_TYPES.get(found.pop(), "string") if len(found) == 1 else "string"
 
 
+def _by_field(chunks: Sequence[Chunk]) -> dict[str, np.ndarray]:
+    """Each field as a contiguous array. Taken a block at a time, the rows are read from memory only once."""
+    dtype, total = chunks[0].rows.dtype, sum(chunk.span.games for chunk in chunks)
+    fields = {name: np.empty((total, *dtype[name].shape), dtype[name].base, order="F") for name in dtype.names or ()}
+    blocks = (c.rows[start : start + _BLOCK_ROWS] for c in chunks for start in range(0, len(c.rows), _BLOCK_ROWS))
+    done = 0
+    for block in blocks:
+        for name, values in fields.items():
+            values[done : done + len(block)] = block[name]
+        done += len(block)
+    return fields
+
+
 class RowMaker:
     def __init__(self, experiment: Experiment) -> None:
         game, names = experiment.game, cell_columns(experiment)
@@ -126,6 +140,5 @@ class RowMaker:
         keys = self.keys(cells, np.concatenate([chunk.span.numbers() for chunk in chunks]))
         first_seatings = np.cumsum(self._rotations) - self._rotations
         constant = self._seatings.take(first_seatings[cells] + keys["play"] % self._rotations[cells])
-        rows = np.concatenate([chunk.rows.view(np.uint8) for chunk in chunks]).view(chunks[0].rows.dtype)
-        own = arrow_columns(self._experiment.game.columns, rows, labels)
+        own = arrow_columns(self._experiment.game.columns, cast(np.ndarray, _by_field(chunks)), labels)
         return pa.table(keys | dict(zip(constant.column_names, constant.columns, strict=True)) | own)

@@ -9,8 +9,8 @@ import tembo_sim
 from tembo_sim.experiment.manifest import FORMAT
 from tembo_sim.games import game_names
 from tests.running.make_stored_results import STORED
-from tests.running.toys import edit_manifest, memory
 from tests.running.processes import run_arguments
+from tests.running.toys import edit_manifest, memory
 
 FOLDERS = sorted(STORED.glob("format-*/*"))
 

@@ -1,7 +1,7 @@
 """A run that does little but write files, to be killed. A fork server imports it once, so each start is instant."""
 
 import pyarrow as pa
-import pyarrow.parquet  # noqa: F401
+import pyarrow.parquet
 
 from tembo_sim.experiment import schedule, store
 from tembo_sim.experiment.chunks import CellPlayer

@@ -55,7 +55,9 @@ def _texts(replays: Iterable["Replay"], form: Format) -> Iterator[str]:
         yield json.dumps(game.record, separators=(",", ":")) if form is Format.json else "\n" * (number > 0) + str(game)
 
 
-def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = Format.text, out: Out = None) -> None:
+def replay(
+    folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = Format.text, out: Out = None
+) -> None:
     """Show stored games move by move, the first by cell, deal and play. Each is checked against its row."""
     from tembo_sim.experiment.results import load
     from tembo_sim.experiment.selecting import first_games

@@ -22,7 +22,8 @@ Out = Annotated[
     typer.Option("--out", "-o", metavar="DIR", help="Where the results go.  [default: results/<the file's name>]"),
 ]
 Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on the dask cluster with this scheduler, not on this machine.")
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on the dask cluster with this scheduler, not on this machine."),
 ]
 Restart = Annotated[bool, typer.Option("--restart", help="Discard the games that the folder holds, and start again.")]
 Report = Annotated[bool, typer.Option(help="End by writing report.html.")]
