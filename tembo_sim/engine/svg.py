@@ -34,7 +34,7 @@ def shortened(content: object, length: int) -> str:
 
 
 def _attribute(name: str, value: object) -> str:
-    written = f"{round(value, 3):g}" if isinstance(value, float) else escape(printable(value))
+    written = f"{round(value, 3):g}" if isinstance(value, int | float) else escape(printable(value))
     return f' {name.replace("_", "-")}="{written}"'
 
 

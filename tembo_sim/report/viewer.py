@@ -1,6 +1,5 @@
 """The replay viewer: games as frames of SVG, for a page to step through."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,9 +10,6 @@ from tembo_sim.engine.svg import printable
 from tembo_sim.experiment.replaying import Replay
 from tembo_sim.report.templating import render
 from tembo_sim.report.words import label, spoken
-
-# Most of a position is as it was a move earlier, so frames are cut before each placed group, and share their pieces.
-_CUT = re.compile(r"(?=<g[ >])|(?<=</g>)")
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,11 @@ def _about(replay: Replay) -> str:
     return printable(" ".join([about, *replay.notices]))
 
 
+def _cut(frame: str) -> Iterable[str]:
+    """At each end of every group. Most of a position is as it was a move earlier, so frames share their pieces."""
+    return filter(None, frame.replace("<g", "\0<g").replace("</g>", "</g>\0").split("\0"))
+
+
 def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
     game, row, positions = replay.match.game, replay.row, replay.positions()
     drawing, notation = game.drawing, game.notation
@@ -46,7 +47,7 @@ def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
         "title": f"{spoken(row['outcome']).capitalize()} after {counted(row['turns'], 'turn')} ({key})",
         "about": _about(replay),
         "words": ["The start of the game.", *words],
-        "frames": [[pieces.setdefault(piece, len(pieces)) for piece in _CUT.split(frame) if piece] for frame in frames],
+        "frames": [[pieces.setdefault(piece, len(pieces)) for piece in _cut(frame)] for frame in frames],
     }
 
 

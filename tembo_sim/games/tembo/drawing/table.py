@@ -58,12 +58,14 @@ def _card(card: HandCard) -> str:
     return pieces.matriarch_card() if card.kind == "matriarch" else pieces.card_back(card.deck)
 
 
+@lru_cache(maxsize=64)
+def _hand(cards: tuple[HandCard, ...], scale: float) -> str:
+    step = (CARD_WIDTH + 4) * scale
+    return "".join(svg.group(_card(card), x=_SEAT_WIDTH + step * n, y=5, scale=scale) for n, card in enumerate(cards))
+
+
 def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
     active = seat == view.active_seat and view.phase != "over"
-    cards = (
-        svg.group(_card(card), x=_SEAT_WIDTH + (CARD_WIDTH + 4) * card_scale * index, y=5, scale=card_scale)
-        for index, card in enumerate(view.hands[seat])
-    )
     return "".join(
         [
             svg.rect(0, 0, _WIDTH - 2 * _PAD, height, svg.HIGHLIGHT if active else pieces.EMPTY, rx=8),
@@ -72,7 +74,7 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
             svg.text(10, 42, f"{view.rested[seat]} rested", bold=True),
             svg.text(10, 59, f"{view.tired[seat]} tired"),
             svg.text(10, 76, f"faces {_DIRECTIONS[view.facing[seat]]}", 12, svg.MUTED),
-            *cards,
+            _hand(view.hands[seat], card_scale),
         ]
     )
 
