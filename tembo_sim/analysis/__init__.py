@@ -22,7 +22,6 @@ from tembo_sim.analysis.skill import describe_ladder, describe_skill_gain, ladde
 from tembo_sim.analysis.traces import describe_places, describe_timeline, describe_usage, places, timeline, usage
 from tembo_sim.analysis.tuning import describe_tune, tune
 from tembo_sim.analysis.variance import describe_luck, luck
-from tembo_sim.experiment.reading import read_experiment
 
 __all__ = [
     "CannotAnswer",
@@ -57,7 +56,6 @@ __all__ = [
     "places",
     "pooled",
     "ranking",
-    "read_experiment",
     "robust_compare",
     "seats",
     "setups",

@@ -12,13 +12,13 @@ import polars as pl
 from tembo_sim.analysis import words
 from tembo_sim.analysis.bench import Bench, Progress, with_mistakes
 from tembo_sim.analysis.playtests import Playtests, read_playtests
-from tembo_sim.analysis.runs import CannotAnswer
+from tembo_sim.analysis.runs import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.experiment.reading import write_experiment
 from tembo_sim.statistics.differences import t_difference
 from tembo_sim.statistics.intervals import Z95, wilson
-from tembo_sim.statistics.likelihood import DialModel, Fit
+from tembo_sim.statistics.likelihood import DialModel, Fit, Totals
 
 _FIRST_DIALS = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1])  # close where a few mistakes lose a long game
 _FINE_DIALS = 6
@@ -32,7 +32,8 @@ class _Simulator:
     def __init__(self, bench: Bench, log: Playtests) -> None:
         self.bench, self.log = bench, log
         self.counts = np.array([len(results) for results in log.results])
-        self.real = self.counts, *(np.array([np.sum(np.power(r, n)) for r in log.results]) for n in (1, 2))
+        sums, squares = (np.array([np.power(results, n).sum() for results in log.results]) for n in (1, 2))
+        self.real = Totals(self.counts, sums, squares)
         self._next_deal = 0
 
     def model(self, dials: np.ndarray, games: int) -> DialModel:
@@ -55,16 +56,16 @@ class _Simulator:
 
     def fit(self) -> tuple[DialModel, Fit]:
         games = max(self.bench.experiment.games, _GAMES_A_REAL_GAME * self.counts.sum())
-        rough = self.model(_FIRST_DIALS, games // 4).fit(*self.real, z=_WIDE)
+        rough = self.model(_FIRST_DIALS, games // 4).fit(self.real, z=_WIDE)
         margin = max(0.1 * (rough.high - rough.low), 0.005)
         dials = np.linspace(max(rough.low - margin, 0) ** 0.5, min(rough.high + margin, 1) ** 0.5, _FINE_DIALS) ** 2
         model = self.model(dials, games)
         # The simulated games have an error of their own, which widens the interval a little.
-        return model, model.fit(*self.real, z=Z95 * math.sqrt(1 + self.counts.sum() / games))
+        return model, model.fit(self.real, z=Z95 * math.sqrt(1 + self.counts.sum() / games))
 
 
 def calibrate(
-    experiment: Experiment,
+    experiment: Playable,
     log: str | os.PathLike[str],
     measure: str | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -75,6 +76,7 @@ def calibrate(
 
     The dial is turned on the experiment's policy. `out` gets the fitted policy, as a file that `policy:` accepts.
     """
+    experiment = as_experiment(experiment)
     if not experiment.game.has_decisions:
         raise CannotAnswer(f"{experiment.game.name} has no decisions, so there is no skill to fit.")
     policies = experiment.cells[0].policies
@@ -131,7 +133,7 @@ def _table(log: Playtests, model: DialModel, fit: Fit) -> pl.DataFrame:
 
 def describe_calibrate(table: pl.DataFrame) -> str:
     row = table.row(0, named=True)
-    share, games, what = row["share"], row["games"], words.measure_words(row["measure"])
+    share, games, what = row["share"], row["games"], words.measure_words(row["measure"], row["share"])
     best, low, high = (words.amount(row[name], True) for name in ("mistakes", "mistakes_low", "mistakes_high"))
     seen, predicted, least, most = (
         words.amount(row[name], share) for name in ("observed", "predicted", "predicted_low", "predicted_high")

@@ -191,8 +191,8 @@ def _moved(row: words.Row) -> str:
     }
     largest = max(map(abs, shifts.values()), default=0)
     moved = sorted((n for n in shifts if abs(shifts[n]) > max(largest / 10, 0.0005)), key=lambda n: -abs(shifts[n]))
-    parts = [f"{name} {words.gap(shifts[name], True, '+')}" for name in moved[:3]]
-    return f"In points of all games: {words.listed(parts)}." if parts and row["measure"] == "won" else ""
+    parts = [f"{words.spoken(name)} {words.gap(shifts[name], True, '+')}" for name in moved[:3]]
+    return f"Losses moved, in points: {words.listed(parts)}." if parts and row["measure"] == "won" else ""
 
 
 def describe_difference(row: words.Row) -> str:
@@ -205,17 +205,21 @@ def describe_difference(row: words.Row) -> str:
         return f"{same}: {beyond if share else f'at most {bound} of deals could differ'}."
     if row["verdict"] == "too close":
         found = f"{candidate} against {baseline} is {words.change(row['difference'], row['low'], row['high'], share)}"
+        found += ", but as one of many comparisons" if row["p_value"] < ALPHA else ""
         if row["more_games"] == 0:
             return f"{found}: no difference that matters."
         more = (
             "more games" if row["more_games"] is None else f"about {words.about(row['more_games'])} more games a cell"
         )
-        return f"{found}, too close to call: {more} would tell."
+        return f"{found}{'' if row['p_value'] < ALPHA else ','} too close to call: {more} would tell."
     size, rose = words.gap_with_unit(abs(row["difference"]), share), row["difference"] > 0
-    low, high = (words.gap(end, share) for end in sorted(row[name] * (1 if rose else -1) for name in ("low", "high")))
+    low, high = (
+        words.gap(end, share, beside=row["difference"])
+        for end in sorted(row[name] * (1 if rose else -1) for name in ("low", "high"))
+    )
     if row["measure"] == "won":
         return f"{candidate} is {size} {'easier' if rose else 'harder'} than {baseline} ({low} to {high})."
-    what = words.measure_words(row["measure"])
+    what = words.measure_words(row["measure"], row["share"])
     return f"With {candidate}, {what} is {size} {row['verdict']} than with {baseline} ({low} to {high})."
 
 

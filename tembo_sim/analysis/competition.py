@@ -8,6 +8,7 @@ from tembo_sim.analysis import words
 from tembo_sim.analysis.measures import Measure, columns_of, is_scored, read_measure, seat_columns
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.runs import CannotAnswer, Run, played_cells
+from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.statistics.differences import ALPHA, ratio
 from tembo_sim.statistics.intervals import Z95
@@ -31,6 +32,8 @@ def seats(run: Run, tolerance: float = FAIR_WITHIN) -> pl.DataFrame:
     is clearly off it, after correction for the number of seats; otherwise `undecided`.
     """
     experiment, numbers = run.experiment, list(played_cells(run))
+    if not 0 <= tolerance < 1:
+        raise InputError(f"the tolerance is a share of the wins, so {tolerance:g} cannot be. Write it as in 2%.")
     if experiment.game.cooperative:
         raise CannotAnswer(f"in {experiment.game.name} the seats win or lose together.")
     measures = [read_measure(experiment, name) for name in seat_columns(experiment, "win_share")]
@@ -48,8 +51,13 @@ def seats(run: Run, tolerance: float = FAIR_WITHIN) -> pl.DataFrame:
     off = pl.lit(pl.Series(2 * special.ndtr(-ratio(np.abs(edge), error)) * tests < ALPHA))
     fair = pl.col("fair_share")
     within = (pl.col("low") >= fair - tolerance) & (pl.col("high") <= fair + tolerance)
-    verdict = pl.when(pl.col("within").all().over("cell")).then(pl.lit("fair"))
-    verdict = verdict.when(pl.col("off").any().over("cell")).then(pl.lit("unfair")).otherwise(pl.lit("undecided"))
+    verdict = (
+        pl.when(pl.col("within").all().over("cell"))
+        .then(pl.lit("fair"))
+        .when(pl.col("off").any().over("cell"))
+        .then(pl.lit("unfair"))
+        .otherwise(pl.lit("undecided"))
+    )
     return table.with_columns(off=off, within=within).select(
         *("cell", "context", "players", "seat", "games", "mean", "low", "high", "fair_share"),
         verdict=verdict,
@@ -61,7 +69,7 @@ def seats(run: Run, tolerance: float = FAIR_WITHIN) -> pl.DataFrame:
 def _describe_fairness(cell: pl.DataFrame) -> str:
     rows = cell.sort("mean").rows(named=True)
     worst, best = rows[0], rows[-1]
-    opening = f"At {best['context']}, the seats" if best["context"] else "The seats"
+    opening = f"With {best['context']}, the seats" if best["context"] else "The seats"
     even = words.amount(best["fair_share"], True)
     reach = max(max(row["high"] - row["fair_share"], row["fair_share"] - row["low"]) for row in rows)
     if best["verdict"] == "fair":
@@ -129,7 +137,7 @@ def _describe_spread(part: pl.DataFrame) -> str:
         return (
             f"{what} averages {words.level(first)}; four games in five lie from {first['p10']:g} to {first['p90']:g}."
         )
-    low, high = (f"{words.amount(row['mean'], False)} at {row['context']}" for row in (first, last))
+    low, high = (f"{words.amount(row['mean'], False)} with {row['context']}" for row in (first, last))
     return f"{what} averages from {low} to {high}."
 
 

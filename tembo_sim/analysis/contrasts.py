@@ -85,21 +85,32 @@ def paired_contrasts(
 
 
 def _side_means(games: pl.LazyFrame, sides: Sequence[frozenset[int]], measures: Sequence[Measure]) -> pl.DataFrame:
-    distinct = {side: index for index, side in enumerate(dict.fromkeys(sides))}
-    means = group_means(games, [sorted(side) for side in distinct], measures)
-    return pl.DataFrame({"group": [distinct[side] for side in sides]}).with_row_index("contrast").join(means, "group")
+    """Sides that share no cell, as nearly all do, are taken in one pass."""
+    left, tables = list(dict.fromkeys(sides)), []
+    while left:
+        taken: set[int] = set()
+        groups: dict[frozenset[int], int] = {}
+        for side in left:
+            if taken.isdisjoint(side):
+                groups[side] = len(groups)
+                taken |= side
+        owners = [(contrast, groups[side]) for contrast, side in enumerate(sides) if side in groups]
+        means = group_means(games, map(sorted, groups), measures)
+        tables.append(pl.DataFrame(owners, schema=["contrast", "group"], orient="row").join(means, "group"))
+        left = [side for side in left if side not in groups]
+    return pl.concat(tables)
 
 
 def unpaired_contrasts(
     games: pl.LazyFrame, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr]
 ) -> pl.DataFrame:
-    """As `paired_contrasts`, for sides that were dealt apart. Two baselines, or candidates, are equal or disjoint."""
+    """As `paired_contrasts`, for sides that were dealt apart."""
     measures = [measure, *(Measure(name, value, share=True) for name, value in extras.items())]
     before, after = (
         _side_means(games, [frozenset(pair[side] for pair in contrast) for contrast in contrasts], measures)
         for side in (0, 1)
     )
-    both = after.join(before, ["contrast", "measure"], suffix="_before").cast({"contrast": pl.Int64}).sort("contrast")
+    both = after.join(before, ["contrast", "measure"], suffix="_before").sort("contrast")
     main = both.filter(measure=measure.name)
     baseline, candidate = (main.select(f"mean{s}", f"low{s}", f"high{s}").to_numpy().T for s in ("_before", ""))
     table = main.select(

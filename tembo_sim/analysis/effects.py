@@ -39,6 +39,8 @@ def component_effects(run: Run, measure: str | None = None, most_deals: int | No
         .drop_nulls()
         .collect(engine="streaming")
     )
+    if not means.group_by("cell").agg(pl.n_unique("value") > 1)["value"].any():
+        raise CannotAnswer(f"{chosen.name} is the same in every game of a cell, so no component moves it.")
     sums: dict[Name, np.ndarray] = {}
     for block in deal_blocks(means.lazy(), _DEALS_A_BLOCK * len(numbers)):
         for name, terms in _deal_terms(block, matches, experiment.seed).items():
@@ -50,35 +52,37 @@ def component_effects(run: Run, measure: str | None = None, most_deals: int | No
 
 
 def _deal_terms(block: pl.DataFrame, matches: Mapping[int, Match], seed: int) -> dict[Name, np.ndarray]:
-    """For each factor, by deal: the two sums of a regression within cells, deals with it and without, and games."""
+    """For each factor, by deal: the sums of a regression within cells, deals with it and without, and games."""
     start, span = block["deal"].to_numpy().min(), int(np.ptp(block["deal"].to_numpy())) + 1
     terms: dict[Name, np.ndarray] = {}
     for (number,), cell in block.partition_by("cell", as_dict=True).items():
         deals, value, games = (cell[name].to_numpy() for name in ("deal", "value", "games"))
         factors = [f for f in matches[number].game.insight.dealt(matches[number], seed, deals) if _varies(f)]
-        residual, place = value - value.mean(), deals - start
+        residual, variance, place = value - value.mean(), value.var(), deals - start
         for factor in factors:
             centred = factor.present - factor.present.mean()
-            rows = terms.setdefault((factor.kind, factor.name), np.zeros((5, span)))
-            rows[:, place] += centred * residual, centred**2, factor.present, ~factor.present, games
+            rows = terms.setdefault((factor.kind, factor.name), np.zeros((6, span)))
+            spread = centred**2
+            rows[:, place] += centred * residual, spread, factor.present, ~factor.present, games, spread * variance
     return terms
 
 
 def _varies(factor: Factor) -> bool:
-    return 0 < np.count_nonzero(factor.present) < len(factor.present)
+    return bool(factor.present.any() and not factor.present.all())
 
 
 def _moments(terms: np.ndarray) -> np.ndarray:
-    top, bottom, with_it, without_it, games = terms
-    counts = np.count_nonzero(with_it), np.count_nonzero(without_it), games.sum()
+    top, bottom, with_it, without_it, games, null_scatter = terms
+    counts = np.count_nonzero(with_it), np.count_nonzero(without_it), games.sum(), null_scatter.sum()
     return np.array([top.sum(), bottom.sum(), top @ top, top @ bottom, bottom @ bottom, *counts])
 
 
 def _slopes(names: Sequence[Name], moments: np.ndarray) -> pl.DataFrame:
     """Least squares with a fixed effect for each cell, and errors clustered by deal."""
-    top, bottom, top_squares, products, bottom_squares, with_it, without_it, games = moments
+    top, bottom, top_squares, products, bottom_squares, with_it, without_it, games, null_scatter = moments
     slope, rarer = top / bottom, np.minimum(with_it, without_it)
-    scatter = np.maximum(top_squares - 2 * slope * products + slope**2 * bottom_squares, 0)
+    # Where wins are rare, a component that happened to see none would look certain by its own scatter alone.
+    scatter = np.maximum(top_squares - 2 * slope * products + slope**2 * bottom_squares, null_scatter)
     effect = t_difference(slope, np.sqrt(scatter * rarer / (rarer - 1)) / bottom, rarer - 1)
     return pl.DataFrame(names, schema=["kind", "name"], orient="row").with_columns(
         games=games.astype(np.int64), effect=slope, low=effect.low, high=effect.high, p_value=effect.p_value
@@ -87,7 +91,7 @@ def _slopes(names: Sequence[Name], moments: np.ndarray) -> pl.DataFrame:
 
 def describe_effects(table: pl.DataFrame, thing: str, most: int = 3) -> str:
     """The strongest clear rows of an effect table, or how large an effect could still be hiding."""
-    share, what = table["share"][0], words.measure_words(table["measure"][0])
+    share, what = table["share"][0], words.measure_words(table["measure"][0], table["share"][0])
     clear, tested = table.filter("clear"), f"{words.counted(len(table), thing)} tested"
     if clear.is_empty():
         reach = words.gap_with_unit(table.select(((pl.col("high") - pl.col("low")) / 2).median()).item(), share)

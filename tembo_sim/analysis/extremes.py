@@ -10,7 +10,7 @@ from tembo_sim.analysis import words
 from tembo_sim.analysis.bench import Bench, Progress, with_settings
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.runs import CannotAnswer
+from tembo_sim.analysis.runs import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.match import Match, Pin
 from tembo_sim.engine.rules import EVERY_SEAT
@@ -86,7 +86,7 @@ def _extremes(bench: Bench, cell: Cell, count: int, named: int, measure: str | N
 
 
 def setups(
-    experiment: Experiment,
+    experiment: Playable,
     candidates: int = CANDIDATES,
     named: int = NAMED,
     measure: str | None = None,
@@ -97,6 +97,7 @@ def setups(
 
     The figures come from shuffles that had no part in the choice, so they are not flattered by it.
     """
+    experiment = as_experiment(experiment)
     if candidates < 2 or named < 1:
         raise InputError("it takes at least two candidates, and one to name at each end.")
     chosen = read_measure(experiment, measure)
@@ -112,7 +113,7 @@ def _describe_cell(table: pl.DataFrame) -> str:
     rows = table.rows(named=True)
     best, worst = rows[0], rows[-1]
     typical = next((f"; dealt at random, {words.level(row)}" for row in rows if row["kind"] == "typical"), "")
-    what = words.measure_words(best["measure"])
+    what = words.measure_words(best["measure"], best["share"])
     where = f" at {best['context']}" if best["context"] else ""
     return words.sentences(
         f"Of {best['screened']} set-ups{where}, the best was {best['setup']} and the worst {worst['setup']}.",

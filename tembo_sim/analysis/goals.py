@@ -147,22 +147,20 @@ def _changes(experiment: Experiment, name: str, values: str | Sequence[Any]) -> 
     return [Change(name, int(step) if step.is_integer() else step, relative=True) for step in steps]
 
 
+def _distinct(changes: Sequence[Change]) -> list[Change]:
+    return list({str(change): change for change in changes}.values())
+
+
 def read_modes(experiment: Experiment, moves: Mapping[str, str | Sequence[Any]], cells: Sequence[Cell]) -> list[Mode]:
     """Every way to leave or change each setting. Values with a sign, as in `-2..+2`, are steps from each cell's own."""
     if not moves:
         raise InputError("name a setting that may move, as in --move NAME=0..5.")
     settings = [cell.setup.settings.resolved() for cell in cells]
-    options = [
-        [
-            None,
-            *(
-                c
-                for c in dict.fromkeys(_changes(experiment, *move))
-                if any(c.value_in(s) != s[c.name] for s in settings)
-            ),
-        ]
-        for move in moves.items()
-    ]
+
+    def alters(change: Change) -> bool:
+        return any(change.value_in(values) != values[change.name] for values in settings)
+
+    options = [[None, *filter(alters, _distinct(_changes(experiment, *move)))] for move in moves.items()]
     if (count := math.prod(map(len, options))) > MOST_MODES:
         raise InputError(
             f"these settings make {count:,} modes, and the limit is {MOST_MODES:,}. Let fewer values move."

@@ -15,7 +15,9 @@ def _details(game: Game) -> dict[str, tuple[str, Detail]]:
     endings = game.outcomes[1:] if game.cooperative else game.outcomes
     ended = {outcome: pl.col("outcome") == outcome.name for outcome in endings}
     turns = {
-        f"turns_{outcome.name}": Detail(f"turns played when {outcome.name}", pl.when(so).then("turns"), share=False)
+        f"turns_{outcome.name}": Detail(
+            f"turns played when {words.spoken(outcome.name)}", pl.when(so).then("turns"), share=False
+        )
         for outcome, so in ended.items()
     }
     kinds = {
@@ -49,7 +51,7 @@ def losses(run: Run) -> pl.DataFrame:
 
 def describe_losses(table: pl.DataFrame) -> str:
     causes = table.filter(pl.col("mean") > 0, kind="cause").sort("mean", descending=True).rows(named=True)
-    shares = words.listed(f"{words.amount(row['mean'], True)} {row['detail']}" for row in causes)
+    shares = words.listed(f"{words.amount(row['mean'], True)} {words.spoken(row['detail'])}" for row in causes)
     details = [
         f"{words.amount(row['mean'], True)} {row['meaning']}"
         if row["share"]

@@ -17,7 +17,7 @@ from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.reading import Row, Table, read_number, read_setting, read_table, spelling
 from tembo_sim.experiment.reading.typed import first_problem
 
-_RESULT_COLUMNS = ("won", "result", "outcome", "win")
+_RESULT_COLUMNS = ("won", "result", "outcome", "win", "won?", "win?")
 _WON = ("won", "win", "w", "victory", "success")
 _LOST = ("lost", "loss", "lose", "l", "defeat", "fail", "failure")
 
@@ -72,7 +72,7 @@ def _base_cell(experiment: Experiment, row: Row, given: Mapping[str, Any]) -> Ce
     return cells[0]
 
 
-def _cell(experiment: Experiment, row: Row) -> Cell:
+def _cell(experiment: Experiment, row: Row, named: Sequence[str]) -> Cell:
     game = experiment.game
     texts = {name: text for name, text in row.cells.items() if name in game.settings_model.model_fields}
     base = _base_cell(experiment, row, texts)
@@ -82,7 +82,8 @@ def _cell(experiment: Experiment, row: Row) -> Cell:
     except ValidationError as error:
         raise InputError(first_problem(error, game.settings_model)[1]) from error
     game.check(setup)
-    return replace(base, setup=setup, labels={"variant": base.labels["variant"]} if "variant" in base.labels else {})
+    cell = replace(base, setup=setup, labels={"variant": base.labels["variant"]} if "variant" in base.labels else {})
+    return replace(cell, labels={**cell.labels, **{name: cell_value(game, cell, name) for name in named}})
 
 
 def _result_columns(table: Table, measure: Measure) -> list[str]:
@@ -105,34 +106,39 @@ def read_playtests(experiment: Experiment, path: str | os.PathLike[str], measure
     table = read_table(path, known)
     columns = _result_columns(table, chosen)
     named = [name for name in settings if name in table.columns]
-    games: dict[str, tuple[Cell, list[float]]] = {}
-    read: dict[tuple[str | None, ...], tuple[str, Cell]] = {}
-    unfinished = []
-    for row in table.rows:
-        try:
-            value = _result(game, row, columns, chosen)
-            if value is None:
-                unfinished.append(str(row.line))
-                continue
-            written = tuple(row.cells.get(name) for name in ("variant", *named))
-            if written not in read:
-                cell = _cell(experiment, row)
-                cell = replace(cell, labels={**cell.labels, **{name: cell_value(game, cell, name) for name in named}})
-                read[written] = repr(cell.labels), cell
-        except InputError as error:
-            raise table.error(error.problem, row) from error
-        key, cell = read[written]
-        games.setdefault(key, (cell, []))[1].append(value)
+    games = _grouped(experiment, table, named, columns, chosen)
     if not games:
         raise table.error("the log has no game with a result.")
-    cells, values = zip(*(games[key] for key in games), strict=True)
-    return Playtests(cells, tuple(map(tuple, values)), chosen, _notices(table, known, unfinished))
+    cells, values = zip(*games, strict=True)
+    return Playtests(cells, tuple(map(tuple, values)), chosen, _notices(table, known, named, columns))
 
 
-def _notices(table: Table, known: Sequence[str], unfinished: Sequence[str]) -> tuple[str, ...]:
-    notices = list(table.notices)
+def _grouped(
+    experiment: Experiment, table: Table, settings: Sequence[str], results: list[str], measure: Measure
+) -> list[tuple[Cell, list[float]]]:
+    """Each set-up, however its rows spell it, with its results."""
+    games: dict[str, tuple[Cell, list[float]]] = {}
+    cells: dict[tuple[str | None, ...], Cell] = {}
+    for row in table.rows:
+        written = tuple(row.cells.get(name) for name in ("variant", *settings))
+        try:
+            if (value := _result(experiment.game, row, results, measure)) is None:
+                continue
+            cell = cells[written] = cells.get(written) or _cell(experiment, row, settings)
+        except InputError as error:
+            raise table.error(error.problem, row) from error
+        games.setdefault(repr(cell.labels), (cell, []))[1].append(value)
+    return list(games.values())
+
+
+def _notices(table: Table, known: Sequence[str], settings: Sequence[str], results: Sequence[str]) -> tuple[str, ...]:
+    notices = []
     if extra := [f"'{column}'" for column in table.columns if column not in known]:
-        notices.append(f"{table.file}: passed over, as neither a setting nor the result: {words.listed(extra, 20)}.")
-    if unfinished:
-        notices.append(f"{table.file}: left out for having no result: row {words.listed(unfinished)}.")
-    return tuple(notices)
+        notices.append(f"passed over, as neither a setting nor the result: {words.listed(extra, 20)}.")
+    finished = {row.line: row for row in table.rows if not row.cells.keys().isdisjoint(results)}
+    if unfinished := [str(row.line) for row in table.rows if row.line not in finished]:
+        notices.append(f"left out for having no result: row {words.listed(unfinished)}.")
+    for name in settings:
+        if blank := [str(line) for line, row in finished.items() if name not in row.cells]:
+            notices.append(f"{name} is blank, so it is taken from the experiment, in row {words.listed(blank)}.")
+    return (*table.notices, *(f"{table.file}: {notice}" for notice in notices))

@@ -35,7 +35,7 @@ def pooled(run: Run, by: Sequence[str] = (), measure: str | None = None) -> pl.D
 def describe_pooled(table: pl.DataFrame) -> str:
     by = table.columns[: table.columns.index("games")]
     rows = table.sort("mean").rows(named=True)
-    what = words.capital(words.measure_words(rows[0]["measure"]))
+    what = words.capital(words.measure_words(rows[0]["measure"], rows[0]["share"]))
     if len(rows) == 1:
         return f"{what} is {words.level(rows[0])} over {words.counted(rows[0]['games'], 'game')}."
     lowest, highest = (f"{words.level(row)} at {words.naming(by, [row[n] for n in by])}" for row in (rows[0], rows[-1]))

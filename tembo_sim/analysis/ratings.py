@@ -78,7 +78,7 @@ def _out_of_order(estimates: np.ndarray, stars: np.ndarray) -> np.ndarray:
 
 
 def _name(row: words.Row) -> str:
-    return words.naming([row["subject"]], [row["name"]])
+    return words.naming([row["subject"]], [int(row["name"]) if row["subject"] == "players" else row["name"]])
 
 
 def _describe_stars(rows: Sequence[words.Row]) -> str:
@@ -95,7 +95,7 @@ def _describe_stars(rows: Sequence[words.Row]) -> str:
 def _describe_order(rows: Sequence[words.Row]) -> str:
     first, last = rows[0], rows[-1]
     who = first["policy"] + ("" if first["players"] is None else f" at {words.counted(first['players'], 'player')}")
-    what = words.measure_words(first["measure"])
+    what = words.measure_words(first["measure"], first["share"])
     if first["low"] <= last["high"]:
         span = f"{words.amount(last['mean'], last['share'])} to {words.amount(first['mean'], first['share'])}"
         return f"For {who}, {what} runs from {span} by {first['subject']}, and the intervals overlap."

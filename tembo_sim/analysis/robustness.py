@@ -18,7 +18,7 @@ from tembo_sim.analysis.comparing import (
     pair_within,
 )
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.runs import CannotAnswer, Where, is_policy_axis
+from tembo_sim.analysis.runs import CannotAnswer, Playable, Where, as_experiment, is_policy_axis
 from tembo_sim.analysis.skill import SEARCH_GAMES, deals_for, read_rungs, without_policy_axes
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.policy import PolicySpec
@@ -56,7 +56,7 @@ def _retrained(bench: Bench, pairings: Sequence[Pairing], games: int) -> Mapping
     assert trainer is not None
     sides = {pairings[0].baseline: sorted({pair[0] for p in pairings for pair in p.cells.values()})}
     sides |= {pairing.candidate: [pair[1] for pair in pairing.cells.values()] for pairing in pairings}
-    specs = {}
+    specs: dict[int, PolicySpec] = {}
     for name, numbers in sides.items():
         bench.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")
         setups = [experiment.cells[number].setup for number in numbers]
@@ -67,8 +67,8 @@ def _retrained(bench: Bench, pairings: Sequence[Pairing], games: int) -> Mapping
 
 
 def robust_compare(
-    experiment: Experiment,
-    other: Experiment | None = None,
+    experiment: Playable,
+    other: Playable | None = None,
     baseline: Where | None = None,
     measure: str | None = None,
     rungs: Sequence[Any] | None = None,
@@ -81,7 +81,8 @@ def robust_compare(
 
     Both sides play the first experiment's deals. `robust` is the verdict on a candidate over all its rows.
     """
-    both, pairings = _sides(experiment, other, baseline)
+    experiment = as_experiment(experiment)
+    both, pairings = _sides(experiment, None if other is None else as_experiment(other), baseline)
     specs, trainer = read_rungs(both, rungs), both.game.trainer
     if retrain and trainer is None:
         raise InputError(f"{both.game.name} has no policy that can be retrained.")

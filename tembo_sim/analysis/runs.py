@@ -1,5 +1,7 @@
 """What a question is asked of: an experiment with its games, and a choice of its cells."""
 
+import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
@@ -10,7 +12,7 @@ from tembo_sim.analysis.values import read_items
 from tembo_sim.engine.errors import InputError, suggest
 from tembo_sim.engine.game import Game
 from tembo_sim.experiment.plan import Cell, Experiment
-from tembo_sim.experiment.reading import read_values
+from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
 from tembo_sim.experiment.reading.policies import lineup_label
 
 Where = Mapping[str, Any]  # by axis or setting: a value, a list of values, or text such as "1..4"
@@ -29,6 +31,8 @@ class Run(Protocol):
     @property
     def games(self) -> pl.LazyFrame: ...
 
+    def __hash__(self) -> int: ...
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -37,6 +41,21 @@ class Sample:
     experiment: Experiment
     games: pl.LazyFrame
     source: Run | None = None
+
+
+Playable = Experiment | Run | Mapping[str, Any] | str | os.PathLike[str]
+
+
+def as_experiment(given: Playable) -> Experiment:
+    """From an experiment file, its keys as a mapping, or the results of running it."""
+    if isinstance(given, Experiment):
+        return given
+    if not isinstance(given, Mapping | str | os.PathLike):
+        return given.experiment
+    experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
+    for notice in experiment.notices:
+        warnings.warn(notice, stacklevel=3)
+    return experiment
 
 
 def subset(run: Run, where: Where | None) -> Run:

@@ -11,7 +11,7 @@ from tembo_sim.analysis.bench import Bench, Progress, with_settings
 from tembo_sim.analysis.contrasts import paired_effects
 from tembo_sim.analysis.effects import describe_effects
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.runs import CannotAnswer, Run, group_cells, played_cells
+from tembo_sim.analysis.runs import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
 from tembo_sim.engine.errors import InputError, suggest
 from tembo_sim.engine.insight import LONGER_DECK
 from tembo_sim.engine.settings import Setup
@@ -32,13 +32,14 @@ def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str
 
 
 def knobs(
-    experiment: Experiment,
+    experiment: Playable,
     names: Sequence[str] | None = None,
     measure: str | None = None,
     jobs: int | None = None,
     progress: Progress = False,
 ) -> pl.DataFrame:
     """The effect of one step up in each numeric setting, averaged over the cells. At a limit, the step up to it."""
+    experiment = as_experiment(experiment)
     cells = list(experiment.cells)
     contrasts: Contrasts = {}
     for name in _knob_names(experiment, names):
@@ -87,9 +88,10 @@ def _stand_in(setups: Sequence[Setup], turn: int) -> Setup:
 
 
 def card_values(
-    experiment: Experiment, measure: str | None = None, jobs: int | None = None, progress: Progress = False
+    experiment: Playable, measure: str | None = None, jobs: int | None = None, progress: Progress = False
 ) -> pl.DataFrame:
     """Each card against others of its deck put in its place in the shuffle, and apart from that, a longer deck."""
+    experiment = as_experiment(experiment)
     slots: list[tuple[Cell, Sequence[Setup]]] = [(cell, [cell.setup]) for cell in experiment.cells]
 
     def slot(number: int, setups: Sequence[Setup]) -> int:

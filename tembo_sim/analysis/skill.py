@@ -11,7 +11,16 @@ from tembo_sim.analysis.bench import Bench, Progress, renumbered
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.runs import CannotAnswer, Run, group_cells, is_mixed, is_policy_axis, played_cells
+from tembo_sim.analysis.runs import (
+    CannotAnswer,
+    Playable,
+    Run,
+    as_experiment,
+    group_cells,
+    is_mixed,
+    is_policy_axis,
+    played_cells,
+)
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.plan import Cell, Experiment
@@ -51,13 +60,14 @@ def without_policy_axes(experiment: Experiment) -> Experiment:
 
 
 def ladder(
-    experiment: Experiment,
+    experiment: Playable,
     rungs: Sequence[Any] | None = None,
     search_games: int = SEARCH_GAMES,
     jobs: int | None = None,
     progress: Progress = False,
 ) -> pl.DataFrame:
     """Play each rung, weakest first, and give `skill_gain`. In a competitive game each sits among the weakest."""
+    experiment = as_experiment(experiment)
     base, specs, game = without_policy_axes(experiment), read_rungs(experiment, rungs), experiment.game
     if len(specs) < 2:
         raise CannotAnswer(f"a ladder needs two rungs. Name them, weakest first, from: {', '.join(game.policies)}.")

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -23,6 +24,7 @@ from tembo_sim.experiment.results import Results
 from tembo_sim.experiment.rows import KEY
 
 SAMPLE = 600
+_MOST_MOVES = 40_000  # by default, long games make the sample smaller
 _FEWEST_GAMES = 5  # a curve ends when fewer games than this, or than a tenth of its own, are still going
 _LOSSES = "losses"
 
@@ -43,7 +45,7 @@ def _sample_keys(run: Run, games: int | None) -> pl.DataFrame:
     if games is None and isinstance(whole_run(run), Results):
         deals = min(deals, deals_kept(run.experiment))
     wanted = run.games.filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals, play=0)
-    keys = wanted.select(KEY).collect(engine="streaming").sort(KEY)
+    keys = wanted.select(KEY).collect(engine="streaming").sort("deal", "cell")
     if keys.is_empty():
         raise CannotAnswer("this run kept no moves of its first deals. Ask for a sample to be played again (--sample).")
     return keys
@@ -54,11 +56,11 @@ def _sampled_games(run: Run, keys: pl.DataFrame) -> Iterator[tuple[int, Position
     if isinstance(stored, Results):
         yield from ((replay.row["deal"], replay.first, replay.moves) for replay in stored.replays(keys))
         return
-    for (number,), part in keys.partition_by("cell", as_dict=True).items():
-        cell = experiment.cells[number]
-        match, player = Match(experiment.game, cell.setup, cell.pin), CellPlayer(experiment, cell)
-        for deal in part["deal"]:
-            yield deal, match.deal(experiment.seed, deal), player.play_game(deal, 0).moves.tolist()
+    cells = {number: experiment.cells[number] for number in keys["cell"].unique()}
+    matches = {number: Match(experiment.game, cell.setup, cell.pin) for number, cell in cells.items()}
+    players = {number: CellPlayer(experiment, cell) for number, cell in cells.items()}
+    for number, deal in keys.select("cell", "deal").rows():
+        yield deal, matches[number].deal(experiment.seed, deal), players[number].play_game(deal, 0).moves.tolist()
 
 
 def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves: Sequence[Move]) -> None:
@@ -78,8 +80,13 @@ def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves
 @lru_cache(maxsize=1)  # the three tables are usually wanted together
 def _traces(run: Run, games: int | None) -> _Traces:
     traces, insight = _Traces(), run.experiment.game.insight
-    for deal, first, moves in _sampled_games(run, _sample_keys(run, games)):
-        _follow(traces, insight, deal, first, moves)
+    followed = 0
+    for deal, sampled in groupby(_sampled_games(run, _sample_keys(run, games)), lambda game: game[0]):
+        if games is None and followed > _MOST_MOVES:
+            break
+        for _, first, moves in sampled:
+            _follow(traces, insight, deal, first, moves)
+            followed += len(moves)
     return traces
 
 
@@ -94,8 +101,8 @@ def timeline(run: Run, games: int | None = None) -> pl.DataFrame:
     points = points.filter(pl.col("len") >= enough).sort(order, "group", "turn").drop("len")
     if points.is_empty():
         raise CannotAnswer(f"{run.experiment.game.name} names no numbers to follow, or too few games were replayed.")
-    readings = readings.join(points.with_row_index("cell"), point).lazy()
-    means = group_means(readings, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
+    as_cells = readings.join(points.with_row_index("cell"), point).lazy()
+    means = group_means(as_cells, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
     return points.hstack(means.select("games", "mean", "low", "high")).with_columns(measure="gauge", share=False)
 
 
@@ -189,7 +196,7 @@ def usage(run: Run, games: int | None = None) -> pl.DataFrame:
 def describe_usage(table: pl.DataFrame) -> str:
     most = table.sort("per_game", descending=True, maintain_order=True).unique("use", keep="first", maintain_order=True)
     uses = words.listed(
-        f"{row['use']} ({row['name']}, {row['per_game']:.2f} a game)" for row in most.head(4).rows(named=True)
+        f"{row['name']} ({row['use']}, {row['per_game']:.2f} a game)" for row in most.head(4).rows(named=True)
     )
     sample = words.counted(table["games"][0], "replayed game")
-    return f"In {sample}, the commonest uses were {uses}. This is habit, not cause."
+    return f"In {sample}, the most used: {uses}. That is the policy's habit, not an effect."

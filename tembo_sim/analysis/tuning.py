@@ -11,7 +11,7 @@ from tembo_sim.analysis.bench import Bench, Progress, with_mistakes
 from tembo_sim.analysis.goals import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.racing import Check, Race, Trial
-from tembo_sim.analysis.runs import CannotAnswer, group_cells, is_policy_axis
+from tembo_sim.analysis.runs import CannotAnswer, Playable, as_experiment, group_cells, is_policy_axis
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.reading import write_experiment
@@ -30,7 +30,7 @@ _SCHEMA = {
 
 
 def tune(
-    experiment: Experiment,
+    experiment: Playable,
     targets: Targets,
     moves: Mapping[str, str | Sequence[Any]],
     *,
@@ -50,6 +50,7 @@ def tune(
     target's cells share one mode; `each` gives every value of those axes its own, and `one_mode` all targets the same.
     `moves` has the values that each setting may take. The answers are written to `out` as an experiment file.
     """
+    experiment = as_experiment(experiment)
     skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
     if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
         raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")

@@ -19,13 +19,17 @@ def _decimal(value: float, digits: int, sign: str = "") -> str:
 
 def amount(value: float, share: bool) -> str:
     """A level: `41.2%` or `23.50`."""
-    return f"{_decimal(100 * value, 1)}%" if share else _decimal(value, 2)
+    if not share:
+        return _decimal(value, 2)
+    to_an_end = round(100 * min(abs(value), abs(1 - value)), 9)
+    return f"{_decimal(100 * value, _digits(to_an_end) if to_an_end < 0.05 else 1)}%"
 
 
-def gap(value: float, share: bool, sign: str = "") -> str:
-    """A difference without its unit, in points for a share."""
+def gap(value: float, share: bool, sign: str = "", beside: float | None = None) -> str:
+    """A difference without its unit, in points for a share. It has the decimals that `beside`, or itself, needs."""
+    scale = abs(value if beside is None else beside)
     return (
-        _decimal(100 * value, _digits(100 * value), sign) if share else _decimal(value, 1 + _digits(10 * value), sign)
+        _decimal(100 * value, _digits(100 * scale), sign) if share else _decimal(value, 1 + _digits(10 * scale), sign)
     )
 
 
@@ -39,15 +43,17 @@ def level(row: Row, mean: str = "mean") -> str:
     return f"{value} ({low} to {high})"
 
 
-def change(value: float, low: float, high: float, share: bool) -> str:
+def change(value: float, low: float, high: float, share: bool, unit: str = " points") -> str:
     """`+4.1 points (+3.2 to +5.0)`."""
-    return f"{gap_with_unit(value, share, '+')} ({gap(low, share, '+')} to {gap(high, share, '+')})"
+    middle, first, last = (gap(number, share, "+", beside=max(abs(low), abs(high))) for number in (value, low, high))
+    return f"{middle}{unit if share else ''} ({first} to {last})"
 
 
-def measure_words(name: str) -> str:
+def measure_words(name: str, share: bool = False) -> str:
     if name.startswith("win_share_"):
         return f"seat {name.removeprefix('win_share_')}'s share of wins"
-    return {"won": "the win rate", "win_share": "the first policy's share of wins"}.get(name, f"the mean of {name}")
+    named = {"won": "the win rate", "turns": "the length in turns", "win_share": "the first policy's share of wins"}
+    return named.get(name, f"the rate of '{name}'" if share else f"the mean of '{name}'")
 
 
 def about(count: float) -> str:
@@ -71,6 +77,11 @@ def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
 
 
+def spoken(name: str) -> str:
+    """`out of cards` for `out_of_cards`."""
+    return name.replace("_", " ")
+
+
 def capital(text: str) -> str:
     """For our own words only: a user's name keeps its spelling."""
     return text[:1].upper() + text[1:]
@@ -82,12 +93,15 @@ def value_words(value: Any) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
+def _named_value(name: str, value: Any) -> str:
+    if name == "players" and isinstance(value, int):
+        return counted(value, "player")
+    return value_words(value) if name in ("variant", "policy") else f"{name} {value_words(value)}"
+
+
 def naming(names: Sequence[str], values: Sequence[Any]) -> str:
-    """`easy, journey 5, events on`: a variant or a policy goes by its own name."""
-    return ", ".join(
-        value_words(value) if name in ("variant", "policy") else f"{name} {value_words(value)}"
-        for name, value in zip(names, values, strict=True)
-    )
+    """`easy, journey 5, 3 players, events on`: a variant or a policy goes by its own name."""
+    return ", ".join(_named_value(name, value) for name, value in zip(names, values, strict=True))
 
 
 def labels_words(labels: Mapping[str, Any]) -> str:

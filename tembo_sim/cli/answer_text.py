@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import words
 from tembo_sim.cli.summary_text import aligned
 from tembo_sim.cli.summary_text import label_text as label
 
-_MOST_ROWS = 40
+_MOST_ROWS, _FEWEST_EFFECTS = 60, 12
 _LEVELS = ("mean", "baseline_mean", "candidate_mean", "observed", "predicted", "target", "worst_mean", "deal_share")
 _CHANGES = ("difference", "effect", "gain")
 _INTERVALS = dict.fromkeys(("mean", "observed", "deal_share", "difference", "effect"), ("low", "high"))
@@ -37,12 +38,11 @@ def _entry(row: Mapping[str, Any], name: str) -> str:
     value = row[name]
     if value is None:
         return "-"
-    if name in _LEVELS or name in _CHANGES:
-        numbers = [value, *(row[end] for end in _INTERVALS.get(name, ()))]
-        texts = [
-            words.gap(n, row["share"], "+") if name in _CHANGES else words.amount(n, row["share"]) for n in numbers
-        ]
-        return texts[0] if len(texts) == 1 else "{} ({} to {})".format(*texts)
+    if name in _CHANGES:
+        low, high = (row[end] for end in _INTERVALS[name])
+        return words.change(value, low, high, row["share"], unit="")
+    if name in _LEVELS:
+        return words.level(row, name) if name in _INTERVALS else words.amount(value, row["share"])
     if name == "p_adjusted":
         return "<0.001" if value < 0.001 else f"{value:.3f}"
     if name == "more_games":
@@ -57,8 +57,15 @@ def _is_shown(column: pl.Series) -> bool:
 
 
 def _table_lines(table: pl.DataFrame) -> list[str]:
-    rows, shown = table.head(_MOST_ROWS).rows(named=True), list(filter(_is_shown, table.iter_columns()))
-    texts, numbers = {}, {}
+    if "misrated" in table.columns and table["measured_stars"].is_null().all():
+        table = table.drop("misrated")
+    worth_showing = (
+        np.flatnonzero(table["clear"]).max(initial=_FEWEST_EFFECTS - 1) + 1 if "clear" in table else len(table)
+    )
+    rows = table.head(min(worth_showing, _MOST_ROWS)).rows(named=True)
+    shown = list(filter(_is_shown, table.iter_columns()))
+    texts: dict[str, list[str]] = {}
+    numbers: dict[str, list[str]] = {}
     for column in shown:
         heading = column.name.replace("_", " ") + (", points" if column.name in _CHANGES and table["share"][0] else "")
         (texts if column.dtype == pl.String else numbers)[heading] = [_entry(row, column.name) for row in rows]

@@ -79,8 +79,7 @@ class Insight:
     def is_slow(self, game: "Game", policy: PolicySpec) -> bool:
         """Whether a rung of the ladder searches, so that by default it is given few games."""
         builtin = game.policies.get(policy.name)
-        has_budget = builtin is not None and "simulations" in builtin.parameters_model.model_fields
-        return getattr(builtin, "searches", has_budget)
+        return builtin is not None and "simulations" in builtin.parameters_model.model_fields
 
     def loss_details(self) -> Mapping[str, Detail]:
         """What explains a loss beyond its outcome, by a name that is also a measure."""
@@ -115,7 +114,7 @@ class Insight:
 
     def use(self, position: Position, move: Move) -> tuple[str, str] | None:
         """The component that a move uses, and how."""
-        return "any", position.match.game.notation.move_text(position, move).split()[0]
+        return position.match.game.notation.move_text(position, move).partition(" ")[0], "played"
 
     def ground(self, setup: Setup) -> tuple[str, Sequence[tuple[int, int]]] | None:
         """The map's name and the `x, y` of its areas."""

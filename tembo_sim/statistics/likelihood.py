@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import interpolate, special
+from scipy import special
 
 from tembo_sim.statistics.intervals import Z95
 
@@ -16,10 +16,24 @@ _POINTS = 801
 _PRIOR_GAMES = 0.25  # of each result, added so that a set-up that was never won is not impossible
 
 
+class Totals(NamedTuple):
+    """Real games by set-up: their number, and the sums of their results and of the squares."""
+
+    games: np.ndarray
+    results: np.ndarray
+    squares: np.ndarray
+
+
 class Fit(NamedTuple):
     best: float
     low: float
     high: float
+
+
+def _between(known: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    from scipy.interpolate import pchip_interpolate  # slow to import, and every run's report imports this module
+
+    return pchip_interpolate(known, values, wanted)
 
 
 @dataclass(frozen=True)
@@ -54,23 +68,20 @@ class DialModel:
 
     def means(self, dials: np.ndarray) -> np.ndarray:
         """By set-up and dial."""
-        level = self.setup_levels[:, None] + interpolate.pchip_interpolate(self.dials, self.dial_levels, dials)
+        level = self.setup_levels[:, None] + _between(self.dials, self.dial_levels, dials)
         return special.expit(level) if self.variances is None else level
 
-    def log_likelihood(
-        self, dials: np.ndarray, games: np.ndarray, totals: np.ndarray, squares: np.ndarray
-    ) -> np.ndarray:
-        """For real games given, by set-up, as their count and the sums of their results and of the squares."""
-        mean, games, totals, squares = self.means(dials), games[:, None], totals[:, None], squares[:, None]
+    def log_likelihood(self, dials: np.ndarray, real: Totals) -> np.ndarray:
+        mean, (games, totals, squares) = self.means(dials), (column[:, None] for column in real)
         if self.variances is None:
             return (special.xlogy(totals, mean) + special.xlog1py(games - totals, -mean)).sum(axis=0)
-        variance = interpolate.pchip_interpolate(self.dials, self.variances, dials)
+        variance = _between(self.dials, self.variances, dials)
         scatter = squares - 2 * totals * mean + games * mean**2
         return -(games * np.log(variance) + scatter / variance).sum(axis=0) / 2
 
-    def fit(self, games: np.ndarray, totals: np.ndarray, squares: np.ndarray, z: float = Z95) -> Fit:
+    def fit(self, real: Totals, z: float = Z95) -> Fit:
         """The likeliest dial, and the span of those that a likelihood-ratio test at `z` does not reject."""
         dials = np.linspace(self.dials[0], self.dials[-1], _POINTS)
-        likelihood = self.log_likelihood(dials, games, totals, squares)
+        likelihood = self.log_likelihood(dials, real)
         kept = dials[likelihood >= likelihood.max() - z**2 / 2]
         return Fit(float(dials[likelihood.argmax()]), float(kept[0]), float(kept[-1]))

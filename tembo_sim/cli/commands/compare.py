@@ -37,16 +37,17 @@ def compare(
     if not robust and (rungs or retrain):
         raise InputError("--rung and --retrain go with --robust.")
     answers, chosen = Answers(table, chart), questions.read_where(baseline, "--baseline")
+    sources = [source] if other is None else [source, other]
     if robust:
-        first, second = (path and questions.open_experiment(path, overrides, where) for path in (source, other))
-        assert first is not None
+        first, *second = (questions.open_experiment(path, overrides, where) for path in sources)
+        levels = questions.read_rungs(rungs)
         found = analysis.robust_compare(
-            first, second, chosen, measure, questions.read_rungs(rungs), retrain, search_games, jobs, progress=True
+            first, next(iter(second), None), chosen, measure, levels, retrain, search_games, jobs, progress=True
         )
         answers.give("compare", found, analysis.describe_robust_compare(found))
     else:
-        run = questions.open_run(source, overrides, where, jobs)
-        found = analysis.compare(run, other and questions.open_run(other, overrides, where, jobs), chosen, measure)
+        run, *others = (questions.open_run(path, overrides, where, jobs) for path in sources)
+        found = analysis.compare(run, next(iter(others), None), chosen, measure)
         answers.give("compare", found, analysis.describe_compare(found))
 
 
