@@ -1,6 +1,6 @@
 """Every check of the contract in one call."""
 
-from collections import deque
+from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
@@ -16,6 +16,7 @@ from tembo_sim.engine.contract.positions import (
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.game_declaration import declaration_faults
 from tembo_sim.engine.match import Match
+from tembo_sim.engine.policy import PolicySpec
 
 _SEED = 1
 _CHECKED_IN_FULL = 100  # decisions of each game; after them, one in ten
@@ -32,10 +33,18 @@ def check_positions(match: Match, games: int) -> None:
                 raise ContractError(f"in deal {deal} of seed {_SEED}, after {number} moves: {error}") from None
 
 
-def check_game(game: Game | type[Game], games: int = 10, *, perfect_information: bool = False, **settings: Any) -> None:
+def check_game(
+    game: Game | type[Game],
+    games: int = 10,
+    *,
+    perfect_information: bool = False,
+    parameters: Mapping[str, Mapping[str, Any]] | None = None,
+    **settings: Any,
+) -> None:
     """Play a few games under these settings, and raise ContractError at the first breach of the Game contract.
 
-    Give `perfect_information=True` for a game with no secrets and no chance after its set-up.
+    Give `perfect_information=True` for a game with no secrets and no chance after its set-up. Every built-in
+    policy plays; `parameters`, by policy name, can make a slow one quick.
     """
     game = game() if isinstance(game, type) else game
     faults = list(declaration_faults(game))
@@ -46,7 +55,8 @@ def check_game(game: Game | type[Game], games: int = 10, *, perfect_information:
         require(hidden, "every key samples the same state: `observe` hides nothing, or `sample` draws nothing")
     check_positions(match, games)
     whole.views_work(match, _SEED, _CHECKED_IN_FULL)
-    for spec in whole.quick_policies(match):
+    for name in game.policies:
+        spec = whole.quick_policy(game, name, parameters or {})
         whole.results_depend_only_on_seed_and_deal(match, spec, _SEED, games)
-        deque(islice(whole.fair_decisions(match, spec, match.deal(_SEED, 0)), _CHECKED_IN_FULL), maxlen=0)
-    whole.records_replay(match, whole.quick_policies(match)[0], _SEED, games)
+        whole.secrets_change_no_move(match.deal(_SEED, 0), spec, _CHECKED_IN_FULL)
+    whole.records_replay(match, PolicySpec("random"), _SEED, games)

@@ -1,8 +1,9 @@
 """What must hold of whole games and of the policies that play them. Each check raises ContractError."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from tembo_sim.engine.batch.lens import Lens
 from tembo_sim.engine.batch.lockstep import Lockstep
 from tembo_sim.engine.compiling import Entry
 from tembo_sim.engine.contract.positions import ContractError, require
+from tembo_sim.engine.game import Game
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.engine.match import Match, Position
 from tembo_sim.engine.play import Played, Players
@@ -19,15 +21,14 @@ from tembo_sim.engine.pointers import address
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.engine.rules import ANY_MOVES, BOUND_RULES, Move
 
+_SMALL_BUDGET = 4
 _DECIDE = Entry(decide, int, BOUND_RULES, int, ANY_MOVES, PLAYER, int)
 
 
-def quick_policies(match: Match, simulations: int = 4) -> list[PolicySpec]:
-    """Every policy of the game, those that search on a small budget."""
-    return [
-        PolicySpec(name, {"simulations": simulations} if "simulations" in policy.parameters_model.model_fields else {})
-        for name, policy in match.game.policies.items()
-    ]
+def quick_policy(game: Game, name: str, parameters: Mapping[str, Mapping[str, Any]]) -> PolicySpec:
+    """A policy with the parameters given for it or else, if it searches, with a small budget."""
+    searches = "simulations" in game.policy(name).parameters_model.model_fields
+    return PolicySpec(name, parameters.get(name, {"simulations": _SMALL_BUDGET} if searches else {}))
 
 
 def _lineup(match: Match, spec: PolicySpec) -> Lineup:
@@ -68,18 +69,24 @@ def _decision(players: Players, position: Position, moves: np.ndarray) -> Move:
     return _DECIDE(match.bound_rules[0], address(position.state), moves[0], player, address(view.state))
 
 
-def fair_decisions(match: Match, spec: PolicySpec, position: Position) -> Iterator[Position]:
-    """Play on from a position, giving each decision once the policy has chosen alike with the secrets rearranged."""
-    seats, moves = _lineup(match, spec).seats, np.zeros(1, ANY_MOVES)
+def _resampled(position: Position, key: int) -> Position:
+    return position.observe(position.seat).sample(key)
+
+
+def secrets_change_no_move(
+    first: Position, spec: PolicySpec, decisions: int, rearranged: Callable[[Position, int], Position] = _resampled
+) -> None:
+    """Play on from a position, and let a twin of each seat's policy decide with what is hidden rearranged."""
+    match, position = first.match, first.copy()
+    seats, moves = _lineup(match, spec).seats, np.empty(1, ANY_MOVES)
     honest, misled = Players(match, seats), Players(match, seats)
     honest.records["rng"] = misled.records["rng"] = np.arange(match.seats)
-    position, number = position.copy(), 0
-    while not position.over:
-        number += 1
+    for number in range(1, decisions + 1):
+        if position.over:
+            return
         move = _decision(honest, position, moves)
-        if move != _decision(misled, position.observe(position.seat).sample(number), moves):
+        if move != _decision(misled, rearranged(position, number), moves):
             raise ContractError(f"at move {number}, {spec.label} chooses otherwise when what is hidden is rearranged")
-        yield position
         position.apply(move)
 
 
