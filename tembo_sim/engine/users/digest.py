@@ -16,7 +16,7 @@ def _is_installed(thing: Any) -> bool:
     """Whether a class or function comes from a library, whose name then stands for it."""
     top = str(getattr(thing, "__module__", "")).partition(".")[0]
     path = getattr(sys.modules.get(top), "__file__", None) or ""
-    return top in sys.stdlib_module_names or top == "tembo_sim" or "-packages" in path
+    return top != "__main__" and (top in sys.stdlib_module_names or top == "tembo_sim" or "-packages" in path)
 
 
 def _global_names(code: CodeType) -> set[str]:
