@@ -1,16 +1,19 @@
 """The `tembo-sim` command: finds the subcommands, and turns failures into one message and an exit status."""
 
 import io
+import logging
 import pkgutil
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from tembo_sim.cli import commands
-from tembo_sim.cli.output import tell
+from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.errors import InputError, PolicyError
 from tembo_sim.experiment.errors import RunError
 from tembo_sim.version import __version__
@@ -70,11 +73,21 @@ def _survive_narrow_consoles() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    # matplotlib would repeat, at length, the one warning about a home folder that cannot be written.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: tell_notices([str(message)])
+        yield
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends by raising SystemExit."""
     _survive_narrow_consoles()
     try:
-        build_app()(args=arguments, prog_name="tembo-sim")
+        with _warnings_as_notes():
+            build_app()(args=arguments, prog_name="tembo-sim")
     except InputError as error:
         tell(f"Error: {error}")
         sys.exit(BAD_INPUT)

@@ -97,7 +97,7 @@ def _target_lines(target_error: float | None, rows: Sequence[Row]) -> list[str]:
     if target_error is None:
         return []
     met, short = (sum(row["stopped_by"] == reason for row in rows) for reason in ("target_error", "games"))
-    line = f"{met:,} of {len(rows):,} cells stopped with intervals within {100 * target_error:g} points either way."
+    line = f"{met:,} of {len(rows):,} cells met the target_error of {100 * target_error:g}%."
     return ["", line + (f" {short:,} ran out of games first: raise `games` to go on." if short else "")]
 
 

@@ -39,8 +39,12 @@ class _Backend(DaskDistributedBackend):
 
     def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
         # joblib is told nothing of a task that dask itself gives up on, and would wait for it for ever.
+        def pass_on_failure(done: Future[Any]) -> None:
+            if done.exception() is not None:
+                callback(done.exception())
+
         future = super().submit(func, callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        future.add_done_callback(pass_on_failure)
         return future
 
 

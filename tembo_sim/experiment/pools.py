@@ -47,7 +47,7 @@ class Pool:
 
     def _play_while_tasks_last(self, schedule: Schedule) -> Generator[Chunk, None, None]:
         # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
-        backlog, taken = 8 * self.workers + 8, 0
+        backlog, taken = 4 * self.workers + 16, 0
 
         def tasks() -> Iterator[Any]:
             given = 0

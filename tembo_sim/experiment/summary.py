@@ -1,6 +1,6 @@
 """A row a cell, with intervals. The games are only ever aggregated, so a run of any size fits in memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -29,21 +29,28 @@ def is_scored(game: Game) -> pl.Expr:
     return pl.col("outcome").is_in([outcome.name for outcome in game.outcomes if outcome.scored])
 
 
-def _deal_sums(games: pl.LazyFrame, keys: Sequence[str], share: pl.Expr, replayed: bool) -> pl.DataFrame:
-    shares = games.select(*keys, "deal", wins=share.cast(pl.Float64)).drop_nulls("wins")
+def _deal_sums(games: pl.LazyFrame, share: pl.Expr, replayed: bool) -> pl.DataFrame:
+    shares = games.select("cell", "deal", wins=share.cast(pl.Float64)).drop_nulls("wins")
     if replayed:
-        deals = shares.group_by(*keys, "deal").agg(pl.col("wins").sum(), games=pl.len().cast(pl.Float64))
+        deals = shares.group_by("cell", "deal").agg(pl.col("wins").sum(), games=pl.len().cast(pl.Float64))
     else:
         deals = shares.with_columns(games=1.0)
     wins, played = pl.col("wins"), pl.col("games")
-    sums = DealSums(pl.len(), played.sum(), wins.sum(), (wins * wins).sum(), (wins * played).sum(), (played**2).sum())  # type: ignore[arg-type]
-    return deals.group_by(keys).agg(**sums._asdict()).collect(engine="streaming")
+    terms = {
+        "games": played,
+        "wins": wins,
+        "wins_squared": wins**2,
+        "wins_by_games": wins * played,
+        "games_squared": played**2,
+    }
+    sums = deals.group_by("cell").agg(deals=pl.len(), **{name: term.sum() for name, term in terms.items()})
+    return sums.collect(engine="streaming")
 
 
 def _share(games: pl.LazyFrame, experiment: Experiment, name: str, share: pl.Expr) -> pl.DataFrame:
     """`cell`, and the mean of `share` over scored games with its interval, clustered by deal."""
     replayed = any(plays_a_deal(experiment, cell) > 1 for cell in experiment.cells)
-    sums = _deal_sums(games.filter(is_scored(experiment.game)), ["cell"], share, replayed)
+    sums = _deal_sums(games.filter(is_scored(experiment.game)), share, replayed)
     low, high = clustered_wilson(DealSums(*(sums[field].to_numpy() for field in DealSums._fields)))
     mean = sums["wins"] / sums["games"]
     return pl.DataFrame({"cell": sums["cell"], name: mean, f"{name}_low": low, f"{name}_high": high})
@@ -79,7 +86,8 @@ def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     found = []
     for label in dict.fromkeys(label for _, label in holders):
         held_seats = (pl.when(pl.col(f"policy_{seat}") == label).then(pl.col(f"win_share_{seat}")) for seat in seats)
-        shares = _share(games, experiment, "win_share", pl.mean_horizontal(held_seats))
+        seated = games.filter(pl.col("cell").is_in([cell for cell, holder in holders if holder == label]))
+        shares = _share(seated, experiment, "win_share", pl.mean_horizontal(held_seats))
         found.append(shares.with_columns(seated=pl.lit(label)))
     schema = {"cell": pl.Int32, "seated": pl.String, "seats": pl.Int64}
     table = pl.DataFrame([(*key, held) for key, held in holders.items()], schema, orient="row")

@@ -147,10 +147,12 @@ def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(
     try:
         kernel.start_channels()
         kernel.wait_for_ready(PATIENCE_SECONDS)
-        kernel.execute(f"import tembo_sim; {call}")
+        request = kernel.execute(f"import tembo_sim; {call}")
         wait_until(lambda: parts_in(folder))
         manager.interrupt_kernel()
-        assert kernel.get_shell_msg(timeout=PATIENCE_SECONDS)["content"]["ename"] == "KeyboardInterrupt"
+        replies = iter(lambda: kernel.get_shell_msg(timeout=PATIENCE_SECONDS), None)
+        reply = next(reply for reply in replies if reply["parent_header"]["msg_id"] == request)
+        assert reply["content"]["ename"] == "KeyboardInterrupt"
         assert kernel.execute(NOTHING_IS_PLAYING, reply=True, timeout=PATIENCE_SECONDS)["content"]["status"] == "ok"
         assert tembo_sim.load(folder).partial
         assert len(run_experiment(memory(), folder, restart=True).summary()) == 1

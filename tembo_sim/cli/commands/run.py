@@ -61,7 +61,7 @@ def run(
     from tembo_sim.experiment.running import run_experiment
 
     checked = read_experiment(experiment, overrides)
-    folder = out or default_folder(checked.name)
+    folder = out.expanduser() if out else default_folder(checked.name)
 
     def what_stays() -> str:
         again = "Run the command again without --restart" if restart else "Run the same command again"
