@@ -1,55 +1,75 @@
 """The difference between two sides, each of one or more cells: deal by deal where they share deals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.statistics.clustered import deal_blocks
-from tembo_sim.statistics.differences import ALPHA, Difference, holm, paired_means, paired_shares, unpaired
+from tembo_sim.statistics.by_deal import by_cell, deal_sums
+from tembo_sim.statistics.differences import ALPHA, Difference, holm, paired_means, paired_shares, ratio, unpaired
 
 Contrast = Sequence[tuple[int, int]]  # pairs of cells, baseline first, whose differences are averaged
+
+_SUMS = ("deals", "games", "before", "total", "squares", "up", "down", "differing")
+_PAIRS_AT_ONCE = 250_000
 
 
 def _columns(difference: Difference) -> dict[str, np.ndarray]:
     return dict(zip(("difference", "low", "high", "error", "p_value"), difference, strict=True))
 
 
-def _deal_differences(block: pl.DataFrame, pairs: pl.DataFrame, extras: Sequence[str]) -> pl.DataFrame:
-    """Each contrast's mean difference in each deal that all its cells have played."""
-    values = ["value", *extras]
-    means = block.group_by("cell", "deal").agg(pl.col(values).mean(), plays=pl.len()).lazy()
-    sides = pairs.lazy().join(means, left_on="candidate", right_on="cell")
-    sides = sides.join(means, left_on=["baseline", "deal"], right_on=["cell", "deal"], suffix="_before")
-    counts = pl.col("value").is_not_null() & pl.col("value_before").is_not_null()
-    return (
-        sides.with_columns(pl.when(counts).then(name).alias(name) for name in ("value", "value_before"))
-        .group_by("contrast", "deal")
-        .agg(
-            *((pl.col(name) - pl.col(f"{name}_before")).mean() for name in values),
-            before=pl.mean("value_before"),
-            games=pl.sum("plays"),
-            whole=pl.len() == pl.first("size"),
+def _stretch_sums(sums: np.ndarray, before: np.ndarray, after: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each contrast, over the deals of this stretch that all its cells have played: `_SUMS`, then the extras.
+
+    `sums` has, by cell and deal: the games, those with a value, the value, and the extras. A contrast's pairs of cells
+    are `before[i]` and `after[i]`, from its index in `starts` to the next.
+    """
+    plays, counts, totals, *extras = sums
+    means = ratio(totals, counts)
+    valued = (counts[before] > 0) & (counts[after] > 0)
+
+    def over_pairs(terms: np.ndarray) -> np.ndarray:
+        return (
+            terms.astype(float, copy=False)
+            if len(starts) == len(terms)
+            else np.add.reduceat(terms, starts, dtype=float)
         )
-        .filter("whole", pl.col("value").is_not_null())
-        .collect()
-    )
+
+    pairs = over_pairs(valued)
+    used = (pairs > 0) & (over_pairs((plays[before] == 0) | (plays[after] == 0)) == 0)
+    scale = ratio(used, pairs)
+    # Rounded, because means of the same numbers in another order differ in the last bit.
+    change = (over_pairs((means[after] - means[before]) * valued) * scale).round(12)
+    terms = [used, over_pairs(plays[after]) * used, over_pairs(means[before] * valued) * scale]
+    found = [term.sum(axis=1) for term in (*terms, change, change**2, change == 1, change == -1, change != 0)]
+    sizes = np.diff([*starts, len(before)])
+    for shares in (ratio(extra, plays) for extra in extras):
+        found.append((over_pairs(shares[after] - shares[before]) * used).sum(axis=1) / sizes)
+    return np.array(found)
 
 
-def _sums(differences: pl.DataFrame, extras: Sequence[str]) -> pl.DataFrame:
-    value = pl.col("value").round(12)  # means of the same numbers in another order differ in the last bit
-    return differences.group_by("contrast").agg(
-        pl.col("before", *extras).sum(),
-        games=pl.col("games").cast(pl.Int64).sum(),
-        deals=pl.len().cast(pl.Int64),
-        total=value.sum(),
-        squares=(value**2).sum(),
-        up=(value == 1).sum().cast(pl.Int64),
-        down=(value == -1).sum().cast(pl.Int64),
-        differing=(value != 0).sum().cast(pl.Int64),
-    )
+def _contrast_sums(
+    games: pl.LazyFrame, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr]
+) -> pl.DataFrame:
+    cells, pairs = np.unique([pair for contrast in contrasts for pair in contrast], return_inverse=True)
+    starts = np.cumsum([0, *map(len, contrasts)])[:-1]
+    games = games.filter(pl.col("cell").is_in(cells.tolist())).select("cell", "deal", value=measure.value, **extras)
+    first, last = games.select(a=pl.min("deal"), b=pl.max("deal")).collect(engine="streaming").row(0)
+
+    def terms(batch: pl.DataFrame) -> Iterator[np.ndarray]:
+        value = batch["value"]
+        yield from (np.ones(len(batch)), value.is_not_null().to_numpy(), value.fill_null(0).to_numpy())
+        yield from (batch[name].to_numpy() for name in extras)
+
+    total = np.zeros((len(_SUMS) + len(extras), len(contrasts)))
+    deals = range(0) if first is None else range(first, last + 1)
+    for sums in deal_sums(games, by_cell(cells, np.arange(len(cells))), deals, terms, 3 + len(extras)):
+        for part in np.array_split(sums, max(1, len(pairs) * sums.shape[2] // _PAIRS_AT_ONCE), axis=2):
+            total += _stretch_sums(part, pairs[:, 0], pairs[:, 1], starts)
+    table = pl.DataFrame(dict(zip([*_SUMS, *extras], total, strict=True))).with_row_index("contrast")
+    return table.cast(dict.fromkeys(("contrast", "deals", "games"), pl.Int64)).filter(pl.col("deals") > 0)
 
 
 def paired_contrasts(
@@ -57,16 +77,7 @@ def paired_contrasts(
 ) -> pl.DataFrame:
     """A row for each contrast whose cells share a deal. `extras` are further values, whose mean shifts come too."""
     extras = extras or {}
-    pairs = pl.DataFrame(
-        [(index, *pair, len(contrast)) for index, contrast in enumerate(contrasts) for pair in contrast],
-        schema=["contrast", "baseline", "candidate", "size"],
-        orient="row",
-    )
-    values = {name: value.cast(pl.Float32) for name, value in extras.items()}
-    games = games.select(pl.col("cell").cast(pl.Int64), "deal", value=measure.value, **values)
-    games = games.filter(pl.col("cell").is_in(pl.concat([pairs["baseline"], pairs["candidate"]]).unique().to_list()))
-    blocks = [_sums(_deal_differences(block, pairs, [*extras]), [*extras]) for block in deal_blocks(games, 400_000)]
-    sums = pl.concat(blocks).group_by("contrast").sum().sort("contrast")
+    sums = _contrast_sums(games, contrasts, measure, extras)
     deals, up, down, differing = (sums[name].to_numpy() for name in ("deals", "up", "down", "differing"))
     all_or_nothing = measure.share & (up + down == differing)
     means = paired_means(sums["total"].to_numpy(), sums["squares"].to_numpy(), deals)
@@ -80,7 +91,7 @@ def paired_contrasts(
         baseline_mean=pl.col("before") / pl.col("deals"),
         candidate_mean=(pl.col("before") + pl.col("total")) / pl.col("deals"),
         **_columns(difference),
-        **{name: pl.col(name).cast(pl.Float64) / pl.col("deals") for name in extras},
+        **{name: pl.col(name) / pl.col("deals") for name in extras},
     )
 
 

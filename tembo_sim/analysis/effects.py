@@ -11,7 +11,7 @@ from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.runs import CannotAnswer, Run, played_cells
 from tembo_sim.engine.insight import Factor
 from tembo_sim.engine.match import Match
-from tembo_sim.statistics.clustered import deal_blocks
+from tembo_sim.statistics.by_deal import deal_blocks
 from tembo_sim.statistics.differences import t_difference
 
 _MOST_CELLS = 240

@@ -106,6 +106,8 @@ def skill_gain(run: Run) -> pl.DataFrame:
     contexts = [group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
     weakest = contexts[means["group"][means["mean"].arg_min() or 0]]
     contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
+    if not all(contrasts):
+        raise CannotAnswer("some policies have no cell in common with the others yet. Finish the run.")
     gains = paired_contrasts(run.games, contrasts, measure)
     unchanged = pl.col("group") == contexts.index(weakest)
     gains = gains.select(group="contrast", gain="difference", gain_low="low", gain_high="high")

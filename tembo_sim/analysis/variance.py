@@ -6,7 +6,7 @@ import polars as pl
 from tembo_sim.analysis import words
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.runs import CannotAnswer, Run, group_cells, is_policy_axis, played_cells
-from tembo_sim.statistics.clustered import deal_blocks
+from tembo_sim.statistics.by_deal import deal_blocks
 from tembo_sim.statistics.differences import ratio, t_difference
 
 

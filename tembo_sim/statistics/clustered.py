@@ -1,25 +1,13 @@
 """Means over cells that share their deals. A deal is the unit of chance, so errors are clustered by deal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
+from tembo_sim.statistics.by_deal import by_cell, deal_sums
 from tembo_sim.statistics.differences import ratio, t_difference
 from tembo_sim.statistics.intervals import wilson
-
-BLOCK_ROWS = 1_000_000
-_DEALS_A_STRIP = 16
-
-
-def deal_blocks(games: pl.LazyFrame, rows: int | None = None) -> Iterator[pl.DataFrame]:
-    """The games in blocks of whole deals and about so many rows, so that memory does not grow with the run."""
-    strip = pl.col("deal") // _DEALS_A_STRIP
-    sizes = games.group_by(strip).len().collect(engine="streaming").sort("deal")
-    block = (pl.col("len").cast(pl.Int64).cum_sum() - 1) // (rows or BLOCK_ROWS)
-    for _, first, last in sizes.group_by(block, maintain_order=True).agg(a=pl.min("deal"), b=pl.max("deal")).rows():
-        wanted = pl.col("deal").is_between(first * _DEALS_A_STRIP, (last + 1) * _DEALS_A_STRIP, closed="left")
-        yield games.filter(wanted).collect(engine="streaming")
 
 
 def clustered_means(games: pl.LazyFrame, groups: Mapping[int, int], values: Mapping[str, pl.Expr]) -> pl.DataFrame:
@@ -29,63 +17,74 @@ def clustered_means(games: pl.LazyFrame, groups: Mapping[int, int], values: Mapp
     which makes the mean a ratio; its variance is the linearised one, with the cells as fixed strata.
     """
     keys = [f"v{index}" for index in range(len(values))]
-    games = games.select(
+    games = games.filter(pl.col("cell").is_in(list(groups))).select(
         "cell", "deal", *(value.cast(pl.Float64).alias(key) for key, value in zip(keys, values.values(), strict=True))
-    ).filter(pl.col("cell").is_in(list(groups)))
-    cells = _cell_terms(games, groups, keys)
-    sums = [_squared_influences(block, cells, keys) for block in deal_blocks(games)]
-    if not sums:
-        return pl.DataFrame(schema=_SCHEMA)
-    totals = pl.concat(sums).group_by("group").sum()
-    means = cells.group_by("group").agg(pl.col(r"^mean_.*$").first(), pl.col(r"^count_.*$").sum())
-    both = means.join(totals, on="group")
-    tables = [
-        both.select(
-            "group", name=pl.lit(name), games=f"count_{key}", deals=f"deals_{key}", mean=f"mean_{key}", variance=key
-        )
-        for key, name in zip(keys, values, strict=True)
-    ]
-    return pl.concat(tables).cast(pl.Schema(_SCHEMA)).filter(pl.col("games") > 0).sort("group", maintain_order=True)
-
-
-_SCHEMA = {
-    "group": pl.Int64(),
-    "name": pl.String(),
-    "games": pl.Int64(),
-    "deals": pl.Int64(),
-    "mean": pl.Float64(),
-    "variance": pl.Float64(),
-}
-
-
-def _cell_terms(games: pl.LazyFrame, groups: Mapping[int, int], keys: list[str]) -> pl.DataFrame:
-    """For each cell and value: its group's mean, its own mean residual, and the weight of one of its games."""
-    cells = (
-        games.group_by("cell")
-        .agg(pl.len(), pl.col(keys).sum(), pl.col(keys).count().name.prefix("count_"))
-        .collect(engine="streaming")
-        .sort("cell")
-        .with_columns(group=pl.col("cell").replace_strict(dict(groups), return_dtype=pl.Int64))
     )
-    for key in keys:
-        total, count, rows = pl.col(key), pl.col(f"count_{key}"), pl.col("len")
-        weight = (count / rows).sum().over("group")
-        mean = (total / rows).sum().over("group") / weight
-        terms = {"mean": mean, "centre": (total - mean * count) / rows, "weight": 1 / (rows * weight)}
-        cells = cells.with_columns(term.alias(f"{name}_{key}") for name, term in terms.items())
-    return cells
+    cells = _cell_sums(games, keys)
+    numbers, group_of = np.unique(np.array([groups[cell] for cell in cells["cell"]], int), return_inverse=True)
+    rows = cells["rows"].to_numpy()
+    totals, counts, squares = (
+        cells.select(f"{n}_{key}" for key in keys).to_numpy().T for n in ("sum", "count", "square")
+    )
+
+    def by_group(terms: np.ndarray) -> np.ndarray:
+        return np.array([np.bincount(group_of, term, len(numbers)) for term in terms])
+
+    weights = by_group(counts / rows)
+    means = ratio(by_group(totals / rows), weights)
+    if len(numbers) == len(cells) and cells["once_a_deal"].all():
+        deals = by_group(counts)
+        variances = ratio(np.maximum(by_group(squares) - deals * means**2, 0), deals**2)
+    else:
+        mean = means[:, group_of]
+        influence = mean, (totals - mean * counts) / rows, ratio(1, rows * weights[:, group_of])
+        variances, deals = _between_deals(games, cells, group_of, keys, np.array(influence))
+    table = {"group": np.repeat(numbers, len(keys)), "name": pl.Series(list(values) * len(numbers), dtype=pl.String)}
+    table |= {"games": by_group(counts).T.ravel().astype(np.int64), "deals": deals.T.ravel().astype(np.int64)}
+    table |= {"mean": means.T.ravel(), "variance": variances.T.ravel()}
+    return pl.DataFrame(table).filter(pl.col("games") > 0)
 
 
-def _squared_influences(block: pl.DataFrame, cells: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    place = cells["cell"].search_sorted(block["cell"])
-    columns = {"group": cells["group"].gather(place), "deal": block["deal"]}
-    for key in keys:
-        mean, centre, weight = (cells[f"{name}_{key}"].gather(place) for name in ("mean", "centre", "weight"))
-        columns[key] = ((block[key] - mean).fill_null(0) - centre) * weight
-        columns[f"deals_{key}"] = block[key].is_not_null()
-    seen = pl.col(r"^deals_.*$")
-    by_deal = pl.DataFrame(columns).group_by("group", "deal").agg(pl.col(keys).sum(), seen.any())
-    return by_deal.group_by("group").agg((pl.col(keys) ** 2).sum(), seen.sum().cast(pl.Int64))
+def _cell_sums(games: pl.LazyFrame, keys: Sequence[str]) -> pl.DataFrame:
+    values, deal = pl.col(keys), pl.col("deal").cast(pl.Int64)
+    sums = games.group_by("cell").agg(
+        values.sum().name.prefix("sum_"),
+        values.count().name.prefix("count_"),
+        (values * values).sum().name.prefix("square_"),
+        rows=pl.len(),
+        first=deal.min(),
+        last=deal.max(),
+        deal_total=deal.sum(),
+    )
+    first, last, rows = pl.col("first"), pl.col("last"), pl.col("rows").cast(pl.Int64)
+    consecutive = (last - first + 1 == rows) & (2 * pl.col("deal_total") == (first + last) * rows)
+    return sums.collect(engine="streaming").with_columns(once_a_deal=consecutive).sort("cell")
+
+
+def _between_deals(
+    games: pl.LazyFrame, cells: pl.DataFrame, group_of: np.ndarray, keys: Sequence[str], influence: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """By value and group: the sum of the squares of each deal's influence on the mean, and the number of deals.
+
+    `influence` has, by value and cell: the group's mean, the cell's mean residual, and the weight of one game.
+    """
+    numbers = cells["cell"].to_numpy()
+    place_of = by_cell(numbers, np.arange(len(numbers)))
+
+    def terms(batch: pl.DataFrame) -> Iterator[np.ndarray]:
+        place = place_of[batch["cell"].to_numpy()]
+        for key, mean, centre, weight in zip(keys, *influence, strict=True):
+            residual = batch[key].to_numpy() - mean[place]
+            counts = ~np.isnan(residual)
+            yield (np.where(counts, residual, 0) - centre[place]) * weight[place]
+            yield counts
+
+    variances, deals = np.zeros((2, len(keys), group_of.max() + 1))
+    span = range(cells["first"].to_numpy().min(), cells["last"].to_numpy().max() + 1)
+    for sums in deal_sums(games, by_cell(numbers, group_of), span, terms, 2 * len(keys)):
+        variances += np.einsum("vgd,vgd->vg", sums[::2], sums[::2])
+        deals += np.count_nonzero(sums[1::2], axis=2)
+    return variances, deals
 
 
 def with_intervals(means: pl.DataFrame, share: bool | np.ndarray) -> pl.DataFrame:

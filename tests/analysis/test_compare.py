@@ -2,6 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from scipy import stats
 
 from tembo_sim import analysis
 from tembo_sim.analysis import contrasts
@@ -9,7 +10,7 @@ from tembo_sim.analysis.robustness import DEPENDS, HOLDS, NO_DIFFERENCE, UNDECID
 from tembo_sim.analysis.runs import Sample
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.training import Trainer
-from tembo_sim.statistics.clustered import deal_blocks
+from tembo_sim.statistics import by_deal
 from tests.analysis.samples import made_up, played, toy
 from tests.toy_game import Toy
 
@@ -40,8 +41,16 @@ def test_variants_are_compared_with_the_first_in_each_context(run):
 
 def test_the_answer_does_not_depend_on_the_size_of_blocks(run, monkeypatch):
     whole = analysis.compare(run)
-    monkeypatch.setattr(contrasts, "deal_blocks", lambda games, _: deal_blocks(games, 500))
+    monkeypatch.setattr(by_deal, "MOST_SUMS", 5000)
+    monkeypatch.setattr(contrasts, "_PAIRS_AT_ONCE", 100)
     assert_frame_equal(analysis.compare(run), whole)
+
+
+def test_a_pooled_difference_is_scipys_paired_test_on_each_deals_mean(run):
+    means = run.games.group_by("variant", "deal").agg(pl.mean("points")).sort("deal").collect()
+    reference = stats.ttest_rel(*(means.filter(variant=name)["points"] for name in ("easy", "base")))
+    row = analysis.compare(run, measure="points").row(0, named=True)
+    assert (row["low"], row["high"]) == pytest.approx(reference.confidence_interval())
 
 
 def test_a_baseline_may_be_any_value_of_any_axis(run):

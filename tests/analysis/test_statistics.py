@@ -7,7 +7,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
 
-from tembo_sim.statistics import clustered
+from tembo_sim.statistics import by_deal
 from tembo_sim.statistics.clustered import clustered_means, with_intervals
 from tembo_sim.statistics.differences import holm, paired_means, paired_shares, sample_to_tell, unpaired
 from tembo_sim.statistics.intervals import Z95, wilson
@@ -79,9 +79,9 @@ def test_one_cell_gets_wilsons_interval():
     assert (found["low"], found["high"]) == pytest.approx(proportion_confint(7, 90, method="wilson"))
 
 
-@pytest.mark.parametrize("block_rows", [1_000_000, 100])
-def test_pooled_variance_is_statsmodels_clustered_one(block_rows, monkeypatch):
-    monkeypatch.setattr(clustered, "BLOCK_ROWS", block_rows)
+@pytest.mark.parametrize("most_sums", [1_000_000, 100])
+def test_pooled_variance_is_statsmodels_clustered_one(most_sums, monkeypatch):
+    monkeypatch.setattr(by_deal, "MOST_SUMS", most_sums)
     random = np.random.default_rng(5)
     values = random.normal(size=200) + random.normal(size=(4, 200)) + np.arange(4)[:, None]
     values[random.random(values.shape) < 0.3] = np.nan
@@ -91,6 +91,12 @@ def test_pooled_variance_is_statsmodels_clustered_one(block_rows, monkeypatch):
     found = clustered_means(rows(values), dict.fromkeys(range(4), 0), VALUE).row(0, named=True)
     assert (found["mean"], found["variance"]) == pytest.approx((reference.params[0], reference.bse[0] ** 2))
     assert found["games"] == len(table)
+
+
+def test_plays_of_one_deal_are_not_taken_for_independent_games():
+    once = rows(np.random.default_rng(7).random((1, 50)))
+    single, doubled = (clustered_means(games, {0: 0}, VALUE) for games in (once, pl.concat([once, once])))
+    assert doubled.select("deals", "variance").row(0) == pytest.approx(single.select("deals", "variance").row(0))
 
 
 def test_pooled_intervals_cover_where_independent_ones_would_not():
