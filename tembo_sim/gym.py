@@ -63,7 +63,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         lineup = Lineup(match, specs * match.seats if len(specs) == 1 else specs)
         seats, policies = list(lineup.seats), list[object](lineup.policies)
         for own in own_seats:
-            seats[own], policies[own] = Seated("agent", ASKED, PolicyParameters()), None
+            seats[own], policies[own] = Seated("agent", ASKED, PolicyParameters.model_validate({})), None
         self._sitting = Sitting(match, seats, policies, 1, StopFlag())
         self._width = min(max_moves, match.game.rules.moves_dtype["code"].shape[0])
         self._seed, self._next_deal = -1, 0

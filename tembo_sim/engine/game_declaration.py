@@ -33,6 +33,8 @@ def _column_faults(game: Game) -> Iterator[str]:
             yield f"it needs a column '{name}' of type '{kind}'"
     if "win_share" in columns and not columns["win_share"].count:
         yield "the column 'win_share' needs a count: the most seats that the game can have"
+    if game.running_score and not ("score" in columns and columns["score"].count):
+        yield "running_score needs a column 'score' with a count: a score for each seat"
     for name in columns:
         if name in game.settings_model.model_fields or name in _RUNNERS_COLUMNS:
             yield f"the column '{name}' has the name of a setting or of a column that every run adds"

@@ -1,6 +1,7 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from tembo_sim.engine.loop import PLAY_CHUNK
 from tembo_sim.engine.match import Match
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.policy import BuiltinPolicy, PolicyParameters, PolicySpec
+from tembo_sim.engine.search.policy import SearchParameters, TreeSearch, rollout_policy
 from tembo_sim.engine.settings import Setup
 from tembo_sim.engine.user_code import user_traceback
 from tembo_sim.engine.users.kinds import PythonPolicy, user_policy
@@ -31,11 +33,19 @@ def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
 
 def check_policy(game: Game, spec: PolicySpec) -> None:
     """Raise InputError, pydantic's ValidationError or PolicyError unless this policy can be seated."""
-    game.restriction_mask(parameters_model(game, spec).model_validate(dict(spec.parameters)).never)
+    parameters = parameters_model(game, spec).model_validate(dict(spec.parameters))
+    game.restriction_mask(parameters.never)
+    if isinstance(parameters, SearchParameters):
+        rollout_policy(game, parameters.rollouts)
 
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
-    return policy_of(game, spec).fingerprint(spec)
+    policy = policy_of(game, spec)
+    if not isinstance(policy, TreeSearch):
+        return policy.fingerprint(spec)
+    # Search plays as its rollout policy leads it to, so that policy's code and weights count too.
+    rollouts = rollout_policy(game, spec.parameters.get("rollouts")).fingerprint(PolicySpec("rollouts"))
+    return policy.fingerprint(replace(spec, files={"rollouts_fingerprint": rollouts.encode()}))
 
 
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:

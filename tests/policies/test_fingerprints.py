@@ -5,6 +5,7 @@ import cloudpickle
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.engine.policy import PolicySpec
 from tests.engine.toy_play import TOY
+from tests.toy_game import Careful
 
 CELL = """
 import threading
@@ -49,3 +50,10 @@ def test_a_file_counts_by_content_and_parameters_and_not_by_place():
     assert of_file("a.py:bot", source) == of_file("moved/a.py:bot", source.replace(b"\n", b"\r\n"))
     assert of_file("a.py:bot", source) != of_file("a.py:bot", source.replace(b"0", b"1"))
     assert of_file("a.py:bot", source) != of_file("a.py:bot", source, pick=1)
+
+
+def test_search_counts_the_data_of_its_rollout_policy(monkeypatch):
+    search = PolicySpec("ismcts", {"rollouts": "careful"})
+    before = policy_fingerprint(TOY, search)
+    monkeypatch.setattr(Careful, "shipped_data", lambda self: b"new weights")
+    assert policy_fingerprint(TOY, search) != before

@@ -109,7 +109,7 @@ class LegalMoves:
 
 def some_games(moves: LegalMoves, games: np.ndarray) -> LegalMoves:
     """The moves of the games where `games` is true, in memory that holds nothing of the others."""
-    views = blank_states(moves._lens.match, np.count_nonzero(games))
+    views = blank_states(moves._lens.match, int(games.sum()))
     views[:] = moves._views[games]
     codes = moves.code[np.repeat(games, moves.count)]
     return LegalMoves(moves._lens, views, moves.seat[games], moves.count[games], codes, moves._keys[games])

@@ -15,6 +15,7 @@ from tembo_sim.engine.search.simulation import PLAN, SCRATCH_PARTS, WORK, choose
 from tembo_sim.engine.search.tree import NODE
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.game import Game
     from tembo_sim.engine.match import Match
 
 _CHOOSE_BY_SEARCH = any_game_choose_entry(choose_by_search)
@@ -34,14 +35,16 @@ class TreeSearch(BuiltinPolicy):
     parameters_model = SearchParameters
 
     def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        game, rollout = match.game, _rollout_policy(match, parameters.rollouts)
+        game, quick = match.game, rollout_policy(match.game, parameters.rollouts)
+        rollout = quick.build(match, quick.parameters_model.model_validate({}), {})
         plan = np.zeros(1, PLAN)
         plan["simulations"], plan["exploration"] = parameters.simulations, parameters.exploration
         plan["capacity"] = 2 << parameters.simulations.bit_length()
         plan["cooperative"] = game.cooperative
         if game.running_score:
-            score_type, plan["score_offset"], *_ = (game.rules.row_dtype.fields or {})["score"]
-            plan["score_is_float"] = score_type.base.kind == "f"
+            row = np.zeros(1, game.rules.row_dtype)
+            plan["score_offset"] = address(row["score"]) - address(row)
+            plan["score_is_float"] = row["score"].dtype.kind == "f"
             plan["turns"] = parameters.rounds * match.seats
         player = plan["rollout_player"]
         player["choose"], player["blind"] = rollout.choose.address, rollout.blind
@@ -50,11 +53,11 @@ class TreeSearch(BuiltinPolicy):
         return HoldingPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), held=(rollout,))
 
 
-def _rollout_policy(match: "Match", name: str | None) -> CompiledPolicy:
-    policy = match.game.policy(name or match.game.rollout_policy)
+def rollout_policy(game: "Game", name: str | None) -> BuiltinPolicy:
+    policy = game.policy(name or game.rollout_policy)
     if "simulations" in policy.parameters_model.model_fields:
         raise InputError(f"'{name}' searches, so it is too slow for rollouts: name a policy that does not")
-    return policy.build(match, policy.parameters_model(), {})
+    return policy
 
 
 def _lay_out(match: "Match", plan: np.ndarray, rollout: CompiledPolicy) -> int:

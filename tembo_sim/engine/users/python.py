@@ -106,7 +106,9 @@ class VectorChooser(Chooser):
     def _first_to_fail(self, moves: LegalMoves) -> int:
         """The game to blame, found by asking about each alone; the first, if only together do they fail."""
         games = np.arange(len(moves.count))
-        for game in games if self._choose is not None and len(games) > 1 else ():
+        if self._choose is None or len(games) == 1:
+            return 0
+        for game in games:
             try:
                 self._choose(some_games(moves, games == game))
             except (Exception, SystemExit):
