@@ -9,12 +9,12 @@ from tembo_sim.analysis.words import capital
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
+from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
 from tembo_sim.report.words import Unit, label, measure_name, spoken
 
 _MOST_EFFECTS = 16
 _MOST_MAPS = 32
-_MOST_SEATS = 30
 _STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
 
 
@@ -140,9 +140,9 @@ def skill_chart(table: pl.DataFrame) -> Chart:
 def seats_chart(table: pl.DataFrame) -> Chart:
     """Of many cells, it shows those whose seats lie furthest apart."""
     table, title = table.with_columns(seat=pl.format("seat {}", "seat")), "Win share by seat"
-    if table.height > _MOST_SEATS:
+    if table.height > MOST_ROWS:
         cells = table.group_by("cell", maintain_order=True).agg(pl.len(), gap=pl.max("mean") - pl.min("mean"))
-        widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= _MOST_SEATS)
+        widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= MOST_ROWS)
         title += f": the least even {widest.height} of {cells.height:,} cells"
         table = table.filter(pl.col("cell").is_in(widest["cell"].to_list()))
     return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")

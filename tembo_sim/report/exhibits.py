@@ -1,22 +1,25 @@
 """What the report shows of a run: each question that the run can answer, with its finding and its chart."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from tembo_sim import analysis
 from tembo_sim.analysis import words
-from tembo_sim.analysis.runs import is_mixed, is_policy_axis, played_cells
+from tembo_sim.analysis.runs import Run, Sample, is_mixed, is_policy_axis, played_cells
 from tembo_sim.engine.drawing import Picture
 from tembo_sim.experiment.results import Results
+from tembo_sim.experiment.summary import policy_shares
 from tembo_sim.report import answers, findings, overview
 from tembo_sim.report.charts import Chart
 from tembo_sim.report.maps import place_pictures
 from tembo_sim.report.sweep import chart_axes, varied_axes
 from tembo_sim.report.words import spoken
 
+QUICK_GAMES = 1_500_000
 _INTERVALS = "The ranges drawn are 95% intervals."
 
 
@@ -34,121 +37,124 @@ class Exhibit:
     pictures: Sequence[Picture] = ()
 
 
-def _averaged_over(results: Results, shown: Sequence[str]) -> str:
-    others = [spoken(axis) for axis in varied_axes(results) if axis not in shown]
+def _averaged_over(run: Run, shown: Sequence[str]) -> str:
+    others = [spoken(axis) for axis in varied_axes(run) if axis not in shown]
     return f"The chart averages over {words.listed(others)}." if others else ""
 
 
-def _means(results: Results, name: str, question: str, measure: str) -> Iterator[Exhibit]:
-    axes = chart_axes(results, measure)
+def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Exhibit]:
+    axes = chart_axes(run, measure)
     if axes:
-        chart = overview.mean_chart(results, axes, measure)
+        chart = overview.mean_chart(run, axes, measure)
         table = chart.table.drop("row", strict=False)
         reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
-        reading = words.sentences(reading, _averaged_over(results, axes))
+        reading = words.sentences(reading, _averaged_over(run, axes))
         yield Exhibit(name, question, findings.extremes(table), chart, table, reading)
-    if len(varied_axes(results)) > 2:
-        chart = overview.axes_chart(results, measure)
+
+
+def _settings(run: Run) -> Iterator[Exhibit]:
+    if len(varied_axes(run)) > 2:
+        chart = overview.axes_chart(run, "won" if run.experiment.game.cooperative else "turns")
         reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
         yield Exhibit(
             "settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading
         )
 
 
-def _win_rate(results: Results) -> Iterator[Exhibit]:
-    return _means(results, "win-rate", "How often does the team win?", "won")
+def _win_rate(run: Run) -> Iterator[Exhibit]:
+    return _means(run, "win-rate", "How often does the team win?", "won")
 
 
-def _length(results: Results) -> Iterator[Exhibit]:
-    return _means(results, "length", "How long is a game?", "turns")
+def _length(run: Run) -> Iterator[Exhibit]:
+    return _means(run, "length", "How long is a game?", "turns")
 
 
-def _comparison(results: Results) -> Iterator[Exhibit]:
-    if any(axis == "variant" or is_policy_axis(axis) for axis in varied_axes(results)):
-        table = analysis.compare(results)
+def _comparison(run: Run) -> Iterator[Exhibit]:
+    if any(axis == "variant" or is_policy_axis(axis) for axis in varied_axes(run)):
+        table = analysis.compare(run)
         chart = answers.compare_chart(table.filter(scope="overall"))
         reading = f"Both sides play the same deals, so the differences are paired. {_INTERVALS}"
         yield Exhibit("comparison", "Did the change matter?", analysis.describe_compare(table), chart, table, reading)
 
 
-def _causes(results: Results) -> Iterator[Exhibit]:
-    chart, cooperative = overview.causes_chart(results), results.experiment.game.cooperative
+def _causes(run: Run) -> Iterator[Exhibit]:
+    chart, cooperative = overview.causes_chart(run), run.experiment.game.cooperative
     if chart.table["outcome"].n_unique() >= (1 if cooperative else 2):
-        shown = [axis for axis in results.experiment.axes if axis in chart.table.columns]
+        shown = [axis for axis in run.experiment.axes if axis in chart.table.columns]
         stacked = "A bar's height is the share of games that were lost, so the space above it is the wins."
-        reading = words.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(results, shown))
+        reading = words.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(run, shown))
         question = "Why are games lost?" if cooperative else "How do games end?"
-        finding = findings.causes(results.experiment.game, chart.table, shown)
+        finding = findings.causes(run.experiment.game, chart.table, shown)
         yield Exhibit("causes", question, finding, chart, chart.table.drop("row", strict=False), reading)
 
 
-def _timing(results: Results) -> Iterator[Exhibit]:
-    chart, counts = overview.timing_chart(results), overview.lengths(results)
-    question = "When does each cause strike?" if results.experiment.game.cooperative else "When do games end?"
+def _timing(run: Run) -> Iterator[Exhibit]:
+    chart, counts = overview.timing_chart(run), overview.lengths(run)
+    question = "When does each cause strike?" if run.experiment.game.cooperative else "When do games end?"
     reading = "Each strip holds the games that ended in that way, in all cells together, on a scale of its own."
     yield Exhibit("timing", question, findings.timing(overview.typical_lengths(counts)), chart, counts, reading)
 
 
-def _loss_details(results: Results) -> Iterator[Exhibit]:
-    if results.experiment.game.insight.loss_details():
-        table = analysis.losses(results)
+def _loss_details(run: Run) -> Iterator[Exhibit]:
+    if run.experiment.game.insight.loss_details():
+        table = analysis.losses(run)
         chart = answers.losses_chart(table.filter(kind="detail"))
         yield Exhibit("losses", "What lies behind a loss?", analysis.describe_losses(table), chart, table, key=False)
 
 
-def _timeline(results: Results) -> Iterator[Exhibit]:
-    table = analysis.timeline(results)
+def _timeline(run: Run) -> Iterator[Exhibit]:
+    table = analysis.timeline(run)
     reading = f"This comes from the games whose moves were kept. A game leaves its line when it ends. {_INTERVALS}"
     finding, chart = analysis.describe_timeline(table), answers.timeline_chart(table)
     yield Exhibit("timeline", "How does a game unfold?", finding, chart, table, reading, key=False)
 
 
-def _places(results: Results) -> Iterator[Exhibit]:
-    table = analysis.places(results)
+def _places(run: Run) -> Iterator[Exhibit]:
+    table = analysis.places(run)
     reading = "Darker or larger is more often, in times a game, on each map's own scale."
     finding, chart = analysis.describe_places(table), answers.places_chart(table)
-    pictures = place_pictures(results.experiment, table)
+    pictures = place_pictures(run.experiment, table)
     yield Exhibit("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)
 
 
-def _ranking(results: Results) -> Iterator[Exhibit]:
-    if results.experiment.game.insight.rated in varied_axes(results):
-        table = analysis.ranking(results)
+def _ranking(run: Run) -> Iterator[Exhibit]:
+    if run.experiment.game.insight.rated in varied_axes(run):
+        table = analysis.ranking(run)
         reading = f"Easiest first, averaged over the other settings, with the published stars. {_INTERVALS}"
         finding, chart = analysis.describe_ranking(table), answers.ranking_chart(table)
         yield Exhibit("ranking", "Are the star ratings right?", finding, chart, table, reading)
 
 
-def _knobs(results: Results) -> Iterator[Exhibit]:
-    table = analysis.swept_knobs(results)
+def _knobs(run: Run) -> Iterator[Exhibit]:
+    table = analysis.swept_knobs(run)
     finding, chart = analysis.describe_swept_knobs(table), answers.effects_chart(table)
     yield Exhibit("knobs", "What is one step of a setting worth?", finding, chart, table)
 
 
-def _components(results: Results) -> Iterator[Exhibit]:
-    table = analysis.component_effects(results)
+def _components(run: Run) -> Iterator[Exhibit]:
+    table = analysis.component_effects(run)
     reading = f"Only what the deal decides is used, so these are causes. {_INTERVALS}"
     finding, chart = analysis.describe_component_effects(table), answers.effects_chart(table)
     yield Exhibit("components", "Which components swing the game?", finding, chart, table, reading)
 
 
-def _luck(results: Results) -> Iterator[Exhibit]:
-    table = analysis.luck(results)
+def _luck(run: Run) -> Iterator[Exhibit]:
+    table = analysis.luck(run)
     yield Exhibit("luck", "Skill or luck?", analysis.describe_luck(table), answers.luck_chart(table), table)
 
 
-def _seats(results: Results) -> Iterator[Exhibit]:
-    table = analysis.seats(results)
+def _seats(run: Run) -> Iterator[Exhibit]:
+    table = analysis.seats(run)
     reading = f"The black mark is an even share. {_INTERVALS}"
     finding, chart = analysis.describe_seats(table), answers.seats_chart(table)
     yield Exhibit("seats", "Are the seats fair?", finding, chart, table, reading)
 
 
-def _policies(results: Results) -> Iterator[Exhibit]:
-    mixed = {number: cell for number, cell in played_cells(results).items() if is_mixed(cell)}
+def _policies(run: Run) -> Iterator[Exhibit]:
+    mixed = {number: cell for number, cell in played_cells(run).items() if is_mixed(cell)}
     if not mixed:
         return
-    table = results.policy_shares().filter(pl.col("cell").is_in(list(mixed))).drop_nulls("win_share")
+    table = policy_shares(run.games, run.experiment).filter(pl.col("cell").is_in(list(mixed))).drop_nulls("win_share")
     if table.height:
         contexts = {number: words.labels_words(cell.labels) for number, cell in mixed.items()}
         table = table.with_columns(context=pl.col("cell").replace_strict(contexts, return_dtype=pl.String))
@@ -159,8 +165,8 @@ def _policies(results: Results) -> Iterator[Exhibit]:
         yield Exhibit("policies", "Which policy wins?", findings.strongest_policy(table), chart, table, reading)
 
 
-def _scores(results: Results) -> Iterator[Exhibit]:
-    table = analysis.spreads(results)
+def _scores(run: Run) -> Iterator[Exhibit]:
+    table = analysis.spreads(run)
     for measure, question in (("score", "What does the winner score?"), ("margin", "How close is it?")):
         if (part := table.filter(measure=measure)).height:
             reading = "The dot is the median, and four games in five lie within the bar."
@@ -169,22 +175,49 @@ def _scores(results: Results) -> Iterator[Exhibit]:
             )
 
 
-Question = Callable[[Results], Iterator[Exhibit]]
-_COOPERATIVE: tuple[Question, ...] = (_win_rate, _comparison, _causes, _timing, _ranking, _knobs, _luck, _loss_details)
-_COMPETITIVE: tuple[Question, ...] = (_policies, _seats, _comparison, _length, _timing, _causes, _scores, _luck)
-_SLOW: tuple[Question, ...] = (_timeline, _places, _components)  # they replay or deal games again
-_OF_DIFFERENCES = (_ranking, _knobs, _components)  # idle if every game is won, or none
+Question = Callable[[Run], Iterator[Exhibit]]
+_COOPERATIVE: list[Question] = [
+    _win_rate,
+    _settings,
+    _comparison,
+    _causes,
+    _timing,
+    _ranking,
+    _knobs,
+    _luck,
+    _loss_details,
+]
+_COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settings, _timing, _causes, _scores, _luck]
+_SLOW: list[Question] = [_timeline, _places, _components]  # they replay or deal games again
+_OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
+_OF_EVERY_GAME = {_win_rate, _length, _causes, _timing}
+
+
+def _questions(results: Results, full: bool) -> list[Question]:
+    cooperative = results.experiment.game.cooperative
+    questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + (_SLOW if full else [])
+    if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
+        return [question for question in questions if question not in _OF_DIFFERENCES]
+    return questions
+
+
+def _first_deals(results: Results) -> tuple[Run, str]:
+    """About QUICK_GAMES games of a larger run, and a sentence that says so."""
+    played = results.games.select(pl.max("deal")).collect(engine="streaming").item() + 1
+    deals = math.ceil(played * QUICK_GAMES / results.games_stored)
+    if deals >= played:
+        return results, ""
+    sample = Sample(results.experiment, results.games.filter(pl.col("deal") < deals), results)
+    return sample, f"To be quick, this uses each cell's first {words.counted(deals, 'deal')}; a --full report uses all."
 
 
 def exhibits(results: Results, *, full: bool = False) -> list[Exhibit]:
     if not results.games_stored:
         return []
-    cooperative = results.experiment.game.cooperative
-    questions = [*(_COOPERATIVE if cooperative else _COMPETITIVE), *(_SLOW if full else ())]
-    if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
-        questions = [question for question in questions if question not in _OF_DIFFERENCES]
+    sample = (results, "") if full else _first_deals(results)
     found: list[Exhibit] = []
-    for question in questions:
+    for question in _questions(results, full):
+        run, caveat = (results, "") if question in _OF_EVERY_GAME else sample
         with suppress(analysis.CannotAnswer):
-            found.extend(question(results))
+            found += (replace(shown, reading=words.sentences(shown.reading, caveat)) for shown in question(run))
     return found

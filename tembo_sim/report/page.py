@@ -22,6 +22,7 @@ from tembo_sim.report.typical import typical_games
 from tembo_sim.report.viewer import build_viewer
 from tembo_sim.report.words import amount, spoken
 
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _UNNAMED = "experiment"  # one that was given as a mapping
 
 
@@ -132,5 +133,7 @@ class Report:
             "total": summary.height,
             "partial": self.results.partial,
             "csv": _download(csv_bytes(summary), "text/csv"),
-            "xlsx": _download(workbook_bytes({"summary": summary}), "application/octet-stream"),
+            "xlsx": _download(workbook_bytes({"summary": summary}), _XLSX)
+            if summary.height <= cells.MOST_ROWS
+            else None,
         }

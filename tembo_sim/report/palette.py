@@ -6,10 +6,10 @@ from itertools import cycle
 from tembo_sim.engine.game import Game
 
 BLUE = "#1667a8"
-ORANGE = "#eeab2f"
+ORANGE = "#f2b53a"
 GREY = "#a9aeb3"
 GRID = "#e6e6e1"
-_OTHERS = (ORANGE, "#6b3a7d", "#d9541e", "#6cc0e5", "#0a7d64", "#dd92bb", "#33373b")
+_OTHERS = (ORANGE, "#502d5c", "#d4501c", "#86cdee", "#0a7d64", "#c77dad")
 MOST_SERIES = 1 + len(_OTHERS)
 
 

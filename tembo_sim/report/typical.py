@@ -13,10 +13,10 @@ _MOST_MOVES = 600  # a longer game would slow the report and swell it
 
 
 def typical_keys(results: Results) -> pl.DataFrame:
-    """`outcome`, `cell`, `deal`, `play` and `turns` of the kept game nearest to each outcome's median length."""
+    """`outcome`, `cell`, `deal`, `play` and `turns` of an early game near each outcome's median length."""
     games = results.games.select("outcome", *KEY, "turns")
     early = games.filter(pl.col("deal") < min(deals_kept(results.experiment), _MOST_DEALS))
-    # A cell's first game of each outcome is kept too, which finds the rare ones.
+    # These have their moves kept, and so has a cell's first game of each outcome, which finds the rare ones.
     first_deals = games.group_by("outcome", "cell").agg(pl.col("deal").min()).collect(engine="streaming")
     firsts = games.join(first_deals.lazy(), ["outcome", "cell", "deal"], how="semi").collect(engine="streaming")
     candidates = pl.concat(

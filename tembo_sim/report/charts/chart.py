@@ -97,9 +97,9 @@ class Chart:
         with _styled():
             figure = self.figure()
             # Left in place, the layout engine would make `savefig` draw everything twice.
-            if engine := figure.get_layout_engine():
+            if figure.axes and (engine := figure.get_layout_engine()):
                 engine.execute(figure)
-                figure.set_layout_engine(None)
+            figure.set_layout_engine(None)
             figure.savefig(buffer, format=kind, **options)
         return buffer.getvalue()
 

@@ -17,7 +17,8 @@ from tembo_sim.report.words import Unit, amount, spoken
 
 _SHADES = LinearSegmentedColormap.from_list("wins", ["#f6f4ea", "#cfe3e8", "#8cc0dd", BLUE, "#0b3560"])
 MOST_WRITTEN_COLUMNS, _MOST_ROWS = 9, 30
-_ROW_HEIGHT = 0.31
+_ROW_HEIGHT = 0.3
+_DENSE_ROWS = 12  # more than _MOST_ROWS are squeezed into the height of this many
 
 
 def heat_map(
@@ -46,7 +47,7 @@ def heat_map(
             mesh.set_clim(0, highest if 0 < highest < 0.25 else 1)
         if roomy:
             _write_values(axes, mesh, grid, unit)
-        step = math.ceil(len(rows) / _MOST_ROWS)
+        step = 1 if len(rows) <= _MOST_ROWS else math.ceil(len(rows) / _DENSE_ROWS)
         names = [shared.wrapped(row, 18) for row in rows[::step]]
         axes.set_yticks(range(0, len(rows), step), names)
         shared.category_ticks(axes, columns, shared.LETTERS_ACROSS - 6 - max(len(n.split("\n")[0]) for n in names))
@@ -56,7 +57,9 @@ def heat_map(
         scale.outline.set_visible(False)  # type: ignore[operator]
         shared.value_ticks(scale.ax.yaxis, unit, 4)
 
-    return Chart(title, table, 0.9 + _ROW_HEIGHT * min(max(len(rows), 4), _MOST_ROWS), draw)
+    return Chart(
+        title, table, 0.9 + _ROW_HEIGHT * (max(len(rows), 4) if len(rows) <= _MOST_ROWS else _DENSE_ROWS), draw
+    )
 
 
 def _write_values(axes: Axes, mesh: QuadMesh, grid: np.ndarray, unit: Unit) -> None:

@@ -13,7 +13,7 @@ from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
 from tembo_sim.report.words import Unit, amount, spoken
 
-MOST_ROWS = 40
+MOST_ROWS = 30
 _LABEL_LETTERS, _LABEL_LINES = 25, 3
 
 
@@ -35,9 +35,9 @@ def interval_chart(
     """A dot and a bar for each row, named by its `label`; rows with one label and different `group`s share a line.
 
     `reference` is an upright line, such as no difference or a fair share. `marks` names a column of values to set
-    beside the estimates, such as targets. Of more than MOST_ROWS labels, the first and the last are shown.
+    beside the estimates, such as targets. Of more than MOST_ROWS labels, the highest and the lowest are shown.
     """
-    shown, names = _ends(table, label)
+    shown, names = _ends(table, label, value)
     series = shared.series(shown, group, colours)
     named_by_rows = len(series) == 1 or (group == "outcome" and len(series) == len(names))
     legend = ({} if named_by_rows else shared.legend_of(group, series)) | ({spoken(marks): INK} if marks else {})
@@ -62,7 +62,7 @@ def interval_chart(
             axes.axvline(reference, color=MUTED, lw=1, ls=(0, (4, 3)), zorder=1)
         if shown.height < table.height:
             axes.axhline(MOST_ROWS / 2 - 0.5, color=MUTED, lw=0.8, ls=":")
-            axes.set_title(f"first and last {MOST_ROWS // 2} of {table[label].n_unique():,}", color=MUTED)
+            axes.set_title(f"highest and lowest {MOST_ROWS // 2} of {table[label].n_unique():,}", color=MUTED)
         axes.set_yticks(range(len(names)), texts, size=9.5)
         axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=value_label or spoken(value))
         if unit == "share":
@@ -76,10 +76,11 @@ def interval_chart(
     return Chart(title, table, 0.7 + row_height * max(2, len(names)) + shared.legend_height(list(legend)), draw)
 
 
-def _ends(table: pl.DataFrame, label: str) -> tuple[pl.DataFrame, list[Any]]:
+def _ends(table: pl.DataFrame, label: str, value: str) -> tuple[pl.DataFrame, list[Any]]:
     names = shared.distinct(table, label)
     if len(names) <= MOST_ROWS:
         return table, names
+    names = shared.distinct(table.sort(pl.col(value).mean().over(label), descending=True, maintain_order=True), label)
     names = names[: MOST_ROWS // 2] + names[-MOST_ROWS // 2 :]
     return table.filter(pl.col(label).is_in(names, nulls_equal=True)), names
 

@@ -1,0 +1,133 @@
+"""The pages in a real browser. Every test fails on a console error, a dialog or a request for another file."""
+
+import os
+import shutil
+
+import openpyxl
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tembo_sim.report import replay_page, write_report
+from tests.report.hostile import HOSTILE
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="chromium is not on the PATH")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    assert CHROMIUM, "CI needs chromium on the PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        page = browser.new_page(offline=True)
+        trouble = []
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+        yield page, trouble
+        browser.close()
+
+
+@pytest.fixture
+def visit(tab):
+    page, trouble = tab
+    trouble.clear()
+
+    def go(path, width=1200):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto("about:blank")
+        page.goto(path.as_uri())
+        return page
+
+    yield go
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def report(hostile):
+    return write_report(hostile)
+
+
+@pytest.fixture(scope="module")
+def replays(savanna, tmp_path_factory):
+    games = [savanna.replay(0, 0), savanna.replay(1, 1)]
+    path = tmp_path_factory.mktemp("replay") / "replay.html"
+    path.write_text(replay_page(games), encoding="ascii")
+    return games, path
+
+
+def test_users_names_stay_text(visit, report):
+    page = visit(report)
+    assert page.locator("#table td:first-child").all_text_contents() == HOSTILE
+    expect(page.locator("header")).to_contain_text(HOSTILE[0])
+    expect(page.locator(".viewer-about")).to_contain_text(HOSTILE[0])
+    assert page.locator("img").count() == 0
+
+
+def test_the_report_links_a_game_for_each_outcome(visit, report):
+    page = visit(report)
+    for link, outcome in zip(page.locator(".outcomes a").all(), ["won", "fell short", "bust"], strict=True):
+        link.click()
+        expect(page.locator("#viewer")).to_be_in_viewport()
+        page.locator("#viewer li").last.click()
+        expect(page.locator(".viewer-table")).to_contain_text(f"Game over: {outcome}")
+
+
+def test_the_table_sorts_by_number(visit, report, hostile):
+    page = visit(report)
+    page.get_by_role("button", name="win rate").click()
+    expected = hostile.summary().sort("win_rate")["variant"].to_list()
+    assert page.locator("#table td:first-child").all_text_contents() == expected != HOSTILE
+
+
+def test_charts_and_the_table_download(visit, report, hostile, tmp_path):
+    page = visit(report)
+
+    def saved(within, name):
+        with page.expect_download() as download:
+            page.locator(within).get_by_text(name, exact=True).click()
+        download.value.save_as(path := tmp_path / download.value.suggested_filename)
+        return path
+
+    assert saved("#causes", "PNG").read_bytes().startswith(b"\x89PNG")
+    assert "Causes of loss by variant" in saved("#causes", "SVG").read_text(encoding="utf-8")
+    assert pl.read_csv(saved("#table", "CSV"))["win_rate"].equals(hostile.summary()["win_rate"])
+    assert set(HOSTILE) <= {
+        value for row in openpyxl.load_workbook(saved("#table", "xlsx")).active.values for value in row
+    }
+
+
+def test_the_pages_fit_a_phone(visit, report, replays):
+    for path in (report, replays[1]):
+        assert visit(path, width=360).evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_viewer_steps_by_key_slider_and_button(visit, replays):
+    (game, other), path = replays
+    page, positions, last = visit(path), game.positions(), len(game.moves)
+    words = game.match.game.notation.move_words
+
+    def expect_move(number):
+        expect(page.locator("output")).to_have_text(f"{number} / {last}")
+        expect(page.locator(".viewer-words")).to_have_text(words(positions[number - 1], game.moves[number - 1]))
+        cards = game.match.game.views.view(positions[number], 0).cards_left
+        expect(page.locator(".viewer-table")).to_contain_text(f"Deck{cards} cards")
+
+    for key in ("ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect_move(2)
+    page.get_by_role("slider").fill("7")
+    page.keyboard.press("ArrowRight")
+    expect_move(8)
+    page.get_by_role("button", name="Previous move").click()
+    expect_move(7)
+    page.get_by_role("slider").fill(str(last - 1))
+    page.get_by_role("button", name="Play").click()
+    expect_move(last)
+    expect(page.locator(".viewer-play")).to_have_text("Play")
+    page.get_by_role("combobox").select_option(index=1)
+    expect(page.locator("output")).to_have_text(f"0 / {len(other.moves)}")
