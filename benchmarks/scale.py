@@ -40,7 +40,6 @@ def stored_run(document: Document, folder: str, jobs: int = 2, scheduler: str | 
 
     from tembo_sim.experiment.progress import Monitor
     from tembo_sim.experiment.reading import build_experiment
-    from tembo_sim.experiment.results import Results
     from tembo_sim.experiment.running import run_experiment
 
     class Clock(Monitor):
@@ -56,7 +55,7 @@ def stored_run(document: Document, folder: str, jobs: int = 2, scheduler: str | 
 
     pa.array([0])  # imports are a fixed cost, which belongs to start-up
     clock = Clock()
-    results: Results = run_experiment(build_experiment(document), folder, jobs, progress=clock, scheduler=scheduler)
+    results = run_experiment(build_experiment(document), folder, jobs, progress=clock, scheduler=scheduler)
     seconds, cpu = time.perf_counter() - clock.started, time.process_time() - clock.cpu
     sizes = [path.stat().st_size for path in Path(folder).glob("*/*.parquet")]
     counts = {"games": results.games_stored, "cells": len(results.experiment.cells), "chunks": clock.chunks}
@@ -227,7 +226,7 @@ def cluster(folder: Path, size: float) -> None:
             sizes = measure(traffic, document, games)
             chunk = f"{games:,} games, {sizes['out'] / 1000:,.0f} kB out, {sizes['back'] / 1000:,.0f} kB back"
             say(f"cluster, {name}, a mean chunk", f"{chunk}, {1000 * run['cpu'] / run['chunks']:.1f} ms of client")
-            say("  worker threads that would keep one client core busy", f"{run['seconds'] / run['cpu']:,.0f}")
+            say("  threads that one client could feed, its polling included", f"{run['seconds'] / run['cpu']:,.0f}")
 
 
 def main() -> None:
@@ -241,6 +240,7 @@ def main() -> None:
         name, *arguments = json.loads(options.child)
         print(json.dumps(globals()[name](*arguments)))
         return
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as folder:
         for name in options.only or sections:
             sections[name](Path(folder), options.size)

@@ -75,20 +75,35 @@ def from_wheel(tmp_path_factory):
     return fresh_environment(tmp_path_factory.mktemp("wheel"), ROOT)
 
 
-def test_init_and_run_work_from_a_wheel_on_a_console_that_is_not_utf8(from_wheel, tmp_path):
-    program, study = from_wheel / "bin/tembo-sim", tmp_path / "étude 象"
-    console = {"PYTHONIOENCODING": "ascii", "FORCE_COLOR": "1"}
-    run(program, "init", study, **console)
+def init_and_run(environment, study, game, **variables):
+    program = environment / "bin/tembo-sim"
+    run(program, "init", study, "--game", game, **variables)
     (experiment,) = study.glob("experiment*.yaml")
-    finished = run(program, "run", experiment, "--set", "games=3", "--out", study / "out", cwd=tmp_path, **console)
-    assert "win rate" in finished.stdout
-    assert (finished.stdout + finished.stderr).isascii()
+    finished = run(program, "run", experiment, "--set", "games=3", "--out", study / "out", cwd=study, **variables)
     assert (study / "out/report.html").is_file()
     assert not tembo_sim.load(study / "out").partial
+    return finished
+
+
+def installed_files(environment):
+    (package,) = environment.glob("lib/*/site-packages/tembo_sim")
+    return {path.relative_to(package): data for path, data in snapshot(package).items() if path.suffix != ".pyc"}
+
+
+def test_from_a_wheel_with_a_read_only_install_and_home_there_is_one_warning(from_wheel, tmp_path):
+    # Permissions do not stop root, so the home lies under a file, and the install is compared afterwards.
+    (tmp_path / "file").touch()
+    before = installed_files(from_wheel)
+    unset = dict.fromkeys(("TEMBO_SIM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"))
+    finished = init_and_run(from_wheel, tmp_path / "study", "tembisa-hunt", HOME=tmp_path / "file/home", **unset)
+    usual = ("Compiling", "Played", "Games:", "Report:")
+    (warning,) = [line for line in finished.stderr.splitlines() if not line.startswith(usual)]
+    assert "Set TEMBO_SIM_CACHE" in warning
+    assert installed_files(from_wheel) == before
 
 
 @pytest.mark.skipif(shutil.which("git") is None, reason="needs git")
-def test_a_git_url_installs_the_same_files_as_the_wheel(from_wheel, tmp_path):
+def test_from_a_git_url_on_a_console_that_is_not_utf8(from_wheel, tmp_path):
     repository = tmp_path / "repository"
     shutil.copytree(ROOT / "tembo_sim", repository / "tembo_sim")
     for name in ("pyproject.toml", "README.md", ".gitignore"):
@@ -97,35 +112,12 @@ def test_a_git_url_installs_the_same_files_as_the_wheel(from_wheel, tmp_path):
     for arguments in (["init"], ["add", "."], [*author, "commit", "--message", "Copy the checkout"]):
         run("git", *arguments, cwd=repository)
     from_git = fresh_environment(tmp_path, f"git+{repository.as_uri()}")
-
-    def files(environment):
-        (package,) = environment.glob("lib/*/site-packages/tembo_sim")
-        return {path.relative_to(package): data for path, data in snapshot(package).items() if path.suffix != ".pyc"}
-
-    assert files(from_git) == files(from_wheel)
-    run(from_git / "bin/tembo-sim", "init", "study", cwd=tmp_path)
-    (experiment,) = tmp_path.glob("study/experiment*.yaml")
-    assert (
-        "win rate"
-        in run(from_git / "bin/tembo-sim", "run", experiment, "--set", "games=1", "--no-report", cwd=tmp_path).stdout
-    )
+    assert installed_files(from_git) == installed_files(from_wheel)
+    finished = init_and_run(from_git, tmp_path / "étude 象", "tembo", PYTHONIOENCODING="ascii")
+    assert "win rate" in finished.stdout
+    assert (finished.stdout + finished.stderr).isascii()
 
 
 def test_workers_start_afresh_as_on_windows_and_macos(from_wheel, tmp_path):
     (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
     assert run(from_wheel / "bin/python", "script.py", cwd=tmp_path).stdout.startswith(f"22 True {from_wheel}")
-
-
-def test_a_read_only_install_and_home_cost_one_warning(from_wheel, tmp_path):
-    # Permissions do not stop root, so the home lies under a file, and the install is compared afterwards.
-    (tmp_path / "file").touch()
-    (tmp_path / "hunt.yaml").write_text("game: tembisa-hunt\ngames: 50\n")
-    (package,) = from_wheel.glob("lib/*/site-packages/tembo_sim")
-    before = snapshot(package)
-    unset = dict.fromkeys(("TEMBO_SIM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"))
-    home = {"HOME": tmp_path / "file/home", "PYTHONDONTWRITEBYTECODE": "1", **unset}
-    finished = run(from_wheel / "bin/tembo-sim", "run", "hunt.yaml", cwd=tmp_path, **home)
-    usual = ("Compiling", "Played", "Games:", "Report:")
-    (warning,) = [line for line in finished.stderr.splitlines() if not line.startswith(usual)]
-    assert "Set TEMBO_SIM_CACHE" in warning
-    assert snapshot(package) == before

@@ -136,10 +136,11 @@ def test_a_changed_policy_is_mentioned_only_where_it_is_used(tmp_path):
 def test_a_replay_is_checked_against_its_row(tmp_path, deal):
     results = run_experiment(toy(), tmp_path)
     (part,) = take_inventory(tmp_path).parts
-    wrong, moves = rows_of(results).with_columns(pl.col("points") + 1), pl.read_parquet(part.moves)
+    assert results.replay(0, deal).kept == (deal == 0)
+    wrong = rows_of(results).with_columns(pl.col("points") + 1)
     part.games.unlink()
     (tmp_path / ".work/staging").mkdir()
-    write_part(tmp_path, part.number, part.spans, wrong.to_arrow(), moves.clear().to_arrow())
+    write_part(tmp_path, part.number, part.spans, wrong.to_arrow(), moves=[])
     with pytest.raises(InputError, match=r"does not replay as it was stored: points was \d+ and is now"):
         tembo_sim.load(tmp_path).replay(0, deal)
 

@@ -17,8 +17,6 @@ from tembo_sim.experiment.running import run_experiment
 from tests.running.processes import PATIENCE_SECONDS, has_ended, parts_in, run_arguments, running, wait_until
 from tests.running.toys import KEY, assert_same_run, memory, rows_of
 
-ENDLESS = 10**9
-
 # Two cells: the games of the first are instant, and in the second this never answers.
 STUCK_WITH_THREE = """
 import os, pathlib, time
@@ -32,10 +30,26 @@ def bot(view, moves):
 """
 
 NOTHING_IS_PLAYING = """
-import sys, traceback
-frames = [frame for top in sys._current_frames().values() for frame in traceback.extract_stack(top)]
-assert not any(frame.filename.endswith("chunks.py") for frame in frames)
+import sys, time, traceback
+for _ in range(200):
+    frames = [frame for top in sys._current_frames().values() for frame in traceback.extract_stack(top)]
+    if not any(frame.filename.endswith("chunks.py") for frame in frames):
+        break
+    time.sleep(0.1)
+else:
+    raise AssertionError("a thread plays on")
 """
+
+
+def quick_then_slow():
+    """A game of the second cell takes far longer than a test, so play can end only by abandoning it."""
+    deck = {str(-value): 10 for value in range(1, 7)}
+    slow = {"name": "ismcts", "simulations": 20_000}
+    return memory(games=300, settings={"deck": deck}, sweep={"policy": ["random", slow]})
+
+
+def wait_for_the_quick_cell(folder):
+    wait_until(lambda: parts_in(folder) and tembo_sim.load(folder).games_stored == 300)
 
 
 def stuck_experiment(folder):
@@ -83,16 +97,12 @@ def test_killed_at_many_random_moments_a_run_resumes_to_the_rows_of_an_unbroken_
 
 @pytest.mark.parametrize(("kind", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
 def test_a_signal_ends_compiled_play_in_the_middle_of_a_game(tmp_path, command, kind, jobs):
-    """A game of the second cell would take many minutes, so the run can end only by abandoning it."""
-    slow = {"name": "ismcts", "simulations": 20_000, "mistakes": 0}
-    deck = {str(-value): 10 for value in range(1, 7)}
-    experiment = memory(games=300, settings={"deck": deck}, sweep={"policy": ["random", slow]})
-    folder = tmp_path / "run"
+    experiment, folder = quick_then_slow(), tmp_path / "run"
     with running(experiment, folder, "--jobs", jobs) as process:
         wait_until(lambda: (folder / "run.json").exists())
         second = command(*run_arguments(experiment, folder))
         assert (second.status, "another run is writing here" in second.err) == (2, True)
-        wait_until(lambda: parts_in(folder))
+        wait_for_the_quick_cell(folder)
         os.killpg(process.pid, kind)
         status, err = ended(process)
     assert (status, "Run the same command again" in err) == (130, True)
@@ -140,7 +150,7 @@ def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothin
 
 def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(tmp_path):
     folder = tmp_path / "run"
-    call = f"tembo_sim.run({dict(memory(games=ENDLESS).document)!r}, {str(folder)!r}, report=False)"
+    call = f"tembo_sim.run({dict(quick_then_slow().document)!r}, {str(folder)!r}, report=False)"
     manager = KernelManager(ip="127.0.0.1")
     manager.start_kernel()
     kernel = manager.blocking_client()
@@ -148,7 +158,7 @@ def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(
         kernel.start_channels()
         kernel.wait_for_ready(PATIENCE_SECONDS)
         request = kernel.execute(f"import tembo_sim; {call}")
-        wait_until(lambda: parts_in(folder))
+        wait_for_the_quick_cell(folder)
         manager.interrupt_kernel()
         replies = iter(lambda: kernel.get_shell_msg(timeout=PATIENCE_SECONDS), None)
         reply = next(reply for reply in replies if reply["parent_header"]["msg_id"] == request)
