@@ -12,7 +12,7 @@ from numba.core.registry import CPUDispatcher
 from numba.core.types.misc import unliteral
 
 from tembo_sim.engine.cache import cache_for, in_package
-from tembo_sim.engine.linking import KernelCompiler
+from tembo_sim.engine.linking import EntryCompiler, KernelCompiler
 from tembo_sim.engine.records import record_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,6 +39,10 @@ class _Kernel(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Otherwise each literal and each width of integer would compile the function once more.
         return super().get_call_template([_widened(a) for a in args], {k: _widened(a) for k, a in kws.items()})
+
+    def __reduce__(self) -> Any:
+        # The package's own go by name; a user's is compiled again where it arrives.
+        return self.py_func.__qualname__ if in_package(self.py_func) else (kernel, (self.py_func,))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         raise TypeError(f"{self.py_func.__name__} is a kernel: call it from compiled code, or through an Entry")
@@ -90,7 +94,8 @@ class Entry:
     def _compiled(self) -> Any:
         returns, *arguments = map(_numba_type, self._declared)
         signature = returns(*arguments)
-        dispatcher = CPUDispatcher(self.function, targetoptions=_options(self.function) | {"nogil": True})
+        options = _options(self.function) | {"nogil": True}
+        dispatcher = CPUDispatcher(self.function, targetoptions=options, pipeline_class=EntryCompiler)
         with global_compiler_lock:
             dispatcher._cache = cache_for(self.function)
             cached = dispatcher._cache.load_overload(signature, dispatcher.targetctx)

@@ -37,6 +37,7 @@ def check_policy(game: Game, spec: PolicySpec) -> None:
     game.restriction_mask(parameters.never)
     if isinstance(parameters, SearchParameters):
         rollout_policy(game, parameters.rollouts)
+    policy_of(game, spec).check_files(spec.files)
 
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:

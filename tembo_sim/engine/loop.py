@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.compiling import Entry, Record, kernel
 from tembo_sim.engine.player import NO_MOVE, PLAYER, decide, start_player
-from tembo_sim.engine.pointers import Address, clear_bytes, copy_bytes, read_flag, record_at, record_dtype
+from tembo_sim.engine.pointers import Address, call_int, clear_bytes, copy_bytes, read_flag, record_at, record_dtype
 from tembo_sim.engine.rules import (
     ANY_MOVES,
     BOUND_RULES,
@@ -57,6 +57,8 @@ def open_game(rules: Record, opening: Record, seed: int, deal: int, state: Addre
 @kernel
 def _play_game(chunk: Record, rules: Record, game: Record) -> int:
     moves = record_at(ANY_MOVES, chunk.moves)
+    log, room = chunk.log + 4 * game.log_end, chunk.log_capacity - game.log_end
+    game.log_end += call_int(rules.play_forced, (rules.tables, chunk.state, log, room))
     while True:
         seat = seat_to_move(rules, chunk.state)
         if seat == GAME_OVER:

@@ -34,7 +34,7 @@ def aligned_zeros(count: int, dtype: np.dtype | type) -> np.ndarray:
 
 def address(array: np.ndarray) -> Address:
     """Where an array's data lies. The caller keeps the array alive for as long as the address is in use."""
-    return array.__array_interface__["data"][0]
+    return array.ctypes.data
 
 
 def _as_integer(context: Any, builder: Any, value: Any, value_type: Any) -> Any:

@@ -64,6 +64,7 @@ class CompiledPolicy:
     memory_size: int = 0
     scratch_size: int = 0
     blind: bool = False  # it never looks at the view, so none is made
+    refers_to: Any = None  # what `parameters` holds addresses of, to keep it alive
 
 
 def choose_entry(function: Callable[..., Any], rules: Rules) -> Entry:
@@ -80,7 +81,6 @@ class BuiltinPolicy:
     """A compiled policy that a game offers by name."""
 
     summary: ClassVar[str]
-    searches: ClassVar[bool] = False  # and so is slow enough that questions give it fewer games
     parameters_model: ClassVar[type[PolicyParameters]] = PolicyParameters
     file_parameters: ClassVar[tuple[str, ...]] = ()  # those whose value is the path of a file
 
@@ -92,6 +92,9 @@ class BuiltinPolicy:
     ) -> np.ndarray | None:
         """How well it likes each of these move codes in a view, higher being better; None if it only chooses."""
         return None
+
+    def check_files(self, files: Mapping[str, bytes]) -> None:
+        """Raise InputError if a file that a parameter names is of no use."""
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         """A sentence for each way in which the set-up lies outside what the policy was made for."""

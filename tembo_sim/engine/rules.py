@@ -22,7 +22,7 @@ def moves_dtype(capacity: int) -> np.dtype:
 
 ANY_MOVES = moves_dtype(2**20)  # how code that serves every game sees a list, whatever its real capacity
 
-_FUNCTIONS = ("deal", "seat", "legal", "apply", "observe", "sample", "result", "write_row", "tags")
+_FUNCTIONS = ("deal", "seat", "legal", "apply", "observe", "sample", "result", "write_row", "tags", "play_forced")
 
 # A game bound to its tables, as compiled code holds it.
 BOUND_RULES = record_dtype(
@@ -38,6 +38,10 @@ def _no_tags(tables: Record, state: Record, move: Move) -> int:
     return 0
 
 
+def _nothing_forced(tables: Record, state: Record, log: Address, room: int) -> int:
+    return 0
+
+
 class Rules:
     """A game's record layouts and rule functions. Each function's first argument is its tables, which none changes.
 
@@ -50,6 +54,9 @@ class Rules:
     result(tables, state, seat) -> float the seat's share of the win in a finished game, 0 to 1; 0 if nobody won
     write_row(tables, state, row)        fill the game's columns from a finished game
     tags(tables, state, move) -> int     optional: bit n is set if the move falls under the game's n-th restriction
+    play_forced(tables, state, log, room) -> int
+                                         optional, for speed: play the opening moves that leave no choice, at most
+                                         `room` of them, write their codes (int32) at `log` and return their number
     """
 
     def __init__(
@@ -68,6 +75,7 @@ class Rules:
         result: Callable[..., Any],
         write_row: Callable[..., Any],
         tags: Callable[..., Any] = _no_tags,
+        play_forced: Callable[..., Any] = _nothing_forced,
     ) -> None:
         self.tables_dtype, self.state_dtype, self.moves_dtype, self.row_dtype = tables, state, moves, row
         self.deal = Entry(deal, None, tables, state, int)
@@ -79,6 +87,7 @@ class Rules:
         self.result = Entry(result, float, tables, state, int)
         self.write_row = Entry(write_row, None, tables, state, row)
         self.tags = Entry(tags, int, tables, state, int)
+        self.play_forced = Entry(play_forced, int, tables, state, int, int)
 
     def bind(self, tables: Address, seats: int) -> np.ndarray:
         """One BOUND_RULES record. This is what compiles the game, or loads it from the cache."""

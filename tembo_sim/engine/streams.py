@@ -9,6 +9,7 @@ from typing import Any
 
 from tembo_sim.engine.bits import shift_right, wrapping_add, wrapping_multiply
 from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.vectors import count_below
 
 Key = int
 
@@ -76,11 +77,14 @@ def shuffle_rank(key: Key, component: int, item: int) -> int:
 @kernel
 def sort_ranks(ranks: Any, count: int, items: Any, start: int) -> None:
     """Write the items of the first `count` ranks, in shuffled order, to `items[start:]`."""
-    # Counting the smaller ranks has no branch to mispredict and vectorises, so it beats a sort at a deck's size.
+    # Counting the smaller ranks has no branch to mispredict, so it beats a sort at a deck's size.
+    whole = count & -8
     for index in range(count):
         rank = ranks[index]
         place = 0
-        for other in range(count):
+        for start_of_eight in range(0, whole, 8):
+            place += count_below(ranks, start_of_eight, rank)
+        for other in range(whole, count):
             place += ranks[other] < rank
         items[start + place] = rank & 255
 

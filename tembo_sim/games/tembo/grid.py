@@ -16,7 +16,7 @@ from tembo_sim.games.tembo.limits import MAX_BOARDS, MAX_MAP_SIDE, MAX_SAVANNA_C
 
 MARGIN = 3
 ROW_STEP = 64
-ROWS = 3 * MAX_MAP_SIDE + 2 * MARGIN
+ROWS = 3 * MAX_MAP_SIDE + 2 * MARGIN + 8  # so that eight rows can be read from just below any cell
 CELLS = ROWS * ROW_STEP
 
 SAVANNA_AREAS = 4 * MAX_BOARDS

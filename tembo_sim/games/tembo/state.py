@@ -163,5 +163,5 @@ STATE_SIZE = STATE.itemsize
 
 _SPACES = 9 * SAVANNA_AREAS + 4
 _BUILDS_A_CARD = 4 * (SAVANNA_AREAS - MAX_BOARDS) * (MAX_PLAYERS - 1)
-MAX_MOVES = MAX_HAND * (_BUILDS_A_CARD + 5 * _SPACES) + _SPACES + 3
+MAX_MOVES = MAX_HAND * (_BUILDS_A_CARD + 5 * _SPACES) + _SPACES + 3 + 8  # the list is written eight at a time
 MOVES = moves_dtype(MAX_MOVES)

@@ -2,7 +2,11 @@
 
 from tembo_sim.engine.bits import lowest_bit
 from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import record_dtype
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.vectors import copy_eight, eight_from, nonzero_lanes, store
 from tembo_sim.games.tembo.grid import ROW_STEP, bit_of, row_of
+from tembo_sim.games.tembo.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.moves import (
     BUILD,
     DISCARD,
@@ -19,7 +23,7 @@ from tembo_sim.games.tembo.moves import (
     TOKEN_ROTATE,
     encode,
 )
-from tembo_sim.games.tembo.rules.herd import is_rough
+from tembo_sim.games.tembo.rules.herd import has_room, is_rough
 from tembo_sim.games.tembo.rules.placing import rough_price
 from tembo_sim.games.tembo.rules.supply import placeable
 from tembo_sim.games.tembo.state import (
@@ -32,6 +36,8 @@ from tembo_sim.games.tembo.state import (
     STEPPING,
     TAKE,
 )
+
+_EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
 
 
 @kernel
@@ -49,8 +55,8 @@ def _add(moves: Record, count: int, move: int) -> int:
 @kernel
 def _add_again(moves: Record, count: int, start: int, length: int, difference: int) -> int:
     """Repeat a stretch of the list for another card, facing or kind."""
-    for index in range(length):
-        moves.code[count + index] = moves.code[start + index] + difference
+    for index in range(0, length, 8):  # what runs over the end is overwritten or never read
+        copy_eight(moves.code, count + index, start + index, difference)
     return count + length
 
 
@@ -68,21 +74,28 @@ def _add_spaces(state: Record, moves: Record, count: int, move: int, rough_too: 
 @kernel
 def _add_footprints(state: Record, moves: Record, count: int, move: int, shape: Record, rough_allowed: int) -> int:
     """P1, P2: `move` wherever the shape fits and touches the herd, on at most `rough_allowed` rough spaces."""
-    for top in range(max(0, state.near_top - shape.height + 1), state.near_bottom + 1):
-        fits, touches = -1, 0
+    top = max(0, state.near_top - shape.height + 1)
+    while top <= state.near_bottom:  # eight rows at a time
+        fits = eight_from(state.empty, top) | -1
+        touches = fits & 0
         for index in range(shape.size):
             row, shift = top + row_of(shape.offset[index]), bit_of(shape.offset[index])
-            fits &= state.empty[row] >> shift
-            touches |= state.near[row] >> shift
-        fits &= touches
-        while fits:
-            corner = top * ROW_STEP + lowest_bit(fits)
-            fits &= fits - 1
+            fits = fits & eight_from(state.empty, row) >> shift
+            touches = touches | eight_from(state.near, row) >> shift
+        found = local_record(_EIGHT_ROWS)
+        store(found.rows, (), fits & touches)
+        lines = nonzero_lanes(fits & touches)
+        while lines:
+            line = lowest_bit(lines)
+            corner = (top + line) * ROW_STEP + lowest_bit(found.rows[line])
+            found.rows[line] &= found.rows[line] - 1
+            lines ^= (found.rows[line] == 0) << line
             rough = 0
             for index in range(shape.size):
                 rough += is_rough(state, corner + shape.offset[index])
             moves.code[count] = move + corner
             count += rough <= rough_allowed
+        top += 8
     return count
 
 
@@ -108,15 +121,15 @@ def _add_placements(tables: Record, state: Record, moves: Record, count: int, ca
 @kernel
 def _add_build_sites(tables: Record, state: Record, moves: Record, count: int, move: int) -> int:
     """B1: `move` on each unbuilt area, once for each seat that its bonus may choose."""
-    areas = state.unbuilt
+    areas, seat, others = state.unbuilt, state.seat, tables.players - 1
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
-        chooses = ((state.bonus[area] == OTHER) | (state.bonus[area] == TAKE)) & (tables.players > 1)
+        chooses = ((state.bonus[area] == OTHER) | (state.bonus[area] == TAKE)) & (others > 0)
         # All are written and some counted, which spares a branch that no predictor can learn.
-        for other in range(max(1, tables.players - 1)):
-            moves.code[count + other] = move + encode(0, 0, area, 0, (other + (other >= state.seat)) * chooses)
-        count += tables.players - 1 if chooses else 1
+        for other in range(MAX_PLAYERS - 1):
+            moves.code[count + other] = move + encode(0, 0, area, 0, (other + (other >= seat)) * chooses)
+        count += 1 + (others - 1) * chooses
     return count
 
 
@@ -165,12 +178,12 @@ def _add_token_moves(state: Record, moves: Record, count: int) -> int:
 @kernel
 def _list_turn(tables: Record, state: Record, moves: Record) -> int:
     """T1."""
-    count = _add_builds(tables, state, moves)
+    count, can_place = _add_builds(tables, state, moves), placeable(state) > 0 and has_room(state)
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
         if card == MATRIARCH_CARD:
             count = _add_matriarch_moves(state, moves, count)
-        elif placeable(state) > 0:
+        elif can_place:
             count = _add_placements(tables, state, moves, count, card, _facings(tables, state, card))
     if count == 0:  # T4
         for index in range(state.hand_count[state.seat]):
