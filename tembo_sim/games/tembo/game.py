@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tembo_sim.engine.game import Game, Outcome
+from tembo_sim.engine.policy import BuiltinPolicy
 from tembo_sim.engine.settings import Setup
 from tembo_sim.games.tembo.checks import check_setup
 from tembo_sim.games.tembo.columns import COLUMNS, STARVED_BY
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from tembo_sim.engine.editing import Editor
     from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.training import Trainer
     from tembo_sim.engine.views import Views
 
 
@@ -40,6 +42,9 @@ class Tembo(Game):
     columns = COLUMNS
     rules = RULES
     restrictions = RESTRICTIONS
+    default_policy = "skilled"
+    ladder = ("random", "novice", "skilled", "expert")
+    rollout_policy = "novice"
 
     def tables(self, setup: Setup) -> np.ndarray:
         return build_tables(setup)
@@ -52,6 +57,17 @@ class Tembo(Game):
 
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}
+
+    def own_policies(self) -> Mapping[str, BuiltinPolicy]:
+        from tembo_sim.games.tembo.bots.policies import POLICIES
+
+        return POLICIES
+
+    @property
+    def trainer(self) -> "Trainer":
+        from tembo_sim.games.tembo.learning.trainer import TemboTrainer
+
+        return TemboTrainer()
 
     @property
     def notation(self) -> "Notation":

@@ -8,6 +8,7 @@ from typing import Any
 from tembo_sim.engine.match import Position
 from tembo_sim.engine.rules import Move
 from tembo_sim.engine.views import Views
+from tembo_sim.games.tembo.bots.features import MOVE_FEATURES
 from tembo_sim.games.tembo.grid import (
     BOARD_FACES,
     CARD_FACES,
@@ -168,6 +169,7 @@ def _area(seen: Position, area: int) -> Area:
 
 
 class TemboViews(Views):
+    move_features = MOVE_FEATURES
     position_features = POSITION_FEATURES
 
     def view(self, seen: Position, seat: int) -> TemboView:

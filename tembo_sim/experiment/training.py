@@ -1,0 +1,66 @@
+"""Refit a game's learned policy to an experiment's cells."""
+
+import os
+from pathlib import Path
+
+import joblib
+
+from tembo_sim.engine.compiling import on_compile
+from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.training import Trainer, TrainingProgress
+from tembo_sim.experiment.plan import Experiment
+from tembo_sim.experiment.progress import monitor_for
+
+_REPORTS = 10
+
+
+def trainer_of(experiment: Experiment) -> Trainer:
+    trainer = experiment.game.trainer
+    if trainer is None:
+        raise InputError(f"{experiment.game.name} has no learned policy, so there is nothing to train")
+    return trainer
+
+
+def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
+    if path.suffix.lower() != suffix:
+        raise InputError(f"the file's name must end in {suffix}, so that `policy:` knows it", str(path))
+    if path.is_dir() or (path.exists() and not overwrite):
+        raise InputError("this is there already: name another with --out, or add --overwrite", str(path))
+    if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+        raise InputError("its folder is missing or cannot be written to", str(path))
+
+
+def train_policy(
+    experiment: Experiment,
+    path: Path,
+    *,
+    games: int | None = None,
+    jobs: int | None = None,
+    overwrite: bool = False,
+    progress: bool = False,
+) -> None:
+    """Start from the weights that the experiment's policy names, or else from the shipped ones."""
+    trainer, monitor = trainer_of(experiment), monitor_for(progress)
+    _check_target(path, trainer.suffix, overwrite)
+    planned, said = games or trainer.default_games, 0
+    named = (spec.files.get(trainer.parameter) for cell in experiment.cells for spec in cell.policies)
+
+    def report(now: TrainingProgress) -> None:
+        nonlocal said
+        monitor.advance(now.games, planned)
+        if now.games * _REPORTS // planned > said:
+            said = now.games * _REPORTS // planned
+            monitor.say(f"After {now.games:,} games it wins {now.win_rate:.1%} of those it trains on.")
+
+    setups, start = [cell.setup for cell in experiment.cells], next(filter(None, named), None)
+    try:
+        with on_compile(monitor.compiling):
+            content = trainer.train(setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, report)
+    finally:
+        monitor.close()
+    staged = path.with_name(f".{path.name}.part")
+    try:
+        staged.write_bytes(content)
+        staged.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", str(path)) from error

@@ -1,0 +1,191 @@
+"""Facts about a build: the area, the walk across the card, and the bonus."""
+
+from tembo_sim.engine.bits import bit_count
+from tembo_sim.engine.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.pointers import record_dtype
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.vectors import filled, lesser, load, store, where_less
+from tembo_sim.games.tembo.bots.facts import bounded
+from tembo_sim.games.tembo.bots.prospects import MIDDLE, find_food, frame_scene
+from tembo_sim.games.tembo.bots.shared_facts import note_card, note_lions, note_prospects
+from tembo_sim.games.tembo.bots.survey import PATCH_LANES
+from tembo_sim.games.tembo.bots.terrain import (
+    FAR,
+    UNBUILT_COST,
+    space_cost,
+    spot_cell,
+)
+from tembo_sim.games.tembo.grid import COLOUR_COUNT, ROW_STEP, card_face
+from tembo_sim.games.tembo.state import ALL, OTHER, TAKE
+
+# A patch's lanes: walks that count the cell's own cost, from the herd, to the end, and to the next two goals.
+_FROM_HERD, _TO_END, _TO_GOAL, _TO_ONWARD = range(4)
+
+# An area with the ring of cells round it, five to a row.
+_PATCH = record_dtype(("walks", "i2", (25, PATCH_LANES)), ("cost", "i8", (9,)))
+_EVEN_CROSSING, _ON_ROUTE = 16, 4  # offsets, so that a fact of 0 still means "does not apply"
+_NEAR_ROUTE = 24
+
+# An area matters if it is this close to a route and this near the herd, or beside the herd and not far behind.
+_CLOSE_TO_ROUTE, _AHEAD_RANGE = 8, 52
+_CLOSE_TO_ONWARD_ROUTE, _ONWARD_RANGE = 12, 36
+_BESIDE_RANGE = 48
+
+
+@kernel
+def _patch_place(spot: int) -> int:
+    return 6 + spot + 2 * (spot // 3)
+
+
+@kernel
+def _study_area(tables: Record, survey: Record, area: int) -> None:
+    """For each spot, the best walks that reach it from outside the area and did not come through it."""
+    terrain, patch = survey.terrain, local_record(_PATCH)
+    for line in range(5):
+        for column in range(5):
+            cell, place = tables.area_cell[area] + (line - 1) * ROW_STEP + column - 1, 5 * line + column
+            store(patch.walks, place, FAR)
+            patch.walks[place, _FROM_HERD] = survey.from_herd[cell, 0]
+            patch.walks[place, _TO_END] = (
+                FAR if terrain.way[cell] == FAR else min(FAR, terrain.way[cell] + terrain.cost[cell])
+            )
+            patch.walks[place, _TO_GOAL] = terrain.to_goal[cell, survey.tour[0]]
+            patch.walks[place, _TO_ONWARD] = terrain.to_goal[cell, survey.tour[1]]
+    for spot in range(9):
+        own = load(patch.walks, _patch_place(spot))
+        best = filled(own, FAR)
+        for down in range(-1, 2):
+            for across in range(-1, 2):
+                if not (0 <= spot // 3 + down < 3 and 0 <= spot % 3 + across < 3):
+                    best = lesser(best, load(patch.walks, _patch_place(spot) + 5 * down + across))
+        store(survey.entries, (area, spot), where_less(own, best, FAR, best))
+    survey.areas_studied |= 1 << area
+
+
+@inline_kernel
+def _relax(patch: Record, side: int) -> None:
+    for index in range(9):
+        spot = index if side < 0 else 8 - index
+        place = _patch_place(spot)
+        line = place + 5 * side
+        around = lesser(load(patch.walks, line - 1), load(patch.walks, line))
+        around = lesser(around, lesser(load(patch.walks, line + 1), load(patch.walks, place + side)))
+        store(patch.walks, place, lesser(load(patch.walks, place), around + patch.cost[spot]))
+
+
+@inline_kernel
+def _walk_face(view: Record, survey: Record, area: int, face: Record, patch: Record) -> None:
+    for place in range(25):
+        store(patch.walks, place, FAR)
+    for spot in range(9):
+        patch.cost[spot] = space_cost(view, face.terrain[spot])
+        store(patch.walks, _patch_place(spot), load(survey.entries, (area, spot)) + patch.cost[spot])
+    _relax(patch, -1)
+    _relax(patch, 1)
+    _relax(patch, -1)
+
+
+@kernel
+def _in_scene(spots: int) -> int:
+    """An area's spots, in a scene that is centred on it."""
+    return (spots & 7 | (spots & 56) << 5 | (spots & 448) << 10) << MIDDLE - 9
+
+
+@kernel
+def _note_crossing(tables: Record, view: Record, survey: Record, area: int, face: Record, facts: Record) -> int:
+    """Returns the way left by the best route across the face, and leaves the way from each spot in the scene."""
+    if not survey.areas_studied >> area & 1:
+        _study_area(tables, survey, area)
+    patch = local_record(_PATCH)
+    _walk_face(view, survey, area, face, patch)
+    trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+    distance = crossing = onward = tree_distance = tree_crossing = water_distance = FAR
+    for spot in range(9):
+        place, own = _patch_place(spot), min(patch.cost[spot], UNBUILT_COST)
+        walk, way = patch.walks[place, _FROM_HERD], patch.walks[place, _TO_END] - own
+        survey.scene.way[MIDDLE - 9 + spot + 5 * (spot // 3)] = way
+        distance, crossing = min(distance, walk), min(crossing, walk + way)
+        onward = min(onward, patch.walks[place, _TO_GOAL] + patch.walks[place, _TO_ONWARD] - own)
+        if trees >> spot & 1:
+            tree_distance, tree_crossing = min(tree_distance, walk), min(tree_crossing, walk + way)
+        if face.water >> spot & 1:
+            water_distance = min(water_distance, walk)
+    facts.distance, facts.water_distance = bounded(distance), bounded(water_distance)
+    facts.way_gained = bounded(max(0, survey.way - crossing))
+    facts.crossing = bounded(max(4, crossing - survey.way + _EVEN_CROSSING))
+    facts.tree_distance = bounded(tree_distance)
+    facts.tree_detour = bounded(max(4, tree_crossing - survey.way + _EVEN_CROSSING))
+    if facts.onward_detour <= _ON_ROUTE + _NEAR_ROUTE:
+        leg = survey.terrain.from_landmark[survey.tour[0], survey.tour[1]]
+        facts.onward_crossing = bounded(max(4, onward - leg + _EVEN_CROSSING))
+    return min(crossing, survey.way)
+
+
+@kernel
+def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int) -> int:
+    """B1: the change in a seat's rested elephants."""
+    builds, is_chosen = seat == view.seat, seat == chosen
+    if tables.players == 1:
+        change = tables.solo_gain + 0
+    elif bonus == ALL:
+        change = tables.all_gain
+    elif bonus == OTHER:
+        change = tables.other_gain * is_chosen
+    elif bonus == TAKE:
+        change = tables.take_gain * builds - tables.take_loss * is_chosen
+    else:
+        change = tables.step_gain * builds
+    return max(-view.rested[seat], min(change, view.tired[seat]))
+
+
+@kernel
+def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: int, facts: Record) -> None:
+    bonus = view.bonus[area]
+    facts.bonus = 1 + bonus if tables.players > 1 else 0
+    facts.team_gain = 0
+    for seat in range(tables.players):
+        gained = _bonus_gain(tables, view, bonus, chosen, seat)
+        facts.team_gain += gained
+        if seat == view.seat:
+            facts.rested_after = view.rested[seat] + gained
+        if seat == survey.followers[0].seat:
+            facts.next_rested = view.rested[seat] + gained
+        if seat == survey.followers[1].seat:
+            facts.second_rested = view.rested[seat] + gained
+
+
+@kernel
+def matters_to_walk(tables: Record, survey: Record, area: int) -> bool:
+    site, distance = survey.sites[area], survey.from_herd[spot_cell(tables, area, 4), 0]
+    is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
+    is_ahead = site.detour <= _CLOSE_TO_ROUTE and distance <= _AHEAD_RANGE
+    return is_ahead or is_onward or (site.is_beside_herd and site.detour <= _BESIDE_RANGE)
+
+
+@kernel
+def describe_build(
+    tables: Record, view: Record, survey: Record, card: int, facing: int, area: int, chosen: int, facts: Record
+) -> None:
+    face, scene, site = tables.faces[card_face(card, facing)], survey.scene, survey.sites[area]
+    note_card(tables, view, card, facts)
+    note_bonus(tables, view, survey, area, chosen, facts)
+    facts.detour = bounded(site.detour)
+    facts.onward_detour = bounded(_ON_ROUTE + site.onward_detour)
+    facts.later_detour = bounded(_ON_ROUTE + site.later_detour)
+    if not matters_to_walk(tables, survey, area):
+        return
+    note_lions(tables, view, area, facts)
+    facts.rough = bit_count(face.rough)
+    is_beside = site.is_beside_herd
+    if is_beside:
+        frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
+    way = _note_crossing(tables, view, survey, area, face, facts)
+    if is_beside:
+        scene.empty |= _in_scene(face.spaces)
+        scene.rough |= _in_scene(face.rough)
+        scene.water |= _in_scene(face.water)
+        for colour in range(COLOUR_COUNT):
+            scene.trees[colour] |= _in_scene(face.trees[colour])
+        facts.room = bit_count(_in_scene(face.spaces) & scene.near)
+        find_food(view, scene, view.standees)
+        note_prospects(view, survey, way, card, 2, facts)

@@ -1,0 +1,109 @@
+"""The two networks: one scores each move, the other values a position.
+
+The position passes through a hidden layer that sets, for this decision, the bias and the output weights of the layer
+that scores moves. A move adds to that bias one row of weights for each of its facts that is not 0.
+"""
+
+import math
+from typing import Any
+
+from tembo_sim.engine.bits import bit_count, lowest_bit
+from tembo_sim.engine.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.pointers import address_of, record_at, record_dtype
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.vectors import Vector, greater, lesser, load, nonzero_lanes, store, total
+from tembo_sim.games.tembo.bots.facts import FACT_COUNT, FACT_LANES, FACT_VECTOR, FAMILIES, LEVELS
+from tembo_sim.games.tembo.bots.inputs import INPUT_COUNT
+
+POSITION_UNITS = 64
+MOVE_UNITS = 64
+KINDS = 16
+VALUE_UNITS, VALUE_TOP_UNITS = 128, 64
+FACT_ROWS = FAMILIES * FACT_COUNT * LEVELS
+
+# Each dense layer has one row more than it has inputs: its bias.
+WEIGHTS = record_dtype(
+    ("position", "f4", (INPUT_COUNT + 1, POSITION_UNITS)),
+    ("to_bias", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
+    ("to_output", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
+    ("to_kind", "f4", (POSITION_UNITS + 1, KINDS)),
+    ("facts", "f4", (FACT_ROWS, MOVE_UNITS)),
+    ("value", "f4", (INPUT_COUNT + 1, VALUE_UNITS)),
+    ("value_top", "f4", (VALUE_UNITS + 1, VALUE_TOP_UNITS)),
+    ("value_out", "f4", (VALUE_TOP_UNITS,)),
+    ("value_bias", "f4", (16,)),  # only the first is used; the rest keep the record in whole cache lines
+    *((name, "i2", (FACT_LANES,)) for name in ("shift", "lowest", "highest", "zero_row")),  # each fact's levels
+)
+
+# What the position makes of the layer that scores moves.
+STANCE = record_dtype(("bias", "f4", (MOVE_UNITS,)), ("output", "f4", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
+INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
+_HIDDEN = record_dtype(
+    ("position", "f4", (POSITION_UNITS,)), ("value", "f4", (VALUE_UNITS,)), ("live", "i2", (INPUT_COUNT + 1,))
+)
+
+
+@inline_kernel
+def _dense(weights: Any, values: Any, count: int, live: Any) -> Vector:
+    """A layer's sums. About half of its inputs are 0, and those are skipped."""
+    used = 0
+    for index in range(count):
+        live[used] = index
+        used += values[index] != 0
+    sums = load(weights, count)
+    for index in range(used):
+        sums = sums + load(weights, live[index]) * values[live[index]]
+    return sums
+
+
+@kernel
+def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
+    hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
+    units = greater(_dense(weights.position, values, INPUT_COUNT, hidden.live), 0)
+    store(hidden.position, (), units)
+    bias, output = load(weights.to_bias, POSITION_UNITS), load(weights.to_output, POSITION_UNITS)
+    kind, live = load(weights.to_kind, POSITION_UNITS), nonzero_lanes(units)
+    for _ in range(bit_count(live)):
+        unit = lowest_bit(live)
+        live &= ~(1 << unit)
+        bias = bias + load(weights.to_bias, unit) * hidden.position[unit]
+        output = output + load(weights.to_output, unit) * hidden.position[unit]
+        kind = kind + load(weights.to_kind, unit) * hidden.position[unit]
+    store(stance.bias, (), bias)
+    store(stance.output, (), output)
+    store(stance.kind, (), kind)
+
+
+@inline_kernel
+def find_rows(weights: Record, family: int, facts: Record, rows: Record) -> int:
+    """Put each fact's row of weights in `rows`, and return a bit for each fact that has one."""
+    levels = load(record_at(FACT_VECTOR, address_of(facts)).lanes, ()) >> load(weights.shift, ())
+    levels = lesser(greater(levels, load(weights.lowest, ())), load(weights.highest, ()))
+    store(rows.lanes, (), levels + load(weights.zero_row, ()) + family * FACT_COUNT * LEVELS)
+    return nonzero_lanes(levels)
+
+
+@inline_kernel
+def move_units(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
+    sums = load(stance.bias, ())
+    while used:
+        sums = sums + load(weights.facts, rows.lanes[lowest_bit(used)])
+        used &= used - 1
+    return greater(sums, 0)
+
+
+@kernel
+def score_move(weights: Record, stance: Record, family: int, facts: Record) -> float:
+    rows = local_record(FACT_VECTOR)
+    units = move_units(weights, stance, rows, find_rows(weights, family, facts, rows))
+    return total(units * load(stance.output, ())) + stance.kind[facts.kind]
+
+
+@kernel
+def value_position(weights: Record, inputs: Record) -> float:
+    """From 0 to 1: about the chance that `skilled` wins from here."""
+    hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
+    store(hidden.value, (), greater(_dense(weights.value, values, INPUT_COUNT, hidden.live), 0))
+    top = greater(_dense(weights.value_top, hidden.value, VALUE_UNITS, hidden.live), 0)
+    raw = float(total(top * load(weights.value_out, ())) + weights.value_bias[0])
+    return 0.5 + 0.5 * raw / math.sqrt(1.0 + raw * raw)  # a sigmoid with no `exp`, which differs between CPUs

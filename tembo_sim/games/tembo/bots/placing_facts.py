@@ -1,0 +1,192 @@
+"""Facts about covering spaces, with elephants or with the Matriarch."""
+
+from tembo_sim.engine.bits import bit_count, lowest_bit
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.pointers import record_dtype
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.vectors import bit_window, least, lesser, load, store
+from tembo_sim.games.tembo.bots.facts import DOUBLE_KIND, bounded
+from tembo_sim.games.tembo.bots.prospects import (
+    INSIDE,
+    MIDDLE,
+    NO_CARD,
+    cell_in,
+    find_food,
+    frame_scene,
+    place_in,
+    spread,
+)
+from tembo_sim.games.tembo.bots.shared_facts import note_lions, note_prospects, note_rested
+from tembo_sim.games.tembo.bots.survey import elephants_among
+from tembo_sim.games.tembo.bots.terrain import DESTINATION_GOAL, GOAL_LANES, goal_costs
+from tembo_sim.games.tembo.bots.threats import foresee_lions
+from tembo_sim.games.tembo.grid import DESTINATION_AREA, PURPLE, TREE, WATER, area_of, bit_of, row_of, spot_of
+from tembo_sim.games.tembo.moves import SINGLE
+from tembo_sim.games.tembo.rules.herd import area_at, is_rough
+from tembo_sim.games.tembo.rules.lions import both_lions_in
+from tembo_sim.games.tembo.rules.triggers import matriarch_price
+from tembo_sim.games.tembo.state import AT_DOUBLE, AT_MATRIARCH, DOUBLING, RICH, WATER_GAIN
+
+_WALKS_INTO_LIONS = 4
+_COSTS = record_dtype(("to_goal", "i2", (GOAL_LANES,)))
+
+
+@kernel
+def _bare_after(tables: Record, view: Record, area: int, shape: Record, corner: int, vacated: int) -> int:
+    """An area's spots that nothing would cover once the shape is placed and the cell `vacated` (or 0) is left."""
+    bare = ~view.covered[area] | (area_at(tables, vacated) == area) << spot_of(tables.site[vacated])
+    for index in range(shape.size):
+        site = tables.site[corner + shape.offset[index]]
+        bare &= ~((area_of(site) == area) << spot_of(site))
+    return bare
+
+
+@kernel
+def _note_yield(
+    tables: Record, view: Record, shape: Record, corner: int, vacated: int, facts: Record
+) -> tuple[int, int]:
+    """P4, without playing it. Returns the standees that would stand and the goals that would be reached."""
+    standees, reached, energy = view.standees + 0, 0, 0
+    for index in range(shape.size):
+        site = tables.site[corner + shape.offset[index]]
+        area = area_of(site)
+        face = tables.faces[view.face[area]]
+        terrain = face.terrain[spot_of(site)]
+        if terrain == WATER:
+            facts.team_gain = min(facts.team_gain + view.terms[WATER_GAIN], view.tired[view.seat])
+            facts.water = 1 + facts.team_gain
+        elif terrain >= TREE:
+            colour = terrain - TREE
+            if not view.standees >> colour & 1:
+                facts.wasted += 1
+            elif face.trees[colour] & _bare_after(tables, view, area, shape, corner, vacated):
+                facts.half_tree += view.terms[RICH + colour]
+            elif standees >> colour & 1:
+                standees ^= 1 << colour
+                energy += view.terms[RICH + colour]
+        elif terrain == PURPLE and not view.visited >> (area >> 2) & 1:
+            bare = bit_count(face.purple & _bare_after(tables, view, area, shape, corner, vacated))
+            if area >= DESTINATION_AREA:
+                twin = tables.faces[view.face[area ^ 1]]
+                bare += bit_count(twin.purple & _bare_after(tables, view, area ^ 1, shape, corner, vacated))
+            facts.purple += 1
+            facts.purple_left = 1 + bare
+            reached |= (bare == 0) << (area >> 2)
+    facts.energy = min(energy, tables.max_energy - view.energy)
+    facts.wasted += energy - facts.energy
+    return standees, reached
+
+
+@kernel
+def _note_way(survey: Record, costs: Record, reached: int, facts: Record) -> int:
+    """Returns the way left for a herd with these costs to each goal."""
+    terrain = survey.terrain
+    ways = load(costs.to_goal, ()) + load(terrain.ahead, terrain.landmarks_left & ~reached)
+    goal, onward = survey.tour[0], survey.tour[1]
+    facts.way_gained = bounded(survey.way - least(ways))
+    facts.onward_gained = bounded(survey.herd_costs[onward] - costs.to_goal[onward])
+    facts.goal_distance = bounded(costs.to_goal[onward if reached >> goal & 1 else goal])
+    return least(ways)
+
+
+@kernel
+def _head_on(survey: Record, reached: int) -> None:
+    """Point the scene's way past the landmarks that the move visits."""
+    terrain, scene = survey.terrain, survey.scene
+    ahead, places = load(terrain.ahead, terrain.landmarks_left & ~reached), scene.empty
+    while places:
+        scene.way[lowest_bit(places)] = least(goal_costs(terrain, cell_in(scene, lowest_bit(places))) + ahead)
+        places &= places - 1
+
+
+@kernel
+def _note_exposure(
+    tables: Record, view: Record, survey: Record, shape: Record, corner: int, price: int, areas: int, facts: Record
+) -> None:
+    first, second, peril = survey.struck, survey.struck_later, survey.peril
+    exposed = later = 0
+    if areas != view.herd_areas:
+        first, second, peril = foresee_lions(tables, view, areas, area_at(tables, view.matriarch))
+        exposed = elephants_among(survey, first) - survey.exposed
+        later = elephants_among(survey, second) - survey.exposed_later
+    for index in range(shape.size):
+        cell = corner + shape.offset[index]
+        elephants = 1 + (price - 1) * is_rough(view, cell)
+        exposed += elephants * (first >> area_at(tables, cell) & 1)
+        later += elephants * (second >> area_at(tables, cell) & 1)
+    facts.exposed, facts.exposed_later, facts.peril = exposed, later, peril
+
+
+@kernel
+def describe_placement(
+    tables: Record, view: Record, survey: Record, card: int, how: int, corner: int, price: int, facts: Record
+) -> None:
+    """`card` may be NO_CARD; `price` is what a rough space takes."""
+    terrain, scene, shape = survey.terrain, survey.scene, tables.cards[max(card, 0)].shape[how]
+    costs, tip, areas = load(survey.herd_costs, ()), corner + shape.offset[0], view.herd_areas
+    for index in range(shape.size):
+        cell = corner + shape.offset[index]
+        costs = lesser(costs, goal_costs(terrain, cell))
+        tip = cell if terrain.way[cell] < terrain.way[tip] else tip
+        areas |= 1 << area_at(tables, cell)
+        facts.rough += is_rough(view, cell)
+    standees, reached = _note_yield(tables, view, shape, corner, 0, facts)
+    herd = local_record(_COSTS)
+    store(herd.to_goal, (), costs)
+    way = _note_way(survey, herd, reached, facts)
+    facts.spaces = shape.size
+    facts.elephants = shape.size + (price - 1) * facts.rough
+    facts.detour = bounded(max(0, terrain.way[tip] - survey.way))
+    note_rested(view, survey, view.rested[view.seat] - facts.elephants + facts.team_gain, facts)
+    note_lions(tables, view, area_at(tables, tip), facts)
+    _note_exposure(tables, view, survey, shape, corner, price, areas, facts)
+
+    frame_scene(view, terrain, tip, scene)
+    placed = 0
+    for index in range(shape.size):
+        placed |= 1 << place_in(scene, corner + shape.offset[index])
+    scene.empty &= ~placed
+    scene.near |= spread(placed)
+    facts.room = bit_count(spread(placed) & scene.empty)
+    if reached:
+        _head_on(survey, reached)
+    find_food(view, scene, standees)
+    note_prospects(view, survey, way, card, 1, facts)
+
+
+@kernel
+def describe_call(tables: Record, view: Record, survey: Record, cell: int, facts: Record) -> None:
+    """The Matriarch goes to `cell`, or stays on it, and the herd goes home."""
+    terrain, scene, area = survey.terrain, survey.scene, area_at(tables, cell)
+    moves, is_double = cell != view.matriarch, view.phase == DOUBLING
+    reached = 0
+    if moves:
+        _, reached = _note_yield(tables, view, tables.cards[0].shape[SINGLE], cell, view.matriarch, facts)
+    herd = local_record(_COSTS)
+    store(herd.to_goal, (), goal_costs(terrain, cell))
+    way = _note_way(survey, herd, reached, facts)
+    facts.kind = DOUBLE_KIND if is_double else facts.kind
+    facts.spaces = moves
+    facts.detour = bounded(max(0, way - survey.way))
+    if not reached:
+        facts.purple = (terrain.purple[row_of(cell)] >> bit_of(cell) & 1) - survey.purple_covered
+    price = matriarch_price(tables, view, AT_DOUBLE if is_double else AT_MATRIARCH)
+    survives = view.energy + facts.energy > price or reached >> DESTINATION_GOAL & 1
+    facts.energy_after = max(3, 2 + view.energy + facts.energy - price) if survives else 1
+    note_rested(view, survey, view.rested[view.seat] + facts.team_gain, facts)
+    note_lions(tables, view, area, facts)
+    first, second, peril = foresee_lions(tables, view, 1 << area, area)
+    toll = tables.players * tables.lion_toll
+    facts.exposed, facts.exposed_later = toll * (first != 0) - survey.exposed, toll * (second != 0)
+    is_caught = moves and tables.caught_on_entry and both_lions_in(tables, view, area)
+    facts.peril = _WALKS_INTO_LIONS if is_caught else peril
+
+    frame_scene(view, terrain, cell, scene)
+    scene.empty = bit_window(terrain.spaces, row_of(scene.corner), bit_of(scene.corner)) & INSIDE & ~(1 << MIDDLE)
+    scene.near = spread(1 << MIDDLE)
+    facts.room = bit_count(scene.near & scene.empty)
+    if reached:
+        scene.purple = 0
+        _head_on(survey, reached)
+    find_food(view, scene, view.standees_in_play)
+    note_prospects(view, survey, way, NO_CARD, 1, facts)

@@ -1,0 +1,124 @@
+"""`novice`, `skilled` and `expert`, fitted to the Policy contract."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.pointers import aligned_zeros
+from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.bots.experience import unfamiliar
+from tembo_sim.games.tembo.bots.expert import MOST_CANDIDATES, SEARCH, SEARCH_DESK, choose_expert
+from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
+from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, DESK, JUDGE_MOVES, choose_skilled, judge_with
+from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
+from tembo_sim.games.tembo.rules.contract import RULES
+from tembo_sim.games.tembo.state import MOVES
+
+_CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
+    choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
+)
+_PASSED_OVER = 10  # how far below the worst scored move go those that were not worth scoring
+_SCORE_RANGE, _TRUST = 6.0, 0.1
+
+
+@cache
+def _novice_file() -> bytes:
+    return resources.files("tembo_sim.games.tembo").joinpath("data/novice.yaml").read_bytes()
+
+
+@cache
+def _novice_likes() -> np.ndarray:
+    from ruamel.yaml import YAML
+
+    likes = YAML(typ="safe").load(_novice_file())
+    return np.array([(DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
+
+
+def _scores(score: Any, match: Match, view: np.ndarray, moves: np.ndarray, liking: np.ndarray) -> np.ndarray:
+    listed, desk = np.empty(1, MOVES), aligned_zeros(1, DESK)[0]
+    listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
+    score(liking[0], match.tables[0], view[0], listed[0], desk)
+    count = desk["shortlist"]["count"]
+    scores = np.full(len(moves), desk["scores"][:count].min() - _PASSED_OVER, np.float64)
+    scores[desk["shortlist"]["index"][:count]] = desk["scores"][:count]
+    return scores
+
+
+class Novice(BuiltinPolicy):
+    summary = "a first game: heads for the next landmark, eats what is near, ignores the deck and the lions, and slips"
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_CHOOSE_NOVICE, _novice_likes(), scratch_size=DESK.itemsize)
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray:
+        return _scores(SCORE_SHORTLIST, match, view, moves, _novice_likes())
+
+    def shipped_data(self) -> bytes:
+        return _novice_file()
+
+
+class SkilledParameters(PolicyParameters):
+    weights: str | None = Field(
+        None, description="a file that `tembo-sim train` wrote, in place of the shipped weights"
+    )
+
+
+def weights_in(files: Mapping[str, bytes]) -> bytes:
+    return files["weights"] if "weights" in files else shipped_weights()
+
+
+class Skilled(BuiltinPolicy):
+    summary = "a practised table: a small network scores each move, with no look-ahead"
+    parameters_model = SkilledParameters
+    file_parameters = ("weights",)
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        weights = weights_record(weights_in(files))
+        return CompiledPolicy(_CHOOSE_SKILLED, judge_with(weights), scratch_size=DESK.itemsize, refers_to=weights)
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray:
+        weights = weights_record(weights_in(files))
+        return _scores(JUDGE_MOVES, match, view, moves, judge_with(weights))
+
+    def check_files(self, files: Mapping[str, bytes]) -> None:
+        if files:
+            read_weights(weights_in(files))
+
+    def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
+        return unfamiliar(setup, read_weights(weights_in(files)).training)
+
+    def shipped_data(self) -> bytes:
+        return shipped_weights()
+
+
+class ExpertParameters(SkilledParameters):
+    simulations: int = Field(200, ge=1, le=100_000, description="trials for one decision, at most")
+    horizon: int = Field(6, ge=0, le=200, description="cards that a trial draws before the position is valued")
+    candidates: int = Field(8, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
+
+
+class Expert(Skilled):
+    summary = "veterans who count cards: tries skilled's best moves against reshuffled decks"
+    parameters_model = ExpertParameters
+
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        skilled = super().build(match, parameters, files)
+        search = np.zeros(1, SEARCH)
+        search["judge"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
+        for name in ("simulations", "horizon", "candidates"):
+            search[name] = getattr(parameters, name)
+        search["score_range"], search["trust"] = _SCORE_RANGE, _TRUST
+        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_DESK.itemsize, refers_to=skilled)
+
+
+POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}

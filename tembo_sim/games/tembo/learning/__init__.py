@@ -1,0 +1,1 @@
+"""Fitting the networks of `skilled` and `expert` by self-play."""

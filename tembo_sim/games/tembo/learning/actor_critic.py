@@ -1,0 +1,115 @@
+"""Actor-critic training: play a batch of games, take one step of Adam, and again."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.pointers import address, aligned_zeros
+from tembo_sim.engine.training import TrainingProgress
+from tembo_sim.games.tembo.bots.network import WEIGHTS
+from tembo_sim.games.tembo.bots.skilled import judge_with
+from tembo_sim.games.tembo.bots.weights import LAYERS, Layers, by_fact, fill_record, level_sums
+from tembo_sim.games.tembo.learning.gradients import tape_gradients
+from tembo_sim.games.tembo.learning.tape import GAMES_A_TAPE, PLAY_TAPE, TAPE
+
+_TAPES_A_BATCH = 4
+GAMES_A_BATCH = _TAPES_A_BATCH * GAMES_A_TAPE
+_WARM_UP_BATCHES = 50  # Adam's first steps are too long for weights that are already good
+_WIN_RATE_MEMORY = 0.99
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Each pair is a value at the start and at the end, with a straight line between."""
+
+    rate: tuple[float, float]
+    entropy_bonus: tuple[float, float]
+    consolation: tuple[float, float]  # the most that a loss pays, for the way covered
+    persistence: float = 0.8
+    thrift_share: float = 0.0  # of games in which a win pays more for what is left
+    fact_rate: float = 1.0  # the facts' rate, as a multiple of the others'
+
+
+def fresh_layers(seed: int) -> Layers:
+    generator = np.random.default_rng(seed)
+    spreads = {"position": 0.1, "to_bias": 0.05, "to_output": 0.01, "value": 0.1, "value_top": 0.1, "value_out": 0.05}
+    layers = {
+        name: generator.normal(0, spreads.get(name, 0), WEIGHTS[name].shape).astype(np.float32) for name in LAYERS
+    }
+    layers["to_output"][-1] = generator.choice([-0.25, 0.25], layers["to_output"].shape[1])
+    layers["to_bias"][-1] = 0.3
+    layers["value_bias"][0] = -1.5
+    return layers
+
+
+class _Adam:
+    """Kingma and Ba (2015), climbing."""
+
+    _MEAN_MEMORY, _SQUARE_MEMORY = 0.9, 0.998
+    _FLOOR = 1e-2  # keeps a weight that is seldom used from leaping when it is
+
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
+        self._means = {name: np.zeros_like(layer) for name, layer in layers.items()}
+        self._squares = {name: np.zeros_like(layer) for name, layer in layers.items()}
+        self._steps = 0
+
+    def step(self, gradients: Layers, rates: dict[str, float]) -> None:
+        self._steps += 1
+        unbias = (1 - self._SQUARE_MEMORY**self._steps) ** 0.5 / (1 - self._MEAN_MEMORY**self._steps)
+        for name, gradient in gradients.items():
+            mean, square = self._means[name], self._squares[name]
+            gradient += np.float32(1e-12)  # or idle means decay to denormal numbers, which are very slow
+            mean += (1 - self._MEAN_MEMORY) * (gradient - mean)
+            square += (1 - self._SQUARE_MEMORY) * (gradient * gradient - square)
+            self._layers[name] += rates[name] * unbias * mean / (np.sqrt(square) + self._FLOOR)
+
+
+def _between(pair: tuple[float, float], share: float) -> float:
+    return pair[0] + share * (pair[1] - pair[0])
+
+
+def fit(
+    layers: Layers,
+    matches: Sequence[Match],
+    schedule: Schedule,
+    games: int,
+    seed: int,
+    jobs: int,
+    progress: Callable[[TrainingProgress], None],
+) -> None:
+    """Improve `layers` in place. Each game is of a match drawn at random."""
+    all_rules = np.concatenate([match.bound_rules for match in matches])
+    record, adam = aligned_zeros(1, WEIGHTS), _Adam(layers)
+    tapes = [aligned_zeros(1, TAPE)[0] for _ in range(_TAPES_A_BATCH)]
+    for tape in tapes:
+        tape["judge"] = judge_with(record)[0]
+        tape["all_rules"], tape["rules_count"], tape["seed"] = address(all_rules), len(all_rules), seed
+        tape["persistence"], tape["thrift_share"] = schedule.persistence, schedule.thrift_share
+
+    def play_and_learn(tape: np.void) -> Layers:
+        PLAY_TAPE(tape)
+        return tape_gradients(tape, layers)
+
+    batches, recent_wins, recent_games = -(-games // GAMES_A_BATCH), 0.0, 0.0
+    with threadpool_limits(1), ThreadPoolExecutor(min(jobs, _TAPES_A_BATCH)) as workers:
+        for batch in range(batches):
+            share = batch / batches
+            fill_record(record, layers, level_sums() @ by_fact(layers["facts"]))
+            for number, tape in enumerate(tapes):
+                tape["first_game"] = batch * GAMES_A_BATCH + number * GAMES_A_TAPE
+                tape["entropy_bonus"] = _between(schedule.entropy_bonus, share)
+                tape["consolation"] = _between(schedule.consolation, share)
+            parts = list(workers.map(play_and_learn, tapes))
+            gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in LAYERS}
+            by_step = level_sums().transpose(0, 2, 1) @ by_fact(gradients["facts"])
+            gradients["facts"] = by_step.reshape(layers["facts"].shape)
+            rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
+            adam.step(gradients, dict.fromkeys(LAYERS, rate) | {"facts": rate * schedule.fact_rate})
+            recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(tape["wins"]) for tape in tapes)
+            recent_games = _WIN_RATE_MEMORY * recent_games + GAMES_A_BATCH
+            progress(TrainingProgress(min(games, (batch + 1) * GAMES_A_BATCH), recent_wins / recent_games))

@@ -1,0 +1,104 @@
+"""The set-ups that the shipped weights are trained on: the published game, and many changes to it.
+
+Some journeys and cards never appear, so that strength on them shows how the policy takes to new components.
+"""
+
+import random
+from typing import Any
+
+from tembo_sim.engine.game import Game
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.components import Card, Components, Journey
+from tembo_sim.games.tembo.settings import TemboSettings
+
+HELD_OUT_JOURNEYS = ("3", "7", "11")
+HELD_OUT_CARDS = (9, 13, 19, 25, 31, 36, 40, 47)
+
+_SETUPS, _CARD_SETS = 1500, 30
+_SHARE_WITH_OTHER_NUMBERS = 0.3
+_OTHER_NUMBERS: dict[str, range] = {
+    "start_energy": range(2, 13),
+    "hand_size": range(2, 6),
+    "matriarch_cost": range(1, 4),
+    "double_cost": range(2, 8),
+    "water_gain": range(0, 6),
+    "rough_cost": range(1, 4),
+    "paw_cost": range(1, 3),
+    "rested": range(0, 7),
+    "max_energy": range(12, 17),
+    "support_cards": range(0, 6),
+    "support_tokens": range(0, 11),
+    "lion_toll": range(0, 3),
+    "lifelines": range(0, 3),
+    "reorient_cost": range(0, 4),
+    "token_energy": range(1, 3),
+    "token_gain": range(1, 5),
+    **{f"{colour}_energy": range(0, 4) for colour in ("green", "red", "brown", "blue")},
+    "all_gain": range(1, 4),
+    **{name: range(2, 7) for name in ("other_gain", "take_gain", "step_gain", "solo_gain")},
+    "take_loss": range(0, 4),
+    **{f"{kind}_cards_{deck}": range(1, 6) for kind in ("matriarch", "lion") for deck in (1, 2, 3)},
+}
+_OTHER_FOOTPRINTS = {"square": "##/##", "long_slash": "..#/.#./#..", "tee": "###/.#.", "vee": "#.#/.#.", "dot": "#"}
+
+
+def _mirrored(picture: str, separator: str) -> str:
+    return separator.join(line[::-1] for line in picture.strip().split(separator))
+
+
+def _mirror_journey(journey: Journey) -> Journey:
+    last = len(journey.map.split()[0]) - 1
+    lions = {name: (last - at[0], at[1]) for name in ("lioness", "lion") if (at := getattr(journey, name))}
+    return journey.model_copy(update={"map": _mirrored(journey.map, "\n"), **lions})
+
+
+def _invented_card(card: Card, others: list[Card], footprints: list[str], chance: random.Random) -> Card:
+    """In the place of `card`: one card's face mirrored and recoloured, with another's footprint or a new one."""
+    face, donor = chance.choice(others).face, chance.choice(others)
+    colours = str.maketrans("GRNB", "".join(chance.sample("GRNB", 4)))
+    footprint = chance.choice(footprints) if chance.random() < 0.15 else donor.footprint
+    changes = {"face": _mirrored(face, "/").translate(colours), "footprint": footprint, "symbol": donor.symbol}
+    return card.model_copy(update=changes)
+
+
+def _card_set(published: Components, chance: random.Random) -> Components:
+    kept = [card for card in published.cards if card.id not in HELD_OUT_CARDS]
+    footprints = published.footprints | _OTHER_FOOTPRINTS
+    cards = [
+        card if card in kept and chance.random() < 0.9 else _invented_card(card, kept, list(footprints), chance)
+        for card in published.cards
+    ]
+    journeys = {name: journey for name, journey in published.journeys.items() if name not in HELD_OUT_JOURNEYS}
+    journeys |= {f"{name} mirrored": _mirror_journey(journey) for name, journey in journeys.items()}
+    return published.model_copy(update={"cards": tuple(cards), "footprints": footprints, "journeys": journeys})
+
+
+def _settings(components: Components, chance: random.Random) -> dict[str, Any]:
+    players = chance.choice([1, 2, 3, 3, 4])
+    journeys = components.journeys
+    values: dict[str, Any] = {
+        "journey": chance.choices(list(journeys), [1 + journey.stars for journey in journeys.values()])[0],
+        "players": players,
+        "support": chance.choice([0, 0, 0, 0, 1, 2, 3, 4, 5, 5]),
+        "events": chance.random() < 0.2,
+        "reorient": chance.random() < 0.06,
+        "table_talk": chance.random() > 0.1,
+    }
+    if chance.random() < 0.15:
+        values["facing"] = chance.choices("NESW", k=players)
+    if chance.random() < _SHARE_WITH_OTHER_NUMBERS:
+        values |= {name: chance.choice(_OTHER_NUMBERS[name]) for name in chance.sample(list(_OTHER_NUMBERS), 4)}
+        values |= {name: chance.random() > 0.15 for name in ("chase_on_standing", "caught_on_entry")}
+        usual = TemboSettings(players=players).resolved()["elephants"]
+        if chance.random() < 0.4:
+            values["elephants"] = max(6, round(usual * chance.uniform(0.55, 1.3)))
+        if chance.random() < 0.25:
+            values["start_energy"] = chance.choice(_OTHER_NUMBERS["start_energy"])
+    return values
+
+
+def curriculum(game: Game, seed: int) -> list[Setup]:
+    chance = random.Random(seed)
+    card_sets = [_card_set(game.default_components(), chance) for _ in range(_CARD_SETS)]
+    chosen = (chance.choice(card_sets) for _ in range(_SETUPS))
+    return [game.setup(components, **_settings(components, chance)) for components in chosen]

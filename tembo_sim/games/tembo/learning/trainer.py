@@ -1,0 +1,37 @@
+"""`tembo-sim train`: refit the weights to an experiment's set-ups."""
+
+from collections.abc import Callable, Sequence
+
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.training import Trainer, TrainingProgress
+from tembo_sim.games.tembo.bots.experience import experience
+from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
+from tembo_sim.games.tembo.game import Tembo
+from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
+
+_REFIT = Schedule(rate=(4e-4, 2e-5), entropy_bonus=(1e-3, 3e-4), consolation=(0.1, 0.05))
+
+
+class TemboTrainer(Trainer):
+    policy = "skilled"
+    default_games = 100_000
+    schedule = _REFIT
+
+    def single_games(self, setups: Sequence[Setup]) -> Sequence[Setup]:
+        return setups
+
+    def train(
+        self,
+        setups: Sequence[Setup],
+        games: int,
+        seed: int,
+        jobs: int,
+        start: bytes | None = None,
+        progress: Callable[[TrainingProgress], None] | None = None,
+    ) -> bytes:
+        earlier, single = read_weights(start or shipped_weights()), self.single_games(setups)
+        layers = {name: layer.copy() for name, layer in earlier.layers.items()}
+        matches = [Match(Tembo(), setup) for setup in single]
+        fit(layers, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
+        return Weights(layers, experience([*setups, *single], earlier.training)).to_bytes()
