@@ -2,4 +2,5 @@
 
 GAMES = {
     "tembo": "tembo_sim.games.tembo.game:Tembo",
+    "tembo-campaign": "tembo_sim.games.tembo.campaign.game:TemboCampaign",
 }

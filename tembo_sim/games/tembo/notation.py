@@ -150,15 +150,18 @@ class TemboNotation(Notation):
             "hands": [
                 sorted(_card_names(match, hand[: tables["cards_dealt"]])) for hand in state["hand"][: match.seats]
             ],
-            "deck": _card_names(match, state["deck"][: tables["tier_end"][TIERS - 1]]),
+            "deck": self.cards_to_come(first),
             "events": _event_names(first),
         }
 
+    def cards_to_come(self, position: Position) -> list[int | str]:
+        state, end = position.state[0], position.match.tables[0]["tier_end"][TIERS - 1]
+        return _card_names(position.match, state["deck"][state["cards_drawn"] : end])
+
     def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
         assert position.match.pin is not None
-        match, state, deal = position.match, position.state[0], position.match.pin.record["deal"]
-        rest = state["deck"][state["cards_drawn"] : match.tables[0]["tier_end"][TIERS - 1]]
-        deck = [*deal["deck"][: state["cards_drawn"]], *_card_names(match, rest)]
+        deal = position.match.pin.record["deal"]
+        deck = [*deal["deck"][: position.state[0]["cards_drawn"]], *self.cards_to_come(position)]
         return {**deal, "deck": deck, "events": _event_names(position)}
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:

@@ -23,19 +23,16 @@ def _special_cards(default: int, kind: str, deck: str) -> Any:
     return setting(default, f"{kind} cards in deck {deck}", rule="S5", ge=0, le=MAX_SPECIAL_CARDS)
 
 
-class TemboSettings(Settings):
-    journey: str = setting("1", "the map", rule="S1")
+class TableSettings(Settings):
+    """What a single game and a campaign have in common."""
+
     players: int = setting(3, "players at the table", rule="S2", ge=1, le=MAX_PLAYERS)
     facing: tuple[Facing, ...] | None = setting(None, "the way each seat faces; N, E, S, W by default", rule="S2")
     support: int = setting(0, "support cards, and as many tokens", rule="S5", ge=0, le=5)
     support_cards: int | None = setting(None, "support cards; `support` by default", rule="S5", ge=0, le=5)
     support_tokens: int | None = setting(None, "support tokens; `support` by default", rule="S5", ge=0, le=10)
-    events: bool = setting(False, "play with the Event tiles", rule="V1")
     reorient: bool = setting(False, "the team may pay to turn one board", rule="S4")
     table_talk: bool = setting(True, "every player sees every hand")
-    layout: tuple[tuple[str, int], ...] | None = setting(
-        None, "each slot's board and its quarter turns; random by default", rule="S1"
-    )
     elephants: int | None = setting(None, "elephants a player; 26, 13, 11, 11 by player count", rule="S2", ge=3, le=40)
     rested: int = setting(3, "elephants of each player that start rested", rule="S2", ge=0, le=40)
     start_energy: int | None = setting(None, "energy at the start; 9, 9, 7, 6 by player count", rule="S3", ge=1, le=30)
@@ -81,16 +78,6 @@ class TemboSettings(Settings):
         }
         return {name: derived.get(name) if value is None else value for name, value in super().resolved().items()}
 
-    @field_validator("journey", mode="before")
-    @classmethod
-    def _spell_journey(cls, typed: Any) -> Any:
-        return journey_name(typed) if isinstance(typed, str | Real) and not isinstance(typed, bool) else typed
-
-    @field_validator("layout")
-    @classmethod
-    def _spell_boards(cls, layout: Any) -> Any:
-        return layout and tuple((" ".join(board.lower().split()), turns) for board, turns in layout)
-
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         values = self.resolved()
@@ -104,3 +91,21 @@ class TemboSettings(Settings):
         if special > MAX_SPECIAL_CARDS:
             raise ValueError(f"{special} Matriarch and Lion cards are too many: the most is {MAX_SPECIAL_CARDS}")
         return self
+
+
+class TemboSettings(TableSettings):
+    journey: str = setting("1", "the map", rule="S1")
+    events: bool = setting(False, "play with the Event tiles", rule="V1")
+    layout: tuple[tuple[str, int], ...] | None = setting(
+        None, "each slot's board and its quarter turns; random by default", rule="S1"
+    )
+
+    @field_validator("journey", mode="before")
+    @classmethod
+    def _spell_journey(cls, typed: Any) -> Any:
+        return journey_name(typed) if isinstance(typed, str | Real) and not isinstance(typed, bool) else typed
+
+    @field_validator("layout")
+    @classmethod
+    def _spell_boards(cls, layout: Any) -> Any:
+        return layout and tuple((" ".join(board.lower().split()), turns) for board, turns in layout)

@@ -1,0 +1,59 @@
+"""The campaign's row, and its rule functions gathered for the engine."""
+
+from tembo_sim.engine.columns import NULL, Column, row_dtype
+from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.rules import Rules
+from tembo_sim.games.tembo.campaign import rules
+from tembo_sim.games.tembo.campaign.rules import game_number
+from tembo_sim.games.tembo.campaign.state import MAX_GAMES, STARS, STATE, TABLES
+from tembo_sim.games.tembo.state import MOVES
+
+
+def _by_game(name: str, meaning: str, is_text: bool = False) -> Column:
+    return Column(name, meaning, "text" if is_text else "int", count=MAX_GAMES, first=1)
+
+
+COLUMNS = (
+    Column("outcome", "how the last game ended", "text"),
+    Column("won", "whether the team won the campaign", "bool"),
+    Column("turns", "actions taken, in all its games"),
+    Column("decisions", "moves chosen, scenarios included"),
+    Column("games_played", "games played"),
+    Column("games_won", "games won"),
+    _by_game("journey", "each game's journey", is_text=True),
+    _by_game("scenario", "each game's scenario", is_text=True),
+    _by_game("outcome_of", "how each game ended", is_text=True),
+    _by_game("energy_before", "the energy carried into each game, before its scenario"),
+    _by_game("removed_before", "the team's elephants out of play before each game's scenario"),
+)
+
+
+@kernel
+def _write_row(tables: Record, state: Record, row: Record) -> None:
+    played = game_number(state)
+    row.outcome, row.won = state.game.outcome, state.wins == STARS
+    row.turns, row.decisions, row.games_played, row.games_won = state.turns, state.decisions, played, state.wins
+    for number in range(MAX_GAMES):
+        entry, was_played = state.games[number], number < played
+        row.journey[number] = entry.journey if was_played else NULL
+        row.scenario[number] = entry.scenario if was_played else NULL
+        row.outcome_of[number] = entry.outcome if was_played else NULL
+        row.energy_before[number] = entry.energy if was_played else NULL
+        row.removed_before[number] = entry.removed if was_played else NULL
+
+
+RULES = Rules(
+    tables=TABLES,
+    state=STATE,
+    moves=MOVES,
+    row=row_dtype(COLUMNS),
+    deal=rules.deal,
+    seat=rules.seat,
+    legal=rules.legal,
+    apply=rules.apply,
+    observe=rules.observe,
+    sample=rules.sample,
+    result=rules.result,
+    write_row=_write_row,
+    tags=rules.tags,
+)

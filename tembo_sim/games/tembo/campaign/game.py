@@ -1,0 +1,81 @@
+"""The campaign, fitted to the Game contract."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tembo_sim.engine.game import Game, Outcome
+from tembo_sim.engine.policy import BuiltinPolicy
+from tembo_sim.engine.settings import Setup
+from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
+from tembo_sim.games.tembo.campaign.setups import CampaignSettings, campaign_journeys, campaign_tables, check_campaign
+from tembo_sim.games.tembo.components import Components, published_components
+from tembo_sim.games.tembo.game import Tembo
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.editing import Editor
+    from tembo_sim.engine.notation import Notation
+    from tembo_sim.engine.training import Trainer
+
+
+class TemboCampaign(Game):
+    name = "tembo-campaign"
+    title = "Tembo campaign"
+    rules_version = Tembo.rules_version
+    cooperative = True
+    settings_model = CampaignSettings
+    components_model = Components
+    always_recorded = ("support",)
+    outcomes = (
+        Outcome("won", "the team won three games"),
+        *(Outcome(loss.name, f"{loss.meaning}, in the second game lost") for loss in Tembo.outcomes[1:]),
+    )
+    columns = COLUMNS
+    rules = RULES
+    restrictions = Tembo.restrictions
+    default_policy = Tembo.default_policy
+    ladder = Tembo.ladder
+    rollout_policy = Tembo.rollout_policy
+
+    def tables(self, setup: Setup) -> np.ndarray:
+        return campaign_tables(setup)
+
+    def default_components(self) -> Components:
+        return published_components()
+
+    def check(self, setup: Setup) -> None:
+        check_campaign(setup)
+
+    def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
+        outcomes, components = super().labels(setup)["outcome"], setup.components
+        names = {"journey": campaign_journeys(components), "scenario": list(components.scenarios)}
+        return {"outcome": outcomes, "outcome_of": outcomes, **names}
+
+    def assumptions(self, setup: Setup) -> list[str]:
+        """C4."""
+        ours = published_components().scenarios
+        assumed = [name for name, scenario in setup.components.scenarios.items() if ours.get(name) == scenario]
+        which = "the twelve scenarios" if len(assumed) == len(ours) else f"scenarios {', '.join(assumed)}"
+        return super().assumptions(setup) + [f"{which} (this project's own, not the printed ones)"] * bool(assumed)
+
+    def own_policies(self) -> Mapping[str, BuiltinPolicy]:
+        from tembo_sim.games.tembo.campaign.policies import POLICIES
+
+        return POLICIES
+
+    @property
+    def trainer(self) -> "Trainer":
+        from tembo_sim.games.tembo.campaign.trainer import CampaignTrainer
+
+        return CampaignTrainer()
+
+    @property
+    def notation(self) -> "Notation":
+        from tembo_sim.games.tembo.campaign.notation import CampaignNotation
+
+        return CampaignNotation()
+
+    @property
+    def editor(self) -> "Editor":
+        return Tembo().editor

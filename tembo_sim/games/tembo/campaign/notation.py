@@ -1,0 +1,76 @@
+"""A campaign's moves are Tembo's, with `scenario NAME` before each game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tembo_sim.engine.compiling import python_function
+from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.notation import Notation
+from tembo_sim.engine.rules import Move
+from tembo_sim.games.tembo.campaign.current import current_game
+from tembo_sim.games.tembo.campaign.setups import campaign_journeys
+from tembo_sim.games.tembo.components import Scenario
+from tembo_sim.games.tembo.moves import where_of
+from tembo_sim.games.tembo.notation import TemboNotation
+
+_SINGLE = TemboNotation()
+
+
+def scenario_name(position: Position, move: Move) -> str:
+    return list(position.match.setup.components.scenarios)[python_function(where_of)(int(move))]
+
+
+def journey_name(position: Position) -> str:
+    return campaign_journeys(position.match.setup.components)[position.state[0]["journey"]]
+
+
+def scenario_terms(scenario: Scenario) -> list[str]:
+    terms = [f"{scenario.energy} more energy"] * bool(scenario.energy)
+    terms += [f"up to {scenario.elephants} removed back for each player"] * bool(scenario.elephants)
+    terms += [f"no {colour} trees" for colour in scenario.removed_trees]
+    terms += [f"the {colour} standee down" for colour in scenario.lying_trees]
+    return terms + ["events"] * scenario.events or ["no change"]
+
+
+class CampaignNotation(Notation):
+    def move_text(self, position: Position, move: Move) -> str:
+        game = current_game(position)
+        return f"scenario {scenario_name(position, move)}" if game is None else _SINGLE.move_text(game, move)
+
+    def move_words(self, position: Position, move: Move) -> str:
+        game = current_game(position)
+        if game is not None:
+            return _SINGLE.move_words(game, move)
+        name = scenario_name(position, move)
+        terms = ", ".join(scenario_terms(position.match.setup.components.scenarios[name]))
+        return f"For journey {journey_name(position)} the team chooses scenario {name}: {terms}."
+
+    def normal_text(self, text: str) -> str:
+        return _SINGLE.normal_text(text)
+
+    def state_summary(self, position: Position) -> dict[str, Any]:
+        state, game = position.state[0], current_game(position)
+        standing = {"wins": int(state["wins"]), "losses": int(state["losses"]), "journey": journey_name(position)}
+        if game is not None:
+            return standing | _SINGLE.state_summary(game)
+        return standing | {"energy": int(state["energy"]), "removed": state["removed"][: position.match.seats].tolist()}
+
+    def deal_summary(self, first: Position) -> dict[str, Any]:
+        """Which games are dealt depends on how the earlier ones end, so the record has the key of their streams."""
+        return {"key": f"{int(first.state[0]['key']) % 2**64:016x}"}
+
+    def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
+        position, key = match.blank(), int(deal["key"], 16)
+        match.game.rules.deal(match.tables[0], position.state[0], (key + 2**63) % 2**64 - 2**63)
+        return position
+
+    def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
+        pin, game = position.match.pin, current_game(position)
+        summary = super().pinned_deal_summary(position)
+        if pin is not None and pin.reshuffle and game is not None:
+            summary["reshuffled"]["deck"] = _SINGLE.cards_to_come(game)
+        return summary
+
+    def result_summary(self, last: Position) -> dict[str, Any]:
+        row = last.row()
+        return {name: row[name] for name in ("outcome", "turns", "games_played", "games_won")}
