@@ -68,7 +68,9 @@ def _base_cell(experiment: Experiment, row: Row, given: Mapping[str, Any]) -> Ce
                 )
             cells = [cell for cell in cells if cell.labels[axis] == name]
         elif len(values) > 1:
-            raise InputError(f"the experiment has several values of {axis}, so this row must say which was played.")
+            raise InputError(
+                f"the experiment has several values of {axis}. Say which was played, in a column `{axis}`."
+            )
     return cells[0]
 
 

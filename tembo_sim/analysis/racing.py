@@ -1,6 +1,7 @@
 """The search behind `tune`. Modes race on shared deals, and games go only to those that could still be the answer."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -15,7 +16,7 @@ from tembo_sim.experiment.plan import Cell
 
 _FIRST_GAMES, _FIRST_DEALS = 32, 8
 _FIRST_BATCH, _BATCH = 256, 4
-_SHORTLIST = 3
+_SHORTLIST, _NEAREST = 3, 16
 _CONFIRMATIONS = 3  # for each number of changes, since each costs as much as a cell of the full grid
 _PATIENCE = 1.4  # a mode is looked at often, so it drops out only on an interval this much wider than 95%
 
@@ -58,7 +59,17 @@ class Trial:
 
     @property
     def miss(self) -> float:
-        return max((check.miss for check in self.checks), default=np.inf)
+        if not any(check.kind == "target" for check in self.checks):
+            return math.inf
+        return max(check.miss for check in self.checks)
+
+    @property
+    def ruled_out(self) -> bool:
+        return any(check.ruled_out for check in self.checks)
+
+
+def _nearest_first(trials: Iterable[Trial]) -> list[Trial]:
+    return sorted(trials, key=lambda trial: trial.miss)
 
 
 class Race:
@@ -86,7 +97,7 @@ class Race:
                 if confirmed[-1].miss <= 0:
                     return confirmed[-1], shortlist
         last = self.on_fresh_deals(self._closest(tried))
-        return (last, []) if last.miss <= 0 else (None, [min([*confirmed, last], key=lambda trial: trial.miss)])
+        return (last, []) if last.miss <= 0 else (None, _nearest_first([*confirmed, last])[:1])
 
     def on_fresh_deals(self, trial: Trial) -> Trial:
         again = Trial(trial.mode, trial.cells)
@@ -105,42 +116,37 @@ class Race:
     def _fill(self, shortlist: list[Trial], alive: list[Trial]) -> None:
         """Give games to the likeliest modes until enough have passed or none is left. Both lists are changed."""
         while True:
-            alive[:] = sorted(
-                (t for t in alive if t.checks and not any(c.ruled_out for c in t.checks)), key=lambda t: t.miss
-            )
+            alive[:] = _nearest_first(trial for trial in alive if not trial.ruled_out)
             done = [t for t in alive if t.deals >= self.most_deals or all(check.settled for check in t.checks)]
             alive[:] = [trial for trial in alive if trial not in done]
-            shortlist[:] = sorted([*shortlist, *(t for t in done if t.miss <= 0)], key=lambda trial: trial.miss)
+            shortlist[:] = _nearest_first([*shortlist, *(trial for trial in done if trial.miss <= 0)])
             if len(shortlist) >= _SHORTLIST or not alive:
                 return
             self._advance(alive[:_BATCH])
 
     def _closest(self, trials: list[Trial]) -> Trial:
         """Successive halving among the nearest, as most were dropped on few games."""
-        trials = sorted(trials, key=lambda trial: trial.miss)[:16]
+        trials = _nearest_first(trials)[:_NEAREST]
         while len(trials) > 1:
             fewest = min(trial.deals for trial in trials)
             self._advance([trial for trial in trials if trial.deals <= 2 * fewest and trial.deals < self.most_deals])
-            trials = sorted(trials, key=lambda trial: trial.miss)[: len(trials) // 2]
+            trials = _nearest_first(trials)[: len(trials) // 2]
         return trials[0]
 
     def _advance(self, trials: Sequence[Trial]) -> None:
         """Double each one's deals."""
         first = max(_FIRST_DEALS, _FIRST_GAMES // min(len(goal.cells) for goal in self.goals))
-        for deals, group in [
-            (d, list(g)) for d, g in groupby(sorted(trials, key=lambda t: t.deals), lambda t: t.deals)
-        ]:
+        groups = {deals: [trial for trial in trials if trial.deals == deals] for deals in {t.deals for t in trials}}
+        for deals, group in sorted(groups.items()):
             self._play(group, range(deals, min(max(2 * deals, first), self.most_deals)))
 
     def _play(self, trials: Sequence[Trial], deals: range) -> None:
-        size, cells = len(self.cells), [cell for trial in trials for cell in trial.cells]
-        played = self.bench.play(cells, deals)
+        played = self.bench.play([cell for trial in trials for cell in trial.cells], deals)
+        played = played.with_columns(trial=pl.col("cell") // len(self.cells), place=pl.col("cell") % len(self.cells))
         # A measure may depend on a cell's number, so it is taken while cells have their numbers in the experiment.
-        own_number = pl.lit(pl.Series(self.numbers)).gather(pl.col("cell") % size)
+        played = played.with_columns(cell=pl.Series(self.numbers).gather(played["place"]))
         measures = {measure.name: measure for measure in (self.measure, *(limit.measure for limit in self.limits))}
-        values = played.with_columns(trial=pl.col("cell") // size, place=pl.col("cell") % size, cell=own_number).select(
-            "trial", "place", "deal", *(measure.value.alias(f"={name}") for name, measure in measures.items())
-        )
+        values = played.select("trial", "place", "deal", *(m.value.alias(f"={name}") for name, m in measures.items()))
         for (index,), games in values.partition_by("trial", as_dict=True, include_key=False).items():
             trial = trials[index]
             trial.games = games if trial.games is None else pl.concat([trial.games, games])

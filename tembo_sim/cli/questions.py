@@ -59,6 +59,13 @@ def read_rungs(options: Sequence[str] | None) -> list[Any] | None:
     return [parse_override(f"policy={text}", []).node.plain() for text in options] if options else None
 
 
+def _tell_assumptions(experiment: "Experiment") -> None:
+    from tembo_sim.report.method import assumptions
+
+    if found := assumptions(experiment):
+        tell_notices([f"these are assumed, as the published rules do not give them: {'; '.join(found)}."])
+
+
 def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
     from tembo_sim.experiment.results import load
 
@@ -68,6 +75,7 @@ def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
         )
     results = load(source)
     tell_notices(results.notices)
+    _tell_assumptions(results.experiment)
     return results
 
 
@@ -80,6 +88,7 @@ def open_experiment(source: Path, overrides: Sequence[str] | None, where: Sequen
         return narrowed(_stored(source, overrides).experiment, read_where(where))
     experiment = read_experiment(source, overrides)
     tell_notices(experiment.notices)
+    _tell_assumptions(experiment)
     return narrowed(experiment, read_where(where))
 
 

@@ -106,7 +106,7 @@ class TemboInsight(Insight):
             "starved_by_double": Detail("starved by a double", starved_by("double")),
             "starved_by_choice": Detail("starved by a chosen Matriarch action", starved_by("matriarch")),
             "near_miss": Detail(
-                f"were near misses, with every landmark visited and at most {_NEAR_AREAS} areas to go",
+                f"ended in a near miss (all landmarks, at most {_NEAR_AREAS} areas to go)",
                 all_visited & (pl.col("areas_to_go") <= _NEAR_AREAS),
             ),
             "early_loss": Detail("ended before the second landmark", pl.col("landmarks") < 2),
