@@ -5,15 +5,16 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis.words import capital
+from tembo_sim.analysis.words import capital, spoken
 from tembo_sim.engine.svg import MUTED
-from tembo_sim.report.charts import Chart, interval_chart, line_chart
+from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
-from tembo_sim.report.words import Unit, label, measure_name, spoken
+from tembo_sim.report.words import Unit, label, measure_name, value_name
 
 _MOST_EFFECTS = 16
+_MOST_RANKINGS = 3  # as dots; more are a heat map
 _MOST_MAPS = 32
 _STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
 
@@ -39,7 +40,7 @@ def _named(table: pl.DataFrame, columns: Sequence[str], into: str = "row") -> pl
     chosen = _varying(table, columns) or columns[:1]
 
     def name(row: dict[str, object]) -> str:
-        parts = (label(value) if isinstance(value, str) else f"{key} {label(value)}" for key, value in row.items())
+        parts = (label(value) if isinstance(value, str) else value_name(key, value) for key, value in row.items())
         return ", ".join(filter(None, parts)) or "all games"
 
     return table.with_columns(pl.Series(into, [name(row) for row in table.select(chosen).to_dicts()], pl.String))
@@ -52,6 +53,9 @@ def _estimates(
     groups = _varying(table, groups)
     coloured = bool(groups) and table.n_unique(groups) <= MOST_SERIES
     table = _named(_named(table, groups, "series"), rows) if coloured else _named(table, [*rows, *groups])
+    line = ["row", "series"] if coloured else ["row"]
+    numbered = pl.format("{} {}", "row", pl.int_range(1, pl.len() + 1).over(line))
+    table = table.with_columns(row=pl.when(pl.len().over(line) > 1).then(numbered).otherwise("row"))
     usual = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)}
     return interval_chart(table, "row", title=title, **usual | {"group": "series" if coloured else None} | options)
 
@@ -75,7 +79,11 @@ def ranking_chart(table: pl.DataFrame) -> Chart:
     order = pl.col("mean").mean().over("name")
     table = table.with_columns(entry=pl.lit(f"{subject} ") + pl.col("name").cast(pl.String) + stars)
     table = table.sort(order, descending=True, maintain_order=True)
-    return _estimates(table, ["entry"], f"{capital(_measure(table))} by {subject}", ["policy", "players"])
+    title, groups = f"{capital(_measure(table))} by {subject}", ["policy", "players"]
+    if table.n_unique(groups) <= _MOST_RANKINGS:
+        return _estimates(table, ["entry"], title, groups)
+    table = _named(table.sort(pl.col("players"), maintain_order=True), groups, "played by").rename({"entry": "ranked"})
+    return heat_map(table, "played by", "ranked", "mean", title=title, value_label=_measure(table), unit=_unit(table))
 
 
 def effects_chart(table: pl.DataFrame) -> Chart:
@@ -92,9 +100,11 @@ def effects_chart(table: pl.DataFrame) -> Chart:
 
 
 def usage_chart(table: pl.DataFrame) -> Chart:
-    table = table.sort(pl.col("per_game").first().over("name"), descending=True, maintain_order=True)
+    names = table["name"].unique(maintain_order=True)
+    table = table.filter(pl.col("name").is_in(names.head(_MOST_EFFECTS).to_list()))
     options: dict[str, Any] = {"value": "per_game", "low": "per_game", "high": "per_game", "unit": "number"}
-    title = "How often each is used (a description, not an effect)"
+    which = "Uses" if len(names) <= _MOST_EFFECTS else f"The {_MOST_EFFECTS} most used of {len(names)}"
+    title = f"{which} (habit, not effect)"
     return _estimates(table, ["name"], title, ["use"], value_label="times a game", **options)
 
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from tembo_sim.analysis.words import spoken
 from tembo_sim.experiment.plan import Experiment
-from tembo_sim.report.words import amount, label, spoken
+from tembo_sim.report.words import amount, label
 
 MOST_ROWS = 500
 _STOPS = {"target_error": "precise enough", "games": "out of games"}

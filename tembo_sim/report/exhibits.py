@@ -10,6 +10,7 @@ import polars as pl
 from tembo_sim import analysis
 from tembo_sim.analysis import words
 from tembo_sim.analysis.runs import Run, Sample, is_mixed, is_policy_axis, played_cells
+from tembo_sim.analysis.words import spoken
 from tembo_sim.engine.drawing import Picture
 from tembo_sim.experiment.results import Results
 from tembo_sim.experiment.summary import policy_shares
@@ -17,7 +18,6 @@ from tembo_sim.report import answers, findings, overview
 from tembo_sim.report.charts import Chart
 from tembo_sim.report.maps import place_pictures
 from tembo_sim.report.sweep import chart_axes, varied_axes
-from tembo_sim.report.words import spoken
 
 QUICK_GAMES = 1_500_000
 _INTERVALS = "The ranges drawn are 95% intervals."

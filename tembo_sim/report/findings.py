@@ -6,8 +6,9 @@ import polars as pl
 from scipy.special import ndtri
 
 from tembo_sim.analysis import describe_pooled, words
+from tembo_sim.analysis.words import spoken
 from tembo_sim.engine.game import Game
-from tembo_sim.report.words import amount, spoken
+from tembo_sim.report.words import amount
 from tembo_sim.statistics.differences import ALPHA
 from tembo_sim.statistics.intervals import Z95
 

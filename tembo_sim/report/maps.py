@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from tembo_sim.analysis.traces import _LOSSES
 from tembo_sim.engine.drawing import Picture
 from tembo_sim.experiment.plan import Experiment
 
@@ -14,7 +13,7 @@ def place_pictures(experiment: Experiment, places: pl.DataFrame) -> list[Picture
     insight, drawing = experiment.game.insight, experiment.game.drawing
     setups = {ground[0]: cell.setup for cell in experiment.cells if (ground := insight.ground(cell.setup))}
     pictures = []
-    places = places.sort(pl.col("kind") != _LOSSES, maintain_order=True)  # the first kind is drawn most boldly
+    places = places.sort(pl.col("kind") != "losses", maintain_order=True)  # the first kind is drawn most boldly
     for (name,), rows in list(places.partition_by("map", as_dict=True).items())[:_MOST_MAPS]:
         rates = {
             str(kind): {(x, y): rate for x, y, rate in part.select("x", "y", "per_game").iter_rows()}

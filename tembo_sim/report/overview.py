@@ -9,14 +9,14 @@ import polars as pl
 
 from tembo_sim.analysis import pooled
 from tembo_sim.analysis.runs import Run, check_names, is_policy_axis, played_cells
-from tembo_sim.analysis.words import capital, counted, listed
+from tembo_sim.analysis.words import capital, counted, listed, spoken
 from tembo_sim.engine.errors import InputError
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
 from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, varied_axes
-from tembo_sim.report.words import measure_name, spoken, value_name
+from tembo_sim.report.words import measure_name, value_name
 
 MOST_PANELS = 18
 _MOST_BARS = 60

@@ -8,6 +8,7 @@ from typing import Any
 
 from tembo_sim import analysis
 from tembo_sim.analysis import words
+from tembo_sim.analysis.words import spoken
 from tembo_sim.experiment.playing import cautions
 from tembo_sim.experiment.replaying import Replay
 from tembo_sim.experiment.results import Results
@@ -20,7 +21,7 @@ from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.templating import render
 from tembo_sim.report.typical import typical_games
 from tembo_sim.report.viewer import build_viewer
-from tembo_sim.report.words import amount, spoken
+from tembo_sim.report.words import amount
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _UNNAMED = "experiment"  # one that was given as a mapping

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.analysis.words import counted
+from tembo_sim.analysis.words import counted, spoken
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.svg import printable
 from tembo_sim.experiment.replaying import Replay
 from tembo_sim.report.templating import render
-from tembo_sim.report.words import label, spoken
+from tembo_sim.report.words import value_name
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class Viewer:
 def _about(replay: Replay) -> str:
     row, settings = replay.row, replay.match.game.notation.record_settings(replay.match)
     settings = {"variant": row["variant"]} | settings if "variant" in row else settings
-    named = ", ".join(f"{spoken(name)} {label(value)}" for name, value in settings.items())
+    named = ", ".join(value_name(name, value) for name, value in settings.items())
     seats = [f"{row[name]} in seat {seat}" for seat in range(replay.match.seats) if (name := f"policy_{seat}") in row]
     mixed = len({row.get(f"policy_{seat}") for seat in range(replay.match.seats)}) > 1
-    about = f"With {named}. Played by {', '.join(seats) if mixed else row['policy']}."
+    about = f"Set-up: {named}. Played by {', '.join(seats) if mixed else row['policy']}."
     return printable(" ".join([about, *replay.notices]))
 
 

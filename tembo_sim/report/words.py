@@ -3,6 +3,7 @@
 import math
 from typing import Literal
 
+from tembo_sim.analysis.words import naming, spoken, value_words
 from tembo_sim.engine.svg import printable
 
 # A share is shown as a percentage, and `points` is a difference between two shares.
@@ -19,11 +20,6 @@ _NAMES = {
 }  # columns whose values need no heading
 
 
-def spoken(name: str) -> str:
-    """A column's or an outcome's name, without its underscores."""
-    return name.replace("_", " ")
-
-
 def measure_name(name: str) -> str:
     if name.startswith("win_share_"):
         return f"win share of seat {name.removeprefix('win_share_')}"
@@ -34,11 +30,7 @@ def measure_name(name: str) -> str:
 
 def label(value: object) -> str:
     """A value of an axis or of any other column."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, float):
-        return f"{value:g}"
-    return "default" if value is None else printable(value)
+    return "default" if value is None else printable(value_words(value))
 
 
 def amount(value: float | None, unit: Unit = "number") -> str:
@@ -64,4 +56,6 @@ def value_name(column: str, value: object) -> str:
     """`journey 5`, but just `expert`: what is not a setting's value explains itself."""
     if column == "outcome":
         return spoken(label(value))
-    return label(value) if column in _NAMES else f"{spoken(column)} {label(value)}"
+    if column in _NAMES:
+        return label(value)
+    return printable(naming([spoken(column)], ["default" if value is None else value]))

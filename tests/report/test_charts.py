@@ -146,6 +146,19 @@ def test_a_questions_chart_has_a_dot_for_each_row(request, run, question, chart,
     assert dots(chart(table)) == pytest.approx(sorted(table[column]))
 
 
+def test_rows_with_one_name_get_a_line_each():
+    table = pl.DataFrame({"context": "", "kind": ["best", "best", "typical"], "mean": 0.5, "low": 0.4, "high": 0.6})
+    labels = report.setups_chart(table).figure().axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == ["best 1", "best 2", "typical"]
+
+
+def test_many_rankings_are_a_heat_map(play):
+    table = analysis.ranking(play(sweep={"goal": [24, 16], "players": [1, 2], "policy": ["random", "careful"]}))
+    axes = report.ranking_chart(table).figure().axes[0]
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["goal 16", "goal 24"]
+    assert sorted(axes.collections[0].get_array().flat) == sorted(table["mean"])
+
+
 def test_the_timeline_has_a_panel_for_each_gauge_and_the_map_a_square_for_each_area(savanna):
     timeline, places = analysis.timeline(savanna), analysis.places(savanna)
     energy = report.timeline_chart(timeline).figure().axes[0]

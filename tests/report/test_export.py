@@ -33,7 +33,7 @@ def test_xlsx_stores_text_as_text_and_numbers_as_numbers(tmp_path):
 
 def test_lists_and_categories_become_text(tmp_path):
     table = pl.DataFrame({"list": [[1, 2]], "kind": pl.Series(["=a"], dtype=pl.Categorical)})
-    assert save_table(table, tmp_path / "t.csv").read_text(encoding="utf-8-sig") == "list,kind\n\"1, 2\",'=a\n"
+    assert save_table(table, tmp_path / "t.csv").read_text(encoding="utf-8-sig") == 'list,kind\n"1, 2",\'=a\n'
 
 
 def test_a_file_that_cannot_be_written_is_named_and_nothing_is_left(tmp_path):

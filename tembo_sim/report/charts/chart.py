@@ -29,6 +29,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": svg.INK,
     "text.parse_math": False,  # a name with $ in it is text
+    "text.hinting": "no_hinting",  # so that a label is as wide at every resolution
     "text.usetex": False,
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
@@ -84,8 +85,8 @@ class Chart:
         height = self._height + heading
         with _styled():
             figure = Figure((WIDTH, height))
-            figure.set_layout_engine("constrained", rect=(0, 0, 1, self._height / height))
-            figure.text(0.012, 1 - 0.08 / height, "\n".join(lines), size=11, weight="bold", va="top")
+            figure.set_layout_engine("constrained", rect=(0, 0, 1, self._height / height), w_pad=0.07)
+            figure.text(0.015, 1 - 0.08 / height, "\n".join(lines), size=11, weight="bold", va="top")
             if self.table.is_empty():
                 figure.text(0.5, 0.4, "Nothing to show", color=svg.MUTED, ha="center")
             else:

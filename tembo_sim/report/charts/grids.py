@@ -21,7 +21,9 @@ def grid_chart(table: pl.DataFrame, x: str, y: str, value: str, *, panel: str, t
     maps = shared.split(table, panel)
     columns = min(max(len(maps), 1), _MOST_COLUMNS)
     rows = math.ceil(len(maps) / columns)
-    across, down = (np.max(shared.numbers(table, axis), initial=0) + 2.5 for axis in (x, y))
+    across, down = (np.max(shared.numbers(table, axis), initial=0) + 2 for axis in (x, y))
+    caption = 0.07 * columns * across  # two lines of text, in squares
+    down += caption
 
     def draw(figure: Figure) -> None:
         # One set of axes holds every map: a set for each would take many times as long.
@@ -29,7 +31,7 @@ def grid_chart(table: pl.DataFrame, x: str, y: str, value: str, *, panel: str, t
         axes.set_axis_off()
         squares: list[Any] = []
         for index, (name, part) in enumerate(maps.items()):
-            corner = np.array([index % columns * across, index // columns * down + 1.5])
+            corner = np.array([index % columns * across, index // columns * down + caption])
             axes.text(corner[0], corner[1] - 0.3, shared.wrapped(name, shared.LETTERS_ACROSS // columns), size=8.5)
             squares += [corner + place + _SQUARE for place in part.select(x, y).to_numpy()]
         values = np.concatenate([shared.numbers(part, value) for part in maps.values()])

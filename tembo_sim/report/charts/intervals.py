@@ -8,12 +8,14 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from tembo_sim.analysis.words import spoken
 from tembo_sim.engine.svg import INK, MUTED
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
-from tembo_sim.report.words import Unit, amount, spoken
+from tembo_sim.report.words import Unit, amount
 
 MOST_ROWS = 30
+_STRIPE = "#f6f5f0"
 _LABEL_LETTERS, _LABEL_LINES = 25, 3
 
 
@@ -58,6 +60,8 @@ def interval_chart(
             if marks:
                 axes.plot(shared.numbers(rows, marks), heights, "|", color=INK, ms=12, mew=2, clip_on=False)
             _write_values(axes, values, heights, unit)
+        for row in range(0, len(names), 2) if dodged else ():
+            axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, lw=0, zorder=0)
         if reference is not None:
             axes.axvline(reference, color=MUTED, lw=1, ls=(0, (4, 3)), zorder=1)
         if shown.height < table.height:
