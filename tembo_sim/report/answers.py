@@ -56,8 +56,9 @@ def _estimates(
     line = ["row", "series"] if coloured else ["row"]
     numbered = pl.format("{} {}", "row", pl.int_range(1, pl.len() + 1).over(line))
     table = table.with_columns(row=pl.when(pl.len().over(line) > 1).then(numbered).otherwise("row"))
-    usual = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)}
-    return interval_chart(table, "row", title=title, **usual | {"group": "series" if coloured else None} | options)
+    usual: dict[str, Any] = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)}
+    usual["group"] = "series" if coloured else None
+    return interval_chart(table, "row", title=title, **usual | options)
 
 
 def _differences(table: pl.DataFrame) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, varied_axes
-from tembo_sim.report.words import measure_name, value_name
+from tembo_sim.report.words import Unit, measure_name, value_name
 
 MOST_PANELS = 18
 _MOST_BARS = 60
@@ -76,7 +76,8 @@ def axes_chart(run: Run, measure: str | None = None) -> Chart:
         parts.append(table.drop(axis).with_columns(axis=pl.lit(spoken(axis)), row=names))
     most = max(2, min(_MOST_LEVELS, MOST_ROWS // len(parts)))
     table = pl.concat(_spanning(part, most) for part in parts)
-    name, unit = measure_name(table["measure"][0]), "share" if table["share"][0] else "number"
+    name = measure_name(table["measure"][0])
+    unit: Unit = "share" if table["share"][0] else "number"
     title = f"{capital(name)} by each setting"
     return interval_chart(table, "row", "mean", title=title, value_label=name, unit=unit, group="axis")
 

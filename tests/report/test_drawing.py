@@ -64,6 +64,19 @@ def test_the_viewers_pieces_make_up_every_frame(savanna):
     assert sum(map(len, viewer.pieces)) < sum(map(len, frames)) / 10
 
 
+def test_a_campaign_shows_its_games_so_far_and_the_scenarios_on_offer(play):
+    replay = play(game="tembo-campaign", games=1, policy="random").replay(0, 0)
+    positions, notation = replay.positions(), replay.match.game.notation
+    offered = {notation.move_text(positions[0], move).capitalize() for move in positions[0].legal_moves()}
+    assert len(offered) == 2
+    assert offered < set(texts(positions[0]._repr_svg_()))
+    outcomes = [replay.row[f"outcome_of_{game}"].replace("_", " ") for game in (1, 2)]
+    journey = f"journey {replay.row['journey_1']}"
+    last = texts(replay.match.game.drawing.panels(positions[-1], positions[-2])[1])
+    assert last[:5] == [journey, outcomes[0], journey, outcomes[1], f"Game over: {outcomes[1]}"]
+    assert len(build_viewer([replay]).games[0]["frames"]) == len(positions)
+
+
 def test_the_map_marks_each_area_where_games_were_lost(savanna):
     pictures = place_pictures(savanna.experiment, analysis.places(savanna))
     assert [picture.title for picture in pictures] == ["journey 1", "journey 8"]

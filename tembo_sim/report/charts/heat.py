@@ -18,6 +18,7 @@ from tembo_sim.report.words import Unit, amount
 
 _SHADES = LinearSegmentedColormap.from_list("wins", ["#f6f4ea", "#cfe3e8", "#8cc0dd", BLUE, "#0b3560"])
 MOST_WRITTEN_COLUMNS, _MOST_ROWS = 9, 30
+_DARK = 0.64  # on the scale; beyond it, white text is the easier to read
 _ROW_HEIGHT = 0.3
 _DENSE_ROWS = 12  # more than _MOST_ROWS are squeezed into the height of this many
 
@@ -55,7 +56,7 @@ def heat_map(
         axes.set(xlabel=spoken(x), ylabel=spoken(y), ylim=(len(rows) - 0.5, -0.5))
         axes.spines["bottom"].set_visible(False)
         scale = figure.colorbar(mesh, label=value_label or spoken(value), fraction=0.03, pad=0.02, aspect=40)
-        scale.outline.set_visible(False)  # type: ignore[operator]
+        scale.outline.set_visible(False)
         shared.value_ticks(scale.ax.yaxis, unit, 4)
 
     return Chart(
@@ -64,9 +65,10 @@ def heat_map(
 
 
 def _write_values(axes: Axes, mesh: QuadMesh, grid: np.ndarray, unit: Unit) -> None:
-    whole_percents = unit == "share" and mesh.get_clim()[1] == 1
+    lowest, highest = mesh.get_clim()
+    whole_percents = unit == "share" and highest == 1
     for (row, column), value in np.ndenumerate(grid):
         text = f"{value:.0%}" if whole_percents and 0.005 < value < 0.995 else amount(value, unit)
-        colour = WHITE if mesh.norm(value) > 0.64 else INK
+        colour = WHITE if value > lowest + _DARK * (highest - lowest) else INK
         size = 9.5 if grid.shape[1] * len(text) <= 30 else 8
         axes.text(column, row, text, color=colour, size=size, ha="center", va="center", in_layout=False)

@@ -14,6 +14,7 @@ from tembo_sim.games.tembo.components import Components, published_components
 from tembo_sim.games.tembo.game import Tembo
 
 if TYPE_CHECKING:
+    from tembo_sim.engine.drawing import Drawing
     from tembo_sim.engine.editing import Editor
     from tembo_sim.engine.notation import Notation
     from tembo_sim.engine.training import Trainer
@@ -75,6 +76,12 @@ class TemboCampaign(Game):
         from tembo_sim.games.tembo.campaign.notation import CampaignNotation
 
         return CampaignNotation()
+
+    @property
+    def drawing(self) -> "Drawing":
+        from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
+
+        return CampaignDrawing()
 
     @property
     def editor(self) -> "Editor":

@@ -17,15 +17,16 @@ def _view(position: Position) -> TemboView:
 
 class TemboDrawing(Drawing):
     def position(self, position: Position) -> str:
-        savanna, team = self._parts(position, None)
+        savanna, team = self.parts(position, None)
         width, height = savanna.width + team.width, max(savanna.height, team.height)
         return svg.picture(width, height, savanna.body, svg.group(team.body, x=savanna.width), label=status(position))
 
     def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
-        parts = zip(self._parts(position, previous), ("The map", "Energy, cards and hands"), strict=True)
-        return [part.picture(label) for part, label in parts]
+        labelled = zip(self.parts(position, previous), ("The map", "Energy, cards and hands"), strict=True)
+        return [part.picture(label) for part, label in labelled]
 
-    def _parts(self, position: Position, previous: Position | None) -> tuple[Part, Part]:
+    def parts(self, position: Position, previous: Position | None) -> tuple[Part, Part]:
+        """The map, and what lies beside it."""
         setup, view = position.match.setup, _view(position)
         journey = setup.components.journeys[setup.settings.journey]
         before = None if previous is None else _view(previous)

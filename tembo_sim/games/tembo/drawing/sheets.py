@@ -40,8 +40,10 @@ def decks(components: Components) -> list[Picture]:
         placed = (
             svg.group(card, x=n % _CARDS_A_ROW * across, y=n // _CARDS_A_ROW * down) for n, card in enumerate(cards)
         )
-        size = _CARDS_A_ROW * across, math.ceil(len(cards) / _CARDS_A_ROW) * down
-        sheet = svg.picture(*(side + 2 * _PAD - _GAP for side in size), svg.group(*placed, x=_PAD, y=_PAD), label=title)
+        width, height = (
+            side + 2 * _PAD - _GAP for side in (_CARDS_A_ROW * across, math.ceil(len(cards) / _CARDS_A_ROW) * down)
+        )
+        sheet = svg.picture(width, height, svg.group(*placed, x=_PAD, y=_PAD), label=title)
         pictures += [Picture(deck, title, sheet, f"({len(cards)})")] if cards else []
     return pictures
 

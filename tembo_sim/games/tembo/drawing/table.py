@@ -9,7 +9,7 @@ from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
 from tembo_sim.games.tembo.views import HandCard, TemboView
 
-_WIDTH, _PAD = 364, 14
+WIDTH, PAD = 364, 14
 _LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading
 _SEAT_WIDTH = 108
 _DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
@@ -19,7 +19,7 @@ _ENERGY = "#2b8a3e"
 
 @lru_cache(maxsize=128)
 def _energy(energy: int, most: int) -> str:
-    step = min(19, (_WIDTH - 2 * _PAD - _HEADING - 26) / most)
+    step = min(19, (WIDTH - 2 * PAD - _HEADING - 26) / most)
     pips = (svg.rect(26 + step * n, -7, step - 2, 14, _ENERGY if n < energy else "#e2dfd3", rx=2) for n in range(most))
     return svg.text(0, 0, max(energy, 0), 15, bold=True) + "".join(pips)
 
@@ -68,7 +68,7 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
     active = seat == view.active_seat and view.phase != "over"
     return "".join(
         [
-            svg.rect(0, 0, _WIDTH - 2 * _PAD, height, svg.HIGHLIGHT if active else pieces.EMPTY, rx=8),
+            svg.rect(0, 0, WIDTH - 2 * PAD, height, svg.HIGHLIGHT if active else pieces.EMPTY, rx=8),
             svg.group(pieces.elephants(seat), x=19, y=19, scale=1.2),
             svg.text(36, 19, f"Seat {seat}", 14, svg.seat_colour(seat), bold=True),
             svg.text(10, 42, f"{view.rested[seat]} rested", bold=True),
@@ -84,13 +84,13 @@ def table(view: TemboView, status: str) -> Part:
     facts = _facts(view, settings)
     parts = [
         svg.text(0, 8, status + _PHASES.get(view.phase, ""), 15, bold=True),
-        svg.text(_WIDTH - 2 * _PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),
+        svg.text(WIDTH - 2 * PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),
     ]
     for line, (heading, content) in enumerate(facts.items(), 1):
         parts.append(
             svg.group(svg.text(-_HEADING, 0, heading, 12, svg.MUTED), content, x=_HEADING, y=10 + _LINE * line)
         )
-    card_scale = min(1, (_WIDTH - 2 * _PAD - _SEAT_WIDTH) / (CARD_WIDTH + 4) / settings["hand_size"])
+    card_scale = min(1, (WIDTH - 2 * PAD - _SEAT_WIDTH) / (CARD_WIDTH + 4) / settings["hand_size"])
     top, height = 30 + _LINE * len(facts), max(90, CARD_HEIGHT * card_scale + 10)
     parts += [svg.group(_seat(view, seat, card_scale, height), y=top + (height + 6) * seat) for seat in range(seats)]
-    return Part(_WIDTH, top + (height + 6) * seats + 2 * _PAD - 6, svg.group(*parts, x=_PAD, y=_PAD))
+    return Part(WIDTH, top + (height + 6) * seats + 2 * PAD - 6, svg.group(*parts, x=PAD, y=PAD))
