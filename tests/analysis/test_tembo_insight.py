@@ -114,3 +114,16 @@ def test_a_named_set_up_is_a_layout_that_a_file_can_pin():
     pinned = tembo(settings={"layout": YAML(typ="safe").load(best["setup"])})
     boards = deal_of(experiment.game, experiment.cells[0].setup, best["deal"])["boards"]
     assert deal_of(pinned.game, pinned.cells[0].setup, 1234)["boards"] == boards
+
+
+def test_the_campaign_answers_from_its_own_rows(tmp_path):
+    results = run_experiment(tembo(game="tembo-campaign", games=400, keep_moves=8), tmp_path / "run", jobs=1)
+    games, first = results.games.sort("deal").collect(), results.experiment.cells[0]
+    assert analysis.losses(results).filter(detail="early_loss")["mean"].item() == (games["games_won"] == 0).mean()
+    factors = results.experiment.game.insight.dealt(Match(results.experiment.game, first.setup), 1, np.arange(400))
+    present = {factor.name: factor.present for factor in factors}
+    assert present["journey 2 first"].tolist() == (games["journey_1"] == "2").to_list()
+    assert all(present[f"scenario {name} offered first"][deal] for deal, name in enumerate(games["scenario_1"]))
+    assert analysis.usage(results).filter(use="chosen")["per_game"].sum() == pytest.approx(2)
+    curve = analysis.timeline(results).filter(gauge="energy")
+    assert curve["games"].to_list() == [(games["turns"][:8] >= turn).sum() for turn in curve["turn"]]

@@ -16,6 +16,7 @@ from tembo_sim.games.tembo.game import Tembo
 if TYPE_CHECKING:
     from tembo_sim.engine.drawing import Drawing
     from tembo_sim.engine.editing import Editor
+    from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
     from tembo_sim.engine.training import Trainer
 
@@ -64,6 +65,12 @@ class TemboCampaign(Game):
         from tembo_sim.games.tembo.campaign.policies import POLICIES
 
         return POLICIES
+
+    @property
+    def insight(self) -> "Insight":
+        from tembo_sim.games.tembo.campaign.insight import CampaignInsight
+
+        return CampaignInsight()
 
     @property
     def trainer(self) -> "Trainer":
