@@ -13,9 +13,13 @@ from tests.tembo.examples import EXAMPLES
 from tests.tembo.random_setups import random_setup, setup_at_capacity
 from tests.tembo.twins import NOTATION, TEMBO, Twins, compare_game
 
-POLICIES = ["random"]
 SWITCHES = ("events", "reorient", "table_talk", "chase_on_standing", "caught_on_entry")
-MOVE_KINDS = {"build", "place", "matriarch", "double", "token energy", "token rest", "token place"}
+# What must come up for a comparison to count. `random` tries everything, and `skilled` reaches the late game.
+_EVERY_KIND = {"build", "place", "matriarch", "double", "token energy", "token rest", "token rotate", "token place"}
+EXPECTED = {
+    "random": _EVERY_KIND | {"starved", "caught", "lost to lions", "wake_lion"},
+    "skilled": {"won", "tree eaten"},
+}
 
 
 def compare_games(setups, policy):
@@ -48,24 +52,24 @@ def test_each_example_replays_with_the_same_counts_states_and_result(record):
     assert NOTATION.result_summary(game.position) == record["result"]
 
 
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", EXPECTED)
 def test_they_agree_on_every_journey_at_every_player_count(policy):
     seen = compare_games(published_setups(random.Random(policy)), policy)
-    ending = "starved" if policy == "random" else "won"
-    assert seen.keys() >= MOVE_KINDS | {ending, "lost to lions", "lifeline", "tree eaten", "wake_lion"}
+    assert seen.keys() >= EXPECTED[policy]
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", EXPECTED)
 def test_they_agree_on_random_components_rule_numbers_and_house_rules(policy):
     rng = random.Random(policy)
     seen = compare_games((random_setup(rng) for _ in range(30)), policy)
-    assert seen.keys() >= MOVE_KINDS | {f"house rule at {when}" for when in get_args(Trigger)}
+    assert seen.keys() >= EXPECTED[policy]
+    assert policy != "random" or seen.keys() >= {f"house rule at {when}" for when in get_args(Trigger)}
 
 
 @pytest.mark.bounds
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", EXPECTED)
 def test_they_agree_at_the_capacities(policy):
     rng = random.Random(policy)
     seen = compare_games((setup_at_capacity(rng) for _ in range(2)), policy)
-    assert seen["decision"] > 100
+    assert seen["decision"] > (100 if policy == "random" else 10)

@@ -12,7 +12,7 @@ from tembo_sim.games.tembo.limits import MAX_HAND
 from tests.tembo.random_setups import edited
 from tests.tembo.twins import NOTATION, TEMBO, VIEWS, played_moves
 
-POLICY = "random"
+POLICY = "skilled"
 
 
 def match_of(components=None, **settings):

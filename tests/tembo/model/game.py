@@ -35,8 +35,11 @@ def normal_text(move):
 
 
 class ModelGame(Table):
-    def __init__(self, setup, deal):
+    def __init__(self, setup, deal, prepare=None):
+        """`prepare` changes the table before the first decision, as a campaign does."""
         super().__init__(setup, deal)
+        if prepare:
+            prepare(self)
         self.lifelines = self.numbers.lifelines if len(self.players) == 1 else 0
         self.rotation_bought = False
         self.outcome = None
