@@ -8,7 +8,7 @@ from tembo_sim.experiment.chunks import CellPlayer
 from tembo_sim.experiment.running import run_experiment
 from tests.running.toys import memory
 
-EXPERIMENT = memory(games=1009, keep_moves=100, policy=["random", "recall"], sweep={"go_again": [True, False]})
+EXPERIMENT = memory(games=2003, keep_moves=100, policy=["random", "recall"], sweep={"go_again": [True, False]})
 CellPlayer(EXPERIMENT, EXPERIMENT.cells[0])
 pa.array([0])  # its first call imports pandas
 
