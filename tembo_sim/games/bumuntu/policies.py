@@ -11,6 +11,7 @@ from tembo_sim.engine.match import Match
 from tembo_sim.engine.pointers import copy_bytes, record_at, record_dtype
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
 from tembo_sim.engine.rules import Move
+from tembo_sim.engine.settings import Setup
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import next_below
 from tembo_sim.games.bumuntu.animals import animal_ends
@@ -178,3 +179,12 @@ class Rollout(BuiltinPolicy):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_ROLLOUT, np.array([(parameters.n,)], _ROLLOUT_PARAMETERS))
+
+    def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
+        settings = setup.settings
+        return [
+            f"The {animal.title()} cannot go {distance} cells from the middle of the board, so many games will run to "
+            "turn_cap, and rollout plays each of them out: lower turn_cap, or it will be very slow."
+            for animal, distance in (("lion", settings.lion_distance), ("elephant", settings.elephant_distance))
+            if animal in settings.animals and 2 * distance > settings.board_size
+        ]
