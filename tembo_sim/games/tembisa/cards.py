@@ -3,9 +3,10 @@
 from typing import Any
 
 from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import clear_bytes, copy_bytes, record_dtype
+from tembo_sim.engine.pointers import copy_bytes, record_dtype
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import Key, below, shuffle_rank, sort_ranks, substream
+from tembo_sim.engine.vectors import filled, load, store, where_less
 
 MAX_PLAYERS = 4
 MAX_CARDS = 120
@@ -29,12 +30,11 @@ COMMON_TABLES = (
     ("copies", "u1", (KINDS,)),
 )
 
-CARD_COUNTS = record_dtype(("copies", "u1", (KINDS,)))
+CARD_COUNTS = record_dtype(("copies", "i1", (KINDS,)))
 CARD_LIST = record_dtype(("card", "u1", (MAX_CARDS,)))
 _RANKS = record_dtype(("rank", "i8", (MAX_CARDS,)))
 _LANES = 64
 _ROUGH_SORT = record_dtype(("top", "i2", (_LANES,)), ("place", "i2", (_LANES,)))
-_ROUGH_SORT_SIZE = _ROUGH_SORT.itemsize
 
 
 @kernel
@@ -62,13 +62,14 @@ def _sort_roughly(ranks: Any, count: int, cards: Any, start: int) -> bool:
     if count > _LANES:
         return False
     sort = local_record(_ROUGH_SORT)
-    clear_bytes(sort, _ROUGH_SORT_SIZE)
+    store(sort.top, (), 0)
     for index in range(count):
         sort.top[index] = (ranks[index] >> 47) - 2**15
+    tops = load(sort.top, ())
+    places = filled(tops, 0)
     for index in range(count):
-        top = sort.top[index]
-        for lane in range(_LANES):
-            sort.place[lane] += top < sort.top[lane]
+        places = places - where_less(filled(tops, sort.top[index]), tops, -1, 0)
+    store(sort.place, (), places)
     total = 0
     for index in range(count):
         cards[start + sort.place[index]] = ranks[index] & 255

@@ -11,6 +11,7 @@ from tembo_sim.engine.pointers import clear_bytes, copy_bytes
 from tembo_sim.engine.rules import EVERY_SEAT
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.streams import Key, substream
+from tembo_sim.engine.vectors import filled, greater, load, store
 from tembo_sim.games.tembisa.cards import (
     CARD_COUNTS,
     CARD_LIST,
@@ -53,27 +54,23 @@ def note_drawn(state: Record, seat: int, count: int) -> None:
             for place in range(state.draw_count - count, state.draw_count):
                 held[state.draw_pile[place]] += 1
                 in_pile[state.draw_pile[place]] -= 1
-            continue
-        undrawn = _total(in_pile) - count
-        for card in range(KINDS):
-            certain = max(in_pile[card] - undrawn, 0)
-            held[card] += certain
-            in_pile[card] -= certain
+        else:
+            certain = greater(load(in_pile, ()) - (_total(in_pile) - count), 0)
+            store(held, (), load(held, ()) + certain)
+            store(in_pile, (), load(in_pile, ()) - certain)
 
 
 @kernel
 def _deduce_hands(tables: Record, state: Record, observer: int) -> None:
     """With the draw pile empty, unseen cards are in hands, and a hand has those that the others have no room for."""
-    unseen, held = local_record(CARD_COUNTS).copies, state.surely_held[observer]
-    clear_bytes(unseen, KINDS)
+    held = state.surely_held[observer]
+    unseen, total = filled(load(held, 0), 0), 0
     for seat in range(tables.players):
-        for card in range(KINDS):
-            unseen[card] += state.hand[seat, card] - held[seat, card]
-    total = _total(unseen)
+        unseen = unseen + (load(state.hand, seat) - load(held, seat))
+        total += state.hand_count[seat] - _total(held[seat])
     for seat in range(tables.players):
         room_elsewhere = total - (state.hand_count[seat] - _total(held[seat]))
-        for card in range(KINDS):
-            held[seat, card] += max(unseen[card] - room_elsewhere, 0)
+        store(held, seat, load(held, seat) + greater(unseen - room_elsewhere, 0))
 
 
 @kernel
@@ -96,11 +93,10 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
         if other == seat:
             continue
         # What another seat knows would give its hand away.
-        for card in range(KINDS):
-            view.hand[other, card] = state.surely_held[seat, other, card]
-            view.maybe_in_pile[other, card] = state.maybe_in_pile[ONLOOKER, card]
-            for holder in range(MAX_PLAYERS):
-                view.surely_held[other, holder, card] = state.surely_held[ONLOOKER, holder, card]
+        store(view.hand, other, load(state.surely_held, (seat, other)))
+        store(view.maybe_in_pile, other, load(state.maybe_in_pile, ONLOOKER))
+        for holder in range(MAX_PLAYERS):
+            store(view.surely_held, (other, holder), load(state.surely_held, (ONLOOKER, holder)))
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.bits import highest_bit, lowest_bit, shift_right
 from tembo_sim.engine.compiling import Entry, Record, inline_kernel, kernel
-from tembo_sim.engine.pointers import copy_bytes
+from tembo_sim.engine.pointers import Address, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.streams import Key, substream
 from tembo_sim.games.tembisa.cards import (
@@ -19,6 +19,9 @@ from tembo_sim.games.tembisa.hunt.state import FINISHED, MOVES, PLAYING, ROLL, S
 _BITS = 56
 _FRACTION = 2**_BITS - 1
 
+_LOGGED_MOVE = record_dtype(("code", "i4"))
+_LOGGED_MOVE_SIZE = _LOGGED_MOVE.itemsize
+
 
 @kernel
 def deal(tables: Record, state: Record, key: Key) -> None:
@@ -34,8 +37,13 @@ def seat(tables: Record, state: Record) -> int:
 
 
 @kernel
+def _only_move(state: Record) -> Move:
+    return WAIT if state.turns_to_miss[state.seat] > 0 else ROLL
+
+
+@kernel
 def legal(tables: Record, state: Record, moves: Record) -> None:
-    moves.code[0] = WAIT if state.turns_to_miss[state.seat] > 0 else ROLL
+    moves.code[0] = _only_move(state)
     moves.count = 1
 
 
@@ -103,6 +111,17 @@ def apply(tables: Record, state: Record, move: Move) -> None:
 
 
 @kernel
+def play_forced(tables: Record, state: Record, log: Address, room: int) -> int:
+    played = 0
+    while state.outcome == PLAYING and played < room:
+        move = _only_move(state)
+        record_at(_LOGGED_MOVE, log + _LOGGED_MOVE_SIZE * played).code = move
+        apply(tables, state, move)
+        played += 1
+    return played
+
+
+@kernel
 def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.dice = 0
@@ -136,5 +155,6 @@ RULES = Rules(
     sample=sample,
     result=result,
     write_row=write_row,
+    play_forced=play_forced,
 )
 RUN_THROUGH = Entry(run_through, int, STATE, int)
