@@ -1,6 +1,7 @@
 """Bumuntu in slow, plain Python, straight from the numbered rules. It shares no code with the kernels."""
 
 from collections import Counter
+from functools import cache
 from itertools import product
 
 STRAIGHT = [(-1, 0), (0, 1), (1, 0), (0, -1)]
@@ -28,6 +29,7 @@ class Model:
         self.cells = list(product(range(settings.board_size), repeat=2))
         self.pawns = [player.pawn for player in view.players]
         self.here = self.pawns[self.seat]
+        self.walks, self.lead_with = cache(self._walks), cache(self.lead)
         self.opponents = {cell: seat for seat, cell in enumerate(self.pawns) if seat != self.seat}
 
     def free(self, cell):
@@ -36,7 +38,7 @@ class Model:
     def anchored(self, cell):
         return cell in self.tiles and self.tiles[cell].animal == "elephant"
 
-    def walks(self, origin, longest):
+    def _walks(self, origin, longest):
         """The length of the shortest walk to each cell within reach, the origin included."""
         lengths, edge = {origin: 0}, {origin}
         for length in range(1, min(longest, len(self.cells)) + 1):
@@ -165,7 +167,7 @@ class Model:
         return scores.pop(self.seat) - max(scores)
 
     def worth(self, cell):
-        return self.lead(self.tiles.get(cell, ())) - self.lead()
+        return self.lead_with(self.tiles.get(cell, ())) - self.lead_with(())
 
     def _greedy_key(self, option, end):
         kind, favor = option.split()[0], list(self.view.favor)
@@ -186,4 +188,5 @@ class Model:
         if self.view.decision == "shift":
             return {"decline"}
         keys = {option: self._greedy_key(option, pawns[self.seat]) for option, pawns in self.options(None).items()}
-        return {option for option, key in keys.items() if key == max(keys.values())}
+        best = max(keys.values())
+        return {option for option, key in keys.items() if key == best}

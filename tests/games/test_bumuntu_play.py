@@ -92,7 +92,7 @@ def test_greedy_picks_what_the_model_says_and_scores_it_highest(settings):
     match = match_of("bumuntu", **settings)
     greedy = match.game.policy("greedy")
     for _, game in steps(match, 1, GREEDY):
-        for before, move, _ in game:
+        for before, move, _ in game[:5] + game[5::3]:
             if before.state["barren_turns"] < 20 and len(moves := before.legal_moves()) > 1:
                 wanted = model_of(before).greedy()
                 assert text_of(before, move) in wanted

@@ -39,12 +39,17 @@ EXTREMES = [
 @pytest.mark.parametrize(
     ("game", "settings", "lineup", "digest"),
     [
-        ("bumuntu", {}, None, "A"),
-        ("bumuntu", {"players": 5, "animals": ANIMALS[2:]}, None, "B"),
-        ("bumuntu", {"board_size": 4, "tile_mix": {"advancement": 2}, "turn_cap": 30}, [policy("rollout", n=1)], "C"),
-        ("tembisa-hunt", {"stop_skips": 1}, None, "D"),
-        ("tembisa-farms", {}, None, "E"),
-        ("tembisa-memory", {}, None, "F"),
+        ("bumuntu", {}, None, "86bb78238c3764d6"),
+        ("bumuntu", {"players": 5, "animals": ANIMALS[2:]}, None, "69c2df1ca499cec7"),
+        (
+            "bumuntu",
+            {"board_size": 4, "tile_mix": {"advancement": 2}, "turn_cap": 30},
+            [policy("rollout", n=1)],
+            "b312f7b6672fd11f",
+        ),
+        ("tembisa-hunt", {"stop_skips": 1}, None, "9756c4abca341037"),
+        ("tembisa-farms", {}, None, "0f829f2b9fcf0ce6"),
+        ("tembisa-memory", {}, None, "f515229ca763b677"),
     ],
 )
 def test_fixed_games_never_change(game, settings, lineup, digest):

@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from tembo_sim.engine.play import Players, Seated
 from tests.games.table import (
     RANDOM,
     after,
@@ -141,10 +142,20 @@ def test_recall_has_one_chance_for_each_showing(showings):
 
 
 def test_recall_does_not_roll_again_at_each_decision():
-    # Were every past showing rolled for at every decision, even this poor a memory would soon be perfect.
-    match = match_of("tembisa-memory", players=2, deck={f"-{value}": 2 for value in range(1, 13)})
-    turns = [rows(match, 400, policy("recall", p=p))["turns"].mean() for p in (0, 0.02, 1)]
-    assert turns[0] > turns[1] > 0.6 * turns[0] > turns[2]
+    seen = flipped(laid("-1 -2 -1"), 1, 2, 3).observe(1)
+    match, recall = seen.match, seen.match.game.policy("recall")
+    parameters = recall.parameters_model(p=0.3)
+    seated = Seated("recall", recall.build(match, parameters, {}), parameters)
+    moves = np.zeros(1, match.game.rules.moves_dtype)
+    moves["count"], moves["code"][0, :2] = 2, (1, 2)
+
+    def still_guessing(key):
+        players = Players(match, [seated] * 2)
+        players.records["rng"] = key
+        picks = [seated.policy.choose(match.tables[0], seen.state[0], moves[0], players.records[1]) for _ in range(30)]
+        return any(picks[15:])
+
+    assert np.mean([still_guessing(key) for key in range(400)]) == pytest.approx(0.7 * 0.7, abs=0.1)
 
 
 def test_the_ladder_climbs():

@@ -48,29 +48,29 @@ def note_shown(state: Record, seat: int, card: int, change: int) -> None:
 @kernel
 def note_drawn(state: Record, seat: int, count: int) -> None:
     """The seat is about to take `count` cards off the draw pile. Others learn only what it cannot fail to get."""
+    held, in_pile = state.surely_held, state.maybe_in_pile
     for observer in range(OBSERVERS):
-        held, in_pile = state.surely_held[observer, seat], state.maybe_in_pile[observer]
         if observer == seat:
             for place in range(state.draw_count - count, state.draw_count):
-                held[state.draw_pile[place]] += 1
-                in_pile[state.draw_pile[place]] -= 1
+                held[observer, seat, state.draw_pile[place]] += 1
+                in_pile[observer, state.draw_pile[place]] -= 1
         else:
-            certain = greater(load(in_pile, ()) - (_total(in_pile) - count), 0)
-            store(held, (), load(held, ()) + certain)
-            store(in_pile, (), load(in_pile, ()) - certain)
+            certain = greater(load(in_pile, observer) - (_total(in_pile[observer]) - count), 0)
+            store(held, (observer, seat), load(held, (observer, seat)) + certain)
+            store(in_pile, observer, load(in_pile, observer) - certain)
 
 
 @kernel
 def _deduce_hands(tables: Record, state: Record, observer: int) -> None:
     """With the draw pile empty, unseen cards are in hands, and a hand has those that the others have no room for."""
-    held = state.surely_held[observer]
-    unseen, total = filled(load(held, 0), 0), 0
+    held = state.surely_held
+    unseen, total = filled(load(state.hand, 0), 0), 0
     for seat in range(tables.players):
-        unseen = unseen + (load(state.hand, seat) - load(held, seat))
-        total += state.hand_count[seat] - _total(held[seat])
+        unseen = unseen + (load(state.hand, seat) - load(held, (observer, seat)))
+        total += state.hand_count[seat] - _total(held[observer, seat])
     for seat in range(tables.players):
-        room_elsewhere = total - (state.hand_count[seat] - _total(held[seat]))
-        store(held, seat, load(held, seat) + greater(unseen - room_elsewhere, 0))
+        room_elsewhere = total - (state.hand_count[seat] - _total(held[observer, seat]))
+        store(held, (observer, seat), load(held, (observer, seat)) + greater(unseen - room_elsewhere, 0))
 
 
 @kernel

@@ -38,7 +38,7 @@ def _sort_by_knowledge(view: Record, moves: Record, player: Record, choices: Rec
         position = moves.code[index]
         while not memory.learned[position] and memory.showings[position] < view.misses[position]:
             memory.showings[position] += 1
-            memory.learned[position] = next_fraction(player) < p
+            memory.learned[position] = p > 0 and next_fraction(player) < p  # so recall(0) makes random's very moves
         if memory.learned[position]:
             choices.known[choices.known_count] = index
             choices.known_count += 1
