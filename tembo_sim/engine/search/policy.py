@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.layout import HoldingPolicy, whole_lines
+from tembo_sim.engine.layout import whole_lines
 from tembo_sim.engine.player import PLAYER
 from tembo_sim.engine.pointers import address
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, any_game_choose_entry
@@ -50,7 +50,7 @@ class TreeSearch(BuiltinPolicy):
         player["choose"], player["blind"] = rollout.choose.address, rollout.blind
         player["parameters"] = 0 if rollout.parameters is None else address(rollout.parameters)
         player["memory_size"], plan["memory_stride"] = rollout.memory_size, whole_lines(rollout.memory_size)
-        return HoldingPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), held=(rollout,))
+        return CompiledPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), refers_to=rollout)
 
 
 def rollout_policy(game: "Game", name: str | None) -> BuiltinPolicy:

@@ -12,7 +12,7 @@ from numba.core import types
 
 from tembo_sim.engine.batch.lens import Lens
 from tembo_sim.engine.compiling import Entry, python_function
-from tembo_sim.engine.layout import HoldingPolicy, whole_lines
+from tembo_sim.engine.layout import whole_lines
 from tembo_sim.engine.pointers import address, intrinsic, record_dtype
 from tembo_sim.engine.policy import CompiledPolicy, any_game_choose_entry
 from tembo_sim.engine.users.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
@@ -85,10 +85,10 @@ def build_compiled(policy: CompiledFunction, lens: Lens, values: Mapping[str, An
     rows_offset = position_offset + whole_lines(lens.position_dtype.itemsize)
     addresses = entry.address, address(lens.bound), address(first_me)
     most_moves = lens.match.game.rules.moves_dtype["code"].shape[0]
-    return HoldingPolicy(
+    return CompiledPolicy(
         _CHOOSE_BY_FEATURES,
         np.array([(*addresses, position_offset, rows_offset)], USER_FUNCTION),
         memory_size=first_me.itemsize,
         scratch_size=rows_offset + most_moves * lens.move_dtype.itemsize,
-        held=(entry, lens, first_me),
+        refers_to=(entry, lens, first_me),
     )
