@@ -1,4 +1,4 @@
-"""What an experiment can name, as tables of text: games, policies, settings, components, outcomes and columns."""
+"""What an experiment or a policy can name, as tables of text: games, policies, settings, columns, features and more."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from tembo_sim.engine.features import MoveFeatures, PositionFeatures
 from tembo_sim.engine.game import Game
 from tembo_sim.experiment.reading.typed import alternatives, bounds_in_words, fixed_values
 from tembo_sim.games import builtin_game, game_names
@@ -121,9 +122,23 @@ def columns(game: Game) -> Listing:
     return Listing(("column", "type", "meaning"), rows)
 
 
+def _feature_listing(declared: MoveFeatures | PositionFeatures | None) -> Listing:
+    features = () if declared is None else declared.features
+    return Listing(("feature", "meaning"), [(f"{f.name}{list(f.shape) or ''}", f.meaning) for f in features])
+
+
+def move_features(game: Game) -> Listing:
+    return _feature_listing(game.views.move_features)
+
+
+def position_features(game: Game) -> Listing:
+    return _feature_listing(game.views.position_features)
+
+
 TOPICS: dict[str, tuple[Callable[[Game], Listing], ...]] = {
     "policies": (policies, parameters, restrictions),
     "settings": (settings,),
     "components": (components,),
     "columns": (columns, outcomes),
+    "features": (move_features, position_features),
 }

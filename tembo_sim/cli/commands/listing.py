@@ -11,13 +11,15 @@ from tembo_sim.engine.errors import InputError, suggest
 if TYPE_CHECKING:
     from tembo_sim.experiment.catalogue import Listing
 
-_HELP = "A game (or file.py:Name), and any of: games, policies, settings, components, columns.  [default: everything]"
+_HELP = (
+    "A game (or file.py:Name), and any of: games, policies, settings, components, columns, features.  [default: all]"
+)
 
 
 def list_names(
     words: Annotated[list[str] | None, typer.Argument(metavar="[GAME] [TOPIC]...", help=_HELP)] = None,
 ) -> None:
-    """Show the games, and a game's policies, settings, components and columns."""
+    """Show the games, and a game's policies, settings, components, columns and features."""
     from tembo_sim.experiment import catalogue
     from tembo_sim.experiment.reading import read_game
     from tembo_sim.experiment.reading.spelling import match
@@ -35,7 +37,7 @@ def list_names(
         for topic in (topic for topic in topics or catalogue.TOPICS if topic != "games"):
             game = read_game(name)
             for table in catalogue.TOPICS[topic]:
-                _show(f"{table.__name__.capitalize()} of {game.name}", table(game))
+                _show(f"{table.__name__.replace('_', ' ').capitalize()} of {game.name}", table(game))
 
 
 def _show(title: str, listing: "Listing") -> None:
