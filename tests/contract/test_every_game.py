@@ -43,3 +43,11 @@ def test_rows_do_not_depend_on_workers(name):
 @pytest.mark.parametrize("name", game_names())
 def test_search_is_offered_wherever_there_are_decisions(name):
     assert ("ismcts" in builtin_game(name).policies) == (name != "tembisa-hunt")
+
+
+@pytest.mark.parametrize("name", [name for name in game_names() if builtin_game(name).has_decisions])
+def test_no_built_in_game_shows_users_its_private_records(name):
+    views = builtin_game(name).views
+    assert views.move_features is not None
+    assert views.position_features is not None
+    assert type(views).view is not type(TOY.views).view

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tembo_sim.engine.insight import Insight
     from tembo_sim.engine.notation import Notation
     from tembo_sim.engine.training import Trainer
+    from tembo_sim.engine.views import Views
 
 
 class TemboCampaign(Game):
@@ -89,6 +90,12 @@ class TemboCampaign(Game):
         from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
 
         return CampaignDrawing()
+
+    @property
+    def views(self) -> "Views":
+        from tembo_sim.games.tembo.campaign.views import CampaignViews
+
+        return CampaignViews()
 
     @property
     def editor(self) -> "Editor":
