@@ -7,7 +7,7 @@ from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.vectors import filled, lesser, load, store, where_less
 from tembo_sim.games.tembo.bots.facts import bounded
 from tembo_sim.games.tembo.bots.prospects import MIDDLE, find_food, frame_scene
-from tembo_sim.games.tembo.bots.shared_facts import note_card, note_lions, note_prospects
+from tembo_sim.games.tembo.bots.shared_facts import note_card, note_lions, note_next, note_second, note_steps
 from tembo_sim.games.tembo.bots.survey import PATCH_LANES
 from tembo_sim.games.tembo.bots.terrain import (
     FAR,
@@ -155,6 +155,22 @@ def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: 
 
 
 @kernel
+def _most_rested(tables: Record, view: Record, bonus: int, seat: int) -> int:
+    chosen = seat if bonus == OTHER and seat != view.seat else -1
+    return view.rested[seat] + _bonus_gain(tables, view, bonus, chosen, seat)
+
+
+@kernel
+def _lay_in_scene(view: Record, face: Record, scene: Record) -> None:
+    scene.empty |= _in_scene(face.spaces)
+    scene.rough |= _in_scene(face.rough)
+    scene.water |= _in_scene(face.water)
+    for colour in range(COLOUR_COUNT):
+        scene.trees[colour] |= _in_scene(face.trees[colour])
+    find_food(view, scene, view.standees)
+
+
+@kernel
 def matters_to_walk(tables: Record, survey: Record, area: int) -> bool:
     site, distance = survey.sites[area], survey.from_herd[spot_cell(tables, area, 4), 0]
     is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
@@ -167,7 +183,7 @@ def describe_build(
     tables: Record, view: Record, survey: Record, card: int, facing: int, area: int, chosen: int, facts: Record
 ) -> None:
     face, scene, site = tables.faces[card_face(card, facing)], survey.scene, survey.sites[area]
-    note_card(tables, view, card, facts)
+    note_card(survey, card, facts)
     note_bonus(tables, view, survey, area, chosen, facts)
     facts.detour = bounded(site.detour)
     facts.onward_detour = bounded(_ON_ROUTE + site.onward_detour)
@@ -176,16 +192,14 @@ def describe_build(
         return
     note_lions(tables, view, area, facts)
     facts.rough = bit_count(face.rough)
-    is_beside = site.is_beside_herd
-    if is_beside:
+    if site.is_beside_herd:
         frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
     way = _note_crossing(tables, view, survey, area, face, facts)
-    if is_beside:
-        scene.empty |= _in_scene(face.spaces)
-        scene.rough |= _in_scene(face.rough)
-        scene.water |= _in_scene(face.water)
-        for colour in range(COLOUR_COUNT):
-            scene.trees[colour] |= _in_scene(face.trees[colour])
-        facts.room = bit_count(_in_scene(face.spaces) & scene.near)
-        find_food(view, scene, view.standees)
-        note_prospects(view, survey, way, card, 2, facts)
+    facts.room = bit_count(_in_scene(face.spaces) & scene.near) * site.is_beside_herd
+    if facts.room > 0:
+        _lay_in_scene(view, face, scene)
+        note_steps(scene, way, facts)
+        # As if the bonus favoured each follower in turn, so that one description serves every choice of seat.
+        bonus, following, second = view.bonus[area], survey.followers[0].seat, survey.followers[1].seat
+        chosen = note_next(survey, _most_rested(tables, view, bonus, following), card, way, facts)
+        note_second(survey, _most_rested(tables, view, bonus, second), card, way, chosen, facts)

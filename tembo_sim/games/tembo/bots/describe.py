@@ -54,7 +54,7 @@ def describe_move(tables: Record, view: Record, survey: Record, move: int, facts
         how, price = SINGLE, 1
         if kind == PLACE:
             how, price = how_of(move), rough_price(tables, view, card)
-            note_card(tables, view, card, facts)
+            note_card(survey, card, facts)
         describe_placement(tables, view, survey, card if kind == PLACE else NO_CARD, how, where, price, facts)
         return PLACING
     if kind == MATRIARCH:
@@ -66,7 +66,7 @@ def describe_move(tables: Record, view: Record, survey: Record, move: int, facts
         facts.team_gain = min(tables.token_gain, view.tired[view.seat])
         note_rested(view, survey, view.rested[view.seat] + facts.team_gain, facts)
     elif kind == DISCARD:
-        note_card(tables, view, card, facts)
+        note_card(survey, card, facts)
     elif kind == ORIENT:
         _describe_orientation(tables, view, survey, move, facts)
     return OTHER_MOVE

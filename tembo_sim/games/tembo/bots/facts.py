@@ -58,9 +58,9 @@ FACT_LIST = (
     Fact("next_gain", "further way that the next player's cards could gain", -2, 1),
     Fact("next_energy", "energy that they could gain"),
     Fact("next_purple", "2 for each purple space that they could cover, and 7 more for the last"),
-    Fact("second_gain", "of a build: as next_gain, for the player after that", -2, 1),
-    Fact("second_energy", "of a build: as next_energy, for the player after that"),
-    Fact("second_purple", "of a build: as next_purple, for the player after that"),
+    Fact("second_gain", "as next_gain, for the player after that; after a build, following the next one", -2, 1),
+    Fact("second_energy", "as next_energy, for the player after that"),
+    Fact("second_purple", "as next_purple, for the player after that"),
     Fact("food_near", "spaces of edible trees within three cells"),
     Fact("card_shape", "the card given up: three for each space of its footprint past the first, 1 for paw, 2 rotate"),
     Fact("card_tree", "its tree: twice the energy, and 1 more if the standee stands"),
@@ -74,6 +74,11 @@ FACT_LIST = (
     Fact("tree_distance", "the walk from the herd to the card's tree", 0, 2),
     Fact("water_distance", "the walk from the herd to the card's water", 0, 2),
     Fact("rough", "rough spaces covered, or on the card built"),
+    Fact("card_stride", "how far the card given up would carry the herd on the route ahead, in quarter steps"),
+    Fact("next_best", "the merit of the next player's best placement: way, energy, purple and water together", 0, 1),
+    Fact("second_best", "as next_best, for the player after that", 0, 1),
+    Fact("both_best", "next_best and second_best together", 0, 2),
+    Fact("closing", "how much nearer to the Matriarch two Lion cards would bring both lions", -8),
 )
 FACT_COUNT = len(FACT_LIST)
 DOUBLE_KIND = 13

@@ -6,7 +6,7 @@ from tembo_sim.engine.pointers import clear_bytes, record_dtype
 from tembo_sim.games.tembo.bots.facts import BUILDING, CALLING, PLACING
 from tembo_sim.games.tembo.bots.survey import goal_area
 from tembo_sim.games.tembo.bots.threats import lion_nearness
-from tembo_sim.games.tembo.grid import COLOUR_COUNT, card_face
+from tembo_sim.games.tembo.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.effects import active_tile
 from tembo_sim.games.tembo.rules.herd import area_at
@@ -35,7 +35,6 @@ from tembo_sim.games.tembo.state import (
     WATER_GAIN,
 )
 
-INPUT_COUNT = 192
 _BLOCKED = 1500  # a way this long has no route at all
 _WAY_A_TURN = 9  # about what a turn covers, building included
 _HIDDEN_MATRIARCH = 0.2  # about how often a hidden card is hers
@@ -44,7 +43,7 @@ _SEAT = record_dtype(
     *((name, "f4") for name in ("rested", "no_rested", "few_rested", "tired", "on_map", "nearly_out", "matriarch")),
     *((name, "f4") for name in ("footprints", "paws", "rotates", "food", "hidden")),
 )
-_NAMED = [
+INPUTS = record_dtype(
     ("seats", _SEAT, (MAX_PLAYERS,)),
     ("phase", "f4", (4,)),
     ("players", "f4", (MAX_PLAYERS,)),
@@ -77,8 +76,14 @@ _NAMED = [
     # The best that the moves offer, by family
     *((name, "f4", (3,)) for name in ("best_gain", "best_two_gains", "best_energy", "best_next_energy", "best_purple")),
     *((name, "f4") for name in ("can_visit", "can_drink", "call_is_safe")),
-]
-INPUTS = record_dtype(*_NAMED, ("unused", "f4", (INPUT_COUNT - record_dtype(*_NAMED).itemsize // 4,)))
+    ("best_next_merit", "f4", (3,)),
+    # The route, and how well each hand suits it
+    *((name, "f4") for name in ("steps", "builds", "builds_soon", "open_steps", "rough_soon", "turns_spare")),
+    *((name, "f4") for name in ("lions_soon", "lions_later")),
+    ("strides", "f4", (MAX_PLAYERS,)),
+    ("closing", "f4"),
+)
+INPUT_COUNT = INPUTS.itemsize // 4
 _INPUTS_SIZE = INPUTS.itemsize
 
 
@@ -88,7 +93,9 @@ def _tree_energy(view: Record, colour: int) -> int:
 
 
 @kernel
-def _write_seat(tables: Record, view: Record, seat: int, out: Record) -> None:
+def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Record) -> float:
+    """Returns the longest stride in its hand."""
+    longest = 0
     rested = view.rested[seat]
     out.rested, out.no_rested, out.few_rested = min(rested, 14) / 6, rested == 0, rested < 3
     out.tired, out.on_map = min(view.tired[seat], 16) / 6, min(view.on_map[seat], 16) / 6
@@ -104,16 +111,16 @@ def _write_seat(tables: Record, view: Record, seat: int, out: Record) -> None:
             out.footprints += (tables.cards[card].shape[0].size - 2) / 2
             out.paws += (tables.cards[card].symbol == PAW) / 2
             out.rotates += (tables.cards[card].symbol == ROTATE) / 2
-            for colour in range(COLOUR_COUNT):
-                if tables.faces[card_face(card, 0)].trees[colour]:
-                    out.food += _tree_energy(view, colour) * (view.standees >> colour & 1) / 3
+            out.food += (survey.cards[card].tree >> 1) * (survey.cards[card].tree & 1) / 3
+            longest = max(longest, survey.cards[card].stride)
+    return max(0, longest - 4) / 6
 
 
 @kernel
-def _write_table(tables: Record, view: Record, out: Record) -> None:
+def _write_table(tables: Record, view: Record, survey: Record, out: Record) -> None:
     seat = view.seat + 0
     for place in range(tables.players):
-        _write_seat(tables, view, seat, out.seats[place])
+        out.strides[place] = _write_seat(tables, view, survey, seat, out.seats[place])
         out.held_matriarchs += out.seats[place].matriarch
         out.herd += view.on_map[seat] / 16
         out.team_rested += view.rested[seat] / 16
@@ -204,6 +211,10 @@ def _write_walk(tables: Record, view: Record, survey: Record, turns: int, out: R
     out.purple_covered = survey.purple_covered / 2
     out.matriarch_lag = min(terrain.way[view.matriarch] - survey.way, 120) / 40
     out.unbuilt = bit_count(view.unbuilt) / 10
+    route = survey.route
+    out.steps, out.builds, out.builds_soon = route.steps / 25, route.builds / 6, route.builds_soon / 2
+    out.open_steps, out.rough_soon = min(route.open_steps, 12) / 4, route.rough_soon / 2
+    out.turns_spare = max(-2.0, min((turns - route.builds - route.steps / 2 - purple / 3) / 5, 3.0))
 
 
 @kernel
@@ -217,12 +228,15 @@ def _write_lions(tables: Record, view: Record, survey: Record, out: Record) -> N
         out.by_front[rank] = lion_nearness(tables, view, lion, area_at(tables, survey.front)) / 8
         out.by_goal[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[0])) / 8
         out.by_onward[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[1])) / 8
+        out.lions_soon += lion_nearness(tables, view, lion, area_at(tables, survey.route.soon)) / 12
+        out.lions_later += lion_nearness(tables, view, lion, area_at(tables, survey.route.later)) / 12
         out.stands[rank] = view.lion_stands[lion]
     out.one_lion = tables.lions == 1
     if tables.lions == 2:
         apart = tables.area_distance[view.lion_area[0], view.lion_area[1]]
         out.lions_apart, out.lions_together = min(apart, 6) / 3, apart == 0
     out.exposed, out.exposed_later = min(survey.exposed, 16) / 5, min(survey.exposed_later, 16) / 5
+    out.closing = survey.closing / 8
     for level in range(3):
         out.peril[level] = survey.peril > level
     out.expected_loss, out.expected_catch = out.exposed * out.lion_odds, out.peril[2] * out.lion_odds
@@ -231,7 +245,7 @@ def _write_lions(tables: Record, view: Record, survey: Record, out: Record) -> N
 @kernel
 def _write_offers(shortlist: Record, out: Record) -> None:
     for family in (PLACING, BUILDING, CALLING):
-        gain = two_gains = energy = next_energy = purple = 0
+        gain = two_gains = energy = next_energy = purple = merit = 0
         for index in range(shortlist.count):
             if shortlist.family[index] == family:
                 facts = shortlist.facts[index]
@@ -239,9 +253,10 @@ def _write_offers(shortlist: Record, out: Record) -> None:
                 two_gains = max(two_gains, facts.way_gained + facts.next_gain)
                 energy, next_energy = max(energy, facts.energy), max(next_energy, facts.next_energy)
                 purple = max(purple, facts.purple, facts.next_purple >> 2)
+                merit = max(merit, facts.next_best)
         out.best_gain[family], out.best_two_gains[family] = min(gain, 30) / 10, min(two_gains, 45) / 15
         out.best_energy[family], out.best_next_energy[family] = energy / 2, next_energy / 2
-        out.best_purple[family] = purple / 2
+        out.best_purple[family], out.best_next_merit[family] = purple / 2, min(merit, 40) / 15
     visits = drinks = safe = False
     for index in range(shortlist.count):
         facts = shortlist.facts[index]
@@ -256,7 +271,7 @@ def write_inputs(tables: Record, view: Record, survey: Record, shortlist: Record
     """With `thrift`, energy and elephants that are left after a win have a worth, as they do in a campaign."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift
-    _write_table(tables, view, out)
+    _write_table(tables, view, survey, out)
     _write_rules(tables, view, out)
     matriarchs, turns = _write_deck(tables, view, out)
     _write_energy(tables, view, matriarchs, out)

@@ -7,7 +7,7 @@ that scores moves. A move adds to that bias one row of weights for each of its f
 import math
 from typing import Any
 
-from tembo_sim.engine.bits import bit_count, lowest_bit
+from tembo_sim.engine.bits import lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import address_of, record_at, record_dtype
 from tembo_sim.engine.stack import local_record
@@ -18,7 +18,7 @@ from tembo_sim.games.tembo.bots.inputs import INPUT_COUNT
 POSITION_UNITS = 64
 MOVE_UNITS = 64
 KINDS = 16
-VALUE_UNITS, VALUE_TOP_UNITS = 128, 64
+VALUE_UNITS, VALUE_TOP_UNITS = 256, 64
 FACT_ROWS = FAMILIES * FACT_COUNT * LEVELS
 
 # Each dense layer has one row more than it has inputs: its bias.
@@ -39,17 +39,24 @@ WEIGHTS = record_dtype(
 STANCE = record_dtype(("bias", "f4", (MOVE_UNITS,)), ("output", "f4", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
-    ("position", "f4", (POSITION_UNITS,)), ("value", "f4", (VALUE_UNITS,)), ("live", "i2", (INPUT_COUNT + 1,))
+    ("position", "f4", (POSITION_UNITS,)),
+    ("value", "f4", (VALUE_UNITS,)),
+    ("live", "i2", (max(INPUT_COUNT, VALUE_UNITS) + 1,)),
 )
 
 
 @inline_kernel
-def _dense(weights: Any, values: Any, count: int, live: Any) -> Vector:
-    """A layer's sums. About half of its inputs are 0, and those are skipped."""
+def _list_live(values: Any, count: int, live: Any) -> int:
+    """About half of a layer's inputs are 0, and those are skipped."""
     used = 0
     for index in range(count):
         live[used] = index
         used += values[index] != 0
+    return used
+
+
+@inline_kernel
+def _dense(weights: Any, values: Any, count: int, live: Any, used: int) -> Vector:
     sums = load(weights, count)
     for index in range(used):
         sums = sums + load(weights, live[index]) * values[live[index]]
@@ -59,19 +66,16 @@ def _dense(weights: Any, values: Any, count: int, live: Any) -> Vector:
 @kernel
 def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
-    units = greater(_dense(weights.position, values, INPUT_COUNT, hidden.live), 0)
-    store(hidden.position, (), units)
-    bias, output = load(weights.to_bias, POSITION_UNITS), load(weights.to_output, POSITION_UNITS)
-    kind, live = load(weights.to_kind, POSITION_UNITS), nonzero_lanes(units)
-    for _ in range(bit_count(live)):
-        unit = lowest_bit(live)
-        live &= ~(1 << unit)
-        bias = bias + load(weights.to_bias, unit) * hidden.position[unit]
-        output = output + load(weights.to_output, unit) * hidden.position[unit]
-        kind = kind + load(weights.to_kind, unit) * hidden.position[unit]
-    store(stance.bias, (), bias)
-    store(stance.output, (), output)
-    store(stance.kind, (), kind)
+    units, live = hidden.position, hidden.live
+    store(
+        units,
+        (),
+        greater(_dense(weights.position, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0),
+    )
+    used = _list_live(units, POSITION_UNITS, live)
+    store(stance.bias, (), _dense(weights.to_bias, units, POSITION_UNITS, live, used))
+    store(stance.output, (), _dense(weights.to_output, units, POSITION_UNITS, live, used))
+    store(stance.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
 
 
 @inline_kernel
@@ -103,7 +107,10 @@ def score_move(weights: Record, stance: Record, family: int, facts: Record) -> f
 def value_position(weights: Record, inputs: Record) -> float:
     """From 0 to 1: about the chance that `skilled` wins from here."""
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
-    store(hidden.value, (), greater(_dense(weights.value, values, INPUT_COUNT, hidden.live), 0))
-    top = greater(_dense(weights.value_top, hidden.value, VALUE_UNITS, hidden.live), 0)
+    units, live = hidden.value, hidden.live
+    store(
+        units, (), greater(_dense(weights.value, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0)
+    )
+    top = greater(_dense(weights.value_top, units, VALUE_UNITS, live, _list_live(units, VALUE_UNITS, live)), 0)
     raw = float(total(top * load(weights.value_out, ())) + weights.value_bias[0])
     return 0.5 + 0.5 * raw / math.sqrt(1.0 + raw * raw)  # a sigmoid with no `exp`, which differs between CPUs

@@ -16,7 +16,7 @@ from tembo_sim.games.tembo.bots.prospects import (
     place_in,
     spread,
 )
-from tembo_sim.games.tembo.bots.shared_facts import note_lions, note_prospects, note_rested
+from tembo_sim.games.tembo.bots.shared_facts import note_lions, note_next, note_rested, note_second, note_steps
 from tembo_sim.games.tembo.bots.survey import elephants_among
 from tembo_sim.games.tembo.bots.terrain import DESTINATION_GOAL, GOAL_LANES, goal_costs
 from tembo_sim.games.tembo.bots.threats import foresee_lions
@@ -103,10 +103,10 @@ def _head_on(survey: Record, reached: int) -> None:
 def _note_exposure(
     tables: Record, view: Record, survey: Record, shape: Record, corner: int, price: int, areas: int, facts: Record
 ) -> None:
-    first, second, peril = survey.struck, survey.struck_later, survey.peril
+    first, second, peril, closing = survey.struck, survey.struck_later, survey.peril, survey.closing
     exposed = later = 0
     if areas != view.herd_areas:
-        first, second, peril = foresee_lions(tables, view, areas, area_at(tables, view.matriarch))
+        first, second, peril, closing = foresee_lions(tables, view, areas, area_at(tables, view.matriarch))
         exposed = elephants_among(survey, first) - survey.exposed
         later = elephants_among(survey, second) - survey.exposed_later
     for index in range(shape.size):
@@ -115,6 +115,7 @@ def _note_exposure(
         exposed += elephants * (first >> area_at(tables, cell) & 1)
         later += elephants * (second >> area_at(tables, cell) & 1)
     facts.exposed, facts.exposed_later, facts.peril = exposed, later, peril
+    facts.closing = closing - survey.closing
 
 
 @kernel
@@ -151,7 +152,10 @@ def describe_placement(
     if reached:
         _head_on(survey, reached)
     find_food(view, scene, standees)
-    note_prospects(view, survey, way, card, 1, facts)
+    note_steps(scene, way, facts)
+    note_next(survey, facts.next_rested, card, way, facts)
+    if facts.detour == 0 and facts.room > 0:
+        note_second(survey, facts.second_rested, card, way, 0, facts)
 
 
 @kernel
@@ -175,11 +179,12 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, facts
     facts.energy_after = max(3, 2 + view.energy + facts.energy - price) if survives else 1
     note_rested(view, survey, view.rested[view.seat] + facts.team_gain, facts)
     note_lions(tables, view, area, facts)
-    first, second, peril = foresee_lions(tables, view, 1 << area, area)
+    first, second, peril, closing = foresee_lions(tables, view, 1 << area, area)
     toll = tables.players * tables.lion_toll
     facts.exposed, facts.exposed_later = toll * (first != 0) - survey.exposed, toll * (second != 0)
     is_caught = moves and tables.caught_on_entry and both_lions_in(tables, view, area)
     facts.peril = _WALKS_INTO_LIONS if is_caught else peril
+    facts.closing = closing - survey.closing
 
     frame_scene(view, terrain, cell, scene)
     scene.empty = bit_window(terrain.spaces, row_of(scene.corner), bit_of(scene.corner)) & INSIDE & ~(1 << MIDDLE)
@@ -189,4 +194,5 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, facts
         scene.purple = 0
         _head_on(survey, reached)
     find_food(view, scene, view.standees_in_play)
-    note_prospects(view, survey, way, NO_CARD, 1, facts)
+    note_steps(scene, way, facts)
+    note_next(survey, facts.next_rested, NO_CARD, way, facts)

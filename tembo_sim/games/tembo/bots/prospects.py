@@ -8,7 +8,8 @@ from typing import Any
 from tembo_sim.engine.bits import bit_count, lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import address_of, copy_bytes, record_dtype
-from tembo_sim.engine.vectors import bit_window, keep_lanes, least, load
+from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.vectors import bit_window, filled, keep_lanes, least, load, nonzero_lanes, store
 from tembo_sim.games.tembo.bots.terrain import FAR
 from tembo_sim.games.tembo.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.limits import MAX_HAND
@@ -20,41 +21,56 @@ RADIUS = 3
 INSIDE = 0x007F7F7F7F7F7F7F
 MIDDLE = 8 * RADIUS + RADIUS
 NO_CARD = -1
+_ENERGY_MERIT, _TREE_SPACE_MERIT, _PURPLE_MERIT, _WATER_MERIT = 6, 2, 5, 3
 
-_FOOTPRINT = record_dtype(("cells", "i8"), ("card", "i2"), ("size", "i2"), ("rough_extra", "i2"))
+_MOST_FOOTPRINTS = 4 * MAX_HAND
+_GROUPS = _MOST_FOOTPRINTS // 8
 
-# One seat's footprints, in every facing that it may use.
+# One seat's footprints, in every facing that it may use. Eight are tried at once.
 REACH = record_dtype(
-    ("count", "i8"), ("seat", "i8"), ("single_rough", "i8"), ("footprints", _FOOTPRINT, (4 * MAX_HAND,))
+    ("shifts", "i8", (_GROUPS, 9, 8)),  # the place of each of a footprint's cells, the last repeated to fill
+    ("cells", "i8", (_MOST_FOOTPRINTS,)),
+    *((name, "i2", (_MOST_FOOTPRINTS,)) for name in ("card", "size", "rough_extra")),
+    *((name, "i8") for name in ("count", "largest", "seat", "single_rough")),
 )
+_PLACEMENTS = record_dtype(("cells", "i8", (49 * (_MOST_FOOTPRINTS + 1),)))
+_FITS = record_dtype(("places", "i8", (8,)))
 
 SCENE = record_dtype(
     ("way", "i2", (64,)),
     *((name, "i8") for name in ("corner", "empty", "rough", "near", "purple", "water")),
-    ("trees", "i8", (COLOUR_COUNT,)),
+    *((name, "i8", (COLOUR_COUNT,)) for name in ("trees", "energy")),
     ("food", "i8"),  # the empty spaces of trees that would yield energy
 )
 
 
 @kernel
+def _add_footprint(reach: Record, card: int, shape: Record, rough_price: int) -> None:
+    index, cells = reach.count, 0
+    for part in range(9):
+        offset = shape.offset[min(part, shape.size - 1)]
+        place = reach.shifts[index >> 3, part, index & 7] = 8 * row_of(offset) + bit_of(offset)
+        cells |= 1 << place
+    reach.cells[index], reach.card[index] = cells, card
+    reach.size[index], reach.rough_extra[index] = shape.size, rough_price - 1
+    reach.count, reach.largest = index + 1, max(reach.largest, shape.size)
+
+
+@kernel
 def gather_reach(tables: Record, view: Record, seat: int, reach: Record) -> None:
-    reach.seat, reach.count, reach.single_rough = seat, 0, view.terms[ROUGH_COST]
+    reach.seat, reach.count, reach.largest, reach.single_rough = seat, 0, 0, view.terms[ROUGH_COST]
     for index in range(view.hand_count[seat]):
         card = view.hand[seat, index]
         if card >= MATRIARCH_CARD:  # or hidden
             continue
         price = rough_price(tables, view, card)
         reach.single_rough = min(reach.single_rough, price)
+        if not turns_freely(tables, view, card):
+            _add_footprint(reach, card, tables.cards[card].shape[tables.facing[seat]], price)
+            continue
         for facing in range(4):
-            shape = tables.cards[card].shape[facing]
-            is_new = shape.first_facing == facing if turns_freely(tables, view, card) else facing == tables.facing[seat]
-            if is_new:
-                footprint = reach.footprints[reach.count]
-                footprint.card, footprint.size, footprint.rough_extra = card, shape.size, price - 1
-                footprint.cells = 0
-                for part in range(shape.size):
-                    footprint.cells |= 1 << 8 * row_of(shape.offset[part]) + bit_of(shape.offset[part])
-                reach.count += 1
+            if tables.cards[card].shape[facing].first_facing == facing:
+                _add_footprint(reach, card, tables.cards[card].shape[facing], price)
 
 
 @kernel
@@ -102,6 +118,7 @@ def find_food(view: Record, scene: Record, standees: int) -> None:
     for colour in range(COLOUR_COUNT):
         yields = (standees >> colour & 1) * (view.terms[RICH + colour] > 0)
         scene.trees[colour] &= scene.empty * yields
+        scene.energy[colour] = view.terms[RICH + colour]
         food |= scene.trees[colour]
     scene.food = food
 
@@ -111,46 +128,74 @@ def best_way(scene: Record, cells: int) -> int:
     return least(keep_lanes(load(scene.way, ()), cells, FAR))
 
 
-@kernel
-def _energy_under(view: Record, scene: Record, cells: int) -> int:
+@inline_kernel
+def _energy_under(scene: Record, cells: int) -> int:
     """From the trees that these cells would leave with no empty space."""
-    energy = 0
+    eaten, energy = scene.food & cells & ~spread(scene.food & ~cells), 0
     for colour in range(COLOUR_COUNT):
-        eaten = scene.trees[colour] & cells
-        if eaten != 0 and spread(eaten) & scene.trees[colour] & ~cells == 0:
-            energy += view.terms[RICH + colour]
+        energy += scene.energy[colour] * (scene.trees[colour] & eaten != 0)
     return energy
 
 
 @kernel
-def prospect(view: Record, scene: Record, reach: Record, elephants: int, played: int) -> tuple[int, int, int]:
-    """The least way left, the most energy and the most purple spaces that one placement could bring, each by itself.
+def _merit(scene: Record, cells: int, way_gained: int, energy: int) -> int:
+    """A rough worth of one placement, in the units of way."""
+    prizes = _PURPLE_MERIT * bit_count(cells & scene.purple) + _WATER_MERIT * bit_count(cells & scene.water)
+    return max(0, way_gained) + _ENERGY_MERIT * energy + _TREE_SPACE_MERIT * bit_count(cells & scene.food) + prizes
 
-    `played` is a card that will have left the hand. Purple spaces count two each, and seven more for the last one.
-    """
-    if elephants <= 0:
-        return FAR, 0, 0
+
+@inline_kernel
+def _find_fits(scene: Record, reach: Record, group: int, fits: Record) -> int:
+    """Where each of eight footprints would lie on empty spaces and touch the herd. Returns those that have a place."""
+    shifts = load(reach.shifts, (group, 0))
+    empty, near = filled(shifts, scene.empty), filled(shifts, scene.near)
+    places, touches = empty >> shifts, near >> shifts
+    for part in range(1, reach.largest):
+        shifts = load(reach.shifts, (group, part))
+        places, touches = places & empty >> shifts, touches | near >> shifts
+    store(fits.places, (), places & touches)
+    return nonzero_lanes(places & touches) & (1 << reach.count - 8 * group) - 1
+
+
+@inline_kernel
+def _list_placements(scene: Record, reach: Record, elephants: int, played: int, found: Record) -> int:
+    """Every footprint's, and of the single spaces those with a prize and the one that gains most way."""
     singles = scene.empty & scene.near & (-1 if elephants >= reach.single_rough else ~scene.rough)
-    covered, purple, energy = singles, int(singles & scene.purple != 0), 0
-    food = singles & scene.food
-    while food:
-        energy = max(energy, _energy_under(view, scene, food & -food))
-        food &= food - 1
-    for index in range(reach.count):
-        footprint = reach.footprints[index]
-        fits, touches, parts = -1, 0, footprint.cells
-        while parts:
-            fits &= scene.empty >> lowest_bit(parts)
-            touches |= scene.near >> lowest_bit(parts)
-            parts &= parts - 1
-        fits &= touches * (footprint.card != played)
-        while fits:
-            cells = footprint.cells << lowest_bit(fits)
-            fits &= fits - 1
-            cells *= footprint.size + footprint.rough_extra * bit_count(cells & scene.rough) <= elephants
-            covered |= cells
-            purple = max(purple, bit_count(cells & scene.purple))
-            if bit_count(cells & scene.food) > 1:
-                energy = max(energy, _energy_under(view, scene, cells))
+    best = singles & ~nonzero_lanes(load(scene.way, ()) - best_way(scene, singles))
+    singles &= best & -best | scene.food | scene.purple | scene.water
+    count = bit_count(singles)
+    for index in range(count):
+        found.cells[index] = singles & -singles
+        singles &= singles - 1
+    fits = local_record(_FITS)
+    for group in range(reach.count + 7 >> 3):
+        lanes = _find_fits(scene, reach, group, fits)
+        while lanes:
+            lane = lowest_bit(lanes)
+            index, places = 8 * group + lane, fits.places[lane]
+            fits.places[lane] = places & places - 1
+            lanes ^= (places & places - 1 == 0) << lane
+            cells = found.cells[count] = reach.cells[index] << lowest_bit(places)
+            price = reach.size[index] + reach.rough_extra[index] * bit_count(cells & scene.rough)
+            count += (price <= elephants) & (reach.card[index] != played)
+    return count
+
+
+@kernel
+def prospect(scene: Record, reach: Record, elephants: int, played: int, way: int) -> tuple[int, int, int, int, int]:
+    """What one placement could bring to a herd with this much `way` left. `played` is a card that will be gone.
+
+    Returns the least way left, the most energy and the most purple, each by itself; then the merit and the cells of
+    the best placement all told. Purple spaces count two each, and seven more for the last one.
+    """
+    least_way, most_energy, purple, best_merit, best_cells = FAR, 0, 0, 0, 0
+    found = local_record(_PLACEMENTS)
+    for index in range(_list_placements(scene, reach, elephants, played, found) if elephants > 0 else 0):
+        cells = found.cells[index]
+        reached, energy = best_way(scene, cells), _energy_under(scene, cells)
+        merit = _merit(scene, cells, way - reached, energy)
+        least_way, most_energy = min(least_way, reached), max(most_energy, energy)
+        purple = max(purple, bit_count(cells & scene.purple))
+        best_merit, best_cells = max(best_merit, merit), cells if merit > best_merit else best_cells
     finishes = purple > 0 and purple == bit_count(scene.purple & scene.empty)
-    return best_way(scene, covered), energy, 2 * purple + 7 * finishes
+    return least_way, most_energy, 2 * purple + 7 * finishes, best_merit, best_cells

@@ -3,20 +3,14 @@
 from tembo_sim.engine.bits import bit_count
 from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.facts import bounded
-from tembo_sim.games.tembo.bots.prospects import best_way, prospect
+from tembo_sim.games.tembo.bots.prospects import best_way, prospect, spread
 from tembo_sim.games.tembo.bots.threats import lion_nearness
-from tembo_sim.games.tembo.grid import COLOUR_COUNT, card_face
-from tembo_sim.games.tembo.state import RICH
 
 
 @kernel
-def note_card(tables: Record, view: Record, card: int, facts: Record) -> None:
-    facts.card_shape = 3 * (tables.cards[card].shape[0].size - 1) + tables.cards[card].symbol
-    best = 0
-    for colour in range(COLOUR_COUNT):
-        has_tree = (tables.faces[card_face(card, 0)].trees[colour] != 0) & view.standees_in_play >> colour
-        best = max(best, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
-    facts.card_tree = best
+def note_card(survey: Record, card: int, facts: Record) -> None:
+    held = survey.cards[card]
+    facts.card_shape, facts.card_tree, facts.card_stride = held.shape, held.tree, held.stride
 
 
 @kernel
@@ -35,17 +29,32 @@ def note_rested(view: Record, survey: Record, rested: int, facts: Record) -> Non
 
 
 @kernel
-def note_prospects(view: Record, survey: Record, way: int, played: int, followers: int, facts: Record) -> None:
-    """From the survey's scene, which shows the map after the move, and the rested elephants in `facts`."""
-    scene = survey.scene
+def note_steps(scene: Record, way: int, facts: Record) -> None:
+    """Here and below, `scene` shows the map after the move, which leaves this much `way`."""
     steps = scene.empty & scene.near
     facts.step_gain = bounded(way - best_way(scene, steps))
     facts.step_prize = (steps & scene.water != 0) + 2 * (steps & scene.food != 0) + 4 * (steps & scene.purple != 0)
     facts.food_near = bit_count(scene.food)
-    for follower in range(followers):
-        elephants = facts.second_rested if follower else facts.next_rested
-        reached, energy, purple = prospect(view, scene, survey.followers[follower], elephants, played)
-        if follower:
-            facts.second_gain, facts.second_energy, facts.second_purple = bounded(way - reached), energy, purple
-        else:
-            facts.next_gain, facts.next_energy, facts.next_purple = bounded(way - reached), energy, purple
+
+
+@kernel
+def note_next(survey: Record, elephants: int, played: int, way: int, facts: Record) -> int:
+    """Returns the cells of the next player's best placement."""
+    reached, energy, purple, merit, cells = prospect(survey.scene, survey.followers[0], elephants, played, way)
+    facts.next_gain, facts.next_energy, facts.next_purple = bounded(way - reached), energy, purple
+    facts.next_best = bounded(merit)
+    return cells
+
+
+@kernel
+def note_second(survey: Record, elephants: int, played: int, way: int, chosen: int, facts: Record) -> None:
+    """What the second player could do once the next has covered `chosen`."""
+    scene = survey.scene
+    if chosen:
+        way = min(way, best_way(scene, chosen))
+        scene.empty &= ~chosen
+        scene.near |= spread(chosen)
+        scene.food &= ~chosen
+    reached, energy, purple, merit, _ = prospect(scene, survey.followers[1], elephants, played, way)
+    facts.second_gain, facts.second_energy, facts.second_purple = bounded(way - reached), energy, purple
+    facts.second_best, facts.both_best = bounded(merit), bounded(facts.next_best + merit)

@@ -30,7 +30,6 @@ from tembo_sim.games.tembo.state import MAX_MOVES
 
 _PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
 _LION_IS_CLOSE = 8
-_PLENTY = 4  # more rested elephants than this make no difference to one placement's prospects
 _SEAT_BITS = 3 << 15
 
 SHORTLIST = record_dtype(
@@ -97,15 +96,6 @@ def _is_worth_calling(tables: Record, view: Record, survey: Record, cell: int) -
 
 
 @kernel
-def _reuse_build(tables: Record, view: Record, survey: Record, move: int, before: Record, facts: Record) -> bool:
-    """`facts` is a copy of `before`, the same build with another seat. False if they need describing after all."""
-    note_bonus(tables, view, survey, where_of(move), seat_of(move), facts)
-    same_next = min(facts.next_rested, _PLENTY) == min(before.next_rested, _PLENTY)
-    same_second = min(facts.second_rested, _PLENTY) == min(before.second_rested, _PLENTY)
-    return before.room == 0 or (same_next and same_second)
-
-
-@kernel
 def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: int, shortlist: Record) -> bool:
     """Fill the next place on the shortlist from an earlier move that differs only in its seat or card, if any."""
     place, cell = shortlist.count, where_of(move)
@@ -113,8 +103,10 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: in
         if place == 0 or (moves.code[shortlist.index[place - 1]] ^ move) & ~_SEAT_BITS:
             return False
         shortlist.facts[place], shortlist.family[place] = shortlist.facts[place - 1], BUILDING
-        return _reuse_build(tables, view, survey, move, shortlist.facts[place - 1], shortlist.facts[place])
-    if kind_of(move) != PLACE or how_of(move) != SINGLE or tables.players == 1 or is_rough(view, cell):
+        note_bonus(tables, view, survey, cell, seat_of(move), shortlist.facts[place])
+        return True
+    is_single = kind_of(move) == TOKEN_PLACE or (kind_of(move) == PLACE and how_of(move) == SINGLE)
+    if not is_single or tables.players <= 2 or is_rough(view, cell):
         return False
     earlier, shortlist.single[cell] = shortlist.single[cell], place
     if earlier >= place:
@@ -123,7 +115,10 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: in
     if twin != encode(PLACE, card_of(twin), cell, SINGLE, 0):
         return False
     shortlist.facts[place], shortlist.family[place] = shortlist.facts[earlier], PLACING
-    note_card(tables, view, card_of(move), shortlist.facts[place])
+    facts = shortlist.facts[place]
+    facts.kind, facts.card_shape, facts.card_tree, facts.card_stride = 1 + kind_of(move), 0, 0, 0
+    if kind_of(move) == PLACE:
+        note_card(survey, card_of(move), facts)
     return True
 
 

@@ -5,6 +5,7 @@ from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.pointers import record_dtype
 from tembo_sim.engine.vectors import lesser, load, store
 from tembo_sim.games.tembo.bots.prospects import REACH, SCENE, gather_reach
+from tembo_sim.games.tembo.bots.route import ROUTE, stride, trace_route
 from tembo_sim.games.tembo.bots.terrain import (
     DESTINATION_GOAL,
     FAR,
@@ -22,11 +23,21 @@ from tembo_sim.games.tembo.bots.terrain import (
     sweep,
 )
 from tembo_sim.games.tembo.bots.threats import foresee_lions
-from tembo_sim.games.tembo.grid import AREAS, CELLS, DESTINATION_AREA, ROWS, SAVANNA_AREAS, bit_of, row_of
-from tembo_sim.games.tembo.limits import MAX_BOARDS
+from tembo_sim.games.tembo.grid import (
+    AREAS,
+    CELLS,
+    COLOUR_COUNT,
+    DESTINATION_AREA,
+    ROWS,
+    SAVANNA_AREAS,
+    bit_of,
+    card_face,
+    row_of,
+)
+from tembo_sim.games.tembo.limits import MAX_BOARDS, MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.turn import next_seat
-from tembo_sim.games.tembo.state import ACTING, STATE
+from tembo_sim.games.tembo.state import ACTING, MATRIARCH_CARD, RICH, STATE
 
 _HERD_RANGE = 8  # cells round the front in which walks from the herd are measured
 _HERD_PASSES = 3
@@ -34,6 +45,8 @@ PATCH_LANES = 8
 
 # An unbuilt area, whatever is built on it. The first three are how far it lies off each part of the tour.
 SITE = record_dtype(*((name, "i4") for name in ("detour", "onward_detour", "later_detour", "is_beside_herd")))
+
+_HELD_CARD = record_dtype(*((name, "i2") for name in ("shape", "tree", "stride")))
 
 SURVEY = record_dtype(
     ("terrain", TERRAIN),
@@ -43,9 +56,11 @@ SURVEY = record_dtype(
     ("way", "i8"),
     ("front", "i8"),  # the herd's cell with the least way left
     ("tour", "i8", (MAX_BOARDS + 2,)),  # the goals in order, with the Destination repeated
+    ("route", ROUTE),
     ("purple_covered", "i8"),  # of goals not yet reached
+    ("cards", _HELD_CARD, (MAX_SAVANNA_CARDS,)),  # only those in sight, in a hand
     ("elephants_in", "i2", (AREAS,)),
-    *((name, "i8") for name in ("exposed", "exposed_later", "peril", "struck", "struck_later")),
+    *((name, "i8") for name in ("exposed", "exposed_later", "peril", "closing", "struck", "struck_later")),
     ("from_herd", "i2", (CELLS, 1)),  # counting the cell's own cost
     ("measured", "i2", (MOST_CELLS,)),  # the cells in which `from_herd` is not FAR
     ("measured_count", "i8"),
@@ -86,6 +101,21 @@ def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
         if goal != DESTINATION_GOAL:
             costs = load(terrain.from_landmark, goal)
             left ^= 1 << goal
+
+
+@kernel
+def _rate_cards(tables: Record, view: Record, survey: Record) -> None:
+    for seat in range(tables.players):
+        for index in range(view.hand_count[seat]):
+            card = view.hand[seat, index]
+            if card >= MATRIARCH_CARD:  # or hidden
+                continue
+            held, face = survey.cards[card], tables.faces[card_face(card, 0)]
+            held.shape = 3 * (tables.cards[card].shape[0].size - 1) + tables.cards[card].symbol
+            held.stride, held.tree = stride(tables, view, survey.route, seat, card), 0
+            for colour in range(COLOUR_COUNT):
+                has_tree = (face.trees[colour] != 0) & view.standees_in_play >> colour
+                held.tree = max(held.tree, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
 
 
 @kernel
@@ -150,6 +180,8 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
     chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
+    trace_route(tables, view, survey)
+    _rate_cards(tables, view, survey)
     if view.phase == ACTING:  # only builds need it
         _measure_from_herd(view, survey)
         _assess_sites(tables, view, survey)
@@ -157,7 +189,8 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
     for follower in range(2):
         seat = next_seat(tables, seat)
         gather_reach(tables, view, seat, survey.followers[follower])
-    first, second, survey.peril = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
+    first, second, peril, closing = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
+    survey.peril, survey.closing = peril, closing
     survey.struck, survey.struck_later = first, second
     survey.exposed, survey.exposed_later = elephants_among(survey, first), elephants_among(survey, second)
     survey.areas_studied = 0

@@ -8,7 +8,7 @@ from typing import Any
 from tembo_sim.engine.bits import lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import address_of, record_dtype
-from tembo_sim.engine.vectors import Vector, filled, greater, least, lesser, load, nonzero_lanes, store
+from tembo_sim.engine.vectors import Vector, filled, least, lesser, load, nonzero_lanes, store
 from tembo_sim.games.tembo.grid import (
     AREAS,
     CELLS,
@@ -65,29 +65,28 @@ def space_cost(view: Record, terrain: int) -> int:
 
 
 @inline_kernel
-def _lower(field: Any, cell: int, cost: int, side: int) -> Vector:
-    """Relax a cell from its four neighbours on one side, and return by how much each lane fell."""
-    line = cell + side * ROW_STEP
-    before = load(field, cell)
-    around = lesser(lesser(load(field, line - 1), load(field, line)), load(field, line + 1))
-    after = lesser(lesser(before, around + cost), load(field, cell + side) + cost)
-    store(field, cell, after)
-    return before - after
+def _pass(field: Any, cost: Any, cells: Any, count: int, step: int) -> bool:
+    """Relax each cell, in reading order (`step` 1) or against it (-1), from the four before it. True if any fell."""
+    last_cell, last = 0, filled(load(field, 0), FAR)
+    fall = filled(last, 0)
+    for index in range(count):
+        cell = cells[index if step > 0 else count - 1 - index]
+        line, before = cell - step * ROW_STEP, load(field, cell)
+        around = lesser(lesser(load(field, line - 1), load(field, line)), load(field, line + 1))
+        # Its neighbour in the row is at hand, which is much quicker than reading back what was just stored.
+        beside = last + (cost[cell] if cell == last_cell + step else FAR)
+        last_cell, last = cell, lesser(lesser(before, around + cost[cell]), beside)
+        store(field, cell, last)
+        fall = fall | before - last
+    return nonzero_lanes(fall) != 0
 
 
 @kernel
 def sweep(field: Any, cost: Any, cells: Any, count: int, most_passes: int) -> None:
     """Spread the costs in `field` over `cells`, which are in reading order, down and up in turn until none falls."""
     for number in range(most_passes):
-        fall = filled(load(field, 0), 0)
-        if number & 1:
-            for index in range(count):
-                cell = cells[count - 1 - index]
-                fall = greater(fall, _lower(field, cell, cost[cell], 1))
-        else:
-            for index in range(count):
-                fall = greater(fall, _lower(field, cells[index], cost[cells[index]], -1))
-        if number > 0 and nonzero_lanes(fall) == 0:
+        fell = _pass(field, cost, cells, count, -1) if number & 1 else _pass(field, cost, cells, count, 1)
+        if number > 0 and not fell:
             return
 
 

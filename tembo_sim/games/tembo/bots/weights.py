@@ -36,7 +36,7 @@ class Weights:
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
         about = np.frombuffer(json.dumps({"format": FORMAT, "training": self.training}).encode(), np.uint8)
-        arrays: dict[str, Any] = {name: layer.astype(np.float16) for name, layer in self.layers.items()}
+        arrays: dict[str, Any] = {name: self.layers[name].astype(np.float16) for name in LAYERS}
         np.savez_compressed(file, about=about, **arrays)
         return file.getvalue()
 

@@ -11,7 +11,7 @@ elephant_placed: -1
 elephant_gained: 1
 
 # Building
-build: 12
+build: 10
 build_way_gained: 0.5
 build_distance: -0.25        # for the walk to the card
 build_crossing: -0.3         # for how long a route across it would be
@@ -19,7 +19,7 @@ build_tree: 2                # for each point of energy in an edible tree beside
 build_elephant_gained: 0.8
 
 # Playing a Matriarch card
-call: -8
+call: -2
 call_herd: 0.6               # for each space that elephants cover
 call_standees_down: 2
 call_energy_after: 0.3

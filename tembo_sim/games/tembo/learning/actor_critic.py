@@ -1,8 +1,9 @@
-"""Actor-critic training: play a batch of games, take one step of Adam, and again."""
+"""Actor-critic training: play a batch of games, take one step up the gradient, and again."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -10,15 +11,17 @@ from threadpoolctl import threadpool_limits
 from tembo_sim.engine.match import Match
 from tembo_sim.engine.pointers import address, aligned_zeros
 from tembo_sim.engine.training import TrainingProgress
-from tembo_sim.games.tembo.bots.network import WEIGHTS
+from tembo_sim.games.tembo.bots.facts import FAMILIES
+from tembo_sim.games.tembo.bots.network import MOVE_UNITS, WEIGHTS
 from tembo_sim.games.tembo.bots.skilled import judge_with
 from tembo_sim.games.tembo.bots.weights import LAYERS, Layers, by_fact, fill_record, level_sums
 from tembo_sim.games.tembo.learning.gradients import tape_gradients
+from tembo_sim.games.tembo.learning.optimiser import Climber
 from tembo_sim.games.tembo.learning.tape import GAMES_A_TAPE, PLAY_TAPE, TAPE
 
 _TAPES_A_BATCH = 4
 GAMES_A_BATCH = _TAPES_A_BATCH * GAMES_A_TAPE
-_WARM_UP_BATCHES = 50  # Adam's first steps are too long for weights that are already good
+_WARM_UP_BATCHES = 75  # the first steps are too rough for weights that are already good
 _WIN_RATE_MEMORY = 0.99
 
 
@@ -29,14 +32,20 @@ class Schedule:
     rate: tuple[float, float]
     entropy_bonus: tuple[float, float]
     consolation: tuple[float, float]  # the most that a loss pays, for the way covered
-    persistence: float = 0.8
+    persistence: float = 0.75
     thrift_share: float = 0.0  # of games in which a win pays more for what is left
-    fact_rate: float = 1.0  # the facts' rate, as a multiple of the others'
 
 
 def fresh_layers(seed: int) -> Layers:
     generator = np.random.default_rng(seed)
-    spreads = {"position": 0.1, "to_bias": 0.05, "to_output": 0.01, "value": 0.1, "value_top": 0.1, "value_out": 0.05}
+    spreads = {
+        "position": 0.1,
+        "to_bias": 0.05,
+        "to_output": 0.01,
+        "value": 0.1,
+        "value_top": 0.07,
+        "value_out": 0.05,
+    }
     layers = {
         name: generator.normal(0, spreads.get(name, 0), WEIGHTS[name].shape).astype(np.float32) for name in LAYERS
     }
@@ -46,27 +55,10 @@ def fresh_layers(seed: int) -> Layers:
     return layers
 
 
-class _Adam:
-    """Kingma and Ba (2015), climbing."""
-
-    _MEAN_MEMORY, _SQUARE_MEMORY = 0.9, 0.998
-    _FLOOR = 1e-2  # keeps a weight that is seldom used from leaping when it is
-
-    def __init__(self, layers: Layers) -> None:
-        self._layers = layers
-        self._means = {name: np.zeros_like(layer) for name, layer in layers.items()}
-        self._squares = {name: np.zeros_like(layer) for name, layer in layers.items()}
-        self._steps = 0
-
-    def step(self, gradients: Layers, rates: dict[str, float]) -> None:
-        self._steps += 1
-        unbias = (1 - self._SQUARE_MEMORY**self._steps) ** 0.5 / (1 - self._MEAN_MEMORY**self._steps)
-        for name, gradient in gradients.items():
-            mean, square = self._means[name], self._squares[name]
-            gradient += np.float32(1e-12)  # or idle means decay to denormal numbers, which are very slow
-            mean += (1 - self._MEAN_MEMORY) * (gradient - mean)
-            square += (1 - self._SQUARE_MEMORY) * (gradient * gradient - square)
-            self._layers[name] += rates[name] * unbias * mean / (np.sqrt(square) + self._FLOOR)
+def _matrices(layers: Layers) -> list[np.ndarray]:
+    """Views of the layers as matrices, with each family's facts apart."""
+    whole = [layer.reshape(len(layer), -1) for name, layer in layers.items() if name != "facts"]
+    return [*whole, *layers["facts"].reshape(FAMILIES, -1, MOVE_UNITS)]
 
 
 def _between(pair: tuple[float, float], share: float) -> float:
@@ -84,7 +76,7 @@ def fit(
 ) -> None:
     """Improve `layers` in place. Each game is of a match drawn at random."""
     all_rules = np.concatenate([match.bound_rules for match in matches])
-    record, adam = aligned_zeros(1, WEIGHTS), _Adam(layers)
+    record, climbers = aligned_zeros(1, WEIGHTS), [Climber(matrix) for matrix in _matrices(layers)]
     tapes = [aligned_zeros(1, TAPE)[0] for _ in range(_TAPES_A_BATCH)]
     for tape in tapes:
         tape["judge"] = judge_with(record)[0]
@@ -105,11 +97,11 @@ def fit(
                 tape["entropy_bonus"] = _between(schedule.entropy_bonus, share)
                 tape["consolation"] = _between(schedule.consolation, share)
             parts = list(workers.map(play_and_learn, tapes))
-            gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in LAYERS}
+            gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in layers}
             by_step = level_sums().transpose(0, 2, 1) @ by_fact(gradients["facts"])
             gradients["facts"] = by_step.reshape(layers["facts"].shape)
             rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
-            adam.step(gradients, dict.fromkeys(LAYERS, rate) | {"facts": rate * schedule.fact_rate})
+            list(workers.map(Climber.step, climbers, _matrices(gradients), repeat(rate)))
             recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(tape["wins"]) for tape in tapes)
             recent_games = _WIN_RATE_MEMORY * recent_games + GAMES_A_BATCH
             progress(TrainingProgress(min(games, (batch + 1) * GAMES_A_BATCH), recent_wins / recent_games))

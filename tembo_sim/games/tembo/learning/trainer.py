@@ -10,7 +10,7 @@ from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_we
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 
-_REFIT = Schedule(rate=(4e-4, 2e-5), entropy_bonus=(1e-3, 3e-4), consolation=(0.1, 0.05))
+_REFIT = Schedule(rate=(3e-4, 1e-5), entropy_bonus=(1e-3, 3e-4), consolation=(0.1, 0.05))
 
 
 class TemboTrainer(Trainer):

@@ -1,0 +1,140 @@
+"""What the policies believe about a move is what playing it does."""
+
+import heapq
+from functools import cache
+from itertools import pairwise, permutations, product
+
+import numpy as np
+import pytest
+
+from tembo_sim.engine.pointers import aligned_zeros
+from tembo_sim.games.tembo.bots.skilled import DESK
+from tembo_sim.games.tembo.bots.terrain import FAR
+from tembo_sim.games.tembo.grid import DESTINATION_AREA, DESTINATION_FACE, START_AREA, TERRAIN_LETTERS, coordinates
+from tembo_sim.games.tembo.notation import move_parts
+from tembo_sim.games.tembo.state import LION_CARD, ROUGH_COST
+from tests.tembo.bots.positions import judged, positions
+
+pytestmark = pytest.mark.bounds
+
+
+@cache
+def some_positions():
+    return list(positions())
+
+
+def after(position, move, next_card):
+    """With only this card, and then Savanna cards, to draw."""
+    twin = position.copy()
+    state = twin.state[0]
+    state["deck"][state["cards_drawn"] :] = 0
+    state["deck"][state["cards_drawn"]] = next_card
+    state["uses_events"] = False
+    twin.apply(move)
+    return twin
+
+
+def described(kinds):
+    for position in some_positions():
+        desk, moves = judged(position)
+        for move, facts in list(zip(moves, desk["shortlist"]["facts"], strict=False))[::2]:
+            if move_parts(position, move).kind in kinds:
+                yield position, move, facts, desk["survey"]
+
+
+def test_a_placement_yields_what_its_facts_say():
+    seen = set()
+    for position, move, facts, _ in described({"place", "step", "token place"}):
+        before, state = position.state[0], after(position, move, 0).state[0]
+        assert facts["energy"] == state["energy"] - before["energy"]
+        assert facts["rested_after"] == state["rested"][position.seat]
+        assert facts["elephants"] == state["on_map"].sum() - before["on_map"].sum()
+        assert (facts["purple_left"] == 1) >= (state["visited"] != before["visited"])
+        seen |= {name for name in ("energy", "water", "half_tree", "purple", "rough") if facts[name]}
+    assert len(seen) == 5
+
+
+def test_a_build_rests_whom_its_facts_say():
+    for position, move, facts, _ in described({"build"}):
+        rested, seats = after(position, move, 0).state[0]["rested"], position.match.seats
+        expected = [rested[(position.seat + later) % seats] for later in range(3)]
+        assert [facts[name] for name in ("rested_after", "next_rested", "second_rested")] == expected
+        assert facts["team_gain"] == rested.sum() - position.state[0]["rested"].sum()
+
+
+def test_the_matriarch_pays_and_is_caught_as_her_facts_say():
+    outcomes = set()
+    for position, move, facts, _ in described({"matriarch"}):
+        later = after(position, move, 0)
+        outcome = later.row()["outcome"] if later.over else None
+        outcomes.add(outcome)
+        assert (facts["peril"] == 4) == (outcome == "caught")
+        if outcome in (None, "starved"):
+            assert facts["energy_after"] == (1 if outcome else 2 + later.state[0]["energy"])
+    assert None in outcomes
+
+
+def test_a_lion_card_takes_the_elephants_that_a_placement_exposes():
+    losses = set()
+    for position, move, facts, survey in described({"place"}):
+        later = after(position, move, LION_CARD)
+        if later.over:
+            assert later.row()["outcome"] != "caught" or facts["peril"] == 3
+            continue
+        state = later.state[0]
+        lost = state["lost_to_lions"] - position.state[0]["lost_to_lions"]
+        if (position.state[0]["rested"] + position.state[0]["tired"])[: position.match.seats].min() > facts[
+            "elephants"
+        ]:
+            assert lost == survey["exposed"] + facts["exposed"]
+            losses.add(int(lost))
+    assert len(losses) > 3
+
+
+def slow_way(position):
+    """Dijkstra's search from each goal, and then every order of the landmarks."""
+    tables, state = position.match.tables[0], position.state[0]
+    price = {"w": 3, "x": 3 + int(state["terms"][ROUGH_COST])}
+    costs, goals = {coordinates(tables["start_cell"]): 4}, {}
+    for area in [*range(4 * tables["slots"]), *range(DESTINATION_AREA, START_AREA)]:
+        face = state["face"][area] if area < DESTINATION_AREA else DESTINATION_FACE + area - DESTINATION_AREA
+        left, top = coordinates(tables["area_cell"][area])
+        for spot, terrain in enumerate(tables["faces"][face]["terrain"][:9]):
+            cell, letter = (left + spot % 3, top + spot // 3), TERRAIN_LETTERS[terrain]
+            if state["unbuilt"] >> area & 1:
+                costs[cell] = 8
+            elif letter != ".":
+                costs[cell] = price.get(letter, 4)
+            if letter == "L" and not state["visited"] >> area // 4 & 1:
+                goals.setdefault(area // 4, []).append(cell)
+
+    def walks_to(cells):
+        found, waiting = {}, [(0, cell) for cell in cells]
+        while waiting:
+            walk, (x, y) = heapq.heappop(waiting)
+            if (x, y) not in found:
+                found[x, y] = walk
+                for beside in product(range(x - 1, x + 2), range(y - 1, y + 2)):
+                    if beside in costs and beside not in found:
+                        heapq.heappush(waiting, (walk + costs[x, y], beside))
+        return found
+
+    walks = {goal: walks_to(cells) for goal, cells in goals.items()}
+    goals["herd"] = [coordinates(cell) for cell in [state["matriarch"], *state["herd"]["cell"][: state["herd_count"]]]]
+    legs = {(a, b): min(walks[b].get(cell, FAR) for cell in goals[a]) for a in goals for b in walks}
+    end = DESTINATION_AREA // 4
+    tours = (["herd", *order, end] for order in permutations(walks.keys() - {end}))
+    return min(FAR, *(sum(legs[leg] for leg in pairwise(tour)) for tour in tours))
+
+
+def test_the_way_left_is_the_cheapest_tour():
+    for position in some_positions()[::5]:
+        assert judged(position)[0]["survey"]["way"] == slow_way(position)
+
+
+def test_a_used_desk_gives_the_same_scores_as_a_new_one():
+    used = aligned_zeros(1, DESK)[0]
+    for index in np.random.default_rng(1).permutation(len(some_positions())):
+        fresh, moves = judged(some_positions()[index])
+        assert judged(some_positions()[index], used)[1] == moves
+        assert (used["scores"] == fresh["scores"])[: len(moves)].all()
