@@ -1,0 +1,180 @@
+"""How strong and how fast each of Tembo's policies is, as Markdown tables.
+
+    python benchmarks/ladder.py [--only journeys|players|budget|new] [--size 0.1] [--weights FILE]
+
+The seed is one that no policy was trained or tuned on. Each journey has deals of its own, so pooled games are
+independent, and every policy plays the same ones. It takes about a quarter of an hour on two cores.
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+
+from tembo_sim.engine.lineup import Lineup
+from tembo_sim.engine.match import Match
+from tembo_sim.engine.policy import PolicySpec
+from tembo_sim.experiment.reading import read_experiment
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS
+from tembo_sim.statistics.intervals import wilson
+
+SEED = 314_159
+TEMBO = builtin_game("tembo")
+RUNGS = ("random", "novice", "skilled", "expert")
+ALL, HARDEST = [str(n) for n in range(1, 13)], [str(n) for n in range(9, 13)]
+QUICK_GAMES = 1000  # a journey, for the policies that do not search
+
+
+@dataclass(frozen=True)
+class Tally:
+    won: np.ndarray
+    seconds: float  # of one core
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(np.concatenate([self.won, other.won]), self.seconds + other.seconds)
+
+    def __str__(self) -> str:
+        low, high = wilson(int(self.won.sum()), len(self.won))
+        return f"{self.won.mean():.1%} ({100 * low:.1f} to {100 * high:.1f})"
+
+    @property
+    def speed(self) -> str:
+        rate = len(self.won) / self.seconds
+        return f"{rate:,.0f}" if rate >= 20 else f"{rate:.2g}"
+
+
+class Bench:
+    def __init__(self, size: float, weights: Path | None) -> None:
+        self._size, self._weights = size, weights
+        self._known: dict[str, Tally] = {}
+
+    def _spec(self, policy: str, parameters: dict[str, Any]) -> PolicySpec:
+        if self._weights is None or policy not in ("skilled", "expert"):
+            return PolicySpec(policy, parameters)
+        return PolicySpec(policy, parameters | {"weights": self._weights.name}, {"weights": self._weights.read_bytes()})
+
+    def play(
+        self,
+        policy: str,
+        journeys: Sequence[str],
+        expert_games: int,
+        parameters: dict[str, Any] | None = None,
+        components: Any = None,
+        **settings: Any,
+    ) -> Tally:
+        spec = self._spec(policy, parameters or {})
+        games = max(1, round(self._size * (expert_games if policy == "expert" else QUICK_GAMES)))
+
+        def one(journey: str) -> Tally:
+            match = Match(TEMBO, TEMBO.setup(components, journey=journey, **settings))
+            key = repr((spec, games, match.setup.settings.resolved(), id(components)))
+            if key not in self._known:
+                lineup = Lineup(match, [spec] * match.seats)
+                lineup.compile()
+                deals = np.arange(games) + 10**6 * list(match.setup.components.journeys).index(journey)
+                started = time.thread_time()
+                won = lineup.play(SEED, deals, np.zeros_like(deals)).rows["won"]
+                self._known[key] = Tally(won, time.thread_time() - started)
+            return self._known[key]
+
+        with ThreadPoolExecutor(joblib.cpu_count()) as threads:
+            first, *rest = threads.map(one, journeys)
+        return sum(rest, first)
+
+
+def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
+    print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n", flush=True)
+
+
+def by_journey(bench: Bench) -> None:
+    for support, easier_games, hardest_games in ((0, 20, 60), (5, 20, 20)):
+        cells = {
+            (name, rung): bench.play(
+                rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
+            )
+            for name, journeys in (("1 to 8", ALL[:8]), ("9 to 12", HARDEST))
+            for rung in RUNGS
+        }
+        games = {name: hardest_games if name in HARDEST else easier_games for name in ALL}
+        rows = [[name, *(bench.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL]
+        rows += [[f"**{name}**", *(cells[name, rung] for rung in RUNGS)] for name in ("1 to 8", "9 to 12")]
+        even = [bench.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"]
+        rows.append(["**1 to 12**", *even, *[""] * (len(RUNGS) - len(even))])
+        rows.append(["games a second", *((cells["1 to 8", rung] + cells["9 to 12", rung]).speed for rung in RUNGS)])
+        table(f"Three players, support {support}", ["journey", *RUNGS], rows)
+
+
+def by_players(bench: Bench) -> None:
+    rows = []
+    for players in (1, 2, 3, 4):
+        for events in (False, True):
+            tallies = [bench.play(rung, ALL, 3, players=players, events=events) for rung in RUNGS]
+            rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
+    table("Journeys 1 to 12, support 0", ["players", "events", *RUNGS, "games a second"], rows)
+
+
+def by_budget(bench: Bench) -> None:
+    tallies = {"none (`skilled`)": bench.play("skilled", HARDEST, 0)}
+    tallies |= {str(budget): bench.play("expert", HARDEST, 60, {"simulations": budget}) for budget in (16, 64)}
+    tallies["default"] = bench.play("expert", HARDEST, 60)
+    rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
+    table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
+
+
+def on_new_components(bench: Bench) -> None:
+    """What `novice` and search make of the same games says how hard they are."""
+    published = TEMBO.default_components()
+    unseen = [card for card in published.cards if card.id in HELD_OUT_CARDS]
+    cards = [
+        unseen[card.id % len(unseen)].model_copy(update={"id": card.id, "deck": card.deck}) for card in published.cards
+    ]
+    expansion = read_experiment(Path(__file__).parents[1] / "experiments/floodplain.yaml").cells[-1].setup.components
+    cases = {
+        "journeys trained on": ([name for name in ALL if name not in HELD_OUT_JOURNEYS], None),
+        f"journeys {', '.join(HELD_OUT_JOURNEYS)}, held out": (HELD_OUT_JOURNEYS, None),
+        "those, with a deck of held-out cards only": (
+            HELD_OUT_JOURNEYS,
+            published.model_copy(update={"cards": tuple(cards)}),
+        ),
+        "the example expansion's journey and cards": (list(expansion.journeys.keys() - published.journeys), expansion),
+    }
+    rows = [
+        [
+            name,
+            *(bench.play(rung, journeys, 180 // len(journeys), parameters, components) for rung, parameters in _JUDGES),
+        ]
+        for name, (journeys, components) in cases.items()
+    ]
+    table("Three players, support 0", ["components", "novice", "skilled", "expert, 16 simulations"], rows)
+
+
+_JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "journeys": by_journey,
+    "budget": by_budget,
+    "players": by_players,
+    "new": on_new_components,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="How strong and how fast each of Tembo's policies is.")
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--size", type=float, default=1.0, help="a factor on every number of games")
+    parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
+    arguments = parser.parse_args()
+    bench = Bench(arguments.size, arguments.weights)
+    for name in [arguments.only] if arguments.only else PARTS:
+        PARTS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
