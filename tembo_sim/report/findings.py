@@ -53,17 +53,18 @@ def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> str:
     main = (
         f"The commonest {kind} is {spoken(first)} ({meaning}), with {amount(share, 'share')} of {among}; then {rest}."
     )
-    return words.sentences(main, *(_shift(shares, axis, first, among) for axis in axes))
+    shifts = ", and ".join(filter(None, (_shift(shares, axis, first) for axis in axes)))
+    return words.sentences(main, shifts and f"The share that is {spoken(first)} runs {shifts}.")
 
 
-def _shift(shares: pl.DataFrame, axis: str, outcome: str, among: str) -> str:
+def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:
     part = pl.col("share").filter(pl.col("outcome") == outcome).sum() / pl.sum("share")
     levels = shares.group_by(axis).agg(pl.sum("games"), _part=part).filter(pl.col("games") >= _FEWEST_LOSSES)
     rows = levels.sort("_part").select(axis, "_part").rows()
     if not rows or rows[-1][1] - rows[0][1] < _NOTABLE_SHIFT:
         return ""
     low, high = (f"{part:.0%} at {words.naming([axis], [value])}" for value, part in (rows[0], rows[-1]))
-    return f"The share of {among} that are {spoken(outcome)} runs from {low} to {high}."
+    return f"from {low} to {high}"
 
 
 def timing(lengths: pl.DataFrame) -> str:

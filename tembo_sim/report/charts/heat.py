@@ -18,7 +18,7 @@ from tembo_sim.report.words import Unit, amount
 
 _SHADES = LinearSegmentedColormap.from_list("wins", ["#f6f4ea", "#cfe3e8", "#8cc0dd", BLUE, "#0b3560"])
 MOST_WRITTEN_COLUMNS, _MOST_ROWS = 9, 30
-_DARK = 0.64  # on the scale; beyond it, white text is the easier to read
+_DARK = 0.62  # on the scale; beyond it, white text is the easier to read
 _ROW_HEIGHT = 0.3
 _DENSE_ROWS = 12  # more than _MOST_ROWS are squeezed into the height of this many
 

@@ -10,7 +10,7 @@ from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
-from tembo_sim.games.tembo.components import Scenario
+from tembo_sim.games.tembo.components import Scenario, published_components
 from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
@@ -73,8 +73,9 @@ class CampaignDrawing(TemboDrawing):
         return savanna, Part(team.width, team.height + _STRIP_HEIGHT, body)
 
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
-        scenarios = [
-            Picture(name, f"On the back of journey {name}", _scenario(name, scenario).picture(f"Scenario {name}"))
-            for name, scenario in match.setup.components.scenarios.items()
-        ]
+        scenarios = []
+        for name, scenario in match.setup.components.scenarios.items():
+            assumed = published_components().scenarios.get(name) == scenario  # C4
+            title = f"On the back of journey {name}" + " (assumed)" * assumed
+            scenarios.append(Picture(name, title, _scenario(name, scenario).picture(title)))
         return {**super().components(match), "scenarios": scenarios}

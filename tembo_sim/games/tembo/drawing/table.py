@@ -48,7 +48,7 @@ def _facts(view: TemboView, settings: Mapping[str, Any]) -> dict[str, str]:
         "Trees": _standees(view.standees),
     }
     if settings["events"] or view.events:
-        facts["Events"] = svg.text(0, 0, ", then ".join(svg.shortened(name, 16) for name in view.events) or "none yet")
+        facts["Events"] = svg.text(0, 0, ", then ".join(svg.shortened(name, 16) for name in view.events) or "none")
     return facts
 
 
