@@ -13,7 +13,7 @@ from tembo_sim.engine.pointers import aligned_zeros
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
 from tembo_sim.engine.settings import Setup
 from tembo_sim.games.tembo.bots.experience import unfamiliar
-from tembo_sim.games.tembo.bots.expert import MOST_CANDIDATES, SEARCH, SEARCH_DESK, choose_expert
+from tembo_sim.games.tembo.bots.expert import MOST_CANDIDATES, SEARCH, SEARCH_DESK, TUNING, choose_expert
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
 from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, DESK, JUDGE_MOVES, choose_skilled, judge_with
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
@@ -24,7 +24,6 @@ _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
 )
 _PASSED_OVER = 10  # how far below the worst scored move go those that were not worth scoring
-_SCORE_RANGE, _TRUST = 6.0, 0.1
 
 
 @cache
@@ -117,7 +116,8 @@ class Expert(Skilled):
         search["judge"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
         for name in ("simulations", "horizon", "candidates"):
             search[name] = getattr(parameters, name)
-        search["score_range"], search["trust"] = _SCORE_RANGE, _TRUST
+        for name, number in TUNING.items():
+            search[name] = number
         return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_DESK.itemsize, refers_to=skilled)
 
 
