@@ -2,7 +2,7 @@
 #   tembo-sim run experiments/campaign.yaml
 game: tembo-campaign
 description: Three journeys in a row, with energy and elephants carried over and one loss allowed.
-games: 10000             # campaigns in each cell, of two to four games each
+games: 1500              # campaigns in each cell, of two to four games each
 seed: 1
 settings:
   players: 3

@@ -3,7 +3,7 @@
 #   tembo-sim compare results/floodplain
 description: The Floodplain expansion against the base game, on its own journey and on three published ones.
 game: tembo
-games: 5000
+games: 1500
 use: [floodplain/journey.yaml]
 variants:
   base: {}

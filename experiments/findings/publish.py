@@ -1,0 +1,84 @@
+"""Play the flagship experiments, save their charts and tables in results/findings/, and print what they show.
+
+    python experiments/findings/publish.py [PART]...
+
+results/README.md is written from this output. Finished runs in results/ are used as they are.
+"""
+
+import sys
+from pathlib import Path
+
+import polars as pl
+
+import tembo_sim
+from tembo_sim import analysis, report
+
+EXPERIMENTS = Path(__file__).parents[1]
+RESULTS = EXPERIMENTS.parent / "results"
+FINDINGS = RESULTS / "findings"
+
+
+def play(name: str) -> tembo_sim.Results:
+    return tembo_sim.run(EXPERIMENTS / f"{name}.yaml", RESULTS / Path(name).name, report=False, progress=True)
+
+
+def publish(name: str, table: pl.DataFrame, finding: str = "") -> None:
+    report.save_table(table.with_columns(pl.col(pl.Float64).round(4)), FINDINGS / f"{name}.csv")
+    print(f"\n{name}: {finding}")
+
+
+def publish_comparison(name: str, results: tembo_sim.Results, measure: str | None = None) -> pl.DataFrame:
+    table = analysis.compare(results, measure=measure).filter(scope="overall")
+    publish(name, table, analysis.describe_compare(table))
+    return table
+
+
+def journeys() -> None:
+    results = play("quickstart")
+    publish("journey-by-support", results.summary())
+    report.mean_chart(results).save(FINDINGS / "win-rate.png")
+    report.causes_chart(results).save(FINDINGS / "causes.png")
+    by_support = analysis.pooled(results, by=["support"])
+    publish("support", by_support, analysis.describe_pooled(by_support))
+    unaided = analysis.subset(results, {"support": 0})
+    ranking, losses = analysis.ranking(unaided), analysis.losses(unaided)
+    publish("stars", ranking, analysis.describe_ranking(ranking))
+    report.ranking_chart(ranking).save(FINDINGS / "stars.png")
+    publish("losses", losses, analysis.describe_losses(losses))
+
+
+def players() -> None:
+    results = play("findings/players-and-skill")
+    table = analysis.pooled(results, by=["policy", "players"])
+    publish("players-and-skill", table, analysis.describe_pooled(table))
+
+
+def worth() -> None:
+    report.compare_chart(publish_comparison("worth", play("findings/worth"))).save(FINDINGS / "worth.png")
+
+
+def campaign() -> None:
+    publish("campaign", play("campaign").summary())
+
+
+def expansion() -> None:
+    results = play("floodplain")
+    publish_comparison("floodplain", results)
+    publish("floodplain-cells", results.summary())
+    report.write_report(results, FINDINGS / "floodplain.html")
+
+
+def other_games() -> None:
+    for name in ("bumuntu", "tembisa-hunt", "tembisa-farms-seats", "tembisa-memory"):
+        results = play(name)
+        publish(name, results.summary(), analysis.describe_seats(analysis.seats(results)))
+    for name in ("bumuntu-skill", "bumuntu-search", "tembisa-farms", "tembisa-memory-skill"):
+        publish(name, play(name).policy_shares())
+
+
+PARTS = {part.__name__: part for part in (journeys, players, worth, campaign, expansion, other_games)}
+
+if __name__ == "__main__":
+    FINDINGS.mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()
