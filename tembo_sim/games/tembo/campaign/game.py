@@ -99,4 +99,6 @@ class TemboCampaign(Game):
 
     @property
     def editor(self) -> "Editor":
-        return Tembo().editor
+        from tembo_sim.games.tembo.campaign.editing import CampaignEditor
+
+        return CampaignEditor()
