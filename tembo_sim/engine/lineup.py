@@ -1,5 +1,6 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from tembo_sim.engine.batch.lens import Lens
 from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
+from tembo_sim.engine.cache import source_digest
 from tembo_sim.engine.errors import PolicyError
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.loop import PLAY_CHUNK
@@ -16,7 +18,7 @@ from tembo_sim.engine.policy import BuiltinPolicy, PolicyParameters, PolicySpec
 from tembo_sim.engine.search.policy import SearchParameters, TreeSearch, rollout_policy
 from tembo_sim.engine.settings import Setup
 from tembo_sim.engine.user_code import user_traceback
-from tembo_sim.engine.users.kinds import PythonPolicy, user_policy
+from tembo_sim.engine.users.kinds import PythonPolicy, UserPolicy, user_policy
 from tembo_sim.engine.users.sitting import play_with_python
 
 
@@ -42,6 +44,11 @@ def check_policy(game: Game, spec: PolicySpec) -> None:
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     policy = policy_of(game, spec)
+    if isinstance(policy, UserPolicy):
+        # It sees the game through its views and features, and may ask any built-in policy for scores.
+        builtins = [policy_fingerprint(game, PolicySpec(name)) for name in game.policies]
+        parts = [policy.fingerprint(spec), source_digest(type(game.views).__module__), *builtins]
+        return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
     if not isinstance(policy, TreeSearch):
         return policy.fingerprint(spec)
     # Search plays as its rollout policy leads it to, so that policy's code and weights count too.

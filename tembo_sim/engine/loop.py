@@ -63,14 +63,14 @@ def _play_game(chunk: Record, rules: Record, game: Record) -> int:
         seat = seat_to_move(rules, chunk.state)
         if seat == GAME_OVER:
             return FINISHED
-        if read_flag(chunk.stop):
-            return STOPPED
         if game.log_end == chunk.log_capacity:
             return LOG_FULL
         list_moves(rules, chunk.state, moves)
         chunk.seat, chunk.deciding = seat, True
         move = decide(rules, chunk.state, moves, record_at(PLAYER, chunk.players + seat * _PLAYER_SIZE), chunk.seen)
         chunk.deciding = False
+        if read_flag(chunk.stop):  # after the decision, which a search may have cut short
+            return STOPPED
         if move == NO_MOVE:
             return ILLEGAL_MOVE
         record_at(_LOGGED_MOVE, chunk.log + 4 * game.log_end).code = move
@@ -83,6 +83,8 @@ def _play_chunk(chunk: Record) -> int:
     """Play on from `games_done`, and say why play ended."""
     rules = record_at(BOUND_RULES, chunk.rules)
     for index in range(chunk.games_done, chunk.game_count):
+        if read_flag(chunk.stop):
+            return STOPPED
         game = record_at(GAME, chunk.games + index * _GAME_SIZE)
         game.log_end = record_at(GAME, chunk.games + (index - 1) * _GAME_SIZE).log_end if index > 0 else 0
         open_game(rules, record_at(OPENING, chunk.opening), chunk.seed, game.deal, chunk.state, chunk.seen)

@@ -80,6 +80,7 @@ def play_compiled(
     games["deal"], games["play"] = deals, plays
     rows = np.zeros(len(games), rules.row_dtype)
     players = Players(match, seats)
+    players.records["stop"] = address(stop.byte)
     arrays = {
         "rules": match.bound_rules,
         "opening": match.opening,

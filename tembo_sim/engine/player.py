@@ -3,7 +3,7 @@
 from typing import Any
 
 from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import Address, call_int, clear_bytes, record_dtype
+from tembo_sim.engine.pointers import Address, call_int, clear_bytes, read_flag, record_dtype
 from tembo_sim.engine.rules import Move, drop_restricted, observe_state
 from tembo_sim.engine.streams import POLICY_STREAM, deal_key, next_below, next_fraction, substream
 
@@ -19,10 +19,17 @@ PLAYER = record_dtype(
     ("memory", "i8"),  # address of this seat's own bytes, zeroed before each game
     ("memory_size", "i8"),
     ("scratch", "i8"),  # address of working space that seats and games share, so no choice may depend on its past
+    ("stop", "i8"),  # address of the stop flag, or 0
     ("blind", "i8"),
     ("never", "i8"),  # the restrictions in force, as a mask of the game's tags
     ("mistakes", "f8"),
 )
+
+
+@kernel
+def is_stopping(player: Record) -> bool:
+    """For a long search to ask. Once this is true its choice will not be played."""
+    return player.stop != 0 and read_flag(player.stop)
 
 
 @kernel

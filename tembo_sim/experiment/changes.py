@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.chunks import cell_name
 from tembo_sim.experiment.manifest import Manifest
 from tembo_sim.experiment.plan import Experiment
@@ -15,6 +16,16 @@ Data = Mapping[str, Any]
 
 def _identity(labels: Data) -> frozenset[tuple[str, Any]]:
     return frozenset(labels.items())
+
+
+def as_played(stored: Manifest, spans: Sequence[Span]) -> Manifest:
+    """Without the cells after the last that has a game. Nothing rests on those, so they are free to change."""
+    data = stored["experiment"]
+    cells = data["cells"][: max(span.cell for span in spans) + 1]
+    policies = (data["policies"][place] for place in {place for cell in cells for place in cell["policies"]})
+    labels = {PolicySpec(policy["name"], policy["parameters"]).label for policy in policies}
+    fingerprints = {label: mark for label, mark in stored["policy_fingerprints"].items() if label in labels}
+    return {**stored, "experiment": {**data, "cells": cells}, "policy_fingerprints": fingerprints}
 
 
 def in_stored_order(experiment: Experiment, stored: Manifest) -> Experiment:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.folder import GAMES, MOVES, write_whole
 from tembo_sim.experiment.rows import KEY
 from tembo_sim.experiment.spans import Span
@@ -65,7 +66,11 @@ def take_inventory(folder: Path) -> Inventory:
             if name is None:
                 strays.append(path)
             elif _is_sound(path, name[2]):
-                files[int(name[1])] = path
+                twin = files.setdefault(int(name[1]), path)
+                if twin != path:
+                    raise InputError(
+                        f"it and {twin.name} have one number: move away the one from another run", str(path)
+                    )
             else:
                 damaged[path] = int(name[1])
     whole = sorted(set(sound[GAMES]) - set(damaged.values()))

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tembo_sim.engine.compiling import on_compile
 from tembo_sim.engine.errors import InputError
-from tembo_sim.experiment.changes import changes, in_stored_order
+from tembo_sim.experiment.changes import as_played, changes, in_stored_order
 from tembo_sim.experiment.folder import REPORT, holds_run, locked
 from tembo_sim.experiment.manifest import Manifest, ManifestWriter, describe_run, read_manifest
 from tembo_sim.experiment.parts import Inventory, Part, take_inventory
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.experiment.playing import cautions, play_schedule, stopping_rule
+from tembo_sim.experiment.pools import open_pool
 from tembo_sim.experiment.progress import Monitor, monitor_for
 from tembo_sim.experiment.rows import RowMaker
 from tembo_sim.experiment.schedule import Schedule
@@ -40,6 +42,9 @@ def run_experiment(
     folder, monitor = Path(out), monitor_for(progress)
     if holds_run(folder):
         read_manifest(folder)  # so that not even a lock is put in another program's folder
+        if restart:  # nothing is discarded for a run that cannot start
+            with on_compile(monitor.compiling):
+                open_pool(experiment, jobs, scheduler).close()
     with locked(folder):
         run = _Run(experiment, folder, monitor, restart)
         for notice in (*experiment.notices, *cautions(experiment)):
@@ -59,6 +64,8 @@ class _Run:
         stored = read_manifest(folder) if holds_run(folder) else None
         inventory = take_inventory(folder)
         self._parts = [] if restart else inventory.parts
+        if stored and self._parts:
+            stored = as_played(stored, inventory.spans)
         self.experiment = in_stored_order(experiment, stored) if stored and self._parts else experiment
         self._rows = RowMaker(self.experiment)
         manifest = describe_run(self.experiment, self._rows.types)

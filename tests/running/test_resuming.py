@@ -231,3 +231,28 @@ def test_a_file_is_not_a_folder(tmp_path, out):
     (tmp_path / "file").write_text("mine")
     with pytest.raises(InputError, match="--out"):
         run_experiment(toy(), tmp_path / out)
+
+
+def test_a_cell_without_games_may_be_dropped_again(tmp_path):
+    run_experiment(toy(sweep={"goal": [20]}), tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        run_experiment(toy(sweep={"goal": [20, 2000]}), tmp_path, progress=Listener(patience=0))
+    assert tembo_sim.load(tmp_path).partial
+    results, listener = resumed(toy(sweep={"goal": [20, 21]}), tmp_path)
+    assert (results.partial, listener.played, results.summary()["goal"].to_list()) == (False, 211, [20, 21])
+
+
+def test_a_restart_that_cannot_begin_discards_nothing(tmp_path):
+    run_experiment(toy(), tmp_path)
+    before = snapshot(tmp_path)
+    with pytest.raises(InputError, match="jobs"):
+        run_experiment(toy(), tmp_path, jobs=0, restart=True)
+    assert snapshot(tmp_path) == before
+
+
+def test_a_part_copied_from_another_run_is_not_taken_for_this_run_s(tmp_path):
+    for name, seed in (("ours", 1), ("theirs", 2)):
+        run_experiment(toy(seed=seed), tmp_path / name)
+    shutil.copytree(tmp_path / "theirs/games", tmp_path / "ours/games", dirs_exist_ok=True)
+    with pytest.raises(InputError, match="another run"):
+        tembo_sim.load(tmp_path / "ours")

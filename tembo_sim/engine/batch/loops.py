@@ -17,7 +17,7 @@ from tembo_sim.engine.rules import (
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.streams import deal_key, next_random
+from tembo_sim.engine.streams import deal_key, next_random, substream
 
 CODES_FULL = ILLEGAL_MOVE + 1
 _REDEAL_STREAM, _BATCH_STREAM = 101, 102  # purposes beside those of streams.py
@@ -132,8 +132,9 @@ def _redeal(batch: Record, seed: int) -> None:
     rules = record_at(BOUND_RULES, batch.rules)
     for index in range(batch.size):
         if _slot(batch, index).seat != GAME_OVER:
-            offset = index * batch.stride
-            sample_state(rules, batch.views + offset, deal_key(seed, _REDEAL_STREAM, index), batch.states + offset)
+            offset, key = index * batch.stride, deal_key(seed, _REDEAL_STREAM, index)
+            sample_state(rules, batch.views + offset, key, batch.states + offset)
+            _slot(batch, index).key = substream(key, _BATCH_STREAM)  # or copies of a game would make the same choices
 
 
 @kernel

@@ -7,7 +7,7 @@ policy: to the end or, in a game that keeps a running score, for a few rounds.
 import math
 
 from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.player import NO_MOVE, PLAYER, decide
+from tembo_sim.engine.player import NO_MOVE, PLAYER, decide, is_stopping
 from tembo_sim.engine.pointers import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.rules import (
     ANY_MOVES,
@@ -221,6 +221,8 @@ def choose_by_search(tables: Address, view: Address, moves: Record, player: Reco
     work = record_at(WORK, player.scratch)
     _begin(plan, rules, work, view, player)
     for _ in range(plan.simulations):
+        if is_stopping(player):
+            break
         _simulate(plan, rules, work, view, moves, player)
     best, best_standing = 0, 0.0
     for index in range(moves.count):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tembo_sim.engine.compiling import Entry, Record, kernel
 from tembo_sim.engine.match import Match
+from tembo_sim.engine.player import is_stopping
 from tembo_sim.engine.pointers import copy_bytes, record_at, record_dtype
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
 from tembo_sim.engine.rules import Move
@@ -147,6 +148,8 @@ def rollout(tables: Record, view: Record, moves: Record, player: Record) -> int:
             wanted -= 1
         won = 0
         for _ in range(games):
+            if is_stopping(player):
+                break
             won += _play_out(tables, view, moves.code[index], player)
         _consider(player, best, index, won)
     return best.index

@@ -46,16 +46,23 @@ COLUMNS = (
 
 
 @kernel
+def _areas_to_destination(tables: Record, area: int) -> int:
+    if area == START_AREA:
+        faced = 0
+        while tables.area_distance[faced, START_AREA] != 1:
+            faced += 1
+        return 1 + min(tables.area_distance[faced, DESTINATION_AREA], tables.area_distance[faced, DESTINATION_AREA + 1])
+    if area >= SAVANNA_AREAS:
+        return 0
+    return min(tables.area_distance[area, DESTINATION_AREA], tables.area_distance[area, DESTINATION_AREA + 1])
+
+
+@kernel
 def _areas_to_go(tables: Record, state: Record) -> int:
-    nearest = UNREACHABLE
-    if all_visited(tables, state):
-        areas = state.herd_areas & (1 << START_AREA) - 1
-        while areas:
-            area = lowest_bit(areas)
-            areas &= areas - 1
-            for half in range(2):
-                steps = tables.area_distance[area, DESTINATION_AREA + half] if area < SAVANNA_AREAS else 0
-                nearest = min(nearest, steps)
+    nearest, areas = UNREACHABLE, state.herd_areas * all_visited(tables, state)
+    while areas:
+        nearest = min(nearest, _areas_to_destination(tables, lowest_bit(areas)))
+        areas &= areas - 1
     for slot in range(tables.slots):
         areas = 0 if state.visited >> slot & 1 else state.herd_areas
         while areas:

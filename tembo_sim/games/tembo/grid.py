@@ -24,7 +24,6 @@ DESTINATION_AREA = SAVANNA_AREAS  # and the next
 START_AREA = SAVANNA_AREAS + 2  # `S`
 NOWHERE = SAVANNA_AREAS + 3  # every cell that can hold nothing
 AREAS = NOWHERE + 1
-SITES = 16 * AREAS
 OFF_MAP = 16 * NOWHERE
 
 # Faces: none, the Destination's two, then each board's landmark and each card in its four facings.

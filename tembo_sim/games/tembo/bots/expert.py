@@ -7,6 +7,7 @@ follows what the value network says along the way.
 import math
 
 from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.player import is_stopping
 from tembo_sim.engine.pointers import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.rules import (
     BOUND_RULES,
@@ -162,7 +163,7 @@ def choose_expert(tables: Record, view: Record, moves: Record, player: Record) -
     count = entered = _pick_candidates(search, work, judge_moves(search.judge, tables, view, moves, work.desk))
     value = value_position(record_at(WEIGHTS, search.judge.weights), work.desk.inputs)
     decks = spent = 0
-    while count > 1 and (decks == 0 or spent + count <= search.simulations):
+    while count > 1 and (decks == 0 or spent + count <= search.simulations) and not is_stopping(player):
         _try_all(tables, view, moves, player, count)
         decks, spent = decks + 1, spent + count
         count = _drop_stragglers(search, work, count, decks, search.usual_variance * value * (1 - value))

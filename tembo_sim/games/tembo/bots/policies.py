@@ -39,9 +39,12 @@ def _novice_likes() -> np.ndarray:
     return np.array([(DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
 
 
-def _scores(score: Any, match: Match, view: np.ndarray, moves: np.ndarray, liking: np.ndarray) -> np.ndarray:
+def _scores(
+    score: Any, match: Match, view: np.ndarray, moves: np.ndarray, liking: np.ndarray, thrift: bool = False
+) -> np.ndarray:
     listed, desk = np.empty(1, MOVES), aligned_zeros(1, DESK)[0]
     listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
+    desk["thrift"] = thrift
     score(liking[0], match.tables[0], view[0], listed[0], desk)
     count = desk["shortlist"]["count"]
     scores = np.full(len(moves), desk["scores"][:count].min() - _PASSED_OVER, np.float64)
@@ -74,6 +77,13 @@ def weights_in(files: Mapping[str, bytes]) -> bytes:
     return files["weights"] if "weights" in files else shipped_weights()
 
 
+def network_scores(
+    match: Match, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray, thrift: bool
+) -> np.ndarray:
+    weights = weights_record(weights_in(files))
+    return _scores(JUDGE_MOVES, match, view, moves, judge_with(weights), thrift)
+
+
 class Skilled(BuiltinPolicy):
     summary = "a practised table: a small network scores each move, with no look-ahead"
     parameters_model = SkilledParameters
@@ -85,9 +95,8 @@ class Skilled(BuiltinPolicy):
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
-    ) -> np.ndarray:
-        weights = weights_record(weights_in(files))
-        return _scores(JUDGE_MOVES, match, view, moves, judge_with(weights))
+    ) -> np.ndarray | None:
+        return network_scores(match, files, view, moves, thrift=False)
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
         if files:
@@ -119,6 +128,11 @@ class Expert(Skilled):
         for name, number in TUNING.items():
             search[name] = number
         return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_DESK.itemsize, refers_to=skilled)
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> None:
+        """A race settles only which move is best."""
 
 
 POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}

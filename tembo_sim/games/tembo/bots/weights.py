@@ -31,7 +31,7 @@ Layers = dict[str, np.ndarray]
 @dataclass(frozen=True)
 class Weights:
     layers: Layers
-    training: dict[str, Any]  # what it was trained on: see learning/experience.py
+    training: dict[str, Any]  # what it was trained on: see experience.py
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()

@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from tembo_sim.engine.layout import whole_lines
 from tembo_sim.engine.match import Match, Position
 from tembo_sim.engine.pointers import address
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, choose_entry
-from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, weights_in
+from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scores, weights_in
 from tembo_sim.games.tembo.bots.skilled import judge_with
 from tembo_sim.games.tembo.bots.weights import weights_record
 from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, TRIALS, choose_in_campaign
 from tembo_sim.games.tembo.campaign.contract import RULES
 from tembo_sim.games.tembo.campaign.current import current_game
-from tembo_sim.games.tembo.campaign.notation import scenario_name
+from tembo_sim.games.tembo.campaign.state import STARS
 
 _CHOOSE = choose_entry(choose_in_campaign, RULES)
 
@@ -27,7 +28,7 @@ class _InCampaign(BuiltinPolicy):
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         single = super().build(match, parameters, files)
         assert single.parameters is not None
-        weights, offset = weights_record(weights_in(files)), -(-single.scratch_size // 64) * 64
+        weights, offset = weights_record(weights_in(files)), whole_lines(single.scratch_size)
         fields = single.choose.address, address(single.parameters), offset, judge_with(weights)[0], self.scenario_trials
         campaigner = np.array([fields], CAMPAIGNER)
         return CompiledPolicy(_CHOOSE, campaigner, scratch_size=offset + TRIALS.itemsize, refers_to=(single, weights))
@@ -35,12 +36,13 @@ class _InCampaign(BuiltinPolicy):
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> Any:
-        """A scenario's score is the energy that it gives."""
-        position = Position(match, view)
-        game = current_game(position)
-        if game is None:
-            scenarios = match.setup.components.scenarios
-            return np.array([scenarios[scenario_name(position, move)].energy for move in moves], np.float64)
+        """None for a scenario, which is only chosen."""
+        game = current_game(Position(match, view))
+        return None if game is None else self.game_scores(game, parameters, files, moves, view["wins"][0] < STARS - 1)
+
+    def game_scores(
+        self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
+    ) -> Any:
         return super().scores(game.match, parameters, files, game.state, moves)
 
 
@@ -50,6 +52,11 @@ class CampaignNovice(_InCampaign, Novice):
 
 class CampaignSkilled(_InCampaign, Skilled):
     scenario_trials = 8
+
+    def game_scores(
+        self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
+    ) -> Any:
+        return network_scores(game.match, files, game.state, moves, thrift)
 
 
 class CampaignExpert(_InCampaign, Expert):
