@@ -197,7 +197,7 @@ def eight_from(typing_context: Any, array: Any, start: Any) -> Any:
     """`array[start : start + 8]`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_run_pointer(context, builder, array, *arguments, 8), align=1)
+        return builder.load(_run_pointer(context, builder, array, arguments[0], arguments[1], 8), align=1)
 
     return VectorType(array.dtype, 8)(array, types.int64), generate
 

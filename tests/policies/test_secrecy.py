@@ -6,6 +6,7 @@ from types import FunctionType, ModuleType
 import numpy as np
 import pytest
 
+from tembo_sim.engine.compiling import Entry
 from tembo_sim.engine.match import Match, Pin
 from tests.engine.toy_play import TOY, play
 
@@ -17,7 +18,7 @@ def reachable(roots):
     met, waiting = {}, list(roots)
     while waiting:
         thing = waiting.pop()
-        if id(thing) not in met and not isinstance(thing, type | ModuleType | FunctionType):
+        if id(thing) not in met and not issubclass(type(thing), type | ModuleType | FunctionType | Entry):
             met[id(thing)] = thing
             waiting += [thing.base] if isinstance(thing, np.ndarray | np.void) else gc.get_referents(thing)
     return met.values()

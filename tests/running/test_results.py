@@ -90,10 +90,12 @@ def test_games_without_a_winner_are_left_out_of_win_shares(tmp_path):
 
 
 def test_rotation_cancels_the_seats_edge_between_like_policies(tmp_path):
-    results = run_experiment(memory(policy=["random", {"name": "recall", "p": 0}], games=2000), tmp_path)
+    results = run_experiment(memory(policy=["random", {"name": "recall", "p": 0}], games=40_000), tmp_path)
     assert results.summary()["win_share_0_low"].item() > 0.65
     for row in results.policy_shares().to_dicts():
-        assert row["win_share_low"] < row["fair_share"] == 0.5 < row["win_share_high"]
+        half_width = row["win_share_high"] - row["win_share"]
+        assert abs(row["win_share"] - 0.5) < 2 * half_width < 0.01  # a 95% interval would fail one seed in twenty
+        assert row["fair_share"] == 0.5
 
 
 def test_a_policys_share_is_that_of_one_of_its_seats(tmp_path):

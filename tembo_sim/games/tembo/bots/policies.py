@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -86,7 +86,7 @@ def network_scores(
 
 class Skilled(BuiltinPolicy):
     summary = "a practised table: a small network scores each move, with no look-ahead"
-    parameters_model = SkilledParameters
+    parameters_model: ClassVar[type[PolicyParameters]] = SkilledParameters
     file_parameters = ("weights",)
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
