@@ -3,7 +3,7 @@
     python benchmarks/ladder.py [--only journeys|players|budget|new] [--size 0.1] [--weights FILE]
 
 The seed is one that no policy was trained or tuned on. Each journey has deals of its own, so pooled games are
-independent, and every policy plays the same ones. It takes about a quarter of an hour on two cores.
+independent, and every policy plays the same ones. It takes about ten minutes on two cores.
 """
 
 import argparse
@@ -29,7 +29,7 @@ SEED = 314_159
 TEMBO = builtin_game("tembo")
 RUNGS = ("random", "novice", "skilled", "expert")
 ALL, HARDEST = [str(n) for n in range(1, 13)], [str(n) for n in range(9, 13)]
-QUICK_GAMES = 1000  # a journey, for the policies that do not search
+QUICK_GAMES = 500  # a journey, for the policies that do not search
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,11 @@ class Bench:
         expert_games: int,
         parameters: dict[str, Any] | None = None,
         components: Any = None,
+        quick_games: int = QUICK_GAMES,
         **settings: Any,
     ) -> Tally:
         spec = self._spec(policy, parameters or {})
-        games = max(1, round(self._size * (expert_games if policy == "expert" else QUICK_GAMES)))
+        games = max(1, round(self._size * (expert_games if policy == "expert" else quick_games)))
 
         def one(journey: str) -> Tally:
             match = Match(TEMBO, TEMBO.setup(components, journey=journey, **settings))
@@ -95,7 +96,7 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> N
 
 
 def by_journey(bench: Bench) -> None:
-    for support, easier_games, hardest_games in ((0, 20, 60), (5, 20, 20)):
+    for support, easier_games, hardest_games in ((0, 10, 50), (5, 15, 15)):
         cells = {
             (name, rung): bench.play(
                 rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
@@ -116,15 +117,15 @@ def by_players(bench: Bench) -> None:
     rows = []
     for players in (1, 2, 3, 4):
         for events in (False, True):
-            tallies = [bench.play(rung, ALL, 3, players=players, events=events) for rung in RUNGS]
+            tallies = [bench.play(rung, ALL, 2, quick_games=120, players=players, events=events) for rung in RUNGS]
             rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
     table("Journeys 1 to 12, support 0", ["players", "events", *RUNGS, "games a second"], rows)
 
 
 def by_budget(bench: Bench) -> None:
     tallies = {"none (`skilled`)": bench.play("skilled", HARDEST, 0)}
-    tallies |= {str(budget): bench.play("expert", HARDEST, 60, {"simulations": budget}) for budget in (16, 64)}
-    tallies["default"] = bench.play("expert", HARDEST, 60)
+    tallies |= {str(budget): bench.play("expert", HARDEST, 50, {"simulations": budget}) for budget in (16, 64)}
+    tallies["default"] = bench.play("expert", HARDEST, 50)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
     table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
 
@@ -149,7 +150,7 @@ def on_new_components(bench: Bench) -> None:
     rows = [
         [
             name,
-            *(bench.play(rung, journeys, 180 // len(journeys), parameters, components) for rung, parameters in _JUDGES),
+            *(bench.play(rung, journeys, 108 // len(journeys), parameters, components) for rung, parameters in _JUDGES),
         ]
         for name, (journeys, components) in cases.items()
     ]

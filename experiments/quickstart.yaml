@@ -2,7 +2,7 @@
 #   tembo-sim run experiments/quickstart.yaml
 game: tembo
 description: A first look at every journey at every level of support.
-games: 1000              # in each of the 72 cells
+games: 700               # in each of the 72 cells
 seed: 1
 settings:
   players: 3

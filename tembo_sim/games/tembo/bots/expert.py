@@ -28,11 +28,11 @@ _RULES_SIZE = BOUND_RULES.itemsize
 
 # How the race is run. Values are chances of winning.
 TUNING = {
-    "score_range": 8.0,  # a move that scores this far below the best is not tried
-    "trust": 0.03,  # what a point of score adds to a move's total, which counts for less as trials add up
-    "confidence": 1.7,  # standard errors by which a move must trail to be dropped early
+    "score_range": 35.0,  # a move that scores this far below the best is not tried
+    "trust": 0.006,  # what a point of score adds to a move's total, which counts for less as trials add up
+    "confidence": 1.3,  # standard errors by which a move must trail to be dropped early
     "indifference": 0.002,  # a difference too small to be worth finding
-    "usual_variance": 0.06,  # of a difference between two moves in one deck, as a share of value * (1 - value)
+    "usual_variance": 0.08,  # of a difference between two moves in one deck, as a share of value * (1 - value)
     "last_weight": 0.3,  # how much a change of value at the horizon counts; one in the first half counts in full
 }
 _USUAL_TRIALS = 3  # what `usual_variance` weighs against the trials made

@@ -111,8 +111,8 @@ class Skilled(BuiltinPolicy):
 
 class ExpertParameters(SkilledParameters):
     simulations: int = Field(200, ge=1, le=100_000, description="trials for one decision, at most")
-    horizon: int = Field(6, ge=0, le=200, description="cards that a trial draws before the position is valued")
-    candidates: int = Field(8, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
+    horizon: int = Field(10, ge=0, le=200, description="cards that a trial draws before the position is valued")
+    candidates: int = Field(12, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
 
 
 class Expert(Skilled):

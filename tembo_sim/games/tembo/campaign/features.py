@@ -3,6 +3,7 @@
 from tembo_sim.engine.bits import bit_count
 from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.pointers import address_of, record_at
 from tembo_sim.games.tembo.bots.features import MOVE_FEATURES as SINGLE_MOVE
 from tembo_sim.games.tembo.bots.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.campaign.contract import RULES
@@ -23,6 +24,7 @@ _OF_THE_CAMPAIGN = (
     Feature("losses", "games lost so far"),
 )
 
+_SINGLE_ROW = SINGLE_POSITION.dtype  # how the campaign's own row begins
 _describe_single_move = kernel(SINGLE_MOVE.describe.function)
 _describe_single_position = kernel(SINGLE_POSITION.describe.function)
 
@@ -50,7 +52,9 @@ def _describe_position(tables: Record, view: Record, seat: int, row: Record) -> 
     if view.phase == CHOOSING:
         row.players, row.energy = tables.players, view.energy
     else:
-        _describe_single_position(tables.journeys[view.journey], view.game, seat, row)
+        _describe_single_position(
+            tables.journeys[view.journey], view.game, seat, record_at(_SINGLE_ROW, address_of(row))
+        )
 
 
 MOVE_FEATURES = MoveFeatures(
