@@ -92,8 +92,8 @@ def test_a_fingerprint_follows_the_weights():
 DIGESTS = {
     "random": "ec2a9a01b02a9779",
     "novice": "4e357f8142e706d2",
-    "skilled": "ab90b56787948c3f",
-    "expert": "ceff3ab8d43db938",
+    "skilled": "373fa38e050bf410",
+    "expert": "321f853d8642dc91",
 }
 
 
