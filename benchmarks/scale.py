@@ -141,6 +141,7 @@ def rate(figures: Figures) -> float:
 
 def seconds_to_stop(file: Path, folder: Path) -> float:
     command = [sys.executable, "-m", "tembo_sim", "run", file, "--out", folder]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its children
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not any(folder.glob("games/*")):
             time.sleep(0.1)
