@@ -6,6 +6,7 @@ It needs two idle cores and about five minutes, on Linux or macOS. Each measurem
 """
 
 import argparse
+import importlib
 import json
 import os
 import pickle
@@ -54,6 +55,8 @@ def stored_run(document: Document, folder: str, jobs: int = 2, scheduler: str | 
                 self.started, self.cpu = time.perf_counter(), time.process_time()
 
     pa.array([0])  # imports are a fixed cost, which belongs to start-up
+    for module in ("pyarrow.parquet", "tembo_sim.experiment.results"):
+        importlib.import_module(module)
     clock = Clock()
     results = run_experiment(build_experiment(document), folder, jobs, progress=clock, scheduler=scheduler)
     seconds, cpu = time.perf_counter() - clock.started, time.process_time() - clock.cpu

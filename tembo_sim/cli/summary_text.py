@@ -33,11 +33,11 @@ def label_text(value: Any) -> str:
 
 
 def aligned(labels: Columns, numbers: Columns) -> list[str]:
-    columns = [
-        [pad(text, max(map(len, (heading, *entries)))) for text in (heading, *entries)]
-        for pad, group in ((str.ljust, labels), (str.rjust, numbers))
-        for heading, entries in group.items()
-    ]
+    columns = []
+    for pad, group in ((str.ljust, labels), (str.rjust, numbers)):
+        for heading, entries in group.items():
+            width = max(map(len, (heading, *entries)))
+            columns.append([pad(text, width) for text in (heading, *entries)])
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
 
 
