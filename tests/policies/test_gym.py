@@ -28,7 +28,11 @@ def careful(observation):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("game", [TOY, *(name for name in game_names() if builtin_game(name).has_decisions)], ids=str)
+@pytest.mark.parametrize(
+    "game",
+    [TOY, *(name for name in game_names() if builtin_game(name).has_decisions)],
+    ids=lambda game: getattr(game, "name", game),
+)
 def test_it_passes_gymnasium_s_checker(game):
     check_env(gymnasium.make("tembo_sim/Game-v0", game=game, others="random").unwrapped)
 
