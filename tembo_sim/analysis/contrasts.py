@@ -12,7 +12,7 @@ from tembo_sim.statistics.differences import ALPHA, Difference, holm, paired_mea
 
 Contrast = Sequence[tuple[int, int]]  # pairs of cells, baseline first, whose differences are averaged
 
-_SUMS = ("deals", "games", "before", "total", "squares", "up", "down", "differing")
+_SUMS = ("deals", "games", "before", "total", "squares", "moved", "up", "down", "differing", "unlike")
 _PAIRS_AT_ONCE = 250_000
 
 
@@ -41,9 +41,12 @@ def _stretch_sums(sums: np.ndarray, before: np.ndarray, after: np.ndarray, start
     used = (pairs > 0) & (over_pairs((plays[before] == 0) | (plays[after] == 0)) == 0)
     scale = ratio(used, pairs)
     # Rounded, because means of the same numbers in another order differ in the last bit.
-    change = (over_pairs((means[after] - means[before]) * valued) * scale).round(12)
+    changes = ((means[after] - means[before]) * valued).round(12)
+    change = (over_pairs(changes) * scale).round(10)
     terms = [used, over_pairs(plays[after]) * used, over_pairs(means[before] * valued) * scale]
-    found = [term.sum(axis=1) for term in (*terms, change, change**2, change == 1, change == -1, change != 0)]
+    terms += [change, change**2, np.abs(change), change == 1, change == -1, change != 0]
+    terms.append(over_pairs(changes != 0) * used)  # changes in two cells can cancel within a deal
+    found = [term.sum(axis=1) for term in terms]
     sizes = np.diff([*starts, len(before)])
     for shares in (ratio(extra, plays) for extra in extras):
         found.append((over_pairs(shares[after] - shares[before]) * used).sum(axis=1) / sizes)
@@ -80,14 +83,15 @@ def paired_contrasts(
     sums = _contrast_sums(games, contrasts, measure, extras)
     deals, up, down, differing = (sums[name].to_numpy() for name in ("deals", "up", "down", "differing"))
     all_or_nothing = measure.share & (up + down == differing)
-    means = paired_means(sums["total"].to_numpy(), sums["squares"].to_numpy(), deals)
+    total, squares, moved = (sums[name].to_numpy() for name in ("total", "squares", "moved"))
+    means = paired_means(total, squares, deals, step=ratio(squares, moved) if measure.share else 0)
     difference = Difference(*np.where(all_or_nothing, paired_shares(up, down, deals), means))
     return sums.select(
         "contrast",
         paired=pl.lit(True),
         deals="deals",
         games="games",
-        identical=pl.col("differing") == 0,
+        identical=pl.col("unlike") == 0,
         baseline_mean=pl.col("before") / pl.col("deals"),
         candidate_mean=(pl.col("before") + pl.col("total")) / pl.col("deals"),
         **_columns(difference),

@@ -33,10 +33,13 @@ def t_difference(value: np.ndarray, error: np.ndarray, freedom: np.ndarray) -> D
     return Difference(value, value - reach, value + reach, error, np.where(known & (value != 0), p_value, 1.0))
 
 
-def paired_means(total: np.ndarray, squares: np.ndarray, pairs: np.ndarray) -> Difference:
-    """The paired t interval, from the sum of the pairs' differences and of their squares."""
+def paired_means(total: np.ndarray, squares: np.ndarray, pairs: np.ndarray, step: np.ndarray | float = 0) -> Difference:
+    """The paired t interval, from the sum of the pairs' differences and of their squares.
+
+    Where few pairs differ, their scatter understates the error. So it gains that of one more `step` up and one down.
+    """
     mean = total / pairs
-    variance = np.maximum(ratio(squares - pairs * mean**2, pairs - 1), 0)
+    variance = np.maximum(ratio(squares + 2 * step**2 - pairs * mean**2, pairs - 1), 0)
     return t_difference(mean, np.sqrt(variance / pairs), pairs - 1)
 
 

@@ -190,3 +190,23 @@ def test_each_side_is_retrained_alike_on_its_own_set_ups():
     assert calls == [([0], 77, 1), ([3], 77, 1)]
     assert weights == {(0, None), (3, None), (0, b"\0"), (3, b"\3")}
     assert table["policy"].to_list() == ["random", "careful", "careful, retrained"]
+
+
+def test_changes_that_cancel_between_cells_are_not_called_identical():
+    lost, won = np.zeros(50), np.ones(50)
+    table = analysis.compare(made_up(toy(variants=PAIR, sweep={"goal": [1, 2]}), [lost, won, won, lost]))
+    assert table.select("difference", "verdict").rows() == [(0, "too close"), (1, "higher"), (-1, "lower")]
+
+
+def test_a_pooled_difference_is_covered_when_few_deals_differ():
+    trials, cells, deals, gain = 400, 3, 20, 0.055
+    wins = np.random.default_rng(1).random((trials + 1, cells, deals)) < gain
+    wins[0] = False
+    run = made_up(toy(sweep={"goal": f"0..{trials}", "rounds": f"1..{cells}"}), wins.reshape(-1, deals))
+    table = analysis.compare(run, baseline={"goal": 0}).filter(scope="overall")
+    assert ((table["low"] <= gain) & (table["high"] >= gain)).mean() > 0.94
+
+
+def test_two_deals_that_agree_prove_nothing():
+    run = made_up(toy(variants=PAIR, sweep={"goal": [1, 2]}), [[0, 0], [0, 0], [1, 1], [0, 0]])
+    assert analysis.compare(run)["verdict"][0] == "too close"
