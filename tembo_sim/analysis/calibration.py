@@ -67,6 +67,7 @@ class _Simulator:
 def calibrate(
     experiment: Playable,
     log: str | os.PathLike[str],
+    *,
     measure: str | None = None,
     out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,

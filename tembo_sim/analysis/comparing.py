@@ -17,6 +17,7 @@ from tembo_sim.analysis.runs import (
     Where,
     cell_value,
     group_cells,
+    is_policy_axis,
     played_cells,
     select_cells,
 )
@@ -38,11 +39,11 @@ class Pairing:
 
 
 def compare(
-    run: Run, other: Run | None = None, baseline: Where | None = None, measure: str | None = None
+    run: Run, other: Run | None = None, *, baseline: Where | None = None, measure: str | None = None
 ) -> pl.DataFrame:
     """`other` against `run`, cell for cell; or each cell of `run` against the one that has the `baseline` values.
 
-    The default baseline is the first variant, or else the first policy, or else the first value of the last axis.
+    The default baseline is the first variant, or else the first level of play, or else the last axis's first value.
     A candidate has an `overall` row and, if it spans several cells, a `cell` row for each.
     """
     if other is None:
@@ -73,7 +74,8 @@ def _default_baseline(experiment: Experiment, cells: Mapping[int, Cell]) -> Wher
     varied = [axis for axis in experiment.axes if len(group_cells(experiment.game, cells, [axis])) > 1]
     if not varied:
         raise CannotAnswer("there is only one cell, so nothing to compare. Add `variants:`, or name a second run.")
-    axis = next((axis for axis in ("variant", "policy") if axis in varied), varied[-1])
+    preferred = ("variant", "policy", *filter(is_policy_axis, varied))
+    axis = next((axis for axis in preferred if axis in varied), varied[-1])
     return {axis: [next(iter(cells.values())).labels[axis]]}
 
 
@@ -186,41 +188,49 @@ def _judged(found: pl.DataFrame, measure: Measure, shifts: Sequence[str]) -> pl.
 
 def _moved(row: words.Row) -> str:
     """The causes that shifted most, of those that shifted by a tenth as much as the largest."""
+    if row["measure"] != "won" or row["verdict"] not in ("higher", "lower"):
+        return ""
     shifts = {
         name.removeprefix("shift_"): row[name] for name in row if name.startswith("shift_") and name != "shift_won"
     }
     largest = max(map(abs, shifts.values()), default=0)
     moved = sorted((n for n in shifts if abs(shifts[n]) > max(largest / 10, 0.0005)), key=lambda n: -abs(shifts[n]))
     parts = [f"{words.spoken(name)} {words.gap(shifts[name], True, '+')}" for name in moved[:3]]
-    return f"Losses moved, in points: {words.listed(parts)}." if parts and row["measure"] == "won" else ""
+    return f"Losses moved, in points: {words.listed(parts)}." if parts else ""
+
+
+def _describe_identical(row: words.Row, what: str) -> str:
+    bound = words.amount(Z95**2 / (row["deals"] + Z95**2), share=True)
+    beyond = f"any difference is under {words.gap_with_unit(row['high'], row['share'])}"
+    deals = "the one deal" if row["deals"] == 1 else f"all {row['deals']:,} deals"
+    same = f"with {row['candidate']} and with {row['baseline']}, {what} came out the same in {deals}"
+    return f"{same}: {beyond if row['share'] else f'at most {bound} of deals could differ'}."
+
+
+def _describe_too_close(row: words.Row, what: str) -> str:
+    change = words.change(row["difference"], row["low"], row["high"], row["share"])
+    found = f"from {row['baseline']} to {row['candidate']}, {what} changes by {change}"
+    if row["more_games"] == 0:
+        return f"{found}: no difference that matters."
+    more = "more games" if row["more_games"] is None else f"about {words.about(row['more_games'])} more games a cell"
+    among = " as one of many comparisons" if row["p_value"] < ALPHA else ""
+    return f"{found}, which{among} is too close to call: {more} would tell."
 
 
 def describe_difference(row: words.Row) -> str:
-    """One row of `compare`, without its causes."""
-    share, candidate, baseline = row["share"], row["candidate"], row["baseline"]
+    """One row of `compare`, without its causes. It starts with a word of our own, which may be given a capital."""
+    share, what = row["share"], words.measure_words(row["measure"], row["share"])
     if row["verdict"] == "identical":
-        bound = words.amount(Z95**2 / (row["deals"] + Z95**2), share=True)
-        beyond = f"any difference is under {words.gap_with_unit(row['high'], share)}"
-        same = f"{candidate} and {baseline} came out the same in all {words.counted(row['deals'], 'deal')}"
-        return f"{same}: {beyond if share else f'at most {bound} of deals could differ'}."
+        return _describe_identical(row, what)
     if row["verdict"] == "too close":
-        found = f"{candidate} against {baseline} is {words.change(row['difference'], row['low'], row['high'], share)}"
-        found += ", but as one of many comparisons" if row["p_value"] < ALPHA else ""
-        if row["more_games"] == 0:
-            return f"{found}: no difference that matters."
-        more = (
-            "more games" if row["more_games"] is None else f"about {words.about(row['more_games'])} more games a cell"
-        )
-        return f"{found}{'' if row['p_value'] < ALPHA else ','} too close to call: {more} would tell."
+        return _describe_too_close(row, what)
     size, rose = words.gap_with_unit(abs(row["difference"]), share), row["difference"] > 0
     low, high = (
         words.gap(end, share, beside=row["difference"])
         for end in sorted(row[name] * (1 if rose else -1) for name in ("low", "high"))
     )
-    if row["measure"] == "won":
-        return f"{candidate} is {size} {'easier' if rose else 'harder'} than {baseline} ({low} to {high})."
-    what = words.measure_words(row["measure"], row["share"])
-    return f"With {candidate}, {what} is {size} {row['verdict']} than with {baseline} ({low} to {high})."
+    what, way = ("the game", "easier" if rose else "harder") if row["measure"] == "won" else (what, row["verdict"])
+    return f"with {row['candidate']}, {what} is {size} {way} than with {row['baseline']} ({low} to {high})."
 
 
 def _describe_cells(cells: pl.DataFrame) -> str:
@@ -232,17 +242,14 @@ def _describe_cells(cells: pl.DataFrame) -> str:
     row = clear.sort(pl.col("difference").abs()).row(-1, named=True)
     most = words.change(row["difference"], row["low"], row["high"], row["share"])
     count = f"{len(clear):,} {'differs' if len(clear) == 1 else 'differ'}"
-    return f"Of the {len(cells):,} cells, {count} clearly, most {row['candidate']} at {row['context']}: {most}."
+    return f"Of the {len(cells):,} cells, {count} clearly, most with {row['candidate']} at {row['context']}: {most}."
 
 
 def describe_compare(table: pl.DataFrame) -> str:
     overall = table.filter(scope="overall")
     shown = overall if len(overall) <= 6 else overall.sort(pl.col("difference").abs(), descending=True).head(5)
     return words.sentences(
-        *(
-            words.sentences(describe_difference(row), _moved(row) if row["verdict"] in ("higher", "lower") else "")
-            for row in shown.rows(named=True)
-        ),
+        *(words.sentences(words.capital(describe_difference(row)), _moved(row)) for row in shown.rows(named=True)),
         f"The table has {len(overall) - len(shown):,} smaller differences." if len(shown) < len(overall) else "",
         _describe_cells(table.filter(scope="cell")),
         ""

@@ -10,6 +10,7 @@ from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.runs import CannotAnswer, Run, played_cells
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Experiment
+from tembo_sim.experiment.reading import read_number
 from tembo_sim.statistics.differences import ALPHA, ratio
 from tembo_sim.statistics.intervals import Z95
 
@@ -25,13 +26,14 @@ def _with_context(means: pl.DataFrame, experiment: Experiment, numbers: list[int
     )
 
 
-def seats(run: Run, tolerance: float = FAIR_WITHIN) -> pl.DataFrame:
+def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
     """Each seat's share of the wins in each cell, with a verdict on the cell.
 
     It is `fair` if every seat's interval lies within `tolerance` of an even share; otherwise `unfair` if some seat
     is clearly off it, after correction for the number of seats; otherwise `undecided`.
     """
     experiment, numbers = run.experiment, list(played_cells(run))
+    tolerance = read_number(tolerance, "the tolerance")
     if not 0 <= tolerance < 1:
         raise InputError(f"the tolerance is a share of the wins, so {tolerance:g} cannot be. Write it as in 2%.")
     if experiment.game.cooperative:

@@ -21,17 +21,17 @@ _FEWEST_DEALS = 30  # with the factor and without it; on fewer, a robust error i
 Name = tuple[str, str]
 
 
-def component_effects(run: Run, measure: str | None = None, most_deals: int | None = None) -> pl.DataFrame:
+def component_effects(run: Run, *, measure: str | None = None, deals: int | None = None) -> pl.DataFrame:
     """The change in the mean when a deal brings a component, against the same cell's deals that do not.
 
-    It reads the run's first deals, up to `most_deals` in all cells together; the default takes a few seconds.
+    It reads the run's first deals, up to `deals` in all cells together; the default takes a few seconds.
     """
     experiment, chosen = run.experiment, read_measure(run.experiment, measure)
     cells = played_cells(run)
     # Not evenly spaced: a stride could keep step with an axis and see only one of its values.
     numbers = np.random.default_rng(0).permutation(list(cells))[:_MOST_CELLS].tolist()
     matches = {number: Match(experiment.game, cells[number].setup, cells[number].pin) for number in numbers}
-    deals = max((most_deals or experiment.game.insight.most_dealt) // len(numbers), 2 * _FEWEST_DEALS)
+    deals = max((deals or experiment.game.insight.most_dealt) // len(numbers), 2 * _FEWEST_DEALS)
     means = (
         run.games.filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals)
         .group_by("cell", "deal")

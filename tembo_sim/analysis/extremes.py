@@ -87,6 +87,7 @@ def _extremes(bench: Bench, cell: Cell, count: int, named: int, measure: str | N
 
 def setups(
     experiment: Playable,
+    *,
     candidates: int = CANDIDATES,
     named: int = NAMED,
     measure: str | None = None,
@@ -123,4 +124,4 @@ def _describe_cell(table: pl.DataFrame) -> str:
 
 
 def describe_setups(table: pl.DataFrame) -> str:
-    return words.sentences(*map(_describe_cell, table.partition_by("context", maintain_order=True)[:4]))
+    return words.first_of(list(map(_describe_cell, table.partition_by("context", maintain_order=True))), 4, "more cell")

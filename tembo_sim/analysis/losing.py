@@ -9,6 +9,8 @@ from tembo_sim.analysis.runs import CannotAnswer, Run, played_cells
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.insight import Detail
 
+_ONE = {"losses": "loss", "games": "game"}
+
 
 def _details(game: Game) -> dict[str, tuple[str, Detail]]:
     """Each detail by name, with its kind."""
@@ -58,7 +60,8 @@ def describe_losses(table: pl.DataFrame) -> str:
         else f"{row['meaning']}: {words.amount(row['mean'], False)} on average"
         for row in table.filter(pl.col("mean") > 0, kind="detail").rows(named=True)
     ]
+    games, among = causes[0]["games"], causes[0]["measure"]
     return words.sentences(
-        f"Of {causes[0]['games']:,} {causes[0]['measure']}, the endings were {shares}.",
+        f"Of {games:,} {among if games > 1 else _ONE[among]}, the endings were {shares}.",
         f"Among them, {'; '.join(details)}." if details else "",
     )

@@ -55,8 +55,8 @@ def _result(game: Game, row: Row, columns: list[str], measure: Measure) -> float
     return found.pop() if found else None
 
 
-def _base_cell(experiment: Experiment, row: Row, given: Mapping[str, Any]) -> Cell:
-    """The experiment's cell for this row: its variant if it has several, and all that the log leaves unsaid."""
+def _base_cells(experiment: Experiment, row: Row, given: Mapping[str, Any]) -> list[Cell]:
+    """The experiment's cells for this row: its variant if it has several, and all that the log leaves unsaid."""
     cells = list(experiment.cells)
     for axis in (axis for axis in experiment.axes if axis not in given and not is_policy_axis(axis)):
         values = list(dict.fromkeys(str(cell.labels[axis]) for cell in cells))
@@ -71,14 +71,16 @@ def _base_cell(experiment: Experiment, row: Row, given: Mapping[str, Any]) -> Ce
             raise InputError(
                 f"the experiment has several values of {axis}. Say which was played, in a column `{axis}`."
             )
-    return cells[0]
+    return cells
 
 
 def _cell(experiment: Experiment, row: Row, named: Sequence[str]) -> Cell:
     game = experiment.game
     texts = {name: text for name, text in row.cells.items() if name in game.settings_model.model_fields}
-    base = _base_cell(experiment, row, texts)
-    given = {name: read_setting(game, name, text, base.setup.components) for name, text in texts.items()}
+    cells = _base_cells(experiment, row, texts)
+    given = {name: read_setting(game, name, text, cells[0].setup.components) for name, text in texts.items()}
+    # The likest cell, because a relative change gives each cell a number of its own.
+    base = max(cells, key=lambda cell: sum(cell.labels.get(name) == value for name, value in given.items()))
     try:
         setup = Setup(base.setup.settings.changed(**given), base.setup.components)
     except ValidationError as error:

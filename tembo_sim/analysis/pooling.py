@@ -18,7 +18,7 @@ def group_means(games: pl.LazyFrame, groups: Iterable[Sequence[int]], measures: 
     return with_intervals(means, share.to_numpy()).with_columns(share=share).rename({"name": "measure"})
 
 
-def pooled(run: Run, by: Sequence[str] = (), measure: str | None = None) -> pl.DataFrame:
+def pooled(run: Run, by: Sequence[str] = (), *, measure: str | None = None) -> pl.DataFrame:
     """The mean for each value of the axes `by`, over all the others. Cells weigh the same; errors cluster by deal."""
     by = [by] if isinstance(by, str) else list(dict.fromkeys(by))
     check_names(run.experiment, by)
@@ -38,5 +38,7 @@ def describe_pooled(table: pl.DataFrame) -> str:
     what = words.capital(words.measure_words(rows[0]["measure"], rows[0]["share"]))
     if len(rows) == 1:
         return f"{what} is {words.level(rows[0])} over {words.counted(rows[0]['games'], 'game')}."
-    lowest, highest = (f"{words.level(row)} at {words.naming(by, [row[n] for n in by])}" for row in (rows[0], rows[-1]))
-    return f"{what} runs from {lowest} to {highest}."
+    if rows[0]["mean"] == rows[-1]["mean"]:
+        return f"{what} is {words.amount(rows[0]['mean'], rows[0]['share'])} throughout."
+    low, high = (f"{words.naming(by, [row[n] for n in by])}, at {words.level(row)}" for row in (rows[0], rows[-1]))
+    return f"{what} is lowest with {low}, and highest with {high}."

@@ -12,11 +12,12 @@ from tembo_sim.analysis.runs import CannotAnswer, Run, check_names, group_cells,
 from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 
-def ranking(run: Run, of: str | None = None, measure: str | None = None) -> pl.DataFrame:
+def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> pl.DataFrame:
     """The values of one axis from the highest mean down, for each policy and player count, over the other axes.
 
     The default axis is the one that the game gives stars to. `measured_stars` hands the same stars out by rank.
     A value is `misrated` if that changes its stars and it is clearly out of order with one that has other stars.
+    One with no stars is unrated, and takes no part in that.
     """
     experiment, cells = run.experiment, played_cells(run)
     game, insight = experiment.game, experiment.game.insight
@@ -37,7 +38,7 @@ def ranking(run: Run, of: str | None = None, measure: str | None = None) -> pl.D
                 None if of == "players" else players,
                 of,
                 words.value_words(value),
-                insight.stars(cells[numbers[0]].setup) if of == insight.rated else None,
+                (insight.stars(cells[numbers[0]].setup) or None) if of == insight.rated else None,
             )
             for (value, players, *level), numbers in groups.items()
         ],
@@ -96,17 +97,18 @@ def _describe_order(rows: Sequence[words.Row]) -> str:
     first, last = rows[0], rows[-1]
     who = first["policy"] + ("" if first["players"] is None else f" at {words.counted(first['players'], 'player')}")
     what = words.measure_words(first["measure"], first["share"])
+    if first["mean"] == last["mean"]:
+        return f"For {who}, {what} is {words.amount(first['mean'], first['share'])} throughout."
     if first["low"] <= last["high"]:
         span = f"{words.amount(last['mean'], last['share'])} to {words.amount(first['mean'], first['share'])}"
         return f"For {who}, {what} runs from {span} by {first['subject']}, and the intervals overlap."
-    top, bottom = (
-        ("is easiest", "hardest") if first["measure"] == "won" else (f"gives {what} its highest", "its lowest")
-    )
-    order = f"For {who}, {_name(first)} {top}, {words.level(first)}, and {_name(last)} {bottom}, {words.level(last)}."
+    top, bottom = f"{_name(first)} is easiest", f"{_name(last)} hardest"
+    if first["measure"] != "won":
+        top, bottom = f"{what} is highest with {_name(first)}", f"lowest with {_name(last)}"
+    order = f"For {who}, {top}, {words.level(first)}, and {bottom}, {words.level(last)}."
     return words.sentences(order, _describe_stars(rows))
 
 
 def describe_ranking(table: pl.DataFrame) -> str:
     parts = table.partition_by("policy", "players", maintain_order=True)
-    rest = f"The table has {words.counted(len(parts) - 4, 'more ranking')}." if len(parts) > 4 else ""
-    return words.sentences(*(_describe_order(part.rows(named=True)) for part in parts[:4]), rest)
+    return words.first_of([_describe_order(part.rows(named=True)) for part in parts], 4, "more ranking")

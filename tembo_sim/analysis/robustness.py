@@ -69,6 +69,7 @@ def _retrained(bench: Bench, pairings: Sequence[Pairing], games: int) -> Mapping
 def robust_compare(
     experiment: Playable,
     other: Playable | None = None,
+    *,
     baseline: Where | None = None,
     measure: str | None = None,
     rungs: Sequence[Any] | None = None,

@@ -47,9 +47,11 @@ Playable = Experiment | Run | Mapping[str, Any] | str | os.PathLike[str]
 
 
 def as_experiment(given: Playable) -> Experiment:
-    """From an experiment file, its keys as a mapping, or the results of running it."""
+    """From an experiment file, its keys as a mapping, the results of running it, or a subset of those."""
     if isinstance(given, Experiment):
         return given
+    if isinstance(given, Sample):
+        return replace(given.experiment, cells=tuple(played_cells(given).values()))
     if not isinstance(given, Mapping | str | os.PathLike):
         return given.experiment
     experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
@@ -124,6 +126,8 @@ def group_cells(game: Game, cells: Mapping[int, Cell], by: Sequence[str]) -> dic
 
 
 def _plain(value: Any) -> str:
+    if value is None:
+        return "default"
     return f"{value:.12g}" if isinstance(value, float) else str(value).strip().casefold()
 
 
@@ -137,6 +141,14 @@ def _wanted_values(experiment: Experiment, name: str, wanted: Any, present: Iter
     return read_items(wanted, name)
 
 
+def _check_spelling(experiment: Experiment, name: str, wanted: Iterable[Any]) -> None:
+    """One misspelt name in a list would otherwise be left out without a word."""
+    known = {_plain(value): value for cell in experiment.cells if (value := cell_value(experiment.game, cell, name))}
+    for value in wanted:
+        if _plain(value) not in known:
+            raise InputError(f"no cell has {name} = {value}. {suggest(value, known.values())}")
+
+
 def select_cells(experiment: Experiment, where: Where) -> list[int]:
     """The numbers of the cells that match on every name. Raises InputError if there is none."""
     check_names(experiment, where)
@@ -144,7 +156,10 @@ def select_cells(experiment: Experiment, where: Where) -> list[int]:
     for name, wanted in where.items():
         values = {number: cell_value(experiment.game, experiment.cells[number], name) for number in chosen}
         present = list(dict.fromkeys(values.values()))
-        allowed = set(map(_plain, _wanted_values(experiment, name, wanted, present)))
+        listed = list(_wanted_values(experiment, name, wanted, present))
+        if name in ("variant", "policy"):
+            _check_spelling(experiment, name, listed)
+        allowed = set(map(_plain, listed))
         chosen = [number for number in chosen if _plain(values[number]) in allowed]
         if not chosen:
             raise InputError(f"no cell has {name} = {wanted}. {suggest(wanted, map(str, present))}")

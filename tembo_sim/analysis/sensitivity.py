@@ -25,6 +25,7 @@ _STAND_IN_ROUNDS = 12  # the deals are split into so many parts, each with other
 
 def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str]:
     known = experiment.game.insight.knobs(experiment.cells[0].setup)
+    names = [names] if isinstance(names, str) else names
     for name in names or ():
         if name not in known:
             raise InputError(f"'{name}' is not a numeric setting of {experiment.game.name}. {suggest(name, known)}")
@@ -34,6 +35,7 @@ def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str
 def knobs(
     experiment: Playable,
     names: Sequence[str] | None = None,
+    *,
     measure: str | None = None,
     jobs: int | None = None,
     progress: Progress = False,
@@ -60,7 +62,7 @@ def knobs(
     return paired_effects(games.lazy(), contrasts, chosen)
 
 
-def swept_knobs(run: Run, measure: str | None = None) -> pl.DataFrame:
+def swept_knobs(run: Run, *, measure: str | None = None) -> pl.DataFrame:
     """As `knobs`, for the numeric settings that a stored run swept: the mean effect of one step along each."""
     experiment, cells = run.experiment, played_cells(run)
     contrasts: Contrasts = {}
@@ -88,7 +90,7 @@ def _stand_in(setups: Sequence[Setup], turn: int) -> Setup:
 
 
 def card_values(
-    experiment: Playable, measure: str | None = None, jobs: int | None = None, progress: Progress = False
+    experiment: Playable, *, measure: str | None = None, jobs: int | None = None, progress: Progress = False
 ) -> pl.DataFrame:
     """Each card against others of its deck put in its place in the shuffle, and apart from that, a longer deck."""
     experiment = as_experiment(experiment)

@@ -61,6 +61,7 @@ def without_policy_axes(experiment: Experiment) -> Experiment:
 
 def ladder(
     experiment: Playable,
+    *,
     rungs: Sequence[Any] | None = None,
     search_games: int = SEARCH_GAMES,
     jobs: int | None = None,
@@ -99,7 +100,7 @@ def skill_gain(run: Run) -> pl.DataFrame:
     skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
     groups = group_cells(experiment.game, cells, skill)
     if len(groups) < 2:
-        raise CannotAnswer("this run has one policy. Sweep `policy`, or ask `ladder` to play the game's own.")
+        raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
     measure, levels = read_measure(experiment), list(groups.values())
     means = group_means(run.games, levels, [measure])
     others = [axis for axis in experiment.axes if axis not in skill]
@@ -118,7 +119,7 @@ def skill_gain(run: Run) -> pl.DataFrame:
 def _gain_over_even(run: Run, cells: Mapping[int, Cell]) -> pl.DataFrame:
     if not cells:
         raise CannotAnswer(
-            "every seat has the same policy. Give `policy` a list, or ask `ladder` to play the game's own."
+            "every seat has the same policy. Give `policy` a list, or give `ladder` the experiment file."
         )
     groups: dict[str, list[int]] = {}
     for number, cell in cells.items():
@@ -146,8 +147,8 @@ def describe_skill_gain(table: pl.DataFrame) -> str:
         return (
             f"In the line-up {best['policy']}, the first takes {words.level(best)} of the wins: skill is worth {gain}."
         )
-    rates = words.listed(f"{row['policy']} {words.amount(row['mean'], True)}" for row in rows)
-    return f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}. The win rates: {rates}."
+    rates = words.listed(f"{words.amount(row['mean'], True)} for {row['policy']}" for row in rows)
+    return f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}. The win rate is {rates}."
 
 
 describe_ladder = describe_skill_gain

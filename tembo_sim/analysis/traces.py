@@ -90,10 +90,10 @@ def _traces(run: Run, games: int | None) -> _Traces:
     return traces
 
 
-def timeline(run: Run, games: int | None = None) -> pl.DataFrame:
+def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     """Each of the game's gauges by turn, among the won and the lost games that were still going."""
     schema = {"gauge": pl.String, "group": pl.String, "turn": pl.Int64, "deal": pl.Int64, "value": pl.Float64}
-    readings = pl.DataFrame(_traces(run, games).readings, schema=schema, orient="row")
+    readings = pl.DataFrame(_traces(run, sample).readings, schema=schema, orient="row")
     point = ["gauge", "group", "turn"]
     points = readings.group_by(point, maintain_order=True).len()
     enough = pl.max_horizontal(pl.col("len").max().over("gauge", "group") / 10, _FEWEST_GAMES)
@@ -103,7 +103,9 @@ def timeline(run: Run, games: int | None = None) -> pl.DataFrame:
         raise CannotAnswer(f"{run.experiment.game.name} names no numbers to follow, or too few games were replayed.")
     as_cells = readings.join(points.with_row_index("cell"), point).lazy()
     means = group_means(as_cells, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
-    return points.hstack(means.select("games", "mean", "low", "high")).with_columns(measure="gauge", share=False)
+    return points.hstack(means.select("games", "mean", "low", "high")).with_columns(
+        measure=pl.col("gauge"), share=False
+    )
 
 
 def describe_timeline(table: pl.DataFrame) -> str:
@@ -137,7 +139,7 @@ def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) ->
     return lost, games
 
 
-def places(run: Run, games: int | None = None) -> pl.DataFrame:
+def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     """For every area of every map, how often games were lost there and how often each other thing happened there."""
     game = run.experiment.game
     grounds = {n: ground for n, cell in played_cells(run).items() if (ground := game.insight.ground(cell.setup))}
@@ -147,8 +149,8 @@ def places(run: Run, games: int | None = None) -> pl.DataFrame:
     played: Counter = Counter()
     if game.insight.loss_place:
         counts, played = _loss_places(run, {n: name for n, (name, _) in grounds.items()}, game.insight.loss_place)
-    if games or deals_kept(run.experiment) or not isinstance(whole_run(run), Results):
-        traces = _traces(run, games)
+    if sample or deals_kept(run.experiment) or not isinstance(whole_run(run), Results):
+        traces = _traces(run, sample)
         counts += traces.places
         played.update({(name, kind): count for name, count in traces.games.items() for _, kind, *_ in traces.places})
     areas: dict[str, set[tuple[int, int]]] = {}
@@ -181,9 +183,9 @@ def describe_places(table: pl.DataFrame) -> str:
     )
 
 
-def usage(run: Run, games: int | None = None) -> pl.DataFrame:
+def usage(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     """How often each component is used in each way. It describes the policy's choices, and is no effect on winning."""
-    traces = _traces(run, games)
+    traces = _traces(run, sample)
     if not traces.uses:
         raise CannotAnswer("no component was used in the replayed games.")
     played = traces.games.total()

@@ -11,7 +11,7 @@ from tembo_sim.analysis.bench import Bench, Progress, with_mistakes
 from tembo_sim.analysis.goals import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.racing import Check, Race, Trial
-from tembo_sim.analysis.runs import CannotAnswer, Playable, as_experiment, group_cells, is_policy_axis
+from tembo_sim.analysis.runs import CannotAnswer, Playable, Sample, as_experiment, group_cells, is_policy_axis
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.reading import write_experiment
@@ -50,10 +50,13 @@ def tune(
     target's cells share one mode; `each` gives every value of those axes its own, and `one_mode` all targets the same.
     `moves` has the values that each setting may take. The answers are written to `out` as an experiment file.
     """
+    if isinstance(experiment, Sample):  # the file that is written would have the other cells too
+        raise InputError("tune takes a whole experiment. Choose its cells in the targets, as in {'players=2': '55%'}.")
     experiment = as_experiment(experiment)
     skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
     if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
         raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")
+    each, limits = ([given] if isinstance(given, str) else given for given in (each, limits))
     chosen = read_measure(experiment, measure)
     goals = read_goals(experiment, targets, each, chosen, tolerance, worst)
     bounds = [read_limit(experiment, text) for text in limits]
@@ -149,7 +152,9 @@ def _describe_goal(row: words.Row) -> str:
     if row["status"] == "answer":
         opening = f"For {row['goal']}, {found}; the target was {target}."
     else:
-        opening = f"For {row['goal']}, no setting reaches {target}, within every limit. At the closest, {found}."
+        bounded = row["limits"] is not None or abs(row["mean"] - row["target"]) <= row["tolerance"]
+        limits = ", within every limit" if bounded else ""
+        opening = f"For {row['goal']}, no setting reaches {target}{limits}. At the closest, {found}."
     parts = [opening]
     if row["worst_cell"] is not None:
         parts.append(f"Furthest off is {row['worst_cell']}, at {words.amount(row['worst_mean'], share)}.")

@@ -10,7 +10,7 @@ from tembo_sim.statistics.by_deal import deal_blocks
 from tembo_sim.statistics.differences import ratio, t_difference
 
 
-def luck(run: Run, measure: str | None = None) -> pl.DataFrame:
+def luck(run: Run, *, measure: str | None = None) -> pl.DataFrame:
     """For each policy, the share of the variance within a cell that lies between deals; the rest is in the play.
 
     This is the intraclass correlation. A rotated line-up counts each seating of a deal as a deal of its own.
@@ -65,8 +65,8 @@ def _moments(block: pl.DataFrame, centres: pl.DataFrame) -> pl.DataFrame:
 def _describe_policy(row: words.Row) -> str:
     if row["play_share"] < 1e-9:
         return (
-            f"{row['policy']} gets the same result from a deal every time, so the deal settles all. "
-            "Give it a few `mistakes` to see how much the play could matter."
+            f"With {row['policy']}, a deal gives the same result every time, so the deal settles all. "
+            "Let the policy make a few mistakes to see how much the play could matter."
         )
     result = "winning" if row["measure"].startswith(("won", "win_share")) else row["measure"]
     return (
@@ -76,4 +76,4 @@ def _describe_policy(row: words.Row) -> str:
 
 
 def describe_luck(table: pl.DataFrame) -> str:
-    return words.sentences(*map(_describe_policy, table.head(6).rows(named=True)))
+    return words.first_of(list(map(_describe_policy, table.rows(named=True))), 6, "more level")

@@ -77,6 +77,12 @@ def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
 
 
+def first_of(findings: Sequence[str], most: int, noun: str) -> str:
+    """At most so many findings, and how many were left unsaid."""
+    more = len(findings) - most
+    return sentences(*findings[:most], f"The table has {counted(more, noun)}." if more > 0 else "")
+
+
 def spoken(name: str) -> str:
     """`out of cards` for `out_of_cards`."""
     return name.replace("_", " ")
@@ -88,6 +94,8 @@ def capital(text: str) -> str:
 
 
 def value_words(value: Any) -> str:
+    if value is None:
+        return "default"
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

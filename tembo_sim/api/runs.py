@@ -26,16 +26,20 @@ def simulate(
     plays: int = 1,
     target_error: float | str | None = None,
     sweep: Mapping[str, Any] | None = None,
+    use: Any = None,
+    components: Any = None,
+    pin: Any = None,
     jobs: int | None = None,
     progress: bool | Literal["auto"] = "auto",
     **settings: Any,
 ) -> "pl.DataFrame":
     """Play `games` deals and return one row a game, in order. Nothing is stored.
 
-    Any other keyword is a setting of the game, as in `simulate("tembo", journey=5, support=2)`. `policy` is whatever an
-    experiment file may give, or a policy object. By default progress is shown only if there is a wait.
+    Any other keyword is a setting of the game, as in `simulate("tembo", journey=5, support=2)`. The named ones take
+    what an experiment file may give, and `policy` an object too. By default progress is shown only if there is a wait.
     """
     given = {"policy": policy, "target_error": target_error, "sweep": sweep, "settings": settings or None}
+    given |= {"use": use, "components": components, "pin": pin}
     document = {"game": game, "games": games, "seed": seed, "plays": plays}
     experiment = build_experiment(document | {key: value for key, value in given.items() if value is not None})
     monitor = monitor_for(progress)

@@ -17,4 +17,7 @@ Overrides = Annotated[
         help="Override a setting or a key of the file, as in --set support=3 or --set games=500. May be repeated.",
     ),
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Cores to use.  [default: every core]")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use.  [default: every core]")
+]

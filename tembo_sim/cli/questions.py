@@ -104,13 +104,13 @@ def open_run(source: Path, overrides: Sequence[str] | None, where: Sequence[str]
     return runs.Sample(experiment, play_experiment(experiment, jobs=jobs, progress=True).lazy())
 
 
-def check_new_file(path: Path, force: bool, *inputs: Path) -> None:
+def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
     if path.is_dir() or any(path.resolve() == given.resolve() for given in inputs):
         raise InputError("this is a folder or one of the inputs. Name another file with --out.", str(path))
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("--out writes YAML: give the file the ending .yaml.", str(path))
-    if path.exists() and not force:
-        raise InputError("this file exists. Name another with --out, or replace it with --force.", str(path))
+    if path.exists() and not overwrite:
+        raise InputError("this file exists. Name another with --out, or replace it with --overwrite.", str(path))
 
 
 class Answers:

@@ -20,11 +20,10 @@ if TYPE_CHECKING:
         tune_chart,
         usage_chart,
     )
-    from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
+    from tembo_sim.report.charts import Chart
     from tembo_sim.report.export import save_table
     from tembo_sim.report.overview import causes_chart, mean_chart, timing_chart
     from tembo_sim.report.page import write_report
-    from tembo_sim.report.palette import outcome_colours
     from tembo_sim.report.viewer import replay_page
 
 __all__ = [
@@ -33,13 +32,9 @@ __all__ = [
     "causes_chart",
     "compare_chart",
     "effects_chart",
-    "heat_map",
-    "interval_chart",
-    "line_chart",
     "losses_chart",
     "luck_chart",
     "mean_chart",
-    "outcome_colours",
     "places_chart",
     "ranking_chart",
     "replay_page",
@@ -47,16 +42,14 @@ __all__ = [
     "seats_chart",
     "setups_chart",
     "skill_chart",
-    "spread_chart",
     "spreads_chart",
-    "stacked_chart",
     "timeline_chart",
     "timing_chart",
     "tune_chart",
     "usage_chart",
     "write_report",
 ]
-_MODULES = ("palette", "export", "viewer", "charts", "overview", "answers", "page")  # the lightest first
+_MODULES = ("export", "viewer", "charts", "overview", "answers", "page")  # the lightest first
 
 
 def __getattr__(name: str) -> Any:

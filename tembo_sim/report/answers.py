@@ -112,7 +112,8 @@ def usage_chart(table: pl.DataFrame) -> Chart:
 def losses_chart(table: pl.DataFrame) -> Chart:
     shares = table.filter("share") if table["share"].any() else table
     value_label = f"share of {_measure(table)}" if _unit(shares) == "share" else "mean"
-    return _estimates(shares, ["meaning"], "What lay behind the losses", value_label=value_label)
+    title = "How the games ended" if _measure(table) == "games" else "What lay behind the losses"
+    return _estimates(shares, ["meaning"], title, value_label=value_label)
 
 
 def timeline_chart(table: pl.DataFrame) -> Chart:
@@ -183,8 +184,10 @@ def tune_chart(table: pl.DataFrame) -> Chart:
 
 
 def calibrate_chart(table: pl.DataFrame) -> Chart:
-    observed = table.select("setup", "low", "high", mean="observed", source=pl.lit("playtesters"))
-    predicted = table.select(
-        "setup", low="predicted_low", high="predicted_high", mean="predicted", source=pl.lit("fitted bot")
+    observed = table.with_columns(mean="observed", source=pl.lit("playtesters"))
+    predicted = table.with_columns(
+        low="predicted_low", high="predicted_high", mean="predicted", source=pl.lit("fitted bot")
     )
-    return _estimates(pl.concat([observed, predicted]), ["setup"], "Observed and predicted wins", ["source"])
+    return _estimates(
+        pl.concat([observed, predicted]), ["setup"], f"Observed and predicted {_measure(table)}", ["source"]
+    )

@@ -45,11 +45,11 @@ def _averaged_over(run: Run, shown: Sequence[str]) -> str:
 def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Exhibit]:
     axes = chart_axes(run, measure)
     if axes:
-        chart = overview.mean_chart(run, axes, measure)
+        chart = overview.mean_chart(run, axes, measure=measure)
         table = chart.table.drop("row", strict=False)
         reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
         reading = words.sentences(reading, _averaged_over(run, axes))
-        yield Exhibit(name, question, findings.extremes(table), chart, table, reading)
+        yield Exhibit(name, question, analysis.describe_pooled(table), chart, table, reading)
 
 
 def _settings(run: Run) -> Iterator[Exhibit]:
@@ -81,7 +81,7 @@ def _causes(run: Run) -> Iterator[Exhibit]:
     chart, cooperative = overview.causes_chart(run), run.experiment.game.cooperative
     if chart.table["outcome"].n_unique() >= (1 if cooperative else 2):
         shown = [axis for axis in run.experiment.axes if axis in chart.table.columns]
-        stacked = "A bar's height is the share of games that were lost, so the space above it is the wins."
+        stacked = "A bar's height is the share of games that were lost; the rest were won."
         reading = words.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(run, shown))
         question = "Why are games lost?" if cooperative else "How do games end?"
         finding = findings.causes(run.experiment.game, chart.table, shown)

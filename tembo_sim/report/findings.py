@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from scipy.special import ndtri
 
-from tembo_sim.analysis import describe_pooled, words
+from tembo_sim.analysis import words
 from tembo_sim.analysis.words import spoken
 from tembo_sim.engine.game import Game
 from tembo_sim.report.words import amount
@@ -21,14 +21,6 @@ def precision(means: pl.DataFrame) -> str:
         pl.max_horizontal(pl.col("high") - pl.col("mean"), pl.col("mean") - pl.col("low")).max()
     ).item()
     return f"Each figure is good to within {words.gap_with_unit(reach, means['share'][0])}, with 95% confidence."
-
-
-def extremes(means: pl.DataFrame) -> str:
-    """From the table of `mean_chart`."""
-    if means["mean"].n_unique() > 1:
-        return describe_pooled(means)
-    what = words.capital(words.measure_words(means["measure"][0]))
-    return f"{what} is {words.amount(means['mean'][0], means['share'][0])} throughout."
 
 
 def widest(levels: pl.DataFrame) -> str:

@@ -1,11 +1,12 @@
 """The end of the report: how the games were played and counted, and what they take for granted."""
 
-from tembo_sim.analysis.runs import is_mixed
+from typing import Any
+
+from tembo_sim.analysis.runs import group_cells, is_mixed
 from tembo_sim.analysis.words import counted, sentences
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.plan import Experiment
-from tembo_sim.report.sweep import variant_cells
 from tembo_sim.report.words import label
 
 _MOST_LINES = 40
@@ -22,7 +23,8 @@ def assumptions(experiment: Experiment) -> list[str]:
 
 
 def _policy(game: Game, spec: PolicySpec) -> str:
-    return f"{spec.label}: {game.policies[spec.name].summary if spec.name in game.policies else 'your own policy'}."
+    summary = game.policies[spec.name].summary if spec.name in game.policies else "your own policy"
+    return f"{spec.label} \N{EN DASH} {summary}."
 
 
 def _policies(experiment: Experiment) -> list[str]:
@@ -39,15 +41,23 @@ def _sweep(experiment: Experiment) -> list[str]:
     return lines
 
 
+def _span(values: list[Any]) -> str:
+    """A relative change gives a number that can differ from cell to cell."""
+    if all(value == values[0] for value in values):
+        return label(values[0])
+    return f"{label(min(values))} to {label(max(values))} by cell"
+
+
 def _settings(experiment: Experiment) -> list[str]:
     """Those that are set or always recorded, but not swept; where variants differ in one, its value in each."""
     game = experiment.game
     lines = []
-    for variant, cell in variant_cells(experiment).items():
-        setup = cell.setup
-        given = {*setup.settings.model_fields_set, *game.always_recorded, "players"} - {*experiment.axes}
-        parts = [f"{name} = {label(value)}" for name, value in setup.settings.resolved().items() if name in given]
-        parts += ["edited components"] if setup.components != game.default_components() else []
+    for (variant,), numbers in group_cells(game, dict(enumerate(experiment.cells)), ["variant"]).items():
+        setups = [experiment.cells[number].setup for number in numbers]
+        given = {*setups[0].settings.model_fields_set, *game.always_recorded, "players"} - {*experiment.axes}
+        values = [setup.settings.resolved() for setup in setups]
+        parts = [f"{name} = {_span([one[name] for one in values])}" for name in values[0] if name in given]
+        parts += ["edited components"] if setups[0].components != game.default_components() else []
         lines += [("" if variant is None else f"{variant}: ") + ", ".join(parts)] if parts else []
     return [*_capped(lines), "All other settings are at their defaults."]
 

@@ -39,14 +39,14 @@ def _by(axes: Sequence[str]) -> str:
     return f" by {listed(map(spoken, axes))}" if axes else ""
 
 
-def mean_chart(run: Run, by: Sequence[str] | None = None, measure: str | None = None) -> Chart:
+def mean_chart(run: Run, by: Sequence[str] | None = None, *, measure: str | None = None) -> Chart:
     """The win rate, or another `measure`: a heat map over two axes, or with its intervals over one or none.
 
     A few policies or variants along a number are lines instead. `by` names the axes, the upright one first.
     By default they are the two that matter most.
     """
     axes = _chosen_axes(run, by, measure)
-    table = pooled(run, axes, measure)
+    table = pooled(run, axes, measure=measure)
     name = measure_name(table["measure"][0])
     options: dict[str, Any] = {"value_label": name, "unit": "share" if table["share"][0] else "number"}
     options["title"] = capital(name) + _by(axes)
@@ -71,7 +71,7 @@ def axes_chart(run: Run, measure: str | None = None) -> Chart:
     """Each swept axis by itself, averaged over the others."""
     parts = []
     for axis in varied_axes(run):
-        table = pooled(run, [axis], measure)
+        table = pooled(run, [axis], measure=measure)
         names = pl.Series([value_name(axis, value) for value in table[axis]])
         parts.append(table.drop(axis).with_columns(axis=pl.lit(spoken(axis)), row=names))
     most = max(2, min(_MOST_LEVELS, MOST_ROWS // len(parts)))
@@ -119,7 +119,7 @@ def causes_chart(run: Run, by: Sequence[str] | None = None) -> Chart:
     if axes:
         return stacked_chart(table, axes[-1], "outcome", "share", panel=axes[0] if axes[1:] else None, **options)
     if table.height:
-        shares = pl.concat(pooled(run, (), f"outcome={name}") for name in table["outcome"])
+        shares = pl.concat(pooled(run, measure=f"outcome={name}") for name in table["outcome"])
         table = table.hstack(shares.select("low", "high"))
     table = table.with_columns(row=pl.col("outcome").str.replace_all("_", " "))
     return interval_chart(table, "row", "share", group="outcome", **options)

@@ -98,7 +98,7 @@ class Report:
         if not self.results.games_stored:
             return None
         cooperative = self.experiment.game.cooperative
-        row = analysis.pooled(self.results, (), "won" if cooperative else "turns").row(0, named=True)
+        row = analysis.pooled(self.results, measure="won" if cooperative else "turns").row(0, named=True)
         scope = "Over all cells, " if len(self.experiment.cells) > 1 else ""
         level = words.level(row)
         said = f"the team wins {level} of its games." if cooperative else f"a game lasts {level} turns on average."

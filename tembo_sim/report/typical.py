@@ -42,6 +42,6 @@ def typical_games(results: Results) -> tuple[list[Replay], list[str]]:
             where = f"--where cell={cell} --where deal={deal} --where play={play}"
             excuses.append(
                 f"The game for '{outcome}' has {len(replay.moves):,} moves, too many for this page. "
-                f"To see it: tembo-sim replay DIR {where} --format html"
+                f"To see it: `tembo-sim replay DIR {where} --out game.html`"
             )
     return replays, excuses

@@ -30,7 +30,7 @@ def measure_name(name: str) -> str:
 
 def label(value: object) -> str:
     """A value of an axis or of any other column."""
-    return "default" if value is None else printable(value_words(value))
+    return printable(value_words(value))
 
 
 def amount(value: float | None, unit: Unit = "number") -> str:
@@ -58,4 +58,4 @@ def value_name(column: str, value: object) -> str:
         return spoken(label(value))
     if column in _NAMES:
         return label(value)
-    return printable(naming([spoken(column)], ["default" if value is None else value]))
+    return printable(naming([spoken(column)], [value]))

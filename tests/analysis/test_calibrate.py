@@ -2,10 +2,10 @@ import polars as pl
 import pytest
 from openpyxl import Workbook
 
-from tembo_sim import analysis
+from tembo_sim import analysis, report
 from tembo_sim.analysis.playtests import read_playtests
 from tembo_sim.engine.errors import InputError
-from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading import build_experiment, read_policy
 from tests.analysis.samples import played, toy
 from tests.running.toys import memory
 
@@ -56,8 +56,12 @@ def test_a_competitive_game_is_fitted_by_its_length(tmp_path):
     )
     real.games.select("turns").collect().write_csv(tmp_path / "log.csv")
     experiment = memory(settings=settings, policy={"name": "recall", "p": 1})
-    fit = analysis.calibrate(experiment, tmp_path / "log.csv", jobs=1).row(0, named=True)
+    table = analysis.calibrate(experiment, tmp_path / "log.csv", jobs=1)
+    fit = table.row(0, named=True)
     assert 0.4 < fit["mistakes_low"] < 0.5 < fit["mistakes_high"] < 0.6
+    axes = report.calibrate_chart(table).figure().axes[0]
+    assert axes.get_xlabel() == "mean turns"
+    assert axes.get_xlim()[0] < fit["observed"] < axes.get_xlim()[1]
 
 
 def read(tmp_path, text, encoding="utf-8", experiment=None):
@@ -113,3 +117,11 @@ def test_a_blank_setting_is_the_experiments_and_is_named(tmp_path):
 def test_a_swept_setting_must_be_in_the_log(tmp_path):
     with pytest.raises(InputError, match="several values of rounds"):
         read(tmp_path, CLEAN, experiment=toy(sweep={"rounds": [6, 8]}))
+
+
+def test_a_relative_change_follows_the_logs_player_count(tmp_path):
+    experiment = build_experiment(
+        {"game": "tembo", "settings": {"start_energy": {"add": 2}}, "sweep": {"players": [2, 4]}}
+    )
+    log = read(tmp_path, "players,won\n2,yes\n4,no\n", experiment=experiment)
+    assert [cell.setup.settings.start_energy for cell in log.cells] == [11, 8]

@@ -34,7 +34,7 @@ def ask(study, command, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "finding"),
     [
-        ("compare run", "points easier than base"),
+        ("compare run", "points easier than with base"),
         ("compare run toy.yaml --where goal=18", "came out the same in all 300 deals"),
         ("compare run --robust --rung random --rung '{name: careful, mistakes: 0.1}'", "holds at every level"),
         ("rank run --of goal", "goal 18 is easiest"),
@@ -46,8 +46,8 @@ def ask(study, command, monkeypatch):
         ("setups plain.yaml", "On fresh shuffles"),
         ("losses run --where variant=base --sample 50", "the endings were"),
         ("seats memory.yaml", "The seats are unfair"),
-        ("tune plain.yaml --target 50% --move goal=10..30 --tolerance 5% --force", "on fresh deals"),
-        ("calibrate plain.yaml log.csv --force", "The playtesters play like careful"),
+        ("tune plain.yaml --target 50% --move goal=10..30 --tolerance 5% --overwrite", "on fresh deals"),
+        ("calibrate plain.yaml log.csv --overwrite", "The playtesters play like careful"),
     ],
 )
 def test_each_question_gives_a_finding_a_table_and_a_chart(ask, tmp_path, line, finding):
@@ -83,9 +83,9 @@ def test_a_calibrated_policy_goes_on_to_tune_and_the_tuned_file_runs(ask, comman
         ("seats memory.yaml --tolerance 2", "as in 2%"),
         ("cards plain.yaml", "no cards"),
         ("tune plain.yaml --target 50% --move goal=1..9 --out toy.yaml", "this file exists"),
-        ("tune plain.yaml --target 50% --move goal=1..9 --out plain.yaml --force", "one of the inputs"),
-        ("tune plain.yaml --target 50% --target 60% --move goal=1..9 --force", "two targets"),
-        ("calibrate plain.yaml missing.csv --force", "missing.csv"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --out plain.yaml --overwrite", "one of the inputs"),
+        ("tune plain.yaml --target 50% --target 60% --move goal=1..9 --overwrite", "two targets"),
+        ("calibrate plain.yaml missing.csv --overwrite", "missing.csv"),
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(ask, line, message):
@@ -108,5 +108,5 @@ def test_the_examples_commands_are_accepted_up_to_their_first_game(line, command
 
     monkeypatch.chdir(EXAMPLES.parents[1])
     monkeypatch.setattr("tembo_sim.experiment.playing.play_schedule", stop)
-    status, _, err = command(*shlex.split(line), *(["--force"] if line.startswith(("tune", "calibrate")) else []))
+    status, _, err = command(*shlex.split(line), *(["--overwrite"] if line.startswith(("tune", "calibrate")) else []))
     assert status == 99, err

@@ -87,7 +87,9 @@ def test_only_deals_that_both_sides_played_count(run):
 def test_the_finding_in_words():
     before = np.arange(1000) < 500
     easier = analysis.compare(made_up(toy(variants=PAIR), [before, np.roll(np.arange(1000) < 541, 10)]))
-    assert analysis.describe_compare(easier).startswith("B is 4.1 points easier than A (2.7 to 5.7).")
+    assert analysis.describe_compare(easier).startswith(
+        "With B, the game is 4.1 points easier than with A (2.7 to 5.7)."
+    )
     close = analysis.compare(made_up(toy(variants=PAIR), [before, np.roll(np.arange(1000) < 505, 50)]))
     assert "too close to call: about 33,000 more games a cell would tell" in analysis.describe_compare(close)
 
@@ -210,3 +212,47 @@ def test_a_pooled_difference_is_covered_when_few_deals_differ():
 def test_two_deals_that_agree_prove_nothing():
     run = made_up(toy(variants=PAIR, sweep={"goal": [1, 2]}), [[0, 0], [0, 0], [1, 1], [0, 0]])
     assert analysis.compare(run)["verdict"][0] == "too close"
+
+
+def test_the_default_baseline_is_a_swept_skill_before_any_setting():
+    run = made_up(toy(sweep={"mistakes": [0, 0.5], "goal": [1, 2]}), np.ones((4, 5)))
+    assert set(analysis.compare(run)["baseline"]) == {"policy_mistakes 0"}
+
+
+@pytest.mark.parametrize("easy", [np.ones(100), np.arange(100) < 51, np.arange(100) < 50])
+def test_a_finding_starts_with_a_capital_and_keeps_the_names_as_written(easy):
+    run = made_up(toy(variants={"base": {}, "iPad": {}}), [np.arange(100) < 50, easy])
+    finding = analysis.describe_compare(analysis.compare(run))
+    assert finding.split()[0] in ("With", "From")
+    assert " iPad" in finding
+
+
+def test_a_misspelt_name_in_a_list_is_not_passed_over(run):
+    with pytest.raises(InputError, match="Did you mean 'easy'"):
+        analysis.subset(run, {"variant": "base,eazy"})
+
+
+def test_a_question_that_plays_keeps_to_a_subset(run):
+    some = analysis.subset(run, {"variant": "base", "goal": 24})
+    assert analysis.knobs(some, "rounds", jobs=1).equals(analysis.knobs(toy(settings={"goal": 24}), "rounds", jobs=1))
+    with pytest.raises(InputError, match="whole experiment"):
+        analysis.tune(some, "50%", {"rounds": "4..9"})
+
+
+def test_equal_means_have_no_lowest_and_highest():
+    run = made_up(toy(sweep={"goal": [1, 2]}), np.zeros((2, 5)))
+    assert analysis.describe_pooled(analysis.pooled(run, "goal")) == "The win rate is 0.0% throughout."
+    assert analysis.describe_ranking(analysis.ranking(run)).endswith("the win rate is 0.0% throughout.")
+
+
+def test_a_swept_default_has_a_name_to_choose_it_by():
+    run = made_up(toy(game="tembo", sweep={"start_energy": [None, 12]}), [[0, 0], [1, 1]])
+    assert "lowest with start_energy default" in analysis.describe_pooled(analysis.pooled(run, "start_energy"))
+    assert analysis.pooled(analysis.subset(run, {"start_energy": "default"}))["mean"].item() == 0
+
+
+def test_a_journey_without_stars_is_unrated_and_shifts_no_others():
+    experiment = toy(game="tembo", components={"journeys": {"1": {"stars": 0}}}, sweep={"journey": [1, 2, 9]})
+    table = analysis.ranking(made_up(experiment, np.arange(300) < [[30], [270], [150]]))
+    rows = table.select("name", "stars", "measured_stars", "misrated").rows()
+    assert rows == [("2", 1, 1, False), ("9", 3, 3, False), ("1", None, None, False)]

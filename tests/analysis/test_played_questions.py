@@ -44,7 +44,7 @@ def test_the_ladder_gives_the_gain_over_its_weakest_rung():
 
 def test_in_a_competitive_game_each_rung_sits_among_the_weakest():
     table = analysis.ladder(
-        memory(games=600, settings={"deck": {"-1": 6, "-2": 6, "-3": 6}}), ["random", "recall"], jobs=1
+        memory(games=600, settings={"deck": {"-1": 6, "-2": 6, "-3": 6}}), rungs=["random", "recall"], jobs=1
     )
     assert table.select("policy", "games").rows() == [("recall, random", 1200)]
     assert table["gain_low"].item() > 0

@@ -6,7 +6,9 @@ import pytest
 from matplotlib.colors import to_hex
 
 from tembo_sim import InputError, analysis, report
+from tembo_sim.report.charts import heat_map, interval_chart, line_chart
 from tembo_sim.report.charts.intervals import MOST_ROWS
+from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.words import amount
 from tests.report.hostile import HOSTILE
 
@@ -31,7 +33,7 @@ def test_the_heat_map_has_each_cells_win_rate_in_its_square(grid):
 
 
 def test_the_stacks_are_each_cells_causes_in_the_outcomes_colours(grid):
-    colours = report.outcome_colours(grid.experiment.game)
+    colours = outcome_colours(grid.experiment.game)
     panels = report.causes_chart(grid).figure().axes
     assert [axes.get_title("left") for axes in panels] == ["head start 0", "head start 3"]
     for axes, cells in zip(panels, grid.summary().partition_by("head_start"), strict=True):
@@ -44,7 +46,7 @@ def test_the_stacks_are_each_cells_causes_in_the_outcomes_colours(grid):
 
 def test_an_outcome_keeps_its_colour_when_others_are_absent(play):
     never_won = play(settings={"goal": 1000})
-    colours = report.outcome_colours(never_won.experiment.game)
+    colours = outcome_colours(never_won.experiment.game)
     strips = report.timing_chart(never_won).figure().axes
     assert [{colour for colour, _ in bars(axes)} for axes in strips] == [{colours["fell_short"]}, {colours["bust"]}]
 
@@ -79,7 +81,7 @@ def test_policies_along_a_number_are_lines(play):
 def test_of_too_many_rows_the_extremes_are_shown():
     values = np.random.default_rng(1).permutation(1000) / 1000
     table = pl.DataFrame({"name": [f"n{value}" for value in values], "mean": values, "low": values, "high": values})
-    axes = report.interval_chart(table, "name", "mean", title="Many").figure().axes[0]
+    axes = interval_chart(table, "name", "mean", title="Many").figure().axes[0]
     ranked = np.sort(values)[::-1].tolist()
     assert axes.lines[0].get_xdata().min() == 0
     assert sorted(axes.lines[0].get_xdata(), reverse=True) == ranked[: MOST_ROWS // 2] + ranked[-MOST_ROWS // 2 :]
@@ -89,12 +91,12 @@ def test_a_dense_heat_map_stays_small():
     table = pl.DataFrame(
         {"x": np.arange(10_000) % 100, "y": np.arange(10_000) // 100, "rate": np.linspace(0, 1, 10_000)}
     )
-    assert len(report.heat_map(table, "x", "y", "rate", title="Dense").svg()) < 200_000
+    assert len(heat_map(table, "x", "y", "rate", title="Dense").svg()) < 200_000
 
 
 def test_names_stay_text_in_labels_and_legends():
     table = pl.DataFrame({"variant": [*HOSTILE, "a\x00b"], "x": 1, "mean": 0.5, "low": 0.4, "high": 0.6})
-    shown = texts(report.line_chart(table, "x", "mean", title="<b>$x$</b>", group="variant"))
+    shown = texts(line_chart(table, "x", "mean", title="<b>$x$</b>", group="variant"))
     assert {*HOSTILE, "a\ufffdb", "<b>$x$</b>"} <= set(shown)
 
 

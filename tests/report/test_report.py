@@ -7,7 +7,9 @@ import pytest
 
 import tembo_sim
 from tembo_sim import analysis
+from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.report import Chart, exhibits, write_report
+from tembo_sim.report.method import method
 from tembo_sim.report.typical import typical_games
 
 
@@ -53,7 +55,7 @@ def test_it_opens_with_the_findings_and_ends_with_what_is_assumed(play, page_of)
     busts = row["outcome_bust"] / (1 - row["win_rate"])
     assert f"cause of loss is bust (rolled a 0), with {busts:.1%} of losses" in part(page, "findings")
     assert "goal = 20 (points to reach)" in part(page, "assumed")
-    assert "careful: gambles only while" in part(page, "method")
+    assert "careful &#8211; gambles only while" in part(page, "method")
 
 
 def test_a_value_that_the_user_set_is_not_assumed(grid, page_of):
@@ -138,3 +140,19 @@ def test_the_command_refuses_bad_input_and_spoils_nothing(command, grid, tmp_pat
     done = command("report", grid.folder, "--out", grid.folder / "run.json")
     assert (done.status, (grid.folder / "run.json").read_bytes()) == (2, manifest)
     assert "saved as .html" in done.err
+
+
+def test_a_caution_sets_its_command_as_code_and_the_rest_as_text(grid, page_of, monkeypatch):
+    monkeypatch.setattr("tembo_sim.report.page.cautions", lambda _: ["<b> is new. `tembo-sim train <x>` refits it."])
+    assert "&lt;b&gt; is new. <code>tembo-sim train &lt;x&gt;</code> refits it." in page_of(grid)
+
+
+def test_the_method_gives_the_span_of_a_setting_that_differs_by_cell():
+    keys = {"game": "tembo", "settings": {"start_energy": {"add": 2}}, "sweep": {"players": [2, 4]}}
+    assert "start_energy = 8 to 11 by cell" in method(build_experiment(keys))["Settings"][0]
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.HTML", "<!doctype"), ("a.jsonl", "{"), ("a.txt", "Cell 0")])
+def test_a_replay_takes_its_format_from_the_files_ending(command, grid, tmp_path, name, start):
+    assert command("replay", grid.folder, "--out", tmp_path / name).status == 0
+    assert (tmp_path / name).read_text().startswith(start)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tembo_sim.cli import questions
-from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Answers, ChartFile, TableFile
 
@@ -20,7 +20,7 @@ def calibrate(
         str | None, typer.Option(metavar="COLUMN", help="The result to fit.  [default: won; if competitive, turns]")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The policy file to write.")] = Path("playtesters.yaml"),
-    force: Annotated[bool, typer.Option("--force", help="Replace that file if it exists.")] = False,
+    overwrite: Overwrite = False,
     overrides: Overrides = None,
     jobs: Jobs = None,
     table: TableFile = None,
@@ -30,8 +30,8 @@ def calibrate(
     from tembo_sim import analysis
 
     answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
-    questions.check_new_file(out, force, file, log)
-    found = analysis.calibrate(experiment, log, measure, out, jobs, progress=True)
+    questions.check_new_file(out, overwrite, file, log)
+    found = analysis.calibrate(experiment, log, measure=measure, out=out, jobs=jobs, progress=True)
     answers.give("calibrate", found, analysis.describe_calibrate(found))
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")
 

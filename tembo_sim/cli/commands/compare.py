@@ -40,14 +40,21 @@ def compare(
     sources = [source] if other is None else [source, other]
     if robust:
         first, *second = (questions.open_experiment(path, overrides, where) for path in sources)
-        levels = questions.read_rungs(rungs)
         found = analysis.robust_compare(
-            first, next(iter(second), None), chosen, measure, levels, retrain, search_games, jobs, progress=True
+            first,
+            next(iter(second), None),
+            baseline=chosen,
+            measure=measure,
+            rungs=questions.read_rungs(rungs),
+            retrain=retrain,
+            search_games=search_games,
+            jobs=jobs,
+            progress=True,
         )
         answers.give("compare", found, analysis.describe_robust_compare(found))
     else:
         run, *others = (questions.open_run(path, overrides, where, jobs) for path in sources)
-        found = analysis.compare(run, next(iter(others), None), chosen, measure)
+        found = analysis.compare(run, next(iter(others), None), baseline=chosen, measure=measure)
         answers.give("compare", found, analysis.describe_compare(found))
 
 

@@ -26,7 +26,7 @@ def rank(
     from tembo_sim import analysis
 
     answers = Answers(table, chart)
-    found = analysis.ranking(questions.open_run(source, overrides, where, jobs), of, measure)
+    found = analysis.ranking(questions.open_run(source, overrides, where, jobs), of, measure=measure)
     answers.give("ranking", found, analysis.describe_ranking(found))
 
 
@@ -46,10 +46,10 @@ def losses(
     found = analysis.losses(run)
     answers.give("losses", found, analysis.describe_losses(found))
     with suppress(analysis.CannotAnswer):
-        course = analysis.timeline(run, sample)
+        course = analysis.timeline(run, sample=sample)
         answers.give("timeline", course, analysis.describe_timeline(course), printed=False)
     with suppress(analysis.CannotAnswer):
-        marks = analysis.places(run, sample)
+        marks = analysis.places(run, sample=sample)
         answers.give("places", marks, analysis.describe_places(marks), printed=False)
 
 
@@ -68,7 +68,7 @@ def seats(
 
     answers, within = Answers(table, chart), read_number(tolerance, "--tolerance")
     run = questions.open_run(source, overrides, where, jobs)
-    shares, lengths = analysis.seats(run, within), analysis.spreads(run)
+    shares, lengths = analysis.seats(run, tolerance=within), analysis.spreads(run)
     answers.give("seats", shares, analysis.describe_seats(shares))
     answers.give("spreads", lengths, analysis.describe_spreads(lengths))
 

@@ -23,7 +23,7 @@ def luck(
     from tembo_sim import analysis
 
     answers, run = Answers(table, chart), questions.open_run(source, overrides, where, jobs)
-    found = analysis.luck(run, measure)
+    found = analysis.luck(run, measure=measure)
     answers.give("luck", found, analysis.describe_luck(found))
     with suppress(analysis.CannotAnswer):
         gains = analysis.skill_gain(run)
@@ -51,7 +51,9 @@ def ladder(
         found = analysis.skill_gain(questions.open_run(source, overrides, where, jobs))
     else:
         experiment = questions.open_experiment(source, overrides, where)
-        found = analysis.ladder(experiment, questions.read_rungs(rungs), search_games, jobs, progress=True)
+        found = analysis.ladder(
+            experiment, rungs=questions.read_rungs(rungs), search_games=search_games, jobs=jobs, progress=True
+        )
     answers.give("skill", found, analysis.describe_ladder(found))
 
 
@@ -70,7 +72,7 @@ def setups(
     from tembo_sim import analysis
 
     answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides, where)
-    found = analysis.setups(experiment, candidates, named, measure, jobs, progress=True)
+    found = analysis.setups(experiment, candidates=candidates, named=named, measure=measure, jobs=jobs, progress=True)
     answers.give("setups", found, analysis.describe_setups(found))
 
 

@@ -22,6 +22,8 @@ class Format(StrEnum):
     html = "html"
 
 
+_ENDINGS = {".html": Format.html, ".htm": Format.html, ".json": Format.json, ".jsonl": Format.json}
+
 Where = Annotated[
     list[str] | None,
     typer.Option(
@@ -30,9 +32,14 @@ Where = Annotated[
 ]
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most games to show.")]
 Form = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="json prints one record a line; html is a viewer.")
+    Format | None,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        help="json prints one record a line; html is a viewer.  [default: by the ending of --out, or else text]",
+    ),
 ]
-Out = Annotated[Path | None, typer.Option("--out", "-o", metavar="FILE", help="Write to a file, not standard output.")]
+Out = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Write to a file, not standard output.")]
 
 
 def _announced(replays: Iterable["Replay"]) -> Iterator["Replay"]:
@@ -55,13 +62,12 @@ def _texts(replays: Iterable["Replay"], form: Format) -> Iterator[str]:
         yield json.dumps(game.record, separators=(",", ":")) if form is Format.json else "\n" * (number > 0) + str(game)
 
 
-def replay(
-    folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = Format.text, out: Out = None
-) -> None:
+def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = None, out: Out = None) -> None:
     """Show stored games move by move, the first by cell, deal and play. Each is checked against its row."""
     from tembo_sim.experiment.results import load
     from tembo_sim.experiment.selecting import first_games
 
+    form = form or _ENDINGS.get(out.suffix.lower() if out else "", Format.text)
     results = load(folder)
     tell_notices(results.notices)
     keys, found = first_games(results.games, where or (), limit)

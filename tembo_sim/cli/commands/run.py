@@ -19,7 +19,7 @@ _MOST_CELLS_PRINTED = 200
 
 Out = Annotated[
     Path | None,
-    typer.Option("--out", "-o", metavar="DIR", help="Where the results go.  [default: results/<the file's name>]"),
+    typer.Option("--out", metavar="DIR", help="Where the results go.  [default: results/<the file's name>]"),
 ]
 Scheduler = Annotated[
     str | None,

@@ -5,21 +5,18 @@ from typing import Annotated
 
 import typer
 
-from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell, tell_notices
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(train)
 
 
 def train(
     experiment_file: ExperimentFile,
     out: Annotated[
-        Path | None, typer.Option(help="The file to write.  [default: beside the experiment, under its name]")
+        Path | None,
+        typer.Option(metavar="FILE", help="The file to write.  [default: beside the experiment, under its name]"),
     ] = None,
     games: Annotated[int | None, typer.Option(min=1, help="Training games.  [default: the game's own number]")] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it is there.")] = False,
+    overwrite: Overwrite = False,
     overrides: Overrides = None,
     jobs: Jobs = None,
 ) -> None:
@@ -32,3 +29,7 @@ def train(
     path = out or experiment_file.with_suffix(trainer_of(experiment).suffix)
     train_policy(experiment, path, games=games, jobs=jobs, overwrite=overwrite, progress=True)
     tell(f"Wrote {path}. To play with it, put `policy: {path.name}` in an experiment beside it.")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tembo_sim.cli import questions
-from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
+from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, TableFile
 from tembo_sim.engine.errors import InputError
@@ -63,7 +63,7 @@ def tune(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The experiment file to write.  [default: NAME-tuned.yaml]")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace that file if it exists.")] = False,
+    overwrite: Overwrite = False,
     overrides: Overrides = None,
     jobs: Jobs = None,
     table: TableFile = None,
@@ -74,7 +74,7 @@ def tune(
 
     answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
     out = out or Path(f"{experiment.name}-tuned.yaml")
-    questions.check_new_file(out, force, file)
+    questions.check_new_file(out, overwrite, file)
     found = analysis.tune(
         experiment,
         _targets(targets),

@@ -31,9 +31,10 @@ def knobs(
 
     answers = Answers(table, chart)
     if source.is_dir() and not names:
-        found = analysis.swept_knobs(questions.open_run(source, overrides, where, jobs), measure)
+        found = analysis.swept_knobs(questions.open_run(source, overrides, where, jobs), measure=measure)
     else:
-        found = analysis.knobs(questions.open_experiment(source, overrides, where), names, measure, jobs, progress=True)
+        experiment = questions.open_experiment(source, overrides, where)
+        found = analysis.knobs(experiment, names, measure=measure, jobs=jobs, progress=True)
     answers.give("effects", found, analysis.describe_knobs(found))
 
 
@@ -49,8 +50,8 @@ def cards(
     """What is each card worth? Swap it for typical ones on the same deals."""
     from tembo_sim import analysis
 
-    answers = Answers(table, chart)
-    found = analysis.card_values(questions.open_experiment(file, overrides, where), measure, jobs, progress=True)
+    answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides, where)
+    found = analysis.card_values(experiment, measure=measure, jobs=jobs, progress=True)
     answers.give("effects", found, analysis.describe_card_values(found))
 
 
@@ -71,10 +72,10 @@ def effects(
     from tembo_sim import analysis
 
     answers, run = Answers(table, chart), questions.open_run(source, overrides, where, jobs)
-    found = analysis.component_effects(run, measure, deals)
+    found = analysis.component_effects(run, measure=measure, deals=deals)
     answers.give("effects", found, analysis.describe_component_effects(found))
     with suppress(analysis.CannotAnswer):
-        used = analysis.usage(run, sample)
+        used = analysis.usage(run, sample=sample)
         answers.give("usage", used, analysis.describe_usage(used), printed=False)
 
 
