@@ -141,13 +141,15 @@ def describe_calibrate(table: pl.DataFrame) -> str:
     )
     if row["mistakes_low"] == 0 and row["mistakes_high"] == 1:
         return f"{words.counted(games, 'game')} cannot tell any level of {row['policy']} from another by {what}."
-    beyond = not row["low"] <= row["predicted"] <= row["high"]
+    bot = f"{row['policy']} with {best} of its moves made at random"
+    record = f"In their {words.counted(games, 'game')} {what} was {seen}, and that bot's is {predicted}."
+    if not row["low"] <= row["predicted"] <= row["high"]:
+        advice = "Calibrate another policy, such as a stronger one."
+        return f"No value of the dial matches the playtesters; the likeliest is {bot}. {record} {advice}"
     return words.sentences(
-        f"The playtesters play like {row['policy']} with {best} of its moves made at random ({low} to {high}).",
-        f"In their {words.counted(games, 'game')} {what} was {seen}, and that bot's is {predicted}.",
-        "No value of the dial matches them, so calibrate another policy, such as a stronger one."
-        if beyond
-        else f"So few games tell little: their true figure could be anything from {least} to {most}, "
+        f"The playtesters play like {bot} ({low} to {high}).",
+        record,
+        f"So few games tell little: their true figure could be anything from {least} to {most}, "
         f"and it would take {4 * games:,} games to halve that doubt."
         if games < 400
         else f"Their true figure lies from {least} to {most}.",

@@ -20,9 +20,11 @@ from tembo_sim.analysis.runs import (
     is_policy_axis,
     played_cells,
     select_cells,
+    whole_run,
 )
 from tembo_sim.engine.errors import InputError
 from tembo_sim.experiment.plan import Cell, Experiment
+from tembo_sim.experiment.results import Results
 from tembo_sim.statistics.differences import ALPHA, holm, sample_to_tell
 from tembo_sim.statistics.intervals import Z95
 
@@ -49,8 +51,14 @@ def compare(
     if other is None:
         return compare_pairings(run, pair_within(run.experiment, played_cells(run), baseline), measure)
     both = side_by_side(run, other)
-    pairings = pair_across(run.experiment, played_cells(run), other.experiment, played_cells(other), baseline)
+    pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
     return compare_pairings(both, pairings, measure, paired=run.experiment.seed == other.experiment.seed)
+
+
+def _named(run: Run) -> Experiment:
+    """A stored run goes by its folder's name, since several may come from one file."""
+    stored = whole_run(run)
+    return replace(run.experiment, name=stored.folder.resolve().name) if isinstance(stored, Results) else run.experiment
 
 
 def joined(first: Experiment, second: Experiment) -> Experiment:

@@ -139,6 +139,8 @@ def _describe_spread(part: pl.DataFrame) -> str:
         return (
             f"{what} averages {words.level(first)}; four games in five lie from {first['p10']:g} to {first['p90']:g}."
         )
+    if first["mean"] == last["mean"]:
+        return f"{what} averages {words.amount(first['mean'], False)} throughout."
     low, high = (f"{words.amount(row['mean'], False)} with {row['context']}" for row in (first, last))
     return f"{what} averages from {low} to {high}."
 

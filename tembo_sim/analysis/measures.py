@@ -10,7 +10,7 @@ from tembo_sim.analysis.runs import is_mixed
 from tembo_sim.engine.columns import Column
 from tembo_sim.engine.errors import InputError, suggest
 from tembo_sim.experiment.plan import Experiment
-from tembo_sim.experiment.reading import read_number
+from tembo_sim.experiment.reading import read_number, spelling
 
 _CONDITION = re.compile(r"(\w+)\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
 _COMPARISONS = {
@@ -41,14 +41,14 @@ def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
     if text is None:
         mixed = any(map(is_mixed, experiment.cells))
         text = "won" if experiment.game.cooperative else "win_share" if mixed else "win_share_0"
-    text = text.strip().removeprefix("(").removesuffix(")").strip()
-    terms = [_term(experiment, term.strip()) for term in re.split(r"\s+and\s+|&", text)]
+    terms = [_term(experiment, term.strip("() ")) for term in re.split(r"(?i)\s+and\s+|&", text)]
     if len(terms) == 1:
-        return Measure(text, terms[0].value.cast(pl.Float64), terms[0].share)
+        return terms[0]
     for term in terms:
         if not term.share:
             raise InputError(f"'{term.name}' is a number, so 'and' cannot join it. Compare it, as in {term.name}<10.")
-    return Measure(text, pl.all_horizontal(term.value > 0 for term in terms).cast(pl.Float64), share=True)
+    name = " and ".join(term.name for term in terms)
+    return Measure(name, pl.all_horizontal(term.value > 0 for term in terms).cast(pl.Float64), share=True)
 
 
 def columns_of(experiment: Experiment) -> dict[str, Column]:
@@ -98,7 +98,7 @@ def _term(experiment: Experiment, text: str) -> Measure:
     named, columns = _named(experiment), columns_of(experiment)
     condition = _CONDITION.fullmatch(text)
     name = condition[1] if condition else text
-    name = name if name in named or name in columns else name.casefold()
+    name = spelling.match(name, {*named, *columns}) or name
     if name not in named and name not in columns:
         raise InputError(f"{experiment.game.name} has no column '{name}'. {suggest(name, [*named, *columns])}")
     if name not in named:
@@ -112,10 +112,10 @@ def _term(experiment: Experiment, text: str) -> Measure:
 
 def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] | None) -> Measure:
     setups = (experiment.cells[0].setup, experiment.cells[-1].setup)
-    labels = {label.casefold(): label for setup in setups for label in experiment.game.labels(setup)[name]}
+    labels = {spelling.fold(label): label for setup in setups for label in experiment.game.labels(setup)[name]}
     if condition is None or condition[2] not in ("=", "==", "!="):
         raise InputError(f"'{name}' is text, so it has no mean. Name one value, as in {name}={next(iter(labels))}.")
-    word = condition[3].strip().casefold()
+    word = spelling.fold(condition[3])
     if word not in labels:
         raise InputError(f"'{name}' is never '{condition[3]}'. {suggest(word, labels.values())}")
     holds = _COMPARISONS[condition[2]](pl.col(name), labels[word])

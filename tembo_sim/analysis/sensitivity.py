@@ -28,7 +28,7 @@ def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str
     names = [names] if isinstance(names, str) else names
     for name in names or ():
         if name not in known:
-            raise InputError(f"'{name}' is not a numeric setting of {experiment.game.name}. {suggest(name, known)}")
+            raise InputError(f"'{name}' is no setting that can be moved by a step here. {suggest(name, known)}")
     return list(dict.fromkeys(names or known))
 
 

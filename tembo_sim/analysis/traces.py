@@ -109,8 +109,7 @@ def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
 
 
 def describe_timeline(table: pl.DataFrame) -> str:
-    gauge = table["gauge"][0]
-    curves = table.filter(gauge=gauge)
+    gauge, curves = words.spoken(table["gauge"][0]), table.filter(gauge=table["gauge"][0])
     both = curves.filter(group="won").join(curves.filter(group="lost"), "turn", suffix="_lost").sort("turn")
     apart = both.filter((pl.col("low") > pl.col("high_lost")) | (pl.col("high") < pl.col("low_lost")))
     if not apart.is_empty():
@@ -124,7 +123,7 @@ def describe_timeline(table: pl.DataFrame) -> str:
     course = f"On average{games}, {gauge} goes from {rows[0]['mean']:.1f} to {rows[-1]['mean']:.1f}"
     course += f" at turn {rows[-1]['turn']}."
     return words.sentences(
-        course, "" if both.is_empty() else "Won and lost games do not clearly differ in this sample."
+        course, "" if both.is_empty() else "In this sample, won and lost games do not clearly differ in that."
     )
 
 

@@ -154,7 +154,7 @@ def _describe_goal(row: words.Row) -> str:
     else:
         bounded = row["limits"] is not None or abs(row["mean"] - row["target"]) <= row["tolerance"]
         limits = ", within every limit" if bounded else ""
-        opening = f"For {row['goal']}, no setting reaches {target}{limits}. At the closest, {found}."
+        opening = f"For {row['goal']}, nothing was found to reach {target}{limits}. At the closest, {found}."
     parts = [opening]
     if row["worst_cell"] is not None:
         parts.append(f"Furthest off is {row['worst_cell']}, at {words.amount(row['worst_mean'], share)}.")

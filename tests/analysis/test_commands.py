@@ -110,3 +110,9 @@ def test_the_examples_commands_are_accepted_up_to_their_first_game(line, command
     monkeypatch.setattr("tembo_sim.experiment.playing.play_schedule", stop)
     status, _, err = command(*shlex.split(line), *(["--overwrite"] if line.startswith(("tune", "calibrate")) else []))
     assert status == 99, err
+
+
+def test_two_runs_of_one_file_go_by_their_folders_names(ask):
+    for goal in (14, 26):
+        assert ask(f"run plain.yaml --set goal={goal} --out goal{goal} --no-report").status == 0
+    assert ask("compare goal14 goal26").out.startswith("With goal26, the game is")

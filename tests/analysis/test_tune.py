@@ -52,7 +52,7 @@ def test_the_answer_is_confirmed_on_deals_that_the_search_never_saw(plays):
 def test_an_unreachable_target_gives_the_closest_and_no_file(tmp_path):
     table = analysis.tune(toy(), "99%", {"head_start": "0,1,6"}, out=tmp_path / "tuned.yaml", jobs=1)
     assert table.select("status", "mode").rows() == [("closest", "head_start 6")]
-    assert "no setting reaches 99.0%" in analysis.describe_tune(table)
+    assert "nothing was found to reach 99.0%, give or take 3.0 points. At the closest" in analysis.describe_tune(table)
     assert not list(tmp_path.iterdir())
 
 

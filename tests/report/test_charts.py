@@ -168,3 +168,10 @@ def test_the_timeline_has_a_panel_for_each_gauge_and_the_map_a_square_for_each_a
     assert energy.lines[0].get_ydata().tolist() == timeline.filter(gauge="energy")["mean"].to_list()
     squares = report.places_chart(places).figure().axes[0].collections[0]
     assert sorted(squares.get_array()) == sorted(places["per_game"])
+
+
+def test_long_labels_keep_the_end_by_which_they_differ():
+    names = [f"{'a long name, ' * 9}seat {seat}" for seat in (0, 1)]
+    table = pl.DataFrame({"name": names, "mean": 0.5, "low": 0.4, "high": 0.6})
+    labels = interval_chart(table, "name", "mean", title="Long").figure().axes[0].get_yticklabels()
+    assert [label.get_text()[-6:] for label in labels] == ["seat 0", "seat 1"]

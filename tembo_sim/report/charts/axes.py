@@ -45,9 +45,11 @@ def slots(table: pl.DataFrame, column: str, values: Sequence[Any]) -> np.ndarray
 
 
 def wrapped(value: object, letters: int, lines: int = 2) -> str:
+    """What is too long loses its middle, since neighbouring labels mostly differ at the end."""
     parts = textwrap.wrap(label(value), letters)
-    rest = [shortened(" ".join(parts[lines - 1 :]), letters)] if len(parts) >= lines else []
-    return "\n".join(parts[: lines - 1] + rest)
+    if len(parts) > lines:
+        parts[lines - 1 :] = ["…" + " ".join(parts[lines - 1 :])[1 - letters :].lstrip()]
+    return "\n".join(parts)
 
 
 def panel_shape(count: int, own_scales: bool = False) -> tuple[int, int]:
