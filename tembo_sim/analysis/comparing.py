@@ -220,7 +220,8 @@ def _describe_too_close(row: words.Row, what: str) -> str:
     found = f"from {row['baseline']} to {row['candidate']}, {what} changes by {change}"
     if row["more_games"] == 0:
         return f"{found}: no difference that matters."
-    more = "more games" if row["more_games"] is None else f"about {words.about(row['more_games'])} more games a cell"
+    count = row["more_games"]
+    more = "more games" if count is None or count == 1 else f"about {words.about(count)} more games a cell"
     among = " as one of many comparisons" if row["p_value"] < ALPHA else ""
     return f"{found}, which{among} is too close to call: {more} would tell."
 

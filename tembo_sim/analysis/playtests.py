@@ -15,6 +15,7 @@ from tembo_sim.engine.game import Game
 from tembo_sim.engine.settings import Setup
 from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.reading import Row, Table, read_number, read_setting, read_table, spelling
+from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.reading.typed import first_problem
 
 _RESULT_COLUMNS = ("won", "result", "outcome", "win", "won?", "win?")
@@ -42,7 +43,7 @@ def _won(game: Game, text: str) -> bool:
         return spelling.switch(word)
     except ValueError:
         choices = ["won", "lost", *(outcome.name for outcome in game.outcomes[1:])]
-        raise InputError(f"'{text}' is not a result. {suggest(word, choices)}") from None
+        raise InputError(f"{quoted(text)} is not a result. {suggest(word, choices)}") from None
 
 
 def _result(game: Game, row: Row, columns: list[str], measure: Measure) -> float | None:

@@ -134,8 +134,11 @@ def _plain(value: Any) -> str:
 def _wanted_values(experiment: Experiment, name: str, wanted: Any, present: Iterable[Any]) -> Iterable[Any]:
     if isinstance(wanted, list | tuple | set | range):
         return wanted
-    if not isinstance(wanted, str) or _plain(wanted) in map(_plain, present):
+    labels = set(map(_plain, present))
+    if not isinstance(wanted, str) or _plain(wanted) in labels:
         return [wanted]
+    if labels.issuperset(map(_plain, wanted.split(","))):  # such as +0,+2, which are no values of the setting
+        return wanted.split(",")
     if name in experiment.game.settings_model.model_fields:
         return read_values(experiment.game, name, wanted, experiment.cells[0].setup.components)
     return read_items(wanted, name)

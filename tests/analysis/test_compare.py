@@ -259,3 +259,8 @@ def test_a_journey_without_stars_is_unrated_and_shifts_no_others():
     table = analysis.ranking(made_up(experiment, np.arange(300) < [[30], [270], [150]]))
     rows = table.select("name", "stars", "measured_stars", "misrated").rows()
     assert rows == [("2", 1, 1, False), ("9", 3, 3, False), ("1", None, None, False)]
+
+
+def test_relative_changes_are_chosen_by_their_labels():
+    run = made_up(toy(sweep={"goal": [{"add": 0}, {"add": 1}, {"add": 2}]}), np.ones((3, 2)))
+    assert analysis.pooled(analysis.subset(run, {"goal": "+0, +2"}), "goal")["goal"].to_list() == ["+0", "+2"]

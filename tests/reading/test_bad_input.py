@@ -148,3 +148,12 @@ def test_any_value_under_any_key_is_read_or_refused(key, value):
         assert build_experiment({"game": "tembo", key: value}).cells
     except InputError as error:
         assert error.problem
+
+
+@pytest.mark.parametrize(
+    "line", ["settings: {start_energy: +2}", "sweep: {start_energy: [-1, +1]}", "variants: {easy: {support: '+1'}}"]
+)
+def test_a_plus_sign_is_not_taken_for_the_value_itself(tmp_path, line):
+    (tmp_path / "study.yaml").write_text(f"game: tembo\n{line}\n")
+    with pytest.raises(InputError, match=r"line 2: .* could be a value or a change"):
+        read_experiment(tmp_path / "study.yaml")

@@ -50,6 +50,10 @@ def read_change(game: Game, name: str, node: Node, choices: Choices) -> Change:
     annotation = game.settings_model.model_fields[name].annotation
     if node.is_mapping and is_numeric(annotation):
         return _relative_change(name, node, annotation)
+    if node.is_scalar and node.text.startswith("+") and is_numeric(annotation):
+        raise node.error(
+            f"{name} {node.shown} could be a value or a change. Leave out the sign, or write a change as {{add: 2}}."
+        )
     try:
         if name in choices and is_single(annotation) and node.value is not None:
             return Change(name, one_of(node, name, choices[name]), node)
