@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _NAME = re.compile(r"part-(\d{6,})-([0-9a-f]{8})\.parquet")
 _SPANS_KEY = b"tembo_sim.spans"
+_VALUES_AT_A_TIME = 8192
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,18 @@ def _write(folder: Path, kind: str, number: int, table: "pa.Table", spans: Seque
     import pyarrow.parquet as pq
 
     sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(sink, table.schema, compression="zstd", write_statistics=list(KEY)) as writer:
+    # Differences take half as long to write as a dictionary of whole numbers.
+    whole = [field.name for field in table.schema if pa.types.is_integer(field.type)]
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        use_dictionary=[name for name in table.column_names if name not in whole] + ["moves.list.element"],
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        write_statistics=list(KEY),
+        write_batch_size=_VALUES_AT_A_TIME,
+        store_schema=False,  # or readers would take text that came as a dictionary for categories
+    ) as writer:
         writer.write_table(table)
         if spans:
             writer.add_key_value_metadata({_SPANS_KEY: json.dumps(spans)})

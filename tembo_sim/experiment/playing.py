@@ -11,7 +11,7 @@ from tembo_sim.experiment.chunks import Chunk
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.experiment.pools import open_pool
 from tembo_sim.experiment.progress import Monitor, monitor_for
-from tembo_sim.experiment.rows import RowMaker
+from tembo_sim.experiment.rows import RowMaker, arrow_schema
 from tembo_sim.experiment.schedule import Schedule
 from tembo_sim.experiment.stopping import StoppingRule
 
@@ -84,4 +84,5 @@ def play_experiment(
     import polars as pl
 
     chunks.sort(key=lambda chunk: chunk.span)
-    return cast(pl.DataFrame, pl.from_arrow(RowMaker(experiment).table(chunks)))
+    rows = RowMaker(experiment)
+    return cast(pl.DataFrame, pl.from_arrow(rows.table(chunks).cast(arrow_schema(rows.types))))

@@ -1,14 +1,14 @@
 """A run's one schema, and its chunks as a table with that schema."""
 
 import json
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
-from tembo_sim.engine.columns import arrow_columns
+from tembo_sim.engine.columns import NULL, Column
+from tembo_sim.experiment.arrays import numbers, picked, texts
 from tembo_sim.experiment.chunks import Chunk
 from tembo_sim.experiment.plan import AxisValue, Cell, Experiment
 from tembo_sim.experiment.reading.policies import lineup_label
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 KEY = ("cell", "deal", "play")
 Types = Mapping[str, str]  # column name -> the name of its Arrow type
 
-_BLOCK_ROWS = 2048
+_BLOCK_ROWS = 1024  # few enough to stay in the cache while each field is picked from them
+_WORD = np.dtype(np.int32)
 _KEY_TYPES = {"cell": "int32", "deal": "int64", "play": "int32"}
 _COLUMN_TYPES = {"int": "int32", "float": "float64", "bool": "bool", "text": "string"}
 _VALUE_TYPES: dict[Any, str] = {bool: "bool", int: "int64", float: "float64", str: "string"}
@@ -76,17 +77,32 @@ def _value_type(experiment: Experiment, name: str, values: Sequence[AxisValue]) 
     return _VALUE_TYPES.get(found.pop(), "string") if len(found) == 1 else "string"
 
 
-def _by_field(chunks: Sequence[Chunk]) -> dict[str, np.ndarray]:
-    """Each field as a contiguous array. Taken a block at a time, the rows are read from memory only once."""
-    dtype, total = chunks[0].rows.dtype, sum(chunk.span.games for chunk in chunks)
-    fields = {name: np.empty((total, *dtype[name].shape), dtype[name].base, order="F") for name in dtype.names or ()}
-    blocks = (c.rows[start : start + _BLOCK_ROWS] for c in chunks for start in range(0, len(c.rows), _BLOCK_ROWS))
+def _by_word(rows: Sequence[np.ndarray]) -> np.ndarray:
+    """The records turned on their side: a contiguous line for each of their words."""
+    words = np.empty((rows[0].itemsize // _WORD.itemsize, sum(map(len, rows))), _WORD)
     done = 0
-    for block in blocks:
-        for name, values in fields.items():
-            values[done : done + len(block)] = block[name]
+    for block in (some[start : start + _BLOCK_ROWS] for some in rows for start in range(0, len(some), _BLOCK_ROWS)):
+        words[:, done : done + len(block)] = np.frombuffer(block, _WORD).reshape(len(block), -1).T
         done += len(block)
-    return fields
+    return words
+
+
+def _own_columns(
+    columns: Sequence[Column], rows: Sequence[np.ndarray], labels: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, "pa.Array"]]:
+    words, fields = _by_word(rows), rows[0].dtype.fields or {}
+    for column in columns:
+        first = fields[column.name][1] // _WORD.itemsize
+        for index, name in enumerate(column.names):
+            if column.type == "float":
+                values = np.column_stack(tuple(words[first + 2 * index :][:2])).view(np.float64)[:, 0]
+                yield name, numbers(values, ~np.isnan(values))
+                continue
+            values = words[first + index]
+            if column.type == "text":
+                yield name, texts(labels[column.name], values, values != NULL)
+            else:
+                yield name, numbers(values != 0 if column.type == "bool" else values, values != NULL)
 
 
 class RowMaker:
@@ -105,26 +121,14 @@ class RowMaker:
         self._plays = np.array([plays_a_deal(experiment, cell) for cell in experiment.cells])
         self._rotations = np.array([rotations(game, cell) for cell in experiment.cells])
 
-    @cached_property
-    def _seatings(self) -> "pa.Table":
-        """A row for each seating of each cell, with the columns that follow from those alone."""
-        import pyarrow as pa
-
-        game, cells = self._experiment.game, self._experiment.cells
-        table = pa.table(self.cell_values, arrow_schema(self.cell_types))
-        table = table.take(np.repeat(np.arange(len(cells)), self._rotations))
-        seated = [seating(game, cell, play) for cell in cells for play in range(rotations(game, cell)) if self._seats]
-        for seat, name in enumerate(self._seats):
-            labels = [specs[seat].label if seat < len(specs) else None for specs in seated]
-            table = table.append_column(name, pa.array(labels, pa.string()))
-        return table
-
-    def keys(self, cells: np.ndarray, numbers: np.ndarray) -> dict[str, np.ndarray]:
-        deals, plays = np.divmod(numbers, self._plays[cells])
+    def keys(self, cells: np.ndarray, games: np.ndarray) -> dict[str, np.ndarray]:
+        """The key of each game, from its cell and its number there."""
+        plays = self._plays.take(cells)
+        deals, plays = np.divmod(games, plays) if (plays > 1).any() else (games, np.zeros_like(games))
         return {"cell": cells.astype(np.int32), "deal": deals, "play": plays.astype(np.int32)}
 
     def table(self, chunks: Sequence[Chunk]) -> "pa.Table":
-        """The rows of these chunks, in their order."""
+        """The rows of these chunks, in their order, with text as dictionaries."""
         import pyarrow as pa
 
         game, cells = self._experiment.game, self._experiment.cells
@@ -136,9 +140,24 @@ class RowMaker:
     def _table(self, chunks: Sequence[Chunk], labels: Mapping[str, Sequence[str]]) -> "pa.Table":
         import pyarrow as pa
 
-        cells = np.repeat([chunk.span.cell for chunk in chunks], [chunk.span.games for chunk in chunks])
-        keys = self.keys(cells, np.concatenate([chunk.span.numbers() for chunk in chunks]))
-        first_seatings = np.cumsum(self._rotations) - self._rotations
-        constant = self._seatings.take(first_seatings[cells] + keys["play"] % self._rotations[cells])
-        own = arrow_columns(self._experiment.game.columns, cast(np.ndarray, _by_field(chunks)), labels)
-        return pa.table(keys | dict(zip(constant.column_names, constant.columns, strict=True)) | own)
+        game, cells = self._experiment.game, np.array([chunk.span.cell for chunk in chunks])
+        chunk_of = np.repeat(np.arange(len(chunks)), [chunk.span.games for chunk in chunks])
+        keys = self.keys(cells.take(chunk_of), np.concatenate([chunk.span.numbers() for chunk in chunks]))
+        columns = {name: numbers(values) for name, values in keys.items()}
+        for name, values in self.cell_values.items():
+            columns[name] = picked([values[chunk.span.cell] for chunk in chunks], self.cell_types[name], chunk_of)
+        if self._seats:
+            columns.update(self._seat_columns(cells, chunk_of, keys["play"]))
+        columns.update(_own_columns(game.columns, [chunk.rows for chunk in chunks], labels))
+        return pa.table(columns)
+
+    def _seat_columns(
+        self, cells: np.ndarray, chunk_of: np.ndarray, plays: np.ndarray
+    ) -> Iterator[tuple[str, "pa.Array"]]:
+        """`cells` has an entry a chunk; the others, an entry a row."""
+        game, turns = self._experiment.game, self._rotations[cells]
+        planned = [self._experiment.cells[cell] for cell in cells]
+        seated = [seating(game, cell, play) for cell in planned for play in range(rotations(game, cell))]
+        places = (np.cumsum(turns) - turns).take(chunk_of) + plays % turns.take(chunk_of)
+        for seat, name in enumerate(self._seats):
+            yield name, picked([specs[seat].label if seat < len(specs) else None for specs in seated], "string", places)

@@ -6,13 +6,14 @@ import itertools
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tembo_sim.experiment.arrays import numbers, texts
 from tembo_sim.experiment.chunks import KEPT_OF_EACH_OUTCOME, Chunk, KeptGame, deals_kept
 from tembo_sim.experiment.parts import write_part
 from tembo_sim.experiment.plan import Experiment
@@ -53,7 +54,7 @@ class Store:
 
     def add(self, chunk: Chunk) -> None:
         """Waits while a whole part is already waiting. Raises what the writing raised."""
-        chunk.kept[:] = [game for game in chunk.kept if self._is_wanted(chunk.span.cell, game)]
+        chunk.kept[:] = self._wanted(chunk)
         with self._changed:
             self._chunks.append(chunk)
             self._bytes += chunk.rows.nbytes + sum(game.moves.nbytes + _KEPT_GAME_BYTES for game in chunk.kept)
@@ -79,13 +80,16 @@ class Store:
         with self._changed:
             self._changed.notify_all()
 
-    def _is_wanted(self, cell: int, game: KeptGame) -> bool:
+    def _wanted(self, chunk: Chunk) -> Iterator[KeptGame]:
         """Chunks come in any order, so a game may be kept that an earlier one later makes needless."""
-        first = self._first_of_outcome[cell, game.outcome]
-        bisect.insort(first, game.number)
-        del first[KEPT_OF_EACH_OUTCOME:]
-        deal = game.number // plays_a_deal(self._experiment, self._experiment.cells[cell])
-        return game.number <= first[-1] or deal < deals_kept(self._experiment)
+        experiment, cell = self._experiment, chunk.span.cell
+        always = deals_kept(experiment) * plays_a_deal(experiment, experiment.cells[cell])
+        for game in chunk.kept:
+            first = self._first_of_outcome[cell, game.outcome]
+            bisect.insort(first, game.number)
+            del first[KEPT_OF_EACH_OUTCOME:]
+            if game.number <= first[-1] or game.number < always:
+                yield game
 
     def _write_until_closed(self) -> None:
         started = None
@@ -119,5 +123,6 @@ class Store:
         names = [outcome.name for outcome in self._experiment.game.outcomes]
         offsets = np.cumsum([0, *(len(game.moves) for game in kept)], dtype=np.int32)
         codes = np.concatenate([np.empty(0, np.int32), *(game.moves for game in kept)], dtype=np.int32)
-        outcomes = pa.array([names[game.outcome] for game in kept], pa.string())
-        return pa.table({**keys, "outcome": outcomes, "moves": pa.ListArray.from_arrays(offsets, codes)})
+        columns = {name: numbers(values) for name, values in keys.items()}
+        columns["outcome"] = texts(names, np.array([game.outcome for game in kept], np.int32))
+        return pa.table(columns | {"moves": pa.ListArray.from_arrays(numbers(offsets), numbers(codes))})
