@@ -10,6 +10,8 @@ from pydantic import ValidationError
 from tembo_sim.engine.lineup import check_policy, holds_gil
 from tembo_sim.engine.play import StopFlag
 from tembo_sim.engine.users import sitting
+from tembo_sim.engine.users.arguments import reads_content
+from tembo_sim.policykit import compiled_policy, next_below
 from tests.engine.toy_play import TOY, games_of, play, spec
 from tests.policies import bots
 from tests.toy_game import GAMBLE, SAFE
@@ -76,6 +78,37 @@ def test_a_compiled_policy_s_fields_are_a_memory_for_one_seat_in_one_game():
 def test_a_bare_numba_function_is_a_compiled_policy():
     last = numba.njit(lambda position, moves, me: len(moves) - 1)
     assert set(play(last).moves) == {GAMBLE}
+
+
+@pytest.mark.parametrize(
+    ("function", "reads"),
+    [
+        (lambda moves: 0, False),
+        (lambda moves: len(moves) - 1, False),
+        (lambda moves: moves[len(moves) - 1], True),
+        (lambda moves: len(moves[moves.gamble > 0]), True),
+        (lambda moves: len(moves.gamble), True),
+        (lambda moves: sum(moves), True),
+        (lambda moves, other: (other, moves), True),
+        (lambda moves: lambda: moves[0], True),
+        (lambda *moves: 0, True),
+    ],
+)
+def test_only_a_length_is_known_not_to_need_features(function, reads):
+    assert reads_content(function, 0) is reads
+
+
+def test_a_compiled_policy_gets_the_features_that_it_reads():
+    by_position = compiled_policy(lambda position, moves, me: int(position.points + bots.ROUNDS - position.turns < 20))
+    by_move = compiled_policy(lambda position, moves, me: int(moves[1].gamble))
+    assert games_of(play(by_position)) == games_of(play("careful"))
+    assert set(play(by_move).moves) == {GAMBLE}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_compiled_policy_plays_alike_with_and_without_features_and_parameters():
+    blind = compiled_policy(lambda position, moves, me: next_below(me, len(moves)))
+    assert games_of(play(blind)) == games_of(play(spec(bots.compiled, coin=True)))
 
 
 def test_a_plain_policy_can_ask_a_built_in_one():

@@ -139,6 +139,7 @@ class Decision:
     def __init__(self, moves: LegalMoves) -> None:
         self.arrays, self.lens = moves, moves._lens
         self.key = int(moves._keys[0])
+        self.codes: list[int] = moves.code.tolist()
         self.seen = position_of(self.lens.match, moves._views[0])
         self._scores: dict[str, list[float]] = {}
 
@@ -146,7 +147,7 @@ class Decision:
         return self.lens.views.view(self.seen, int(self.arrays.seat[0]))
 
     def moves(self) -> list["LegalMove"]:
-        return [LegalMove(self, index, code) for index, code in enumerate(self.arrays.code.tolist())]
+        return [LegalMove(self, index, code) for index, code in enumerate(self.codes)]
 
     @cached_property
     def features(self) -> dict[str, list[float]]:

@@ -15,10 +15,13 @@ from tembo_sim.engine.compiling import Entry, python_function
 from tembo_sim.engine.layout import whole_lines
 from tembo_sim.engine.pointers import address, intrinsic, record_dtype
 from tembo_sim.engine.policy import CompiledPolicy, any_game_choose_entry
+from tembo_sim.engine.users.arguments import reads_content
 from tembo_sim.engine.users.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
 
 _CHOOSE_BY_FEATURES = any_game_choose_entry(choose_by_features)
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
+# Without it one policy's `me` could be the start of another's, which numba takes for a subtype and warns of.
+_LAST_FIELD = "_end", "i8"
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class CompiledFunction:
         if len(inspect.signature(self.function).parameters) != 3:
             raise TypeError(f"{self.function.__name__} must take three arguments: (position, moves, me)")
         for name, value in self.defaults.items():
-            if type(value) not in _FIELD_TYPES or name in dict(ME_FIELDS):
+            if type(value) not in _FIELD_TYPES or name in dict([*ME_FIELDS, _LAST_FIELD]):
                 raise TypeError(f"'{name}' cannot be a parameter: give a number or a bool, under a name of its own")
 
     @property
@@ -74,10 +77,16 @@ def _entry(function: Callable[..., Any], position: np.dtype, move: np.dtype, me:
     return Entry(call, int, position, int, int, me)
 
 
+@lru_cache(maxsize=64)
+def _reads(function: Callable[..., Any]) -> tuple[bool, bool]:
+    """Whether it needs the position's features, and the moves'."""
+    return reads_content(function, 0), reads_content(function, 1)
+
+
 def build_compiled(policy: CompiledFunction, lens: Lens, values: Mapping[str, Any]) -> CompiledPolicy:
     """Compile the function for this game. Raises numba's own errors."""
     fields = ((name, _FIELD_TYPES[type(default)]) for name, default in policy.defaults.items())
-    first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields))
+    first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields, _LAST_FIELD))
     for name, default in policy.defaults.items():
         first_me[name] = values.get(name, default)
     entry = _entry(policy.function, lens.position_dtype, lens.move_dtype, first_me.dtype)
@@ -85,10 +94,12 @@ def build_compiled(policy: CompiledFunction, lens: Lens, values: Mapping[str, An
     rows_offset = position_offset + whole_lines(lens.position_dtype.itemsize)
     addresses = entry.address, address(lens.bound), address(first_me)
     most_moves = lens.match.game.rules.moves_dtype["code"].shape[0]
+    reads = _reads(policy.function)
     return CompiledPolicy(
         _CHOOSE_BY_FEATURES,
-        np.array([(*addresses, position_offset, rows_offset)], USER_FUNCTION),
+        np.array([(*addresses, position_offset, rows_offset, *reads)], USER_FUNCTION),
         memory_size=first_me.itemsize,
         scratch_size=rows_offset + most_moves * lens.move_dtype.itemsize,
+        blind=not any(reads),
         refers_to=(entry, lens, first_me),
     )

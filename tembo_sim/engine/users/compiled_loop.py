@@ -8,6 +8,7 @@ from tembo_sim.engine.streams import next_random
 USER_FUNCTION = record_dtype(
     *((name, "i8") for name in ("function", "features", "first_me")),  # addresses
     *((name, "i8") for name in ("position_offset", "rows_offset")),  # in the scratch space, after the workspace
+    *((name, "i8") for name in ("reads_position", "reads_moves")),  # what is not read is not worked out
 )
 
 # How the record that a policy knows as `me` begins. It is the seat's memory, and the policy's parameters follow.
@@ -23,6 +24,8 @@ def choose_by_features(tables: Address, view: Address, moves: Record, player: Re
         me.rng, me.seat, me._started = next_random(player), player.seat, True
     features = record_at(BOUND_FEATURES, user.features)
     position, rows = player.scratch + user.position_offset, player.scratch + user.rows_offset
-    describe_position(features, view, player.seat, position)
-    describe_moves(features, view, address_of(moves) + 4, moves.count, rows, player.scratch)
+    if user.reads_position:
+        describe_position(features, view, player.seat, position)
+    if user.reads_moves:
+        describe_moves(features, view, address_of(moves) + 4, moves.count, rows, player.scratch)
     return call_int(user.function, (position, rows, moves.count, me))

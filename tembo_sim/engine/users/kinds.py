@@ -5,7 +5,7 @@ import hashlib
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from numba.extending import is_jitted
@@ -109,6 +109,10 @@ class PythonPolicy(UserPolicy):
         return getattr(copy.deepcopy(self.found), self._method)
 
 
+def is_vectorised(policy: object) -> bool:
+    return isinstance(policy, PythonPolicy) and policy.vectorised
+
+
 def _is_python_policy(found: Any) -> bool:
     if hasattr(found, "choose") or hasattr(found, "choose_batch"):
         return True
@@ -123,7 +127,15 @@ def _is_python_policy(found: Any) -> bool:
 
 def user_policy(spec: PolicySpec) -> BuiltinPolicy:
     """The policy of a spec that has a source file or an instance. Raises PolicyError."""
-    found = spec.instance if spec.instance is not None else load_user_policy(spec.name, spec.files["source"])
+    return _in_file(spec.name, spec.files["source"]) if spec.instance is None else _policy(spec.name, spec.instance)
+
+
+@lru_cache(maxsize=64)  # every cell asks, and a model of the parameters is slow to make
+def _in_file(name: str, source: bytes) -> BuiltinPolicy:
+    return _policy(name, load_user_policy(name, source))
+
+
+def _policy(name: str, found: Any) -> BuiltinPolicy:
     if isinstance(found, BuiltinPolicy):
         return found
     if isinstance(found, type) and issubclass(found, BuiltinPolicy):
@@ -131,7 +143,7 @@ def user_policy(spec: PolicySpec) -> BuiltinPolicy:
     if is_jitted(found) and len(inspect.signature(found).parameters) == 3:
         found = compiled_policy(found)
     if isinstance(found, CompiledFunction):
-        return _CompiledUserPolicy(spec.name, found, {name: (type(v), v) for name, v in found.defaults.items()})
+        return _CompiledUserPolicy(name, found, {key: (type(v), v) for key, v in found.defaults.items()})
     if is_jitted(found) or not _is_python_policy(found):
-        raise PolicyError(f"{spec.name} is not a policy. {_KINDS}")
-    return PythonPolicy(spec.name, found)
+        raise PolicyError(f"{name} is not a policy. {_KINDS}")
+    return PythonPolicy(name, found)

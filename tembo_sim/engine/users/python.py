@@ -70,7 +70,6 @@ class PlainChooser(Chooser):
     def _code(self, moves: LegalMoves, index: int, place: tuple[int, int]) -> int:
         decision = decision_of(moves, index)
         view, offered = decision.view(), decision.moves()
-        legal = [move.code for move in offered]
         random.seed(decision.key)
         np.random.seed(decision.key & 0xFFFFFFFF)
         try:
@@ -79,7 +78,7 @@ class PlainChooser(Chooser):
             choice = self._by_seat[place](view, offered)
         except (Exception, SystemExit) as error:
             raise ChoiceError(index, raised(error)) from error
-        if not isinstance(choice, LegalMove) or choice.code not in legal:
+        if not isinstance(choice, LegalMove) or choice.code not in decision.codes:
             raise ChoiceError(index, f"returned {choice!r:.200}, which is not one of the moves that it was given.")
         return choice.code
 

@@ -11,7 +11,7 @@ from tembo_sim.engine.errors import PolicyError
 from tembo_sim.engine.loop import ILLEGAL_MOVE, STOPPED
 from tembo_sim.engine.match import Match
 from tembo_sim.engine.play import Played, Seated, StopFlag
-from tembo_sim.engine.users.kinds import ASKED, PythonPolicy
+from tembo_sim.engine.users.kinds import ASKED, PythonPolicy, is_vectorised
 from tembo_sim.engine.users.python import ChoiceError, Chooser, borrowed_generators, raised
 
 _VECTORISED_BATCH = 512  # games; plain policies play one at a time, so that what they print comes in order
@@ -94,8 +94,7 @@ def play_with_python(
     stop: StopFlag,
 ) -> Played:
     """As `play_compiled`, for a line-up in which some of `policies`, one a seat, are PythonPolicy."""
-    vectorised = any(isinstance(policy, PythonPolicy) and policy.vectorised for policy in policies)
-    size = _VECTORISED_BATCH if vectorised else 1
+    size = _VECTORISED_BATCH if any(map(is_vectorised, policies)) else 1
     parts, sitting = [], None
     with borrowed_generators():
         for start in range(0, len(deals), size):
