@@ -1,9 +1,7 @@
-"""What a worker does: play spans of a cell's games, and pick the moves that are worth keeping."""
+"""Play spans of a cell's games, and pick the moves that are worth keeping."""
 
-import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,7 +15,6 @@ from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.spans import Span, plays_a_deal, rotations, seating
 
 KEPT_OF_EACH_OUTCOME = 3
-_CELLS_HELD = 32
 
 
 class KeptGame(NamedTuple):
@@ -56,22 +53,28 @@ class CellPlayer:
         self._plays = plays_a_deal(experiment, cell)
         self._games_kept = deals_kept(experiment) * self._plays
         self._lineups = [Lineup(self.match, seating(game, cell, play)) for play in range(rotations(game, cell))]
+        _ = self.match.bound_rules, self.match.opening  # made now, or threads might each make their own
+
+    def compile(self) -> None:
         self._lineups[0].compile()
 
     def play(self, span: Span, stop: StopFlag | None = None) -> Chunk | None:
-        """None if play was stopped before the span's end."""
+        """If play is stopped, the start of the span that was finished by then, if any."""
         started, turn = time.perf_counter(), len(self._lineups)
         try:
             # Neighbouring games differ in their seating, so each seating takes every `turn`-th.
             shares = [self._play_numbers(span.numbers()[first::turn], stop) for first in range(min(turn, span.games))]
         except PolicyError as error:
             raise PolicyError(f"A policy failed in {cell_name(span.cell, self.cell.labels)}. {error}") from error
-        if sum(len(share.rows) for share in shares) < span.games:
+        games = min(span.games, *(first + turn * len(share.rows) for first, share in enumerate(shares)))
+        if games == 0:
             return None
-        rows = shares[0].rows if turn == 1 else _interleaved([share.rows for share in shares])
+        span = span._replace(stop=span.start + games)
+        rows = shares[0].rows if turn == 1 else _interleaved([share.rows for share in shares], games)
+        outcomes = np.ascontiguousarray(rows["outcome"])
         kept = [
-            KeptGame(span.start + at, int(rows["outcome"][at]), shares[at % turn].moves_of(at // turn).copy())
-            for at in self._worth_keeping(span, rows)
+            KeptGame(span.start + at, outcomes.item(at), shares[at % turn].moves_of(at // turn).copy())
+            for at in self._worth_keeping(span, outcomes)
         ]
         return Chunk(span, rows, kept, time.perf_counter() - started)
 
@@ -82,56 +85,17 @@ class CellPlayer:
         deals, plays = np.divmod(numbers, self._plays)
         return self._lineups[plays[0] % len(self._lineups)].play(self._seed, deals, plays, stop)
 
-    def _worth_keeping(self, span: Span, rows: np.ndarray) -> list[int]:
+    def _worth_keeping(self, span: Span, outcomes: np.ndarray) -> list[int]:
         if self._games_kept == 0:
             return []
         places = set(range(min(span.stop, self._games_kept) - span.start))
-        outcomes = np.ascontiguousarray(rows["outcome"])
         for outcome in range(len(self.match.game.outcomes)):
-            places.update(np.flatnonzero(outcomes == outcome)[:KEPT_OF_EACH_OUTCOME].tolist())
+            places.update((outcomes == outcome).nonzero()[0][:KEPT_OF_EACH_OUTCOME].tolist())
         return sorted(places)
 
 
-def _interleaved(shares: Sequence[np.ndarray]) -> np.ndarray:
-    rows = np.zeros(sum(map(len, shares)), shares[0].dtype)
+def _interleaved(shares: Sequence[np.ndarray], games: int) -> np.ndarray:
+    rows = np.zeros(games, shares[0].dtype)
     for first, share in enumerate(shares):
-        rows[first :: len(shares)] = share
+        rows[first :: len(shares)] = share[: len(range(first, games, len(shares)))]
     return rows
-
-
-class Worker:
-    """One process's part in one run: the cells that it played last, and the flag that stops its threads."""
-
-    def __init__(self) -> None:
-        self._stop = StopFlag()
-        self._players: OrderedDict[int, CellPlayer] = OrderedDict()
-        self._preparing = threading.Lock()
-        self._activity = threading.Condition()
-        self._busy = 0
-
-    def player(self, cell: int, prepare: Callable[[int], CellPlayer]) -> CellPlayer:
-        with self._preparing:
-            if cell not in self._players:
-                self._players[cell] = prepare(cell)
-            self._players.move_to_end(cell)
-            if len(self._players) > _CELLS_HELD:
-                self._players.popitem(last=False)
-            return self._players[cell]
-
-    def play(self, spans: Sequence[Span], prepare: Callable[[int], CellPlayer]) -> list[Chunk]:
-        with self._activity:
-            self._busy += 1
-        try:
-            wanted = (span for span in spans if not self._stop.is_set())
-            chunks = [self.player(span.cell, prepare).play(span, self._stop) for span in wanted]
-            return [chunk for chunk in chunks if chunk is not None]
-        finally:
-            with self._activity:
-                self._busy -= 1
-                self._activity.notify_all()
-
-    def stop(self, patience: float = 1.0) -> None:
-        """End play at the next decision, and wait for that: compiled code must not outlive the interpreter."""
-        self._stop.set()
-        with self._activity:
-            self._activity.wait_for(lambda: self._busy == 0, patience)

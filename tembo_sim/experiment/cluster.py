@@ -1,7 +1,7 @@
 """Play tasks on a dask cluster, through joblib's dask backend."""
 
 import contextlib
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, Future
 from typing import Any
 
@@ -15,7 +15,6 @@ from tembo_sim.experiment.parcels import Sender, play_parcel, stop_run
 from tembo_sim.experiment.plan import Experiment
 from tembo_sim.experiment.pools import Pool
 from tembo_sim.experiment.schedule import Schedule
-from tembo_sim.experiment.spans import Span
 
 try:
     import distributed
@@ -88,9 +87,10 @@ class Cluster(Pool):
     def _parallel_options(self) -> dict[str, Any]:
         return {"backend": _Backend(self._client, self.workers), "pre_dispatch": 2 * self.workers + 1}
 
-    def _task(self, spans: Sequence[Span]) -> Any:
+    def _next_call(self, schedule: Schedule) -> Any:
+        task = self._take(schedule)
         # joblib scatters a large argument unless it is a tuple, and what is scattered dies with its worker.
-        return joblib.delayed(play_parcel)(self._sender.parcel(spans))
+        return joblib.delayed(play_parcel)(self._sender.parcel(task)) if task.spans else None
 
     def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
         try:

@@ -7,7 +7,6 @@ import threading
 import time
 import uuid
 import warnings
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,18 +15,18 @@ import cloudpickle
 
 from tembo_sim.engine.cache import cache_root
 from tembo_sim.engine.errors import InputError
-from tembo_sim.experiment.chunks import CellPlayer, Chunk, Worker
+from tembo_sim.experiment.chunks import CellPlayer
 from tembo_sim.experiment.encoding import Encoder, decode_experiment
 from tembo_sim.experiment.errors import RunError
 from tembo_sim.experiment.fingerprints import policy_fingerprints, rules_fingerprint
 from tembo_sim.experiment.plan import Experiment
-from tembo_sim.experiment.spans import Span
+from tembo_sim.experiment.worker import Answer, Task, Worker
 from tembo_sim.version import __version__
 
 
 class Parcel(NamedTuple):
     run: str
-    spans: tuple[Span, ...]
+    task: Task
     cells: bytes  # opened only by a worker that does not hold these cells already
 
 
@@ -44,9 +43,9 @@ class Sender:
         self._packed: tuple[list[int], bytes] = ([], b"")
         self._pack([0])
 
-    def parcel(self, spans: Sequence[Span]) -> Parcel:
-        numbers = sorted({span.cell for span in spans})
-        return Parcel(self.run, tuple(spans), self._packed[1] if numbers == self._packed[0] else self._pack(numbers))
+    def parcel(self, task: Task) -> Parcel:
+        numbers = sorted({span.cell for span in task.spans})
+        return Parcel(self.run, task, self._packed[1] if numbers == self._packed[0] else self._pack(numbers))
 
     def _pack(self, numbers: list[int]) -> bytes:
         some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
@@ -78,21 +77,24 @@ def _opened(cells: bytes) -> tuple[list[int], Experiment]:
     return numbers, experiment
 
 
-def play_parcel(parcel: Parcel) -> list[Chunk]:
+def play_parcel(parcel: Parcel) -> Answer:
     def prepare(number: int) -> CellPlayer:
         numbers, experiment = _opened(parcel.cells)
-        return CellPlayer(experiment, experiment.cells[numbers.index(number)])
+        player = CellPlayer(experiment, experiment.cells[numbers.index(number)])
+        player.compile()
+        return player
 
-    return _worker(parcel.run).play(parcel.spans, prepare)
+    return _worker(parcel.run).play(parcel.task, prepare)
 
 
 def stop_run(run: str) -> None:
     _worker(run).stop()
 
 
-def attach_to_parent(parent: int) -> None:
+def attach_to_parent(parent: int, threads: int) -> None:
     """In a worker process: leave Ctrl-C and warnings to the parent, and end when it does, even by `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.setdefault("POLARS_MAX_THREADS", str(threads))  # joblib limits other libraries' threads, but not these
     with warnings.catch_warnings(action="ignore"):
         cache_root()
     if os.name == "posix":  # elsewhere an orphan keeps its parent's number

@@ -13,6 +13,7 @@ from tembo_sim.experiment.pools import open_pool
 from tembo_sim.experiment.progress import Monitor, monitor_for
 from tembo_sim.experiment.rows import RowMaker, arrow_schema
 from tembo_sim.experiment.schedule import Schedule
+from tembo_sim.experiment.stalling import StallWatch
 from tembo_sim.experiment.stopping import StoppingRule
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def play_schedule(
     """Hand each chunk to `receive` as it finishes. However this ends, the workers have stopped."""
     if not schedule.has_work:
         return
+    watch = StallWatch(experiment)
     with (
         on_compile(monitor.compiling),
         closing(monitor),
@@ -57,6 +59,8 @@ def play_schedule(
         monitor.advance(schedule.games_done, schedule.games_planned)
         for chunk in chunks:
             receive(chunk)
+            if news := watch.news(chunk):
+                monitor.say(news)
             monitor.advance(schedule.games_done, schedule.games_planned)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
@@ -10,13 +10,13 @@ import joblib
 
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.lineup import holds_gil
-from tembo_sim.experiment.chunks import CellPlayer, Chunk, Worker
+from tembo_sim.experiment.chunks import CellPlayer, Chunk
 from tembo_sim.experiment.encoding import is_game_object
 from tembo_sim.experiment.errors import RunError
 from tembo_sim.experiment.parcels import Sender, attach_to_parent, play_parcel
 from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.schedule import Schedule
-from tembo_sim.experiment.spans import Span
+from tembo_sim.experiment.worker import Answer, Task, Worker
 
 
 def distinct_lineups(experiment: Experiment) -> dict[int, Cell]:
@@ -34,8 +34,13 @@ class Pool:
     def _parallel_options(self) -> dict[str, Any]:
         raise NotImplementedError
 
-    def _task(self, spans: Sequence[Span]) -> Any:
+    def _next_call(self, schedule: Schedule) -> Any:
+        """A call for joblib that gives an Answer, or None if no games are waiting."""
         raise NotImplementedError
+
+    def _take(self, schedule: Schedule) -> Task:
+        spans = schedule.take(self.task_seconds, self.workers)
+        return Task(spans, schedule.time_limit(spans, self.task_seconds))
 
     def close(self) -> None:
         """Stop whatever is still being played."""
@@ -51,18 +56,22 @@ class Pool:
 
         def tasks() -> Iterator[Any]:
             given = 0
-            while given - taken < backlog and (spans := schedule.take(self.task_seconds, self.workers)):
+            while given - taken < backlog and (call := self._next_call(schedule)):
                 given += 1
-                yield self._task(spans)
+                yield call
 
         options = self._parallel_options()
         results = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(tasks())
         try:
-            for chunks in results:
+            for chunks, unplayed, failure in results:
                 taken += 1
+                if unplayed:
+                    schedule.give_back(unplayed)
                 for chunk in chunks:
                     schedule.report(chunk)
                     yield chunk
+                if failure is not None:
+                    raise failure
         finally:
             with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
                 results.close()
@@ -76,15 +85,22 @@ class Threads(Pool):
         self._worker = Worker()
         self._prepare = lambda number: CellPlayer(experiment, experiment.cells[number])
         for number in distinct_lineups(experiment):
-            self._worker.player(number, self._prepare)
+            self._worker.player(number, self._prepare).compile()
 
     def _parallel_options(self) -> dict[str, Any]:
         # With n_jobs=1 joblib would play in the main thread, which could then not hear Ctrl-C.
         in_flight = 1 if self.workers == 1 else 2 * self.workers
         return {"backend": "threading", "n_jobs": max(2, self.workers), "pre_dispatch": in_flight}
 
-    def _task(self, spans: Sequence[Span]) -> Any:
-        return joblib.delayed(self._worker.play)(spans, self._prepare)
+    def _next_call(self, schedule: Schedule) -> Any:
+        return joblib.delayed(self._take_and_play)(schedule) if schedule.has_work else None
+
+    def _take_and_play(self, schedule: Schedule) -> Answer:
+        """A thread takes its games only once it is free, so that none wait behind a busy one or are sized too early."""
+        answer = self._worker.play(self._take(schedule), self._prepare)
+        for chunk in answer.chunks:
+            schedule.time_first(chunk)
+        return answer
 
     def close(self) -> None:
         self._worker.stop()
@@ -97,14 +113,15 @@ class Processes(Pool):
         self.workers = workers
         self._sender = Sender(experiment)
         for cell in distinct_lineups(experiment).values():
-            CellPlayer(experiment, cell)  # fills the compile cache once, for all the workers
+            CellPlayer(experiment, cell).compile()  # fills the compile cache once, for all the workers
 
     def _parallel_options(self) -> dict[str, Any]:
-        start = {"initializer": attach_to_parent, "initargs": (os.getpid(),)}
+        start = {"initializer": attach_to_parent, "initargs": (os.getpid(), max(1, joblib.cpu_count() // self.workers))}
         return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, **start}
 
-    def _task(self, spans: Sequence[Span]) -> Any:
-        return joblib.delayed(play_parcel)(self._sender.parcel(spans))
+    def _next_call(self, schedule: Schedule) -> Any:
+        task = self._take(schedule)
+        return joblib.delayed(play_parcel)(self._sender.parcel(task)) if task.spans else None
 
     def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
         try:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 KEY = ("cell", "deal", "play")
 Types = Mapping[str, str]  # column name -> the name of its Arrow type
 
-_BLOCK_ROWS = 1024  # few enough to stay in the cache while each field is picked from them
+_BLOCK_ROWS = 256  # few enough to stay in the cache while each field is picked from them
 _WORD = np.dtype(np.int32)
 _KEY_TYPES = {"cell": "int32", "deal": "int64", "play": "int32"}
 _COLUMN_TYPES = {"int": "int32", "float": "float64", "bool": "bool", "text": "string"}
@@ -90,7 +90,8 @@ def _by_word(rows: Sequence[np.ndarray]) -> np.ndarray:
 def _own_columns(
     columns: Sequence[Column], rows: Sequence[np.ndarray], labels: Mapping[str, Sequence[str]]
 ) -> Iterator[tuple[str, "pa.Array"]]:
-    words, fields = _by_word(rows), rows[0].dtype.fields or {}
+    fields: Any = rows[0].dtype.fields
+    words = _by_word(rows)
     for column in columns:
         first = fields[column.name][1] // _WORD.itemsize
         for index, name in enumerate(column.names):

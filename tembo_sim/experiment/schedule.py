@@ -1,23 +1,29 @@
 """Which games are still to be played, handed out in tasks of about equal duration."""
 
 import threading
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 
+from tembo_sim.engine.lineup import policy_of
+from tembo_sim.engine.users.kinds import is_vectorised
 from tembo_sim.experiment.chunks import Chunk
-from tembo_sim.experiment.plan import Experiment
+from tembo_sim.experiment.plan import Cell, Experiment
 from tembo_sim.experiment.spans import Span, gaps, plays_a_deal
 from tembo_sim.experiment.stopping import StoppingRule, next_look
 
 MAX_TASK_GAMES = 32_768  # bounds the memory that a task's rows and moves take
 _MAX_TASK_SPANS = 32
 _SHORTEST_TASK_SECONDS = 0.01
+_MOST_OVERRUN = 5  # times the seconds that a task was meant to take
+_MOST_DOUBLINGS = 16  # of that, to stay within what a timer can wait
+_FEWEST_VECTORISED_GAMES = 32  # a lone game costs as many calls as a batch, and if it filled a task none would grow
 
 
 class Pace:
     """The seconds that a game takes under one line-up, weighted towards the latest chunks."""
 
-    def __init__(self) -> None:
+    def __init__(self, fewest_games: int) -> None:
+        self.fewest_games = fewest_games  # in a task
         self._games = 0.0
         self._seconds = 0.0
 
@@ -30,8 +36,13 @@ class Pace:
         return max(self._seconds / self._games, 1e-9) if self._games else None
 
 
+def _fewest_games(experiment: Experiment, cell: Cell) -> int:
+    vectorised = any(is_vectorised(policy_of(experiment.game, spec)) for spec in cell.policies)
+    return _FEWEST_VECTORISED_GAMES if vectorised else 1
+
+
 class Schedule:
-    """One thread takes tasks while another reports chunks.
+    """Some threads take tasks while another reports chunks.
 
     Under a stopping rule a cell is played up to its next look and no further, so each look sees exactly a prefix of
     its deals, whatever the workers.
@@ -48,8 +59,11 @@ class Schedule:
         self._deals = deals
         self._rule = rule
         self._plays = [plays_a_deal(experiment, cell) for cell in experiment.cells]
-        paces: dict[tuple[str, ...], Pace] = defaultdict(Pace)
-        self._paces = [paces[tuple(spec.label for spec in cell.policies)] for cell in experiment.cells]
+        lineups = [tuple(spec.label for spec in cell.policies) for cell in experiment.cells]
+        examples = dict(zip(lineups, experiment.cells, strict=True))
+        paces = {lineup: Pace(_fewest_games(experiment, cell)) for lineup, cell in examples.items()}
+        self._paces = [paces[lineup] for lineup in lineups]
+        self._overruns: Counter[int] = Counter()
         self._lock = threading.Lock()
         self._waiting: deque[Span] = deque()
         self._waiting_games = 0
@@ -97,16 +111,17 @@ class Schedule:
             spans: list[Span] = []
             games_left, seconds_left = MAX_TASK_GAMES, seconds
             while self._waiting and len(spans) < _MAX_TASK_SPANS:
-                each = self._paces[self._waiting[0].cell].seconds
+                pace = self._paces[self._waiting[0].cell]
+                each = pace.seconds
                 if each is None:
-                    return spans or [self._cut(1)]
+                    return spans or [self._cut(pace.fewest_games)]
                 if not spans:
                     share = each * self._waiting_games / (2 * workers)
-                    seconds_left = max(min(seconds, share), min(seconds, _SHORTEST_TASK_SECONDS), each)
+                    seconds_left = max(min(seconds, share), min(seconds, _SHORTEST_TASK_SECONDS))
                 games = min(games_left, int(seconds_left / each))
-                if games < 1:
+                if spans and games < pace.fewest_games:
                     break
-                spans.append(self._cut(games))
+                spans.append(self._cut(max(games, pace.fewest_games)))
                 games_left -= spans[-1].games
                 seconds_left -= spans[-1].games * each
             return spans
@@ -118,6 +133,30 @@ class Schedule:
             span = span._replace(stop=span.start + games)
         self._waiting_games -= span.games
         return span
+
+    def time_limit(self, spans: Sequence[Span], seconds: float) -> float | None:
+        """For spans that were meant to take `seconds`; None if there could not be fewer games.
+
+        It doubles with each overrun of a cell, so that a few very long games are not begun again and again.
+        """
+        if not spans or sum(span.games for span in spans) <= self._paces[spans[0].cell].fewest_games:
+            return None
+        return seconds * _MOST_OVERRUN * 2 ** min(max(self._overruns[span.cell] for span in spans), _MOST_DOUBLINGS)
+
+    def give_back(self, spans: Sequence[Span]) -> None:
+        """What a task had no time for. The first cell may be slower than others of its line-up, so it is timed anew."""
+        with self._lock:
+            cell = spans[0].cell
+            self._paces[cell] = Pace(self._paces[cell].fewest_games)
+            self._overruns[cell] += 1
+            self._waiting.extendleft(reversed(spans))
+            self._waiting_games += sum(span.games for span in spans)
+
+    def time_first(self, chunk: Chunk) -> None:
+        """Ahead of `report`, so that a line-up is handed out a game at a time for no longer than need be."""
+        with self._lock:
+            if (pace := self._paces[chunk.span.cell]).seconds is None:
+                pace.add(chunk)
 
     def report(self, chunk: Chunk) -> None:
         cell = chunk.span.cell

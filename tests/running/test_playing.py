@@ -1,15 +1,23 @@
+import os
+import random
+
+import joblib
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import tembo_sim
+from tembo_sim.engine.play import StopFlag
 from tembo_sim.experiment import schedule
-from tembo_sim.experiment.chunks import Chunk
+from tembo_sim.experiment.chunks import CellPlayer, Chunk
 from tembo_sim.experiment.playing import play_experiment
 from tembo_sim.experiment.pools import Processes, Threads, open_pool
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.running import run_experiment
 from tembo_sim.experiment.schedule import Schedule
+from tembo_sim.experiment.spans import Span
+from tembo_sim.experiment.worker import Task, Worker
+from tests.policies import bots
 from tests.running.toys import KEY, TINY_DECK, assert_same_run, memory, rows_of, toy
 
 MIXED = {"policy": ["random", {"name": "recall", "p": 1}, "random"], "settings": {"players": 3}, "plays": 2}
@@ -86,6 +94,108 @@ def test_small_cells_share_a_task():
     plan = Schedule(toy(sweep={"goal": "1..100"}), range(10))
     plan.report(Chunk(plan.take(0.25, 2)[0], None, [], 1e-6))
     assert len({span.cell for span in plan.take(0.25, 2)}) > 10
+
+
+def test_spans_that_are_given_back_come_first_and_their_cell_is_timed_anew():
+    plan = Schedule(toy(), range(1000))
+    plan.report(Chunk(plan.take(1, 1)[0], None, [], 1e-9))
+    assert plan.take(1, 1) == [Span(0, 1, 1000), Span(1, 0, 1000)]
+    plan.give_back([Span(0, 7, 1000), Span(1, 0, 1000)])
+    assert plan.take(1, 1) == [Span(0, 7, 8)]
+    plan.time_first(Chunk(Span(0, 7, 8), None, [], 0.25))
+    assert plan.take(1, 1) == [Span(0, 8, 12)]
+
+
+def test_a_lone_game_has_no_time_limit_and_a_cell_that_overruns_gets_longer():
+    plan, spans = Schedule(toy(), range(1000)), [Span(0, 0, 2)]
+    assert plan.time_limit([Span(0, 0, 1)], 1) is None
+    first = plan.time_limit(spans, 1)
+    plan.give_back(spans)
+    assert (plan.time_limit(spans, 1), plan.time_limit([Span(1, 0, 2)], 1)) == (2 * first, first)
+
+
+def test_a_vectorised_policy_gets_batches_however_slow_it_is():
+    plan = Schedule(toy(policy=bots.Vectorised), range(1000))
+    (first,) = plan.take(0.5, 2)
+    plan.report(Chunk(first, None, [], 1000))
+    (second,) = plan.take(0.5, 2)
+    assert first.games == second.games > 10
+    assert plan.time_limit([second], 0.5) is None
+
+
+def test_a_task_that_overruns_gives_back_its_games():
+    experiment = memory(policy=lambda view, moves: moves[-1], settings={"deck": {"-1": 20, "-2": 20}, "turn_cap": 50})
+    player, spans = CellPlayer(experiment, experiment.cells[0]), [Span(0, 0, 10**5), Span(0, 10**6, 10**6 + 5)]
+    chunks, unplayed, _ = Worker().play(Task(spans, 0), lambda cell: player)
+    assert unplayed == [Span(0, sum(chunk.span.games for chunk in chunks), 10**5), spans[1]]
+    chunks, unplayed, _ = Worker().play(Task([Span(0, 3, 4)], None), lambda cell: player)
+    assert ([chunk.span for chunk in chunks], unplayed) == ([Span(0, 3, 4)], [])
+
+
+def test_a_failure_keeps_its_tasks_earlier_spans_and_ends_the_workers_play():
+    experiment = toy(policy=lambda view, moves, place=0: moves[int(place)], sweep={"policy_place": [0, 9]})
+    worker, players = Worker(), [CellPlayer(experiment, cell) for cell in experiment.cells]
+    chunks, _, failure = worker.play(Task([Span(0, 0, 5), Span(1, 0, 5)], None), players.__getitem__)
+    assert [chunk.span for chunk in chunks] == [Span(0, 0, 5)]
+    assert "IndexError" in str(failure)
+    assert worker.play(Task([Span(0, 5, 9)], None), players.__getitem__) == ([], [Span(0, 5, 9)], failure)
+
+
+@pytest.mark.parametrize(("rivals", "games_begun", "games_kept"), [([], 4, 3), (["random"], 8, 5), (["random"], 3, 1)])
+def test_a_stopped_span_gives_its_unbroken_start(rivals, games_begun, games_kept):
+    stop, begun = StopFlag(), []
+
+    class Stopper:
+        def __init__(self):
+            self.new = True
+
+        def choose(self, view, moves):
+            if self.new and (rivals or view.seat == 0):
+                begun.append(self)
+            self.new = False
+            if len(begun) == games_begun:
+                stop.set()
+            return moves[0]
+
+    experiment = toy(policy=Stopper) if not rivals else memory(policy=[Stopper, *rivals], settings={"go_again": False})
+    player = CellPlayer(experiment, experiment.cells[0])
+    start, whole = player.play(Span(0, 0, 10), stop), player.play(Span(0, 0, 10))
+    assert start.span == Span(0, 0, games_kept)
+    assert start.rows.tobytes() == whole.rows[:games_kept].tobytes()
+    assert [game.moves.tolist() for game in start.kept] == [game.moves.tolist() for game in whole.kept[:games_kept]]
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_tasks_that_are_cut_short_change_no_result(name, tmp_path, monkeypatch):
+    experiment = EXPERIMENTS[name]()
+    expected, cuts = run_experiment(experiment, tmp_path / "expected", jobs=1), []
+    play = CellPlayer.play
+
+    def play_half(player, span, stop):
+        cuts.append(span.games > 1)
+        return play(player, span._replace(stop=span.stop - span.games // 2), stop)
+
+    monkeypatch.setattr(CellPlayer, "play", play_half)
+    assert_same_run(run_experiment(experiment, tmp_path / "cut", jobs=2), expected)
+    assert any(cuts)
+
+
+def test_a_policy_that_never_ends_its_games_is_pointed_out_once(capsys):
+    settings = {"deck": {f"-{value}": 2 for value in range(1, 13)}, "turn_cap": 20}
+    play_experiment(memory(policy=lambda view, moves: moves[0], settings=settings, games=20), jobs=1, progress=True)
+    assert capsys.readouterr().err.count("have no result (turn_cap: given up at the turn cap)") == 1
+    play_experiment(memory(policy=lambda view, moves: random.choice(moves), games=20), jobs=1, progress=True)
+    assert "no result" not in capsys.readouterr().err
+
+
+def test_worker_processes_share_the_cores_among_their_polars_threads(monkeypatch):
+    monkeypatch.delenv("POLARS_MAX_THREADS", raising=False)
+
+    def tell(view, moves):
+        raise ValueError(f"{os.environ['POLARS_MAX_THREADS']} threads")
+
+    with pytest.raises(tembo_sim.PolicyError, match=f"ValueError: {max(1, joblib.cpu_count() // 2)} threads"):
+        play_experiment(memory(policy=tell), jobs=2)
 
 
 def test_workers_wait_for_a_slow_reader(monkeypatch):

@@ -3,10 +3,13 @@
 import json
 import shutil
 
+import polars as pl
+import pyarrow.parquet as pq
 import pytest
 
 import tembo_sim
 from tembo_sim.experiment.manifest import FORMAT
+from tembo_sim.experiment.running import run_experiment
 from tembo_sim.games import game_names
 from tests.running.make_stored_results import STORED
 from tests.running.processes import run_arguments
@@ -29,6 +32,15 @@ def test_a_stored_folder_opens_and_its_kept_moves_replay(folder):
     replays = list(results.replays(results.kept()))
     assert len(replays) >= 4
     assert all(game.kept and game.positions()[-1].row()["outcome"] == game.row["outcome"] for game in replays)
+
+
+@pytest.mark.parametrize("kind", ["games", "moves"])
+def test_files_written_today_can_be_read_together_with_stored_ones(kind, tmp_path):
+    folder = STORED / f"format-{FORMAT}" / "tembisa-memory"
+    run_experiment(tembo_sim.load(folder).experiment, tmp_path, jobs=1)
+    old, new = (sorted((each / kind).iterdir()) for each in (folder, tmp_path))
+    assert pq.read_schema(new[0]) == pq.read_schema(old[0])
+    assert pl.read_parquet(old + new).equals(pl.concat(map(pl.read_parquet, old + new)))
 
 
 def test_a_newer_format_gets_a_clear_message_and_is_not_overwritten(tmp_path, command):
