@@ -1,12 +1,16 @@
 """What the runner costs: start-up, overhead above bare play, memory, two cores, large runs, and a cluster's client.
 
-    python benchmarks/scale.py [--size 0.01] [--only start|cores|large|cluster]
+    python benchmarks/scale.py [--size 0.01] [--jobs 1] [--only start|overhead|cores|large|cluster]
 
-It needs two idle cores and about five minutes, on Linux or macOS. Each measurement has a process of its own.
+It needs two idle cores and a few minutes, on Linux or macOS. Each measurement has a process of its own.
+
+Overhead is all that a run adds to bare play, from its plan to its last file. Start-up (imports, reading the experiment
+and loading compiled code) is stated apart. Runs and bare play take turns; a figure is their median ratio and its range.
+"Within the run" is its CPU time against that of its own calls to play: a busy machine moves this one least, but it
+cannot see play itself being slowed.
 """
 
 import argparse
-import importlib
 import json
 import os
 import pickle
@@ -16,11 +20,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 Document = dict[str, Any]
 Figures = dict[str, Any]
@@ -29,52 +35,71 @@ ROOT = Path(__file__).parents[1]
 JOURNEYS = {"game": "tembo", "sweep": {"journey": "1..12"}}
 # Neither solo_gain nor lifelines affects three players, so the larger grid is ten times the same work.
 GRID = {"journey": "1..10", "support": "0..4", "events": [False, True], "solo_gain": "0..9"}
+CELLS = {name: GRID[name] for name in ("journey", "support", "events")}
+ROUNDS = 5
 _MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10  # in the unit of ru_maxrss
 
 
 # Measurements, each made in a child process.
 
 
-def stored_run(document: Document, folder: str, jobs: int = 2, scheduler: str | None = None) -> Figures:
-    """From the first task to the last file."""
-    import pyarrow as pa
+@contextmanager
+def stopwatch() -> Iterator[Figures]:
+    """Wall time, CPU time, and the CPU time inside calls to play."""
+    from tembo_sim.engine.lineup import Lineup
 
+    play, calls = Lineup.play, []
+
+    def timed_play(*arguments: Any) -> Any:
+        started = time.thread_time()
+        played = play(*arguments)
+        calls.append(time.thread_time() - started)
+        return played
+
+    figures: Figures = {}
+    with patch.object(Lineup, "play", timed_play):
+        wall, cpu = time.perf_counter(), time.process_time()
+        yield figures
+        figures.update(seconds=time.perf_counter() - wall, cpu=time.process_time() - cpu, play=sum(calls))
+
+
+def _run(experiment: Any, folder: Path, jobs: int, scheduler: str | None = None, advance: Any = None) -> Any:
     from tembo_sim.experiment.progress import Monitor
-    from tembo_sim.experiment.reading import build_experiment
     from tembo_sim.experiment.running import run_experiment
 
-    class Clock(Monitor):
-        chunks = -1
-
-        def notice(self, text: str) -> None:
-            pass
-
-        def advance(self, done: int, planned: int) -> None:
-            self.chunks += 1
-            if self.chunks == 0:
-                self.started, self.cpu = time.perf_counter(), time.process_time()
-
-    pa.array([0])  # imports are a fixed cost, which belongs to start-up
-    for module in ("pyarrow.parquet", "tembo_sim.experiment.results"):
-        importlib.import_module(module)
-    clock = Clock()
-    results = run_experiment(build_experiment(document), folder, jobs, progress=clock, scheduler=scheduler)
-    seconds, cpu = time.perf_counter() - clock.started, time.process_time() - clock.cpu
-    sizes = [path.stat().st_size for path in Path(folder).glob("*/*.parquet")]
-    counts = {"games": results.games_stored, "cells": len(results.experiment.cells), "chunks": clock.chunks}
-    return {"seconds": seconds, "cpu": cpu, "files": len(sizes), "bytes": sum(sizes), **counts}
+    monitor: Any = Monitor()
+    monitor.notice, monitor.advance = lambda text: None, advance or monitor.advance
+    return run_experiment(experiment, folder, jobs, progress=monitor, scheduler=scheduler)
 
 
-def bare_play(document: Document) -> Figures:
-    """The same games on two threads, with the tables made beforehand and the rows thrown away."""
+def _started(document: Document, folder: str, scheduler: str | None = None) -> Any:
+    """The experiment, once start-up is behind it."""
+    from tembo_sim.experiment.reading import build_experiment
+
+    _run(build_experiment(document | {"games": 2, "sweep": {}}), Path(folder, "warm"), 1, scheduler)
+    return build_experiment(document)
+
+
+def _stored(experiment: Any, folder: Path, jobs: int) -> Figures:
+    with stopwatch() as figures:
+        results = _run(experiment, folder, jobs)
+    sizes = [path.stat().st_size for path in folder.glob("*/*.parquet")]
+    return figures | {
+        "games": results.games_stored,
+        "cells": len(experiment.cells),
+        "files": len(sizes),
+        "bytes": sum(sizes),
+    }
+
+
+def _bare(experiment: Any, jobs: int) -> Figures:
+    """The same games, with the tables made beforehand and the rows thrown away."""
     import numpy as np
 
     from tembo_sim.engine.lineup import Lineup
     from tembo_sim.engine.match import Match
-    from tembo_sim.experiment.reading import build_experiment
     from tembo_sim.experiment.spans import seating
 
-    experiment = build_experiment(document)
     game = experiment.game
     lineups = [Lineup(Match(game, cell.setup), seating(game, cell, 0)) for cell in experiment.cells]
     for lineup in lineups:
@@ -84,11 +109,45 @@ def bare_play(document: Document) -> Figures:
     def play(lineup: Lineup, deals: np.ndarray) -> None:
         lineup.play(experiment.seed, deals, np.zeros_like(deals))
 
-    started = time.perf_counter()
-    with ThreadPoolExecutor(2) as threads:
+    with stopwatch() as figures, ThreadPoolExecutor(jobs) as threads:
         for task in [threads.submit(play, lineup, deals) for lineup in lineups for deals in shares]:
             task.result()
-    return {"seconds": time.perf_counter() - started, "games": experiment.games * len(lineups)}
+    return figures
+
+
+def stored_run(document: Document, folder: str, jobs: int) -> Figures:
+    return _stored(_started(document, folder), Path(folder, "run"), jobs)
+
+
+def in_turn(document: Document, folder: str, jobs: int, other_jobs: int | None, rounds: int) -> Figures:
+    """Rounds of a run and of bare play or, with `other_jobs`, of a run on those. They take turns to go first."""
+    experiment = _started(document, folder)
+    figures: Figures = {"runs": [], "others": []}
+    for number in range(rounds):
+        for side in sorted(figures, reverse=number % 2 == 1):
+            workers = jobs if side == "runs" else other_jobs
+            out = Path(folder, f"{side}-{number}")
+            figures[side].append(_stored(experiment, out, workers) if workers else _bare(experiment, jobs))
+    return figures
+
+
+def steady_cluster(document: Document, folder: str, scheduler: str, seconds: float) -> Figures:
+    """The client's cost for a chunk of an endless run, from when chunks reach full size until all are stored."""
+    experiment = _started(document, folder, scheduler)
+    marks: list[tuple[float, float, int]] = []
+
+    def advance(done: int, planned: int) -> None:
+        marks.append((time.perf_counter(), time.process_time(), done))
+        if marks[-1][0] - marks[0][0] > seconds and len(marks) > 2:
+            raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt):
+        _run(experiment, Path(folder, "run"), 1, scheduler, advance)
+    sizes = [after[2] - before[2] for before, after in pairwise(marks)]
+    first = next(number for number, games in enumerate(sizes) if games > max(sizes) / 2)
+    (wall, cpu, done), chunks = marks[first], len(sizes) - first
+    each = {"seconds": marks[-1][0] - wall, "cpu": time.process_time() - cpu, "games": marks[-1][2] - done}
+    return {name: total / chunks for name, total in each.items()} | {"chunks": chunks}
 
 
 def first_task(file: str, folder: str) -> Figures:
@@ -110,8 +169,9 @@ def traffic(document: Document, games: int) -> Figures:
     from tembo_sim.experiment.parcels import Sender, play_parcel
     from tembo_sim.experiment.reading import build_experiment
     from tembo_sim.experiment.spans import Span
+    from tembo_sim.experiment.worker import Task
 
-    parcel = Sender(build_experiment(document)).parcel([Span(0, 1000, 1000 + games)])
+    parcel = Sender(build_experiment(document)).parcel(Task([Span(0, 1000, 1000 + games)], most_seconds=600))
     return {"out": len(pickle.dumps(parcel)), "back": len(pickle.dumps(play_parcel(parcel)))}
 
 
@@ -138,8 +198,8 @@ def say(name: str, figure: str) -> None:
     print(f"{name:<58}{figure}", flush=True)
 
 
-def rate(figures: Figures) -> float:
-    return figures["games"] / figures["seconds"]
+def spread(ratios: list[float], style: str) -> str:
+    return f"{statistics.median(ratios):{style}} ({min(ratios):{style}} to {max(ratios):{style}})"
 
 
 def seconds_to_stop(file: Path, folder: Path) -> float:
@@ -153,7 +213,7 @@ def seconds_to_stop(file: Path, folder: Path) -> float:
     return time.perf_counter() - started
 
 
-def start(folder: Path, size: float) -> None:
+def start(folder: Path, size: float, jobs: int) -> None:
     file = folder / "endless.yaml"
     file.write_text(json.dumps(JOURNEYS | {"games": 10**8}))
     repeats = range(5 if size >= 1 else 1)
@@ -165,20 +225,35 @@ def start(folder: Path, size: float) -> None:
     say("from Ctrl-C to the end of the process", f"{seconds_to_stop(file, folder / 'stopped'):.2f} s")
 
 
-def cores(folder: Path, size: float) -> None:
-    probe = measure(bare_play, JOURNEYS | {"games": max(2, int(200 * size))})
-    document = JOURNEYS | {"games": max(2, int(rate(probe) * 8 * size / 12))}
-    bare = measure(bare_play, document)
-    two, one = (measure(stored_run, document, folder / f"cores-{jobs}", jobs) for jobs in (2, 1))
-    say("default policy, one core", f"{rate(one):,.0f} games/s")
-    say("default policy, two cores", f"{rate(two):,.0f} games/s, {rate(two) / rate(one):.2f} times one")
-    say("default policy, overhead above bare play", f"{rate(bare) / rate(two) - 1:+.1%}")
+def overhead(folder: Path, size: float, jobs: int) -> None:
+    for policy, games, sweep in [
+        ("skilled", 1000, {"journey": f"1..{2 * jobs}"}),
+        ("skilled", 20 * jobs, CELLS),
+        ("random", 1000, CELLS | {"solo_gain": f"1..{2 * jobs}"}),
+    ]:
+        document = {"game": "tembo", "policy": policy, "games": max(2, int(games * size)), "sweep": sweep}
+        figures = measure(in_turn, document, folder / f"{policy}-{games}", jobs, None, ROUNDS)
+        runs, bare = figures["runs"], figures["others"]
+        took = statistics.median(run["seconds"] for run in runs)
+        say(f"{policy}, {runs[0]['cells']} cells of {document['games']:,} games", f"{took:.1f} s a run")
+        for name, clock in [("CPU time", "cpu"), ("wall time", "seconds")]:
+            ratios = [run[clock] / other[clock] - 1 for run, other in zip(runs, bare, strict=True)]
+            say(f"  overhead in {name}", spread(ratios, "+.1%"))
+        say("  overhead in CPU time, within the run", spread([run["cpu"] / run["play"] - 1 for run in runs], "+.1%"))
+
+
+def cores(folder: Path, size: float, jobs: int) -> None:
+    figures = measure(in_turn, JOURNEYS | {"games": max(2, int(200 * size))}, folder / "cores", jobs, 1, 3)
+    one, many = ([run["games"] / run["seconds"] for run in figures[side]] for side in ("others", "runs"))
+    say("default policy, games a second on one core", spread(one, ",.0f"))
+    say(f"  times that on {jobs}", spread([more / fewer for more, fewer in zip(many, one, strict=True)], ".2f"))
 
 
 def say_run(name: str, run: Figures) -> None:
     stored = f"{run['files']} files of {run['bytes'] / 2**20:,.0f} MB in all"
     figure = f"{run['seconds']:.1f} s ({run['whole']:.1f} s with start-up), peak {run['peak']:.0f} MB, {stored}"
     say(f"{name}, {run['games']:,} games in {run['cells']:,} cells", figure)
+    say("  overhead in CPU time, within the run", f"{run['cpu'] / run['play'] - 1:+.1%}")
 
 
 def say_reading(folder: Path) -> None:
@@ -187,7 +262,7 @@ def say_reading(folder: Path) -> None:
         say(f"  {command} of that", f"{figures['whole']:.1f} s, peak {figures['peak']:.0f} MB")
 
 
-def large(folder: Path, size: float) -> None:
+def large(folder: Path, size: float, jobs: int) -> None:
     grid = GRID if size >= 1 else {"journey": GRID["journey"]}
     tenth = {
         "game": "tembo",
@@ -195,20 +270,18 @@ def large(folder: Path, size: float) -> None:
         "games": 1000 if size >= 1 else max(2, int(100_000 * size)),
         "sweep": grid,
     }
-    bare = measure(bare_play, tenth)
-    say_run("tembo random", small := measure(stored_run, tenth, folder / "tenth"))
-    say_run(
-        "tembo random", whole := measure(stored_run, tenth | {"sweep": grid | {"lifelines": "0..9"}}, folder / "whole")
-    )
-    say("  time for ten times the games and cells", f"{whole['seconds'] / small['seconds']:.1f} times")
-    say("  overhead above bare play", f"{rate(bare) / rate(whole) - 1:+.1%}")
-    say_reading(folder / "whole")
+    say_run("tembo random", small := measure(stored_run, tenth, folder / "tenth", jobs))
+    whole = measure(stored_run, tenth | {"sweep": grid | {"lifelines": "0..9"}}, folder / "whole", jobs)
+    say_run("tembo random", whole)
+    growth = {clock: whole[clock] / small[clock] for clock in ("seconds", "cpu")}
+    say("  time for ten times the games and cells", f"{growth['seconds']:.1f} times ({growth['cpu']:.1f} in CPU time)")
+    say_reading(folder / "whole" / "run")
     hunt = {"game": "tembisa-hunt", "games": max(2, int(5_000_000 * size)), "sweep": {"players": [2, 4]}}
-    say_run("tembisa-hunt", measure(stored_run, hunt, folder / "hunt"))
-    say_reading(folder / "hunt")
+    say_run("tembisa-hunt", measure(stored_run, hunt, folder / "hunt", jobs))
+    say_reading(folder / "hunt" / "run")
 
 
-def cluster(folder: Path, size: float) -> None:
+def cluster(folder: Path, size: float, jobs: int) -> None:
     """One worker thread on loopback. The client's busy share says how many such threads it could feed."""
     with ExitStack() as nodes:
 
@@ -221,22 +294,21 @@ def cluster(folder: Path, size: float) -> None:
 
         scheduler = node()
         node(scheduler)
-        for name, policy in [("default policy", {}), ("random", {"policy": "random"})]:
-            document = {"game": "tembo", "games": max(2, int(1000 * size)), **policy}
-            document["games"] = max(2, int(rate(measure(bare_play, document)) * 4 * size))
-            measure(stored_run, document | {"games": 2}, folder / f"warm {name}", 1, scheduler)
-            run = measure(stored_run, document, folder / name, 1, scheduler)
-            games = max(1, run["games"] // run["chunks"])
-            sizes = measure(traffic, document, games)
-            chunk = f"{games:,} games, {sizes['out'] / 1000:,.0f} kB out, {sizes['back'] / 1000:,.0f} kB back"
-            say(f"cluster, {name}, a mean chunk", f"{chunk}, {1000 * run['cpu'] / run['chunks']:.1f} ms of client")
-            say("  threads that one client could feed, its polling included", f"{run['seconds'] / run['cpu']:,.0f}")
+        for policy in ("skilled", "random"):
+            document = {"game": "tembo", "policy": policy, "games": 10**9}
+            each = measure(steady_cluster, document, folder / policy, scheduler, 15 * size)
+            sizes = measure(traffic, document, round(each["games"]))
+            name = f"cluster, {policy}, the mean of {each['chunks']} full chunks"
+            say(name, f"{each['games']:,.0f} games in {each['seconds']:.2f} s, {1000 * each['cpu']:.1f} ms of client")
+            say("  bytes", f"{sizes['out'] / 1000:,.0f} kB out, {sizes['back'] / 1000:,.0f} kB back")
+            say("  threads that one client could feed, its polling included", f"{each['seconds'] / each['cpu']:,.0f}")
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (start, cores, large, cluster)}
+    sections = {section.__name__: section for section in (start, overhead, cores, large, cluster)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", type=float, default=1.0, help="below 1, a quick trial whose figures mean little")
+    parser.add_argument("--jobs", type=int, default=2, help="the cores to play on")
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--child", help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -247,7 +319,7 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as folder:
         for name in options.only or sections:
-            sections[name](Path(folder), options.size)
+            sections[name](Path(folder), options.size, options.jobs)
 
 
 if __name__ == "__main__":
