@@ -195,7 +195,7 @@ def measure(function: Callable[..., Figures], *arguments: object) -> Figures:
 
 
 def say(name: str, figure: str) -> None:
-    print(f"{name:<58}{figure}", flush=True)
+    print(f"{name:<62}{figure}", flush=True)
 
 
 def spread(ratios: list[float], style: str) -> str:

@@ -36,6 +36,12 @@ class _Backend(DaskDistributedBackend):
     def get_nested_backend(self) -> tuple[None, None]:
         return None, None
 
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        super().abort_everything(ensure_ready)
+        # Or their answers would still be on the way when the client closes, and dask would print a traceback.
+        for future in list(self._results):
+            future.release()
+
     def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
         # joblib is told nothing of a task that dask itself gives up on, and would wait for it for ever.
         def pass_on_failure(done: Future[Any]) -> None:

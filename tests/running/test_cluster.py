@@ -80,6 +80,27 @@ def test_a_failing_policy_is_reported_from_afar(nodes):
         play_experiment(memory(policy=lambda view, moves: 1 / 0), scheduler=nodes.scheduler.address)
 
 
+def test_an_interrupted_run_leaves_no_answer_to_be_fetched(nodes, monkeypatch):
+    wanted, close = [], cluster.Cluster.close
+
+    def count_and_close(pool):
+        wanted.append(pool._client.sync(count, pool._client))
+        close(pool)
+
+    async def count(client):  # on the client's loop, so after the releases that are queued there
+        return sum(state.status == "pending" for state in client.futures.values())
+
+    class Interrupter(Monitor):
+        def advance(self, done, planned):
+            if done > 1000:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(cluster.Cluster, "close", count_and_close)
+    with pytest.raises(KeyboardInterrupt):
+        play_experiment(memory(games=10**9), progress=Interrupter(), scheduler=nodes.scheduler.address)
+    assert wanted == [0]
+
+
 def test_a_worker_with_other_code_is_refused(nodes, monkeypatch):
     monkeypatch.setattr(parcels, "__version__", "0.0.1")
     with pytest.raises(tembo_sim.RunError, match="Install the same on every machine"):
