@@ -2,29 +2,29 @@
 
 from collections import Counter
 from typing import Any
-from weakref import WeakValueDictionary
 
 from tembo_sim.engine.errors import SetupError, suggest
 from tembo_sim.engine.settings import Setup
 from tembo_sim.games.tembo.component_checks import check_components
 from tembo_sim.games.tembo.components import Components
 from tembo_sim.games.tembo.map_checks import slot_count
+from tembo_sim.games.tembo.remembering import once_per_components
 
 _PUBLISHED_STARTING_CARDS = 12
 
-# Thousands of cells may share one object.
-_already_checked: WeakValueDictionary[int, Components] = WeakValueDictionary()
+
+@once_per_components
+def _check_components(components: Components) -> None:
+    try:
+        check_components(components)
+    except SetupError as error:
+        raise SetupError(error.problem) from None
 
 
 def check_setup(setup: Setup) -> None:
     """Raises SetupError. Its key, if it has one, is the setting that the components cannot serve."""
     components, numbers = setup.components, setup.settings.resolved()
-    if _already_checked.get(id(components)) is not components:
-        try:
-            check_components(components)
-        except SetupError as error:
-            raise SetupError(error.problem) from None
-        _already_checked[id(components)] = components
+    _check_components(components)
     _check_map(components, numbers)
     _check_cards(components, numbers)
     if numbers["events"]:

@@ -42,3 +42,8 @@ def how_of(move: int) -> int:
 @kernel
 def where_of(move: int) -> int:
     return move & 4095
+
+
+@kernel
+def differ_only_in_seat(move: int, other: int) -> bool:
+    return (move ^ other) & ~encode(0, 0, 0, 0, 3) == 0

@@ -24,6 +24,7 @@ from tembo_sim.games.tembo.grid import (
     WATER,
 )
 from tembo_sim.games.tembo.journey import geometry
+from tembo_sim.games.tembo.remembering import once_per_components
 from tembo_sim.games.tembo.state import (
     BONUS_NAMES,
     DECK_NAMES,
@@ -39,7 +40,6 @@ from tembo_sim.games.tembo.state import (
 )
 
 _SYMBOLS = ("none", "paw", "rotate")
-_REMEMBERED_COMPONENTS = 64
 
 
 def _turned(picture: str, turns: int) -> np.ndarray:
@@ -114,21 +114,11 @@ def _fill_effects(tables: Any, components: Components) -> None:
         tables["triggers"] |= 1 << trigger
 
 
-# By identity, because a sweep's cells share one Components object, and holding it here keeps its id its own.
-_component_tables: dict[int, tuple[Components, np.ndarray]] = {}
-
-
-def _tables_with(components: Components) -> np.ndarray:
-    known = _component_tables.get(id(components))
-    if known is None:
-        if len(_component_tables) >= _REMEMBERED_COMPONENTS:
-            _component_tables.clear()
-        known = components, np.zeros(1, TABLES)
-        for fill in (_fill_cards, _fill_boards, _fill_effects):
-            fill(known[1][0], components)
-        _component_tables[id(components)] = known
-    tables = aligned_zeros(1, TABLES)
-    tables.view(np.uint8)[:] = known[1].view(np.uint8)
+@once_per_components
+def _component_tables(components: Components) -> np.ndarray:
+    tables = np.zeros(1, TABLES)
+    for fill in (_fill_cards, _fill_boards, _fill_effects):
+        fill(tables[0], components)
     return tables
 
 
@@ -148,7 +138,8 @@ def _fill_settings(tables: Any, values: dict[str, Any], components: Components) 
 
 
 def build_tables(setup: Setup) -> np.ndarray:
-    tables = _tables_with(setup.components)
+    tables = aligned_zeros(1, TABLES)
+    tables.view(np.uint8)[:] = _component_tables(setup.components).view(np.uint8)
     _fill_settings(tables[0], setup.settings.resolved(), setup.components)
     journey = geometry(setup.components.journeys[setup.settings.journey])
     for name, value in journey.fields.items():
