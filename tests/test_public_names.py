@@ -8,7 +8,7 @@ import pytest
 import typer
 
 import tembo_sim
-from tembo_sim import analysis, report
+from tembo_sim import analysis, gamekit, policykit, report
 from tembo_sim.cli.app import build_app
 from tembo_sim.experiment.reading.experiments import KEYS
 from tests.running.toys import TOY
@@ -32,6 +32,11 @@ def test_every_public_name_and_argument_is_in_the_manual(module):
     names = [name for name in module.__all__ if not name.startswith("describe_")]
     functions = filter(inspect.isfunction, (getattr(module, name) for name in names))
     assert missing([*names, *(name for function in functions for name in inspect.signature(function).parameters)]) == []
+
+
+def test_every_name_in_the_kits_and_every_member_of_a_batch_is_in_the_manual():
+    members = [name for name in dir(tembo_sim.Batch) if not name.startswith("_")]
+    assert missing([*gamekit.__all__, *policykit.__all__, *members]) == []
 
 
 def test_simulate_takes_the_same_keys_as_a_batch(tmp_path):

@@ -32,8 +32,7 @@ class MoveFeatures:
     """`describe(tables, view, move, row)` sets the features of one legal move in a zeroed row, as `row.name = ...`.
 
     Work that a decision's moves share goes in `prepare(tables, view, workspace)`, whose record of dtype `workspace`
-    is zeroed or as an earlier decision, of any game, left it. `describe` then takes
-    that record as a fifth argument.
+    is zeroed or as an earlier decision, of any game, left it. `describe` then takes that record as a fifth argument.
     """
 
     def __init__(

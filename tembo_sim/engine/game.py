@@ -1,5 +1,6 @@
 """The Game contract: all that the rest of the package knows of a game."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -77,7 +78,7 @@ class Game:
         """A phrase for each thing in this set-up that the published rules do not give and the user has not set."""
         model, values = self.settings_model, setup.settings.resolved()
         return [
-            f"{name} = {values[name]} ({model.model_fields[name].description})"
+            f"{name} = {json.dumps(values[name])} ({model.model_fields[name].description})"
             for name in model.assumed_names()
             if name not in setup.settings.model_fields_set
         ]

@@ -66,6 +66,9 @@ class ManifestWriter:
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
+    if folder.is_file():
+        guess = Path("results", folder.stem)
+        raise InputError(f"this is a file. Give the folder that `tembo-sim run` wrote, such as {guess}.", str(folder))
     if not path.is_file():
         problem = f"there is no {MANIFEST} here" if folder.is_dir() else "there is no such folder"
         raise InputError(f"{problem}. Give the folder that `tembo-sim run` wrote.", str(folder))

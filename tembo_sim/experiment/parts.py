@@ -85,14 +85,10 @@ def _write(folder: Path, kind: str, number: int, table: "pa.Table", spans: Seque
     import pyarrow.parquet as pq
 
     sink = pa.BufferOutputStream()
-    # Differences take half as long to write as a dictionary of whole numbers.
-    whole = [field.name for field in table.schema if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
         sink,
         table.schema,
         compression="zstd",
-        use_dictionary=[name for name in table.column_names if name not in whole] + ["moves.list.element"],
-        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         write_statistics=list(KEY),
         write_batch_size=_VALUES_AT_A_TIME,
         store_schema=False,  # or readers would take text that came as a dictionary for categories
