@@ -1,9 +1,9 @@
 """How strong and how fast each of Tembo's policies is, as Markdown tables.
 
-    python benchmarks/ladder.py [--only journeys|players|budget|new] [--size 0.1] [--weights FILE]
+    python benchmarks/ladder.py [--only PART]... [--size 0.1] [--weights FILE] [--jobs N]
 
 The seed is one that no policy was trained or tuned on. Each journey has deals of its own, so pooled games are
-independent, and every policy plays the same ones. It takes about ten minutes on two cores.
+independent, and every policy plays the same ones. It takes about 25 minutes on two cores.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import joblib
 import numpy as np
@@ -22,7 +23,9 @@ from tembo_sim.engine.match import Match
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.components import HouseRule
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS
+from tembo_sim.statistics.differences import paired_shares
 from tembo_sim.statistics.intervals import wilson
 
 SEED = 314_159
@@ -30,6 +33,7 @@ TEMBO = builtin_game("tembo")
 RUNGS = ("random", "novice", "skilled", "expert")
 ALL, HARDEST = [str(n) for n in range(1, 13)], [str(n) for n in range(9, 13)]
 QUICK_GAMES = 500  # a journey, for the policies that do not search
+SEARCHED_GAMES = 150  # a journey, for `expert` on the hardest
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ class Tally:
         low, high = wilson(int(self.won.sum()), len(self.won))
         return f"{self.won.mean():.1%} ({100 * low:.1f} to {100 * high:.1f})"
 
+    def gain_over(self, other: "Tally") -> str:
+        """In points, on the same deals."""
+        up, down = (self.won > other.won).sum(), (self.won < other.won).sum()
+        gain = paired_shares(np.array([up]), np.array([down]), np.array([len(self.won)]))
+        return f"{100 * gain.value[0]:+.1f} ({100 * gain.low[0]:+.1f} to {100 * gain.high[0]:+.1f})"
+
     @property
     def speed(self) -> str:
         rate = len(self.won) / self.seconds
@@ -51,14 +61,14 @@ class Tally:
 
 
 class Bench:
-    def __init__(self, size: float, weights: Path | None) -> None:
-        self._size, self._weights = size, weights
+    def __init__(self, size: float, weights: Path | None, jobs: int) -> None:
+        self.size, self.weights, self.jobs = size, weights and weights.read_bytes(), jobs
         self._known: dict[str, Tally] = {}
 
-    def _spec(self, policy: str, parameters: dict[str, Any]) -> PolicySpec:
-        if self._weights is None or policy not in ("skilled", "expert"):
+    def _spec(self, policy: str, parameters: dict[str, Any], weights: bytes | None) -> PolicySpec:
+        if weights is None or policy not in ("skilled", "expert"):
             return PolicySpec(policy, parameters)
-        return PolicySpec(policy, parameters | {"weights": self._weights.name}, {"weights": self._weights.read_bytes()})
+        return PolicySpec(policy, parameters | {"weights": f"{crc32(weights):x}.npz"}, {"weights": weights})
 
     def play(
         self,
@@ -68,10 +78,11 @@ class Bench:
         parameters: dict[str, Any] | None = None,
         components: Any = None,
         quick_games: int = QUICK_GAMES,
+        weights: bytes | None = None,
         **settings: Any,
     ) -> Tally:
-        spec = self._spec(policy, parameters or {})
-        games = max(1, round(self._size * (expert_games if policy == "expert" else quick_games)))
+        spec = self._spec(policy, parameters or {}, weights or self.weights)
+        games = max(1, round(self.size * (expert_games if policy == "expert" else quick_games)))
 
         def one(journey: str) -> Tally:
             match = Match(TEMBO, TEMBO.setup(components, journey=journey, **settings))
@@ -85,7 +96,7 @@ class Bench:
                 self._known[key] = Tally(won, time.thread_time() - started)
             return self._known[key]
 
-        with ThreadPoolExecutor(joblib.cpu_count()) as threads:
+        with ThreadPoolExecutor(self.jobs) as threads:
             first, *rest = threads.map(one, journeys)
         return sum(rest, first)
 
@@ -96,7 +107,7 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> N
 
 
 def by_journey(bench: Bench) -> None:
-    for support, easier_games, hardest_games in ((0, 10, 50), (5, 15, 15)):
+    for support, easier_games, hardest_games in ((0, 25, SEARCHED_GAMES), (5, 25, 25)):
         cells = {
             (name, rung): bench.play(
                 rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
@@ -114,18 +125,30 @@ def by_journey(bench: Bench) -> None:
 
 
 def by_players(bench: Bench) -> None:
-    rows = []
+    rows, gains, paired = [], [], 5
     for players in (1, 2, 3, 4):
         for events in (False, True):
-            tallies = [bench.play(rung, ALL, 2, quick_games=120, players=players, events=events) for rung in RUNGS]
+            tallies = [bench.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS]
             rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
+
+        def pooled(rung: str, games: int, players: int = players) -> Tally:
+            off, on = (
+                bench.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
+            )
+            return off + on
+
+        steps = zip(RUNGS[1:], RUNGS, (120, 120, paired), strict=False)
+        gains.append([players, *(pooled(rung, games).gain_over(pooled(below, games)) for rung, below, games in steps)])
     table("Journeys 1 to 12, support 0", ["players", "events", *RUNGS, "games a second"], rows)
+    table("Points gained over the rung below, on the same deals", ["players", *RUNGS[1:]], gains)
 
 
 def by_budget(bench: Bench) -> None:
     tallies = {"none (`skilled`)": bench.play("skilled", HARDEST, 0)}
-    tallies |= {str(budget): bench.play("expert", HARDEST, 50, {"simulations": budget}) for budget in (16, 64)}
-    tallies["default"] = bench.play("expert", HARDEST, 50)
+    tallies |= {
+        str(budget): bench.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget}) for budget in (16, 64, 200)
+    }
+    tallies["default"] = bench.play("expert", HARDEST, SEARCHED_GAMES)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
     table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
 
@@ -157,23 +180,53 @@ def on_new_components(bench: Bench) -> None:
     table("Three players, support 0", ["components", "novice", "skilled", "expert, 16 simulations"], rows)
 
 
+def after_refitting(bench: Bench) -> None:
+    """What `train` gains, at its default length, on rules that the shipped weights never met."""
+    published = TEMBO.default_components()
+    hunted = published.model_copy(update={"house_rules": (HouseRule(when="matriarch", effect="wake_lioness"),)})
+    cases = {"`double_cost: 0`": (None, {"double_cost": 0}), "each Matriarch action wakes the lioness": (hunted, {})}
+    rows = []
+    for name, (components, settings) in cases.items():
+        setups = [TEMBO.setup(components, journey=journey, **settings) for journey in HARDEST]
+        refitted = TEMBO.trainer.train(
+            setups, round(bench.size * TEMBO.trainer.default_games), 1, bench.jobs, bench.weights
+        )
+        before, after = (
+            bench.play("skilled", HARDEST, 0, None, components, 2000, weights, **settings)
+            for weights in (None, refitted)
+        )
+        rows.append([name, before, after, after.gain_over(before)])
+    table("`skilled` on journeys 9 to 12, three players, support 0", ["change", "shipped", "refitted", "gain"], rows)
+
+
+def of_weights(bench: Bench) -> None:
+    """Close enough to tell one run of the training recipe from another."""
+    cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
+    header = [f"{name}, support {support}" for name, _, support in cases]
+    row = [bench.play("skilled", journeys, 0, quick_games=2000, support=support) for _, journeys, support in cases]
+    table("`skilled`, three players", header, [row])
+
+
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
 PARTS: dict[str, Callable[[Bench], None]] = {
     "journeys": by_journey,
     "budget": by_budget,
     "players": by_players,
     "new": on_new_components,
+    "refit": after_refitting,
+    "weights": of_weights,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="How strong and how fast each of Tembo's policies is.")
-    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--only", choices=PARTS, action="append")
     parser.add_argument("--size", type=float, default=1.0, help="a factor on every number of games")
     parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
+    parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()
-    bench = Bench(arguments.size, arguments.weights)
-    for name in [arguments.only] if arguments.only else PARTS:
+    bench = Bench(arguments.size, arguments.weights, arguments.jobs)
+    for name in arguments.only or PARTS:
         PARTS[name](bench)
 
 

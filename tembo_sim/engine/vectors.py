@@ -6,6 +6,7 @@ and their right side may be a number. Adding integer lanes saturates. Keep width
 apart.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -82,6 +83,12 @@ _define_operator(operator.rshift, lambda b, v, x, y: b.ashr(x, y))
 
 
 @intrinsic
+def shifted_down(typing_context: Any, bits: Any, places: Any) -> Any:
+    """`bits >> places`, filling with zeros: for 64-bit lanes most CPUs have this as one instruction, but not `>>`."""
+    return bits(bits, places), _lanewise(lambda b, v, x, y: b.lshr(x, y))
+
+
+@intrinsic
 def lesser(typing_context: Any, left: Any, right: Any) -> Any:
     return left(left, right), _lanewise(lambda b, v, x, y: b.select(_less(b, v, x, y), x, y))
 
@@ -145,15 +152,14 @@ def least(typing_context: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def keep_lanes(typing_context: Any, vector: Any, bits: Any, otherwise: Any) -> Any:
-    """The lanes whose bit is set, with `otherwise` in the rest."""
+def lanes_below(typing_context: Any, vector: Any, limit: Any) -> Any:
+    """A bit for each lane, of at most 64, that is less than a number."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        mask = builder.trunc(arguments[1], ir.IntType(vector.lanes))
-        mask = builder.bitcast(mask, ir.VectorType(ir.IntType(1), vector.lanes))
-        return builder.select(mask, arguments[0], _as_vector(context, builder, arguments[2], otherwise, vector))
+        mask = _less(builder, vector, arguments[0], _as_vector(context, builder, arguments[1], limit, vector))
+        return builder.zext(builder.bitcast(mask, ir.IntType(vector.lanes)), ir.IntType(64))
 
-    return vector(vector, types.int64, otherwise), generate
+    return types.int64(vector, limit), generate
 
 
 @intrinsic
@@ -183,6 +189,45 @@ def total(typing_context: Any, vector: Any) -> Any:
         return builder.extract_element(running, _INDEX(0))
 
     return vector.element(vector), generate
+
+
+@intrinsic
+def dot(typing_context: Any, left: Any, right: Any) -> Any:
+    """The sum of the products of 16-bit lanes, modulo 2**32."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        products = builder.mul(*(builder.sext(each, ir.VectorType(_INDEX, left.lanes)) for each in arguments))
+        return builder.sext(_llvm(builder, "vector.reduce.add", _INDEX, products), ir.IntType(64))
+
+    return types.int64(left, right), generate
+
+
+@intrinsic
+def to_whole(typing_context: Any, vector: Any) -> Any:
+    """Float lanes as 16-bit integers, cut towards 0. They must be in range."""
+    whole = VectorType(types.int16, vector.lanes)
+    return whole(vector), lambda context, builder, _, given: builder.fptosi(given[0], context.get_value_type(whole))
+
+
+@intrinsic
+def to_float(typing_context: Any, vector: Any) -> Any:
+    real = VectorType(types.float32, vector.lanes)
+    return real(vector), lambda context, builder, _, given: builder.sitofp(given[0], context.get_value_type(real))
+
+
+@intrinsic
+def least_around(typing_context: Any, vector: Any) -> Any:
+    """For lanes that are a square's rows end to end, the least of each and its eight neighbours."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values, lanes = arguments[0], range(vector.lanes)
+        for step in (math.isqrt(vector.lanes), 1):
+            ends = (list(lanes[:step]) + list(lanes[:-step]), list(lanes[step:]) + list(lanes[-step:]))
+            for beside in [_pick(builder, values, order) for order in ends]:
+                values = _llvm(builder, "smin", values.type, values, beside)
+        return values
+
+    return vector(vector), generate
 
 
 def _run_pointer(context: Any, builder: Any, array_type: Any, array: Any, start: Any, lanes: int) -> Any:

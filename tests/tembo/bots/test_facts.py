@@ -7,13 +7,21 @@ from itertools import pairwise, permutations, product
 import numpy as np
 import pytest
 
+from tembo_sim.engine.match import Match
 from tembo_sim.engine.pointers import aligned_zeros
 from tembo_sim.games.tembo.bots.skilled import DESK
-from tembo_sim.games.tembo.bots.terrain import FAR
-from tembo_sim.games.tembo.grid import DESTINATION_AREA, DESTINATION_FACE, START_AREA, TERRAIN_LETTERS, coordinates
+from tembo_sim.games.tembo.bots.terrain import FAR, NO_WALK
+from tembo_sim.games.tembo.grid import (
+    DESTINATION_AREA,
+    DESTINATION_FACE,
+    ROW_STEP,
+    START_AREA,
+    TERRAIN_LETTERS,
+    coordinates,
+)
 from tembo_sim.games.tembo.notation import move_parts
-from tembo_sim.games.tembo.state import LION_CARD, ROUGH_COST
-from tests.tembo.bots.positions import judged, positions
+from tembo_sim.games.tembo.state import ACTING, LION_CARD, ROUGH_COST
+from tests.tembo.bots.positions import TEMBO, judged, positions
 
 pytestmark = pytest.mark.bounds
 
@@ -91,8 +99,7 @@ def test_a_lion_card_takes_the_elephants_that_a_placement_exposes():
     assert len(losses) > 3
 
 
-def slow_way(position):
-    """Dijkstra's search from each goal, and then every order of the landmarks."""
+def costs_and_goals(position):
     tables, state = position.match.tables[0], position.state[0]
     price = {"w": 3, "x": 3 + int(state["terms"][ROUGH_COST])}
     costs, goals = {coordinates(tables["start_cell"]): 4}, {}
@@ -107,6 +114,17 @@ def slow_way(position):
                 costs[cell] = price.get(letter, 4)
             if letter == "L" and not state["visited"] >> area // 4 & 1:
                 goals.setdefault(area // 4, []).append(cell)
+    return costs, goals
+
+
+def herd_cells(position):
+    state = position.state[0]
+    return [coordinates(cell) for cell in [state["matriarch"], *state["herd"]["cell"][: state["herd_count"]]]]
+
+
+def slow_way(position):
+    """Dijkstra's search from each goal, and then every order of the landmarks."""
+    costs, goals = costs_and_goals(position)
 
     def walks_to(cells):
         found, waiting = {}, [(0, cell) for cell in cells]
@@ -120,7 +138,7 @@ def slow_way(position):
         return found
 
     walks = {goal: walks_to(cells) for goal, cells in goals.items()}
-    goals["herd"] = [coordinates(cell) for cell in [state["matriarch"], *state["herd"]["cell"][: state["herd_count"]]]]
+    goals["herd"] = herd_cells(position)
     legs = {(a, b): min(walks[b].get(cell, FAR) for cell in goals[a]) for a in goals for b in walks}
     end = DESTINATION_AREA // 4
     tours = (["herd", *order, end] for order in permutations(walks.keys() - {end}))
@@ -130,6 +148,38 @@ def slow_way(position):
 def test_the_way_left_is_the_cheapest_tour():
     for position in some_positions()[::5]:
         assert judged(position)[0]["survey"]["way"] == slow_way(position)
+
+
+def test_walks_from_the_herd_are_the_cheapest_of_eleven_steps_in_their_square():
+    for position in [each for each in some_positions() if each.state[0]["phase"] == ACTING][::9]:
+        walks = judged(position)[0]["survey"]["walks"]
+        left, top = coordinates(walks["top"] * ROW_STEP + walks["left"])
+        square = list(product(range(top, top + 16), range(left, left + 15)))
+        costs = {(x, y): cost for (x, y), cost in costs_and_goals(position)[0].items() if (y, x) in square}
+        best = {cell: 0 for cell in herd_cells(position) if cell in costs}
+        for _ in range(11):
+            for (x, y), walk in list(best.items()):
+                for beside in costs.keys() & set(product(range(x - 1, x + 2), range(y - 1, y + 2))):
+                    best[beside] = min(best.get(beside, FAR), walk + costs[beside])
+        assert walks["walk"].reshape(16, 16)[:, :15].ravel().tolist() == [best.get((x, y), NO_WALK) for y, x in square]
+
+
+@pytest.mark.parametrize(
+    ("landmark", "fits"),
+    [
+        (".L./.L./.L.", {"three_up": 2, "pair_up": 1, "corner": 0, "three_across": 0, "slash": 0}),
+        ("LLo/Lxo/..o", {"three_up": 0, "pair_up": 1, "corner": 2, "three_across": 1, "slash": 1}),
+    ],
+)
+def test_a_card_fits_the_landmark_ahead_by_the_purple_that_it_could_cover(landmark, fits):
+    published = TEMBO.default_components()
+    boards = {name: board.model_copy(update={"landmark": landmark}) for name, board in published.boards.items()}
+    settings = {"layout": [[name, 0] for name in boards], "players": 4, "facing": list("NNNN")}
+    position = Match(TEMBO, TEMBO.setup(published.model_copy(update={"boards": boards}), **settings)).deal(1, 0)
+    rated = judged(position)[0]["survey"]["cards"]["fit"]
+    found = {published.cards[card].footprint: rated[card] for card in position.state[0]["hand"][:, :3].flat}
+    assert {name: found[name] for name in found.keys() & fits} == {name: fits[name] for name in found.keys() & fits}
+    assert len(found.keys() & fits) >= 4
 
 
 def test_a_used_desk_gives_the_same_scores_as_a_new_one():

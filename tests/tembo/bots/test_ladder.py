@@ -5,11 +5,14 @@ import pytest
 
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.components import HouseRule
+from tembo_sim.games.tembo.moves import ORIENT
 from tembo_sim.games.tembo.notation import move_parts
 from tests.tembo.bots.positions import TEMBO, VARIED, play
 
 CAMPAIGN = builtin_game("tembo-campaign")
 QUICK_SEARCH = {"simulations": 8, "horizon": 2}
+QUICK_REHEARSAL = {"simulations": 400, "horizon": 3, "candidates": 4}
 
 
 def wins(policy, games, **settings):
@@ -37,6 +40,12 @@ def test_search_is_above_the_network_that_it_starts_from():
 def test_mistakes_are_a_dial():
     rates = [wins("skilled", 200, support=5, parameters={"mistakes": rate}).mean() for rate in (0, 0.15, 0.6)]
     assert rates[0] > rates[1] + 0.1 > rates[2] + 0.2
+
+
+def test_skilled_pays_to_turn_a_board_in_some_deals_only():
+    played = play("skilled", 60, journey="8", reorient=True)[1]
+    turned = sum(played.moves_of(deal)[0] >> 24 == ORIENT for deal in range(60))
+    assert 10 < turned < 55
 
 
 @pytest.mark.parametrize(("policy", "parameters"), [("skilled", {}), ("novice", {}), ("expert", QUICK_SEARCH)])
@@ -83,6 +92,15 @@ def test_a_warning_names_what_training_never_saw():
     assert "double_cost: 2 to 7, and this has 11" in caution
 
 
+def test_a_warning_names_only_the_house_rules_that_the_policy_cannot_foresee():
+    def cautions(**rule):
+        components = TEMBO.default_components().model_copy(update={"house_rules": (HouseRule(**rule),)})
+        return TEMBO.policy("skilled").cautions(TEMBO.setup(components), None, {})
+
+    assert cautions(when="double", effect="cost", amount=2) == cautions(when="setup", effect="gain_token") == []
+    assert "house rules that fire during play" in cautions(when="landmark", effect="calm_lions")[0]
+
+
 def test_a_fingerprint_follows_the_weights():
     skilled = TEMBO.policy("skilled")
     specs = [PolicySpec("skilled", {"weights": "a.npz"}, {"weights": content}) for content in (b"one", b"other")]
@@ -91,9 +109,9 @@ def test_a_fingerprint_follows_the_weights():
 
 DIGESTS = {
     "random": "ec2a9a01b02a9779",
-    "novice": "4e357f8142e706d2",
-    "skilled": "373fa38e050bf410",
-    "expert": "321f853d8642dc91",
+    "novice": "9939c13ab271054c",
+    "skilled": "e412e5f5b1b96c38",
+    "expert": "a740e23a89838765",
 }
 
 
@@ -102,6 +120,6 @@ DIGESTS = {
 @pytest.mark.parametrize("policy", DIGESTS)
 def test_fixed_seeds_give_the_same_moves_on_every_cpu(policy):
     """A speed-up must not move these. A change to the rules, the weights or a policy's choices does."""
-    games, parameters = (2, QUICK_SEARCH) if policy == "expert" else (25, {})
+    games, parameters = (1, QUICK_REHEARSAL) if policy == "expert" else (25, {})
     moves = [play(policy, games, parameters=parameters, **settings)[1].moves for settings in VARIED]
     assert hashlib.sha256(np.concatenate(moves).astype("<i4").tobytes()).hexdigest()[:16] == DIGESTS[policy]

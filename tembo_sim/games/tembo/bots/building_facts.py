@@ -6,7 +6,8 @@ from tembo_sim.engine.pointers import record_dtype
 from tembo_sim.engine.stack import local_record
 from tembo_sim.engine.vectors import filled, lesser, load, store, where_less
 from tembo_sim.games.tembo.bots.facts import bounded
-from tembo_sim.games.tembo.bots.prospects import MIDDLE, find_food, frame_scene
+from tembo_sim.games.tembo.bots.herd_walks import walk_to
+from tembo_sim.games.tembo.bots.prospects import MIDDLE, best_step, cover_in_scene, find_food, frame_scene, in_scene
 from tembo_sim.games.tembo.bots.shared_facts import note_card, note_lions, note_next, note_second, note_steps
 from tembo_sim.games.tembo.bots.survey import PATCH_LANES
 from tembo_sim.games.tembo.bots.terrain import (
@@ -16,7 +17,8 @@ from tembo_sim.games.tembo.bots.terrain import (
     spot_cell,
 )
 from tembo_sim.games.tembo.grid import COLOUR_COUNT, ROW_STEP, card_face
-from tembo_sim.games.tembo.state import ALL, OTHER, TAKE
+from tembo_sim.games.tembo.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.state import ALL, OTHER, STEP_BONUS, TAKE
 
 # A patch's lanes: walks that count the cell's own cost, from the herd, to the end, and to the next two goals.
 _FROM_HERD, _TO_END, _TO_GOAL, _TO_ONWARD = range(4)
@@ -45,7 +47,7 @@ def _study_area(tables: Record, survey: Record, area: int) -> None:
         for column in range(5):
             cell, place = tables.area_cell[area] + (line - 1) * ROW_STEP + column - 1, 5 * line + column
             store(patch.walks, place, FAR)
-            patch.walks[place, _FROM_HERD] = survey.from_herd[cell, 0]
+            patch.walks[place, _FROM_HERD] = walk_to(survey.walks, cell)
             patch.walks[place, _TO_END] = (
                 FAR if terrain.way[cell] == FAR else min(FAR, terrain.way[cell] + terrain.cost[cell])
             )
@@ -83,12 +85,6 @@ def _walk_face(view: Record, survey: Record, area: int, face: Record, patch: Rec
     _relax(patch, -1)
     _relax(patch, 1)
     _relax(patch, -1)
-
-
-@kernel
-def _in_scene(spots: int) -> int:
-    """An area's spots, in a scene that is centred on it."""
-    return (spots & 7 | (spots & 56) << 5 | (spots & 448) << 10) << MIDDLE - 9
 
 
 @kernel
@@ -141,17 +137,16 @@ def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int
 @kernel
 def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: int, facts: Record) -> None:
     bonus = view.bonus[area]
-    facts.bonus = 1 + bonus if tables.players > 1 else 0
-    facts.team_gain = 0
-    for seat in range(tables.players):
-        gained = _bonus_gain(tables, view, bonus, chosen, seat)
-        facts.team_gain += gained
-        if seat == view.seat:
-            facts.rested_after = view.rested[seat] + gained
-        if seat == survey.followers[0].seat:
-            facts.next_rested = view.rested[seat] + gained
-        if seat == survey.followers[1].seat:
-            facts.second_rested = view.rested[seat] + gained
+    outcome, known = survey.bonuses[MAX_PLAYERS * bonus + chosen], 1 << MAX_PLAYERS * bonus + chosen
+    if not survey.bonuses_known & known:
+        survey.bonuses_known |= known
+        outcome.team_gain = 0
+        for seat in range(tables.players):
+            outcome.rested[seat] = view.rested[seat] + _bonus_gain(tables, view, bonus, chosen, seat)
+            outcome.team_gain += outcome.rested[seat] - view.rested[seat]
+    facts.bonus, facts.team_gain = 1 + bonus if tables.players > 1 else 0, outcome.team_gain
+    facts.rested_after, facts.next_rested = outcome.rested[view.seat], outcome.rested[survey.followers[0].seat]
+    facts.second_rested = outcome.rested[survey.followers[1].seat]
 
 
 @kernel
@@ -162,17 +157,17 @@ def _most_rested(tables: Record, view: Record, bonus: int, seat: int) -> int:
 
 @kernel
 def _lay_in_scene(view: Record, face: Record, scene: Record) -> None:
-    scene.empty |= _in_scene(face.spaces)
-    scene.rough |= _in_scene(face.rough)
-    scene.water |= _in_scene(face.water)
+    scene.empty |= in_scene(face.spaces)
+    scene.rough |= in_scene(face.rough)
+    scene.water |= in_scene(face.water)
     for colour in range(COLOUR_COUNT):
-        scene.trees[colour] |= _in_scene(face.trees[colour])
+        scene.trees[colour] |= in_scene(face.trees[colour])
     find_food(view, scene, view.standees)
 
 
 @kernel
 def matters_to_walk(tables: Record, survey: Record, area: int) -> bool:
-    site, distance = survey.sites[area], survey.from_herd[spot_cell(tables, area, 4), 0]
+    site, distance = survey.sites[area], walk_to(survey.walks, spot_cell(tables, area, 4))
     is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
     is_ahead = site.detour <= _CLOSE_TO_ROUTE and distance <= _AHEAD_RANGE
     return is_ahead or is_onward or (site.is_beside_herd and site.detour <= _BESIDE_RANGE)
@@ -192,13 +187,16 @@ def describe_build(
         return
     note_lions(tables, view, area, facts)
     facts.rough = bit_count(face.rough)
+    facts.rival_tree = survey.cards[card].colours & survey.route.colours_soon != 0
     if site.is_beside_herd:
         frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
     way = _note_crossing(tables, view, survey, area, face, facts)
-    facts.room = bit_count(_in_scene(face.spaces) & scene.near) * site.is_beside_herd
+    facts.room = bit_count(in_scene(face.spaces) & scene.near) * site.is_beside_herd
     if facts.room > 0:
         _lay_in_scene(view, face, scene)
         note_steps(scene, way, facts)
+        if view.bonus[area] == STEP_BONUS and tables.players > 1 and facts.rested_after > 0:
+            way = cover_in_scene(scene, best_step(scene, way), way)
         # As if the bonus favoured each follower in turn, so that one description serves every choice of seat.
         bonus, following, second = view.bonus[area], survey.followers[0].seat, survey.followers[1].seat
         chosen = note_next(survey, _most_rested(tables, view, bonus, following), card, way, facts)

@@ -6,10 +6,12 @@ from typing import Any
 from tembo_sim.engine.settings import Setup
 from tembo_sim.games.tembo.components import Components
 from tembo_sim.games.tembo.map_checks import slot_count
+from tembo_sim.games.tembo.remembering import once_per_components
 
 _ADVICE = "so it may play worse than people would. `tembo-sim train` refits it to an experiment."
 
 
+@once_per_components
 def _card_measures(components: Components) -> dict[str, list[int]]:
     cards = components.cards
     return {
@@ -19,12 +21,11 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
         "water spaces on a card": [card.face.count("w") for card in cards],
         "spaces in a footprint": [components.footprints[card.footprint].count("#") for card in cards],
         "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
-        "house rules": [len(components.house_rules)],
+        # The policy sees what a cost or a set-up rule does, but meets any other unawares.
+        "house rules that fire during play": [
+            sum(rule.effect != "cost" and rule.when != "setup" for rule in components.house_rules)
+        ],
     }
-
-
-# By identity, because a sweep's cells share one Components object, and holding it here keeps its id its own.
-_last_measured: list[tuple[Components, dict[str, list[int]]]] = []
 
 
 def _measures(setup: Setup) -> Iterator[tuple[str, int]]:
@@ -34,9 +35,7 @@ def _measures(setup: Setup) -> Iterator[tuple[str, int]]:
     yield f"elephants with players = {values['players']}", values["elephants"]
     if "journey" in values:
         yield "boards on the map", slot_count(components.journeys[values["journey"]])
-    if not _last_measured or _last_measured[0][0] is not components:
-        _last_measured[:] = [(components, _card_measures(components))]
-    for name, counts in _last_measured[0][1].items():
+    for name, counts in _card_measures(components).items():
         yield from ((name, min(counts)), (name, max(counts)))
 
 

@@ -1,172 +1,103 @@
-"""`expert`: race the best-scored moves against reshuffled decks, dropping each as it falls behind.
+"""`expert`: a race of `skilled`'s best moves, in two heats with a rehearsal between them.
 
-Every move meets the same decks, so luck cancels between them. A trial plays on as `skilled` for a few cards, and
-follows what the value network says along the way.
+A trial plays on as `skilled`, which undervalues a move that needs a sequel that `skilled` would miss. So the rehearsal
+plays through the next few decisions after each finalist, with a quick race at each, and the final follows its lessons.
 """
 
-import math
+import numpy as np
 
 from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.player import is_stopping
 from tembo_sim.engine.pointers import address_of, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.rules import (
-    BOUND_RULES,
-    apply_move,
-    drop_restricted,
-    list_moves,
-    observe_state,
-    sample_state,
-)
+from tembo_sim.engine.rules import BOUND_RULES, apply_move, observe_state, sample_state
 from tembo_sim.engine.streams import next_random
-from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
-from tembo_sim.games.tembo.bots.skilled import DESK, JUDGE, judge_moves
-from tembo_sim.games.tembo.bots.worth import worth_of_win
-from tembo_sim.games.tembo.state import ACTING, MOVES, OVER, STATE, STATE_SIZE, WON
+from tembo_sim.games.tembo.bots.lessons import MOST_LESSONS, UNKNOWN, USUAL_MOVE, add_lesson, find_lesson, path_after
+from tembo_sim.games.tembo.bots.race import HEAT, RACE, discount_trials, enter_moves, plan_heat, run_heat
+from tembo_sim.games.tembo.bots.skilled import JUDGE
+from tembo_sim.games.tembo.bots.trials import SANDBOX, list_allowed, next_move
+from tembo_sim.games.tembo.state import MOVES, OVER, STATE, STATE_SIZE
 
-MOST_CANDIDATES = 32
-_RULES_SIZE = BOUND_RULES.itemsize
-
-# How the race is run. Values are chances of winning.
-TUNING = {
-    "score_range": 35.0,  # a move that scores this far below the best is not tried
-    "trust": 0.006,  # what a point of score adds to a move's total, which counts for less as trials add up
-    "confidence": 1.3,  # standard errors by which a move must trail to be dropped early
-    "indifference": 0.002,  # a difference too small to be worth finding
-    "usual_variance": 0.08,  # of a difference between two moves in one deck, as a share of value * (1 - value)
-    "last_weight": 0.3,  # how much a change of value at the horizon counts; one in the first half counts in full
-}
-_USUAL_TRIALS = 3  # what `usual_variance` weighs against the trials made
+_RULES_SIZE, _JUDGE_SIZE = BOUND_RULES.itemsize, JUDGE.itemsize
+_LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
+_FINALISTS, _QUICK_CANDIDATES = 3, 6
+_REHEARSALS, _REHEARSAL_DEPTH = 2, 4  # decks, and decisions after each finalist
+assert _REHEARSALS * _FINALISTS * _REHEARSAL_DEPTH <= MOST_LESSONS
+_FIRST_HEAT_SHARE = 0.5  # what its trials count for once there are lessons that they did not follow
 
 SEARCH = record_dtype(
     ("judge", JUDGE),
-    ("rules", BOUND_RULES),  # Tembo's own, even in a campaign
-    *((name, "i8") for name in ("simulations", "horizon", "candidates")),
-    *((name, "f8") for name in TUNING),
-)
-
-_CANDIDATE = record_dtype(
-    *((name, "i8") for name in ("index", "number")),  # in the list of legal moves, and in `squares`
-    *((name, "f8") for name in ("total", "head_start", "latest")),
-)
-SEARCH_DESK = record_dtype(
-    ("desk", DESK),
     ("rules", BOUND_RULES),
-    *((name, STATE) for name in ("world", "state", "seen")),
-    ("moves", MOVES),
-    ("candidates", _CANDIDATE, (MOST_CANDIDATES + 1,)),  # best first, then a spare
-    ("squares", "f8", (MOST_CANDIDATES, MOST_CANDIDATES)),  # sums of the squared differences between two moves
+    *((name, HEAT) for name in ("first", "quick", "final")),
+    *((name, "i8") for name in ("candidates", "rehearsal_simulations")),
+)
+
+SEARCH_DESK = record_dtype(
+    ("box", SANDBOX),
+    *((name, RACE) for name in ("race", "quick")),
+    *((name, STATE) for name in ("stage", "stage_seen")),  # the rehearsal's position
+    ("stage_moves", MOVES),
+    ("rehearsal_left", "i8"),  # trials
 )
 
 
-@kernel
-def _rise(candidates: Record, place: int) -> None:
-    """Move the candidate at `place` up past those with a lower total."""
-    spare = MOST_CANDIDATES
-    while place > 0 and candidates[place].total > candidates[place - 1].total:
-        candidates[spare] = candidates[place]
-        candidates[place] = candidates[place - 1]
-        candidates[place - 1] = candidates[spare]
-        place -= 1
+def plan_search(simulations: int, horizon: int, candidates: int) -> np.ndarray:
+    """A SEARCH record that shares out the budget. Its judge and rules are left to fill."""
+    search, first, rehearsal = np.zeros(1, SEARCH), 0, 0
+    if simulations >= _LEAST_TO_REHEARSE:
+        first, rehearsal = simulations // 6, 5 * simulations // 12
+    search["first"] = plan_heat(first, 4 * horizon // 5, _FINALISTS, confidence=2.0, indifference=0.015)
+    search["quick"] = plan_heat(rehearsal // 15, 3 * horizon // 5, 1, confidence=1.3, indifference=0.03)
+    search["final"] = plan_heat(simulations - first - rehearsal, horizon, 1, confidence=1.7, indifference=0.012)
+    search["candidates"], search["rehearsal_simulations"] = max(2, min(candidates, 3 * simulations // 8)), rehearsal
+    return search
 
 
 @kernel
-def _pick_candidates(search: Record, work: Record, best: int) -> int:
-    desk, count = work.desk, 0
-    most = min(search.candidates, max(2, search.simulations // 4))
-    for place in range(desk.shortlist.count):
-        behind = desk.scores[best] - desk.scores[place]
-        total = -search.trust * behind
-        if behind <= search.score_range and (count < most or total > work.candidates[count - 1].total):
-            count = min(count + 1, most)
-            candidate = work.candidates[count - 1]
-            candidate.index, candidate.total, candidate.head_start = desk.shortlist.index[place], total, total
-            _rise(work.candidates, count - 1)
-    for number in range(count):
-        work.candidates[number].number = number
-        for other in range(count):
-            work.squares[number, other] = 0
-    return count
+def _learn_lesson(tables: Record, search: Record, work: Record, player: Record, path: int) -> None:
+    box, quick = work.box, work.quick
+    observe_state(box.rules, work.stage, work.stage.seat, work.stage_seen)
+    list_allowed(box, work.stage, work.stage_moves)
+    enter_moves(tables, box, work.stage_seen, work.stage_moves, path, _QUICK_CANDIDATES, quick)
+    run_heat(tables, box, work.stage_seen, player, search.quick, quick)
+    winner = quick.candidates[0]
+    add_lesson(box.lessons, path, winner.move if winner.behind > 0 else USUAL_MOVE, winner.behind)
+    work.rehearsal_left -= quick.spent
 
 
 @kernel
-def _judge_trial(tables: Record, search: Record, work: Record, never: int) -> int:
-    """`skilled`'s move in the trial's position, whose inputs stay on the desk."""
-    state, rules = work.state, work.rules
-    list_moves(rules, state, work.moves)
-    if never:
-        drop_restricted(rules, state, work.moves, never)
-    seen = state  # the networks never read the deck's order, so only hidden hands need a view
-    if not tables.table_talk:
-        seen = work.seen
-        observe_state(rules, state, state.seat, seen)
-    return work.moves.code[work.desk.shortlist.index[judge_moves(search.judge, tables, seen, work.moves, work.desk)]]
+def _rehearse_move(tables: Record, search: Record, work: Record, player: Record, move: int) -> None:
+    box, stage, path = work.box, work.stage, work.race.path
+    copy_bytes(stage, work.race.world, STATE_SIZE)
+    for _ in range(_REHEARSAL_DEPTH):
+        apply_move(box.rules, stage, move)
+        if stage.phase == OVER or work.rehearsal_left < search.quick.simulations:
+            return
+        path = path_after(path, move, stage)
+        if find_lesson(box.lessons, path) == UNKNOWN:
+            _learn_lesson(tables, search, work, player, path)
+        move = next_move(tables, box, stage, find_lesson(box.lessons, path))
 
 
 @kernel
-def _trial(tables: Record, search: Record, work: Record, move: int, never: int) -> float:
-    """What comes of a move in the world that was sampled. Fading out the last changes smooths the network's errors."""
-    state, weights = work.state, record_at(WEIGHTS, search.judge.weights)
-    copy_bytes(state, work.world, STATE_SIZE)
-    start, estimate, value, weight = state.cards_drawn + 0, 0.0, 0.0, 1.0
-    while True:
-        apply_move(work.rules, state, move)
-        if state.phase == OVER:
-            final = worth_of_win(tables, state, work.desk.thrift != 0) if state.outcome == WON else 0.0
-            return estimate + weight * (final - value)
-        move = _judge_trial(tables, search, work, never)
-        drawn = state.cards_drawn - start
-        if 2 * drawn >= search.horizon and state.phase == ACTING:
-            latest = value_position(weights, work.desk.inputs)
-            estimate, value = estimate + weight * (latest - value), latest
-            if drawn >= search.horizon:
-                return estimate
-            weight = 1 - (1 - search.last_weight) * min(1.0, 2 * (drawn + 1) / search.horizon - 1)
-
-
-@kernel
-def _try_all(tables: Record, view: Record, moves: Record, player: Record, count: int) -> None:
-    search, work = record_at(SEARCH, player.parameters), record_at(SEARCH_DESK, player.scratch)
-    sample_state(work.rules, view, next_random(player), work.world)
-    for place in range(count):
-        one = work.candidates[place]
-        one.latest = _trial(tables, search, work, moves.code[one.index], player.never)
-        one.total += one.latest
-        for earlier in range(place):
-            other = work.candidates[earlier]
-            square = (one.latest - other.latest) * (one.latest - other.latest)
-            work.squares[one.number, other.number] += square
-            work.squares[other.number, one.number] += square
-    for place in range(1, count):
-        _rise(work.candidates, place)
-
-
-@kernel
-def _drop_stragglers(search: Record, work: Record, count: int, decks: int, usual: float) -> int:
-    leader, kept = work.candidates[0], 1
-    for place in range(1, count):
-        other = work.candidates[place]
-        lead = (leader.total - other.total) / decks
-        measured = lead - (leader.head_start - other.head_start) / decks
-        spread = max(0.0, work.squares[leader.number, other.number] - decks * measured * measured)
-        variance = (spread + _USUAL_TRIALS * usual) / (decks - 1 + _USUAL_TRIALS)
-        if lead + search.indifference <= search.confidence * math.sqrt(variance / decks):
-            work.candidates[kept] = other
-            kept += 1
-    return kept
+def _rehearse(tables: Record, view: Record, search: Record, work: Record, player: Record) -> None:
+    race, work.rehearsal_left = work.race, search.rehearsal_simulations
+    for _ in range(_REHEARSALS):
+        sample_state(work.box.rules, view, next_random(player), race.world)
+        for place in range(race.count):
+            _rehearse_move(tables, search, work, player, race.candidates[place].move)
+    discount_trials(race, _FIRST_HEAT_SHARE)
 
 
 @kernel
 def choose_expert(tables: Record, view: Record, moves: Record, player: Record) -> int:
     search, work = record_at(SEARCH, player.parameters), record_at(SEARCH_DESK, player.scratch)
-    copy_bytes(work.rules, search.rules, _RULES_SIZE)
-    work.rules.tables = address_of(tables)
-    count = entered = _pick_candidates(search, work, judge_moves(search.judge, tables, view, moves, work.desk))
-    value = value_position(record_at(WEIGHTS, search.judge.weights), work.desk.inputs)
-    decks = spent = 0
-    while count > 1 and (decks == 0 or spent + count <= search.simulations) and not is_stopping(player):
-        _try_all(tables, view, moves, player, count)
-        decks, spent = decks + 1, spent + count
-        count = _drop_stragglers(search, work, count, decks, search.usual_variance * value * (1 - value))
-        # However close the race, the field narrows as the budget runs out.
-        count = min(count, max(2, entered - entered * spent // search.simulations))
-    return work.candidates[0].index
+    box, race = work.box, work.race
+    copy_bytes(box.judge, search.judge, _JUDGE_SIZE)
+    copy_bytes(box.rules, search.rules, _RULES_SIZE)
+    box.rules.tables, box.never, box.lessons.count = address_of(tables), player.never, 0
+    enter_moves(tables, box, view, moves, 0, search.candidates, race)
+    if search.rehearsal_simulations > 0:
+        run_heat(tables, box, view, player, search.first, race)
+        if race.count > 1 and (tables.table_talk or tables.players == 1):  # no lesson holds for unknown hands
+            _rehearse(tables, view, search, work, player)
+    run_heat(tables, box, view, player, search.final, race)
+    return race.candidates[0].index

@@ -79,6 +79,17 @@ FACT_LIST = (
     Fact("second_best", "as next_best, for the player after that", 0, 1),
     Fact("both_best", "next_best and second_best together", 0, 2),
     Fact("closing", "how much nearer to the Matriarch two Lion cards would bring both lions", -8),
+    Fact("card_fit", "purple spaces past the first that the card given up could cover at the landmark ahead"),
+    Fact("kept_fit", "as card_fit, for the best of the cards kept"),
+    Fact("kept_tree", "as card_tree, for the best of the cards kept"),
+    Fact("kept_stride", "as card_stride, for the best of the cards kept"),
+    Fact("food_ahead", "as food_near, but only those that are not behind the herd"),
+    Fact("later_food", "as food_ahead, of trees whose standee lies down"),
+    Fact("water_ahead", "as food_ahead, of water"),
+    Fact("frontage", "unbuilt cells ahead that the herd would touch"),
+    Fact("rival_tree", "1 if a tree of the card's colour already stands on the route ahead"),
+    Fact("refuge_peril", "the peril if the Matriarch were then called to the move's area"),
+    Fact("refuge_closing", "how near to her there two Lion cards would bring both lions"),
 )
 FACT_COUNT = len(FACT_LIST)
 DOUBLE_KIND = 13

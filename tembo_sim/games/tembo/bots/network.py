@@ -7,11 +7,11 @@ that scores moves. A move adds to that bias one row of weights for each of its f
 import math
 from typing import Any
 
-from tembo_sim.engine.bits import lowest_bit
+from tembo_sim.engine.bits import bit_count, lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import address_of, record_at, record_dtype
 from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.vectors import Vector, greater, lesser, load, nonzero_lanes, store, total
+from tembo_sim.engine.vectors import Vector, dot, greater, lesser, load, nonzero_lanes, store, to_float, to_whole, total
 from tembo_sim.games.tembo.bots.facts import FACT_COUNT, FACT_LANES, FACT_VECTOR, FAMILIES, LEVELS
 from tembo_sim.games.tembo.bots.inputs import INPUT_COUNT
 
@@ -19,6 +19,8 @@ POSITION_UNITS = 64
 MOVE_UNITS = 64
 KINDS = 16
 VALUE_UNITS, VALUE_TOP_UNITS = 256, 64
+UNIT = 1024  # the move layer's 1, since it works in 16-bit integers
+MOST_WHOLE = 2**15 - 1
 FACT_ROWS = FAMILIES * FACT_COUNT * LEVELS
 
 # Each dense layer has one row more than it has inputs: its bias.
@@ -27,7 +29,7 @@ WEIGHTS = record_dtype(
     ("to_bias", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
     ("to_output", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
     ("to_kind", "f4", (POSITION_UNITS + 1, KINDS)),
-    ("facts", "f4", (FACT_ROWS, MOVE_UNITS)),
+    ("facts", "i2", (FACT_ROWS, MOVE_UNITS)),
     ("value", "f4", (INPUT_COUNT + 1, VALUE_UNITS)),
     ("value_top", "f4", (VALUE_UNITS + 1, VALUE_TOP_UNITS)),
     ("value_out", "f4", (VALUE_TOP_UNITS,)),
@@ -36,7 +38,7 @@ WEIGHTS = record_dtype(
 )
 
 # What the position makes of the layer that scores moves.
-STANCE = record_dtype(("bias", "f4", (MOVE_UNITS,)), ("output", "f4", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
+STANCE = record_dtype(("bias", "i2", (MOVE_UNITS,)), ("output", "i2", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
     ("position", "f4", (POSITION_UNITS,)),
@@ -63,6 +65,11 @@ def _dense(weights: Any, values: Any, count: int, live: Any, used: int) -> Vecto
     return sums
 
 
+@inline_kernel
+def _in_units(values: Vector) -> Vector:
+    return to_whole(greater(lesser(values * UNIT, MOST_WHOLE), -MOST_WHOLE))
+
+
 @kernel
 def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
@@ -73,8 +80,8 @@ def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
         greater(_dense(weights.position, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0),
     )
     used = _list_live(units, POSITION_UNITS, live)
-    store(stance.bias, (), _dense(weights.to_bias, units, POSITION_UNITS, live, used))
-    store(stance.output, (), _dense(weights.to_output, units, POSITION_UNITS, live, used))
+    store(stance.bias, (), _in_units(_dense(weights.to_bias, units, POSITION_UNITS, live, used)))
+    store(stance.output, (), _in_units(_dense(weights.to_output, units, POSITION_UNITS, live, used)))
     store(stance.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
 
 
@@ -88,19 +95,39 @@ def find_rows(weights: Record, family: int, facts: Record, rows: Record) -> int:
 
 
 @inline_kernel
-def move_units(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
+def _sum_rows(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
     sums = load(stance.bias, ())
     while used:
         sums = sums + load(weights.facts, rows.lanes[lowest_bit(used)])
         used &= used - 1
-    return greater(sums, 0)
+    return sums
 
 
-@kernel
-def score_move(weights: Record, stance: Record, family: int, facts: Record) -> float:
-    rows = local_record(FACT_VECTOR)
-    units = move_units(weights, stance, rows, find_rows(weights, family, facts, rows))
-    return total(units * load(stance.output, ())) + stance.kind[facts.kind]
+@inline_kernel
+def move_units(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
+    return to_float(greater(_sum_rows(weights, stance, rows, used), 0)) * (1 / UNIT)
+
+
+@inline_kernel
+def score_moves(weights: Record, stance: Record, shortlist: Record, scores: Any) -> int:
+    """Returns the best one's place. A move that is much like the last starts from that one's sums."""
+    rows, last = local_record(FACT_VECTOR), local_record(FACT_VECTOR)
+    store(last.lanes, (), -1)
+    sums, best, top = load(stance.bias, ()), 0, -math.inf
+    for place in range(shortlist.count):
+        facts = shortlist.facts[place]
+        used = find_rows(weights, shortlist.family[place], facts, rows)
+        changed = nonzero_lanes(load(rows.lanes, ()) - load(last.lanes, ())) & (1 << FACT_COUNT) - 1
+        if 2 * bit_count(changed) >= bit_count(used):
+            sums, changed = _sum_rows(weights, stance, rows, used), 0
+        while changed:
+            fact = lowest_bit(changed)
+            sums = sums - load(weights.facts, last.lanes[fact]) + load(weights.facts, rows.lanes[fact])
+            changed &= changed - 1
+        store(last.lanes, (), load(rows.lanes, ()))
+        scores[place] = dot(greater(sums, 0), load(stance.output, ())) / UNIT**2 + stance.kind[facts.kind]
+        best, top = place if scores[place] > top else best, max(top, scores[place])
+    return best
 
 
 @kernel
@@ -108,9 +135,8 @@ def value_position(weights: Record, inputs: Record) -> float:
     """From 0 to 1: about the chance that `skilled` wins from here."""
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
     units, live = hidden.value, hidden.live
-    store(
-        units, (), greater(_dense(weights.value, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0)
-    )
+    used = _list_live(values, INPUT_COUNT, live)
+    store(units, (), greater(_dense(weights.value, values, INPUT_COUNT, live, used), 0))
     top = greater(_dense(weights.value_top, units, VALUE_UNITS, live, _list_live(units, VALUE_UNITS, live)), 0)
     raw = float(total(top * load(weights.value_out, ())) + weights.value_bias[0])
     return 0.5 + 0.5 * raw / math.sqrt(1.0 + raw * raw)  # a sigmoid with no `exp`, which differs between CPUs

@@ -19,7 +19,7 @@ from tembo_sim.games.tembo.bots.prospects import (
 from tembo_sim.games.tembo.bots.shared_facts import note_lions, note_next, note_rested, note_second, note_steps
 from tembo_sim.games.tembo.bots.survey import elephants_among
 from tembo_sim.games.tembo.bots.terrain import DESTINATION_GOAL, GOAL_LANES, goal_costs
-from tembo_sim.games.tembo.bots.threats import foresee_lions
+from tembo_sim.games.tembo.bots.threats import foresee_lions, refuge_in
 from tembo_sim.games.tembo.grid import DESTINATION_AREA, PURPLE, TREE, WATER, area_of, bit_of, row_of, spot_of
 from tembo_sim.games.tembo.moves import SINGLE
 from tembo_sim.games.tembo.rules.herd import area_at, is_rough
@@ -141,6 +141,8 @@ def describe_placement(
     note_rested(view, survey, view.rested[view.seat] - facts.elephants + facts.team_gain, facts)
     note_lions(tables, view, area_at(tables, tip), facts)
     _note_exposure(tables, view, survey, shape, corner, price, areas, facts)
+    refuge = refuge_in(tables, view, survey, area_at(tables, tip))
+    facts.refuge_peril, facts.refuge_closing = refuge.peril, refuge.closing
 
     frame_scene(view, terrain, tip, scene)
     placed = 0
@@ -179,12 +181,11 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, facts
     facts.energy_after = max(3, 2 + view.energy + facts.energy - price) if survives else 1
     note_rested(view, survey, view.rested[view.seat] + facts.team_gain, facts)
     note_lions(tables, view, area, facts)
-    first, second, peril, closing = foresee_lions(tables, view, 1 << area, area)
-    toll = tables.players * tables.lion_toll
-    facts.exposed, facts.exposed_later = toll * (first != 0) - survey.exposed, toll * (second != 0)
+    refuge, toll = refuge_in(tables, view, survey, area), tables.players * tables.lion_toll
+    facts.exposed, facts.exposed_later = toll * refuge.is_struck - survey.exposed, toll * refuge.is_struck_later
     is_caught = moves and tables.caught_on_entry and both_lions_in(tables, view, area)
-    facts.peril = _WALKS_INTO_LIONS if is_caught else peril
-    facts.closing = closing - survey.closing
+    facts.peril = _WALKS_INTO_LIONS if is_caught else refuge.peril
+    facts.closing, facts.refuge_closing = refuge.closing - survey.closing, refuge.closing
 
     frame_scene(view, terrain, cell, scene)
     scene.empty = bit_window(terrain.spaces, row_of(scene.corner), bit_of(scene.corner)) & INSIDE & ~(1 << MIDDLE)
@@ -195,4 +196,5 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, facts
         _head_on(survey, reached)
     find_food(view, scene, view.standees_in_play)
     note_steps(scene, way, facts)
-    note_next(survey, facts.next_rested, NO_CARD, way, facts)
+    chosen = note_next(survey, facts.next_rested, NO_CARD, way, facts)
+    note_second(survey, facts.second_rested, NO_CARD, way, chosen, facts)

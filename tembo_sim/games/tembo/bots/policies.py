@@ -13,8 +13,9 @@ from tembo_sim.engine.pointers import aligned_zeros
 from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
 from tembo_sim.engine.settings import Setup
 from tembo_sim.games.tembo.bots.experience import unfamiliar
-from tembo_sim.games.tembo.bots.expert import MOST_CANDIDATES, SEARCH, SEARCH_DESK, TUNING, choose_expert
+from tembo_sim.games.tembo.bots.expert import SEARCH_DESK, choose_expert, plan_search
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
+from tembo_sim.games.tembo.bots.race import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, DESK, JUDGE_MOVES, choose_skilled, judge_with
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
@@ -110,9 +111,9 @@ class Skilled(BuiltinPolicy):
 
 
 class ExpertParameters(SkilledParameters):
-    simulations: int = Field(200, ge=1, le=100_000, description="trials for one decision, at most")
+    simulations: int = Field(600, ge=1, le=100_000, description="trials for one decision, at most")
     horizon: int = Field(10, ge=0, le=200, description="cards that a trial draws before the position is valued")
-    candidates: int = Field(12, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
+    candidates: int = Field(10, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
 
 
 class Expert(Skilled):
@@ -121,12 +122,8 @@ class Expert(Skilled):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         skilled = super().build(match, parameters, files)
-        search = np.zeros(1, SEARCH)
+        search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
         search["judge"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
-        for name in ("simulations", "horizon", "candidates"):
-            search[name] = getattr(parameters, name)
-        for name, number in TUNING.items():
-            search[name] = number
         return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_DESK.itemsize, refers_to=skilled)
 
     def scores(

@@ -9,7 +9,7 @@ from tembo_sim.engine.bits import bit_count, lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.pointers import address_of, copy_bytes, record_dtype
 from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.vectors import bit_window, filled, keep_lanes, least, load, nonzero_lanes, store
+from tembo_sim.engine.vectors import bit_window, filled, lanes_below, load, nonzero_lanes, shifted_down, store
 from tembo_sim.games.tembo.bots.terrain import FAR
 from tembo_sim.games.tembo.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.limits import MAX_HAND
@@ -19,6 +19,7 @@ from tembo_sim.games.tembo.state import MATRIARCH_CARD, RICH, ROUGH_COST
 
 RADIUS = 3
 INSIDE = 0x007F7F7F7F7F7F7F
+_OUTSIDE = 1 << 62  # a place whose way is FAR
 MIDDLE = 8 * RADIUS + RADIUS
 NO_CARD = -1
 _ENERGY_MERIT, _TREE_SPACE_MERIT, _PURPLE_MERIT, _WATER_MERIT = 6, 2, 5, 3
@@ -41,6 +42,7 @@ SCENE = record_dtype(
     *((name, "i8") for name in ("corner", "empty", "rough", "near", "purple", "water")),
     *((name, "i8", (COLOUR_COUNT,)) for name in ("trees", "energy")),
     ("food", "i8"),  # the empty spaces of trees that would yield energy
+    ("later_food", "i8"),  # and of those whose standee lies down
 )
 
 
@@ -81,6 +83,12 @@ def spread(cells: int) -> int:
 
 
 @kernel
+def in_scene(spots: int) -> int:
+    """An area's spots, in a scene that is centred on it."""
+    return (spots & 7 | (spots & 56) << 5 | (spots & 448) << 10) << MIDDLE - 9
+
+
+@kernel
 def place_in(scene: Record, cell: int) -> int:
     """A cell's bit, for a cell that lies in the scene."""
     return 8 * row_of(cell - scene.corner) + bit_of(cell - scene.corner)
@@ -104,6 +112,7 @@ def frame_scene(view: Record, terrain: Record, middle: int, scene: Record) -> No
     for colour in range(COLOUR_COUNT):
         scene.trees[colour] = bit_window(terrain.trees[colour].rows, top, left)
     _copy_window(scene.way, terrain.way, corner)
+    scene.way[lowest_bit(_OUTSIDE)] = FAR
 
 
 @inline_kernel
@@ -114,18 +123,40 @@ def _copy_window(target: Any, source: Any, corner: int) -> None:
 
 @kernel
 def find_food(view: Record, scene: Record, standees: int) -> None:
-    food = 0
+    food = every = 0
     for colour in range(COLOUR_COUNT):
+        every |= scene.trees[colour] * (view.standees_in_play >> colour & 1)
         yields = (standees >> colour & 1) * (view.terms[RICH + colour] > 0)
         scene.trees[colour] &= scene.empty * yields
         scene.energy[colour] = view.terms[RICH + colour]
         food |= scene.trees[colour]
-    scene.food = food
+    scene.food, scene.later_food = food, every & scene.empty & ~food
 
 
 @inline_kernel
 def best_way(scene: Record, cells: int) -> int:
-    return least(keep_lanes(load(scene.way, ()), cells, FAR))
+    way = FAR
+    while True:
+        for _ in range(3):  # most sets have no more, and a fixed count spares a branch
+            way = min(way, scene.way[lowest_bit(cells | _OUTSIDE)])
+            cells &= cells - 1
+        if cells == 0:
+            return way
+
+
+@inline_kernel
+def cells_within(scene: Record, way: int) -> int:
+    """Those with no more than this much way left."""
+    return lanes_below(load(scene.way, ()), min(way, FAR - 1) + 1) & INSIDE
+
+
+@kernel
+def cover_in_scene(scene: Record, cells: int, way: int) -> int:
+    """Returns the way left afterwards."""
+    scene.empty &= ~cells
+    scene.near |= spread(cells)
+    scene.food &= ~cells
+    return min(way, best_way(scene, cells))
 
 
 @inline_kernel
@@ -145,31 +176,65 @@ def _merit(scene: Record, cells: int, way_gained: int, energy: int) -> int:
 
 
 @inline_kernel
-def _find_fits(scene: Record, reach: Record, group: int, fits: Record) -> int:
-    """Where each of eight footprints would lie on empty spaces and touch the herd. Returns those that have a place."""
-    shifts = load(reach.shifts, (group, 0))
-    empty, near = filled(shifts, scene.empty), filled(shifts, scene.near)
-    places, touches = empty >> shifts, near >> shifts
-    for part in range(1, reach.largest):
-        shifts = load(reach.shifts, (group, part))
-        places, touches = places & empty >> shifts, touches | near >> shifts
-    store(fits.places, (), places & touches)
-    return nonzero_lanes(places & touches) & (1 << reach.count - 8 * group) - 1
+def _furthest(scene: Record, cells: int) -> int:
+    """The one with the least way left, as a set; empty if there is none."""
+    best, rest = FAR << 6, cells
+    while True:
+        for _ in range(4):
+            place = lowest_bit(rest | _OUTSIDE)
+            best, rest = min(best, scene.way[place] << 6 | place), rest & rest - 1
+        if rest == 0:
+            return cells & 1 << (best & 63)
 
 
 @inline_kernel
-def _list_placements(scene: Record, reach: Record, elephants: int, played: int, found: Record) -> int:
-    """Every footprint's, and of the single spaces those with a prize and the one that gains most way."""
+def _prizes(scene: Record) -> int:
+    return scene.food | scene.purple | scene.water
+
+
+@kernel
+def best_step(scene: Record, way: int) -> int:
+    """The single space of most merit, as a set; empty if there is none."""
+    singles, best_merit, best = scene.empty & scene.near, -1, 0
+    singles &= _furthest(scene, singles) | _prizes(scene)
+    while singles:
+        cell = singles & -singles
+        singles ^= cell
+        merit = _merit(scene, cell, way - scene.way[lowest_bit(cell)], _energy_under(scene, cell))
+        best_merit, best = max(best_merit, merit), cell if merit > best_merit else best
+    return best
+
+
+@inline_kernel
+def _find_fits(scene: Record, reach: Record, group: int, wanted: int, fits: Record) -> int:
+    """Where each of eight footprints would lie on empty spaces, touch the herd and cover a wanted space.
+
+    Returns those that have a place.
+    """
+    shifts = load(reach.shifts, (group, 0))
+    empty, near, worthy = filled(shifts, scene.empty), filled(shifts, scene.near), filled(shifts, wanted)
+    places, touches, gains = shifted_down(empty, shifts), shifted_down(near, shifts), shifted_down(worthy, shifts)
+    for part in range(1, reach.largest):
+        shifts = load(reach.shifts, (group, part))
+        places = places & shifted_down(empty, shifts)
+        touches, gains = touches | shifted_down(near, shifts), gains | shifted_down(worthy, shifts)
+    store(fits.places, (), places & touches & gains)
+    return nonzero_lanes(places & touches & gains) & (1 << reach.count - 8 * group) - 1
+
+
+@inline_kernel
+def _list_placements(scene: Record, reach: Record, elephants: int, played: int, way: int, found: Record) -> int:
+    """Those that gain way or cover a prize; but of the single spaces with no prize, only the furthest."""
     singles = scene.empty & scene.near & (-1 if elephants >= reach.single_rough else ~scene.rough)
-    best = singles & ~nonzero_lanes(load(scene.way, ()) - best_way(scene, singles))
-    singles &= best & -best | scene.food | scene.purple | scene.water
+    ahead = cells_within(scene, way - 1)
+    singles &= _furthest(scene, singles & ahead) | _prizes(scene)
     count = bit_count(singles)
     for index in range(count):
         found.cells[index] = singles & -singles
         singles &= singles - 1
     fits = local_record(_FITS)
     for group in range(reach.count + 7 >> 3):
-        lanes = _find_fits(scene, reach, group, fits)
+        lanes = _find_fits(scene, reach, group, ahead | _prizes(scene), fits)
         while lanes:
             lane = lowest_bit(lanes)
             index, places = 8 * group + lane, fits.places[lane]
@@ -190,7 +255,7 @@ def prospect(scene: Record, reach: Record, elephants: int, played: int, way: int
     """
     least_way, most_energy, purple, best_merit, best_cells = FAR, 0, 0, 0, 0
     found = local_record(_PLACEMENTS)
-    for index in range(_list_placements(scene, reach, elephants, played, found) if elephants > 0 else 0):
+    for index in range(_list_placements(scene, reach, elephants, played, way, found) if elephants > 0 else 0):
         cells = found.cells[index]
         reached, energy = best_way(scene, cells), _energy_under(scene, cells)
         merit = _merit(scene, cells, way - reached, energy)

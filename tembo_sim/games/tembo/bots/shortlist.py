@@ -7,6 +7,8 @@ from tembo_sim.engine.stack import local_record
 from tembo_sim.games.tembo.bots.building_facts import matters_to_walk, note_bonus
 from tembo_sim.games.tembo.bots.describe import describe_move
 from tembo_sim.games.tembo.bots.facts import BUILDING, FACTS, PLACING
+from tembo_sim.games.tembo.bots.hands import NO_HELD_CARD
+from tembo_sim.games.tembo.bots.herd_walks import walk_to
 from tembo_sim.games.tembo.bots.shared_facts import note_card
 from tembo_sim.games.tembo.bots.terrain import FAR, STEP_COST, spot_cell
 from tembo_sim.games.tembo.bots.threats import lion_nearness
@@ -19,6 +21,7 @@ from tembo_sim.games.tembo.moves import (
     STEP,
     TOKEN_PLACE,
     card_of,
+    differ_only_in_seat,
     encode,
     how_of,
     kind_of,
@@ -30,7 +33,6 @@ from tembo_sim.games.tembo.state import MAX_MOVES
 
 _PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
 _LION_IS_CLOSE = 8
-_SEAT_BITS = 3 << 15
 
 SHORTLIST = record_dtype(
     ("facts", FACTS, (MAX_MOVES,)),
@@ -56,7 +58,7 @@ def _building_sites(tables: Record, view: Record, survey: Record) -> tuple[int, 
             useful |= 1 << area
             continue
         site, middle = survey.sites[area], spot_cell(tables, area, 4)
-        is_far_ahead = survey.from_herd[middle, 0] == FAR and survey.terrain.way[middle] < survey.way
+        is_far_ahead = walk_to(survey.walks, middle) == FAR and survey.terrain.way[middle] < survey.way
         remoteness = 0 if is_far_ahead else max(0, min(site.detour, site.onward_detour, site.later_detour))
         bonus = view.bonus[area] if tables.players > 1 else 0
         if remoteness > spares.remoteness[bonus]:
@@ -100,7 +102,7 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: in
     """Fill the next place on the shortlist from an earlier move that differs only in its seat or card, if any."""
     place, cell = shortlist.count, where_of(move)
     if kind_of(move) == BUILD:
-        if place == 0 or (moves.code[shortlist.index[place - 1]] ^ move) & ~_SEAT_BITS:
+        if place == 0 or not differ_only_in_seat(moves.code[shortlist.index[place - 1]], move):
             return False
         shortlist.facts[place], shortlist.family[place] = shortlist.facts[place - 1], BUILDING
         note_bonus(tables, view, survey, cell, seat_of(move), shortlist.facts[place])
@@ -116,9 +118,8 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: in
         return False
     shortlist.facts[place], shortlist.family[place] = shortlist.facts[earlier], PLACING
     facts = shortlist.facts[place]
-    facts.kind, facts.card_shape, facts.card_tree, facts.card_stride = 1 + kind_of(move), 0, 0, 0
-    if kind_of(move) == PLACE:
-        note_card(survey, card_of(move), facts)
+    facts.kind = 1 + kind_of(move)
+    note_card(survey, card_of(move) if kind_of(move) == PLACE else NO_HELD_CARD, facts)
     return True
 
 

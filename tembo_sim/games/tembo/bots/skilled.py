@@ -5,7 +5,7 @@ import numpy as np
 from tembo_sim.engine.compiling import Entry, Record, kernel
 from tembo_sim.engine.pointers import address, call_int, call_void, record_at, record_dtype
 from tembo_sim.games.tembo.bots.inputs import INPUTS, write_inputs
-from tembo_sim.games.tembo.bots.network import STANCE, WEIGHTS, score_move, take_stance
+from tembo_sim.games.tembo.bots.network import STANCE, WEIGHTS, score_moves, take_stance
 from tembo_sim.games.tembo.bots.shortlist import SHORTLIST, shortlist_moves
 from tembo_sim.games.tembo.bots.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.state import MAX_MOVES, MOVES, STATE, TABLES
@@ -35,11 +35,7 @@ def _weigh_moves(tables: Record, view: Record, weights: Record, desk: Record) ->
     shortlist = desk.shortlist
     write_inputs(tables, view, desk.survey, shortlist, desk.thrift != 0, desk.inputs)
     take_stance(weights, desk.inputs, desk.stance)
-    best = 0
-    for place in range(shortlist.count):
-        desk.scores[place] = score_move(weights, desk.stance, shortlist.family[place], shortlist.facts[place])
-        best = place if desk.scores[place] > desk.scores[best] else best
-    return best
+    return score_moves(weights, desk.stance, shortlist, desk.scores)
 
 
 # Reached by address, so that each policy, the campaign and training need not compile them again.

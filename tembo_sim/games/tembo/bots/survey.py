@@ -4,49 +4,42 @@ from tembo_sim.engine.bits import bit_count, lowest_bit
 from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.pointers import record_dtype
 from tembo_sim.engine.vectors import lesser, load, store
+from tembo_sim.games.tembo.bots.hands import HELD_CARD, rate_cards
+from tembo_sim.games.tembo.bots.herd_walks import HERD_WALKS, is_in_range, measure_walks, walk_to
 from tembo_sim.games.tembo.bots.prospects import REACH, SCENE, gather_reach
-from tembo_sim.games.tembo.bots.route import ROUTE, stride, trace_route
+from tembo_sim.games.tembo.bots.route import ROUTE, trace_route
 from tembo_sim.games.tembo.bots.terrain import (
     DESTINATION_GOAL,
     FAR,
     GOAL_LANES,
-    MOST_CELLS,
     STEP_COST,
     TERRAIN,
     UNBUILT_COST,
     chart_terrain,
     goal_costs,
     landmark_area,
-    list_cells,
     next_goal,
     spot_cell,
-    sweep,
 )
-from tembo_sim.games.tembo.bots.threats import foresee_lions
+from tembo_sim.games.tembo.bots.threats import REFUGE, foresee_lions
 from tembo_sim.games.tembo.grid import (
     AREAS,
-    CELLS,
-    COLOUR_COUNT,
     DESTINATION_AREA,
-    ROWS,
     SAVANNA_AREAS,
     bit_of,
-    card_face,
     row_of,
 )
-from tembo_sim.games.tembo.limits import MAX_BOARDS, MAX_SAVANNA_CARDS
+from tembo_sim.games.tembo.limits import MAX_BOARDS, MAX_PLAYERS, MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.turn import next_seat
-from tembo_sim.games.tembo.state import ACTING, MATRIARCH_CARD, RICH, STATE
+from tembo_sim.games.tembo.state import ACTING, STATE
 
-_HERD_RANGE = 8  # cells round the front in which walks from the herd are measured
-_HERD_PASSES = 3
 PATCH_LANES = 8
 
 # An unbuilt area, whatever is built on it. The first three are how far it lies off each part of the tour.
 SITE = record_dtype(*((name, "i4") for name in ("detour", "onward_detour", "later_detour", "is_beside_herd")))
 
-_HELD_CARD = record_dtype(*((name, "i2") for name in ("shape", "tree", "stride")))
+_AFTER_BONUS = record_dtype(("rested", "i2", (MAX_PLAYERS,)), ("team_gain", "i2"))
 
 SURVEY = record_dtype(
     ("terrain", TERRAIN),
@@ -58,17 +51,20 @@ SURVEY = record_dtype(
     ("tour", "i8", (MAX_BOARDS + 2,)),  # the goals in order, with the Destination repeated
     ("route", ROUTE),
     ("purple_covered", "i8"),  # of goals not yet reached
-    ("cards", _HELD_CARD, (MAX_SAVANNA_CARDS,)),  # only those in sight, in a hand
+    ("cards", HELD_CARD, (MAX_SAVANNA_CARDS + 1,)),  # only those in sight, in a hand
     ("elephants_in", "i2", (AREAS,)),
     *((name, "i8") for name in ("exposed", "exposed_later", "peril", "closing", "struck", "struck_later")),
-    ("from_herd", "i2", (CELLS, 1)),  # counting the cell's own cost
-    ("measured", "i2", (MOST_CELLS,)),  # the cells in which `from_herd` is not FAR
-    ("measured_count", "i8"),
-    ("has_measured", "i8"),
+    ("walks", HERD_WALKS),
     ("sites", SITE, (SAVANNA_AREAS,)),  # of the unbuilt areas
     # Worked out for an area when a build on it is first described
     ("areas_studied", "i8"),
     ("entries", "i2", (SAVANNA_AREAS, 9, PATCH_LANES)),
+    # Worked out for an area when a move first ends in it
+    ("refuges_known", "i8"),
+    ("refuges", REFUGE, (AREAS,)),
+    # Worked out for a bonus and the seat that it chooses when a build first has them
+    ("bonuses_known", "i8"),
+    ("bonuses", _AFTER_BONUS, (4 * MAX_PLAYERS,)),
     # For trying out a turned board
     ("trial", STATE),
     ("trial_terrain", TERRAIN),
@@ -104,41 +100,6 @@ def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
 
 
 @kernel
-def _rate_cards(tables: Record, view: Record, survey: Record) -> None:
-    for seat in range(tables.players):
-        for index in range(view.hand_count[seat]):
-            card = view.hand[seat, index]
-            if card >= MATRIARCH_CARD:  # or hidden
-                continue
-            held, face = survey.cards[card], tables.faces[card_face(card, 0)]
-            held.shape = 3 * (tables.cards[card].shape[0].size - 1) + tables.cards[card].symbol
-            held.stride, held.tree = stride(tables, view, survey.route, seat, card), 0
-            for colour in range(COLOUR_COUNT):
-                has_tree = (face.trees[colour] != 0) & view.standees_in_play >> colour
-                held.tree = max(held.tree, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
-
-
-@kernel
-def _measure_from_herd(view: Record, survey: Record) -> None:
-    if not survey.has_measured:
-        survey.has_measured = True
-        for cell in range(CELLS):
-            survey.from_herd[cell, 0] = FAR
-    for index in range(survey.measured_count):
-        survey.from_herd[survey.measured[index], 0] = FAR
-    row, bit = row_of(survey.front), bit_of(survey.front)
-    top, end = max(0, row - _HERD_RANGE), min(ROWS, row + _HERD_RANGE + 1)
-    columns = (2 << bit + _HERD_RANGE) - (1 << max(0, bit - _HERD_RANGE))
-    terrain = survey.terrain
-    survey.measured_count = list_cells(terrain.walkable, top, end, columns, survey.measured)
-    for index in range(survey.measured_count):
-        cell = survey.measured[index]
-        is_covered = (terrain.spaces[row_of(cell)] & ~view.empty[row_of(cell)]) >> bit_of(cell) & 1
-        survey.from_herd[cell, 0] = 0 if is_covered | (cell == view.matriarch) else FAR
-    sweep(survey.from_herd, terrain.cost, survey.measured, survey.measured_count, _HERD_PASSES)
-
-
-@kernel
 def _leg_detour(survey: Record, cell: int, stop: int) -> int:
     """How far an unbuilt cell lies off the walk from one stop of the tour to the next."""
     start, end, terrain = survey.tour[stop], survey.tour[stop + 1], survey.terrain
@@ -156,9 +117,9 @@ def _assess_sites(tables: Record, view: Record, survey: Record) -> None:
         row, bit = row_of(middle), bit_of(middle)
         site.is_beside_herd = (view.near[row - 1] | view.near[row] | view.near[row + 1]) >> bit - 1 & 7 != 0
         detour = later = FAR
-        for spot in range(9):
+        for spot in range(9 if is_in_range(survey.walks, middle) else 0):
             cell = spot_cell(tables, area, spot)
-            detour = min(detour, survey.from_herd[cell, 0] + survey.terrain.way[cell] - survey.way)
+            detour = min(detour, walk_to(survey.walks, cell) + survey.terrain.way[cell] - survey.way)
         for stop in range(1, legs):
             later = min(later, _leg_detour(survey, middle, stop))
         site.detour, site.later_detour = detour, later
@@ -181,9 +142,9 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
     chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
     trace_route(tables, view, survey)
-    _rate_cards(tables, view, survey)
+    rate_cards(tables, view, survey)
     if view.phase == ACTING:  # only builds need it
-        _measure_from_herd(view, survey)
+        measure_walks(view, survey.terrain, survey.route.next, survey.walks)
         _assess_sites(tables, view, survey)
     seat = view.seat + 0
     for follower in range(2):
@@ -193,4 +154,4 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
     survey.peril, survey.closing = peril, closing
     survey.struck, survey.struck_later = first, second
     survey.exposed, survey.exposed_later = elephants_among(survey, first), elephants_among(survey, second)
-    survey.areas_studied = 0
+    survey.areas_studied = survey.refuges_known = survey.bonuses_known = 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from tembo_sim.engine.bits import lowest_bit
 from tembo_sim.engine.compiling import Record, inline_kernel, kernel
-from tembo_sim.engine.pointers import address_of, record_dtype
+from tembo_sim.engine.pointers import address_of, record_at, record_dtype
 from tembo_sim.engine.vectors import Vector, filled, least, lesser, load, nonzero_lanes, store
 from tembo_sim.games.tembo.grid import (
     AREAS,
@@ -30,25 +30,31 @@ from tembo_sim.games.tembo.state import ROUGH_COST
 STEP_COST = 4  # of an open space. Water costs one less, and rough terrain one more for each extra elephant.
 UNBUILT_COST = 8
 FAR = 2**15 - 1  # where sums of costs saturate
+NO_WALK = 2**7 - 1  # the same, in a byte
 DESTINATION_GOAL = MAX_BOARDS  # a *goal* is a slot's landmark, or this
 GOAL_LANES = 16
 WHOLE_AREA = 511
-MOST_CELLS = 9 * AREAS
+
+# The last two are its cost, or FAR if the cell on that side is not walkable.
+_WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left", "from_right")))
+
+_FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))
 
 TERRAIN = record_dtype(
     ("to_goal", "i2", (CELLS, GOAL_LANES)),  # counting the cell's own cost
     ("from_landmark", "i2", (MAX_BOARDS, GOAL_LANES)),
     ("ahead", "i2", (2**MAX_BOARDS, GOAL_LANES)),  # by landmarks left: the way left from each goal that could be next
     ("cost", "i2", (CELLS,)),
+    ("byte_cost", "i1", (CELLS,)),
     ("way", "i2", (CELLS,)),  # left to one who stands on the cell
     *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple")),
     ("trees", record_dtype(("rows", "i8", (ROWS,))), (COLOUR_COUNT,)),
-    ("cells", "i2", (MOST_CELLS,)),  # the walkable ones, in reading order
+    ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
     ("cell_count", "i8"),
     ("landmarks_left", "i8"),  # a bit for each slot
     # What it was worked out for
-    *((name, "i8") for name in ("tables", "visited", "rough_cost")),
-    ("face", "i2", (AREAS,)),
+    *((name, "i8") for name in ("tables", "rough_cost")),
+    ("face", "i2", (SAVANNA_AREAS,)),
 )
 
 
@@ -65,76 +71,98 @@ def space_cost(view: Record, terrain: int) -> int:
 
 
 @inline_kernel
-def _pass(field: Any, cost: Any, cells: Any, count: int, step: int) -> bool:
+def _pass(terrain: Record, step: int) -> bool:
     """Relax each cell, in reading order (`step` 1) or against it (-1), from the four before it. True if any fell."""
-    last_cell, last = 0, filled(load(field, 0), FAR)
+    field, count, last = terrain.to_goal, terrain.cell_count, filled(load(terrain.to_goal, 0), FAR)
     fall = filled(last, 0)
     for index in range(count):
-        cell = cells[index if step > 0 else count - 1 - index]
-        line, before = cell - step * ROW_STEP, load(field, cell)
+        stop = terrain.cells[index if step > 0 else count - 1 - index]
+        line, before = stop.cell - step * ROW_STEP, load(field, stop.cell)
         around = lesser(lesser(load(field, line - 1), load(field, line)), load(field, line + 1))
         # Its neighbour in the row is at hand, which is much quicker than reading back what was just stored.
-        beside = last + (cost[cell] if cell == last_cell + step else FAR)
-        last_cell, last = cell, lesser(lesser(before, around + cost[cell]), beside)
-        store(field, cell, last)
+        last = lesser(lesser(before, around + stop.cost), last + (stop.from_left if step > 0 else stop.from_right))
+        store(field, stop.cell, last)
         fall = fall | before - last
     return nonzero_lanes(fall) != 0
 
 
 @kernel
-def sweep(field: Any, cost: Any, cells: Any, count: int, most_passes: int) -> None:
-    """Spread the costs in `field` over `cells`, which are in reading order, down and up in turn until none falls."""
-    for number in range(most_passes):
-        fell = _pass(field, cost, cells, count, -1) if number & 1 else _pass(field, cost, cells, count, 1)
-        if number > 0 and not fell:
-            return
+def _sweep(terrain: Record) -> None:
+    """Spread the costs to each goal over the cells, down and up in turn until none falls."""
+    _pass(terrain, 1)
+    while _pass(terrain, -1) and _pass(terrain, 1):
+        pass
 
 
 @kernel
 def _mark(rows: Any, corner: int, spots: int) -> None:
     for line in range(3):
-        rows[row_of(corner) + line] |= (spots >> 3 * line & 7) << bit_of(corner)
+        row = row_of(corner) + line
+        rows[row] = rows[row] & ~(7 << bit_of(corner)) | (spots >> 3 * line & 7) << bit_of(corner)
 
 
 @kernel
-def _forget(terrain: Record) -> None:
-    if terrain.tables == 0:
-        for cell in range(CELLS):
-            store(terrain.to_goal, cell, FAR)
-            terrain.way[cell] = FAR
-    for index in range(terrain.cell_count):
-        store(terrain.to_goal, terrain.cells[index], FAR)
-        terrain.way[terrain.cells[index]] = FAR
+def _set_cost(terrain: Record, cell: int, cost: int) -> None:
+    terrain.cost[cell], terrain.byte_cost[cell], terrain.way[cell] = cost, min(cost, NO_WALK), FAR
+    store(terrain.to_goal, cell, FAR)
+
+
+@kernel
+def _start_afresh(tables: Record, terrain: Record) -> None:
+    for index in range(terrain.cell_count if terrain.tables else CELLS):
+        _set_cost(terrain, terrain.cells[index].cell if terrain.tables else index, FAR)
     for row in range(ROWS):
         terrain.walkable[row] = terrain.spaces[row] = terrain.water[row] = terrain.purple[row] = 0
         for colour in range(COLOUR_COUNT):
             terrain.trees[colour].rows[row] = 0
+    terrain.walkable[row_of(tables.start_cell)] = 1 << bit_of(tables.start_cell)
+    _set_cost(terrain, tables.start_cell, STEP_COST)
+
+
+@kernel
+def _face_of(tables: Record, view: Record, area: int) -> Record:
+    """The Destination's are walkable from the start, though no spaces (M4)."""
+    return tables.faces[DESTINATION_FACE + area - DESTINATION_AREA if area >= DESTINATION_AREA else view.face[area]]
 
 
 @kernel
 def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> None:
-    corner = tables.area_cell[area]
-    if view.unbuilt >> area & 1:
-        _mark(terrain.walkable, corner, WHOLE_AREA)
-        for spot in range(9):
-            terrain.cost[spot_cell(tables, area, spot)] = UNBUILT_COST
-        return
-    is_destination = area >= DESTINATION_AREA
-    face = tables.faces[DESTINATION_FACE + area - DESTINATION_AREA if is_destination else view.face[area]]
-    goal = DESTINATION_GOAL if is_destination else area >> 2
-    purple = 0 if view.visited >> goal & 1 else face.purple
-    _mark(terrain.walkable, corner, face.spaces)
+    corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
+    _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
     for spot in range(9):
-        cell = spot_cell(tables, area, spot)
-        terrain.cost[cell] = space_cost(view, face.terrain[spot])
-        if purple >> spot & 1:
-            terrain.to_goal[cell, goal] = terrain.cost[cell]
-    if not is_destination or terrain.landmarks_left == 0:  # M4
+        cost = UNBUILT_COST if is_unbuilt else space_cost(view, face.terrain[spot])
+        _set_cost(terrain, spot_cell(tables, area, spot), cost)
+    if area < DESTINATION_AREA:
         _mark(terrain.spaces, corner, face.spaces)
         _mark(terrain.water, corner, face.water)
-        _mark(terrain.purple, corner, purple)
+        _mark(terrain.purple, corner, 0)
         for colour in range(COLOUR_COUNT):
             _mark(terrain.trees[colour].rows, corner, face.trees[colour])
+
+
+@kernel
+def _list_cells(terrain: Record) -> None:
+    count = 0
+    for row in range(ROWS):
+        bits = walkable = terrain.walkable[row]
+        while bits:
+            stop, bit = terrain.cells[count], lowest_bit(bits)
+            stop.cell, stop.cost = row * ROW_STEP + bit, terrain.cost[row * ROW_STEP + bit]
+            stop.from_left = stop.cost if walkable >> bit - 1 & 1 else FAR
+            stop.from_right = stop.cost if walkable >> bit + 1 & 1 else FAR
+            store(terrain.to_goal, stop.cell, FAR)
+            bits &= bits - 1
+            count += 1
+    terrain.cell_count = count
+
+
+@kernel
+def _seed_goal(tables: Record, view: Record, terrain: Record, area: int, goal: int) -> None:
+    spots = _face_of(tables, view, area).purple
+    while spots:
+        cell = spot_cell(tables, area, lowest_bit(spots))
+        terrain.to_goal[cell, goal] = terrain.cost[cell]
+        spots &= spots - 1
 
 
 @inline_kernel
@@ -174,43 +202,52 @@ def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
-def _is_current(tables: Record, view: Record, terrain: Record) -> bool:
-    same_faces = nonzero_lanes(load(terrain.face, ()) - load(view.face, ())) == 0
-    same_rules = terrain.tables == address_of(tables) and terrain.rough_cost == view.terms[ROUGH_COST]
-    return same_faces and same_rules and terrain.visited == view.visited
+def _chart_walks(tables: Record, view: Record, terrain: Record) -> None:
+    _list_cells(terrain)
+    for slot in range(tables.slots):
+        if terrain.landmarks_left >> slot & 1:
+            _seed_goal(tables, view, terrain, landmark_area(view, slot), slot)
+    for half in range(2):
+        _seed_goal(tables, view, terrain, DESTINATION_AREA + half, DESTINATION_GOAL)
+    _sweep(terrain)
+    _plan_tours(tables, view, terrain)
+
+
+@kernel
+def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
+    left = terrain.landmarks_left
+    for slot in range(tables.slots):
+        area = landmark_area(view, slot)
+        _mark(terrain.purple, tables.area_cell[area], _face_of(tables, view, area).purple * (left >> slot & 1))
+    for area in range(DESTINATION_AREA, DESTINATION_AREA + 2):  # M4
+        _mark(terrain.spaces, tables.area_cell[area], _face_of(tables, view, area).spaces * (left == 0))
+        _mark(terrain.purple, tables.area_cell[area], _face_of(tables, view, area).purple * (left == 0))
+    ahead = load(terrain.ahead, left)
+    for index in range(terrain.cell_count):
+        stop = terrain.cells[index]
+        terrain.way[stop.cell] = least(load(terrain.to_goal, stop.cell) - stop.cost + ahead)
 
 
 @kernel
 def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
     """Bring `terrain`, which is zeroed or was charted before, up to date."""
-    if _is_current(tables, view, terrain):
+    faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
+    changed = nonzero_lanes(load(terrain.face, ()) - faces)
+    if terrain.tables != address_of(tables) or terrain.rough_cost != view.terms[ROUGH_COST]:
+        _start_afresh(tables, terrain)
+        terrain.tables, terrain.rough_cost = address_of(tables), view.terms[ROUGH_COST]
+        changed = (1 << 4 * tables.slots) - 1 | 3 << DESTINATION_AREA
+    if changed == 0 and left == terrain.landmarks_left:
         return
-    _forget(terrain)
-    terrain.tables, terrain.visited, terrain.rough_cost = address_of(tables), view.visited, view.terms[ROUGH_COST]
-    store(terrain.face, (), load(view.face, ()))
-    terrain.landmarks_left = (1 << tables.slots) - 1 & ~view.visited
-    for index in range(4 * tables.slots + 2):
-        _chart_area(tables, view, terrain, index if index < 4 * tables.slots else SAVANNA_AREAS + (index & 1))
-    terrain.walkable[row_of(tables.start_cell)] |= 1 << bit_of(tables.start_cell)
-    terrain.cost[tables.start_cell] = STEP_COST
-    terrain.cell_count = list_cells(terrain.walkable, 0, ROWS, -1, terrain.cells)
-    sweep(terrain.to_goal, terrain.cost, terrain.cells, terrain.cell_count, MOST_CELLS)
-    _plan_tours(tables, view, terrain)
-    ahead = load(terrain.ahead, terrain.landmarks_left)
-    for index in range(terrain.cell_count):
-        terrain.way[terrain.cells[index]] = least(goal_costs(terrain, terrain.cells[index]) + ahead)
-
-
-@kernel
-def list_cells(rows: Any, top: int, end: int, columns: int, cells: Any) -> int:
-    count = 0
-    for row in range(top, end):
-        bits = rows[row] & columns
-        while bits:
-            cells[count] = row * ROW_STEP + lowest_bit(bits)
-            bits &= bits - 1
-            count += 1
-    return count
+    walks_hold = changed == 0 and left & ~terrain.landmarks_left == 0  # a visit only takes a goal away
+    terrain.landmarks_left = left
+    store(terrain.face, (), faces)
+    while changed:
+        _chart_area(tables, view, terrain, lowest_bit(changed))
+        changed &= changed - 1
+    if not walks_hold:
+        _chart_walks(tables, view, terrain)
+    _chart_way(tables, view, terrain)
 
 
 @inline_kernel

@@ -18,7 +18,7 @@ import numpy as np
 from tembo_sim.engine.errors import InputError
 from tembo_sim.engine.pointers import aligned_zeros
 from tembo_sim.games.tembo.bots.facts import FACT_COUNT, FACT_LIST, FAMILIES, LEVELS, fact_lanes
-from tembo_sim.games.tembo.bots.network import MOVE_UNITS, WEIGHTS
+from tembo_sim.games.tembo.bots.network import MOST_WHOLE, MOVE_UNITS, UNIT, WEIGHTS
 
 FORMAT = 1
 LAYERS = ("position", "to_bias", "to_output", "to_kind", "facts", "value", "value_top", "value_out", "value_bias")
@@ -96,7 +96,9 @@ def by_fact(rows: np.ndarray) -> np.ndarray:
 
 def fill_record(record: np.ndarray, layers: Layers, fact_rows: np.ndarray) -> None:
     for name in LAYERS:
-        record[name][0] = fact_rows.reshape(-1, MOVE_UNITS) if name == "facts" else layers[name]
+        if name != "facts":
+            record[name][0] = layers[name]
+    record["facts"][0] = np.rint(UNIT * fact_rows).clip(-MOST_WHOLE, MOST_WHOLE).reshape(-1, MOVE_UNITS)
     record["shift"] = fact_lanes([fact.shift for fact in FACT_LIST])
     record["lowest"] = fact_lanes([fact.lowest for fact in FACT_LIST])
     record["highest"] = fact_lanes([fact.lowest + LEVELS - 1 for fact in FACT_LIST])

@@ -4,17 +4,18 @@ Some journeys and cards never appear, so that strength on them shows how the pol
 """
 
 import random
+import re
 from typing import Any
 
 from tembo_sim.engine.game import Game
 from tembo_sim.engine.settings import Setup
-from tembo_sim.games.tembo.components import Card, Components, Journey
+from tembo_sim.games.tembo.components import Card, Components, HouseRule, Journey, Trigger
 from tembo_sim.games.tembo.settings import TemboSettings
 
 HELD_OUT_JOURNEYS = ("3", "7", "11")
 HELD_OUT_CARDS = (9, 13, 19, 25, 31, 36, 40, 47)
 
-_SETUPS, _CARD_SETS = 1500, 30
+_SETUPS, _CARD_SETS = 4000, 80
 _SHARE_WITH_OTHER_NUMBERS = 0.3
 _OTHER_NUMBERS: dict[str, range] = {
     "start_energy": range(2, 13),
@@ -40,6 +41,7 @@ _OTHER_NUMBERS: dict[str, range] = {
     **{f"{kind}_cards_{deck}": range(1, 6) for kind in ("matriarch", "lion") for deck in (1, 2, 3)},
 }
 _OTHER_FOOTPRINTS = {"square": "##/##", "long_slash": "..#/.#./#..", "tee": "###/.#.", "vee": "#.#/.#.", "dot": "#"}
+_FACE_EDITS = (("o", "w"), ("x", "w"), ("w", "o"), ("x", "o"), (r"\.", "o"), ("[GRNB]", "o"))  # each on two spaces
 
 
 def _mirrored(picture: str, separator: str) -> str:
@@ -57,8 +59,24 @@ def _invented_card(card: Card, others: list[Card], footprints: list[str], chance
     face, donor = chance.choice(others).face, chance.choice(others)
     colours = str.maketrans("GRNB", "".join(chance.sample("GRNB", 4)))
     footprint = chance.choice(footprints) if chance.random() < 0.15 else donor.footprint
-    changes = {"face": _mirrored(face, "/").translate(colours), "footprint": footprint, "symbol": donor.symbol}
+    face = _mirrored(face, "/").translate(colours)
+    if chance.random() < 0.2:
+        face = re.sub(*chance.choice(_FACE_EDITS), face, count=2)
+    changes = {"face": face, "footprint": footprint, "symbol": donor.symbol}
     return card.model_copy(update=changes)
+
+
+def _resized(cards: list[Card], chance: random.Random) -> list[Card]:
+    """With a few cards of the three decks dropped, or a few doubled."""
+    chosen = chance.sample([card for card in cards if card.deck in ("I", "II", "III")], chance.randint(1, 8))
+    if chance.random() < 0.4:
+        return [card for card in cards if card not in chosen[:4]]
+    return cards + [card.model_copy(update={"id": len(cards) + number}) for number, card in enumerate(chosen)]
+
+
+def _cost_rule(chance: random.Random) -> HouseRule:
+    when: Trigger = "double" if chance.random() < 0.5 else "matriarch"
+    return HouseRule(when=when, effect="cost", amount=chance.randint(0, 3), uses=chance.randint(1, 2))
 
 
 def _card_set(published: Components, chance: random.Random) -> Components:
@@ -68,18 +86,23 @@ def _card_set(published: Components, chance: random.Random) -> Components:
         card if card in kept and chance.random() < 0.9 else _invented_card(card, kept, list(footprints), chance)
         for card in published.cards
     ]
+    if chance.random() < 0.2:
+        cards = _resized(cards, chance)
+    house_rules = [_cost_rule(chance)] if chance.random() < 0.1 else []
     journeys = {name: journey for name, journey in published.journeys.items() if name not in HELD_OUT_JOURNEYS}
     journeys |= {f"{name} mirrored": _mirror_journey(journey) for name, journey in journeys.items()}
-    return published.model_copy(update={"cards": tuple(cards), "footprints": footprints, "journeys": journeys})
+    changes = {"cards": tuple(cards), "footprints": footprints, "journeys": journeys, "house_rules": tuple(house_rules)}
+    return published.model_copy(update=changes)
 
 
 def _settings(components: Components, chance: random.Random) -> dict[str, Any]:
-    players = chance.choice([1, 2, 3, 3, 4])
+    players = chance.choice([1, 2, 3, 3, 3, 4])
     journeys = components.journeys
+    # Hard games teach the most, so they are the most common.
     values: dict[str, Any] = {
-        "journey": chance.choices(list(journeys), [1 + journey.stars for journey in journeys.values()])[0],
+        "journey": chance.choices(list(journeys), [1 + journey.stars**1.5 for journey in journeys.values()])[0],
         "players": players,
-        "support": chance.choice([0, 0, 0, 0, 1, 2, 3, 4, 5, 5]),
+        "support": chance.choice([0] * 10 + [1, 1, 2, 3, 4, 5, 5]),
         "events": chance.random() < 0.2,
         "reorient": chance.random() < 0.06,
         "table_talk": chance.random() > 0.1,

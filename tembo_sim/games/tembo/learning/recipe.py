@@ -19,8 +19,8 @@ from tembo_sim.games.tembo.learning.curriculum import curriculum
 
 # Each stage's games and schedule. A new network wins nothing, so at first it learns mostly from the way that it covers.
 _STAGES = (
-    (64_000, Schedule(rate=(2.2e-3, 1.5e-3), entropy_bonus=(4e-4, 1.2e-3), consolation=(0.4, 0.15))),
-    (640_000, Schedule(rate=(1.1e-3, 1e-5), entropy_bonus=(2e-3, 4e-4), consolation=(0.1, 0.05), thrift_share=0.1)),
+    (64_000, Schedule(rate=(2.2e-3, 1.5e-3), entropy_bonus=(4e-4, 2e-3), consolation=(0.4, 0.15))),
+    (1_536_000, Schedule(rate=(9e-4, 1e-5), entropy_bonus=(5e-3, 1e-3), consolation=(0.1, 0.05), thrift_share=0.1)),
 )
 _GAMES_A_LINE = 500 * GAMES_A_BATCH
 

@@ -7,10 +7,10 @@ from tembo_sim.engine.compiling import Entry, Record, kernel
 from tembo_sim.engine.pointers import clear_bytes, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.rules import BOUND_RULES, apply_move, deal_game, list_moves, observe_state
 from tembo_sim.engine.streams import TRAINING_STREAM, deal_key, next_below, next_fraction, substream
-from tembo_sim.engine.vectors import filled, load, store, where_less
+from tembo_sim.engine.vectors import filled, load, store, to_float, where_less
 from tembo_sim.games.tembo.bots.facts import FACT_VECTOR
 from tembo_sim.games.tembo.bots.inputs import INPUT_COUNT, INPUTS
-from tembo_sim.games.tembo.bots.network import FACT_ROWS, KINDS, MOVE_UNITS, WEIGHTS, find_rows, move_units
+from tembo_sim.games.tembo.bots.network import FACT_ROWS, KINDS, MOVE_UNITS, UNIT, WEIGHTS, find_rows, move_units
 from tembo_sim.games.tembo.bots.skilled import DESK, JUDGE, judge_moves
 from tembo_sim.games.tembo.bots.worth import worth_of_win
 from tembo_sim.games.tembo.state import MAX_MOVES, MOVES, OVER, STATE, STATE_SIZE, TABLES, WON
@@ -70,7 +70,7 @@ def _explore(tape: Record, best: int) -> int:
     for index in range(first, tape.option_count):
         tape.options[index].chance /= weight
     copy_bytes(tape.inputs[decision], desk.inputs, _INPUTS_SIZE)
-    store(tape.output, decision, load(desk.stance.output, ()))
+    store(tape.output, decision, to_float(load(desk.stance.output, ())) * (1 / UNIT))
     tape.options_end[decision] = tape.option_count
     tape.decisions += 1
     return chosen
