@@ -20,7 +20,7 @@ def snippets():
 
 @pytest.mark.parametrize("name", ["linear.py:Linear", "forager.py:forager"])
 def test_an_example_wins_games_that_random_play_never_does(name):
-    assert tembo_sim.simulate("tembo", 60, policy=f"{EXAMPLES / name}", **EASY)["won"].mean() > 0.1
+    assert tembo_sim.simulate("tembo", 300, policy=f"{EXAMPLES / name}", **EASY)["won"].mean() > 0.1
 
 
 def test_lion_shy_is_skilled_until_it_minds_the_lions():

@@ -43,6 +43,12 @@ def test_files_written_today_can_be_read_together_with_stored_ones(kind, tmp_pat
     assert pl.read_parquet(old + new).equals(pl.concat(map(pl.read_parquet, old + new)))
 
 
+def test_an_experiment_file_given_for_its_results_gets_the_folder_s_name(tmp_path, command):
+    (tmp_path / "doubles.yaml").write_text("game: tembo\n")
+    finished = command("summary", tmp_path / "doubles.yaml")
+    assert (finished.status, "results/doubles" in finished.err) == (2, True)
+
+
 def test_a_newer_format_gets_a_clear_message_and_is_not_overwritten(tmp_path, command):
     folder = shutil.copytree(FOLDERS[0], tmp_path / "newer")
     with edit_manifest(folder) as manifest:

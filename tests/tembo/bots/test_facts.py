@@ -182,9 +182,10 @@ def test_a_card_fits_the_landmark_ahead_by_the_purple_that_it_could_cover(landma
     assert len(found.keys() & fits) >= 4
 
 
-def test_a_used_desk_gives_the_same_scores_as_a_new_one():
+@pytest.mark.parametrize("order", [np.arange, np.random.default_rng(1).permutation], ids=["as played", "shuffled"])
+def test_a_used_desk_gives_the_same_scores_as_a_new_one(order):
     used = aligned_zeros(1, DESK)[0]
-    for index in np.random.default_rng(1).permutation(len(some_positions())):
+    for index in order(len(some_positions())):
         fresh, moves = judged(some_positions()[index])
         assert judged(some_positions()[index], used)[1] == moves
         assert (used["scores"] == fresh["scores"])[: len(moves)].all()

@@ -2,9 +2,7 @@
 
 from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.pointers import clear_bytes, copy_bytes
-from tembo_sim.games.tembo.bots.building_facts import (
-    describe_build,
-)
+from tembo_sim.games.tembo.bots.building_facts import describe_build
 from tembo_sim.games.tembo.bots.facts import BUILDING, CALLING, FACTS_SIZE, OTHER_MOVE, PLACING, bounded
 from tembo_sim.games.tembo.bots.placing_facts import describe_call, describe_placement
 from tembo_sim.games.tembo.bots.prospects import NO_CARD

@@ -10,7 +10,7 @@ from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.pointers import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.rules import BOUND_RULES, apply_move, observe_state, sample_state
 from tembo_sim.engine.streams import next_random
-from tembo_sim.games.tembo.bots.lessons import MOST_LESSONS, UNKNOWN, USUAL_MOVE, add_lesson, find_lesson, path_after
+from tembo_sim.games.tembo.bots.lessons import UNKNOWN, USUAL_MOVE, add_lesson, find_lesson, path_after
 from tembo_sim.games.tembo.bots.race import HEAT, RACE, discount_trials, enter_moves, plan_heat, run_heat
 from tembo_sim.games.tembo.bots.skilled import JUDGE
 from tembo_sim.games.tembo.bots.trials import SANDBOX, list_allowed, next_move
@@ -19,8 +19,7 @@ from tembo_sim.games.tembo.state import MOVES, OVER, STATE, STATE_SIZE
 _RULES_SIZE, _JUDGE_SIZE = BOUND_RULES.itemsize, JUDGE.itemsize
 _LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
 _FINALISTS, _QUICK_CANDIDATES = 3, 6
-_REHEARSALS, _REHEARSAL_DEPTH = 2, 4  # decks, and decisions after each finalist
-assert _REHEARSALS * _FINALISTS * _REHEARSAL_DEPTH <= MOST_LESSONS
+_REHEARSALS, _REHEARSAL_DEPTH = 2, 4  # decks, and decisions after each finalist: see MOST_LESSONS
 _FIRST_HEAT_SHARE = 0.5  # what its trials count for once there are lessons that they did not follow
 
 SEARCH = record_dtype(

@@ -55,7 +55,7 @@ FACT_LIST = (
     Fact("step_gain", "further way that a single space could then gain", -4, 1),
     Fact("step_prize", "what a single space could then be: 1 for water, 2 for a tree, 4 for purple, added up"),
     Fact("room", "empty spaces next to the move afterwards"),
-    Fact("next_gain", "further way that the next player's cards could gain", -2, 1),
+    Fact("next_gain", "further way that the next player's cards could gain, after any step bonus", -2, 1),
     Fact("next_energy", "energy that they could gain"),
     Fact("next_purple", "2 for each purple space that they could cover, and 7 more for the last"),
     Fact("second_gain", "as next_gain, for the player after that; after a build, following the next one", -2, 1),

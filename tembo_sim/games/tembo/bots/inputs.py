@@ -53,10 +53,12 @@ INPUTS = record_dtype(
     *((name, "f4") for name in ("lions_soon", "lions_later")),
     ("strides", "f4", (MAX_PLAYERS,)),
     ("closing", "f4"),
+    # Cards that fit the landmark ahead, and the food and bonuses in hand and on the route
     ("fits", "f4", (MAX_PLAYERS,)),
     *((name, "f4") for name in ("hand_food", "hand_food_later", "food_soon", "food_soon_later", "route_food", "rough")),
     ("bonuses_soon", "f4", (4,)),
     *((name, "f4") for name in ("route_step_bonuses", "step_bonuses", "onward_purple")),
+    # The lions against a herd that keeps to its route
     *((name, "f4") for name in ("chases_soon", "chases_later", "hemmed", "front_peril", "front_closing")),
     *((name, "f4", (2,)) for name in ("lion_ahead", "lion_off_route")),
 )

@@ -8,7 +8,7 @@ from tembo_sim.engine.compiling import Record, kernel
 from tembo_sim.engine.pointers import record_dtype
 from tembo_sim.engine.streams import substream
 
-MOST_LESSONS = 32
+MOST_LESSONS = 32  # at least the rehearsals times their depth times the finalists
 UNKNOWN = USUAL_MOVE = -1
 _DOUBT = 4.0  # points of score by which a lesson's move may look worse than it did, as when a lion has come nearer
 

@@ -9,11 +9,7 @@ from tembo_sim.games.tembo.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.placing import bare_purple
 from tembo_sim.games.tembo.rules.turn import cards_left, next_seat
-from tembo_sim.games.tembo.state import (
-    MATRIARCH_CARD,
-    STEP_BONUS,
-    UNREACHABLE,
-)
+from tembo_sim.games.tembo.state import MATRIARCH_CARD, STEP_BONUS, UNREACHABLE
 
 _BLOCKED = 1500  # a way this long has no route at all
 _WAY_A_TURN = 9  # about what a turn covers, building included
@@ -72,9 +68,15 @@ def write_supplies(tables: Record, view: Record, survey: Record, out: Record) ->
 
 
 @kernel
+def _nearer_lion(tables: Record, view: Record) -> int:
+    her_area = area_at(tables, view.matriarch)
+    return int(lion_nearness(tables, view, 1, her_area) > lion_nearness(tables, view, 0, her_area))
+
+
+@kernel
 def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> None:
     her_area = area_at(tables, view.matriarch)
-    nearer = int(lion_nearness(tables, view, 1, her_area) > lion_nearness(tables, view, 0, her_area))
+    nearer = _nearer_lion(tables, view)
     for rank in range(tables.lions):
         lion = rank ^ nearer
         out.by_matriarch[rank] = lion_nearness(tables, view, lion, her_area) / 8
@@ -98,14 +100,14 @@ def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> No
 
 @kernel
 def write_march(tables: Record, view: Record, survey: Record, turns: int, out: Record) -> None:
-    route, her_area = survey.route, area_at(tables, view.matriarch)
+    route = survey.route
     soon, later, hemmed = foresee_march(tables, view, route, cards_left(tables, view) - turns, turns)
     out.chases_soon, out.chases_later, out.hemmed = soon / 2, later / 2, hemmed / 2
     refuge = refuge_in(tables, view, survey, area_at(tables, survey.front))
     out.front_peril, out.front_closing = refuge.peril / 2, refuge.closing / 8
-    nearer = int(lion_nearness(tables, view, 1, her_area) > lion_nearness(tables, view, 0, her_area))
+    nearer = _nearer_lion(tables, view)
     for rank in range(tables.lions):
-        closest = UNREACHABLE << 8
+        closest = UNREACHABLE << 8  # the distance, and in the low byte the step
         for step in range(0, route.steps + 1, 2):
             closest = min(closest, tables.area_distance[view.lion_area[rank ^ nearer], route.areas[step]] << 8 | step)
         out.lion_ahead[rank], out.lion_off_route[rank] = min(closest & 255, 24) / 10, min(closest >> 8, 4) / 2

@@ -10,7 +10,7 @@ from tembo_sim.games.tembo.rules.legal import turns_freely
 from tembo_sim.games.tembo.state import RICH
 
 _MOST_STEPS = 120
-_NEXT = 2
+_NEXT = 2  # steps to the middle of the square in which walks from the herd are measured
 _SOON, _LATER = 4, 10  # steps: the stretch on which a card that is kept now is likely to be played
 _NEIGHBOURS = (-ROW_STEP, 1, ROW_STEP, -1, 1 - ROW_STEP, 1 + ROW_STEP, ROW_STEP - 1, -ROW_STEP - 1)  # straight first
 
@@ -68,10 +68,8 @@ def trace_route(tables: Record, view: Record, survey: Record) -> None:
             route.next = cell if steps <= _NEXT else route.next
             route.soon = cell if steps <= _SOON else route.soon
     route.steps, route.open_steps, route.rough = steps, open_steps, rough
-    route.builds, route.builds_soon = (
-        bit_count(route.passed & view.unbuilt),
-        bit_count(route.passed_soon & view.unbuilt),
-    )
+    route.builds = bit_count(route.passed & view.unbuilt)
+    route.builds_soon = bit_count(route.passed_soon & view.unbuilt)
     _note_trees(tables, view, route)
     start = route.soon if steps > _SOON + 1 else survey.front
     route.across, route.down = abs(bit_of(route.later) - bit_of(start)), abs(row_of(route.later) - row_of(start))

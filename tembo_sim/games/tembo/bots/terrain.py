@@ -38,7 +38,7 @@ WHOLE_AREA = 511
 # The last two are its cost, or FAR if the cell on that side is not walkable.
 _WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left", "from_right")))
 
-_FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))
+_FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))  # the part of a state's faces that builds change
 
 TERRAIN = record_dtype(
     ("to_goal", "i2", (CELLS, GOAL_LANES)),  # counting the cell's own cost
