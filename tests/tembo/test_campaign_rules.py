@@ -78,7 +78,9 @@ def test_c3_short_campaigns_agree_with_the_model_through_wins_and_losses():
     handicaps = {"energy_handicap": 4, "elephant_handicap": 5}
     matches = [match_of(SHORT, players=players, double_cost=12, **handicaps) for players in (1, 2, 3, 4)]
     courses = [compare_campaign(match, "skilled", deal) for match in matches for deal in range(3)]
-    courses.append(compare_campaign(match_of(SHORT, support=5), "skilled", 0))
+    courses.append(
+        compare_campaign(match_of(SHORT, players=4, support=5, energy_handicap=0, double_cost=2), "skilled", 0)
+    )
     assert all(any(pattern in course for course in courses) for pattern in ("WW", "WL", "LW")), courses
     assert any(course.count("W") == 3 for course in courses), courses
 

@@ -5,7 +5,7 @@ import pytest
 
 from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.components import HouseRule
+from tembo_sim.games.tembo.components import HouseRule, Journey
 from tembo_sim.games.tembo.moves import ORIENT
 from tembo_sim.games.tembo.notation import move_parts
 from tests.tembo.bots.positions import TEMBO, VARIED, play
@@ -35,6 +35,12 @@ def test_search_is_above_the_network_that_it_starts_from():
     settings = {"journey": "10", "games": 80}
     expert = wins("expert", parameters={"simulations": 24, "horizon": 3}, **settings)
     assert expert.sum() > wins("skilled", **settings).sum() + 5
+
+
+def test_skilled_does_not_dawdle_on_a_map_far_shorter_than_it_was_trained_on():
+    journeys = {"short": Journey(lioness=(0, 3), lion=(1, 2), map="DD\n11\n11\n22\n22\nSs")}
+    components = TEMBO.default_components().model_copy(update={"journeys": journeys})
+    assert clearly_above(*(wins(name, 150, components=components, journey="short") for name in ("skilled", "novice")))
 
 
 def test_mistakes_are_a_dial():

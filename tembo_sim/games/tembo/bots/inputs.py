@@ -100,10 +100,10 @@ def write_inputs(tables: Record, view: Record, survey: Record, shortlist: Record
     out.thrift = thrift
     write_table(tables, view, survey, out)
     write_rules(tables, view, out)
-    matriarchs, turns = write_deck(tables, view, out)
+    matriarchs, lions, turns = write_deck(tables, view, survey.way, out)
     write_energy(tables, view, matriarchs, out)
     write_walk(tables, view, survey, turns, out)
     write_lions(tables, view, survey, out)
     write_supplies(tables, view, survey, out)
-    write_march(tables, view, survey, turns, out)
+    write_march(tables, view, survey, lions, turns, out)
     _write_offers(shortlist, out)

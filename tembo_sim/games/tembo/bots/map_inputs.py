@@ -8,7 +8,7 @@ from tembo_sim.games.tembo.bots.threats import foresee_march, lion_nearness, ref
 from tembo_sim.games.tembo.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.placing import bare_purple
-from tembo_sim.games.tembo.rules.turn import cards_left, next_seat
+from tembo_sim.games.tembo.rules.turn import next_seat
 from tembo_sim.games.tembo.state import MATRIARCH_CARD, STEP_BONUS, UNREACHABLE
 
 _BLOCKED = 1500  # a way this long has no route at all
@@ -99,9 +99,9 @@ def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> No
 
 
 @kernel
-def write_march(tables: Record, view: Record, survey: Record, turns: int, out: Record) -> None:
+def write_march(tables: Record, view: Record, survey: Record, lions: int, turns: int, out: Record) -> None:
     route = survey.route
-    soon, later, hemmed = foresee_march(tables, view, route, cards_left(tables, view) - turns, turns)
+    soon, later, hemmed = foresee_march(tables, view, route, lions, turns)
     out.chases_soon, out.chases_later, out.hemmed = soon / 2, later / 2, hemmed / 2
     refuge = refuge_in(tables, view, survey, area_at(tables, survey.front))
     out.front_peril, out.front_closing = refuge.peril / 2, refuge.closing / 8

@@ -27,6 +27,8 @@ from tembo_sim.games.tembo.state import (
     WATER_GAIN,
 )
 
+_FEWEST_BOARDS = 5  # on a published map
+_AMPLE_WAY_A_TURN, _SPARE_TURNS_A_BOARD = 7, 5
 _HIDDEN_MATRIARCH = 0.2  # about how often a hidden card is hers
 
 
@@ -93,8 +95,8 @@ def write_rules(tables: Record, view: Record, out: Record) -> None:
 
 
 @kernel
-def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int]:
-    """Returns the Matriarch cards to come, and about how many turns the deck will last."""
+def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int, int, int]:
+    """Returns the Matriarch cards and the Lion cards to come, and about how many turns the deck will last."""
     matriarchs = lions = 0
     for tier in range(TIERS):
         matriarchs += view.matriarchs_left[tier]
@@ -102,7 +104,11 @@ def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int]:
     cards, tier = cards_left(tables, view), tier_at(tables, view.cards_drawn)
     in_tier = tables.tier_end[tier] - view.cards_drawn
     tier_matriarchs, tier_lions = min(view.matriarchs_left[tier], in_tier), view.lions_left[tier]
-    turns = cards - lions
+    turns, ample = cards - lions, way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, tables.slots - 1)
+    if tables.slots < _FEWEST_BOARDS and turns > ample:
+        # The networks never had so much time in hand, and would dawdle. They see only the part that the walk will use.
+        matriarchs, lions, turns = matriarchs * ample // turns, lions * ample // turns, ample
+        cards = turns + lions
     out.cards, out.turns, out.last_turns = min(cards, 90) / 30, min(turns, 75) / 25, max(0, 6 - turns) / 3
     out.matriarchs, out.lions = matriarchs / 5, lions / 5
     out.tier_cards, out.next_tier_near = min(in_tier, 30) / 10, in_tier <= 2
@@ -112,7 +118,7 @@ def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int]:
     out.matriarch_due, out.lion_due = tier_matriarchs > 0, tier_lions > 0
     out.double_odds = out.matriarch_odds * out.seats[0].matriarch
     out.next_double_odds = out.matriarch_odds * out.seats[1].matriarch
-    return matriarchs, turns
+    return matriarchs, lions, turns
 
 
 @kernel
