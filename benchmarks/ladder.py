@@ -18,13 +18,13 @@ from zlib import crc32
 import joblib
 import numpy as np
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.components import HouseRule
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS
+from tembo_sim.games.tembo.setup.components import HouseRule
 from tembo_sim.statistics.differences import paired_shares
 from tembo_sim.statistics.intervals import wilson
 
@@ -60,7 +60,7 @@ class Tally:
         return f"{rate:,.0f}" if rate >= 20 else f"{rate:.2g}"
 
 
-class Bench:
+class Evaluator:
     def __init__(self, size: float, weights: Path | None, jobs: int) -> None:
         self.size, self.weights, self.jobs = size, weights and weights.read_bytes(), jobs
         self._known: dict[str, Tally] = {}
@@ -106,34 +106,38 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> N
     print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n", flush=True)
 
 
-def by_journey(bench: Bench) -> None:
+def by_journey(evaluator: Evaluator) -> None:
     for support, easier_games, hardest_games in ((0, 25, SEARCHED_GAMES), (5, 25, 25)):
         cells = {
-            (name, rung): bench.play(
+            (name, rung): evaluator.play(
                 rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
             )
             for name, journeys in (("1 to 8", ALL[:8]), ("9 to 12", HARDEST))
             for rung in RUNGS
         }
         games = {name: hardest_games if name in HARDEST else easier_games for name in ALL}
-        rows = [[name, *(bench.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL]
+        rows = [[name, *(evaluator.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL]
         rows += [[f"**{name}**", *(cells[name, rung] for rung in RUNGS)] for name in ("1 to 8", "9 to 12")]
-        even = [bench.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"]
+        even = [
+            evaluator.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"
+        ]
         rows.append(["**1 to 12**", *even, *[""] * (len(RUNGS) - len(even))])
         rows.append(["games a second", *((cells["1 to 8", rung] + cells["9 to 12", rung]).speed for rung in RUNGS)])
         table(f"Three players, support {support}", ["journey", *RUNGS], rows)
 
 
-def by_players(bench: Bench) -> None:
+def by_players(evaluator: Evaluator) -> None:
     rows, gains, paired = [], [], 5
     for players in (1, 2, 3, 4):
         for events in (False, True):
-            tallies = [bench.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS]
+            tallies = [
+                evaluator.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS
+            ]
             rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
 
         def pooled(rung: str, games: int, players: int = players) -> Tally:
             off, on = (
-                bench.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
+                evaluator.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
             )
             return off + on
 
@@ -143,17 +147,18 @@ def by_players(bench: Bench) -> None:
     table("Points gained over the rung below, on the same deals", ["players", *RUNGS[1:]], gains)
 
 
-def by_budget(bench: Bench) -> None:
-    tallies = {"none (`skilled`)": bench.play("skilled", HARDEST, 0)}
+def by_budget(evaluator: Evaluator) -> None:
+    tallies = {"none (`skilled`)": evaluator.play("skilled", HARDEST, 0)}
     tallies |= {
-        str(budget): bench.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget}) for budget in (16, 64, 200)
+        str(budget): evaluator.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget})
+        for budget in (16, 64, 200)
     }
-    tallies["default"] = bench.play("expert", HARDEST, SEARCHED_GAMES)
+    tallies["default"] = evaluator.play("expert", HARDEST, SEARCHED_GAMES)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
     table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
 
 
-def on_new_components(bench: Bench) -> None:
+def on_new_components(evaluator: Evaluator) -> None:
     """What `novice` and search make of the same games says how hard they are."""
     published = TEMBO.default_components()
     unseen = [card for card in published.cards if card.id in HELD_OUT_CARDS]
@@ -173,14 +178,17 @@ def on_new_components(bench: Bench) -> None:
     rows = [
         [
             name,
-            *(bench.play(rung, journeys, 108 // len(journeys), parameters, components) for rung, parameters in _JUDGES),
+            *(
+                evaluator.play(rung, journeys, 108 // len(journeys), parameters, components)
+                for rung, parameters in _JUDGES
+            ),
         ]
         for name, (journeys, components) in cases.items()
     ]
     table("Three players, support 0", ["components", "novice", "skilled", "expert, 16 simulations"], rows)
 
 
-def after_refitting(bench: Bench) -> None:
+def after_refitting(evaluator: Evaluator) -> None:
     """What `train` gains, at its default length, on rules that the shipped weights never met."""
     published = TEMBO.default_components()
     hunted = published.model_copy(update={"house_rules": (HouseRule(when="matriarch", effect="wake_lioness"),)})
@@ -189,26 +197,26 @@ def after_refitting(bench: Bench) -> None:
     for name, (components, settings) in cases.items():
         setups = [TEMBO.setup(components, journey=journey, **settings) for journey in HARDEST]
         refitted = TEMBO.trainer.train(
-            setups, round(bench.size * TEMBO.trainer.default_games), 1, bench.jobs, bench.weights
+            setups, round(evaluator.size * TEMBO.trainer.default_games), 1, evaluator.jobs, evaluator.weights
         )
         before, after = (
-            bench.play("skilled", HARDEST, 0, None, components, 2000, weights, **settings)
+            evaluator.play("skilled", HARDEST, 0, None, components, 2000, weights, **settings)
             for weights in (None, refitted)
         )
         rows.append([name, before, after, after.gain_over(before)])
     table("`skilled` on journeys 9 to 12, three players, support 0", ["change", "shipped", "refitted", "gain"], rows)
 
 
-def of_weights(bench: Bench) -> None:
+def of_weights(evaluator: Evaluator) -> None:
     """Close enough to tell one run of the training recipe from another."""
     cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
     header = [f"{name}, support {support}" for name, _, support in cases]
-    row = [bench.play("skilled", journeys, 0, quick_games=2000, support=support) for _, journeys, support in cases]
+    row = [evaluator.play("skilled", journeys, 0, quick_games=2000, support=support) for _, journeys, support in cases]
     table("`skilled`, three players", header, [row])
 
 
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
-PARTS: dict[str, Callable[[Bench], None]] = {
+PARTS: dict[str, Callable[[Evaluator], None]] = {
     "journeys": by_journey,
     "budget": by_budget,
     "players": by_players,
@@ -225,9 +233,9 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()
-    bench = Bench(arguments.size, arguments.weights, arguments.jobs)
+    evaluator = Evaluator(arguments.size, arguments.weights, arguments.jobs)
     for name in arguments.only or PARTS:
-        PARTS[name](bench)
+        PARTS[name](evaluator)
 
 
 if __name__ == "__main__":

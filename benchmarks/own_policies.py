@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.match import Match
+from tembo_sim.experiment.plan.spans import seating
 from tembo_sim.experiment.reading import build_experiment
-from tembo_sim.experiment.spans import seating
 from tembo_sim.policykit import compiled_policy, next_below
 
 EXAMPLES = Path(__file__).parents[1] / "policies"

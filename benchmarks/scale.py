@@ -64,8 +64,8 @@ def stopwatch() -> Iterator[Figures]:
 
 
 def _run(experiment: Any, folder: Path, jobs: int, scheduler: str | None = None, advance: Any = None) -> Any:
-    from tembo_sim.experiment.progress import Monitor
-    from tembo_sim.experiment.running import run_experiment
+    from tembo_sim.experiment.execution.progress import Monitor
+    from tembo_sim.experiment.runner import run_experiment
 
     monitor: Any = Monitor()
     monitor.notice, monitor.advance = lambda text: None, advance or monitor.advance
@@ -96,9 +96,9 @@ def _bare(experiment: Any, jobs: int) -> Figures:
     """The same games, with the tables made beforehand and the rows thrown away."""
     import numpy as np
 
+    from tembo_sim.engine.contract.match import Match
     from tembo_sim.engine.lineup import Lineup
-    from tembo_sim.engine.match import Match
-    from tembo_sim.experiment.spans import seating
+    from tembo_sim.experiment.plan.spans import seating
 
     game = experiment.game
     lineups = [Lineup(Match(game, cell.setup), seating(game, cell, 0)) for cell in experiment.cells]
@@ -153,7 +153,7 @@ def steady_cluster(document: Document, folder: str, scheduler: str, seconds: flo
 def first_task(file: str, folder: str) -> Figures:
     """Go through the command line, and leave at the moment when play would begin."""
     from tembo_sim.cli.app import main
-    from tembo_sim.experiment.progress import ProgressBar
+    from tembo_sim.experiment.execution.progress import ProgressBar
 
     def leave(*_: object) -> None:
         print("{}", flush=True)
@@ -166,10 +166,10 @@ def first_task(file: str, folder: str) -> Figures:
 
 def traffic(document: Document, games: int) -> Figures:
     """The bytes of a task of this many games, and of its answer."""
-    from tembo_sim.experiment.parcels import Sender, play_parcel
+    from tembo_sim.experiment.execution.remote_tasks import Sender, play_parcel
+    from tembo_sim.experiment.execution.worker import Task
+    from tembo_sim.experiment.plan.spans import Span
     from tembo_sim.experiment.reading import build_experiment
-    from tembo_sim.experiment.spans import Span
-    from tembo_sim.experiment.worker import Task
 
     parcel = Sender(build_experiment(document)).parcel(Task([Span(0, 1000, 1000 + games)], most_seconds=600))
     return {"out": len(pickle.dumps(parcel)), "back": len(pickle.dumps(play_parcel(parcel)))}
@@ -286,7 +286,7 @@ def cluster(folder: Path, size: float, jobs: int) -> None:
     with ExitStack() as nodes:
 
         def node(*arguments: str) -> str:
-            command = [sys.executable, "-m", "tests.running.dask_node", *arguments]
+            command = [sys.executable, "-m", "tests.experiment.execution.dask_node", *arguments]
             options: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
             process = nodes.enter_context(subprocess.Popen(command, cwd=ROOT, **options))
             nodes.callback(process.kill)

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import pyspiel
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.policy import PolicySpec
 from tembo_sim.games import builtin_game
 
 REFERENCE_HEARTS = 117_000  # games a second on the machine that the scaled figures stand for

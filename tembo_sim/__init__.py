@@ -14,20 +14,20 @@ from tembo_sim.version import __version__
 if TYPE_CHECKING:
     from tembo_sim.api.batch import Batch
     from tembo_sim.api.runs import run, simulate
-    from tembo_sim.engine.errors import InputError, PolicyError
-    from tembo_sim.experiment.errors import RunError
-    from tembo_sim.experiment.results import Results, load
+    from tembo_sim.engine.core.errors import InputError, PolicyError
+    from tembo_sim.experiment.plan.errors import RunError
+    from tembo_sim.experiment.results.reader import Results, load
 
 __all__ = ["Batch", "InputError", "PolicyError", "Results", "RunError", "__version__", "load", "run", "simulate"]
 
 # Each name is imported when first used, so that the command line starts without the compiler.
 _HOMES = {
     "Batch": "api.batch",
-    "InputError": "engine.errors",
-    "PolicyError": "engine.errors",
-    "Results": "experiment.results",
-    "RunError": "experiment.errors",
-    "load": "experiment.results",
+    "InputError": "engine.core.errors",
+    "PolicyError": "engine.core.errors",
+    "Results": "experiment.results.reader",
+    "RunError": "experiment.plan.errors",
+    "load": "experiment.results.reader",
     "run": "api.runs",
     "simulate": "api.runs",
 }

@@ -4,25 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine import rules as _rules
 from tembo_sim.engine import svg
-from tembo_sim.engine.columns import NULL, Column, row_dtype
-from tembo_sim.engine.compiling import kernel
-from tembo_sim.engine.contract.check import check_game
-from tembo_sim.engine.contract.positions import ContractError
-from tembo_sim.engine.drawing import Drawing
-from tembo_sim.engine.errors import InputError, SetupError
-from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.notation import Notation
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
-from tembo_sim.engine.rules import EVERY_SEAT, GAME_OVER, moves_dtype
-from tembo_sim.engine.scoring import standing_columns, win_share, write_by_seat, write_standings
-from tembo_sim.engine.settings import Settings, setting
-from tembo_sim.engine.streams import below, next_below, substream
-from tembo_sim.engine.user_code import COMPILE_ERRORS, compile_failure
-from tembo_sim.engine.views import Views
+from tembo_sim.engine.conformance.check import check_game
+from tembo_sim.engine.conformance.positions import ContractError
+from tembo_sim.engine.contract.drawing import Drawing
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core import rules as _rules
+from tembo_sim.engine.core.columns import NULL, Column, row_dtype
+from tembo_sim.engine.core.errors import InputError, SetupError
+from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.rng import below, next_below, substream
+from tembo_sim.engine.core.rules import EVERY_SEAT, GAME_OVER, moves_dtype
+from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
+from tembo_sim.engine.core.settings import Settings, setting
+from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
+from tembo_sim.engine.plugins.loader import COMPILE_ERRORS, compile_failure
 
 __all__ = [
     "EVERY_SEAT",

@@ -14,14 +14,14 @@ except ModuleNotFoundError as error:
 
 from tembo_sim.api.one_match import only_match
 from tembo_sim.engine.batch.legal_moves import LegalMoves
-from tembo_sim.engine.batch.lens import position_of
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.batch.observer import position_of
+from tembo_sim.engine.contract.policy import PolicyParameters
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.engine.play import Seated, StopFlag
-from tembo_sim.engine.policy import PolicyParameters
-from tembo_sim.engine.users.kinds import ASKED
-from tembo_sim.engine.users.python import borrowed_generators
-from tembo_sim.engine.users.sitting import Sitting
+from tembo_sim.engine.plugins.adapters import ASKED
+from tembo_sim.engine.plugins.python import borrowed_generators
+from tembo_sim.engine.plugins.python_loop import PythonLoop
 
 __all__ = ["GameEnv"]
 
@@ -64,17 +64,17 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         seats, policies = list(lineup.seats), list[object](lineup.policies)
         for own in own_seats:
             seats[own], policies[own] = Seated("agent", ASKED, PolicyParameters.model_validate({})), None
-        self._sitting = Sitting(match, seats, policies, 1, StopFlag())
+        self._loop = PythonLoop(match, seats, policies, 1, StopFlag())
         self._width = min(max_moves, match.game.rules.moves_dtype["code"].shape[0])
         self._seed, self._next_deal = -1, 0
         self._codes = np.zeros(0, np.int32)
         self.render_mode = render_mode
-        self.feature_names = tuple(feature.name for feature in self._sitting.games.lens.move_features)
+        self.feature_names = tuple(feature.name for feature in self._loop.games.observer.move_features)
         self.action_space = spaces.Discrete(self._width)
         self.observation_space = self._observation_space()
 
     def _observation_space(self) -> spaces.Space[Any]:
-        position = structured_to_unstructured(np.zeros(1, self._sitting.games.lens.position_dtype))[0]
+        position = structured_to_unstructured(np.zeros(1, self._loop.games.observer.position_dtype))[0]
         parts: dict[str, spaces.Space[Any]] = {
             "position": spaces.Box(-_LARGEST, _LARGEST, position.shape),
             "codes": spaces.Box(0, 2**31 - 1, (self._width,), np.int64),
@@ -93,7 +93,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
             self._seed, self._next_deal = int(self.np_random.integers(2**53)) if seed is None else seed % 2**63, 0
         first = int((options or {}).get("deal", self._next_deal))
         for deal in range(first, first + _DEALS_TO_TRY):
-            self._sitting.open(self._seed, np.array([deal]), np.array([0]))
+            self._loop.open(self._seed, np.array([deal]), np.array([0]))
             moves = self._play_on()
             if moves.count[0]:
                 self._next_deal = deal + 1
@@ -103,7 +103,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if len(self._codes) == 0:
             raise gymnasium.error.ResetNeeded("no game is under way: call reset")
-        games = self._sitting.games
+        games = self._loop.games
         games.answer(np.array([0]), self._codes[int(action) % len(self._codes)])
         observation, info = self._observed(self._play_on())
         if len(self._codes):
@@ -114,7 +114,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
 
     def _play_on(self) -> LegalMoves:
         with borrowed_generators():
-            moves = self._sitting.play_on()
+            moves = self._loop.play_on()
         assert moves is not None, "nothing sets this stop flag"
         return moves
 
@@ -138,10 +138,10 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         """With `render_mode="ansi"`, the agent's view as text."""
         if self.render_mode is None:
             return None
-        games = self._sitting.games
+        games = self._loop.games
         position = position_of(games.match, games.states[0])
         seat = self._seat if position.over else position.seat
-        return str(games.lens.views.view(position.observe(seat), seat))
+        return str(games.observer.views.view(position.observe(seat), seat))
 
 
 gymnasium.register("tembo_sim/Game-v0", entry_point=f"{__name__}:GameEnv")

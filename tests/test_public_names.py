@@ -11,7 +11,7 @@ import tembo_sim
 from tembo_sim import analysis, gamekit, policykit, report
 from tembo_sim.cli.app import build_app
 from tembo_sim.experiment.reading.experiments import KEYS
-from tests.running.toys import TOY
+from tests.experiment.toys import TOY
 
 MANUAL = " ".join(path.read_text(encoding="utf-8") for path in (Path(__file__).parents[1] / "docs").glob("*.md"))
 

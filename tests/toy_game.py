@@ -5,14 +5,14 @@ With `goal` 0 it always wins and with a huge one never; in between, luck and ski
 
 import numpy as np
 
-from tembo_sim.engine.columns import Column, row_dtype
-from tembo_sim.engine.compiling import kernel
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, choose_entry
-from tembo_sim.engine.rules import GAME_OVER, Rules, moves_dtype
-from tembo_sim.engine.settings import Settings, setting
-from tembo_sim.engine.streams import next_below
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.rng import next_below
+from tembo_sim.engine.core.rules import GAME_OVER, Rules, moves_dtype
+from tembo_sim.engine.core.settings import Settings, setting
+from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
 
 SAFE, GAMBLE = 0, 1
 WON, FELL_SHORT, BUST = 0, 1, 2

@@ -1,16 +1,10 @@
 """The designer's questions. Each function returns a polars table, and `describe_<function>` says it in words."""
 
-from tembo_sim.analysis.calibration import calibrate, describe_calibrate
-from tembo_sim.analysis.comparing import compare, describe_compare
-from tembo_sim.analysis.competition import describe_seats, describe_spreads, seats, spreads
-from tembo_sim.analysis.effects import component_effects, describe_component_effects
-from tembo_sim.analysis.extremes import describe_setups, setups
-from tembo_sim.analysis.losing import describe_losses, losses
 from tembo_sim.analysis.pooling import describe_pooled, pooled
-from tembo_sim.analysis.ratings import describe_ranking, ranking
-from tembo_sim.analysis.robustness import describe_robust_compare, robust_compare
-from tembo_sim.analysis.runs import CannotAnswer, subset
-from tembo_sim.analysis.sensitivity import (
+from tembo_sim.analysis.questions.calibrate import calibrate, describe_calibrate
+from tembo_sim.analysis.questions.compare import compare, describe_compare
+from tembo_sim.analysis.questions.effects import component_effects, describe_component_effects
+from tembo_sim.analysis.questions.knobs import (
     card_values,
     describe_card_values,
     describe_knobs,
@@ -18,10 +12,23 @@ from tembo_sim.analysis.sensitivity import (
     knobs,
     swept_knobs,
 )
-from tembo_sim.analysis.skill import describe_ladder, describe_skill_gain, ladder, skill_gain
-from tembo_sim.analysis.traces import describe_places, describe_timeline, describe_usage, places, timeline, usage
-from tembo_sim.analysis.tuning import describe_tune, tune
-from tembo_sim.analysis.variance import describe_luck, luck
+from tembo_sim.analysis.questions.ladder import describe_ladder, describe_skill_gain, ladder, skill_gain
+from tembo_sim.analysis.questions.losses import describe_losses, losses
+from tembo_sim.analysis.questions.luck import describe_luck, luck
+from tembo_sim.analysis.questions.rank import describe_ranking, ranking
+from tembo_sim.analysis.questions.robust_compare import describe_robust_compare, robust_compare
+from tembo_sim.analysis.questions.seats import describe_seats, describe_spreads, seats, spreads
+from tembo_sim.analysis.questions.setups import describe_setups, setups
+from tembo_sim.analysis.questions.traces import (
+    describe_places,
+    describe_timeline,
+    describe_usage,
+    places,
+    timeline,
+    usage,
+)
+from tembo_sim.analysis.selection import CannotAnswer, subset
+from tembo_sim.analysis.tuning.tune import describe_tune, tune
 
 __all__ = [
     "CannotAnswer",

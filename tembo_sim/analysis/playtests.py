@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tembo_sim.analysis import words
+from tembo_sim.analysis import formatting
 from tembo_sim.analysis.measures import Measure, columns_of, read_measure
-from tembo_sim.analysis.runs import cell_value, is_policy_axis
-from tembo_sim.engine.errors import InputError, suggest
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.settings import Setup
-from tembo_sim.experiment.plan import Cell, Experiment
+from tembo_sim.analysis.selection import cell_value, is_policy_axis
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import Row, Table, read_number, read_setting, read_table, spelling
 from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.reading.typed import first_problem
@@ -139,11 +139,11 @@ def _grouped(
 def _notices(table: Table, known: Sequence[str], settings: Sequence[str], results: Sequence[str]) -> tuple[str, ...]:
     notices = []
     if extra := [f"'{column}'" for column in table.columns if column not in known]:
-        notices.append(f"passed over, as neither a setting nor the result: {words.listed(extra, 20)}.")
+        notices.append(f"passed over, as neither a setting nor the result: {formatting.listed(extra, 20)}.")
     finished = {row.line: row for row in table.rows if not row.cells.keys().isdisjoint(results)}
     if unfinished := [str(row.line) for row in table.rows if row.line not in finished]:
-        notices.append(f"left out for having no result: row {words.listed(unfinished)}.")
+        notices.append(f"left out for having no result: row {formatting.listed(unfinished)}.")
     for name in settings:
         if blank := [str(line) for line, row in finished.items() if name not in row.cells]:
-            notices.append(f"{name} is blank, so it is taken from the experiment, in row {words.listed(blank)}.")
+            notices.append(f"{name} is blank, so it is taken from the experiment, in row {formatting.listed(blank)}.")
     return (*table.notices, *(f"{table.file}: {notice}" for notice in notices))

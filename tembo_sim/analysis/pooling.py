@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import polars as pl
 
-from tembo_sim.analysis import words
+from tembo_sim.analysis import formatting
 from tembo_sim.analysis.measures import Measure, read_measure
-from tembo_sim.analysis.runs import CannotAnswer, Run, check_names, group_cells, played_cells
+from tembo_sim.analysis.selection import CannotAnswer, Run, check_names, group_cells, played_cells
 from tembo_sim.statistics.clustered import clustered_means, with_intervals
 
 
@@ -35,10 +35,12 @@ def pooled(run: Run, by: Sequence[str] = (), *, measure: str | None = None) -> p
 def describe_pooled(table: pl.DataFrame) -> str:
     by = table.columns[: table.columns.index("games")]
     rows = table.sort("mean").rows(named=True)
-    what = words.capital(words.measure_words(rows[0]["measure"], rows[0]["share"]))
+    what = formatting.capital(formatting.measure_words(rows[0]["measure"], rows[0]["share"]))
     if len(rows) == 1:
-        return f"{what} is {words.level(rows[0])} over {words.counted(rows[0]['games'], 'game')}."
+        return f"{what} is {formatting.level(rows[0])} over {formatting.counted(rows[0]['games'], 'game')}."
     if rows[0]["mean"] == rows[-1]["mean"]:
-        return f"{what} is {words.amount(rows[0]['mean'], rows[0]['share'])} throughout."
-    low, high = (f"{words.naming(by, [row[n] for n in by])}, at {words.level(row)}" for row in (rows[0], rows[-1]))
+        return f"{what} is {formatting.amount(rows[0]['mean'], rows[0]['share'])} throughout."
+    low, high = (
+        f"{formatting.naming(by, [row[n] for n in by])}, at {formatting.level(row)}" for row in (rows[0], rows[-1])
+    )
     return f"{what} is lowest with {low}, and highest with {high}."

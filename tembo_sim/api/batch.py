@@ -15,10 +15,10 @@ from tembo_sim.engine.batch.legal_moves import (
     decision_of,
     illegal_choices,
 )
-from tembo_sim.engine.batch.lens import Lens, position_of
 from tembo_sim.engine.batch.lockstep import Lockstep
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.rules import GAME_OVER
+from tembo_sim.engine.batch.observer import Observer, position_of
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import GAME_OVER
 
 if TYPE_CHECKING:
     import polars as pl
@@ -51,7 +51,7 @@ class Batch:
     ) -> None:
         size = _whole(games, "games", 1, _MAX_GAMES)
         match, _, self._seed = only_match(game, settings, seed=seed, use=use, components=components, pin=pin)
-        self._games = Lockstep(match, Lens(match), size)
+        self._games = Lockstep(match, Observer(match), size)
         self._legal: LegalMoves | None = None
         self.reset()
 
@@ -121,7 +121,7 @@ class Batch:
         match, index = self._games.match, operator.index(game)
         position = position_of(match, self._games.states[index])
         viewer = max(position.seat, 0) if seat is None else _whole(seat, "seat", 0, match.seats - 1)
-        return self._games.lens.views.view(position.observe(viewer), viewer)
+        return self._games.observer.views.view(position.observe(viewer), viewer)
 
     def moves(self, game: int) -> list[LegalMove]:
         """One game's legal moves as objects, as a plain Python policy gets them."""

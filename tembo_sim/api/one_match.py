@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.policy import PolicySpec
-from tembo_sim.experiment.plan import Experiment
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import build_experiment
 
 

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from tembo_sim.experiment.folder import default_folder
-from tembo_sim.experiment.playing import cautions, play_experiment
-from tembo_sim.experiment.progress import monitor_for
+from tembo_sim.experiment.execution.executor import cautions, play_experiment
+from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.reading import build_experiment, read_experiment
-from tembo_sim.experiment.running import run_experiment
+from tembo_sim.experiment.runner import run_experiment
+from tembo_sim.experiment.storage.folder import default_folder
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from tembo_sim.experiment.results import Results
+    from tembo_sim.experiment.results.reader import Results
 
 
 def simulate(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import words
+from tembo_sim.analysis import formatting
 from tembo_sim.cli.summary_text import aligned
 from tembo_sim.cli.summary_text import label_text as label
 
@@ -40,13 +40,13 @@ def _entry(row: Mapping[str, Any], name: str) -> str:
         return "-"
     if name in _CHANGES:
         low, high = (row[end] for end in _INTERVALS[name])
-        return words.change(value, low, high, row["share"], unit="")
+        return formatting.change(value, low, high, row["share"], unit="")
     if name in _LEVELS:
-        return words.level(row, name) if name in _INTERVALS else words.amount(value, row["share"])
+        return formatting.level(row, name) if name in _INTERVALS else formatting.amount(value, row["share"])
     if name == "p_adjusted":
         return "<0.001" if value < 0.001 else f"{value:.3f}"
     if name == "more_games":
-        return words.about(value)
+        return formatting.about(value)
     return f"{value:,}" if type(value) is int else f"{value:.4g}" if isinstance(value, float) else label(value)
 
 
@@ -74,5 +74,5 @@ def _table_lines(table: pl.DataFrame) -> list[str]:
 
 
 def answer_text(finding: str, table: pl.DataFrame | None) -> str:
-    lines = [words.wrapped("".join(letter if letter.isprintable() else label(letter) for letter in finding))]
+    lines = [formatting.wrapped("".join(letter if letter.isprintable() else label(letter) for letter in finding))]
     return "\n".join(lines if table is None else [*lines, "", *_table_lines(table)])

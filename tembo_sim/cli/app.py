@@ -14,8 +14,8 @@ import typer
 
 from tembo_sim.cli import commands
 from tembo_sim.cli.output import tell, tell_notices
-from tembo_sim.engine.errors import InputError, PolicyError
-from tembo_sim.experiment.errors import RunError
+from tembo_sim.engine.core.errors import InputError, PolicyError
+from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.version import __version__
 
 FAILED, BAD_INPUT = 1, 2

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tembo_sim.cli.output import tell, tell_notices
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from tembo_sim.analysis.runs import Run
-    from tembo_sim.experiment.plan import Experiment
+    from tembo_sim.analysis.selection import Run
+    from tembo_sim.experiment.plan.model import Experiment
 
 Source = Annotated[
     Path, typer.Argument(metavar="SOURCE", help="The folder that a run wrote, or an experiment file to play now.")
@@ -48,7 +48,7 @@ Sample = Annotated[
 
 
 def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
-    from tembo_sim.analysis.values import read_pairs
+    from tembo_sim.analysis.options import read_pairs
 
     return read_pairs(options, option)
 
@@ -60,14 +60,14 @@ def read_rungs(options: Sequence[str] | None) -> list[Any] | None:
 
 
 def _tell_assumptions(experiment: "Experiment") -> None:
-    from tembo_sim.report.method import assumptions
+    from tembo_sim.report.page.method import assumptions
 
     if found := assumptions(experiment):
         tell_notices([f"these are assumed, as the published rules do not give them: {'; '.join(found)}."])
 
 
 def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
-    from tembo_sim.experiment.results import load
+    from tembo_sim.experiment.results.reader import load
 
     if overrides:
         raise InputError(
@@ -81,7 +81,7 @@ def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
 
 def open_experiment(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None = None) -> "Experiment":
     """An experiment file, or the experiment that a stored run played."""
-    from tembo_sim.analysis.runs import narrowed
+    from tembo_sim.analysis.selection import narrowed
     from tembo_sim.experiment.reading import read_experiment
 
     if source.is_dir():
@@ -94,14 +94,14 @@ def open_experiment(source: Path, overrides: Sequence[str] | None, where: Sequen
 
 def open_run(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None, jobs: int | None) -> "Run":
     """A stored run, or an experiment file played now in memory."""
-    from tembo_sim.analysis import runs
-    from tembo_sim.experiment.playing import cautions, play_experiment
+    from tembo_sim.analysis import selection
+    from tembo_sim.experiment.execution.executor import cautions, play_experiment
 
     if source.is_dir():
-        return runs.subset(_stored(source, overrides), read_where(where))
+        return selection.subset(_stored(source, overrides), read_where(where))
     experiment = open_experiment(source, overrides, where)
     tell_notices(cautions(experiment))
-    return runs.Sample(experiment, play_experiment(experiment, jobs=jobs, progress=True).lazy())
+    return selection.Sample(experiment, play_experiment(experiment, jobs=jobs, progress=True).lazy())
 
 
 def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:

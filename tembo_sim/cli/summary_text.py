@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.experiment.results import Results
-from tembo_sim.experiment.rows import cell_columns
-from tembo_sim.experiment.spans import rotations
+from tembo_sim.experiment.plan.spans import rotations
+from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.storage.row_schema import cell_columns
 
 Row = Mapping[str, Any]
 Columns = dict[str, list[str]]  # each heading's entries

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from tembo_sim.engine.batch.lens import Lens
 from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
-from tembo_sim.engine.cache import source_digest
-from tembo_sim.engine.errors import PolicyError
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.loop import PLAY_CHUNK
-from tembo_sim.engine.match import Match
+from tembo_sim.engine.batch.observer import Observer
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec
+from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy
+from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.core.game_loop import PLAY_CHUNK
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.jit.cache import source_digest
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
-from tembo_sim.engine.policy import BuiltinPolicy, PolicyParameters, PolicySpec
-from tembo_sim.engine.search.policy import SearchParameters, TreeSearch, rollout_policy
-from tembo_sim.engine.settings import Setup
-from tembo_sim.engine.user_code import user_traceback
-from tembo_sim.engine.users.kinds import PythonPolicy, UserPolicy, user_policy
-from tembo_sim.engine.users.sitting import play_with_python
+from tembo_sim.engine.plugins.adapters import PythonPolicy, UserPolicy, user_policy
+from tembo_sim.engine.plugins.loader import user_traceback
+from tembo_sim.engine.plugins.python_loop import play_with_python
 
 
 def policy_of(game: Game, spec: PolicySpec) -> BuiltinPolicy:
@@ -91,7 +91,7 @@ class Lineup:
         for entry in (*loops, *(seated.policy.choose for seated in self.seats)):
             entry.compiled()
         if self._with_python:
-            Lens(self.match).compile()
+            Observer(self.match).compile()
 
     def play(self, seed: int, deals: np.ndarray, plays: np.ndarray, stop: StopFlag | None = None) -> Played:
         """Play game `i` as play `plays[i]` of deal `deals[i]`. A game's result depends on nothing else."""

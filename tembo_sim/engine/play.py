@@ -1,16 +1,18 @@
-"""Play a chunk of deals with compiled policies, in one call that holds no GIL."""
+"""Let compiled policies play: a chunk of deals in one call that holds no GIL, or a single decision."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tembo_sim.engine.errors import PolicyError
-from tembo_sim.engine.loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.player import PLAYER
-from tembo_sim.engine.pointers import address, aligned_zeros
-from tembo_sim.engine.policy import CompiledPolicy, PolicyParameters
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters
+from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.core.game_loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.seat import PLAYER
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_int
 
 _FIRST_LOG_MOVES_A_GAME = 96
 
@@ -117,3 +119,22 @@ def play_compiled(
         log = np.concatenate([log, np.empty_like(log)])
     done = int(chunk["games_done"])
     return Played(rows[:done], log[: games["log_end"][done - 1] if done else 0], games["log_end"][:done].copy())
+
+
+@kernel
+def _choose(player: Record, tables: Address, view: Address, moves: Address) -> int:
+    return call_int(player.choose, (tables, view, moves, player))
+
+
+_CHOOSE = Entry(_choose, int, PLAYER, int, int, int)
+
+
+def lone_choice(seated: Seated, seen: Position, codes: Sequence[Move] | np.ndarray, key: int) -> int:
+    """The index in `codes` that the policy picks for the seat to move, with an empty memory and `key` as its seed."""
+    match = seen.match
+    players = Players(match, [seated] * match.seats)
+    player = players.records[seen.seat]
+    player["rng"] = key
+    moves = np.empty(1, match.game.rules.moves_dtype)
+    moves["count"], moves["code"][0, : len(codes)] = len(codes), codes
+    return _CHOOSE(player, address(match.tables), address(seen.state), address(moves))

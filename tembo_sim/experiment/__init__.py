@@ -1,1 +1,8 @@
-"""Read and check an experiment file, plan it, run it, store and resume it."""
+"""An experiment, from its file to its stored results. Each part imports only those on later lines.
+
+runner, training                 run an experiment into a folder; refit a policy to it
+authoring, execution, results    help in writing one; playing it; reading what it stored
+storage                          the results folder
+reading                          users' files
+plan                             the checked experiment
+"""

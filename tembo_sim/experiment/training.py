@@ -5,11 +5,11 @@ from pathlib import Path
 
 import joblib
 
-from tembo_sim.engine.compiling import on_compile
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.training import Trainer, TrainingProgress
-from tembo_sim.experiment.plan import Experiment
-from tembo_sim.experiment.progress import monitor_for
+from tembo_sim.engine.contract.training import Trainer, TrainingProgress
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.experiment.execution.progress import monitor_for
+from tembo_sim.experiment.plan.model import Experiment
 
 _REPORTS = 10
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.game import Game
+    from tembo_sim.engine.contract.game import Game
 
 
 @cache

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tembo_sim.report.answers import (
+    from tembo_sim.report.charts import Chart
+    from tembo_sim.report.charts.question_charts import (
         calibrate_chart,
         compare_chart,
         effects_chart,
@@ -20,10 +21,9 @@ if TYPE_CHECKING:
         tune_chart,
         usage_chart,
     )
-    from tembo_sim.report.charts import Chart
+    from tembo_sim.report.charts.run_charts import causes_chart, mean_chart, timing_chart
     from tembo_sim.report.export import save_table
-    from tembo_sim.report.overview import causes_chart, mean_chart, timing_chart
-    from tembo_sim.report.page import write_report
+    from tembo_sim.report.page.build import write_report
     from tembo_sim.report.viewer import replay_page
 
 __all__ = [
@@ -49,7 +49,14 @@ __all__ = [
     "usage_chart",
     "write_report",
 ]
-_MODULES = ("export", "viewer", "charts", "overview", "answers", "page")  # the lightest first
+_MODULES = (
+    "export",
+    "viewer",
+    "charts",
+    "charts.run_charts",
+    "charts.question_charts",
+    "page.build",
+)  # the lightest first
 
 
 def __getattr__(name: str) -> Any:

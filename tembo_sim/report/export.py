@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import printable
 from tembo_sim.report.files import checked_suffix, write_file
 

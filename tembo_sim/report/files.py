@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 
 def checked_suffix(path: str | os.PathLike[str], suffixes: Sequence[str], what: str) -> str:

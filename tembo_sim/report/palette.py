@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import cycle
 
-from tembo_sim.engine.game import Game
+from tembo_sim.engine.contract.game import Game
 
 BLUE = "#1667a8"
 ORANGE = "#f2b53a"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.runs import Run, cell_value, played_cells
-from tembo_sim.experiment.plan import AxisValue, Cell, Experiment
+from tembo_sim.analysis.selection import Run, cell_value, played_cells
+from tembo_sim.experiment.plan.model import AxisValue, Cell, Experiment
 
 
 def axis_table(experiment: Experiment, cells: Mapping[int, Cell], axes: Sequence[str]) -> pl.DataFrame:

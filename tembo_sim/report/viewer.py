@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.analysis.words import counted, spoken
-from tembo_sim.engine.errors import InputError
+from tembo_sim.analysis.formatting import counted, spoken
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import printable
-from tembo_sim.experiment.replaying import Replay
+from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.report.formatting import value_name
 from tembo_sim.report.templating import render
-from tembo_sim.report.words import value_name
 
 
 @dataclass(frozen=True)

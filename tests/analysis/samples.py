@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis.runs import Sample
-from tembo_sim.experiment.playing import play_experiment
+from tembo_sim.analysis.selection import Sample
+from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.reading import build_experiment
-from tests.running.toys import TOY
+from tests.experiment.toys import TOY
 
 
 def toy(**keys):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.policy import PolicySpec
 from tests.toy_game import Toy
 
 TOY = Toy()

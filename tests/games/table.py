@@ -5,11 +5,10 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.lone_choice import lone_choice
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.play import Seated
-from tembo_sim.engine.policy import PolicySpec
+from tembo_sim.engine.play import Seated, lone_choice
 from tembo_sim.games import builtin_game
 
 

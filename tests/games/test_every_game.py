@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from tembo_sim.engine.dealing import first_states
+from tembo_sim.engine.contract.match import first_states
 from tembo_sim.games.bumuntu.state import ANIMALS
 from tests.games.table import RANDOM, match_of, play, policy, steps
 

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tests.games.table import match_of
 
 BEGINNERS = ["Giraffe", "zebra", " Chimp", "TARANTULA", "Lion", "Crocodile", "Elephant", "Black Mamba"]

@@ -1,8 +1,8 @@
 import pytest
 
 import tembo_sim
+from tests.experiment.toys import TINY_DECK, TOY
 from tests.report.hostile import HOSTILE
-from tests.running.toys import TINY_DECK, TOY
 
 
 @pytest.fixture(scope="session")

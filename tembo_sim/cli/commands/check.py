@@ -8,7 +8,7 @@ from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import print_rows, tell_notices
 
 if TYPE_CHECKING:
-    from tembo_sim.experiment.plan import Experiment
+    from tembo_sim.experiment.plan.model import Experiment
 
 _CELLS_SHOWN = 20
 
@@ -21,7 +21,7 @@ def check(
     timed: Annotated[bool, typer.Option("--time/--no-time", help="Play a few games, to tell the time needed.")] = True,
 ) -> None:
     """Check an experiment, and print its cells, its number of games and the time that it should take."""
-    from tembo_sim.experiment.playing import cautions
+    from tembo_sim.experiment.execution.executor import cautions
     from tembo_sim.experiment.reading import read_experiment
 
     experiment = read_experiment(file, overrides)
@@ -38,8 +38,8 @@ def _count(number: int, noun: str) -> str:
 
 
 def _print_cells(experiment: "Experiment", most: int) -> None:
-    from tembo_sim.experiment.catalogue import as_yaml
-    from tembo_sim.experiment.estimate import cell_games
+    from tembo_sim.experiment.authoring.catalogue import as_yaml
+    from tembo_sim.experiment.execution.estimate import cell_games
     from tembo_sim.experiment.reading.policies import lineup_label
 
     axes = [axis for axis in experiment.axes if axis != "policy"]
@@ -58,7 +58,7 @@ def _print_cells(experiment: "Experiment", most: int) -> None:
 
 
 def _size(experiment: "Experiment") -> str:
-    from tembo_sim.experiment.estimate import cell_games
+    from tembo_sim.experiment.execution.estimate import cell_games
 
     games = _count(sum(cell_games(experiment, cell) for cell in experiment.cells), "game")
     if experiment.target_error is not None:
@@ -69,9 +69,9 @@ def _size(experiment: "Experiment") -> str:
 def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
     import joblib
 
-    from tembo_sim.engine.compiling import on_compile
-    from tembo_sim.experiment.estimate import core_seconds
-    from tembo_sim.experiment.progress import ProgressBar, duration
+    from tembo_sim.engine.jit.compiling import on_compile
+    from tembo_sim.experiment.execution.estimate import core_seconds
+    from tembo_sim.experiment.execution.progress import ProgressBar, duration
 
     cores = min(jobs or joblib.cpu_count(), joblib.cpu_count())
     with on_compile(ProgressBar().compiling):

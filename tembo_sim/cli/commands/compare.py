@@ -8,7 +8,7 @@ import typer
 from tembo_sim.cli import questions
 from tembo_sim.cli.options import Jobs, Overrides
 from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, Rungs, SearchGames, Source, TableFile, Where
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 
 def compare(

@@ -6,10 +6,10 @@ import typer
 
 from tembo_sim.cli.options import DEFAULT_GAME
 from tembo_sim.cli.output import print_rows
-from tembo_sim.engine.errors import InputError, suggest
+from tembo_sim.engine.core.errors import InputError, suggest
 
 if TYPE_CHECKING:
-    from tembo_sim.experiment.catalogue import Listing
+    from tembo_sim.experiment.authoring.catalogue import Listing
 
 _HELP = (
     "A game (or file.py:Name), and any of: games, policies, settings, components, columns, features.  [default: all]"
@@ -20,7 +20,7 @@ def list_names(
     words: Annotated[list[str] | None, typer.Argument(metavar="[GAME] [TOPIC]...", help=_HELP)] = None,
 ) -> None:
     """Show the games, and a game's policies, settings, components, columns and features."""
-    from tembo_sim.experiment import catalogue
+    from tembo_sim.experiment.authoring import catalogue
     from tembo_sim.experiment.reading import read_game
     from tembo_sim.experiment.reading.spelling import match
     from tembo_sim.games import game_names

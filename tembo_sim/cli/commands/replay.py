@@ -10,10 +10,10 @@ import typer
 
 from tembo_sim.cli.options import ResultsFolder
 from tembo_sim.cli.output import tell, tell_notices
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 if TYPE_CHECKING:
-    from tembo_sim.experiment.replaying import Replay
+    from tembo_sim.experiment.results.replay import Replay
 
 
 class Format(StrEnum):
@@ -64,8 +64,8 @@ def _texts(replays: Iterable["Replay"], form: Format) -> Iterator[str]:
 
 def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = None, out: Out = None) -> None:
     """Show stored games move by move, the first by cell, deal and play. Each is checked against its row."""
-    from tembo_sim.experiment.results import load
-    from tembo_sim.experiment.selecting import first_games
+    from tembo_sim.experiment.results.filters import first_games
+    from tembo_sim.experiment.results.reader import load
 
     form = form or _ENDINGS.get(out.suffix.lower() if out else "", Format.text)
     results = load(folder)

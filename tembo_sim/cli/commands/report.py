@@ -25,8 +25,8 @@ def report(
     ] = False,
 ) -> None:
     """Write a run's findings, charts and typical games as one HTML file that works offline."""
-    from tembo_sim.experiment.results import load
-    from tembo_sim.report.page import Report
+    from tembo_sim.experiment.results.reader import load
+    from tembo_sim.report.page.build import Report
 
     results = load(folder)
     tell_notices(results.notices)

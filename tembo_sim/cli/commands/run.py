@@ -11,8 +11,8 @@ import typer
 
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import tell
-from tembo_sim.engine.errors import PolicyError
-from tembo_sim.experiment.errors import RunError
+from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.experiment.plan.errors import RunError
 
 INTERRUPTED = 130
 _MOST_CELLS_PRINTED = 200
@@ -56,9 +56,9 @@ def run(
     Run it again to finish an interrupted run, or after raising `games` or adding values to a sweep: only what is
     missing is played.
     """
-    from tembo_sim.experiment.folder import GAMES, default_folder
     from tembo_sim.experiment.reading import read_experiment
-    from tembo_sim.experiment.running import run_experiment
+    from tembo_sim.experiment.runner import run_experiment
+    from tembo_sim.experiment.storage.folder import GAMES, default_folder
 
     checked = read_experiment(experiment, overrides)
     folder = out.expanduser() if out else default_folder(checked.name)

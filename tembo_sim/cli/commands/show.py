@@ -7,15 +7,15 @@ import typer
 
 from tembo_sim.cli.options import Overrides
 from tembo_sim.cli.output import tell_notices
-from tembo_sim.engine.errors import InputError, suggest
+from tembo_sim.engine.core.errors import InputError, suggest
 
 if TYPE_CHECKING:
-    from tembo_sim.experiment.plan import Experiment
+    from tembo_sim.experiment.plan.model import Experiment
 
 
 def _experiment(source: str, overrides: list[str]) -> "Experiment":
     from tembo_sim.experiment.reading import build_experiment, read_experiment
-    from tembo_sim.experiment.results import load
+    from tembo_sim.experiment.results.reader import load
     from tembo_sim.games import game_names
 
     path, name = Path(source), source.casefold()
@@ -45,8 +45,8 @@ def show(
     overrides: Overrides = None,
 ) -> None:
     """Draw the maps and cards that an experiment plays with, to see what was read."""
+    from tembo_sim.report.component_sheets import chosen_pictures, component_pictures, sheet_page, sheet_svg
     from tembo_sim.report.files import checked_suffix, write_file
-    from tembo_sim.report.sheets import chosen_pictures, component_pictures, sheet_page, sheet_svg
 
     experiment = _experiment(source, overrides or [])
     tell_notices(experiment.notices)

@@ -26,7 +26,7 @@ def summary(
     import json
 
     from tembo_sim.cli.summary_text import summary_text
-    from tembo_sim.experiment.results import load
+    from tembo_sim.experiment.results.reader import load
 
     results = load(folder)
     tell_notices(results.notices)

@@ -10,7 +10,7 @@ from tembo_sim.cli import questions
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, TableFile
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 Targets = Annotated[
     list[str],

@@ -1,8 +1,8 @@
 """Compiled code that works out any game's features, for one decision or for many."""
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import Address, call_int, call_void, clear_bytes, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import Address, call_int, call_void, clear_bytes, copy_bytes, record_at, record_dtype
 
 # A game's feature kernels bound to its tables. Where the game gives no kernel, the address is 0.
 BOUND_FEATURES = record_dtype(

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tembo_sim.engine.batch.lens import Lens, blank_states, position_of
-from tembo_sim.engine.errors import suggest
-from tembo_sim.engine.player import NO_MOVE
+from tembo_sim.engine.batch.observer import Observer, blank_states, position_of
+from tembo_sim.engine.core.errors import suggest
+from tembo_sim.engine.core.seat import NO_MOVE
 
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
@@ -34,9 +34,15 @@ class LegalMoves:
     """
 
     def __init__(
-        self, lens: Lens, views: np.ndarray, seats: np.ndarray, counts: np.ndarray, codes: np.ndarray, keys: np.ndarray
+        self,
+        observer: Observer,
+        views: np.ndarray,
+        seats: np.ndarray,
+        counts: np.ndarray,
+        codes: np.ndarray,
+        keys: np.ndarray,
     ) -> None:
-        self._lens, self._views, self._keys = lens, views, keys
+        self._observer, self._views, self._keys = observer, views, keys
         self._seats, self._counts, self._codes = _frozen(seats), _frozen(counts), _frozen(codes)
 
     @property
@@ -63,24 +69,24 @@ class LegalMoves:
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        return tuple(feature.name for feature in self._lens.move_features)
+        return tuple(feature.name for feature in self._observer.move_features)
 
     @cached_property
     def features(self) -> np.ndarray:
         """A float32 matrix with a row a move and a column for each of `feature_names`."""
-        rows = self._lens.move_rows(self._views, self._counts, self._codes)
-        return _frozen(rows.view(np.float32).reshape(len(rows), 1 + len(self._lens.move_features))[:, 1:])
+        rows = self._observer.move_rows(self._views, self._counts, self._codes)
+        return _frozen(rows.view(np.float32).reshape(len(rows), 1 + len(self._observer.move_features))[:, 1:])
 
     def __getitem__(self, name: str) -> np.ndarray:
         names = self.feature_names
         if name not in names:
-            raise KeyError(f"{self._lens.match.game.name} has no move feature {name!r}. {suggest(name, names)}")
+            raise KeyError(f"{self._observer.match.game.name} has no move feature {name!r}. {suggest(name, names)}")
         return self.features[:, names.index(name)]
 
     @cached_property
     def position(self) -> np.ndarray:
         """The features of what each deciding seat sees, as a structured array. Zeros for a game that is over."""
-        return _frozen(self._lens.position_rows(self._views, self._seats))
+        return _frozen(self._observer.position_rows(self._views, self._seats))
 
     @cached_property
     def random(self) -> np.ndarray:
@@ -109,10 +115,10 @@ class LegalMoves:
 
 def some_games(moves: LegalMoves, games: np.ndarray) -> LegalMoves:
     """The moves of the games where `games` is true, in memory that holds nothing of the others."""
-    views = blank_states(moves._lens.match, int(games.sum()))
+    views = blank_states(moves._observer.match, int(games.sum()))
     views[:] = moves._views[games]
     codes = moves.code[np.repeat(games, moves.count)]
-    return LegalMoves(moves._lens, views, moves.seat[games], moves.count[games], codes, moves._keys[games])
+    return LegalMoves(moves._observer, views, moves.seat[games], moves.count[games], codes, moves._keys[games])
 
 
 def checked_codes(moves: LegalMoves, chosen: ArrayLike) -> np.ndarray:
@@ -137,14 +143,14 @@ class Decision:
     """The only game of a LegalMoves, for a reader."""
 
     def __init__(self, moves: LegalMoves) -> None:
-        self.arrays, self.lens = moves, moves._lens
+        self.arrays, self.observer = moves, moves._observer
         self.key = int(moves._keys[0])
         self.codes: list[int] = moves.code.tolist()
-        self.seen = position_of(self.lens.match, moves._views[0])
+        self.seen = position_of(self.observer.match, moves._views[0])
         self._scores: dict[str, list[float]] = {}
 
     def view(self) -> Any:
-        return self.lens.views.view(self.seen, int(self.arrays.seat[0]))
+        return self.observer.views.view(self.seen, int(self.arrays.seat[0]))
 
     def moves(self) -> list["LegalMove"]:
         return [LegalMove(self, index, code) for index, code in enumerate(self.codes)]
@@ -156,7 +162,7 @@ class Decision:
     def scores(self, name: str, parameters: Mapping[str, Any]) -> list[float]:
         label = f"{name}{parameters}"
         if label not in self._scores:
-            scores = self.lens.scores(name, parameters, self.seen, self.arrays.code.copy(), self.key)
+            scores = self.observer.scores(name, parameters, self.seen, self.arrays.code.copy(), self.key)
             self._scores[label] = np.asarray(scores, np.float64).tolist()
         return self._scores[label]
 
@@ -171,7 +177,7 @@ class LegalMove:
     @cached_property
     def text(self) -> str:
         """The move as a game record writes it."""
-        return self._decision.lens.notation.move_text(self._decision.seen, self.code)
+        return self._decision.observer.notation.move_text(self._decision.seen, self.code)
 
     def score_by(self, policy: str, /, **parameters: Any) -> float:
         """How well a built-in policy likes this move, higher being better. Only one decision's scores compare."""
@@ -179,12 +185,12 @@ class LegalMove:
 
     @cached_property
     def _details(self) -> Mapping[str, Any]:
-        return self._decision.lens.views.move_details(self._decision.seen, self.code)
+        return self._decision.observer.views.move_details(self._decision.seen, self.code)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name in (self._decision.lens.move_dtype.fields or ()):
+        if name in (self._decision.observer.move_dtype.fields or ()):
             return self._decision.features[name][self._index]
         if name in self._details:
             return self._details[name]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from tembo_sim.engine.batch.legal_moves import LegalMoves
-from tembo_sim.engine.batch.lens import Lens, blank_states
 from tembo_sim.engine.batch.loops import (
     ADVANCE,
     BATCH,
@@ -17,12 +16,12 @@ from tembo_sim.engine.batch.loops import (
     WRITE_RESULTS,
     WRITE_ROWS,
 )
-from tembo_sim.engine.layout import whole_lines
-from tembo_sim.engine.loop import LOG_FULL
-from tembo_sim.engine.match import Match
+from tembo_sim.engine.batch.observer import Observer, blank_states
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.core.game_loop import LOG_FULL
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER
+from tembo_sim.engine.jit.memory import address, aligned_zeros, whole_lines
 from tembo_sim.engine.play import Played, Players, Seated, StopFlag
-from tembo_sim.engine.player import NO_MOVE, PLAYER
-from tembo_sim.engine.pointers import address, aligned_zeros
 
 _FIRST_ROOM_A_GAME = 128
 
@@ -30,8 +29,8 @@ _FIRST_ROOM_A_GAME = 128
 class Lockstep:
     """Every decision waits for Python. For one thread at a time."""
 
-    def __init__(self, match: Match, lens: Lens, size: int) -> None:
-        self.match, self.lens = match, lens
+    def __init__(self, match: Match, observer: Observer, size: int) -> None:
+        self.match, self.observer = match, observer
         self.slots = np.zeros(size, SLOT)
         self.states, self._views = blank_states(match, size), blank_states(match, size)
         self._moves = aligned_zeros(1, match.game.rules.moves_dtype)
@@ -52,7 +51,7 @@ class Lockstep:
         OPEN(self._record, seed)
 
     def advance(self) -> int:
-        """Play each slot's `move`, and on to the next decision for Python. Returns a status of loop.py."""
+        """Play each slot's `move`, and on to the next decision for Python. Returns a status of game_loop.py."""
         self._record["next_slot"] = self._record["codes_used"] = 0
         while self._make_room(status := ADVANCE(self._record)):
             pass
@@ -69,13 +68,13 @@ class Lockstep:
         views = blank_states(self.match, len(self.slots))
         views[:] = self._views
         seats, counts, keys = (self.slots[name].copy() for name in ("seat", "count", "key"))
-        return LegalMoves(self.lens, views, seats, counts, self._codes[: self._record["codes_used"]].copy(), keys)
+        return LegalMoves(self.observer, views, seats, counts, self._codes[: self._record["codes_used"]].copy(), keys)
 
     def answer(self, games: np.ndarray, codes: np.ndarray) -> None:
         self.slots["move"][games] = codes
 
     def copied(self, games: np.ndarray) -> "Lockstep":
-        twin = Lockstep(self.match, self.lens, len(games))
+        twin = Lockstep(self.match, self.observer, len(games))
         twin.states[:], twin.slots[:] = self.states[games], self.slots[games]
         twin.slots["move"] = NO_MOVE
         return twin
@@ -99,9 +98,15 @@ class SeatedLockstep(Lockstep):
     """Compiled policies move by themselves, and so do forced moves and mistakes. Only `asked_seats` wait."""
 
     def __init__(
-        self, match: Match, lens: Lens, size: int, seats: Sequence[Seated], asked_seats: Sequence[int], stop: StopFlag
+        self,
+        match: Match,
+        observer: Observer,
+        size: int,
+        seats: Sequence[Seated],
+        asked_seats: Sequence[int],
+        stop: StopFlag,
     ) -> None:
-        super().__init__(match, lens, size)
+        super().__init__(match, observer, size)
         self._table, self._stop = Players(match, seats), stop
         self._players = np.zeros((size, len(seats)), PLAYER)
         self._players[:] = self._table.records

@@ -1,10 +1,8 @@
 """The compiled loops over a batch of games that advance together."""
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.loop import FINISHED, ILLEGAL_MOVE, LOG_FULL, OPENING, STOPPED, open_game
-from tembo_sim.engine.player import NO_MOVE, PLAYER, decide, start_player
-from tembo_sim.engine.pointers import Address, address_of, copy_bytes, read_flag, record_at, record_dtype
-from tembo_sim.engine.rules import (
+from tembo_sim.engine.core.game_loop import FINISHED, ILLEGAL_MOVE, LOG_FULL, OPENING, STOPPED, open_game
+from tembo_sim.engine.core.rng import deal_key, next_random, substream
+from tembo_sim.engine.core.rules import (
     ANY_MOVES,
     BOUND_RULES,
     GAME_OVER,
@@ -17,10 +15,12 @@ from tembo_sim.engine.rules import (
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.streams import deal_key, next_random, substream
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, start_player
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import Address, address_of, copy_bytes, read_flag, record_at, record_dtype
 
 CODES_FULL = ILLEGAL_MOVE + 1
-_REDEAL_STREAM, _BATCH_STREAM = 101, 102  # purposes beside those of streams.py
+_REDEAL_STREAM, _BATCH_STREAM = 101, 102  # purposes beside those of rng.py
 
 # One game of a batch. `seat`, `count` and `key` describe the decision at which it waits, and `move` answers it.
 SLOT = record_dtype(*((name, "i8") for name in ("deal", "play", "seat", "count", "key", "move")))

@@ -1,1 +1,1 @@
-"""Checks that a game keeps the Game contract. The tests run them on the built-in games, and users on their own."""
+"""The Game and Policy contracts: what a game provides, the defaults that it inherits, and a Match that binds it."""

@@ -1,1 +1,1 @@
-"""The search policy that plays every game."""
+"""The compiled tree search behind `ismcts`, which plays any game through its rules alone."""

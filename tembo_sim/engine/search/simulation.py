@@ -6,10 +6,8 @@ policy: to the end or, in a game that keeps a running score, for a few rounds.
 
 import math
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.player import NO_MOVE, PLAYER, decide, is_stopping
-from tembo_sim.engine.pointers import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.rules import (
+from tembo_sim.engine.core.rng import next_random, substream
+from tembo_sim.engine.core.rules import (
     ANY_MOVES,
     BOUND_RULES,
     GAME_OVER,
@@ -22,8 +20,10 @@ from tembo_sim.engine.rules import (
     seat_to_move,
     write_result_row,
 )
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.search.tree import NODE, TREE, child_key, find_node, select_move
-from tembo_sim.engine.streams import next_random, substream
 
 _MAX_DEPTH = 128
 # After n visits the root has tried at most 4 * sqrt(n) moves, or a decision with 1,000 moves would get no further.

@@ -2,11 +2,11 @@
 
 import math
 
-from tembo_sim.engine.bits import highest_bit
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import record_at, record_dtype
-from tembo_sim.engine.rules import MAX_SEATS, Move
-from tembo_sim.engine.streams import substream
+from tembo_sim.engine.core.rng import substream
+from tembo_sim.engine.core.rules import MAX_SEATS, Move
+from tembo_sim.engine.jit.bits import highest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import record_at, record_dtype
 
 # `total` sums the results of the seat that made the move; `offered` counts the visits to its parent at which the
 # move was legal. A node with no visits is a free place.

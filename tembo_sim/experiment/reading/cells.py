@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.match import Pin
-from tembo_sim.engine.settings import Setup
-from tembo_sim.experiment.plan import AxisValue, Cell
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.match import Pin
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.experiment.plan.model import AxisValue, Cell
 from tembo_sim.experiment.reading.layers import Edits, Variant
 from tembo_sim.experiment.reading.nodes import Node
 from tembo_sim.experiment.reading.pins import read_pin

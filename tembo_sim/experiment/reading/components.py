@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.engine.errors import SetupError
-from tembo_sim.engine.game import Game
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.game import Game
-from tembo_sim.experiment.plan import Experiment, GameSpec, load_game
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.model import Experiment, GameSpec, load_game
 from tembo_sim.experiment.reading.cells import Grid, make_cells
 from tembo_sim.experiment.reading.files import given_file, names_code, read_code
 from tembo_sim.experiment.reading.layers import Edits, Variant, read_variants, with_layer

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.limits import MAX_OTHER_BYTES, MEGABYTE
 from tembo_sim.experiment.reading.nodes import Node, Source
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.engine.game import Game
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.experiment.reading.components import edited_components
 from tembo_sim.experiment.reading.files import named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_USED_FILES

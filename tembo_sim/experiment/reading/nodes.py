@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.engine.errors import InputError, suggest
+from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.reading.limits import MAX_NESTING
 from tembo_sim.experiment.reading.spelling import match
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tembo_sim.engine.errors import suggest
-from tembo_sim.engine.game import Game
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import suggest
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 from tembo_sim.experiment.reading.policies import split_policy
 from tembo_sim.experiment.reading.spelling import fold, match

@@ -4,11 +4,11 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.match import Match, Pin
-from tembo_sim.engine.notation import RECORD_FORMAT
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.match import Match, Pin
+from tembo_sim.engine.contract.notation import RECORD_FORMAT
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.reading.files import decode, named_file, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data

@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tembo_sim.engine.errors import InputError, SetupError
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.settings import Settings, Setup
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError, SetupError
+from tembo_sim.engine.core.settings import Settings, Setup
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.typed import (
     alternatives,

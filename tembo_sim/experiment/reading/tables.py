@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.files import decode, given_file, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_BYTES
 from tembo_sim.experiment.reading.nodes import RowError, Source, quoted

@@ -13,7 +13,7 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MEGABYTE
 from tembo_sim.experiment.reading.nodes import Source
 

@@ -10,7 +10,7 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 
 
 def _relative(text: str, folder: Path) -> str:

@@ -11,7 +11,7 @@ from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from tembo_sim.engine.errors import InputError
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.files import decode, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_ALIASES, MAX_NESTING, MAX_VALUES, MAX_YAML_BYTES
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted

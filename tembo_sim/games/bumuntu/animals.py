@@ -3,7 +3,7 @@
 `others` is the bitboard of the opponents' pawns. The mover's own is left out, since a pawn frees a cell by leaving it.
 """
 
-from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.bumuntu.board import holds, neighbours, within_walk
 from tembo_sim.games.bumuntu.state import (
     CHIMPANZEE,

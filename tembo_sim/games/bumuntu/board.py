@@ -8,8 +8,8 @@
 A smaller board is the top left corner of this one.
 """
 
-from tembo_sim.engine.bits import shift_right, wrapping_add
-from tembo_sim.engine.compiling import kernel
+from tembo_sim.engine.jit.bits import shift_right, wrapping_add
+from tembo_sim.engine.jit.compiling import kernel
 
 WIDTH = 8
 CELLS = WIDTH * WIDTH

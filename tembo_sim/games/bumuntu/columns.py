@@ -1,11 +1,10 @@
 """What a row says of a game of Bumuntu."""
 
-from tembo_sim.engine.bits import bit_count
-from tembo_sim.engine.columns import NULL, Column, row_dtype
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import address_of, record_at, record_dtype
-from tembo_sim.engine.scoring import standing_columns, write_by_seat, write_standings
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.core.columns import NULL, Column, row_dtype
+from tembo_sim.engine.core.scoring import standing_columns, write_by_seat, write_standings
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, slot_of
 from tembo_sim.games.bumuntu.state import ANIMAL_COUNT, ANIMALS, FINISHED, MAX_PLAYERS
 

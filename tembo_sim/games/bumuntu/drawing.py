@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Drawing, status
-from tembo_sim.engine.match import Position
+from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.bumuntu.notation import title
 from tembo_sim.games.bumuntu.state import ANIMALS, SYMBOLS
 from tembo_sim.games.bumuntu.views import BumuntuView, BumuntuViews, Cell, Tile

@@ -1,12 +1,11 @@
 """Bumuntu's moves and positions as named numbers, for users' policies."""
 
-from tembo_sim.engine.bits import bit_count
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.pointers import copy_bytes
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.scoring import lead_of
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.scoring import lead_of
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.bumuntu.animals import animal_ends
 from tembo_sim.games.bumuntu.board import CELLS, WIDTH
 from tembo_sim.games.bumuntu.pawns import move_as_animal

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.policy import BuiltinPolicy
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.bumuntu.columns import COLUMNS
 from tembo_sim.games.bumuntu.moves import RESTRICTIONS
 from tembo_sim.games.bumuntu.policies import Greedy, Rollout
@@ -16,10 +16,10 @@ from tembo_sim.games.bumuntu.settings import BumuntuSettings
 from tembo_sim.games.bumuntu.tables import make_tables
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.insight import Insight
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.insight import Insight
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.views import Views
 
 
 class Bumuntu(Game):

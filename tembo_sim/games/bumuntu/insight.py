@@ -5,18 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.dealing import first_states
-from tembo_sim.engine.insight import Factor, Insight
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.policy import PolicySpec
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.insight import Factor, Insight
+from tembo_sim.engine.contract.match import Match, Position, first_states
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.bumuntu.notation import BumuntuNotation, kind_name, scores_of, title
 from tembo_sim.games.bumuntu.state import ANIMALS, SYMBOL_COUNT, SYMBOLS
 from tembo_sim.games.bumuntu.tables import outer_ring
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.game import Game
+    from tembo_sim.engine.contract.game import Game
 
 
 class BumuntuInsight(Insight):

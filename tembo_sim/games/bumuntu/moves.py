@@ -1,8 +1,8 @@
 """The options at each of Bumuntu's decisions, in the order that the rules list them."""
 
-from tembo_sim.engine.bits import lowest_bit
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.bumuntu.animals import animal_ends, opponents, pulled_to
 from tembo_sim.games.bumuntu.board import direction_to, holds, neighbours, within_walk, without_first
 from tembo_sim.games.bumuntu.state import (

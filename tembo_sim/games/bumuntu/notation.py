@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.compiling import python_function
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.notation import Notation
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.bumuntu.board import WIDTH
 from tembo_sim.games.bumuntu.rules import COUNT_SCORES, LAY_OUT
 from tembo_sim.games.bumuntu.scoring import SCORES

@@ -1,8 +1,7 @@
 """Moving a pawn, and the opponents' pawns that an animal moves with it."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.games.bumuntu.animals import pulled_to
 from tembo_sim.games.bumuntu.board import direction_to, holds, neighbours
 from tembo_sim.games.bumuntu.state import BLACK_MAMBA, CROCODILE, LION, MAX_PLAYERS, NOWHERE, RHINOCEROS, animal_of

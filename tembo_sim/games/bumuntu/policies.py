@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.player import is_stopping
-from tembo_sim.engine.pointers import copy_bytes, record_at, record_dtype
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.settings import Setup
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import next_below
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.core.rng import next_below
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.seat import is_stopping
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_at, record_dtype
 from tembo_sim.games.bumuntu.animals import animal_ends
 from tembo_sim.games.bumuntu.board import WIDTH, holds, neighbours
 from tembo_sim.games.bumuntu.moves import legal

@@ -1,11 +1,10 @@
 """The rules of Bumuntu: the deal, and what each move does."""
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
-from tembo_sim.engine.rules import GAME_OVER, Move, Rules
-from tembo_sim.engine.scoring import win_share
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, shuffle_rank, sort_ranks, substream
+from tembo_sim.engine.core.rng import Key, shuffle_rank, sort_ranks, substream
+from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
+from tembo_sim.engine.core.scoring import win_share
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
 from tembo_sim.games.bumuntu.animals import opponents
 from tembo_sim.games.bumuntu.board import CELLS, holds, steps_to
 from tembo_sim.games.bumuntu.columns import ROW, write_row

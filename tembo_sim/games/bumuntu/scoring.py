@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import clear_bytes, copy_bytes, record_dtype
-from tembo_sim.engine.scoring import lead_of
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.core.scoring import lead_of
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, local_record, record_dtype
 from tembo_sim.games.bumuntu.state import (
     GOLD,
     MAX_PLAYERS,

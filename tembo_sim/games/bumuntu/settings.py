@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from tembo_sim.engine.errors import suggest
-from tembo_sim.engine.settings import Settings, setting
+from tembo_sim.engine.core.errors import suggest
+from tembo_sim.engine.core.settings import Settings, setting
 from tembo_sim.games.bumuntu.board import CELLS, WIDTH
 from tembo_sim.games.bumuntu.state import ANIMALS, MAX_PLAYERS, SLOTS, SYMBOLS
 

@@ -1,8 +1,8 @@
 """Bumuntu's records and move codes."""
 
-from tembo_sim.engine.compiling import kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.rules import Move, moves_dtype
+from tembo_sim.engine.core.rules import Move, moves_dtype
+from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.bumuntu.board import CELLS
 
 MAX_PLAYERS = 5

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tembo_sim.engine.match import Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.views import Views
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.bumuntu.board import WIDTH
 from tembo_sim.games.bumuntu.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.bumuntu.notation import kind_name, mover_cell, parts_of, scores_of, tile_names

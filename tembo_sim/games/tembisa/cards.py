@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, below, shuffle_rank, sort_ranks, substream
-from tembo_sim.engine.vectors import filled, load, store, where_less
+from tembo_sim.engine.core.rng import Key, below, shuffle_rank, sort_ranks, substream
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
+from tembo_sim.engine.jit.simd import filled, load, store, where_less
 
 MAX_PLAYERS = 4
 MAX_CARDS = 120

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import status
-from tembo_sim.engine.match import Position
+from tembo_sim.engine.contract.drawing import status
+from tembo_sim.engine.contract.match import Position
 
 WIDTH, MARGIN = 460, 14
 CARD_WIDTH, CARD_HEIGHT = 42, 46

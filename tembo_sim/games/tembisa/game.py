@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.core.settings import Setup
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.insight import Insight
+    from tembo_sim.engine.contract.insight import Insight
 
 TURN_CAP_OUTCOME = Outcome("turn_cap", "given up at the turn cap", scored=False)
 

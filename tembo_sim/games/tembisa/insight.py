@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tembo_sim.engine.dealing import first_states
-from tembo_sim.engine.insight import Factor, Insight
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.insight import Factor, Insight
+from tembo_sim.engine.contract.match import Match, Position, first_states
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.notation import Notation
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.settings import card_named
 

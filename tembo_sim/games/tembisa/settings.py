@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from tembo_sim.engine.settings import Settings, setting
+from tembo_sim.engine.core.settings import Settings, setting
 from tembo_sim.games.tembisa.cards import CARD_NAMES, MAX_CARDS, MAX_PLAYERS, MAX_VALUE
 
 _DECK = {"-1": 10, "-2": 8, "-3": 6, "-4": 6, "-5": 4, "-6": 2, "STOP": 8, "D1": 6, "D2": 4}

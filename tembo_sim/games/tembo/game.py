@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.policy import BuiltinPolicy
-from tembo_sim.engine.settings import Setup
-from tembo_sim.games.tembo.checks import check_setup
-from tembo_sim.games.tembo.columns import COLUMNS, STARVED_BY
-from tembo_sim.games.tembo.components import Components, published_components
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.rules.columns import COLUMNS, STARVED_BY
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.rules.restrictions import RESTRICTIONS
-from tembo_sim.games.tembo.settings import TemboSettings
-from tembo_sim.games.tembo.tables import build_tables
+from tembo_sim.games.tembo.setup.checks import check_setup
+from tembo_sim.games.tembo.setup.components import Components, published_components
+from tembo_sim.games.tembo.setup.settings import TemboSettings
+from tembo_sim.games.tembo.setup.tables import build_tables
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.editing import Editor
-    from tembo_sim.engine.insight import Insight
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.training import Trainer
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.editing import Editor
+    from tembo_sim.engine.contract.insight import Insight
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.training import Trainer
+    from tembo_sim.engine.contract.views import Views
 
 
 class Tembo(Game):
@@ -67,7 +67,7 @@ class Tembo(Game):
     def trainer(self) -> "Trainer":
         from tembo_sim.games.tembo.learning.trainer import TemboTrainer
 
-        return TemboTrainer()
+        return TemboTrainer(self)
 
     @property
     def notation(self) -> "Notation":

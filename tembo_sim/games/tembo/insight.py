@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.dealing import first_states
-from tembo_sim.engine.insight import LONGER_DECK, CardTrial, Detail, Factor, Insight, Place
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.settings import Setup
-from tembo_sim.games.tembo.components import Card
-from tembo_sim.games.tembo.limits import MAX_SAVANNA_CARDS
-from tembo_sim.games.tembo.notation import area_place, move_parts
-from tembo_sim.games.tembo.state import LION_CARD, MATRIARCH_CARD, TIERS
+from tembo_sim.engine.contract.insight import LONGER_DECK, CardContrast, Detail, Factor, Insight, Place
+from tembo_sim.engine.contract.match import Match, Position, first_states
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
+from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, TIERS
+from tembo_sim.games.tembo.setup.components import Card
 
 _EARLY_DRAWS = 3
 _EARLY_EVENTS = 2  # V1: those that are active from the start
@@ -125,22 +124,22 @@ class TemboInsight(Insight):
         boards = first.match.game.notation.deal_summary(first)["boards"]
         return f"[{', '.join(f'[{name}, {turns}]' for name, turns in boards)}]", {"layout": boards}
 
-    def card_trials(self, setup: Setup) -> list[CardTrial]:
+    def card_contrasts(self, setup: Setup) -> list[CardContrast]:
         cards: Sequence[Card] = setup.components.cards
-        trials = []
+        contrasts = []
         for index, card in enumerate(cards):
             others = [other for other in cards if other.deck == card.deck and other is not card]
             if others and (card.deck != "support" or setup.settings.resolved()["support_cards"]):
                 swaps = [_with_cards(setup, [*cards[:index], _like(card, o), *cards[index + 1 :]]) for o in others]
-                trials.append(CardTrial(f"deck {card.deck}", f"card {card.id}", [setup], swaps))
+                contrasts.append(CardContrast(f"deck {card.deck}", f"card {card.id}", [setup], swaps))
         for deck in ("I", "II", "III") if len(cards) < MAX_SAVANNA_CARDS else ():
             spare = {"id": max(card.id for card in cards) + 1}
             longer = [
                 _with_cards(setup, [*cards, card.model_copy(update=spare)]) for card in cards if card.deck == deck
             ]
             if longer:
-                trials.append(CardTrial(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
-        return trials
+                contrasts.append(CardContrast(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
+        return contrasts
 
     def turn(self, position: Position, decisions: int) -> int:
         return int(position.state[0]["turns"])

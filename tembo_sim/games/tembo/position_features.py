@@ -1,13 +1,12 @@
 """Named numbers about a position of Tembo, for users' vectorised and compiled policies and for Gymnasium."""
 
-from tembo_sim.engine.bits import bit_count, lowest_bit
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.features import Feature, PositionFeatures
-from tembo_sim.games.tembo.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.limits import MAX_PLAYERS
+from tembo_sim.engine.core.features import Feature, PositionFeatures
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.contract import RULES
-from tembo_sim.games.tembo.rules.turn import cards_left, tier_at
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.rules.state import (
     DOUBLING,
     MATRIARCH_CARD,
     REORIENTING,
@@ -16,6 +15,7 @@ from tembo_sim.games.tembo.state import (
     UNREACHABLE,
     WATER_GAIN,
 )
+from tembo_sim.games.tembo.rules.turn import cards_left, tier_at
 
 _FROM_THIS_SEAT = "this seat first, then the others in turn order"
 _FEATURES = (

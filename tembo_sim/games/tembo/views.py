@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tembo_sim.engine.match import Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.views import Views
-from tembo_sim.games.tembo.bots.features import MOVE_FEATURES
-from tembo_sim.games.tembo.grid import (
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.games.tembo.move_features import MOVE_FEATURES
+from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.position_features import POSITION_FEATURES
+from tembo_sim.games.tembo.rules.grid import (
     BOARD_FACES,
     CARD_FACES,
     COLOURS,
@@ -18,10 +20,7 @@ from tembo_sim.games.tembo.grid import (
     TERRAIN_LETTERS,
     coordinates,
 )
-from tembo_sim.games.tembo.journey import geometry
-from tembo_sim.games.tembo.notation import area_place, move_parts
-from tembo_sim.games.tembo.position_features import POSITION_FEATURES
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.state import (
     BONUS_NAMES,
     DECK_NAMES,
     HIDDEN,
@@ -29,6 +28,7 @@ from tembo_sim.games.tembo.state import (
     MATRIARCH_CARD,
     TIERS,
 )
+from tembo_sim.games.tembo.setup.journey import geometry
 
 Place = tuple[int, int]  # x, y of a cell, or column, row of an area
 

@@ -1,4 +1,7 @@
-"""The general forms of chart. Each takes a table and the names of its columns, and keeps the table's order."""
+"""Charts. `run_charts` and `question_charts` choose what to draw, with the general forms that are exported here.
+
+Each form takes a table and the names of its columns, and keeps the table's order.
+"""
 
 from tembo_sim.report.charts.bars import spread_chart, stacked_chart
 from tembo_sim.report.charts.chart import Chart

@@ -15,8 +15,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tembo_sim.engine.svg import MUTED, shortened
+from tembo_sim.report.formatting import Unit, label, value_name
 from tembo_sim.report.palette import series_colours
-from tembo_sim.report.words import Unit, label, value_name
 
 LETTERS_ACROSS = 50  # of tick labels, on a chart's full width
 LEGEND_LINE = 0.24  # inches

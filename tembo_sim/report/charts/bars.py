@@ -10,11 +10,11 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tembo_sim.analysis.words import spoken
+from tembo_sim.analysis.formatting import spoken
 from tembo_sim.engine.svg import WHITE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
-from tembo_sim.report.words import value_name
+from tembo_sim.report.formatting import value_name
 
 _MOST_SPACED_BARS = 40
 

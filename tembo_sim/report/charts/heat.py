@@ -9,12 +9,12 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from tembo_sim.analysis.words import spoken
+from tembo_sim.analysis.formatting import spoken
 from tembo_sim.engine.svg import INK, WHITE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
+from tembo_sim.report.formatting import Unit, amount
 from tembo_sim.report.palette import BLUE
-from tembo_sim.report.words import Unit, amount
 
 _SHADES = LinearSegmentedColormap.from_list("wins", ["#f6f4ea", "#cfe3e8", "#8cc0dd", BLUE, "#0b3560"])
 MOST_WRITTEN_COLUMNS, _MOST_ROWS = 9, 30

@@ -8,11 +8,11 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tembo_sim.analysis.words import spoken
+from tembo_sim.analysis.formatting import spoken
 from tembo_sim.engine.svg import INK, MUTED
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
-from tembo_sim.report.words import Unit, amount
+from tembo_sim.report.formatting import Unit, amount
 
 MOST_ROWS = 30
 _STRIPE = "#f6f5f0"

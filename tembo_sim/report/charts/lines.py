@@ -8,11 +8,11 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tembo_sim.analysis.words import spoken
+from tembo_sim.analysis.formatting import spoken
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
-from tembo_sim.report.words import Unit
+from tembo_sim.report.formatting import Unit
 
 _MOST_DOTS = 20
 # Series differ in shape as well as colour, for grey print.

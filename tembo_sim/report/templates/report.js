@@ -22,10 +22,10 @@
 
   for (const button of document.querySelectorAll("[data-save]")) {
     button.addEventListener("click", async () => {
-      const exhibit = button.closest(".exhibit");
-      const picture = exhibit.querySelector("svg");
+      const section = button.closest(".section");
+      const picture = section.querySelector("svg");
       const kind = button.dataset.save;
-      download(kind === "svg" ? svgAddress(picture) : await pngAddress(picture), `${exhibit.id}.${kind}`);
+      download(kind === "svg" ? svgAddress(picture) : await pngAddress(picture), `${section.id}.${kind}`);
     });
   }
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from tembo_sim.engine.columns import Column, row_dtype
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.scoring import standing_columns, win_share, write_by_seat, write_standings
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS, MAX_VALUE
 from tembo_sim.games.tembisa.farms.state import FINISHED, STALLED
 

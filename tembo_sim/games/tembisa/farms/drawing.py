@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Drawing, status
-from tembo_sim.engine.match import Position
+from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembisa.drawing import CARD_STEP, CARD_WIDTH, MARGIN, WIDTH, card, card_space, key_of, pawn
 from tembo_sim.games.tembisa.farms.views import FarmsView, FarmsViews
 

@@ -1,10 +1,9 @@
 """The African farms' moves and positions as named numbers, for users' policies."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.pointers import copy_bytes
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.stack import local_record
+from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.tembisa.cards import CARD_COUNTS, KINDS, MAX_PLAYERS, MAX_VALUE, STOP, dice_on, is_number
 from tembo_sim.games.tembisa.farms.columns import score_of
 from tembo_sim.games.tembisa.farms.knowledge import count_unseen

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tembo_sim.engine.game import Outcome
-from tembo_sim.engine.policy import BuiltinPolicy
+from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.farms.columns import COLUMNS
 from tembo_sim.games.tembisa.farms.moves import RESTRICTIONS
 from tembo_sim.games.tembisa.farms.policies import Builder, Raider
@@ -13,10 +13,10 @@ from tembo_sim.games.tembisa.farms.settings import FarmsSettings
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.insight import Insight
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.insight import Insight
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.views import Views
 
 
 class Farms(Tembisa):

@@ -6,12 +6,11 @@ is all there is to know. With more, it does not trace which opponent may still h
 
 from typing import Any
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import clear_bytes, copy_bytes
-from tembo_sim.engine.rules import EVERY_SEAT
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, substream
-from tembo_sim.engine.vectors import filled, greater, load, store
+from tembo_sim.engine.core.rng import Key, substream
+from tembo_sim.engine.core.rules import EVERY_SEAT
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, local_record
+from tembo_sim.engine.jit.simd import filled, greater, load, store
 from tembo_sim.games.tembisa.cards import (
     CARD_COUNTS,
     CARD_LIST,

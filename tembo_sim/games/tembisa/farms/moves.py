@@ -1,7 +1,7 @@
 """The options at each of the African farms' decisions, in the order that the rules list them."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.rules import GAME_OVER, Move
+from tembo_sim.engine.core.rules import GAME_OVER, Move
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import D1, KINDS, MAX_VALUE, NO_CARD, STOP, is_number
 from tembo_sim.games.tembisa.farms.state import (
     ATTACK,

@@ -7,11 +7,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tembo_sim.engine.compiling import python_function
-from tembo_sim.engine.errors import InputError
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.notation import Notation
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembisa.cards import CARD_NAMES, STOP
 from tembo_sim.games.tembisa.farms.rules import DEAL_HANDS, SCORE
 from tembo_sim.games.tembisa.farms.state import (

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.pointers import record_at, record_dtype
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, choose_entry
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.streams import next_below
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.core.rng import next_below
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembisa.cards import D2, MAX_PLAYERS, STOP, dice_on
 from tembo_sim.games.tembisa.farms.moves import can_build
 from tembo_sim.games.tembisa.farms.rules import RULES

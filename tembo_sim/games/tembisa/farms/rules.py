@@ -1,10 +1,9 @@
 """The rules of the African farms: the deal, and what each move does."""
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import clear_bytes
-from tembo_sim.engine.rules import Move, Rules
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, substream
+from tembo_sim.engine.core.rng import Key, substream
+from tembo_sim.engine.core.rules import Move, Rules
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import clear_bytes, local_record
 from tembo_sim.games.tembisa.cards import (
     CARD_COUNTS,
     DECK_STREAM,

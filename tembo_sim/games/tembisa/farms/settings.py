@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from tembo_sim.engine.settings import setting
+from tembo_sim.engine.core.settings import setting
 from tembo_sim.games.tembisa.settings import TembisaSettings
 
 

@@ -1,8 +1,8 @@
 """The African farms' records and move codes."""
 
-from tembo_sim.engine.compiling import kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.rules import Move, moves_dtype
+from tembo_sim.engine.core.rules import Move, moves_dtype
+from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembisa.cards import COMMON_TABLES, KINDS, MAX_CARDS, MAX_PLAYERS, MAX_VALUE
 
 FINISHED, STALLED, TURN_CAP, PLAYING = 0, 1, 2, 3

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.engine.match import Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.views import Views
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.farms.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.tembisa.farms.notation import parts_of, scores_of

@@ -1,9 +1,9 @@
 """What a row says of a treasure hunt."""
 
-from tembo_sim.engine.bits import bit_count
-from tembo_sim.engine.columns import Column, row_dtype
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.scoring import standing_columns, write_by_seat, write_standings
+from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.scoring import standing_columns, write_by_seat, write_standings
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS
 from tembo_sim.games.tembisa.hunt.state import FINISHED
 

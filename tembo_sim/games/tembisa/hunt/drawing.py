@@ -1,8 +1,8 @@
 """The treasure hunt as a picture: the track, read like lines of text, with the pawns below their cards."""
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Drawing, status
-from tembo_sim.engine.match import Position
+from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembisa.drawing import (
     CARD_HEIGHT,
     CARD_STEP,

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.game import Outcome
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembisa.cards import D1, D2, STOP
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.hunt.columns import COLUMNS
@@ -13,9 +13,9 @@ from tembo_sim.games.tembisa.hunt.rules import RULES
 from tembo_sim.games.tembisa.hunt.settings import HuntSettings
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.views import Views
 
 
 class Hunt(Tembisa):

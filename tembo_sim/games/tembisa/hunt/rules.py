@@ -1,10 +1,10 @@
 """The rules of the treasure hunt."""
 
-from tembo_sim.engine.bits import highest_bit, lowest_bit, shift_right
-from tembo_sim.engine.compiling import Entry, Record, inline_kernel, kernel
-from tembo_sim.engine.pointers import Address, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.rules import GAME_OVER, Move, Rules
-from tembo_sim.engine.streams import Key, substream
+from tembo_sim.engine.core.rng import Key, substream
+from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
+from tembo_sim.engine.jit.bits import highest_bit, lowest_bit, shift_right
+from tembo_sim.engine.jit.compiling import Entry, Record, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import Address, copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembisa.cards import (
     DECK_STREAM,
     DICE_STREAM,

@@ -1,6 +1,6 @@
 """The treasure hunt's settings."""
 
-from tembo_sim.engine.settings import setting
+from tembo_sim.engine.core.settings import setting
 from tembo_sim.games.tembisa.settings import TembisaSettings
 
 

@@ -1,7 +1,7 @@
 """The treasure hunt's records. Each turn is one forced move, so that a replay can step through the game."""
 
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.rules import moves_dtype
+from tembo_sim.engine.core.rules import moves_dtype
+from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembisa.cards import COMMON_TABLES, KINDS, MAX_CARDS, MAX_PLAYERS
 
 FINISHED, TURN_CAP, PLAYING = 0, 1, 2

@@ -1,8 +1,8 @@
 """What a row says of a game of memory."""
 
-from tembo_sim.engine.columns import NULL, Column, row_dtype
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.scoring import standing_columns, win_share, write_by_seat, write_standings
+from tembo_sim.engine.core.columns import NULL, Column, row_dtype
+from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS
 from tembo_sim.games.tembisa.memory.state import FINISHED
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Drawing, status
-from tembo_sim.engine.match import Position
+from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.drawing import (
     CARD_HEIGHT,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tembo_sim.engine.game import Outcome
-from tembo_sim.engine.policy import BuiltinPolicy
+from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.memory.columns import COLUMNS
 from tembo_sim.games.tembisa.memory.policies import Recall
@@ -12,9 +12,9 @@ from tembo_sim.games.tembisa.memory.rules import RULES
 from tembo_sim.games.tembisa.memory.settings import MemorySettings
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.views import Views
 
 
 class Memory(Tembisa):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.memory.rules import LAY_OUT
 from tembo_sim.games.tembisa.memory.state import FINISHED, NOWHERE

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.pointers import record_at, record_dtype
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import next_below, next_fraction
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.core.rng import next_below, next_fraction
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_at, record_dtype
 from tembo_sim.games.tembisa.cards import MAX_CARDS, dice_on
 from tembo_sim.games.tembisa.memory.rules import RULES, is_set, set_points
 from tembo_sim.games.tembisa.memory.state import NOWHERE

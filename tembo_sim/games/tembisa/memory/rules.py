@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import copy_bytes
-from tembo_sim.engine.rules import GAME_OVER, Move, Rules
-from tembo_sim.engine.scoring import win_share
-from tembo_sim.engine.streams import Key, substream
+from tembo_sim.engine.core.rng import Key, substream
+from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
+from tembo_sim.engine.core.scoring import win_share
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembisa.cards import (
     D1,
     D2,

@@ -2,7 +2,7 @@
 
 from pydantic import field_validator
 
-from tembo_sim.engine.settings import setting
+from tembo_sim.engine.core.settings import setting
 from tembo_sim.games.tembisa.settings import TembisaSettings
 
 

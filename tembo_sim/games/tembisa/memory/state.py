@@ -1,7 +1,7 @@
 """Memory's records. A move's code is the position that it turns, counted from 1."""
 
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.rules import moves_dtype
+from tembo_sim.engine.core.rules import moves_dtype
+from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembisa.cards import COMMON_TABLES, KINDS, MAX_CARDS, MAX_PLAYERS
 
 FINISHED, TURN_CAP, PLAYING = 0, 1, 2

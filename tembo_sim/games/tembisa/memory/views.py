@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.match import Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.views import Views
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import CARD_NAMES, KINDS, MAX_CARDS, MAX_PLAYERS, NO_CARD
 from tembo_sim.games.tembisa.memory.policies import twice_worth
 from tembo_sim.games.tembisa.memory.rules import RULES, is_set

@@ -1,19 +1,29 @@
 """The two networks: one scores each move, the other values a position.
 
 The position passes through a hidden layer that sets, for this decision, the bias and the output weights of the layer
-that scores moves. A move adds to that bias one row of weights for each of its facts that is not 0.
+that scores moves. A move adds to that bias one row of weights for each of its features that is not 0.
 """
 
 import math
 from typing import Any
 
-from tembo_sim.engine.bits import bit_count, lowest_bit
-from tembo_sim.engine.compiling import Record, inline_kernel, kernel
-from tembo_sim.engine.pointers import address_of, record_at, record_dtype
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.vectors import Vector, dot, greater, lesser, load, nonzero_lanes, store, to_float, to_whole, total
-from tembo_sim.games.tembo.bots.facts import FACT_COUNT, FACT_LANES, FACT_VECTOR, FAMILIES, LEVELS
-from tembo_sim.games.tembo.bots.inputs import INPUT_COUNT
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
+from tembo_sim.engine.jit.simd import (
+    Vector,
+    dot,
+    greater,
+    lesser,
+    load,
+    nonzero_lanes,
+    store,
+    to_float,
+    to_whole,
+    total,
+)
+from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_COUNT, FEATURE_LANES, FEATURE_VECTOR, LEVELS
+from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT
 
 POSITION_UNITS = 64
 MOVE_UNITS = 64
@@ -21,7 +31,7 @@ KINDS = 16
 VALUE_UNITS, VALUE_TOP_UNITS = 256, 64
 UNIT = 1024  # the move layer's 1, since it works in 16-bit integers
 MOST_WHOLE = 2**15 - 1
-FACT_ROWS = FAMILIES * FACT_COUNT * LEVELS
+FEATURE_ROWS = FAMILIES * FEATURE_COUNT * LEVELS
 
 # Each dense layer has one row more than it has inputs: its bias.
 WEIGHTS = record_dtype(
@@ -29,16 +39,16 @@ WEIGHTS = record_dtype(
     ("to_bias", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
     ("to_output", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
     ("to_kind", "f4", (POSITION_UNITS + 1, KINDS)),
-    ("facts", "i2", (FACT_ROWS, MOVE_UNITS)),
+    ("features", "i2", (FEATURE_ROWS, MOVE_UNITS)),
     ("value", "f4", (INPUT_COUNT + 1, VALUE_UNITS)),
     ("value_top", "f4", (VALUE_UNITS + 1, VALUE_TOP_UNITS)),
     ("value_out", "f4", (VALUE_TOP_UNITS,)),
     ("value_bias", "f4", (16,)),  # only the first is used; the rest keep the record in whole cache lines
-    *((name, "i2", (FACT_LANES,)) for name in ("shift", "lowest", "highest", "zero_row")),  # each fact's levels
+    *((name, "i2", (FEATURE_LANES,)) for name in ("shift", "lowest", "highest", "zero_row")),  # each feature's levels
 )
 
 # What the position makes of the layer that scores moves.
-STANCE = record_dtype(("bias", "i2", (MOVE_UNITS,)), ("output", "i2", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
+MOVE_LAYER = record_dtype(("bias", "i2", (MOVE_UNITS,)), ("output", "i2", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
     ("position", "f4", (POSITION_UNITS,)),
@@ -71,7 +81,7 @@ def _in_units(values: Vector) -> Vector:
 
 
 @kernel
-def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
+def condition_move_layer(weights: Record, inputs: Record, move_layer: Record) -> None:
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
     units, live = hidden.position, hidden.live
     store(
@@ -80,52 +90,52 @@ def take_stance(weights: Record, inputs: Record, stance: Record) -> None:
         greater(_dense(weights.position, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0),
     )
     used = _list_live(units, POSITION_UNITS, live)
-    store(stance.bias, (), _in_units(_dense(weights.to_bias, units, POSITION_UNITS, live, used)))
-    store(stance.output, (), _in_units(_dense(weights.to_output, units, POSITION_UNITS, live, used)))
-    store(stance.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
+    store(move_layer.bias, (), _in_units(_dense(weights.to_bias, units, POSITION_UNITS, live, used)))
+    store(move_layer.output, (), _in_units(_dense(weights.to_output, units, POSITION_UNITS, live, used)))
+    store(move_layer.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
 
 
 @inline_kernel
-def find_rows(weights: Record, family: int, facts: Record, rows: Record) -> int:
-    """Put each fact's row of weights in `rows`, and return a bit for each fact that has one."""
-    levels = load(record_at(FACT_VECTOR, address_of(facts)).lanes, ()) >> load(weights.shift, ())
+def find_rows(weights: Record, family: int, features: Record, rows: Record) -> int:
+    """Put each feature's row of weights in `rows`, and return a bit for each feature that has one."""
+    levels = load(record_at(FEATURE_VECTOR, address_of(features)).lanes, ()) >> load(weights.shift, ())
     levels = lesser(greater(levels, load(weights.lowest, ())), load(weights.highest, ()))
-    store(rows.lanes, (), levels + load(weights.zero_row, ()) + family * FACT_COUNT * LEVELS)
+    store(rows.lanes, (), levels + load(weights.zero_row, ()) + family * FEATURE_COUNT * LEVELS)
     return nonzero_lanes(levels)
 
 
 @inline_kernel
-def _sum_rows(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
-    sums = load(stance.bias, ())
+def _sum_rows(weights: Record, move_layer: Record, rows: Record, used: int) -> Vector:
+    sums = load(move_layer.bias, ())
     while used:
-        sums = sums + load(weights.facts, rows.lanes[lowest_bit(used)])
+        sums = sums + load(weights.features, rows.lanes[lowest_bit(used)])
         used &= used - 1
     return sums
 
 
 @inline_kernel
-def move_units(weights: Record, stance: Record, rows: Record, used: int) -> Vector:
-    return to_float(greater(_sum_rows(weights, stance, rows, used), 0)) * (1 / UNIT)
+def move_units(weights: Record, move_layer: Record, rows: Record, used: int) -> Vector:
+    return to_float(greater(_sum_rows(weights, move_layer, rows, used), 0)) * (1 / UNIT)
 
 
 @inline_kernel
-def score_moves(weights: Record, stance: Record, shortlist: Record, scores: Any) -> int:
+def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: Any) -> int:
     """Returns the best one's place. A move that is much like the last starts from that one's sums."""
-    rows, last = local_record(FACT_VECTOR), local_record(FACT_VECTOR)
+    rows, last = local_record(FEATURE_VECTOR), local_record(FEATURE_VECTOR)
     store(last.lanes, (), -1)
-    sums, best, top = load(stance.bias, ()), 0, -math.inf
+    sums, best, top = load(move_layer.bias, ()), 0, -math.inf
     for place in range(shortlist.count):
-        facts = shortlist.facts[place]
-        used = find_rows(weights, shortlist.family[place], facts, rows)
-        changed = nonzero_lanes(load(rows.lanes, ()) - load(last.lanes, ())) & (1 << FACT_COUNT) - 1
+        features = shortlist.features[place]
+        used = find_rows(weights, shortlist.family[place], features, rows)
+        changed = nonzero_lanes(load(rows.lanes, ()) - load(last.lanes, ())) & (1 << FEATURE_COUNT) - 1
         if 2 * bit_count(changed) >= bit_count(used):
-            sums, changed = _sum_rows(weights, stance, rows, used), 0
+            sums, changed = _sum_rows(weights, move_layer, rows, used), 0
         while changed:
-            fact = lowest_bit(changed)
-            sums = sums - load(weights.facts, last.lanes[fact]) + load(weights.facts, rows.lanes[fact])
+            feature = lowest_bit(changed)
+            sums = sums - load(weights.features, last.lanes[feature]) + load(weights.features, rows.lanes[feature])
             changed &= changed - 1
         store(last.lanes, (), load(rows.lanes, ()))
-        scores[place] = dot(greater(sums, 0), load(stance.output, ())) / UNIT**2 + stance.kind[facts.kind]
+        scores[place] = dot(greater(sums, 0), load(move_layer.output, ())) / UNIT**2 + move_layer.kind[features.kind]
         best, top = place if scores[place] > top else best, max(top, scores[place])
     return best
 

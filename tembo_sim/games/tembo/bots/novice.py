@@ -1,13 +1,13 @@
 """`novice`: a few plain preferences (data/novice.yaml), blurred by noise. None is about the deck or the lions."""
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import call_void, record_at, record_dtype
-from tembo_sim.engine.streams import next_fraction
-from tembo_sim.games.tembo.bots.facts import BUILDING, CALLING, PLACING
-from tembo_sim.games.tembo.bots.skilled import DESK
-from tembo_sim.games.tembo.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.moves import KEEP, LIFELINE, TOKEN_ENERGY, TOKEN_PLACE, TOKEN_REST, kind_of
-from tembo_sim.games.tembo.state import MOVES, STATE, TABLES
+from tembo_sim.engine.core.rng import next_fraction
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
+from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
+from tembo_sim.games.tembo.bots.skilled import WORKSPACE
+from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
+from tembo_sim.games.tembo.rules.moves import KEEP, LIFELINE, TOKEN_ENERGY, TOKEN_PLACE, TOKEN_REST, kind_of
+from tembo_sim.games.tembo.rules.state import MOVES, STATE, TABLES
 
 PREFERENCES = (
     *("way_gained", "detour", "purple", "landmark", "energy", "half_tree", "elephant_placed", "elephant_gained"),
@@ -17,72 +17,76 @@ PREFERENCES = (
 )
 NOVICE = record_dtype(("describe", "i8"), *((name, "f8") for name in PREFERENCES))
 
-_STARVES = 1  # as the fact `energy_after` has it
+_STARVES = 1  # as the feature `energy_after` has it
 _OUT_OF_SIGHT = 40  # a walk or a detour beyond this is all one
 
 
 @kernel
-def _for_spaces(likes: Record, facts: Record) -> float:
-    score = likes.way_gained * facts.way_gained + likes.detour * min(facts.detour, _OUT_OF_SIGHT)
-    score += likes.purple * facts.purple + likes.landmark * (facts.purple_left == 1)
-    return score + likes.energy * facts.energy + likes.elephant_gained * facts.team_gain
+def _for_spaces(likes: Record, features: Record) -> float:
+    score = likes.way_gained * features.way_gained + likes.detour * min(features.detour, _OUT_OF_SIGHT)
+    score += likes.purple * features.purple + likes.landmark * (features.purple_left == 1)
+    return score + likes.energy * features.energy + likes.elephant_gained * features.team_gain
 
 
 @kernel
-def _for_build(likes: Record, facts: Record) -> float:
-    distance = min(facts.distance or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
-    crossing = min(facts.crossing or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
-    score = likes.build + likes.build_way_gained * facts.way_gained + likes.build_elephant_gained * facts.team_gain
+def _for_build(likes: Record, features: Record) -> float:
+    distance = min(features.distance or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
+    crossing = min(features.crossing or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
+    score = (
+        likes.build + likes.build_way_gained * features.way_gained + likes.build_elephant_gained * features.team_gain
+    )
     score += likes.build_distance * distance + likes.build_crossing * crossing
-    return score + likes.build_tree * (facts.card_tree & 1) * (facts.card_tree >> 1) * (facts.room > 0)
+    return score + likes.build_tree * (features.card_tree & 1) * (features.card_tree >> 1) * (features.room > 0)
 
 
 @kernel
-def _for_call(view: Record, likes: Record, facts: Record) -> float:
+def _for_call(view: Record, likes: Record, features: Record) -> float:
     down = 0
     for colour in range(COLOUR_COUNT):
         down += (view.standees_in_play & ~view.standees) >> colour & 1
     score = likes.call + likes.call_herd * view.herd_count + likes.call_standees_down * down
-    score += likes.call_energy_after * facts.energy_after + likes.starving * (facts.energy_after == _STARVES)
-    return score + _for_spaces(likes, facts)
+    score += likes.call_energy_after * features.energy_after + likes.starving * (features.energy_after == _STARVES)
+    return score + _for_spaces(likes, features)
 
 
 @kernel
-def novice_score(tables: Record, view: Record, likes: Record, family: int, move: int, facts: Record) -> float:
+def novice_score(tables: Record, view: Record, likes: Record, family: int, move: int, features: Record) -> float:
     kind = kind_of(move)
     if family == PLACING:
-        score = likes.half_tree * facts.half_tree + likes.elephant_placed * facts.elephants
-        return score + _for_spaces(likes, facts) + likes.token_place * (kind == TOKEN_PLACE)
+        score = likes.half_tree * features.half_tree + likes.elephant_placed * features.elephants
+        return score + _for_spaces(likes, features) + likes.token_place * (kind == TOKEN_PLACE)
     if family == BUILDING:
-        return _for_build(likes, facts)
+        return _for_build(likes, features)
     if family == CALLING:
-        return _for_call(view, likes, facts)
+        return _for_call(view, likes, features)
     if kind == TOKEN_ENERGY and view.energy <= tables.double_cost:
         return likes.token_energy_when_low
-    if kind == TOKEN_REST and view.rested[view.seat] == 0 and facts.team_gain > 0:
+    if kind == TOKEN_REST and view.rested[view.seat] == 0 and features.team_gain > 0:
         return likes.token_rest_when_none
     return likes.free_of_charge if kind in (KEEP, LIFELINE) else likes.other
 
 
 @kernel
-def _score_shortlist(likes: Record, tables: Record, view: Record, moves: Record, desk: Record) -> None:
-    call_void(likes.describe, (tables, view, moves, desk))
-    shortlist = desk.shortlist
+def _score_shortlist(likes: Record, tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+    call_void(likes.describe, (tables, view, moves, workspace))
+    shortlist = workspace.shortlist
     for place in range(shortlist.count):
         move = moves.code[shortlist.index[place]]
-        desk.scores[place] = novice_score(tables, view, likes, shortlist.family[place], move, shortlist.facts[place])
+        workspace.scores[place] = novice_score(
+            tables, view, likes, shortlist.family[place], move, shortlist.features[place]
+        )
 
 
 @kernel
 def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    likes, desk = record_at(NOVICE, player.parameters), record_at(DESK, player.scratch)
-    _score_shortlist(likes, tables, view, moves, desk)
+    likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
+    _score_shortlist(likes, tables, view, moves, workspace)
     best, best_score = 0, 0.0
-    for place in range(desk.shortlist.count):
-        score = desk.scores[place] + likes.noise * next_fraction(player)
+    for place in range(workspace.shortlist.count):
+        score = workspace.scores[place] + likes.noise * next_fraction(player)
         if place == 0 or score > best_score:
             best, best_score = place, score
-    return desk.shortlist.index[best]
+    return workspace.shortlist.index[best]
 
 
-SCORE_SHORTLIST = Entry(_score_shortlist, None, NOVICE, TABLES, STATE, MOVES, DESK)
+SCORE_SHORTLIST = Entry(_score_shortlist, None, NOVICE, TABLES, STATE, MOVES, WORKSPACE)

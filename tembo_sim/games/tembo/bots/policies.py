@@ -8,18 +8,18 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.pointers import aligned_zeros
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
-from tembo_sim.engine.settings import Setup
-from tembo_sim.games.tembo.bots.experience import unfamiliar
-from tembo_sim.games.tembo.bots.expert import SEARCH_DESK, choose_expert, plan_search
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
-from tembo_sim.games.tembo.bots.race import MOST_CANDIDATES
-from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, DESK, JUDGE_MOVES, choose_skilled, judge_with
+from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
+from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
+from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, EVALUATE_MOVES, WORKSPACE, choose_skilled, evaluator_with
+from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
-from tembo_sim.games.tembo.state import MOVES
+from tembo_sim.games.tembo.rules.state import MOVES
 
 _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
@@ -43,13 +43,13 @@ def _novice_likes() -> np.ndarray:
 def _scores(
     score: Any, match: Match, view: np.ndarray, moves: np.ndarray, liking: np.ndarray, thrift: bool = False
 ) -> np.ndarray:
-    listed, desk = np.empty(1, MOVES), aligned_zeros(1, DESK)[0]
+    listed, workspace = np.empty(1, MOVES), aligned_zeros(1, WORKSPACE)[0]
     listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
-    desk["thrift"] = thrift
-    score(liking[0], match.tables[0], view[0], listed[0], desk)
-    count = desk["shortlist"]["count"]
-    scores = np.full(len(moves), desk["scores"][:count].min() - _PASSED_OVER, np.float64)
-    scores[desk["shortlist"]["index"][:count]] = desk["scores"][:count]
+    workspace["thrift"] = thrift
+    score(liking[0], match.tables[0], view[0], listed[0], workspace)
+    count = workspace["shortlist"]["count"]
+    scores = np.full(len(moves), workspace["scores"][:count].min() - _PASSED_OVER, np.float64)
+    scores[workspace["shortlist"]["index"][:count]] = workspace["scores"][:count]
     return scores
 
 
@@ -57,7 +57,7 @@ class Novice(BuiltinPolicy):
     summary = "a first game: heads for the next landmark, eats what is near, ignores the deck and the lions, and slips"
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        return CompiledPolicy(_CHOOSE_NOVICE, _novice_likes(), scratch_size=DESK.itemsize)
+        return CompiledPolicy(_CHOOSE_NOVICE, _novice_likes(), scratch_size=WORKSPACE.itemsize)
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
@@ -82,7 +82,7 @@ def network_scores(
     match: Match, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray, thrift: bool
 ) -> np.ndarray:
     weights = weights_record(weights_in(files))
-    return _scores(JUDGE_MOVES, match, view, moves, judge_with(weights), thrift)
+    return _scores(EVALUATE_MOVES, match, view, moves, evaluator_with(weights), thrift)
 
 
 class Skilled(BuiltinPolicy):
@@ -92,7 +92,9 @@ class Skilled(BuiltinPolicy):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         weights = weights_record(weights_in(files))
-        return CompiledPolicy(_CHOOSE_SKILLED, judge_with(weights), scratch_size=DESK.itemsize, refers_to=weights)
+        return CompiledPolicy(
+            _CHOOSE_SKILLED, evaluator_with(weights), scratch_size=WORKSPACE.itemsize, refers_to=weights
+        )
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
@@ -111,8 +113,8 @@ class Skilled(BuiltinPolicy):
 
 
 class ExpertParameters(SkilledParameters):
-    simulations: int = Field(600, ge=1, le=100_000, description="trials for one decision, at most")
-    horizon: int = Field(10, ge=0, le=200, description="cards that a trial draws before the position is valued")
+    simulations: int = Field(600, ge=1, le=100_000, description="rollouts for one decision, at most")
+    horizon: int = Field(10, ge=0, le=200, description="cards that a rollout draws before the position is valued")
     candidates: int = Field(10, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
 
 
@@ -123,8 +125,8 @@ class Expert(Skilled):
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         skilled = super().build(match, parameters, files)
         search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
-        search["judge"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
-        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_DESK.itemsize, refers_to=skilled)
+        search["evaluator"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
+        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_WORKSPACE.itemsize, refers_to=skilled)
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray

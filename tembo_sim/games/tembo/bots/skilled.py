@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from tembo_sim.engine.compiling import Entry, Record, kernel
-from tembo_sim.engine.pointers import address, call_int, call_void, record_at, record_dtype
-from tembo_sim.games.tembo.bots.inputs import INPUTS, write_inputs
-from tembo_sim.games.tembo.bots.network import STANCE, WEIGHTS, score_moves, take_stance
-from tembo_sim.games.tembo.bots.shortlist import SHORTLIST, shortlist_moves
-from tembo_sim.games.tembo.bots.survey import SURVEY, survey_position
-from tembo_sim.games.tembo.state import MAX_MOVES, MOVES, STATE, TABLES
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import address, call_int, call_void, record_at, record_dtype
+from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs
+from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, shortlist_moves
+from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
+from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, score_moves
+from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, STATE, TABLES
 
 # A decision's working space. Zeroed once, it serves any number of decisions.
-DESK = record_dtype(
-    ("stance", STANCE),
+WORKSPACE = record_dtype(
+    ("move_layer", MOVE_LAYER),
     ("inputs", INPUTS),
     ("survey", SURVEY),
     ("shortlist", SHORTLIST),
@@ -21,43 +21,47 @@ DESK = record_dtype(
 )
 
 
-JUDGE = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights")))  # two entries and a WEIGHTS record
+EVALUATOR = record_dtype(
+    *((name, "i8") for name in ("describe", "weigh", "weights"))
+)  # two entries and a WEIGHTS record
 
 
 @kernel
-def _describe_moves(tables: Record, view: Record, moves: Record, desk: Record) -> None:
-    survey_position(tables, view, desk.survey)
-    shortlist_moves(tables, view, desk.survey, moves, desk.shortlist)
+def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+    survey_position(tables, view, workspace.survey)
+    shortlist_moves(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
 @kernel
-def _weigh_moves(tables: Record, view: Record, weights: Record, desk: Record) -> int:
-    shortlist = desk.shortlist
-    write_inputs(tables, view, desk.survey, shortlist, desk.thrift != 0, desk.inputs)
-    take_stance(weights, desk.inputs, desk.stance)
-    return score_moves(weights, desk.stance, shortlist, desk.scores)
+def _weigh_moves(tables: Record, view: Record, weights: Record, workspace: Record) -> int:
+    shortlist = workspace.shortlist
+    write_inputs(tables, view, workspace.survey, shortlist, workspace.thrift != 0, workspace.inputs)
+    condition_move_layer(weights, workspace.inputs, workspace.move_layer)
+    return score_moves(weights, workspace.move_layer, shortlist, workspace.scores)
 
 
 # Reached by address, so that each policy, the campaign and training need not compile them again.
-DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, DESK)
-WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, WEIGHTS, DESK)
+DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
+WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, WEIGHTS, WORKSPACE)
 
 
-def judge_with(weights: np.ndarray) -> np.ndarray:
-    return np.array([(DESCRIBE_MOVES.address, WEIGH_MOVES.address, address(weights))], JUDGE)
+def evaluator_with(weights: np.ndarray) -> np.ndarray:
+    return np.array([(DESCRIBE_MOVES.address, WEIGH_MOVES.address, address(weights))], EVALUATOR)
 
 
 @kernel
-def judge_moves(judge: Record, tables: Record, view: Record, moves: Record, desk: Record) -> int:
+def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record) -> int:
     """Shortlist and score the moves, and return the best one's place on the shortlist."""
-    call_void(judge.describe, (tables, view, moves, desk))
-    return call_int(judge.weigh, (tables, view, judge.weights, desk))
+    call_void(evaluator.describe, (tables, view, moves, workspace))
+    return call_int(evaluator.weigh, (tables, view, evaluator.weights, workspace))
 
 
 @kernel
 def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    desk = record_at(DESK, player.scratch)
-    return desk.shortlist.index[judge_moves(record_at(JUDGE, player.parameters), tables, view, moves, desk)]
+    workspace = record_at(WORKSPACE, player.scratch)
+    return workspace.shortlist.index[
+        evaluate_moves(record_at(EVALUATOR, player.parameters), tables, view, moves, workspace)
+    ]
 
 
-JUDGE_MOVES = Entry(judge_moves, int, JUDGE, TABLES, STATE, MOVES, DESK)
+EVALUATE_MOVES = Entry(evaluate_moves, int, EVALUATOR, TABLES, STATE, MOVES, WORKSPACE)

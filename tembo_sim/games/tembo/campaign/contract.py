@@ -1,12 +1,12 @@
 """The campaign's row, and its rule functions gathered for the engine."""
 
-from tembo_sim.engine.columns import NULL, Column, row_dtype
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.rules import Rules
+from tembo_sim.engine.core.columns import NULL, Column, row_dtype
+from tembo_sim.engine.core.rules import Rules
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.campaign import rules
 from tembo_sim.games.tembo.campaign.rules import game_number
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES, STARS, STATE, TABLES
-from tembo_sim.games.tembo.state import MOVES
+from tembo_sim.games.tembo.rules.state import MOVES
 
 
 def _by_game(name: str, meaning: str, is_text: bool = False) -> Column:

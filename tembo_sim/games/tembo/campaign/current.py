@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys, single_setup
 from tembo_sim.games.tembo.campaign.state import CHOOSING
 from tembo_sim.games.tembo.game import Tembo

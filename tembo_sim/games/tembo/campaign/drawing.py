@@ -4,17 +4,17 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Picture
-from tembo_sim.engine.match import Match, Position
+from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
-from tembo_sim.games.tembo.components import Scenario, published_components
 from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
 from tembo_sim.games.tembo.game import Tembo
+from tembo_sim.games.tembo.setup.components import Scenario, published_components
 
 _INNER = WIDTH - 2 * PAD
 _STRIP_HEIGHT = 52

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from tembo_sim.games.tembo.components import Components
 from tembo_sim.games.tembo.editing import TemboEditor
+from tembo_sim.games.tembo.setup.components import Components
 
 
 class CampaignEditor(TemboEditor):

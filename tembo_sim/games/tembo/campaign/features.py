@@ -1,15 +1,15 @@
 """Tembo's features for the game in hand, followed by the campaign's own."""
 
-from tembo_sim.engine.bits import bit_count
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.pointers import address_of, record_at
-from tembo_sim.games.tembo.bots.features import MOVE_FEATURES as SINGLE_MOVE
-from tembo_sim.games.tembo.bots.survey import SURVEY, survey_position
+from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import address_of, record_at
+from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.campaign.contract import RULES
 from tembo_sim.games.tembo.campaign.state import CHOOSING
-from tembo_sim.games.tembo.moves import where_of
+from tembo_sim.games.tembo.move_features import MOVE_FEATURES as SINGLE_MOVE
 from tembo_sim.games.tembo.position_features import POSITION_FEATURES as SINGLE_POSITION
+from tembo_sim.games.tembo.rules.moves import where_of
 
 _OF_A_SCENARIO = (
     Feature("scenario_energy", "energy that the scenario gives"),

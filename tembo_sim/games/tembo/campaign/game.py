@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tembo_sim.engine.game import Game, Outcome
-from tembo_sim.engine.policy import BuiltinPolicy
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.policy import BuiltinPolicy
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
 from tembo_sim.games.tembo.campaign.setups import CampaignSettings, campaign_journeys, campaign_tables, check_campaign
-from tembo_sim.games.tembo.components import Components, published_components
 from tembo_sim.games.tembo.game import Tembo
+from tembo_sim.games.tembo.setup.components import Components, published_components
 
 if TYPE_CHECKING:
-    from tembo_sim.engine.drawing import Drawing
-    from tembo_sim.engine.editing import Editor
-    from tembo_sim.engine.insight import Insight
-    from tembo_sim.engine.notation import Notation
-    from tembo_sim.engine.training import Trainer
-    from tembo_sim.engine.views import Views
+    from tembo_sim.engine.contract.drawing import Drawing
+    from tembo_sim.engine.contract.editing import Editor
+    from tembo_sim.engine.contract.insight import Insight
+    from tembo_sim.engine.contract.notation import Notation
+    from tembo_sim.engine.contract.training import Trainer
+    from tembo_sim.engine.contract.views import Views
 
 
 class TemboCampaign(Game):
@@ -77,7 +77,7 @@ class TemboCampaign(Game):
     def trainer(self) -> "Trainer":
         from tembo_sim.games.tembo.campaign.trainer import CampaignTrainer
 
-        return CampaignTrainer()
+        return CampaignTrainer(Tembo())
 
     @property
     def notation(self) -> "Notation":

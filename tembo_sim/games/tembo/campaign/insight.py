@@ -4,11 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tembo_sim.engine.dealing import first_states
-from tembo_sim.engine.insight import CardTrial, Detail, Factor, Insight
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.insight import CardContrast, Detail, Factor, Insight
+from tembo_sim.engine.contract.match import Match, Position, first_states
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import scenario_name
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
@@ -24,8 +23,8 @@ class CampaignInsight(Insight):
     def knobs(self, setup: Setup) -> list[str]:
         return _SINGLE.knobs(setup)
 
-    def card_trials(self, setup: Setup) -> list[CardTrial]:
-        return _SINGLE.card_trials(setup)
+    def card_contrasts(self, setup: Setup) -> list[CardContrast]:
+        return _SINGLE.card_contrasts(setup)
 
     def loss_details(self) -> Mapping[str, Detail]:
         import polars as pl

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tembo_sim.engine.compiling import python_function
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.notation import Notation
-from tembo_sim.engine.rules import Move
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
-from tembo_sim.games.tembo.components import Scenario
-from tembo_sim.games.tembo.moves import where_of
 from tembo_sim.games.tembo.notation import TemboNotation
+from tembo_sim.games.tembo.rules.moves import where_of
+from tembo_sim.games.tembo.setup.components import Scenario
 
 _SINGLE = TemboNotation()
 

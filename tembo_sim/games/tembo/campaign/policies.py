@@ -5,14 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.layout import whole_lines
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.pointers import address
-from tembo_sim.engine.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scores, weights_in
-from tembo_sim.games.tembo.bots.skilled import judge_with
+from tembo_sim.games.tembo.bots.skilled import evaluator_with
 from tembo_sim.games.tembo.bots.weights import weights_record
-from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, TRIALS, choose_in_campaign
+from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, ROLLOUTS, choose_in_campaign
 from tembo_sim.games.tembo.campaign.contract import RULES
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.state import STARS
@@ -23,15 +22,21 @@ _CHOOSE = choose_entry(choose_in_campaign, RULES)
 class _InCampaign(BuiltinPolicy):
     """Goes before a Tembo policy among the bases."""
 
-    scenario_trials = 0
+    scenario_rollouts = 0
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         single = super().build(match, parameters, files)
         assert single.parameters is not None
         weights, offset = weights_record(weights_in(files)), whole_lines(single.scratch_size)
-        fields = single.choose.address, address(single.parameters), offset, judge_with(weights)[0], self.scenario_trials
+        fields = (
+            single.choose.address,
+            address(single.parameters),
+            offset,
+            evaluator_with(weights)[0],
+            self.scenario_rollouts,
+        )
         campaigner = np.array([fields], CAMPAIGNER)
-        return CompiledPolicy(_CHOOSE, campaigner, scratch_size=offset + TRIALS.itemsize, refers_to=(single, weights))
+        return CompiledPolicy(_CHOOSE, campaigner, scratch_size=offset + ROLLOUTS.itemsize, refers_to=(single, weights))
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
@@ -51,7 +56,7 @@ class CampaignNovice(_InCampaign, Novice):
 
 
 class CampaignSkilled(_InCampaign, Skilled):
-    scenario_trials = 8
+    scenario_rollouts = 8
 
     def game_scores(
         self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
@@ -60,7 +65,7 @@ class CampaignSkilled(_InCampaign, Skilled):
 
 
 class CampaignExpert(_InCampaign, Expert):
-    scenario_trials = 200
+    scenario_rollouts = 200
 
 
 POLICIES = {"novice": CampaignNovice(), "skilled": CampaignSkilled(), "expert": CampaignExpert()}

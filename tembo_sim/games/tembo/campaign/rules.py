@@ -1,9 +1,9 @@
 """C1 to C3, round Tembo's own rules."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import clear_bytes, copy_bytes
-from tembo_sim.engine.rules import GAME_OVER
-from tembo_sim.engine.streams import Key, shuffle_rank, substream
+from tembo_sim.engine.core.rng import Key, shuffle_rank, substream
+from tembo_sim.engine.core.rules import GAME_OVER
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
 from tembo_sim.games.tembo.campaign.state import (
     CHOOSING,
     ENDED,
@@ -14,15 +14,15 @@ from tembo_sim.games.tembo.campaign.state import (
     STARS,
     STATE_SIZE,
 )
-from tembo_sim.games.tembo.moves import encode, where_of
 from tembo_sim.games.tembo.rules import hidden as single_hidden
 from tembo_sim.games.tembo.rules.dealing import finish_setup, lay_out, shuffle
 from tembo_sim.games.tembo.rules.legal import legal as legal_in_game
+from tembo_sim.games.tembo.rules.moves import encode, where_of
 from tembo_sim.games.tembo.rules.restrictions import tags as tags_in_game
+from tembo_sim.games.tembo.rules.state import OVER, WON
+from tembo_sim.games.tembo.rules.state import STATE_SIZE as GAME_SIZE
 from tembo_sim.games.tembo.rules.supply import elephants_of, gain_energy
 from tembo_sim.games.tembo.rules.turn import apply as apply_in_game
-from tembo_sim.games.tembo.state import OVER, WON
-from tembo_sim.games.tembo.state import STATE_SIZE as GAME_SIZE
 
 # Streams within one game's number. The last is for the hidden part of a sampled game.
 _JOURNEY_STREAM, _SCENARIO_STREAM, _DEAL_STREAM, _SAMPLE_STREAM = range(4)

@@ -6,16 +6,16 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from tembo_sim.engine.errors import SetupError
-from tembo_sim.engine.pointers import aligned_zeros
-from tembo_sim.engine.settings import Setup, setting
-from tembo_sim.engine.streams import component_id
+from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.engine.core.rng import component_id
+from tembo_sim.engine.core.settings import Setup, setting
+from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.games.tembo.campaign.state import MAX_JOURNEYS, NO_JOURNEY, OFFERED, STARS, TABLES
-from tembo_sim.games.tembo.checks import check_setup
-from tembo_sim.games.tembo.components import Components
-from tembo_sim.games.tembo.grid import COLOURS
-from tembo_sim.games.tembo.settings import TableSettings, TemboSettings
-from tembo_sim.games.tembo.tables import build_tables
+from tembo_sim.games.tembo.rules.grid import COLOURS
+from tembo_sim.games.tembo.setup.checks import check_setup
+from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.settings import TableSettings, TemboSettings
+from tembo_sim.games.tembo.setup.tables import build_tables
 
 
 class CampaignSettings(TableSettings):

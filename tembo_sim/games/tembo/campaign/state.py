@@ -1,8 +1,8 @@
 """The campaign's records. Each holds Tembo's own: tables for every journey, and the state of the game in hand."""
 
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.games.tembo import state as single
-from tembo_sim.games.tembo.limits import MAX_PLAYERS
+from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.games.tembo.rules import state as single
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 
 MAX_JOURNEYS = 24
 MAX_SCENARIOS = 100

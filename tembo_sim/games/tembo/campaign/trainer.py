@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys, single_setup
 from tembo_sim.games.tembo.learning.trainer import TemboTrainer
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.engine.match import Position
-from tembo_sim.engine.rules import Move
-from tembo_sim.engine.views import Views
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_name
-from tembo_sim.games.tembo.notation import MoveParts
+from tembo_sim.games.tembo.move_parts import MoveParts
 from tembo_sim.games.tembo.views import TemboView, TemboViews
 
 _SINGLE = TemboViews()

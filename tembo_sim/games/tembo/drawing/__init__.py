@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Drawing, Picture, status
-from tembo_sim.engine.match import Match, Position
-from tembo_sim.engine.settings import Setup
+from tembo_sim.engine.contract.drawing import Drawing, Picture, status
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import maps, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.views import TemboView, TemboViews

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from tembo_sim.engine import svg
-from tembo_sim.games.tembo.components import Journey
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part
-from tembo_sim.games.tembo.grid import coordinates
-from tembo_sim.games.tembo.journey import geometry
+from tembo_sim.games.tembo.rules.grid import coordinates
+from tembo_sim.games.tembo.setup.components import Journey
+from tembo_sim.games.tembo.setup.journey import geometry
 from tembo_sim.games.tembo.views import Area, Place, TemboView
 
 _LEFT, _TOP, _MARGIN = 30, 28, 18  # the first two leave room for the areas' numbers

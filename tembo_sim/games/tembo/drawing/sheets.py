@@ -3,10 +3,10 @@
 import math
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.drawing import Picture
-from tembo_sim.games.tembo.components import Board, Card, Components, Journey
+from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.games.tembo.drawing import maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CARD_HEIGHT, CARD_WIDTH, CELL
+from tembo_sim.games.tembo.setup.components import Board, Card, Components, Journey
 
 _PAD, _GAP = 12, 6
 _CARDS_A_ROW = 6

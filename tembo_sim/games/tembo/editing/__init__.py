@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tembo_sim.engine.editing import Editor, Keys, Notify, Part, ignore_notice
-from tembo_sim.games.tembo.components import Board, Components
+from tembo_sim.engine.contract.editing import Editor, Keys, Notify, Part, ignore_notice
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.draft import Draft
 from tembo_sim.games.tembo.editing.listings import listings
 from tembo_sim.games.tembo.editing.schema import components_schema
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.editing.starter import starter_files
+from tembo_sim.games.tembo.setup.components import Board, Components
 
 __all__ = ["TemboEditor"]
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from tembo_sim.engine.editing import Keys
-from tembo_sim.engine.errors import SetupError, suggest
-from tembo_sim.games.tembo.component_checks import check_components, check_count, title
-from tembo_sim.games.tembo.components import Components
+from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.listings import VERBS, Entry, Listing, dropped_names, entries
 from tembo_sim.games.tembo.editing.sections import SECTIONS, TILE_WITH_AMOUNT, Section
+from tembo_sim.games.tembo.setup.component_checks import check_components, check_count, title
+from tembo_sim.games.tembo.setup.components import Components
 
 Name = str | int
 

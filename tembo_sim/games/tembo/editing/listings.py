@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.engine.editing import Keys
-from tembo_sim.engine.errors import SetupError
+from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.sections import SECTIONS, Section
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, get_args
 
-from tembo_sim.games.tembo.components import (
+from tembo_sim.games.tembo.editing import values
+from tembo_sim.games.tembo.setup.components import (
     Bonus,
     Colour,
     Deck,
@@ -15,7 +16,6 @@ from tembo_sim.games.tembo.components import (
     Symbol,
     Trigger,
 )
-from tembo_sim.games.tembo.editing import values
 
 EFFECTS = (*get_args(ImmediateEffect), *get_args(PersistentEffect))
 TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded

@@ -9,10 +9,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from tembo_sim.engine.editing import STARTER_FILE
-from tembo_sim.games.tembo.component_checks import WITHOUT_AMOUNT
-from tembo_sim.games.tembo.components import Components
+from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.games.tembo.editing.sections import SECTIONS
+from tembo_sim.games.tembo.setup.component_checks import WITHOUT_AMOUNT
+from tembo_sim.games.tembo.setup.components import Components
 
 _CARD_FILE = "cards.csv"
 _HEAD = f"""\

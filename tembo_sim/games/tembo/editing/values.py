@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args
 
-from tembo_sim.engine.errors import SetupError, suggest
-from tembo_sim.games.tembo.components import Bonus, Colour, Deck, journey_name
+from tembo_sim.engine.core.errors import SetupError, suggest
+from tembo_sim.games.tembo.setup.components import Bonus, Colour, Deck, journey_name
 
 _NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
 _SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)

@@ -8,19 +8,19 @@ from itertools import repeat
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.pointers import address, aligned_zeros
-from tembo_sim.engine.training import TrainingProgress
-from tembo_sim.games.tembo.bots.facts import FAMILIES
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.training import TrainingProgress
+from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.games.tembo.bots.features.move import FAMILIES
 from tembo_sim.games.tembo.bots.network import MOVE_UNITS, WEIGHTS
-from tembo_sim.games.tembo.bots.skilled import judge_with
-from tembo_sim.games.tembo.bots.weights import LAYERS, Layers, by_fact, fill_record, level_sums
-from tembo_sim.games.tembo.learning.gradients import tape_gradients
-from tembo_sim.games.tembo.learning.optimiser import Climber
-from tembo_sim.games.tembo.learning.tape import GAMES_A_TAPE, PLAY_TAPE, TAPE
+from tembo_sim.games.tembo.bots.skilled import evaluator_with
+from tembo_sim.games.tembo.bots.weights import LAYERS, Layers, by_feature, fill_record, level_sums
+from tembo_sim.games.tembo.learning.gradients import buffer_gradients
+from tembo_sim.games.tembo.learning.optimiser import Optimiser
+from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER, GAMES_A_BUFFER
 
-_TAPES_A_BATCH = 4
-GAMES_A_BATCH = _TAPES_A_BATCH * GAMES_A_TAPE
+_BUFFERS_A_BATCH = 4
+GAMES_A_BATCH = _BUFFERS_A_BATCH * GAMES_A_BUFFER
 _WARM_UP_BATCHES = 75  # the first steps are too rough for weights that are already good
 _WIN_RATE_MEMORY = 0.99
 
@@ -31,7 +31,7 @@ class Schedule:
 
     rate: tuple[float, float]
     entropy_bonus: tuple[float, float]
-    consolation: tuple[float, float]  # the most that a loss pays, for the way covered
+    reward_shaping: tuple[float, float]  # the most that a loss pays, for the way covered
     persistence: float = 0.75
     thrift_share: float = 0.0  # of games in which a win pays more for what is left
 
@@ -56,9 +56,9 @@ def fresh_layers(seed: int) -> Layers:
 
 
 def _matrices(layers: Layers) -> list[np.ndarray]:
-    """Views of the layers as matrices, with each family's facts apart."""
-    whole = [layer.reshape(len(layer), -1) for name, layer in layers.items() if name != "facts"]
-    return [*whole, *layers["facts"].reshape(FAMILIES, -1, MOVE_UNITS)]
+    """Views of the layers as matrices, with each family's features apart."""
+    whole = [layer.reshape(len(layer), -1) for name, layer in layers.items() if name != "features"]
+    return [*whole, *layers["features"].reshape(FAMILIES, -1, MOVE_UNITS)]
 
 
 def _between(pair: tuple[float, float], share: float) -> float:
@@ -76,32 +76,32 @@ def fit(
 ) -> None:
     """Improve `layers` in place. Each game is of a match drawn at random."""
     all_rules = np.concatenate([match.bound_rules for match in matches])
-    record, climbers = aligned_zeros(1, WEIGHTS), [Climber(matrix) for matrix in _matrices(layers)]
-    tapes = [aligned_zeros(1, TAPE)[0] for _ in range(_TAPES_A_BATCH)]
-    for tape in tapes:
-        tape["judge"] = judge_with(record)[0]
-        tape["all_rules"], tape["rules_count"], tape["seed"] = address(all_rules), len(all_rules), seed
-        tape["persistence"], tape["thrift_share"] = schedule.persistence, schedule.thrift_share
+    record, optimisers = aligned_zeros(1, WEIGHTS), [Optimiser(matrix) for matrix in _matrices(layers)]
+    buffers = [aligned_zeros(1, BUFFER)[0] for _ in range(_BUFFERS_A_BATCH)]
+    for buffer in buffers:
+        buffer["evaluator"] = evaluator_with(record)[0]
+        buffer["all_rules"], buffer["rules_count"], buffer["seed"] = address(all_rules), len(all_rules), seed
+        buffer["persistence"], buffer["thrift_share"] = schedule.persistence, schedule.thrift_share
 
-    def play_and_learn(tape: np.void) -> Layers:
-        PLAY_TAPE(tape)
-        return tape_gradients(tape, layers)
+    def play_and_learn(buffer: np.void) -> Layers:
+        FILL_BUFFER(buffer)
+        return buffer_gradients(buffer, layers)
 
     batches, recent_wins, recent_games = -(-games // GAMES_A_BATCH), 0.0, 0.0
-    with threadpool_limits(1), ThreadPoolExecutor(min(jobs, _TAPES_A_BATCH)) as workers:
+    with threadpool_limits(1), ThreadPoolExecutor(min(jobs, _BUFFERS_A_BATCH)) as workers:
         for batch in range(batches):
             share = batch / batches
-            fill_record(record, layers, level_sums() @ by_fact(layers["facts"]))
-            for number, tape in enumerate(tapes):
-                tape["first_game"] = batch * GAMES_A_BATCH + number * GAMES_A_TAPE
-                tape["entropy_bonus"] = _between(schedule.entropy_bonus, share)
-                tape["consolation"] = _between(schedule.consolation, share)
-            parts = list(workers.map(play_and_learn, tapes))
+            fill_record(record, layers, level_sums() @ by_feature(layers["features"]))
+            for number, buffer in enumerate(buffers):
+                buffer["first_game"] = batch * GAMES_A_BATCH + number * GAMES_A_BUFFER
+                buffer["entropy_bonus"] = _between(schedule.entropy_bonus, share)
+                buffer["reward_shaping"] = _between(schedule.reward_shaping, share)
+            parts = list(workers.map(play_and_learn, buffers))
             gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in layers}
-            by_step = level_sums().transpose(0, 2, 1) @ by_fact(gradients["facts"])
-            gradients["facts"] = by_step.reshape(layers["facts"].shape)
+            by_step = level_sums().transpose(0, 2, 1) @ by_feature(gradients["features"])
+            gradients["features"] = by_step.reshape(layers["features"].shape)
             rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
-            list(workers.map(Climber.step, climbers, _matrices(gradients), repeat(rate)))
-            recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(tape["wins"]) for tape in tapes)
+            list(workers.map(Optimiser.step, optimisers, _matrices(gradients), repeat(rate)))
+            recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(buffer["wins"]) for buffer in buffers)
             recent_games = _WIN_RATE_MEMORY * recent_games + GAMES_A_BATCH
             progress(TrainingProgress(min(games, (batch + 1) * GAMES_A_BATCH), recent_wins / recent_games))

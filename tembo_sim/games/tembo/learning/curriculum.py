@@ -7,10 +7,10 @@ import random
 import re
 from typing import Any
 
-from tembo_sim.engine.game import Game
-from tembo_sim.engine.settings import Setup
-from tembo_sim.games.tembo.components import Card, Components, HouseRule, Journey, Trigger
-from tembo_sim.games.tembo.settings import TemboSettings
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.setup.components import Card, Components, HouseRule, Journey, Trigger
+from tembo_sim.games.tembo.setup.settings import TemboSettings
 
 HELD_OUT_JOURNEYS = ("3", "7", "11")
 HELD_OUT_CARDS = (9, 13, 19, 25, 31, 36, 40, 47)

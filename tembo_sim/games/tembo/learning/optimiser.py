@@ -19,7 +19,7 @@ def _whitener(covariance: np.ndarray) -> np.ndarray:
     return ((directions * scales) @ directions.T).astype(np.float32)
 
 
-class Climber:
+class Optimiser:
     """Moves one matrix in place. A rate is about the root mean square of a step, as it is with Adam."""
 
     def __init__(self, weights: np.ndarray) -> None:
@@ -27,7 +27,7 @@ class Climber:
         self._momentum = np.zeros_like(weights)
         self._recent: list[np.ndarray] = []
         self._by_row, self._by_column = (np.zeros((size, size), np.float32) for size in weights.shape)
-        self._live = np.empty(0, np.intp)  # rows that have had a gradient; most rows of facts never do
+        self._live = np.empty(0, np.intp)  # rows that have had a gradient; most rows of features never do
         self._left = self._right = np.empty((0, 0), np.float32)
         self._size = 0.0
 

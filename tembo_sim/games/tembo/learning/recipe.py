@@ -9,18 +9,18 @@ from pathlib import Path
 
 import joblib
 
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.training import TrainingProgress
-from tembo_sim.games.tembo.bots.experience import experience
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.training import TrainingProgress
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.training_range import experience
 from tembo_sim.games.tembo.bots.weights import Weights
-from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.learning.actor_critic import GAMES_A_BATCH, Schedule, fit, fresh_layers
 from tembo_sim.games.tembo.learning.curriculum import curriculum
 
 # Each stage's games and schedule. A new network wins nothing, so at first it learns mostly from the way that it covers.
 _STAGES = (
-    (64_000, Schedule(rate=(2.2e-3, 1.5e-3), entropy_bonus=(4e-4, 2e-3), consolation=(0.4, 0.15))),
-    (1_536_000, Schedule(rate=(9e-4, 1e-5), entropy_bonus=(5e-3, 1e-3), consolation=(0.1, 0.05), thrift_share=0.1)),
+    (64_000, Schedule(rate=(2.2e-3, 1.5e-3), entropy_bonus=(4e-4, 2e-3), reward_shaping=(0.4, 0.15))),
+    (1_536_000, Schedule(rate=(9e-4, 1e-5), entropy_bonus=(5e-3, 1e-3), reward_shaping=(0.1, 0.05), thrift_share=0.1)),
 )
 _GAMES_A_LINE = 500 * GAMES_A_BATCH
 
@@ -31,7 +31,7 @@ def _show(progress: TrainingProgress) -> None:
 
 
 def train_from_nothing(seed: int, jobs: int) -> Weights:
-    game, layers = Tembo(), fresh_layers(seed)
+    game, layers = builtin_game("tembo"), fresh_layers(seed)
     setups = curriculum(game, seed)
     matches = [Match(game, setup) for setup in setups]
     for stage, (games, schedule) in enumerate(_STAGES):

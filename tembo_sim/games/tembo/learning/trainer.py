@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Sequence
 
-from tembo_sim.engine.match import Match
-from tembo_sim.engine.settings import Setup
-from tembo_sim.engine.training import Trainer, TrainingProgress
-from tembo_sim.games.tembo.bots.experience import experience
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.training import Trainer, TrainingProgress
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.bots.training_range import experience
 from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
-from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 
-_REFIT = Schedule(rate=(3e-4, 1e-5), entropy_bonus=(1e-3, 3e-4), consolation=(0.1, 0.05))
+_REFIT = Schedule(rate=(3e-4, 1e-5), entropy_bonus=(1e-3, 3e-4), reward_shaping=(0.1, 0.05))
 
 
 class TemboTrainer(Trainer):
     policy = "skilled"
     default_games = 100_000
     schedule = _REFIT
+
+    def __init__(self, game: Game) -> None:
+        self._game = game  # plain Tembo, even when training for a campaign
 
     def single_games(self, setups: Sequence[Setup]) -> Sequence[Setup]:
         return setups
@@ -32,6 +35,6 @@ class TemboTrainer(Trainer):
     ) -> bytes:
         earlier, single = read_weights(start or shipped_weights()), self.single_games(setups)
         layers = {name: layer.copy() for name, layer in earlier.layers.items()}
-        matches = [Match(Tembo(), setup) for setup in single]
+        matches = [Match(self._game, setup) for setup in single]
         fit(layers, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
         return Weights(layers, experience([*setups, *single], earlier.training)).to_bytes()

@@ -1,14 +1,14 @@
 """Tembo's rule functions, gathered for the engine."""
 
-from tembo_sim.engine.columns import row_dtype
-from tembo_sim.engine.rules import Rules
-from tembo_sim.games.tembo.columns import COLUMNS, write_row
+from tembo_sim.engine.core.columns import row_dtype
+from tembo_sim.engine.core.rules import Rules
+from tembo_sim.games.tembo.rules.columns import COLUMNS, write_row
 from tembo_sim.games.tembo.rules.dealing import deal
 from tembo_sim.games.tembo.rules.hidden import observe, sample
 from tembo_sim.games.tembo.rules.legal import legal
 from tembo_sim.games.tembo.rules.restrictions import tags
+from tembo_sim.games.tembo.rules.state import MOVES, STATE, TABLES
 from tembo_sim.games.tembo.rules.turn import apply, result, seat
-from tembo_sim.games.tembo.state import MOVES, STATE, TABLES
 
 RULES = Rules(
     tables=TABLES,

@@ -1,14 +1,11 @@
 """S1 to S5. `shuffle` decides all the chance in a game, and `lay_out` sets the table from it."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, below, shuffle_rank, sort_ranks, substream
-from tembo_sim.games.tembo.grid import BLANK_FACE, BOARD_FACES, COLOUR_COUNT, row_of
+from tembo_sim.engine.core.rng import Key, below, shuffle_rank, sort_ranks, substream
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.games.tembo.rules.grid import BLANK_FACE, BOARD_FACES, COLOUR_COUNT, row_of
 from tembo_sim.games.tembo.rules.herd import cover, lay_face
-from tembo_sim.games.tembo.rules.supply import take_card
-from tembo_sim.games.tembo.rules.triggers import fire_house_rules, reveal_events
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.state import (
     ACTING,
     AT_SETUP,
     DECKS,
@@ -20,6 +17,8 @@ from tembo_sim.games.tembo.state import (
     TERMS,
     TIERS,
 )
+from tembo_sim.games.tembo.rules.supply import take_card
+from tembo_sim.games.tembo.rules.triggers import fire_house_rules, reveal_events
 
 # Streams within a deal. Each deck has its own number, 0 to 4, and these follow.
 _BOARD_ORDER, _BOARD_TURNS, _FIRST_SEAT, _EVENT_ORDER = range(DECKS, DECKS + 4)

@@ -1,15 +1,7 @@
 """The effects that events and house rules share, but for waking a lion, whose chase can itself fire a house rule."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.supply import (
-    gain,
-    gain_energy,
-    lose,
-    lose_energy,
-    remove_from_each,
-    test_wiped_out,
-)
-from tembo_sim.games.tembo.state import (
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.state import (
     BY_EFFECT,
     CALM_LIONS,
     GAIN_ENERGY,
@@ -23,6 +15,14 @@ from tembo_sim.games.tembo.state import (
     TERMS,
     TIRE,
     UNLIMITED,
+)
+from tembo_sim.games.tembo.rules.supply import (
+    gain,
+    gain_energy,
+    lose,
+    lose_energy,
+    remove_from_each,
+    test_wiped_out,
 )
 
 

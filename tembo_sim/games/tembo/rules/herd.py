@@ -1,7 +1,7 @@
 """What lies on the map: faces, and the herd that covers their spaces."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.games.tembo.grid import START_AREA, area_of, bit_of, row_of, spot_of
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.grid import START_AREA, area_of, bit_of, row_of, spot_of
 
 EVERY_AREA, NO_AREA = -1, -2
 

@@ -4,14 +4,13 @@ Hidden are the order of the deck and of the event stack, the cards left out, eve
 table talk, the other hands. Which deck a card in a hand came from is no secret: everyone saw it drawn.
 """
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import copy_bytes, record_dtype
-from tembo_sim.engine.rules import EVERY_SEAT
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.streams import Key, next_below, next_fraction
-from tembo_sim.games.tembo.limits import MAX_EVENTS, MAX_PLAYERS
+from tembo_sim.engine.core.rng import Key, next_below, next_fraction
+from tembo_sim.engine.core.rules import EVERY_SEAT
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
 from tembo_sim.games.tembo.rules.dealing import mark_drawn
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.limits import MAX_EVENTS, MAX_PLAYERS
+from tembo_sim.games.tembo.rules.state import (
     DECKS,
     DOUBLING,
     HIDDEN,

@@ -1,13 +1,13 @@
 """The legal moves of a position. Each `_add_...` takes the length of the list and returns its new length."""
 
-from tembo_sim.engine.bits import lowest_bit
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.pointers import record_dtype
-from tembo_sim.engine.stack import local_record
-from tembo_sim.engine.vectors import copy_eight, eight_from, nonzero_lanes, store
-from tembo_sim.games.tembo.grid import ROW_STEP, bit_of, row_of
-from tembo_sim.games.tembo.limits import MAX_PLAYERS
-from tembo_sim.games.tembo.moves import (
+from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.engine.jit.simd import copy_eight, eight_from, nonzero_lanes, store
+from tembo_sim.games.tembo.rules.grid import ROW_STEP, bit_of, row_of
+from tembo_sim.games.tembo.rules.herd import has_room, is_rough
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.rules.moves import (
     BUILD,
     DISCARD,
     KEEP,
@@ -23,10 +23,8 @@ from tembo_sim.games.tembo.moves import (
     TOKEN_ROTATE,
     encode,
 )
-from tembo_sim.games.tembo.rules.herd import has_room, is_rough
 from tembo_sim.games.tembo.rules.placing import rough_price
-from tembo_sim.games.tembo.rules.supply import placeable
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.state import (
     ACTING,
     DOUBLING,
     MATRIARCH_CARD,
@@ -36,6 +34,7 @@ from tembo_sim.games.tembo.state import (
     STEPPING,
     TAKE,
 )
+from tembo_sim.games.tembo.rules.supply import placeable
 
 _EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
 

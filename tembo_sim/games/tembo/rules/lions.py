@@ -1,11 +1,11 @@
 """L1 to L3."""
 
-from tembo_sim.engine.bits import lowest_bit
-from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.effects import apply_effect, house_rule_is_due
 from tembo_sim.games.tembo.rules.herd import area_at, remove_elephants
+from tembo_sim.games.tembo.rules.state import AT_CHASE, CAUGHT, OVER, STAYS, UNREACHABLE
 from tembo_sim.games.tembo.rules.supply import end_game, remove_from_each, test_wiped_out
-from tembo_sim.games.tembo.state import AT_CHASE, CAUGHT, OVER, STAYS, UNREACHABLE
 
 
 @kernel

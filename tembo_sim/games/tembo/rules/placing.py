@@ -1,12 +1,12 @@
 """P2 to P4: putting elephants on the map, and what that yields."""
 
-from tembo_sim.engine.bits import bit_count
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.games.tembo.grid import DESTINATION_AREA, DESTINATION_FACE, PURPLE, TREE, WATER, area_of, spot_of
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, DESTINATION_FACE, PURPLE, TREE, WATER, area_of, spot_of
 from tembo_sim.games.tembo.rules.herd import is_rough, lay_face, put_elephants
+from tembo_sim.games.tembo.rules.state import AT_LANDMARK, NO_PAW, PAW, RICH, ROUGH_COST, WATER_GAIN, WON
 from tembo_sim.games.tembo.rules.supply import end_game, gain, gain_energy
 from tembo_sim.games.tembo.rules.triggers import fire_house_rules
-from tembo_sim.games.tembo.state import AT_LANDMARK, NO_PAW, PAW, RICH, ROUGH_COST, WATER_GAIN, WON
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The kinds of move that a policy can be told never to make."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.games.tembo.moves import (
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.moves import (
     BUILD,
     LIFELINE,
     MATRIARCH,
@@ -16,7 +16,7 @@ from tembo_sim.games.tembo.moves import (
     how_of,
     kind_of,
 )
-from tembo_sim.games.tembo.state import ACTING
+from tembo_sim.games.tembo.rules.state import ACTING
 
 RESTRICTIONS = {
     "tokens": "spends a token",

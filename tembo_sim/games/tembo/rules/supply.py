@@ -1,7 +1,7 @@
 """Energy, each player's elephants and hands."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.games.tembo.state import KNOWN_SAVANNA, MATRIARCH_CARD, OVER, STARVED, WIPED_OUT
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.state import KNOWN_SAVANNA, MATRIARCH_CARD, OVER, STARVED, WIPED_OUT
 
 
 @kernel

@@ -1,6 +1,6 @@
 """When events (V1) and house rules fire."""
 
-from tembo_sim.engine.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.effects import (
     active_tile,
     apply_effect,
@@ -9,7 +9,7 @@ from tembo_sim.games.tembo.rules.effects import (
     refresh_terms,
 )
 from tembo_sim.games.tembo.rules.lions import activate_lion
-from tembo_sim.games.tembo.state import AT_DOUBLE, COST, OVER, TERMS, WAKE
+from tembo_sim.games.tembo.rules.state import AT_DOUBLE, COST, OVER, TERMS, WAKE
 
 
 @kernel

@@ -1,9 +1,12 @@
 """Playing a move: the actions (B1, P2, A1, T4), tokens (K1) and the draw (D1 to D3)."""
 
-from tembo_sim.engine.compiling import Record, kernel
-from tembo_sim.engine.rules import GAME_OVER
-from tembo_sim.games.tembo.grid import card_face
-from tembo_sim.games.tembo.moves import (
+from tembo_sim.engine.core.rules import GAME_OVER
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.dealing import finish_setup, mark_drawn, turn_board
+from tembo_sim.games.tembo.rules.grid import card_face
+from tembo_sim.games.tembo.rules.herd import EVERY_AREA, NO_AREA, cover, has_room, lay_face, remove_elephants, uncover
+from tembo_sim.games.tembo.rules.lions import activate_lion, test_caught
+from tembo_sim.games.tembo.rules.moves import (
     BUILD,
     DISCARD,
     KEEP,
@@ -22,24 +25,8 @@ from tembo_sim.games.tembo.moves import (
     seat_of,
     where_of,
 )
-from tembo_sim.games.tembo.rules.dealing import finish_setup, mark_drawn, turn_board
-from tembo_sim.games.tembo.rules.herd import EVERY_AREA, NO_AREA, cover, has_room, lay_face, remove_elephants, uncover
-from tembo_sim.games.tembo.rules.lions import activate_lion, test_caught
 from tembo_sim.games.tembo.rules.placing import fire_landmark_rules, place, reap, rough_price
-from tembo_sim.games.tembo.rules.supply import (
-    discard,
-    end_game,
-    gain,
-    gain_energy,
-    holds,
-    lose,
-    lose_energy,
-    placeable,
-    show_hand_has_no_matriarch,
-    take_card,
-)
-from tembo_sim.games.tembo.rules.triggers import fire_house_rules, matriarch_price, reveal_events
-from tembo_sim.games.tembo.state import (
+from tembo_sim.games.tembo.rules.state import (
     ACTING,
     ALL,
     AT_BUILD,
@@ -64,6 +51,19 @@ from tembo_sim.games.tembo.state import (
     TIERS,
     WON,
 )
+from tembo_sim.games.tembo.rules.supply import (
+    discard,
+    end_game,
+    gain,
+    gain_energy,
+    holds,
+    lose,
+    lose_energy,
+    placeable,
+    show_hand_has_no_matriarch,
+    take_card,
+)
+from tembo_sim.games.tembo.rules.triggers import fire_house_rules, matriarch_price, reveal_events
 
 
 @kernel

@@ -1,0 +1,134 @@
+"""Which knob is strongest? What is each card worth? Each change is played against the game as it is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.contrasts import paired_effects
+from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.questions.effects import describe_effects
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
+from tembo_sim.engine.contract.insight import LONGER_DECK
+from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.experiment.plan.model import Cell, Experiment
+
+Contrasts = dict[tuple[str, str], list[tuple[int, int]]]
+
+_FRACTIONAL_STEP = 0.1
+_STAND_IN_ROUNDS = 12  # the deals are split into so many parts, each with other stand-ins for the cards
+
+
+def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str]:
+    known = experiment.game.insight.knobs(experiment.cells[0].setup)
+    names = [names] if isinstance(names, str) else names
+    for name in names or ():
+        if name not in known:
+            raise InputError(f"'{name}' is no setting that can be moved by a step here. {suggest(name, known)}")
+    return list(dict.fromkeys(names or known))
+
+
+def knobs(
+    experiment: Playable,
+    names: Sequence[str] | None = None,
+    *,
+    measure: str | None = None,
+    jobs: int | None = None,
+    progress: Progress = False,
+) -> pl.DataFrame:
+    """The effect of one step up in each numeric setting, averaged over the cells. At a limit, the step up to it."""
+    experiment = as_experiment(experiment)
+    cells = list(experiment.cells)
+    contrasts: Contrasts = {}
+    for name in _knob_names(experiment, names):
+        for number, cell in enumerate(experiment.cells):
+            value = cell.setup.settings.resolved()[name]
+            step = 1 if isinstance(value, int) else _FRACTIONAL_STEP
+            up = with_settings(experiment.game, cell, {name: value + step})
+            if turned := up or with_settings(experiment.game, cell, {name: value - step}):
+                pair = (number, len(cells)) if up else (len(cells), number)
+                contrasts.setdefault(("setting", f"{name} +{step}"), []).append(pair)
+                cells.append(turned)
+    if not contrasts:
+        raise CannotAnswer("no numeric setting can move a step either way.")
+    chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
+    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
+        evaluator.expect(cells, experiment.games)
+        games = evaluator.play(cells, range(experiment.games))
+    return paired_effects(games.lazy(), contrasts, chosen)
+
+
+def swept_knobs(run: Run, *, measure: str | None = None) -> pl.DataFrame:
+    """As `knobs`, for the numeric settings that a stored run swept: the mean effect of one step along each."""
+    experiment, cells = run.experiment, played_cells(run)
+    contrasts: Contrasts = {}
+    for name in experiment.game.insight.knobs(experiment.cells[0].setup):
+        others = [axis for axis in experiment.axes if axis != name]
+        for numbers in group_cells(experiment.game, cells, others).values() if name in experiment.axes else ():
+            line = sorted((cells[number].setup.settings.resolved()[name], number) for number in numbers)
+            for (value, below), (next_value, above) in pairwise(line):
+                contrasts.setdefault(("setting", f"{name} +{next_value - value:.6g}"), []).append((below, above))
+    if not contrasts:
+        raise CannotAnswer("this run swept no numeric setting. Give `knobs` the experiment file to try them all.")
+    return paired_effects(run.games, contrasts, read_measure(experiment, measure))
+
+
+def describe_knobs(table: pl.DataFrame) -> str:
+    return describe_effects(table, "step", most=5)
+
+
+describe_swept_knobs = describe_knobs
+
+
+def _stand_in(setups: Sequence[Setup], turn: int) -> Setup:
+    """Over the rounds, each of a short list in turn, or an even spread of a long one."""
+    return setups[turn * len(setups) // _STAND_IN_ROUNDS if len(setups) > _STAND_IN_ROUNDS else turn % len(setups)]
+
+
+def card_values(
+    experiment: Playable, *, measure: str | None = None, jobs: int | None = None, progress: Progress = False
+) -> pl.DataFrame:
+    """Each card against others of its deck put in its place in the shuffle, and apart from that, a longer deck."""
+    experiment = as_experiment(experiment)
+    slots: list[tuple[Cell, Sequence[Setup]]] = [(cell, [cell.setup]) for cell in experiment.cells]
+
+    def slot(number: int, setups: Sequence[Setup]) -> int:
+        if len(setups) == 1 and setups[0] is experiment.cells[number].setup:
+            return number
+        slots.append((experiment.cells[number], setups))
+        return len(slots) - 1
+
+    contrasts: Contrasts = {}
+    for number, cell in enumerate(experiment.cells):
+        for contrast in experiment.game.insight.card_contrasts(cell.setup):
+            pair = slot(number, contrast.without_it), slot(number, contrast.with_it)
+            contrasts.setdefault((contrast.kind, contrast.name), []).append(pair)
+    if not contrasts:
+        raise CannotAnswer(f"{experiment.game.name} has no cards to swap. Try `knobs` or `effects`.")
+    cells = [cell for cell, _ in slots]
+    chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
+    parts = []
+    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
+        evaluator.expect(cells, experiment.games)
+        for turn in range(_STAND_IN_ROUNDS):
+            deals = range(*(experiment.games * end // _STAND_IN_ROUNDS for end in (turn, turn + 1)))
+            if deals:
+                parts.append(evaluator.play([replace(c, setup=_stand_in(setups, turn)) for c, setups in slots], deals))
+    return paired_effects(pl.concat(parts).lazy(), contrasts, chosen)
+
+
+def describe_card_values(table: pl.DataFrame) -> str:
+    is_longer = pl.col("kind") == LONGER_DECK
+    longer = [
+        f"{row['name']}, {formatting.change(row['effect'], row['low'], row['high'], row['share'])}"
+        for row in table.filter(is_longer).rows(named=True)
+    ]
+    cards = table.filter(~is_longer)
+    return formatting.sentences(
+        "" if cards.is_empty() else f"Each card was swapped for others of its deck. {describe_effects(cards, 'card')}",
+        f"Apart from that: {'; '.join(longer)}." if longer else "",
+    )

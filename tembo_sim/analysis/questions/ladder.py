@@ -1,0 +1,153 @@
+"""What does skill gain? Is it the change, or the bot? Both questions walk the game's ladder of policies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.contrasts import paired_contrasts
+from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.selection import (
+    CannotAnswer,
+    Playable,
+    Run,
+    as_experiment,
+    group_cells,
+    is_mixed,
+    is_policy_axis,
+    played_cells,
+)
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.model import Cell, Experiment
+from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading.policies import lineup_label
+
+SEARCH_GAMES = 200
+_FEWEST_DEALS = 5
+
+
+def read_rungs(experiment: Experiment, rungs: Sequence[Any] | None) -> list[PolicySpec]:
+    game = experiment.game
+    if not game.has_decisions:
+        raise CannotAnswer(f"{game.name} has no decisions, so every policy plays it alike.")
+    lineups = [read_policy(game, rung) for rung in rungs or game.ladder]
+    if any(len(lineup) > 1 for lineup in lineups):
+        raise InputError("a rung is one policy, not a list.")
+    return list({lineup[0].label: lineup[0] for lineup in lineups}.values())
+
+
+def deals_for(experiment: Experiment, cells: Sequence[Cell], rung: PolicySpec, search_games: int) -> range:
+    """All the experiment's deals, or for a policy that searches, enough for about so many games."""
+    if not experiment.game.insight.is_slow(experiment.game, rung):
+        return range(experiment.games)
+    games_a_deal = sum(plays_a_deal(experiment, cell) for cell in cells)
+    return range(min(experiment.games, max(search_games // games_a_deal, _FEWEST_DEALS)))
+
+
+def without_policy_axes(experiment: Experiment) -> Experiment:
+    """One cell for each combination of the other axes."""
+    axes = tuple(axis for axis in experiment.axes if not is_policy_axis(axis))
+    groups = group_cells(experiment.game, dict(enumerate(experiment.cells)), axes)
+    firsts = (experiment.cells[numbers[0]] for numbers in groups.values())
+    cells = tuple(replace(cell, labels={axis: cell.labels[axis] for axis in axes}) for cell in firsts)
+    return replace(experiment, cells=cells, axes=axes)
+
+
+def ladder(
+    experiment: Playable,
+    *,
+    rungs: Sequence[Any] | None = None,
+    search_games: int = SEARCH_GAMES,
+    jobs: int | None = None,
+    progress: Progress = False,
+) -> pl.DataFrame:
+    """Play each rung, weakest first, and give `skill_gain`. In a competitive game each sits among the weakest."""
+    experiment = as_experiment(experiment)
+    base, specs, game = without_policy_axes(experiment), read_rungs(experiment, rungs), experiment.game
+    if len(specs) < 2:
+        raise CannotAnswer(f"a ladder needs two rungs. Name them, weakest first, from: {', '.join(game.policies)}.")
+
+    def seated(cell: Cell, spec: PolicySpec) -> Cell:
+        others = () if game.cooperative else (specs[0],) * (cell.setup.settings.players - 1)
+        return replace(cell, policies=(spec, *others), labels={"policy": spec.label, **cell.labels})
+
+    steps = [[seated(cell, spec) for cell in base.cells] for spec in specs[0 if game.cooperative else 1 :]]
+    whole = replace(base, cells=tuple(cell for step in steps for cell in step), axes=("policy", *base.axes))
+    deals = [deals_for(base, step, step[0].policies[0], search_games) for step in steps]
+    parts = []
+    with Evaluator(whole, [read_measure(whole)], jobs, progress) as evaluator:
+        for step, some in zip(steps, deals, strict=True):
+            evaluator.expect(step, len(some))
+        for index, (step, some) in enumerate(zip(steps, deals, strict=True)):
+            parts.append(renumbered(evaluator.play(step, some), range(index * len(step), (index + 1) * len(step))))
+    return skill_gain(evaluator.sample(whole.cells, pl.concat(parts)))
+
+
+def skill_gain(run: Run) -> pl.DataFrame:
+    """Each policy's win rate, and its gain over the run's weakest on the same deals.
+
+    In a competitive game it is the share of wins of a mixed line-up's first policy, and its gain over an even share.
+    """
+    experiment, cells = run.experiment, played_cells(run)
+    if not experiment.game.cooperative:
+        return _gain_over_even(run, {number: cell for number, cell in cells.items() if is_mixed(cell)})
+    skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
+    groups = group_cells(experiment.game, cells, skill)
+    if len(groups) < 2:
+        raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
+    measure, levels = read_measure(experiment), list(groups.values())
+    means = group_means(run.games, levels, [measure])
+    others = [axis for axis in experiment.axes if axis not in skill]
+    contexts = [group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
+    weakest = contexts[means["group"][means["mean"].arg_min() or 0]]
+    contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
+    if not all(contrasts):
+        raise CannotAnswer("some policies have no cell in common with the others yet. Finish the run.")
+    gains = paired_contrasts(run.games, contrasts, measure)
+    unchanged = pl.col("group") == contexts.index(weakest)
+    gains = gains.select(group="contrast", gain="difference", gain_low="low", gain_high="high")
+    gains = gains.with_columns(pl.when(unchanged).then(0.0).otherwise(n).alias(n) for n in ("gain_low", "gain_high"))
+    return _gain_table(means.join(gains, "group", how="left"), [formatting.naming(skill, key) for key in groups])
+
+
+def _gain_over_even(run: Run, cells: Mapping[int, Cell]) -> pl.DataFrame:
+    if not cells:
+        raise CannotAnswer(
+            "every seat has the same policy. Give `policy` a list, or give `ladder` the experiment file."
+        )
+    groups: dict[str, list[int]] = {}
+    for number, cell in cells.items():
+        groups.setdefault(lineup_label(cell.policies), []).append(number)
+    measure = read_measure(run.experiment, "win_share")
+    means = group_means(run.games, groups.values(), [measure])
+    even = pl.Series([1 / len(cells[numbers[0]].policies) for numbers in groups.values()]).gather(means["group"])
+    gains = {"gain": means["mean"] - even, "gain_low": means["low"] - even, "gain_high": means["high"] - even}
+    return _gain_table(means.with_columns(**gains), list(groups))
+
+
+def _gain_table(means: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    columns = ("games", "mean", "low", "high", "gain", "gain_low", "gain_high", "measure", "share")
+    means = means.sort("group")
+    return means.select(pl.Series("policy", names).gather(means["group"]), *columns)
+
+
+def describe_skill_gain(table: pl.DataFrame) -> str:
+    rows = table.drop_nulls("gain").sort("gain", maintain_order=True).rows(named=True)
+    if not rows:
+        return "No game had a winner."
+    best, weakest = rows[-1], rows[0]
+    gain = formatting.change(best["gain"], best["gain_low"], best["gain_high"], share=True)
+    if best["measure"] != "won":
+        share = formatting.level(best)
+        return f"In the line-up {best['policy']}, the first takes {share} of the wins: skill is worth {gain}."
+    rates = formatting.listed(f"{formatting.amount(row['mean'], True)} for {row['policy']}" for row in rows)
+    return f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}. The win rate is {rates}."
+
+
+describe_ladder = describe_skill_gain

@@ -1,0 +1,120 @@
+"""Are the star ratings right? Is solo as hard as four players?"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.selection import CannotAnswer, Run, check_names, group_cells, is_policy_axis, played_cells
+from tembo_sim.statistics.differences import ALPHA, holm, unpaired
+
+
+def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> pl.DataFrame:
+    """The values of one axis from the highest mean down, for each policy and player count, over the other axes.
+
+    The default axis is the one that the game gives stars to. `measured_stars` hands the same stars out by rank.
+    A value is `misrated` if that changes its stars and it is clearly out of order with one that has other stars.
+    One with no stars is unrated, and takes no part in that.
+    """
+    experiment, cells = run.experiment, played_cells(run)
+    game, insight = experiment.game, experiment.game.insight
+    varied = [axis for axis in experiment.axes if len(group_cells(game, cells, [axis])) > 1]
+    if of is None:
+        choices = [insight.rated, *(a for a in varied if a != "players" and not is_policy_axis(a)), *varied]
+        of = next((axis for axis in choices if axis in varied), None)
+    check_names(experiment, [of] if of else [])
+    if of is None or len(group_cells(game, cells, [of])) < 2:
+        raise CannotAnswer(f"there is nothing to rank: sweep {of or insight.rated or 'a setting'} over several values.")
+    skill = [] if is_policy_axis(of) else [a for a in experiment.axes if is_policy_axis(a)] or ["policy"]
+    groups = group_cells(game, cells, [of, "players", *skill])
+    means = group_means(run.games, groups.values(), [read_measure(experiment, measure)])
+    names = pl.DataFrame(
+        [
+            (
+                formatting.naming(skill, level) or "each policy",
+                None if of == "players" else players,
+                of,
+                formatting.value_words(value),
+                (insight.stars(cells[numbers[0]].setup) or None) if of == insight.rated else None,
+            )
+            for (value, players, *level), numbers in groups.items()
+        ],
+        schema={"policy": pl.String, "players": pl.Int64, "subject": pl.String, "name": pl.String, "stars": pl.Int64},
+        orient="row",
+    )
+    table = names[means["group"]].hstack(means.select("games", "mean", "low", "high", "measure", "share"))
+    if table.is_empty():
+        raise CannotAnswer(f"no game in this run has a value for {measure}.")
+    return pl.concat(_ranked(part) for part in table.partition_by("policy", "players", maintain_order=True))
+
+
+def _ranked(part: pl.DataFrame) -> pl.DataFrame:
+    part = part.sort("mean", descending=True, maintain_order=True)
+    rated = np.flatnonzero(part["stars"].is_not_null() & (part["measure"] == "won"))
+    stars = part["stars"].gather(rated).to_numpy()
+    measured, misrated = pl.Series([None] * len(part), dtype=pl.Int64), np.zeros(len(part), bool)
+    if len(rated):
+        measured.scatter(rated, np.sort(stars))
+        out_of_order = _out_of_order(part[rated].select("mean", "low", "high").to_numpy().T, stars)
+        misrated[rated] = out_of_order & (np.sort(stars) != stars)
+    return part.select(
+        *("policy", "players", "subject", "name", "stars"),
+        pl.col("mean").rank("min", descending=True).cast(pl.Int64).alias("rank"),
+        *("games", "mean", "low", "high"),
+        measured.alias("measured_stars"),
+        pl.Series("misrated", misrated),
+        *("measure", "share"),
+    )
+
+
+def _out_of_order(estimates: np.ndarray, stars: np.ndarray) -> np.ndarray:
+    """Shared deals make cells alike, if anything, so to treat them as independent errs towards the published stars."""
+    easier, harder = np.nonzero(stars[:, None] < stars)
+    difference = unpaired(estimates[:, easier], estimates[:, harder])
+    wrong = (holm(difference.p_value) < ALPHA) & (difference.value > 0)
+    return np.isin(np.arange(len(stars)), [*easier[wrong], *harder[wrong]])
+
+
+def _name(row: formatting.Row) -> str:
+    return formatting.naming([row["subject"]], [int(row["name"]) if row["subject"] == "players" else row["name"]])
+
+
+def _describe_stars(rows: Sequence[formatting.Row]) -> str:
+    if len({row["stars"] for row in rows if row["measured_stars"] is not None}) < 2:
+        return ""
+    wrong = [
+        f"{_name(row)} has {formatting.counted(row['stars'], 'star')} but plays like {row['measured_stars']}"
+        for row in rows
+        if row["misrated"]
+    ]
+    return (
+        f"The stars are out of order: {formatting.listed(wrong)}."
+        if wrong
+        else "No star rating is clearly out of order."
+    )
+
+
+def _describe_order(rows: Sequence[formatting.Row]) -> str:
+    first, last = rows[0], rows[-1]
+    who = first["policy"] + (
+        "" if first["players"] is None else f" at {formatting.counted(first['players'], 'player')}"
+    )
+    what = formatting.measure_words(first["measure"], first["share"])
+    if first["mean"] == last["mean"]:
+        return f"For {who}, {what} is {formatting.amount(first['mean'], first['share'])} throughout."
+    if first["low"] <= last["high"]:
+        span = f"{formatting.amount(last['mean'], last['share'])} to {formatting.amount(first['mean'], first['share'])}"
+        return f"For {who}, {what} runs from {span} by {first['subject']}, and the intervals overlap."
+    top, bottom = f"{_name(first)} is easiest", f"{_name(last)} hardest"
+    if first["measure"] != "won":
+        top, bottom = f"{what} is highest with {_name(first)}", f"lowest with {_name(last)}"
+    order = f"For {who}, {top}, {formatting.level(first)}, and {bottom}, {formatting.level(last)}."
+    return formatting.sentences(order, _describe_stars(rows))
+
+
+def describe_ranking(table: pl.DataFrame) -> str:
+    parts = table.partition_by("policy", "players", maintain_order=True)
+    return formatting.first_of([_describe_order(part.rows(named=True)) for part in parts], 4, "more ranking")

@@ -1,0 +1,155 @@
+"""Is it the change, or the bot? One comparison, repeated on several rungs and after equal retraining."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import joblib
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.evaluator import Evaluator, Progress
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.questions.compare import (
+    Pairing,
+    compare_pairings,
+    describe_difference,
+    joined,
+    pair_across,
+    pair_within,
+)
+from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs, without_policy_axes
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Where, as_experiment, is_policy_axis
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.model import Cell, Experiment
+
+HOLDS, DEPENDS, UNDECIDED, NO_DIFFERENCE = (
+    "holds at every level",
+    "depends on the bot",
+    "undecided",
+    "no clear difference",
+)
+_SATURATED = 0.02  # a rung that wins less often than this on both sides, or loses so, cannot show a change
+
+
+def _seated(cell: Cell, rung: PolicySpec) -> Cell:
+    """A restriction is part of the change that is being tested, so it stays."""
+    never = cell.policies[0].parameters.get("never")
+    return replace(cell, policies=(replace(rung, parameters={**rung.parameters, "never": never}) if never else rung,))
+
+
+def _sides(first: Experiment, second: Experiment | None, baseline: Where | None) -> tuple[Experiment, list[Pairing]]:
+    if any(map(is_policy_axis, baseline or ())):
+        raise InputError("a robust comparison puts its own policies in the seats, so the baseline cannot be a policy.")
+    first = without_policy_axes(first)
+    if second is None:
+        return first, pair_within(first, dict(enumerate(first.cells)), baseline)
+    second = without_policy_axes(second)
+    pairings = pair_across(first, dict(enumerate(first.cells)), second, dict(enumerate(second.cells)), baseline)
+    return replace(joined(first, second), games=min(first.games, second.games)), pairings
+
+
+def _retrained(evaluator: Evaluator, pairings: Sequence[Pairing], games: int) -> Mapping[int, PolicySpec]:
+    """Each side gets the same games of training, from the same weights and seed, on its own set-ups."""
+    experiment, trainer = evaluator.experiment, evaluator.experiment.game.trainer
+    assert trainer is not None
+    sides = {pairings[0].baseline: sorted({pair[0] for p in pairings for pair in p.cells.values()})}
+    sides |= {pairing.candidate: [pair[1] for pair in pairing.cells.values()] for pairing in pairings}
+    specs: dict[int, PolicySpec] = {}
+    for name, numbers in sides.items():
+        evaluator.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")
+        setups = [experiment.cells[number].setup for number in numbers]
+        weights = trainer.train(setups, games, experiment.seed, evaluator.jobs or joblib.cpu_count())
+        spec = PolicySpec(trainer.policy, {trainer.parameter: f"{name}{trainer.suffix}"}, {trainer.parameter: weights})
+        specs |= dict.fromkeys(numbers, spec)
+    return specs
+
+
+def robust_compare(
+    experiment: Playable,
+    other: Playable | None = None,
+    *,
+    baseline: Where | None = None,
+    measure: str | None = None,
+    rungs: Sequence[Any] | None = None,
+    retrain: int = 0,
+    search_games: int = SEARCH_GAMES,
+    jobs: int | None = None,
+    progress: Progress = False,
+) -> pl.DataFrame:
+    """The `overall` rows of `compare` for each rung, and for the learned policy after `retrain` games a side.
+
+    Both sides play the first experiment's deals. `robust` is the verdict on a candidate over all its rows.
+    """
+    experiment = as_experiment(experiment)
+    both, pairings = _sides(experiment, None if other is None else as_experiment(other), baseline)
+    specs, trainer = read_rungs(both, rungs), both.game.trainer
+    if retrain and trainer is None:
+        raise InputError(f"{both.game.name} has no policy that can be retrained.")
+    used = sorted({number for pairing in pairings for pair in pairing.cells.values() for number in pair})
+    both = replace(both, cells=tuple(_seated(both.cells[number], specs[-1]) for number in used))
+    place = {number: index for index, number in enumerate(used)}
+    pairings = [replace(p, cells={c: (place[a], place[b]) for c, (a, b) in p.cells.items()}) for p in pairings]
+    _check_sides_differ(both, pairings)
+    levels = {spec.label: [_seated(cell, spec) for cell in both.cells] for spec in specs}
+    tables = []
+    with Evaluator(both, [read_measure(both, measure)], jobs, progress) as evaluator:
+        if retrain and trainer is not None:
+            trained = _retrained(evaluator, pairings, retrain)
+            levels[f"{trainer.policy}, retrained"] = [_seated(cell, trained[n]) for n, cell in enumerate(both.cells)]
+        deals = {name: deals_for(both, cells, cells[0].policies[0], search_games) for name, cells in levels.items()}
+        for name, cells in levels.items():
+            evaluator.expect(cells, len(deals[name]))
+        for name, cells in levels.items():
+            table = compare_pairings(evaluator.sample(cells, evaluator.play(cells, deals[name])), pairings, measure)
+            tables.append(table.filter(scope="overall").select(pl.lit(name).alias("policy"), pl.all()))
+    parts = pl.concat(tables).partition_by("candidate", maintain_order=True)
+    return pl.concat(part.with_columns(robust=pl.lit(robust_verdict(part))) for part in parts)
+
+
+def _check_sides_differ(experiment: Experiment, pairings: Sequence[Pairing]) -> None:
+    cells = [replace(cell, labels={}) for cell in experiment.cells]
+    if all(cells[a] == cells[b] for pairing in pairings for a, b in pairing.cells.values()):
+        raise CannotAnswer("the two sides differ only in their policy, if at all, so there is no change to repeat.")
+
+
+def _saturated() -> pl.Expr:
+    means = pl.col("baseline_mean"), pl.col("candidate_mean")
+    at_an_end = (pl.max_horizontal(means) < _SATURATED) | (pl.min_horizontal(means) > 1 - _SATURATED)
+    return pl.col("share") & at_an_end
+
+
+def robust_verdict(rows: pl.DataFrame) -> str:
+    """A rung that shows nothing counts against the change only if it rules out half of the smallest clear effect."""
+    is_clear = pl.col("verdict").is_in(["higher", "lower"])
+    clear, unclear = rows.filter(is_clear), rows.filter(~is_clear & ~_saturated())
+    if clear.is_empty():
+        return NO_DIFFERENCE
+    if clear["verdict"].n_unique() > 1:
+        return DEPENDS
+    if unclear.is_empty():
+        return HOLDS if len(clear) > 1 else UNDECIDED
+    reach = unclear["high"] if clear["verdict"][0] == "higher" else -unclear["low"]
+    return DEPENDS if reach.to_numpy().min() < clear["difference"].abs().to_numpy().min() / 2 else UNDECIDED
+
+
+def _describe_candidate(rows: pl.DataFrame) -> str:
+    first = rows.row(0, named=True)
+    telling = rows.filter(~_saturated() | pl.col("verdict").is_in(["higher", "lower"]))
+    silent = [name for name in rows["policy"] if name not in telling["policy"]]
+    verdict = {
+        HOLDS: "holds at every level",
+        DEPENDS: "depends on the bot",
+        UNDECIDED: "is clear at some level, but more games or rungs are needed to say that it holds at all",
+        NO_DIFFERENCE: "is not clear at any level",
+    }[first["robust"]]
+    return formatting.sentences(
+        f"The difference between {first['candidate']} and {first['baseline']} {verdict}.",
+        *(f"For {row['policy']}: {describe_difference(row)}" for row in telling.rows(named=True)),
+        f"Left out for nearly always winning or losing on both sides: {formatting.listed(silent)}." if silent else "",
+    )
+
+
+def describe_robust_compare(table: pl.DataFrame) -> str:
+    return formatting.sentences(*map(_describe_candidate, table.partition_by("candidate", maintain_order=True)))

@@ -1,0 +1,203 @@
+"""What happened during games: numbers over time, places on the map, and how components were used.
+
+These replay each cell's first deals, which are a fair sample, unlike the games that a run keeps for their outcome.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.measures import Measure
+from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells, whole_run
+from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.experiment.plan.chunks import CellPlayer, deals_kept
+from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.storage.row_schema import KEY
+
+SAMPLE = 600
+_MOST_MOVES = 40_000  # by default, long games make the sample smaller
+_FEWEST_GAMES = 5  # a curve ends when fewer games than this, or than a tenth of its own, are still going
+_LOSSES = "losses"
+
+
+@dataclass
+class _Traces:
+    games: Counter[str | None] = field(default_factory=Counter)  # by map
+    readings: list[tuple[str, str, int, int, float]] = field(default_factory=list)  # gauge, group, turn, deal, value
+    places: Counter[tuple[str | None, str, int, int]] = field(default_factory=Counter)
+    uses: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+
+def _sample_keys(run: Run, games: int | None) -> pl.DataFrame:
+    """The first deals of every cell, or of a random choice of cells if they are many. By default, only kept ones."""
+    numbers, size = list(played_cells(run)), games or SAMPLE
+    numbers = np.random.default_rng(0).permutation(numbers)[:size].tolist()
+    deals = size // len(numbers)
+    if games is None and isinstance(whole_run(run), Results):
+        deals = min(deals, deals_kept(run.experiment))
+    wanted = run.games.filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals, play=0)
+    keys = wanted.select(KEY).collect(engine="streaming").sort("deal", "cell")
+    if keys.is_empty():
+        raise CannotAnswer("this run kept no moves of its first deals. Ask for a sample to be played again (--sample).")
+    return keys
+
+
+def _sampled_games(run: Run, keys: pl.DataFrame) -> Iterator[tuple[int, Position, Sequence[Move]]]:
+    experiment, stored = run.experiment, whole_run(run)
+    if isinstance(stored, Results):
+        yield from ((replay.row["deal"], replay.first, replay.moves) for replay in stored.replays(keys))
+        return
+    cells = {number: experiment.cells[number] for number in keys["cell"].unique()}
+    matches = {number: Match(experiment.game, cell.setup, cell.pin) for number, cell in cells.items()}
+    players = {number: CellPlayer(experiment, cell) for number, cell in cells.items()}
+    for number, deal in keys.select("cell", "deal").rows():
+        yield deal, matches[number].deal(experiment.seed, deal), players[number].play_game(deal, 0).moves.tolist()
+
+
+def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves: Sequence[Move]) -> None:
+    positions = [first, *first.after_each(moves)]
+    ground = insight.ground(first.match.setup)
+    name = ground[0] if ground else None
+    group = "all" if not first.match.game.cooperative else "won" if positions[-1].result(0) > 0 else "lost"
+    by_turn = {insight.turn(position, decisions): position for decisions, position in enumerate(positions)}
+    traces.games[name] += 1
+    for turn, position in by_turn.items():
+        traces.readings += [(gauge, group, turn, deal, value) for gauge, value in insight.gauges(position).items()]
+    for before, move, after in zip(positions, moves, positions[1:], strict=False):
+        traces.places.update((name, *place) for place in insight.places(before, after))
+        traces.uses.update(filter(None, [insight.use(before, move)]))
+
+
+@lru_cache(maxsize=1)  # the three tables are usually wanted together
+def _traces(run: Run, games: int | None) -> _Traces:
+    traces, insight = _Traces(), run.experiment.game.insight
+    followed = 0
+    for deal, sampled in groupby(_sampled_games(run, _sample_keys(run, games)), lambda game: game[0]):
+        if games is None and followed > _MOST_MOVES:
+            break
+        for _, first, moves in sampled:
+            _follow(traces, insight, deal, first, moves)
+            followed += len(moves)
+    return traces
+
+
+def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
+    """Each of the game's gauges by turn, among the won and the lost games that were still going."""
+    schema = {"gauge": pl.String, "group": pl.String, "turn": pl.Int64, "deal": pl.Int64, "value": pl.Float64}
+    readings = pl.DataFrame(_traces(run, sample).readings, schema=schema, orient="row")
+    point = ["gauge", "group", "turn"]
+    points = readings.group_by(point, maintain_order=True).len()
+    enough = pl.max_horizontal(pl.col("len").max().over("gauge", "group") / 10, _FEWEST_GAMES)
+    order = pl.col("gauge").cast(pl.Enum(points["gauge"].unique(maintain_order=True)))
+    points = points.filter(pl.col("len") >= enough).sort(order, "group", "turn").drop("len")
+    if points.is_empty():
+        raise CannotAnswer(f"{run.experiment.game.name} names no numbers to follow, or too few games were replayed.")
+    as_cells = readings.join(points.with_row_index("cell"), point).lazy()
+    means = group_means(as_cells, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
+    return points.hstack(means.select("games", "mean", "low", "high")).with_columns(
+        measure=pl.col("gauge"), share=False
+    )
+
+
+def describe_timeline(table: pl.DataFrame) -> str:
+    gauge, curves = formatting.spoken(table["gauge"][0]), table.filter(gauge=table["gauge"][0])
+    both = curves.filter(group="won").join(curves.filter(group="lost"), "turn", suffix="_lost").sort("turn")
+    apart = both.filter((pl.col("low") > pl.col("high_lost")) | (pl.col("high") < pl.col("low_lost")))
+    if not apart.is_empty():
+        row = apart.sort((pl.col("mean") - pl.col("mean_lost")).abs()).row(-1, named=True)
+        return (
+            f"Won and lost games first differ in {gauge} at turn {apart['turn'][0]}, and most at turn {row['turn']}: "
+            f"{row['mean']:.1f} against {row['mean_lost']:.1f}."
+        )
+    rows = curves.filter(group=curves["group"][0]).rows(named=True)
+    games = "" if rows[0]["group"] == "all" else f" in {rows[0]['group']} games"
+    course = f"On average{games}, {gauge} goes from {rows[0]['mean']:.1f} to {rows[-1]['mean']:.1f}"
+    course += f" at turn {rows[-1]['turn']}."
+    return formatting.sentences(
+        course, "" if both.is_empty() else "In this sample, won and lost games do not clearly differ in that."
+    )
+
+
+def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) -> tuple[Counter, Counter]:
+    """From every row, since the game records where it ended."""
+    counts = run.games.group_by("cell", *columns).agg(pl.len(), lost=(~pl.col("won")).sum()).collect(engine="streaming")
+    lost: Counter[tuple[str, str, int, int]] = Counter()
+    games: Counter[tuple[str, str]] = Counter()
+    for cell, x, y, played, count in counts.rows():
+        lost[maps[cell], _LOSSES, x, y] += count
+        games[maps[cell], _LOSSES] += played
+    return lost, games
+
+
+def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
+    """For every area of every map, how often games were lost there and how often each other thing happened there."""
+    game = run.experiment.game
+    grounds = {n: ground for n, cell in played_cells(run).items() if (ground := game.insight.ground(cell.setup))}
+    if not grounds:
+        raise CannotAnswer(f"{game.name} has no map to mark.")
+    counts: Counter = Counter()
+    played: Counter = Counter()
+    if game.insight.loss_place:
+        counts, played = _loss_places(run, {n: name for n, (name, _) in grounds.items()}, game.insight.loss_place)
+    if sample or deals_kept(run.experiment) or not isinstance(whole_run(run), Results):
+        traces = _traces(run, sample)
+        counts += traces.places
+        played.update({(name, kind): count for name, count in traces.games.items() for _, kind, *_ in traces.places})
+    areas: dict[str, set[tuple[int, int]]] = {}
+    for name, found in grounds.values():
+        areas.setdefault(name, set()).update(found)
+    rows = [
+        (name, kind, x, y, played[name, kind], counts[name, kind, x, y])
+        for name in areas
+        for kind in sorted({kind for _, kind in played})
+        if played[name, kind]
+        for x, y in sorted(areas[name])
+    ]
+    table = pl.DataFrame(rows, schema=["map", "kind", "x", "y", "games", "count"], orient="row")
+    if not any(counts.values()):
+        raise CannotAnswer("nothing happened on the map that could be marked.")
+    return table.with_columns(per_game=pl.col("count") / pl.col("games"), measure=pl.lit("per game"), share=False)
+
+
+def describe_places(table: pl.DataFrame) -> str:
+    shares = table.with_columns(total=pl.sum("count").over("map", "kind")).filter(pl.col("count") > 0)
+    worst = shares.sort("per_game", descending=True, maintain_order=True).unique(
+        "kind", keep="first", maintain_order=True
+    )
+    return formatting.sentences(
+        *(
+            f"The worst place for {row['kind']} is area {row['x']},{row['y']} of {row['map']}, "
+            f"with {row['count']:,} of that map's {row['total']:,}."
+            for row in worst.rows(named=True)
+        )
+    )
+
+
+def usage(run: Run, *, sample: int | None = None) -> pl.DataFrame:
+    """How often each component is used in each way. It describes the policy's choices, and is no effect on winning."""
+    traces = _traces(run, sample)
+    if not traces.uses:
+        raise CannotAnswer("no component was used in the replayed games.")
+    played = traces.games.total()
+    rows = [(name, use, played, count / played) for (name, use), count in traces.uses.items()]
+    table = pl.DataFrame(rows, schema=["name", "use", "games", "per_game"], orient="row")
+    table = table.sort(pl.sum("per_game").over("name"), "name", "use", descending=[True, False, False])
+    return table.with_columns(measure=pl.lit("per game"), share=False)
+
+
+def describe_usage(table: pl.DataFrame) -> str:
+    most = table.sort("per_game", descending=True, maintain_order=True).unique("use", keep="first", maintain_order=True)
+    uses = formatting.listed(
+        f"{row['name']} ({row['use']}, {row['per_game']:.2f} a game)" for row in most.head(4).rows(named=True)
+    )
+    sample = formatting.counted(table["games"][0], "replayed game")
+    return f"In {sample}, the most used: {uses}. That is the policy's habit, not an effect."

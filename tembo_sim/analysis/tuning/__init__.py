@@ -1,0 +1,1 @@
+"""The search behind `tune`: its targets, and the race between candidate settings."""

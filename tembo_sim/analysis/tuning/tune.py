@@ -1,0 +1,187 @@
+"""What gives me the difficulty I want?"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.evaluator import Evaluator, Progress, with_mistakes
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Sample, as_experiment, group_cells, is_policy_axis
+from tembo_sim.analysis.tuning.racing import Candidate, Check, Race
+from tembo_sim.analysis.tuning.targets import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.model import Cell, Experiment
+from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.reading import write_experiment
+
+_SCHEMA = {
+    **dict.fromkeys(("goal", "mode"), pl.String),
+    "changes": pl.Int64,
+    "status": pl.String,
+    **dict.fromkeys(("target", "tolerance", "mean", "low", "high", "doubt_low", "doubt_high"), pl.Float64),
+    "worst_cell": pl.String,
+    "worst_mean": pl.Float64,
+    "limits": pl.String,
+    "games": pl.Int64,
+}
+
+
+def tune(
+    experiment: Playable,
+    targets: Targets,
+    moves: Mapping[str, str | Sequence[Any]],
+    *,
+    measure: str | None = None,
+    tolerance: float | str | None = None,
+    each: Sequence[str] = (),
+    one_mode: bool = False,
+    worst: float | str | None = None,
+    limits: Sequence[str] = (),
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    progress: Progress = False,
+) -> pl.DataFrame:
+    """For each target, the mode with the fewest changes that meets it, confirmed on `games` fresh deals.
+
+    `targets` is one mean for all cells, or several by choice of cells: `{"stars=1": "70%", "stars=2": "55%"}`. A
+    target's cells share one mode; `each` gives every value of those axes its own, and `one_mode` all targets the same.
+    `moves` has the values that each setting may take. The answers are written to `out` as an experiment file.
+    """
+    if isinstance(experiment, Sample):  # the file that is written would have the other cells too
+        raise InputError("tune takes a whole experiment. Choose its cells in the targets, as in {'players=2': '55%'}.")
+    experiment = as_experiment(experiment)
+    skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
+    if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
+        raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")
+    each, limits = ([given] if isinstance(given, str) else given for given in (each, limits))
+    chosen = read_measure(experiment, measure)
+    goals = read_goals(experiment, targets, each, chosen, tolerance, worst)
+    bounds = [read_limit(experiment, text) for text in limits]
+    evaluator = Evaluator(experiment, [chosen, *(limit.measure for limit in bounds)], jobs, progress)
+    races = [
+        Race(evaluator, shared, chosen, bounds) for shared in ([goals] if one_mode else [[goal] for goal in goals])
+    ]
+    modes = [read_modes(experiment, moves, race.cells) for race in races]
+    rows: list[dict[str, Any]] = []
+    tuned: dict[int, tuple[Cell, Mode]] = {}
+    with evaluator:
+        for race, candidates in zip(races, modes, strict=True):
+            answer, others = race.run(candidates)
+            if answer is not None:
+                rows += _rows(race, answer, "answer", _doubt(race, answer))
+                tuned |= {number: (cell, answer.mode) for number, cell in zip(race.numbers, answer.cells, strict=True)}
+            rows += [
+                row
+                for candidate in others
+                for row in _rows(race, candidate, "alternative" if answer else "closest", {})
+            ]
+        evaluator.caution([cell for cell, mode in tuned.values() if mode])
+    if not rows:
+        raise CannotAnswer(f"no game had a value for {chosen.name}.")
+    grid = sum(len(m) * plays_a_deal(experiment, c) for race, m in zip(races, modes, strict=True) for c in race.cells)
+    table = chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA))
+    table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games)
+    if out is not None and tuned:
+        write_experiment(tuned_document(experiment, tuned), out, formatting.wrapped(describe_tune(table)))
+    return table
+
+
+def _doubt(race: Race, answer: Candidate) -> dict[str, list[float]]:
+    """Each goal's mean at both ends of a calibrated policy's dial."""
+    means: dict[str, list[float]] = {}
+    for mistakes in answer.cells[0].policies[0].parameters.get("mistakes_interval") or ():
+        candidate = race.on_fresh_deals(
+            Candidate(answer.mode, [with_mistakes(cell, mistakes) for cell in answer.cells])
+        )
+        for check in candidate.checks:
+            if check.kind == "target":
+                means.setdefault(check.goal.name, []).append(check.estimate["mean"])
+    return means
+
+
+def _worst_cell(race: Race, candidate: Candidate, goal: Goal) -> dict[str, Any]:
+    means = {number: mean for number, mean in race.cell_means(candidate).items() if number in goal.cells}
+    if len(means) < 2:
+        return {}
+    number = max(means, key=lambda number: abs(means[number] - goal.target))
+    return {
+        "worst_cell": formatting.labels_words(race.evaluator.experiment.cells[number].labels),
+        "worst_mean": means[number],
+    }
+
+
+def _limit_words(check: Check) -> str:
+    found = f"{check.estimate['measure']} {formatting.amount(check.estimate['mean'], check.estimate['share'])}"
+    return f"{found} (beyond its limit)" if check.miss > 0 else found
+
+
+def _rows(race: Race, candidate: Candidate, status: str, doubt: Mapping[str, Sequence[float]]) -> list[dict[str, Any]]:
+    rows = []
+    for check in (check for check in candidate.checks if check.kind == "target"):
+        goal, estimate = check.goal, check.estimate
+        limits = [_limit_words(other) for other in candidate.checks if other.kind == "limit" and other.goal is goal]
+        ends = [*doubt[goal.name], estimate["low"], estimate["high"]] if goal.name in doubt else []
+        row = {"goal": goal.name, "mode": mode_words(candidate.mode), "changes": len(candidate.mode), "status": status}
+        row |= {"target": goal.target, "tolerance": goal.tolerance, "limits": ", ".join(limits) or None}
+        row |= {name: estimate[name] for name in ("mean", "low", "high", "games")}
+        row |= {"doubt_low": min(ends, default=None), "doubt_high": max(ends, default=None)}
+        rows.append(row | _worst_cell(race, candidate, goal))
+    return rows
+
+
+def tuned_document(experiment: Experiment, tuned: Mapping[int, tuple[Cell, Mode]]) -> dict[str, Any]:
+    """The experiment with the new settings: under `settings` if all cells agree, or else as one variant a cell."""
+    document = {"game": experiment.game_spec.name, **experiment.document}
+
+    def settings(cell: Cell, names: Sequence[str]) -> dict[str, Any]:
+        return cell.setup.settings.model_dump(mode="json", include=set(names))
+
+    changes = {
+        number: settings(cell, [change.name for change in mode]) for number, (cell, mode) in sorted(tuned.items())
+    }
+    first = next(iter(changes.values()))
+    alike = len(tuned) == len(experiment.cells) and all(change == first for change in changes.values())
+    if alike and "variant" not in experiment.axes and set(first).isdisjoint(experiment.axes):
+        return document | {"settings": {**(document.get("settings") or {}), **first}}
+    variants = {}
+    for number, change in changes.items():
+        cell = tuned[number][0]
+        body = dict(document.get("variants", {}).get(cell.labels.get("variant")) or {})
+        body["settings"] = {**(body.get("settings") or {}), **settings(cell, experiment.axes), **change}
+        variants[formatting.labels_words(cell.labels) or "tuned"] = body
+    sweep = {axis: values for axis, values in document.pop("sweep", {}).items() if is_policy_axis(axis)}
+    return document | ({"sweep": sweep} if sweep else {}) | {"variants": variants}
+
+
+def _describe_goal(row: formatting.Row) -> str:
+    share = row["share"]
+    target = (
+        f"{formatting.amount(row['target'], share)}, give or take {formatting.gap_with_unit(row['tolerance'], share)}"
+    )
+    found = f"{row['mode']} gives {formatting.level(row)} on fresh deals"
+    if row["status"] == "answer":
+        opening = f"For {row['goal']}, {found}; the target was {target}."
+    else:
+        bounded = row["limits"] is not None or abs(row["mean"] - row["target"]) <= row["tolerance"]
+        limits = ", within every limit" if bounded else ""
+        opening = f"For {row['goal']}, nothing was found to reach {target}{limits}. At the closest, {found}."
+    parts = [opening]
+    if row["worst_cell"] is not None:
+        parts.append(f"Furthest off is {row['worst_cell']}, at {formatting.amount(row['worst_mean'], share)}.")
+    if row["limits"] is not None:
+        parts.append(f"It has {row['limits']}.")
+    if row["doubt_low"] is not None:
+        low, high = (formatting.amount(row[name], share) for name in ("doubt_low", "doubt_high"))
+        parts.append(f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}.")
+    if (row["high"] - row["low"]) / 2 > row["tolerance"]:
+        parts.append("That interval is wider than the tolerance: raise `games`.")
+    return formatting.sentences(*parts)
+
+
+def describe_tune(table: pl.DataFrame) -> str:
+    rows = table.filter(pl.col("status") != "alternative").rows(named=True)
+    spent, grid = rows[0]["games_spent"], rows[0]["games_of_grid"]
+    return formatting.sentences(*map(_describe_goal, rows), f"This took {spent:,} games; the full grid has {grid:,}.")

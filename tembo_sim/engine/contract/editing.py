@@ -1,0 +1,79 @@
+"""How a designer changes a game's components: what the reader of experiments, `init`, `list` and `schema` ask for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from tembo_sim.engine.core.errors import SetupError
+
+Keys = tuple[str | int, ...]
+Notify = Callable[[str, Keys], None]  # hears of what was passed over, and where in the edits
+
+STARTER_FILE = "components.yaml"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One key of a `components:` section, as `list` shows it."""
+
+    name: str
+    meaning: str
+    contents: str
+
+
+def ignore_notice(notice: str, keys: Keys) -> None:
+    """The `Notify` of a caller with nobody to tell."""
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, dict) and isinstance(new, Mapping)):
+        return new
+    return old | {str(key): _merged(old.get(str(key)), value) for key, value in new.items()}
+
+
+def _contents(held: Any) -> str:
+    if isinstance(held, Mapping) and held:
+        return ", ".join(map(str, held))
+    return str(len(held) or "none") if isinstance(held, Mapping | list | tuple) else str(held)
+
+
+class Editor:
+    """The defaults patch any components model: mappings are merged, and every other value replaces the old one."""
+
+    def file_keys(self, edits: Mapping[str, Any]) -> list[Keys]:
+        """Where `edits` names a file. Before `edited`, the caller puts there its rows (CSV, xlsx) or data (YAML)."""
+        return []
+
+    def table_columns(self, keys: Keys) -> Sequence[str]:
+        """The columns that a table at these keys may have. The caller leaves any others out, with a notice."""
+        return ()
+
+    def edited(self, components: Any, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Any:
+        """The components after one `components:` section of a file. Raises SetupError with `keys` into `edits`."""
+        if components is None:
+            raise SetupError("this game has no components to edit: its numbers are all settings")
+        try:
+            return type(components).model_validate(_merged(components.model_dump(mode="json"), edits))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise SetupError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", first["loc"]) from None
+
+    def choices(self, components: Any) -> Mapping[str, Sequence[str]]:
+        """The values of each setting that names a component."""
+        return {}
+
+    def parts(self, components: Any) -> list[Part]:
+        fields = {} if components is None else type(components).model_fields
+        return [
+            Part(name, field.description or "", _contents(getattr(components, name))) for name, field in fields.items()
+        ]
+
+    def schema(self) -> dict[str, Any]:
+        """The JSON Schema of a `components:` section. It has no references, so it can be embedded anywhere."""
+        return {"type": "object"}
+
+    def starter_files(self, components: Any) -> dict[str, str]:
+        """The components as files to edit, by name. If there are any, `use: [STARTER_FILE]` reads them all back."""
+        return {}

@@ -1,0 +1,128 @@
+"""The Game contract: all that the rest of the package knows of a game."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from tembo_sim.engine.contract.drawing import Drawing
+from tembo_sim.engine.contract.editing import Editor
+from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.policy import BuiltinPolicy, RandomPolicy
+from tembo_sim.engine.contract.search_policy import TreeSearch
+from tembo_sim.engine.contract.training import Trainer
+from tembo_sim.engine.contract.views import Views
+from tembo_sim.engine.core.columns import Column
+from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.rules import Rules
+from tembo_sim.engine.core.settings import Model, Settings, Setup
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A value of the `outcome` column. A game that is not `scored` has no winner and is left out of win shares."""
+
+    name: str
+    meaning: str
+    scored: bool = True
+
+
+class Game:
+    """Subclass it, give the class attributes and `tables`, and override the parts that the game can do better.
+
+    The columns include `outcome` (text, an index into `outcomes`) and `turns`. A co-operative game adds `won`, and
+    lists the winning outcome first; a competitive one adds `win_share` by seat.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rules_version: ClassVar[int] = 1  # rises when a change to the rules would alter a game's result
+    cooperative: ClassVar[bool] = False
+    settings_model: ClassVar[type[Settings]]
+    components_model: ClassVar[type[Model] | None] = None
+    always_recorded: ClassVar[tuple[str, ...]] = ()  # settings that are columns even when not swept, beside `players`
+    outcomes: ClassVar[tuple[Outcome, ...]]
+    columns: ClassVar[tuple[Column, ...]]
+    rules: ClassVar[Rules]
+    restrictions: ClassVar[Mapping[str, str]] = {}  # what a policy's `never` may name, in the order of the tags' bits
+    default_policy: ClassVar[str] = "random"
+    ladder: ClassVar[tuple[Any, ...]] = ("random",)  # weakest first, each as an experiment file would write it
+    has_decisions: ClassVar[bool] = True
+    running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
+    rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with
+
+    def tables(self, setup: Setup) -> np.ndarray:
+        """An array of one `rules.tables_dtype` record: every component and rule number that the kernels read."""
+        raise NotImplementedError
+
+    def default_components(self) -> Any:
+        return None
+
+    def check(self, setup: Setup) -> None:
+        """Raise SetupError if settings and components, each valid alone, cannot be played together."""
+
+    def setup(self, components: Any = None, **settings: Any) -> Setup:
+        setup = Setup(self.settings_model.model_validate(settings), components or self.default_components())
+        self.check(setup)
+        return setup
+
+    def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
+        """The values of each text column."""
+        return {"outcome": [outcome.name for outcome in self.outcomes]}
+
+    def assumptions(self, setup: Setup) -> list[str]:
+        """A phrase for each thing in this set-up that the published rules do not give and the user has not set."""
+        model, values = self.settings_model, setup.settings.resolved()
+        return [
+            f"{name} = {json.dumps(values[name])} ({model.model_fields[name].description})"
+            for name in model.assumed_names()
+            if name not in setup.settings.model_fields_set
+        ]
+
+    def own_policies(self) -> Mapping[str, BuiltinPolicy]:
+        """The policies written for this game, by name."""
+        return {}
+
+    @property
+    def policies(self) -> Mapping[str, BuiltinPolicy]:
+        search = {"ismcts": TreeSearch()} if self.has_decisions else {}
+        return {"random": RandomPolicy(), **search, **self.own_policies()}
+
+    def policy(self, name: str) -> BuiltinPolicy:
+        if name not in self.policies:
+            raise InputError(f"{self.name} has no policy '{name}'. {suggest(name, self.policies)}")
+        return self.policies[name]
+
+    def restriction_mask(self, never: Iterable[str]) -> int:
+        names = list(self.restrictions)
+        for name in never:
+            if name not in names:
+                raise InputError(f"{self.name} has no restriction '{name}'. {suggest(name, names)}")
+        return sum(1 << names.index(name) for name in set(never))
+
+    @property
+    def notation(self) -> Notation:
+        return Notation()
+
+    @property
+    def drawing(self) -> Drawing:
+        return Drawing()
+
+    @property
+    def views(self) -> Views:
+        return Views()
+
+    @property
+    def insight(self) -> Insight:
+        return Insight()
+
+    @property
+    def editor(self) -> Editor:
+        return Editor()
+
+    @property
+    def trainer(self) -> Trainer | None:
+        return None

@@ -1,0 +1,125 @@
+"""The Policy contract: how a policy is named, what compiled code holds for it, and what it is given."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from tembo_sim.engine.core.rules import ANY_MOVES, Rules
+from tembo_sim.engine.core.seat import PLAYER, choose_at_random
+from tembo_sim.engine.core.settings import Model, Setup
+from tembo_sim.engine.jit.cache import in_package, source_digest
+from tembo_sim.engine.jit.compiling import Entry
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.contract.match import Match
+
+
+@dataclass(frozen=True)
+class PolicySpec:
+    """A policy as an experiment names it, complete enough to travel to another machine.
+
+    `files` has the content of each file that a parameter names, by parameter; a user's source file is under "source".
+    `instance` is a policy object handed over in Python.
+    """
+
+    name: str
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    instance: Any = field(default=None, repr=False)
+
+    @property
+    def label(self) -> str:
+        """Its value in the `policy` column, such as `expert(simulations=200)`."""
+        given = ", ".join(f"{name}={_plain(value)}" for name, value in sorted(self.parameters.items()))
+        return f"{self.name}({given})" if given else self.name
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_plain, value))}]"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+class PolicyParameters(Model):
+    """What every policy takes. The engine applies these, so a policy need not know of them."""
+
+    mistakes: float = Field(0.0, ge=0, le=1, description="the share of decisions that are made at random")
+    mistakes_interval: tuple[float, float] | None = Field(
+        None, description="the doubt about `mistakes` that `calibrate` found; play ignores it, `tune` reports on it"
+    )
+    never: tuple[str, ...] = Field((), description="kinds of move to avoid while there is any other")
+
+
+@dataclass(frozen=True)
+class CompiledPolicy:
+    """What a seat's PLAYER record is filled from."""
+
+    choose: Entry
+    parameters: np.ndarray | None = None
+    memory_size: int = 0
+    scratch_size: int = 0
+    blind: bool = False  # it never looks at the view, so none is made
+    refers_to: Any = None  # what `parameters` holds addresses of, to keep it alive
+
+
+def choose_entry(function: Callable[..., Any], rules: Rules) -> Entry:
+    """Compile `function(tables, view, moves, player)`, which returns the index of its choice in `moves.code`."""
+    return Entry(function, int, rules.tables_dtype, rules.state_dtype, rules.moves_dtype, PLAYER)
+
+
+def any_game_choose_entry(function: Callable[..., Any]) -> Entry:
+    """As `choose_entry`, for a policy that serves every game and so gets tables and view as addresses."""
+    return Entry(function, int, int, int, ANY_MOVES, PLAYER)
+
+
+class BuiltinPolicy:
+    """A compiled policy that a game offers by name."""
+
+    summary: ClassVar[str]
+    parameters_model: ClassVar[type[PolicyParameters]] = PolicyParameters
+    file_parameters: ClassVar[tuple[str, ...]] = ()  # those whose value is the path of a file
+
+    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        raise NotImplementedError
+
+    def scores(
+        self, match: "Match", parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray | None:
+        """How well it likes each of these move codes in a view, higher being better; None if it only chooses."""
+        return None
+
+    def check_files(self, files: Mapping[str, bytes]) -> None:
+        """Raise InputError if a file that a parameter names is of no use."""
+
+    def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
+        """A sentence for each way in which the set-up lies outside what the policy was made for."""
+        return []
+
+    def shipped_data(self) -> bytes:
+        """Package data that its choices depend on."""
+        return b""
+
+    def fingerprint(self, spec: PolicySpec) -> str:
+        """Changes with the policy's code, data or parameters."""
+        kind = type(self)
+        code = source_digest(kind.__module__) if in_package(kind) else kind.__qualname__
+        parameters = self.parameters_model.model_validate(dict(spec.parameters)).model_dump(exclude={*spec.files})
+        digest = hashlib.sha256(json.dumps([code, parameters], sort_keys=True).encode() + self.shipped_data())
+        for name in sorted(spec.files):
+            digest.update(spec.files[name])
+        return digest.hexdigest()[:16]
+
+
+_CHOOSE_AT_RANDOM = any_game_choose_entry(choose_at_random)
+
+
+class RandomPolicy(BuiltinPolicy):
+    summary = "picks uniformly among the legal moves"
+
+    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_CHOOSE_AT_RANDOM, blind=True)

@@ -1,0 +1,78 @@
+"""`ismcts` as a built-in policy: its parameters, and the layout of its scratch space."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import Field
+
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, any_game_choose_entry
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.seat import PLAYER
+from tembo_sim.engine.jit.memory import address, whole_lines
+from tembo_sim.engine.search.simulation import PLAN, SCRATCH_PARTS, WORK, choose_by_search
+from tembo_sim.engine.search.tree import NODE
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.contract.game import Game
+    from tembo_sim.engine.contract.match import Match
+
+_CHOOSE_BY_SEARCH = any_game_choose_entry(choose_by_search)
+
+
+class SearchParameters(PolicyParameters):
+    simulations: int = Field(200, ge=1, le=100_000, description="the budget: simulations for each decision")
+    exploration: float = Field(0.7, ge=0, le=10, description="how readily it tries moves that look worse so far")
+    rounds: int = Field(
+        8, ge=0, le=100, description="rounds to look ahead in a game with a running score; 0 plays to the end"
+    )
+    rollouts: str | None = Field(None, description="the built-in policy that plays on beyond the tree")
+
+
+class TreeSearch(BuiltinPolicy):
+    summary = "information-set Monte Carlo tree search, the same for every game"
+    parameters_model = SearchParameters
+
+    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        game, quick = match.game, rollout_policy(match.game, parameters.rollouts)
+        rollout = quick.build(match, quick.parameters_model.model_validate({}), {})
+        plan = np.zeros(1, PLAN)
+        plan["simulations"], plan["exploration"] = parameters.simulations, parameters.exploration
+        plan["capacity"] = 2 << parameters.simulations.bit_length()
+        plan["cooperative"] = game.cooperative
+        if game.running_score:
+            row = np.zeros(1, game.rules.row_dtype)
+            plan["score_offset"] = address(row["score"]) - address(row)
+            plan["score_is_float"] = row["score"].dtype.kind == "f"
+            plan["turns"] = parameters.rounds * match.seats
+        player = plan["rollout_player"]
+        player["choose"], player["blind"] = rollout.choose.address, rollout.blind
+        player["parameters"] = 0 if rollout.parameters is None else address(rollout.parameters)
+        player["memory_size"], plan["memory_stride"] = rollout.memory_size, whole_lines(rollout.memory_size)
+        return CompiledPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), refers_to=rollout)
+
+
+def rollout_policy(game: "Game", name: str | None) -> BuiltinPolicy:
+    policy = game.policy(name or game.rollout_policy)
+    if "simulations" in policy.parameters_model.model_fields:
+        raise InputError(f"'{name}' searches, so it is too slow for rollouts: name a policy that does not")
+    return policy
+
+
+def _lay_out(match: "Match", plan: np.ndarray, rollout: CompiledPolicy) -> int:
+    """Write each part's offset to the plan, and give the size of the whole."""
+    rules = match.game.rules
+    sizes = {
+        "state": rules.state_dtype.itemsize,
+        "seen": rules.state_dtype.itemsize,
+        "moves": rules.moves_dtype.itemsize,
+        "row": rules.row_dtype.itemsize,
+        "nodes": int(plan["capacity"][0]) * NODE.itemsize,
+        "players": match.seats * PLAYER.itemsize,
+        "memories": match.seats * whole_lines(rollout.memory_size),
+        "rollout_scratch": rollout.scratch_size,
+    }
+    end = whole_lines(WORK.itemsize)
+    for part in SCRATCH_PARTS:
+        plan[part], end = end, end + whole_lines(sizes[part])
+    return end

@@ -1,0 +1,30 @@
+"""What users' policies are shown of a game."""
+
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any, ClassVar
+
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.features import MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.rules import Move
+
+
+class Views:
+    """Every part has a default, which shows the game's own records. A built-in game keeps those private, and so gives
+    all four. Each is handed only `seen`, a position as one seat observes it, and so cannot give anything away.
+    """
+
+    move_features: ClassVar[MoveFeatures | None] = None  # by default, 0 or 1 for each of the game's restrictions
+    position_features: ClassVar[PositionFeatures | None] = None  # by default, the fields of the state record
+
+    def view(self, seen: Position, seat: int) -> Any:
+        """The position in plain Python values, as attributes, `seat` among them. A frozen dataclass suits."""
+        record = seen.state[0]
+        return SimpleNamespace(**{name: record[name].tolist() for name in record.dtype.names} | {"seat": seat})
+
+    def move_details(self, seen: Position, move: Move) -> Mapping[str, Any]:
+        """The attributes of a move object beside `code`, `text` and its features: `kind`, say, and what it names.
+
+        Every move of a game has the same keys, with None where one does not apply. No key is a feature's name.
+        """
+        return {}

@@ -1,0 +1,57 @@
+"""A game's result columns: declared once, written by its `write_row` kernel, read back as Arrow arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from tembo_sim.engine.jit.memory import record_dtype
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+NULL = -(2**31)  # what a kernel writes for "no value" in an int, bool or text column; in a float column, NaN
+
+
+@dataclass(frozen=True)
+class Column:
+    """One field of the row record. A text field holds an index into the game's `labels` for it.
+
+    With `count`, the field is an array and becomes the columns `name_0`, `name_1`, ..., numbered from `first`.
+    """
+
+    name: str
+    meaning: str
+    type: Literal["int", "float", "bool", "text"] = "int"
+    count: int = 0
+    first: int = 0
+
+    @property
+    def names(self) -> list[str]:
+        return [f"{self.name}_{self.first + index}" for index in range(self.count)] or [self.name]
+
+
+def row_dtype(columns: Sequence[Column]) -> np.dtype:
+    return record_dtype(
+        *((c.name, "f8" if c.type == "float" else "i4", (c.count,) if c.count else ()) for c in columns)
+    )
+
+
+def _to_arrow(column: Column, values: np.ndarray, labels: Mapping[str, Sequence[str]]) -> "pa.Array":
+    import pyarrow as pa
+
+    missing = np.isnan(values) if column.type == "float" else values == NULL
+    values = values != 0 if column.type == "bool" else np.ascontiguousarray(values)
+    array = pa.array(values, mask=missing if missing.any() else None)
+    return pa.array(labels[column.name], pa.string()).take(array) if column.type == "text" else array
+
+
+def arrow_columns(
+    columns: Sequence[Column], rows: np.ndarray, labels: Mapping[str, Sequence[str]]
+) -> dict[str, "pa.Array"]:
+    return {
+        name: _to_arrow(column, rows[column.name][:, index] if column.count else rows[column.name], labels)
+        for column in columns
+        for index, name in enumerate(column.names)
+    }

@@ -1,0 +1,148 @@
+"""Memory for compiled code: aligned blocks, working space on the stack, and records and functions by address.
+
+Calling by address lets one compiled loop serve every game and policy. numba passes a record as a pointer, so a function
+compiled for a game's own records can be called with their addresses.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic as numba_intrinsic
+
+from tembo_sim.engine.jit.records import with_fixed_arrays
+
+intrinsic: Any = numba_intrinsic
+Address = int
+
+_BYTE_POINTER = ir.IntType(8).as_pointer()
+_INT64 = ir.IntType(64)
+
+
+def record_dtype(*fields: tuple[Any, ...]) -> np.dtype:
+    """An aligned structured dtype from `(name, type)` and `(name, type, shape)`."""
+    return np.dtype(list(fields), align=True)
+
+
+def aligned_zeros(count: int, dtype: np.dtype | type) -> np.ndarray:
+    """Zeros that start on a cache line and share their last line with nothing, so that threads do not collide."""
+    size = count * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 128, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype)
+
+
+def address(array: np.ndarray) -> Address:
+    """Where an array's data lies. The caller keeps the array alive for as long as the address is in use."""
+    return array.ctypes.data
+
+
+def _as_integer(context: Any, builder: Any, value: Any, value_type: Any) -> Any:
+    if isinstance(value_type, types.Record):
+        return builder.ptrtoint(value, _INT64)
+    if isinstance(value_type, types.Array):
+        return builder.ptrtoint(context.make_array(value_type)(context, builder, value).data, _INT64)
+    return context.cast(builder, value, value_type, types.int64)
+
+
+@intrinsic
+def address_of(typing_context: Any, value: Any) -> Any:
+    """The address of a record or of an array's first element."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _as_integer(context, builder, arguments[0], value)
+
+    return types.int64(value), generate
+
+
+@intrinsic
+def record_at(typing_context: Any, dtype: Any, where: Any) -> Any:
+    """The record of this dtype at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[1], context.get_value_type(dtype.dtype))
+
+    return with_fixed_arrays(dtype.dtype)(dtype, types.int64), generate
+
+
+@intrinsic
+def copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+    """Copy between records, arrays or addresses that do not overlap."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        to, origin, count = (
+            _as_integer(context, builder, *pair) for pair in zip(arguments, signature.args, strict=True)
+        )
+        pointers = builder.inttoptr(to, _BYTE_POINTER), builder.inttoptr(origin, _BYTE_POINTER)
+        cgutils.raw_memcpy(builder, *pointers, count, 1)
+
+    return types.none(target, source, size), generate
+
+
+@intrinsic
+def clear_bytes(typing_context: Any, target: Any, size: Any) -> Any:
+    """Zero the first `size` bytes of a record, an array or what lies at an address."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        to, count = (_as_integer(context, builder, *pair) for pair in zip(arguments, signature.args, strict=True))
+        cgutils.memset(builder, builder.inttoptr(to, _BYTE_POINTER), count, 0)
+
+    return types.none(target, size), generate
+
+
+def _caller(returns: Any) -> Any:
+    def call(typing_context: Any, function: Any, values: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            given = zip(cgutils.unpack_tuple(builder, arguments[1]), values, strict=True)
+            integers = [_as_integer(context, builder, *pair) for pair in given]
+            integer_types = [types.int64] * len(integers)
+            function_type = context.call_conv.get_function_type(returns, integer_types)
+            callee = builder.inttoptr(arguments[0], function_type.as_pointer())
+            status, value = context.call_conv.call_function(builder, callee, returns, integer_types, integers)
+            with cgutils.if_unlikely(builder, status.is_error):
+                context.call_conv.return_status_propagate(builder, status)
+            return value
+
+        return returns(types.int64, values), generate
+
+    return intrinsic(call)
+
+
+# `call_int(entry_address, (a, b))` calls an Entry that takes records and integers. Its exceptions pass through.
+call_int = _caller(types.int64)
+call_float = _caller(types.float64)
+call_void = _caller(types.none)
+
+
+@intrinsic
+def read_flag(typing_context: Any, where: Any) -> Any:
+    """The byte at an address, read afresh each time because another thread may set it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        flag = builder.load_atomic(builder.inttoptr(arguments[0], _BYTE_POINTER), "monotonic", 1)
+        return builder.icmp_unsigned("!=", flag, flag.type(0))
+
+    return types.boolean(types.int64), generate
+
+
+@intrinsic
+def local_record(typing_context: Any, dtype: Any) -> Any:
+    """A record of this dtype on the stack, not initialised. It dies with the kernel that asks, so never return it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.ArrayType(ir.IntType(64), -(-dtype.dtype.size // 8))
+        with builder.goto_entry_block():
+            space = builder.alloca(words)
+        space.align = 64
+        return builder.bitcast(space, context.get_value_type(dtype.dtype))
+
+    return with_fixed_arrays(dtype.dtype)(dtype), generate
+
+
+_CACHE_LINE = 64
+
+
+def whole_lines(size: int) -> int:
+    """A size rounded up, so that what follows it starts on a cache line."""
+    return -(-size // _CACHE_LINE) * _CACHE_LINE

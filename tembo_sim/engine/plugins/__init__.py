@@ -1,0 +1,1 @@
+"""Users' own code: loading their files, and running their plain, vectorised and compiled policies."""

@@ -1,0 +1,111 @@
+"""Users' own files, run from their bytes so that they travel with a run, and their tracebacks."""
+
+import codecs
+import hashlib
+import importlib.util
+import itertools
+import linecache
+import os
+import sys
+import traceback
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path, PurePath
+from types import ModuleType
+from typing import Any
+
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
+from tembo_sim.engine.contract.declaration import declaration_faults
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError, PolicyError, suggest
+
+COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError, KeyError)  # numba raises the last for an unknown field
+
+_PACKAGE_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
+
+
+class _LoadError(Exception):
+    """Why a file gave no object. The caller says whether a game or a policy was wanted."""
+
+
+def user_traceback(error: BaseException) -> str:
+    """The traceback of an error in a user's code, from the first frame that is the user's."""
+    frames = error.__traceback__
+    while frames is not None and frames.tb_frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+
+
+def compile_failure(error: Exception, fields: Iterable[str]) -> str:
+    """Why numba refused a user's function, whose records have these fields."""
+    if isinstance(error, KeyError):
+        return f"it uses a field {error} that the record does not have. {suggest(error.args[0], fields)}"
+    lines = str(error).strip().splitlines()
+    # Beyond the first sign of the package, numba only lists the calls that led to the user's line.
+    own = itertools.takewhile(lambda line: _PACKAGE_FOLDER not in line, lines)
+    return "\n".join(["", *(line for line in own if not line.startswith(("Failed in", "During:")))]).rstrip()
+
+
+def _text_of(source: bytes) -> str:
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        source = source.decode("utf-16").encode()
+    try:
+        return importlib.util.decode_source(source)
+    except (SyntaxError, UnicodeDecodeError):
+        raise _LoadError(" the file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+@cache
+def _module(path: str, source: bytes) -> ModuleType:
+    text = _text_of(source)
+    module = ModuleType(f"user_file_{hashlib.sha256(path.encode() + source).hexdigest()[:16]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up
+    try:
+        # With no modification time the lines are never read again from the disk, where the file may not be.
+        linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+        exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    except (Exception, SystemExit) as error:
+        del sys.modules[module.__name__]
+        alone = "\nThe file is run by itself, so it can import only installed packages."
+        raise _LoadError(f"\n{user_traceback(error)}{alone if isinstance(error, ImportError) else ''}") from error
+    return module
+
+
+def _named_object(name: str, source: bytes) -> Any:
+    path, _, wanted = name.rpartition(":")
+    if not path or not wanted.isidentifier():
+        raise _LoadError(" write it as file.py:Name.")
+    module = _module(path, source)
+    if not hasattr(module, wanted):
+        own = [key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__]
+        raise _LoadError(f" {PurePath(path).name} defines no '{wanted}'. {suggest(wanted, own)}")
+    return getattr(module, wanted)
+
+
+def load_user_policy(name: str, source: bytes) -> Any:
+    """The class, function or object that `file.py:Name` names, given the file's content."""
+    try:
+        return _named_object(name, source)
+    except _LoadError as error:
+        raise PolicyError(f"Policy {name} cannot be loaded:{error}") from error.__cause__
+
+
+@cache
+def load_user_game(name: str, source: bytes) -> Game:
+    """The game that `file.py:Name` names, given the file's content. Raises InputError."""
+    try:
+        found = _named_object(name, source)
+    except _LoadError as error:
+        raise InputError(f"game {name} cannot be loaded:{error}") from error.__cause__
+    if not (isinstance(found, Game) or (isinstance(found, type) and issubclass(found, Game))):
+        raise InputError(f"{name} is not a game: make it a subclass of tembo_sim.gamekit.Game")
+    try:
+        game = found if isinstance(found, Game) else found()
+        faults = list(declaration_faults(game))
+    except Exception as error:
+        raise InputError(f"game {name} cannot be loaded:\n{user_traceback(error)}") from error
+    if faults:
+        raise InputError(f"game {name} is incomplete: {'; '.join(faults)}")
+    return game

@@ -1,0 +1,108 @@
+"""Play games in which Python answers for some of the seats."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tembo_sim.engine.batch.legal_moves import LegalMoves, some_games
+from tembo_sim.engine.batch.lockstep import SeatedLockstep
+from tembo_sim.engine.batch.observer import Observer
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.core.game_loop import ILLEGAL_MOVE, STOPPED
+from tembo_sim.engine.play import Played, Seated, StopFlag
+from tembo_sim.engine.plugins.adapters import ASKED, PythonPolicy, is_vectorised
+from tembo_sim.engine.plugins.python import ChoiceError, Chooser, borrowed_generators, raised
+
+_VECTORISED_BATCH = 512  # games; plain policies play one at a time, so that what they print comes in order
+
+
+class PythonLoop:
+    """A batch of games and their policies. A seat that is ASKED but has no PythonPolicy is the caller's to answer."""
+
+    def __init__(
+        self, match: Match, seats: Sequence[Seated], policies: Sequence[object], size: int, stop: StopFlag
+    ) -> None:
+        self._seats, self._policies = seats, policies
+        asked = [seat for seat, seated in enumerate(seats) if seated.policy is ASKED]
+        self.games = SeatedLockstep(match, Observer(match), size, seats, asked, stop)
+        self._choosers: list[tuple[Chooser, np.ndarray]] = []
+
+    def open(self, seed: int, deals: np.ndarray, plays: np.ndarray) -> None:
+        self.games.open(seed, deals, plays)
+        # The extra entry is for GAME_OVER, which as an index is the last.
+        self._choosers = [
+            (policy.chooser(seated.parameters), np.array([other is seated for other in (*self._seats, None)]))
+            for seat, (seated, policy) in enumerate(zip(self._seats, self._policies, strict=True))
+            if isinstance(policy, PythonPolicy) and all(other is not seated for other in self._seats[:seat])
+        ]
+
+    def play_on(self) -> LegalMoves | None:
+        """Play until each game is over or waits for the caller, and give what waits. None if play was stopped."""
+        while self._advance() != STOPPED:
+            moves = self.games.legal_moves()
+            answered = [self._answer(chooser, moves, seats[moves.seat]) for chooser, seats in self._choosers]
+            if not any(answered):
+                return moves
+        return None
+
+    def _advance(self) -> int:
+        try:
+            status = self.games.advance()
+        except Exception as error:
+            if not self.games.deciding:
+                raise
+            raise self._failure(self.games.current_game, raised(error)) from error
+        if status == ILLEGAL_MOVE:
+            raise self._failure(self.games.current_game, "chose a move that is not on the list of legal moves.")
+        return status
+
+    def _answer(self, chooser: Chooser, moves: LegalMoves, waiting: np.ndarray) -> bool:
+        games = np.flatnonzero(waiting)
+        if len(games) == 0:
+            return False
+        try:
+            codes = chooser.codes(moves if len(waiting) == 1 else some_games(moves, waiting), games)
+        except ChoiceError as error:
+            raise self._failure(games[error.game], error.what) from error.__cause__
+        self.games.answer(games, codes)
+        return True
+
+    def _failure(self, game: int, what: str) -> PolicyError:
+        slot = self.games.slots[game]
+        return PolicyError(f"In deal {slot['deal']}, policy {self._seats[slot['seat']].label} {what}")
+
+
+def _joined(parts: Sequence[Played], row_dtype: np.dtype) -> Played:
+    if not parts:
+        return Played(np.zeros(0, row_dtype), np.zeros(0, np.int32), np.zeros(0, np.int64))
+    offsets = np.cumsum([0, *(len(part.moves) for part in parts[:-1])])
+    return Played(
+        np.concatenate([part.rows for part in parts], dtype=row_dtype),
+        np.concatenate([part.moves for part in parts]),
+        np.concatenate([part.move_ends + offset for part, offset in zip(parts, offsets, strict=True)]),
+    )
+
+
+def play_with_python(
+    match: Match,
+    seats: Sequence[Seated],
+    policies: Sequence[object],
+    seed: int,
+    deals: np.ndarray,
+    plays: np.ndarray,
+    stop: StopFlag,
+) -> Played:
+    """As `play_compiled`, for a line-up in which some of `policies`, one a seat, are PythonPolicy."""
+    size = _VECTORISED_BATCH if any(map(is_vectorised, policies)) else 1
+    parts, loop = [], None
+    with borrowed_generators():
+        for start in range(0, len(deals), size):
+            batch = slice(start, start + size)
+            if loop is None or len(deals[batch]) < size:
+                loop = PythonLoop(match, seats, policies, len(deals[batch]), stop)
+            loop.open(seed, deals[batch], plays[batch])
+            if loop.play_on() is None:
+                break
+            parts.append(loop.games.played())
+    return _joined(parts, match.game.rules.row_dtype)

@@ -1,1 +1,0 @@
-"""Users' own policies: plain Python, vectorised and compiled."""

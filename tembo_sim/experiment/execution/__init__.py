@@ -1,0 +1,1 @@
+"""Playing an experiment: sharing its games among threads, processes or a cluster, and showing progress."""

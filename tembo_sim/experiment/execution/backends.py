@@ -1,0 +1,127 @@
+"""Where tasks are played: threads for compiled policies, processes for those that hold the GIL."""
+
+import os
+import warnings
+from collections.abc import Generator, Iterator
+from concurrent.futures.process import BrokenProcessPool
+from typing import Any
+
+import joblib
+
+from tembo_sim.experiment.execution.remote_tasks import Sender, attach_to_parent, play_remote_task
+from tembo_sim.experiment.execution.scheduler import Schedule
+from tembo_sim.experiment.execution.worker import Answer, Task, Worker
+from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
+from tembo_sim.experiment.plan.errors import RunError
+from tembo_sim.experiment.plan.model import Cell, Experiment
+
+
+def distinct_lineups(experiment: Experiment) -> dict[int, Cell]:
+    """The first cell with each combination of policy names, by number."""
+    first: dict[tuple[str, ...], int] = {}
+    for number, cell in enumerate(experiment.cells):
+        first.setdefault(tuple(spec.name for spec in cell.policies), number)
+    return {number: experiment.cells[number] for number in first.values()}
+
+
+class Pool:
+    task_seconds: float  # long enough to dwarf a task's own cost, short enough to lose little when stopped
+    workers: int
+
+    def _parallel_options(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _next_call(self, schedule: Schedule) -> Any:
+        """A call for joblib that gives an Answer, or None if no games are waiting."""
+        raise NotImplementedError
+
+    def _take(self, schedule: Schedule) -> Task:
+        spans = schedule.take(self.task_seconds, self.workers)
+        return Task(spans, schedule.time_limit(spans, self.task_seconds))
+
+    def close(self) -> None:
+        """Stop whatever is still being played."""
+
+    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        """Chunks as they finish, each already reported to the schedule."""
+        while schedule.has_work:
+            yield from self._play_while_tasks_last(schedule)
+
+    def _play_while_tasks_last(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
+        backlog, taken = 4 * self.workers + 16, 0
+
+        def tasks() -> Iterator[Any]:
+            given = 0
+            while given - taken < backlog and (call := self._next_call(schedule)):
+                given += 1
+                yield call
+
+        options = self._parallel_options()
+        results = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(tasks())
+        try:
+            for chunks, unplayed, failure in results:
+                taken += 1
+                if unplayed:
+                    schedule.give_back(unplayed)
+                for chunk in chunks:
+                    schedule.report(chunk)
+                    yield chunk
+                if failure is not None:
+                    raise failure
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
+                results.close()
+
+
+class Threads(Pool):
+    task_seconds = 0.2
+
+    def __init__(self, experiment: Experiment, workers: int) -> None:
+        self.workers = workers
+        self._worker = Worker()
+        self._prepare = lambda number: CellPlayer(experiment, experiment.cells[number])
+        for number in distinct_lineups(experiment):
+            self._worker.player(number, self._prepare).compile()
+
+    def _parallel_options(self) -> dict[str, Any]:
+        # With n_jobs=1 joblib would play in the main thread, which could then not hear Ctrl-C.
+        in_flight = 1 if self.workers == 1 else 2 * self.workers
+        return {"backend": "threading", "n_jobs": max(2, self.workers), "pre_dispatch": in_flight}
+
+    def _next_call(self, schedule: Schedule) -> Any:
+        return joblib.delayed(self._take_and_play)(schedule) if schedule.has_work else None
+
+    def _take_and_play(self, schedule: Schedule) -> Answer:
+        """A thread takes its games only once it is free, so that none wait behind a busy one or are sized too early."""
+        answer = self._worker.play(self._take(schedule), self._prepare)
+        for chunk in answer.chunks:
+            schedule.time_first(chunk)
+        return answer
+
+    def close(self) -> None:
+        self._worker.stop()
+
+
+class Processes(Pool):
+    task_seconds = 0.5
+
+    def __init__(self, experiment: Experiment, workers: int) -> None:
+        self.workers = workers
+        self._sender = Sender(experiment)
+        for cell in distinct_lineups(experiment).values():
+            CellPlayer(experiment, cell).compile()  # fills the compile cache once, for all the workers
+
+    def _parallel_options(self) -> dict[str, Any]:
+        start = {"initializer": attach_to_parent, "initargs": (os.getpid(), max(1, joblib.cpu_count() // self.workers))}
+        return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, **start}
+
+    def _next_call(self, schedule: Schedule) -> Any:
+        task = self._take(schedule)
+        return joblib.delayed(play_remote_task)(self._sender.pack(task)) if task.spans else None
+
+    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+        try:
+            yield from super().play(schedule)
+        except BrokenProcessPool as error:
+            raise RunError("A worker process died: it was killed, ran out of memory, or its policy crashed.") from error

@@ -1,0 +1,151 @@
+"""An Experiment as JSON data and back, complete with its components and files. What cells share is written once."""
+
+import base64
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.match import Pin
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.experiment.plan.model import Cell, Experiment, GameSpec, load_game
+from tembo_sim.games import builtin_game, game_names
+
+_PLAIN_FIELDS = ("name", "description", "games", "seed", "plays", "target_error", "keep_moves")
+
+
+def plain(value: Any) -> Any:
+    """JSON data. Whatever has no such form, like a policy object in a document, becomes its name."""
+    return json.loads(json.dumps(value, default=lambda item: getattr(item, "__name__", None) or _text(item)))
+
+
+def _text(item: Any) -> Any:
+    if isinstance(item, Mapping):
+        return dict(item)
+    if hasattr(item, "tolist"):
+        return item.tolist()
+    return list(item) if isinstance(item, range) else str(item)
+
+
+def is_game_object(experiment: Experiment) -> bool:
+    """Whether the game was handed over in Python, so that no other process can find it."""
+    name = experiment.game_spec.name
+    builtin = name in game_names() and type(builtin_game(name)) is type(experiment.game)
+    return experiment.game_spec.source is None and not builtin
+
+
+def default_settings(game: Game) -> dict[str, Any]:
+    return game.settings_model.model_construct().model_dump(mode="json")
+
+
+class _Shared:
+    """Values that cells refer to by their place in a list."""
+
+    def __init__(self, encode: Callable[[Any], Any]) -> None:
+        self.values: list[Any] = []
+        self._encode = encode
+        self._by_identity: dict[int, int] = {}
+        self._by_content: dict[str, int] = {}
+
+    def place(self, item: Any) -> int | None:
+        if item is None:
+            return None
+        if id(item) not in self._by_identity:
+            value = self._encode(item)
+            place = self._by_content.setdefault(json.dumps(value), len(self.values))
+            if place == len(self.values):
+                self.values.append(value)
+            self._by_identity[id(item)] = place
+        return self._by_identity[id(item)]
+
+
+class Encoder:
+    """Encodes one experiment. Policy objects have no JSON form, and are left in `instances` by their policy's place."""
+
+    def __init__(self) -> None:
+        self.instances: dict[int | None, Any] = {}
+        self._files = _Shared(lambda content: base64.b64encode(content).decode())
+        self._components = _Shared(lambda components: components.model_dump(mode="json"))
+        self._pins = _Shared(lambda pin: plain({"record": pin.record, "moves": pin.moves, "reshuffle": pin.reshuffle}))
+        self._policies = _Shared(self._policy)
+
+    def experiment(self, experiment: Experiment) -> dict[str, Any]:
+        game = {"name": experiment.game_spec.name, "source": self._files.place(experiment.game_spec.source)}
+        game["object"] = is_game_object(experiment)
+        cells = [self._cell(cell) for cell in experiment.cells]
+        return {
+            "game": game,
+            **{name: getattr(experiment, name) for name in _PLAIN_FIELDS},
+            "axes": list(experiment.axes),
+            "document": plain(experiment.document),
+            "default_settings": default_settings(experiment.game),
+            "policies": self._policies.values,
+            "cells": cells,
+            "components": self._components.values,
+            "pins": self._pins.values,
+            "files": self._files.values,
+        }
+
+    def _policy(self, spec: PolicySpec) -> dict[str, Any]:
+        files = {name: self._files.place(content) for name, content in spec.files.items()}
+        return {"name": spec.name, "parameters": plain(spec.parameters), "files": files}
+
+    def _cell(self, cell: Cell) -> dict[str, Any]:
+        policies = [self._policies.place(spec) for spec in cell.policies]
+        for place, spec in zip(policies, cell.policies, strict=True):
+            if spec.instance is not None:
+                self.instances[place] = spec.instance
+        return {
+            "labels": dict(cell.labels),
+            "settings": cell.setup.settings.model_dump(mode="json", exclude_unset=True),
+            "policies": policies,
+            "components": self._components.place(cell.setup.components),
+            "pin": self._pins.place(cell.pin),
+        }
+
+
+def _changed_defaults(game: Game, stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A stored run keeps the defaults that it was played with."""
+    return {name: stored[name] for name, value in default_settings(game).items() if stored.get(name, value) != value}
+
+
+def decode_experiment(data: Mapping[str, Any], instances: Mapping[int, Any] | None = None) -> Experiment:
+    if data["game"]["object"]:
+        raise InputError(
+            f"game {data['game']['name']} was given as a Python object, which a run can neither store nor send. "
+            "Put it in a file, and name it as file.py:Name."
+        )
+    files = [base64.b64decode(text) for text in data["files"]]
+    source = data["game"]["source"]
+    game_spec = GameSpec(data["game"]["name"], None if source is None else files[source])
+    game = load_game(game_spec)
+    model = game.components_model
+    components = [model.model_validate(item) for item in data["components"]] if model else []
+    pins = [Pin(**item) for item in data["pins"]]
+    policies = [
+        PolicySpec(
+            item["name"],
+            item["parameters"],
+            {name: files[place] for name, place in item["files"].items()},
+            (instances or {}).get(place),
+        )
+        for place, item in enumerate(data["policies"])
+    ]
+    defaults = _changed_defaults(game, data["default_settings"])
+
+    def cell(item: Mapping[str, Any]) -> Cell:
+        settings = game.settings_model.model_validate(defaults | item["settings"])
+        setup = Setup(settings, None if item["components"] is None else components[item["components"]])
+        pin = None if item["pin"] is None else pins[item["pin"]]
+        return Cell(setup, tuple(policies[place] for place in item["policies"]), item["labels"], pin)
+
+    return Experiment(
+        game_spec=game_spec,
+        game=game,
+        cells=tuple(map(cell, data["cells"])),
+        axes=tuple(data["axes"]),
+        document=data["document"],
+        **{name: data[name] for name in _PLAIN_FIELDS},
+    )

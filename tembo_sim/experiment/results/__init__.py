@@ -1,0 +1,1 @@
+"""Reading a stored run: its rows, summaries, filters and replays."""

@@ -1,0 +1,68 @@
+"""One stored game, played through again and checked against its row."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import Move
+
+
+class ReplayError(InputError):
+    """A game did not come out as it was stored."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`kept` tells whether the moves were stored, rather than made again by the policy."""
+
+    match: Match
+    first: Position
+    moves: tuple[Move, ...]
+    row: Mapping[str, Any]
+    seed: int
+    kept: bool
+    notices: tuple[str, ...] = ()
+
+    @cached_property
+    def record(self) -> dict[str, Any]:
+        """The game as one JSON record, with the key of its row under `source`."""
+        record = self.match.game.notation.record(self.match, self.seed, self.row["deal"], self.moves)
+        source = {name: self.row[name] for name in ("cell", "deal", "play", "policy")}
+        return record | {"source": {"seed": self.seed, **source}}
+
+    def positions(self) -> list[Position]:
+        """The first position, and the one after each move."""
+        return [self.first, *self.first.after_each(self.moves)]
+
+    def __str__(self) -> str:
+        notation, row = self.match.game.notation, self.row
+        settings = ", ".join(f"{name} {value}" for name, value in notation.record_settings(self.match).items())
+        lines = [f"Cell {row['cell']}, deal {row['deal']}, play {row['play']}: {settings}; policy {row['policy']}"]
+        for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
+            lines.append(f"{number:4}. {notation.move_words(position, move)}")
+        return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turns."])
+
+
+def _same(stored: Any, found: Any) -> bool:
+    both_floats = isinstance(stored, float) and isinstance(found, float)
+    return math.isclose(stored, found, rel_tol=1e-9) if both_floats else stored == found
+
+
+def disagreement(first: Position, moves: Sequence[Move], row: Mapping[str, Any]) -> str | None:
+    """How these moves fail to lead to the stored row, if they do. Columns that only one side has are passed over."""
+    position = first.copy()
+    for number, move in enumerate(moves, 1):
+        try:
+            position.apply(move)
+        except InputError:
+            return f"move {number} is not legal"
+    if not position.over:
+        return f"it is not over after its {len(moves)} moves"
+    for name, found in position.row().items():
+        if not _same(row.get(name, found), found):
+            return f"{name} was {row[name]} and is now {found}"
+    return None

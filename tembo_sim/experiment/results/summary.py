@@ -1,0 +1,96 @@
+"""A row a cell, with intervals. The games are only ever aggregated, so a run of any size fits in memory."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.plan.win_shares import seat_columns
+from tembo_sim.experiment.storage.row_schema import RowMaker, Types
+from tembo_sim.statistics.intervals import DealSums, clustered_wilson
+
+_POLARS_TYPES = {"int32": pl.Int32, "int64": pl.Int64, "float64": pl.Float64, "bool": pl.Boolean, "string": pl.String}
+
+
+def polars_schema(types: Types) -> pl.Schema:
+    return pl.Schema({name: _POLARS_TYPES[kind] for name, kind in types.items()})
+
+
+def cell_table(experiment: Experiment) -> pl.DataFrame:
+    """`cell`, and the columns that have one value in each."""
+    rows = RowMaker(experiment)
+    table = pl.DataFrame(rows.cell_values, polars_schema(rows.cell_types))
+    return table.insert_column(0, pl.Series("cell", range(len(table)), pl.Int32))
+
+
+def is_scored(game: Game) -> pl.Expr:
+    return pl.col("outcome").is_in([outcome.name for outcome in game.outcomes if outcome.scored])
+
+
+def _deal_sums(games: pl.LazyFrame, share: pl.Expr, replayed: bool) -> pl.DataFrame:
+    shares = games.select("cell", "deal", wins=share.cast(pl.Float64)).drop_nulls("wins")
+    if replayed:
+        deals = shares.group_by("cell", "deal").agg(pl.col("wins").sum(), games=pl.len().cast(pl.Float64))
+    else:
+        deals = shares.with_columns(games=1.0)
+    wins, played = pl.col("wins"), pl.col("games")
+    terms = {
+        "games": played,
+        "wins": wins,
+        "wins_squared": wins**2,
+        "wins_by_games": wins * played,
+        "games_squared": played**2,
+    }
+    sums = deals.group_by("cell").agg(deals=pl.len(), **{name: term.sum() for name, term in terms.items()})
+    return sums.collect(engine="streaming")
+
+
+def _share(games: pl.LazyFrame, experiment: Experiment, name: str, share: pl.Expr) -> pl.DataFrame:
+    """`cell`, and the mean of `share` over scored games with its interval, clustered by deal."""
+    replayed = any(plays_a_deal(experiment, cell) > 1 for cell in experiment.cells)
+    sums = _deal_sums(games.filter(is_scored(experiment.game)), share, replayed)
+    low, high = clustered_wilson(DealSums(*(sums[field].to_numpy() for field in DealSums._fields)))
+    mean = sums["wins"] / sums["games"]
+    return pl.DataFrame({"cell": sums["cell"], name: mean, f"{name}_low": low, f"{name}_high": high})
+
+
+def _headline_shares(experiment: Experiment) -> Mapping[str, pl.Expr]:
+    if experiment.game.cooperative:
+        return {"win_rate": pl.col("won")}
+    seats = max(cell.setup.settings.players for cell in experiment.cells)
+    return {f"win_share_{seat}": pl.col(f"win_share_{seat}") for seat in range(seats)}
+
+
+def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
+    """Every cell of the experiment; one with no games yet has nulls."""
+    outcomes = {f"outcome_{o.name}": (pl.col("outcome") == o.name).mean() for o in experiment.game.outcomes}
+    totals = games.group_by("cell").agg(games=pl.len(), **outcomes, mean_turns=pl.col("turns").mean())
+    counted = totals.collect(engine="streaming")
+    shares = [_share(games, experiment, name, share) for name, share in _headline_shares(experiment).items()]
+    table = cell_table(experiment)
+    for columns in (counted.select("cell", "games"), *shares, counted.drop("games")):
+        table = table.join(columns, on="cell", how="left", maintain_order="left")
+    return table.with_columns(pl.col("games").fill_null(0).cast(pl.Int64))
+
+
+def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
+    """A row for each policy in each cell: the win share of one seat that it holds, averaged over its seats."""
+    seats = range(seat_columns(experiment.game))
+    holders: dict[tuple[int, str], int] = {}
+    for number, cell in enumerate(experiment.cells):
+        for spec in cell.policies:
+            held = cell.setup.settings.players // len(cell.policies)
+            holders[number, spec.label] = holders.get((number, spec.label), 0) + held
+    found = []
+    for label in dict.fromkeys(label for _, label in holders):
+        held_seats = (pl.when(pl.col(f"policy_{seat}") == label).then(pl.col(f"win_share_{seat}")) for seat in seats)
+        seated = games.filter(pl.col("cell").is_in([cell for cell, holder in holders if holder == label]))
+        shares = _share(seated, experiment, "win_share", pl.mean_horizontal(held_seats))
+        found.append(shares.with_columns(seated=pl.lit(label)))
+    schema = {"cell": pl.Int32, "seated": pl.String, "seats": pl.Int64}
+    table = pl.DataFrame([(*key, held) for key, held in holders.items()], schema, orient="row")
+    table = cell_table(experiment).join(table, on="cell", maintain_order="left_right")
+    table = table.join(pl.concat(found), on=["cell", "seated"], how="left", maintain_order="left")
+    return table.with_columns(fair_share=1 / pl.col("players"))

@@ -1,0 +1,73 @@
+"""A results folder: whose it is, who may write in it, and how a file gets there whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.errors import RunError
+
+MANIFEST, GAMES, MOVES, REPORT = "run.json", "games", "moves", "report.html"
+_WORK = ".work"  # the lock, and files that are still being written
+_NOT_CONTENT = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+
+
+def default_folder(experiment_name: str) -> Path:
+    return Path("results", experiment_name)
+
+
+def holds_run(folder: Path) -> bool:
+    """False for a folder that is free to use. One that holds something else is refused."""
+    if (folder / MANIFEST).is_file():
+        return True
+    if folder.exists() and not folder.is_dir():
+        raise InputError("this is a file, not a folder. Choose another place with --out.", str(folder))
+    content = sorted(path.name for path in folder.glob("*") if path.name not in _NOT_CONTENT)
+    if content:
+        raise InputError(
+            f"this folder holds something other than a run ('{content[0]}'), and is left alone. "
+            "Choose a new or empty one with --out.",
+            str(folder),
+        )
+    return False
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its holder dies, so a killed run leaves none behind."""
+    staging = folder / _WORK / "staging"
+    lock = FileLock(folder / _WORK / "lock", timeout=0)
+    try:
+        staging.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError("another run is writing here. Wait for it, or choose another --out.", str(folder)) from None
+    except (PermissionError, NotADirectoryError) as error:
+        raise InputError(f"cannot write here ({error.strerror}). Choose another --out.", str(folder)) from error
+    try:
+        staging.mkdir(exist_ok=True)
+        yield
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+        lock.release()
+
+
+def write_whole(folder: Path, name: str | Path, content: bytes | memoryview, *, sync: bool = False) -> None:
+    """Put a file in a locked folder. With `sync`, it is whole even after a power cut."""
+    staged, final = folder / _WORK / "staging" / "next", folder / name
+    try:
+        with staged.open("wb") as file:
+            file.write(content)
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+        final.parent.mkdir(exist_ok=True)
+        staged.replace(final)
+    except OSError as error:
+        raise RunError(f"Cannot write to {folder}: {error.strerror or error}.") from error
+    finally:
+        staged.unlink(missing_ok=True)

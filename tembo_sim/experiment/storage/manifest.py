@@ -1,0 +1,90 @@
+"""`run.json`: what was played, by which code, and how far it got."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.plan.fingerprints import policy_fingerprints, rules_fingerprint
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.serialisation import Encoder
+from tembo_sim.experiment.storage.folder import MANIFEST, write_whole
+from tembo_sim.experiment.storage.row_schema import Types
+from tembo_sim.version import __version__
+
+FORMAT = 1
+_PROGRAM = "tembo-sim"
+_KEYS = {"package_version", "rules_version", "rules_fingerprint", "policy_fingerprints", "columns", "experiment"}
+
+Manifest = dict[str, Any]
+
+
+def describe_run(experiment: Experiment, types: Types) -> Manifest:
+    """All of a manifest but its progress."""
+    specs = {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+    return {
+        "program": _PROGRAM,
+        "format": FORMAT,
+        "package_version": __version__,
+        "rules_version": experiment.game.rules_version,
+        "rules_fingerprint": rules_fingerprint(experiment),
+        "policy_fingerprints": dict(zip(specs, policy_fingerprints(experiment.game, specs.values()), strict=True)),
+        "columns": dict(types),
+        "experiment": Encoder().experiment(experiment),
+    }
+
+
+def _readable(value: Any, indent: str = "") -> str:
+    """JSON with a line for each key and each cell. Deeper levels stay on their line, which is also far quicker."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value and len(indent) < 4:
+        lines = [f"{inner}{json.dumps(key)}: {_readable(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
+    return json.dumps(value)
+
+
+class ManifestWriter:
+    """Only the progress changes during a run, so the rest is turned into text once."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self._folder = folder
+        self._body = _readable(manifest).removeprefix("{\n")
+
+    def write(self, games_stored: int, games_planned: int, settled: Mapping[int, int]) -> None:
+        progress = {
+            "finished": games_stored == games_planned,
+            "games_stored": games_stored,
+            "games_planned": games_planned,
+            "target_met": {str(cell): settled[cell] for cell in sorted(settled)},
+        }
+        text = f'{{\n  "progress": {json.dumps(progress)},\n{self._body}\n'
+        write_whole(self._folder, MANIFEST, text.encode(), sync=True)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if folder.is_file():
+        guess = Path("results", folder.stem)
+        raise InputError(f"this is a file. Give the folder that `tembo-sim run` wrote, such as {guess}.", str(folder))
+    if not path.is_file():
+        problem = f"there is no {MANIFEST} here" if folder.is_dir() else "there is no such folder"
+        raise InputError(f"{problem}. Give the folder that `tembo-sim run` wrote.", str(folder))
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this file is damaged, or was not written by tembo-sim ({error}).", str(path)) from error
+    if not isinstance(manifest, dict) or manifest.get("program") != _PROGRAM:
+        raise InputError("this file was not written by tembo-sim, so its folder is left alone.", str(path))
+    if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
+        raise InputError(
+            f"these results have format {manifest['format']}, written by tembo-sim {manifest.get('package_version')}. "
+            f"This is {__version__}, which reads formats up to {FORMAT}: upgrade to open them.",
+            str(path),
+        )
+    missing = sorted({"format", "progress", *_KEYS} - manifest.keys())
+    if missing:
+        raise InputError(f"this file is damaged: it has no '{missing[0]}'.", str(path))
+    return manifest

@@ -1,0 +1,132 @@
+"""Whether an experiment can carry on a stored run: it may add games and cells, and change nothing else."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.experiment.plan.chunks import cell_name
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.spans import Span, plays_a_deal
+from tembo_sim.experiment.storage.manifest import Manifest
+
+Data = Mapping[str, Any]
+
+
+def _identity(labels: Data) -> frozenset[tuple[str, Any]]:
+    return frozenset(labels.items())
+
+
+def as_played(stored: Manifest, spans: Sequence[Span]) -> Manifest:
+    """Without the cells after the last that has a game. Nothing rests on those, so they are free to change."""
+    data = stored["experiment"]
+    cells = data["cells"][: max(span.cell for span in spans) + 1]
+    policies = (data["policies"][place] for place in {place for cell in cells for place in cell["policies"]})
+    labels = {PolicySpec(policy["name"], policy["parameters"]).label for policy in policies}
+    fingerprints = {label: mark for label, mark in stored["policy_fingerprints"].items() if label in labels}
+    return {**stored, "experiment": {**data, "cells": cells}, "policy_fingerprints": fingerprints}
+
+
+def in_stored_order(experiment: Experiment, stored: Manifest) -> Experiment:
+    """The same experiment with the stored run's cells first, under their old numbers, and its axes as they were."""
+    numbers = {_identity(cell["labels"]): number for number, cell in enumerate(stored["experiment"]["cells"])}
+    cells = sorted(experiment.cells, key=lambda cell: numbers.get(_identity(cell.labels), len(numbers)))
+    axes = stored["experiment"]["axes"]
+    same_axes = set(axes) == set(experiment.axes)
+    return replace(experiment, cells=tuple(cells), axes=tuple(axes) if same_axes else experiment.axes)
+
+
+def _was(name: str, old: Any, new: Any) -> str:
+    shown = [json.dumps(value, ensure_ascii=False) if value is not None else "not set" for value in (old, new)]
+    return f"{name} was {shown[0]} and is now {shown[1]}"
+
+
+def _changes_of_kind(old: Data, new: Data) -> Iterator[str]:
+    """Changes after which no cell can be compared with another."""
+    if old["game"]["name"] != new["game"]["name"]:
+        yield _was("game", old["game"]["name"], new["game"]["name"])
+    elif old["axes"] != new["axes"]:
+        yield _was("what is swept", old["axes"], new["axes"])
+
+
+def _plan_changes(old: Data, new: Data) -> Iterator[str]:
+    for name in ("seed", "plays", "keep_moves"):
+        if old[name] != new[name]:
+            yield _was(name, old[name], new[name])
+    if (new["target_error"] or 0) > (old["target_error"] or 0):
+        shown = [target and f"{target * 100:g}%" for target in (old["target_error"], new["target_error"])]
+        yield _was("target_error", *shown) + " (it can only be narrowed)"
+
+
+def _code_changes(old: Manifest, new: Manifest) -> Iterator[str]:
+    if old["rules_version"] != new["rules_version"]:
+        yield _was("the version of the rules", old["rules_version"], new["rules_version"])
+    elif old["rules_fingerprint"] != new["rules_fingerprint"]:
+        yield "the game's code has changed"
+    for label, fingerprint in old["policy_fingerprints"].items():
+        if new["policy_fingerprints"].get(label, fingerprint) != fingerprint:
+            yield f"the code or weights of policy {label} have changed"
+
+
+def _component_changes(old: Data, new: Data) -> Iterator[str]:
+    places = {(before["components"], after["components"]) for before, after in _paired_cells(old, new)}
+    for old_place, new_place in places - {(None, None)}:
+        before, after = old["components"][old_place], new["components"][new_place]
+        # As text, since the order of a mapping's entries can decide a shuffle.
+        parts = [part for part in before | after if json.dumps(before.get(part)) != json.dumps(after.get(part))]
+        if parts:
+            yield f"the components have changed ({', '.join(parts)})"
+
+
+def _paired_cells(old: Data, new: Data) -> Iterator[tuple[Data, Data]]:
+    cells = {_identity(cell["labels"]): cell for cell in new["cells"]}
+    return ((cell, cells[key]) for cell in old["cells"] if (key := _identity(cell["labels"])) in cells)
+
+
+def _lineup(data: Data, cell: Data) -> list[Any]:
+    policies = [data["policies"][place] for place in cell["policies"]]
+    return [{"name": item["name"], **item["parameters"]} if item["parameters"] else item["name"] for item in policies]
+
+
+def _pin(data: Data, cell: Data) -> Any:
+    return None if cell["pin"] is None else data["pins"][cell["pin"]]
+
+
+def _cell_changes(old: Data, new: Data) -> Iterator[str]:
+    present = {_identity(cell["labels"]) for cell in new["cells"]}
+    gone = [number for number, cell in enumerate(old["cells"]) if _identity(cell["labels"]) not in present]
+    if gone:
+        others = f", nor are {len(gone) - 1:,} more" if len(gone) > 1 else ""
+        yield f"{cell_name(gone[0], old['cells'][gone[0]]['labels'])} is no longer in the experiment{others}"
+    for before, after in _paired_cells(old, new):
+        was, now = old["default_settings"] | before["settings"], new["default_settings"] | after["settings"]
+        if was != now:
+            yield from (_was(name, was[name], now.get(name)) for name in was if was[name] != now.get(name))
+        lineups = _lineup(old, before), _lineup(new, after)
+        if lineups[0] != lineups[1]:
+            yield _was("policy", *(lineup[0] if len(lineup) == 1 else lineup for lineup in lineups))
+        if _pin(old, before) != _pin(new, after):
+            yield "the pinned position has changed"
+
+
+def _beyond_the_end(experiment: Experiment, spans: Sequence[Span]) -> Iterator[str]:
+    deals = max(-(-span.stop // plays_a_deal(experiment, experiment.cells[span.cell])) for span in spans)
+    if deals > experiment.games:
+        yield f"games is now {experiment.games:,}, but a cell has played {deals:,} deals (it can only be raised)"
+
+
+def changes(stored: Manifest, spans: Sequence[Span], wanted: Manifest, experiment: Experiment) -> list[str]:
+    """A phrase for each reason why new games could not join the stored ones."""
+    old, new = stored["experiment"], wanted["experiment"]
+    found = list(_changes_of_kind(old, new)) or [
+        *_plan_changes(old, new),
+        *_cell_changes(old, new),
+        *_component_changes(old, new),
+        *_code_changes(stored, wanted),
+    ]
+    if not found and list(stored["columns"].items()) != list(wanted["columns"].items()):
+        before, after = stored["columns"], wanted["columns"]
+        names = [name for name in before | after if before.get(name) != after.get(name)]
+        found.append(f"the columns or their types have changed ({', '.join(names) or 'their order'})")
+    return list(dict.fromkeys(found)) or list(_beyond_the_end(experiment, spans))

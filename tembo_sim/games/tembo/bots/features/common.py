@@ -1,0 +1,63 @@
+"""Features that placements, builds and the Matriarch's moves all have."""
+
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.bots.features.distances import STEP_COST
+from tembo_sim.games.tembo.bots.features.move import bounded
+from tembo_sim.games.tembo.bots.features.next_players import best_way, cells_within, cover_in_scene, prospect
+from tembo_sim.games.tembo.bots.features.threats import lion_nearness
+
+
+@kernel
+def note_card(survey: Record, card: int, features: Record) -> None:
+    held = survey.cards[card]
+    features.card_shape, features.card_tree, features.card_stride = held.shape, held.tree, held.stride
+    features.card_fit, features.kept_fit = held.fit, held.kept_fit
+    features.kept_tree, features.kept_stride = held.kept_tree, held.kept_stride
+
+
+@kernel
+def note_lions(tables: Record, view: Record, area: int, features: Record) -> None:
+    one, other = lion_nearness(tables, view, 0, area), lion_nearness(tables, view, 1, area)
+    features.lion_near, features.other_lion_near = max(one, other), min(one, other)
+
+
+@kernel
+def note_rested(view: Record, survey: Record, rested: int, features: Record) -> None:
+    """For a move that leaves the player `rested` elephants and the others as they were."""
+    following, second = survey.followers[0].seat, survey.followers[1].seat
+    features.rested_after = rested
+    features.next_rested = rested if following == view.seat else view.rested[following]
+    features.second_rested = rested if second == view.seat else view.rested[second]
+
+
+@kernel
+def note_steps(scene: Record, way: int, features: Record) -> None:
+    """Here and below, `scene` shows the map after the move, which leaves this much `way`."""
+    steps = scene.empty & scene.near
+    features.step_gain = bounded(way - best_way(scene, steps))
+    features.step_prize = (steps & scene.water != 0) + 2 * (steps & scene.food != 0) + 4 * (steps & scene.purple != 0)
+    features.food_near = bit_count(scene.food)
+    abreast, ahead = cells_within(scene, way + STEP_COST), cells_within(scene, way - 1)
+    features.food_ahead, features.later_food = bit_count(scene.food & abreast), bit_count(scene.later_food & abreast)
+    features.water_ahead = bit_count(scene.water & scene.empty & abreast)
+    features.frontage = bit_count(scene.near & ~scene.empty & ahead)
+
+
+@kernel
+def note_next(survey: Record, elephants: int, played: int, way: int, features: Record) -> int:
+    """Returns the cells of the next player's best placement."""
+    reached, energy, purple, merit, cells = prospect(survey.scene, survey.followers[0], elephants, played, way)
+    features.next_gain, features.next_energy, features.next_purple = bounded(way - reached), energy, purple
+    features.next_best = bounded(merit)
+    return cells
+
+
+@kernel
+def note_second(survey: Record, elephants: int, played: int, way: int, chosen: int, features: Record) -> None:
+    """What the second player could do once the next has covered `chosen`."""
+    scene = survey.scene
+    way = cover_in_scene(scene, chosen, way)
+    reached, energy, purple, merit, _ = prospect(scene, survey.followers[1], elephants, played, way)
+    features.second_gain, features.second_energy, features.second_purple = bounded(way - reached), energy, purple
+    features.second_best, features.both_best = bounded(merit), bounded(features.next_best + merit)

@@ -1,0 +1,258 @@
+"""Walking costs over the map as it is built, and the *way left*: the cheapest tour of the landmarks to the Destination.
+
+All of it follows from the faces on the map, so it is worked out again only when one of them changes.
+"""
+
+from typing import Any
+
+from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store
+from tembo_sim.games.tembo.rules.grid import (
+    AREAS,
+    CELLS,
+    COLOUR_COUNT,
+    DESTINATION_AREA,
+    DESTINATION_FACE,
+    NO_SPACE,
+    ROUGH,
+    ROW_STEP,
+    ROWS,
+    SAVANNA_AREAS,
+    WATER,
+    bit_of,
+    row_of,
+)
+from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
+from tembo_sim.games.tembo.rules.state import ROUGH_COST
+
+STEP_COST = 4  # of an open space. Water costs one less, and rough terrain one more for each extra elephant.
+UNBUILT_COST = 8
+FAR = 2**15 - 1  # where sums of costs saturate
+NO_WALK = 2**7 - 1  # the same, in a byte
+DESTINATION_GOAL = MAX_BOARDS  # a *goal* is a slot's landmark, or this
+GOAL_LANES = 16
+WHOLE_AREA = 511
+
+# The last two are its cost, or FAR if the cell on that side is not walkable.
+_WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left", "from_right")))
+
+_FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))  # the part of a state's faces that builds change
+
+TERRAIN = record_dtype(
+    ("to_goal", "i2", (CELLS, GOAL_LANES)),  # counting the cell's own cost
+    ("from_landmark", "i2", (MAX_BOARDS, GOAL_LANES)),
+    ("ahead", "i2", (2**MAX_BOARDS, GOAL_LANES)),  # by landmarks left: the way left from each goal that could be next
+    ("cost", "i2", (CELLS,)),
+    ("byte_cost", "i1", (CELLS,)),
+    ("way", "i2", (CELLS,)),  # left to one who stands on the cell
+    *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple")),
+    ("trees", record_dtype(("rows", "i8", (ROWS,))), (COLOUR_COUNT,)),
+    ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
+    ("cell_count", "i8"),
+    ("landmarks_left", "i8"),  # a bit for each slot
+    # What it was worked out for
+    *((name, "i8") for name in ("tables", "rough_cost")),
+    ("face", "i2", (SAVANNA_AREAS,)),
+)
+
+
+@kernel
+def spot_cell(tables: Record, area: int, spot: int) -> int:
+    line = spot * 11 >> 5  # spot // 3
+    return tables.area_cell[area] + line * (ROW_STEP - 3) + spot
+
+
+@kernel
+def space_cost(view: Record, terrain: int) -> int:
+    cost = STEP_COST - (terrain == WATER) + (terrain == ROUGH) * (view.terms[ROUGH_COST] - 1)
+    return FAR if terrain == NO_SPACE else cost
+
+
+@inline_kernel
+def _pass(terrain: Record, step: int) -> bool:
+    """Relax each cell, in reading order (`step` 1) or against it (-1), from the four before it. True if any fell."""
+    field, count, last = terrain.to_goal, terrain.cell_count, filled(load(terrain.to_goal, 0), FAR)
+    fall = filled(last, 0)
+    for index in range(count):
+        stop = terrain.cells[index if step > 0 else count - 1 - index]
+        line, before = stop.cell - step * ROW_STEP, load(field, stop.cell)
+        around = lesser(lesser(load(field, line - 1), load(field, line)), load(field, line + 1))
+        # Its neighbour in the row is at hand, which is much quicker than reading back what was just stored.
+        last = lesser(lesser(before, around + stop.cost), last + (stop.from_left if step > 0 else stop.from_right))
+        store(field, stop.cell, last)
+        fall = fall | before - last
+    return nonzero_lanes(fall) != 0
+
+
+@kernel
+def _sweep(terrain: Record) -> None:
+    """Spread the costs to each goal over the cells, down and up in turn until none falls."""
+    _pass(terrain, 1)
+    while _pass(terrain, -1) and _pass(terrain, 1):
+        pass
+
+
+@kernel
+def _mark(rows: Any, corner: int, spots: int) -> None:
+    for line in range(3):
+        row = row_of(corner) + line
+        rows[row] = rows[row] & ~(7 << bit_of(corner)) | (spots >> 3 * line & 7) << bit_of(corner)
+
+
+@kernel
+def _set_cost(terrain: Record, cell: int, cost: int) -> None:
+    terrain.cost[cell], terrain.byte_cost[cell], terrain.way[cell] = cost, min(cost, NO_WALK), FAR
+    store(terrain.to_goal, cell, FAR)
+
+
+@kernel
+def _start_afresh(tables: Record, terrain: Record) -> None:
+    for index in range(terrain.cell_count if terrain.tables else CELLS):
+        _set_cost(terrain, terrain.cells[index].cell if terrain.tables else index, FAR)
+    for row in range(ROWS):
+        terrain.walkable[row] = terrain.spaces[row] = terrain.water[row] = terrain.purple[row] = 0
+        for colour in range(COLOUR_COUNT):
+            terrain.trees[colour].rows[row] = 0
+    terrain.walkable[row_of(tables.start_cell)] = 1 << bit_of(tables.start_cell)
+    _set_cost(terrain, tables.start_cell, STEP_COST)
+
+
+@kernel
+def _face_of(tables: Record, view: Record, area: int) -> Record:
+    """The Destination's are walkable from the start, though no spaces (M4)."""
+    return tables.faces[DESTINATION_FACE + area - DESTINATION_AREA if area >= DESTINATION_AREA else view.face[area]]
+
+
+@kernel
+def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> None:
+    corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
+    _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
+    for spot in range(9):
+        cost = UNBUILT_COST if is_unbuilt else space_cost(view, face.terrain[spot])
+        _set_cost(terrain, spot_cell(tables, area, spot), cost)
+    if area < DESTINATION_AREA:
+        _mark(terrain.spaces, corner, face.spaces)
+        _mark(terrain.water, corner, face.water)
+        _mark(terrain.purple, corner, 0)
+        for colour in range(COLOUR_COUNT):
+            _mark(terrain.trees[colour].rows, corner, face.trees[colour])
+
+
+@kernel
+def _list_cells(terrain: Record) -> None:
+    count = 0
+    for row in range(ROWS):
+        bits = walkable = terrain.walkable[row]
+        while bits:
+            stop, bit = terrain.cells[count], lowest_bit(bits)
+            stop.cell, stop.cost = row * ROW_STEP + bit, terrain.cost[row * ROW_STEP + bit]
+            stop.from_left = stop.cost if walkable >> bit - 1 & 1 else FAR
+            stop.from_right = stop.cost if walkable >> bit + 1 & 1 else FAR
+            store(terrain.to_goal, stop.cell, FAR)
+            bits &= bits - 1
+            count += 1
+    terrain.cell_count = count
+
+
+@kernel
+def _seed_goal(tables: Record, view: Record, terrain: Record, area: int, goal: int) -> None:
+    spots = _face_of(tables, view, area).purple
+    while spots:
+        cell = spot_cell(tables, area, lowest_bit(spots))
+        terrain.to_goal[cell, goal] = terrain.cost[cell]
+        spots &= spots - 1
+
+
+@inline_kernel
+def goal_costs(terrain: Record, cell: int) -> Vector:
+    """To each goal, for one who stands on a space."""
+    return load(terrain.to_goal, cell) - terrain.cost[cell]
+
+
+@kernel
+def landmark_area(view: Record, slot: int) -> int:
+    return 4 * slot + view.board_turns[slot]
+
+
+@kernel
+def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
+    """Held and Karp's recurrence, over the subsets of the landmarks left."""
+    left = terrain.landmarks_left
+    for slot in range(tables.slots):
+        area, costs = landmark_area(view, slot), filled(load(terrain.ahead, 0), FAR)
+        spots = tables.faces[view.face[area]].purple * (left >> slot & 1)
+        while spots:
+            costs = lesser(costs, goal_costs(terrain, spot_cell(tables, area, lowest_bit(spots))))
+            spots &= spots - 1
+        store(terrain.from_landmark, slot, costs)
+    store(terrain.ahead, 0, FAR)
+    terrain.ahead[0, DESTINATION_GOAL] = 0
+    subset = left & -left
+    while subset:
+        store(terrain.ahead, subset, FAR)
+        slots = subset
+        while slots:
+            slot = lowest_bit(slots)
+            slots &= slots - 1
+            onward = load(terrain.from_landmark, slot) + load(terrain.ahead, subset ^ 1 << slot)
+            terrain.ahead[subset, slot] = least(onward)
+        subset = subset - left & left
+
+
+@kernel
+def _chart_walks(tables: Record, view: Record, terrain: Record) -> None:
+    _list_cells(terrain)
+    for slot in range(tables.slots):
+        if terrain.landmarks_left >> slot & 1:
+            _seed_goal(tables, view, terrain, landmark_area(view, slot), slot)
+    for half in range(2):
+        _seed_goal(tables, view, terrain, DESTINATION_AREA + half, DESTINATION_GOAL)
+    _sweep(terrain)
+    _plan_tours(tables, view, terrain)
+
+
+@kernel
+def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
+    left = terrain.landmarks_left
+    for slot in range(tables.slots):
+        area = landmark_area(view, slot)
+        _mark(terrain.purple, tables.area_cell[area], _face_of(tables, view, area).purple * (left >> slot & 1))
+    for area in range(DESTINATION_AREA, DESTINATION_AREA + 2):  # M4
+        _mark(terrain.spaces, tables.area_cell[area], _face_of(tables, view, area).spaces * (left == 0))
+        _mark(terrain.purple, tables.area_cell[area], _face_of(tables, view, area).purple * (left == 0))
+    ahead = load(terrain.ahead, left)
+    for index in range(terrain.cell_count):
+        stop = terrain.cells[index]
+        terrain.way[stop.cell] = least(load(terrain.to_goal, stop.cell) - stop.cost + ahead)
+
+
+@kernel
+def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
+    """Bring `terrain`, which is zeroed or was charted before, up to date."""
+    faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
+    changed = nonzero_lanes(load(terrain.face, ()) - faces)
+    if terrain.tables != address_of(tables) or terrain.rough_cost != view.terms[ROUGH_COST]:
+        _start_afresh(tables, terrain)
+        terrain.tables, terrain.rough_cost = address_of(tables), view.terms[ROUGH_COST]
+        changed = (1 << 4 * tables.slots) - 1 | 3 << DESTINATION_AREA
+    if changed == 0 and left == terrain.landmarks_left:
+        return
+    walks_hold = changed == 0 and left & ~terrain.landmarks_left == 0  # a visit only takes a goal away
+    terrain.landmarks_left = left
+    store(terrain.face, (), faces)
+    while changed:
+        _chart_area(tables, view, terrain, lowest_bit(changed))
+        changed &= changed - 1
+    if not walks_hold:
+        _chart_walks(tables, view, terrain)
+    _chart_way(tables, view, terrain)
+
+
+@inline_kernel
+def next_goal(terrain: Record, costs: Vector, landmarks_left: int) -> int:
+    """The first goal of the best tour, from a place with these costs to each."""
+    ways = costs + load(terrain.ahead, landmarks_left)
+    allowed = landmarks_left if landmarks_left else 1 << DESTINATION_GOAL
+    return lowest_bit(~nonzero_lanes(ways - least(ways)) & allowed)

@@ -1,0 +1,49 @@
+"""Walking costs from the herd, in a square of cells round its front that is relaxed as one vector."""
+
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_dtype
+from tembo_sim.engine.jit.simd import least_around, lesser, load, store
+from tembo_sim.games.tembo.bots.features.distances import FAR, NO_WALK
+from tembo_sim.games.tembo.rules.grid import ROW_STEP, ROWS, bit_of, row_of
+
+_SIDE = 16  # the last column is a wall, since the rows lie end to end
+_MOST_STEPS = 11
+
+HERD_WALKS = record_dtype(*((name, "i1", (_SIDE * _SIDE,)) for name in ("cost", "walk")), ("top", "i8"), ("left", "i8"))
+
+
+@kernel
+def _place_of(walks: Record, cell: int) -> int:
+    """A cell outside the square goes to a wall."""
+    line, column = row_of(cell) - walks.top, bit_of(cell) - walks.left
+    return _SIDE * line + column if (line | column) & -_SIDE == 0 else _SIDE - 1
+
+
+@kernel
+def is_in_range(walks: Record, cell: int) -> bool:
+    return _place_of(walks, cell) != _SIDE - 1
+
+
+@kernel
+def walk_to(walks: Record, cell: int) -> int:
+    """Counting the cell's own cost."""
+    walk = walks.walk[_place_of(walks, cell)]
+    return FAR if walk == NO_WALK else walk
+
+
+@kernel
+def measure_walks(view: Record, terrain: Record, middle: int, walks: Record) -> None:
+    walks.top = max(0, min(row_of(middle) - _SIDE // 2 + 1, ROWS - _SIDE))
+    walks.left = max(0, bit_of(middle) - _SIDE // 2 + 1)
+    corner = address_of(terrain.byte_cost) + walks.top * ROW_STEP + walks.left
+    for line in range(_SIDE):
+        copy_bytes(address_of(walks.cost) + _SIDE * line, corner + line * ROW_STEP, _SIDE)
+        walks.cost[_SIDE * line + _SIDE - 1] = NO_WALK
+    store(walks.walk, (), NO_WALK)
+    for index in range(view.herd_count + 1):
+        place = _place_of(walks, view.herd[index].cell if index < view.herd_count else view.matriarch)
+        walks.walk[place] = NO_WALK if place & _SIDE - 1 == _SIDE - 1 else 0
+    walk, cost = load(walks.walk, ()), load(walks.cost, ())
+    for _ in range(_MOST_STEPS):
+        walk = lesser(walk, least_around(walk) + cost)
+    store(walks.walk, (), walk)

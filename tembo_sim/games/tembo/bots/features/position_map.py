@@ -1,0 +1,113 @@
+"""The networks' inputs about the walk that is left, what lies along it, and the lions."""
+
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.bots.features.position_table import tree_energy
+from tembo_sim.games.tembo.bots.features.survey import goal_area
+from tembo_sim.games.tembo.bots.features.threats import foresee_march, lion_nearness, refuge_in
+from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
+from tembo_sim.games.tembo.rules.herd import area_at
+from tembo_sim.games.tembo.rules.placing import bare_purple
+from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, STEP_BONUS, UNREACHABLE
+from tembo_sim.games.tembo.rules.turn import next_seat
+
+_BLOCKED = 1500  # a way this long has no route at all
+_WAY_A_TURN = 9  # about what a turn covers, building included
+
+
+@kernel
+def write_walk(tables: Record, view: Record, survey: Record, turns: int, out: Record) -> None:
+    terrain, goal, onward = survey.terrain, survey.tour[0], survey.tour[1]
+    way = min(survey.way, _BLOCKED)
+    purple = 2 - survey.purple_covered
+    for slot in range(tables.slots):
+        if terrain.landmarks_left >> slot & 1:
+            purple += bit_count(tables.faces[view.face[goal_area(view, slot)]].purple)
+    needed = way / _WAY_A_TURN + purple / 3
+    out.way, out.blocked, out.near_end = min(way, 500) / 150, way == _BLOCKED, max(0, 8 - needed) / 4
+    out.slack = max(-2.0, min((turns - needed) / 6, 3.0))
+    out.short_of_time = max(-1.0, min((needed - turns) / 2, 1.0))
+    out.pace = min(2 * needed / (turns + 2), 4.0)
+    out.landmarks, out.purple, out.homeward = bit_count(terrain.landmarks_left) / 3, purple / 10, goal == onward
+    out.goal_distance, out.at_goal = min(survey.herd_costs[goal], 90) / 30, survey.herd_costs[goal] <= 8
+    out.onward_distance = min(survey.herd_costs[onward], 150) / 50
+    out.goal_purple = bit_count(bare_purple(tables, view, goal_area(view, goal))) / 3
+    out.purple_covered = survey.purple_covered / 2
+    out.matriarch_lag = min(terrain.way[view.matriarch] - survey.way, 120) / 40
+    out.unbuilt = bit_count(view.unbuilt) / 10
+    route = survey.route
+    out.steps, out.builds, out.builds_soon = route.steps / 25, route.builds / 6, route.builds_soon / 2
+    out.open_steps, out.rough_soon = min(route.open_steps, 12) / 4, route.rough_soon / 2
+    out.turns_spare = max(-2.0, min((turns - route.builds - route.steps / 2 - purple / 3) / 5, 3.0))
+
+
+@kernel
+def write_supplies(tables: Record, view: Record, survey: Record, out: Record) -> None:
+    route, held, seat = survey.route, 0, view.seat + 0
+    for place in range(tables.players):
+        for index in range(view.hand_count[seat]):
+            if view.hand[seat, index] < MATRIARCH_CARD:
+                held |= survey.cards[view.hand[seat, index]].colours
+                out.fits[place] = max(out.fits[place], survey.cards[view.hand[seat, index]].fit)
+        seat = next_seat(tables, seat)
+    for colour in range(COLOUR_COUNT):
+        energy, stands = tree_energy(view, colour) / 2, view.standees >> colour & 1
+        out.hand_food += energy * stands * (held >> colour & 1)
+        out.hand_food_later += energy * (1 - stands) * (held >> colour & 1)
+        out.food_soon += energy * stands * (route.colours_soon >> colour & 1)
+        out.food_soon_later += energy * (1 - stands) * (route.colours_soon >> colour & 1)
+    out.route_food, out.rough = min(route.food, 12) / 3, min(route.rough, 12) / 3
+    areas = view.unbuilt if tables.players > 1 else 0
+    while areas:
+        area = lowest_bit(areas)
+        areas &= areas - 1
+        out.bonuses_soon[view.bonus[area]] += route.passed_soon >> area & 1
+        out.route_step_bonuses += (view.bonus[area] == STEP_BONUS) * (route.passed >> area & 1) / 2
+        out.step_bonuses += (view.bonus[area] == STEP_BONUS) / 3
+    out.onward_purple = bit_count(bare_purple(tables, view, goal_area(view, survey.tour[1]))) / 3
+
+
+@kernel
+def _nearer_lion(tables: Record, view: Record) -> int:
+    her_area = area_at(tables, view.matriarch)
+    return int(lion_nearness(tables, view, 1, her_area) > lion_nearness(tables, view, 0, her_area))
+
+
+@kernel
+def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> None:
+    her_area = area_at(tables, view.matriarch)
+    nearer = _nearer_lion(tables, view)
+    for rank in range(tables.lions):
+        lion = rank ^ nearer
+        out.by_matriarch[rank] = lion_nearness(tables, view, lion, her_area) / 8
+        out.on_matriarch[rank] = max(0, 2 - tables.area_distance[view.lion_area[lion], her_area]) / 2
+        out.by_front[rank] = lion_nearness(tables, view, lion, area_at(tables, survey.front)) / 8
+        out.by_goal[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[0])) / 8
+        out.by_onward[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[1])) / 8
+        out.lions_soon += lion_nearness(tables, view, lion, area_at(tables, survey.route.soon)) / 12
+        out.lions_later += lion_nearness(tables, view, lion, area_at(tables, survey.route.later)) / 12
+        out.stands[rank] = view.lion_stands[lion]
+    out.one_lion = tables.lions == 1
+    if tables.lions == 2:
+        apart = tables.area_distance[view.lion_area[0], view.lion_area[1]]
+        out.lions_apart, out.lions_together = min(apart, 6) / 3, apart == 0
+    out.exposed, out.exposed_later = min(survey.exposed, 16) / 5, min(survey.exposed_later, 16) / 5
+    out.closing = survey.closing / 8
+    for level in range(3):
+        out.peril[level] = survey.peril > level
+    out.expected_loss, out.expected_catch = out.exposed * out.lion_odds, out.peril[2] * out.lion_odds
+
+
+@kernel
+def write_march(tables: Record, view: Record, survey: Record, lions: int, turns: int, out: Record) -> None:
+    route = survey.route
+    soon, later, hemmed = foresee_march(tables, view, route, lions, turns)
+    out.chases_soon, out.chases_later, out.hemmed = soon / 2, later / 2, hemmed / 2
+    refuge = refuge_in(tables, view, survey, area_at(tables, survey.front))
+    out.front_peril, out.front_closing = refuge.peril / 2, refuge.closing / 8
+    nearer = _nearer_lion(tables, view)
+    for rank in range(tables.lions):
+        closest = UNREACHABLE << 8  # the distance, and in the low byte the step
+        for step in range(0, route.steps + 1, 2):
+            closest = min(closest, tables.area_distance[view.lion_area[rank ^ nearer], route.areas[step]] << 8 | step)
+        out.lion_ahead[rank], out.lion_off_route[rank] = min(closest & 255, 24) / 10, min(closest >> 8, 4) / 2

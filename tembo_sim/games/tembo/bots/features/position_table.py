@@ -1,0 +1,140 @@
+"""The networks' inputs about the seats, the rule numbers, the deck and energy."""
+
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.effects import active_tile
+from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
+from tembo_sim.games.tembo.rules.state import (
+    AT_DOUBLE,
+    AT_MATRIARCH,
+    CALM_LIONS,
+    GAIN_ENERGY,
+    HIDDEN,
+    LOSE_ELEPHANT,
+    MATRIARCH_CARD,
+    NO_PAW,
+    NO_ROTATE,
+    PAW,
+    RICH,
+    ROTATE,
+    ROUGH_COST,
+    TERMS,
+    TIERS,
+    TIRE,
+    WAKE,
+    WATER_GAIN,
+)
+from tembo_sim.games.tembo.rules.supply import elephants_of
+from tembo_sim.games.tembo.rules.triggers import matriarch_price
+from tembo_sim.games.tembo.rules.turn import cards_left, next_seat, tier_at
+
+_FEWEST_BOARDS = 5  # on a published map
+_AMPLE_WAY_A_TURN, _SPARE_TURNS_A_BOARD = 7, 5
+_HIDDEN_MATRIARCH = 0.2  # about how often a hidden card is hers
+
+
+@kernel
+def tree_energy(view: Record, colour: int) -> int:
+    return view.terms[RICH + colour] * (view.standees_in_play >> colour & 1)
+
+
+@kernel
+def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Record) -> float:
+    """Returns the longest stride in its hand."""
+    longest = 0
+    rested = view.rested[seat]
+    out.rested, out.no_rested, out.few_rested = min(rested, 14) / 6, rested == 0, rested < 3
+    out.tired, out.on_map = min(view.tired[seat], 16) / 6, min(view.on_map[seat], 16) / 6
+    out.nearly_out = max(0, 6 - elephants_of(view, seat)) / 3
+    for index in range(view.hand_count[seat]):
+        card = view.hand[seat, index]
+        if card == MATRIARCH_CARD:
+            out.matriarch = 1
+        elif card == HIDDEN:
+            out.hidden = 1
+            out.matriarch += _HIDDEN_MATRIARCH * (0 < view.hand_back[seat, index] < TIERS)
+        else:
+            out.footprints += (tables.cards[card].shape[0].size - 2) / 2
+            out.paws += (tables.cards[card].symbol == PAW) / 2
+            out.rotates += (tables.cards[card].symbol == ROTATE) / 2
+            out.food += (survey.cards[card].tree >> 1) * (survey.cards[card].tree & 1) / 3
+            longest = max(longest, survey.cards[card].stride)
+    return max(0, longest - 4) / 6
+
+
+@kernel
+def write_table(tables: Record, view: Record, survey: Record, out: Record) -> None:
+    seat = view.seat + 0
+    for place in range(tables.players):
+        out.strides[place] = _write_seat(tables, view, survey, seat, out.seats[place])
+        out.held_matriarchs += out.seats[place].matriarch
+        out.herd += view.on_map[seat] / 16
+        out.team_rested += view.rested[seat] / 16
+        out.team += elephants_of(view, seat) / 30
+        seat = next_seat(tables, seat)
+    out.phase[view.phase] = out.players[tables.players - 1] = 1
+    out.tokens, out.has_token = min(view.tokens, 10) / 3, view.tokens > 0
+    out.may_rotate, out.held_back, out.lifelines = view.may_rotate, view.held_back / 3, min(view.lifelines, 3)
+
+
+@kernel
+def write_rules(tables: Record, view: Record, out: Record) -> None:
+    """Each is 0 in the published game."""
+    out.water_gain, out.rough_cost = (view.terms[WATER_GAIN] - 3) / 3, view.terms[ROUGH_COST] - 2
+    out.no_paw, out.no_rotate = view.terms[NO_PAW], view.terms[NO_ROTATE]
+    out.hand_size = tables.hand_size - (4 if tables.players == 1 else 3)
+    team_bonuses = 3 * tables.all_gain + tables.other_gain + tables.take_gain - tables.take_loss + tables.step_gain
+    out.bonuses = (tables.solo_gain - 4) / 2 if tables.players == 1 else (team_bonuses - 16) / 8
+    out.gentle_lions, out.safe_entry = not tables.chase_on_standing, not tables.caught_on_entry
+    out.lion_toll = tables.lion_toll - 1
+    out.events = view.uses_events
+    if view.events_revealed > 0:  # V1: after the next call, the newer tile fires again and the older one goes
+        effect = active_tile(tables, view, 1).effect
+        out.will_wake, out.will_calm, out.will_feed = effect >= WAKE, effect == CALM_LIONS, effect == GAIN_ENERGY
+        out.will_tire, out.will_remove = effect == TIRE, effect == LOSE_ELEPHANT
+        out.will_lift = active_tile(tables, view, 0).effect < TERMS
+
+
+@kernel
+def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int, int, int]:
+    """Returns the Matriarch cards and the Lion cards to come, and about how many turns the deck will last."""
+    matriarchs = lions = 0
+    for tier in range(TIERS):
+        matriarchs += view.matriarchs_left[tier]
+        lions += view.lions_left[tier]
+    cards, tier = cards_left(tables, view), tier_at(tables, view.cards_drawn)
+    in_tier = tables.tier_end[tier] - view.cards_drawn
+    tier_matriarchs, tier_lions = min(view.matriarchs_left[tier], in_tier), view.lions_left[tier]
+    turns, ample = cards - lions, way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, tables.slots - 1)
+    if tables.slots < _FEWEST_BOARDS and turns > ample:
+        # The networks never had so much time in hand, and would dawdle. They see only the part that the walk will use.
+        matriarchs, lions, turns = matriarchs * ample // turns, lions * ample // turns, ample
+        cards = turns + lions
+    out.cards, out.turns, out.last_turns = min(cards, 90) / 30, min(turns, 75) / 25, max(0, 6 - turns) / 3
+    out.matriarchs, out.lions = matriarchs / 5, lions / 5
+    out.tier_cards, out.next_tier_near = min(in_tier, 30) / 10, in_tier <= 2
+    out.tier_matriarchs, out.tier_lions = tier_matriarchs / 2, tier_lions / 2
+    matriarch_odds = tier_matriarchs / max(1, in_tier - tier_lions)
+    out.matriarch_odds, out.lion_odds = 3 * matriarch_odds, 3 * tier_lions / max(1, in_tier)
+    out.matriarch_due, out.lion_due = tier_matriarchs > 0, tier_lions > 0
+    out.double_odds = out.matriarch_odds * out.seats[0].matriarch
+    out.next_double_odds = out.matriarch_odds * out.seats[1].matriarch
+    return matriarchs, lions, turns
+
+
+@kernel
+def write_energy(tables: Record, view: Record, matriarchs: int, out: Record) -> None:
+    energy = view.energy
+    call, double = matriarch_price(tables, view, AT_MATRIARCH), matriarch_price(tables, view, AT_DOUBLE)
+    means = energy + view.tokens * tables.token_energy
+    out.energy, out.energy_room = energy / 6, max(0, 3 - tables.max_energy + energy) / 2
+    out.means, out.energy_margin = min(means, 30) / 8, max(-30, min(means - call * matriarchs, 30)) / 8
+    out.call_price, out.double_price = call - 2, (double - 5) / 2
+    out.call_starves, out.double_starves, out.two_calls_starve = energy <= call, energy <= double, energy <= 2 * call
+    out.call_unaffordable, out.double_unaffordable = means <= call, means <= double
+    for step in range(6):
+        out.energy_at_most[step] = energy <= 1 + step + step // 2
+    for colour in range(COLOUR_COUNT):
+        out.standing[colour] = tree_energy(view, colour) * (view.standees >> colour & 1) / 2
+        out.food += out.standing[colour] / 2
+        out.all_food += tree_energy(view, colour) / 2
+    out.all_food -= 2.5

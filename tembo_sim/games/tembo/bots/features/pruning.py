@@ -1,0 +1,155 @@
+"""Pick out the moves that are worth scoring, and describe them without repeating work."""
+
+from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.games.tembo.bots.features.build import matters_to_walk, note_bonus
+from tembo_sim.games.tembo.bots.features.common import note_card
+from tembo_sim.games.tembo.bots.features.describe import describe_move
+from tembo_sim.games.tembo.bots.features.distances import FAR, STEP_COST, spot_cell
+from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
+from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
+from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
+from tembo_sim.games.tembo.bots.features.threats import lion_nearness
+from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
+from tembo_sim.games.tembo.rules.herd import area_at, is_rough
+from tembo_sim.games.tembo.rules.moves import (
+    BUILD,
+    MATRIARCH,
+    PLACE,
+    SINGLE,
+    STEP,
+    TOKEN_PLACE,
+    card_of,
+    differ_only_in_seat,
+    encode,
+    how_of,
+    kind_of,
+    seat_of,
+    where_of,
+)
+from tembo_sim.games.tembo.rules.state import MAX_MOVES
+
+_PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
+_LION_IS_CLOSE = 8
+
+SHORTLIST = record_dtype(
+    ("features", FEATURES, (MAX_MOVES,)),
+    ("index", "i4", (MAX_MOVES,)),  # in the list of legal moves
+    ("family", "i4", (MAX_MOVES,)),
+    ("single", "i4", (CELLS,)),  # where a card's single placement on the cell was last put; may be stale
+    ("count", "i8"),
+)
+_SPARES = record_dtype(("area", "i8", (4,)), ("remoteness", "i8", (4,)))  # by bonus
+
+
+@kernel
+def _building_sites(tables: Record, view: Record, survey: Record) -> tuple[int, int]:
+    """The areas that matter to the walk, and for each bonus the one that matters least."""
+    spares = local_record(_SPARES)
+    for bonus in range(4):
+        spares.remoteness[bonus] = -1
+    useful, areas = 0, view.unbuilt
+    while areas:
+        area = lowest_bit(areas)
+        areas &= areas - 1
+        if matters_to_walk(tables, survey, area):
+            useful |= 1 << area
+            continue
+        site, middle = survey.sites[area], spot_cell(tables, area, 4)
+        is_far_ahead = walk_to(survey.walks, middle) == FAR and survey.terrain.way[middle] < survey.way
+        remoteness = 0 if is_far_ahead else max(0, min(site.detour, site.onward_detour, site.later_detour))
+        bonus = view.bonus[area] if tables.players > 1 else 0
+        if remoteness > spares.remoteness[bonus]:
+            spares.area[bonus], spares.remoteness[bonus] = area, remoteness
+    spare = 0
+    for bonus in range(4):
+        if spares.remoteness[bonus] >= 0:
+            spare |= 1 << spares.area[bonus]
+    return useful, spare
+
+
+@kernel
+def _is_worth_covering(tables: Record, view: Record, survey: Record, cell: int, lag: int) -> bool:
+    """Whether a space keeps up with the front, leads on to the goal after the next, or has a prize."""
+    terrain, site, onward = survey.terrain, tables.site[cell], survey.tour[1]
+    kind = tables.faces[view.face[area_of(site)]].terrain[spot_of(site)]
+    edible = (view.standees << TREE | 1 << WATER) >> kind & 1
+    leads_on = terrain.to_goal[cell, onward] - terrain.cost[cell] < survey.herd_costs[onward]
+    is_purple = terrain.purple[row_of(cell)] >> bit_of(cell) & 1
+    return (terrain.way[cell] <= survey.way + lag) | leads_on | (edible | is_purple != 0)
+
+
+@kernel
+def _is_worth_placing(tables: Record, view: Record, survey: Record, move: int) -> bool:
+    shape = tables.cards[card_of(move)].shape[how_of(move) if kind_of(move) == PLACE else SINGLE]
+    worth = False
+    for index in range(shape.size):
+        worth |= _is_worth_covering(tables, view, survey, where_of(move) + shape.offset[index], _PLACING_LAG)
+    return worth
+
+
+@kernel
+def _is_worth_calling(tables: Record, view: Record, survey: Record, cell: int) -> bool:
+    front = area_at(tables, survey.front)
+    may_flee = min(lion_nearness(tables, view, 0, front), lion_nearness(tables, view, 1, front)) >= _LION_IS_CLOSE
+    return may_flee or cell == view.matriarch or _is_worth_covering(tables, view, survey, cell, _CALLING_LAG)
+
+
+@kernel
+def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: int, shortlist: Record) -> bool:
+    """Fill the next place on the shortlist from an earlier move that differs only in its seat or card, if any."""
+    place, cell = shortlist.count, where_of(move)
+    if kind_of(move) == BUILD:
+        if place == 0 or not differ_only_in_seat(moves.code[shortlist.index[place - 1]], move):
+            return False
+        shortlist.features[place], shortlist.family[place] = shortlist.features[place - 1], BUILDING
+        note_bonus(tables, view, survey, cell, seat_of(move), shortlist.features[place])
+        return True
+    is_single = kind_of(move) == TOKEN_PLACE or (kind_of(move) == PLACE and how_of(move) == SINGLE)
+    if not is_single or tables.players <= 2 or is_rough(view, cell):
+        return False
+    earlier, shortlist.single[cell] = shortlist.single[cell], place
+    if earlier >= place:
+        return False
+    twin = moves.code[shortlist.index[earlier]]
+    if twin != encode(PLACE, card_of(twin), cell, SINGLE, 0):
+        return False
+    shortlist.features[place], shortlist.family[place] = shortlist.features[earlier], PLACING
+    features = shortlist.features[place]
+    features.kind = 1 + kind_of(move)
+    note_card(survey, card_of(move) if kind_of(move) == PLACE else NO_HELD_CARD, features)
+    return True
+
+
+@kernel
+def _add(tables: Record, view: Record, survey: Record, moves: Record, index: int, shortlist: Record) -> None:
+    place, move = shortlist.count, moves.code[index]
+    if not _reuse(tables, view, survey, moves, move, shortlist):
+        shortlist.family[place] = describe_move(tables, view, survey, move, shortlist.features[place])
+    shortlist.index[place] = index
+    shortlist.count += 1
+
+
+@kernel
+def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
+    """Leave out placements that lead nowhere, and builds far from the walk but for one area of each bonus."""
+    useful = spare = 0
+    if kind_of(moves.code[0]) == BUILD:  # builds come first
+        useful, spare = _building_sites(tables, view, survey)
+    shortlist.count, facing, actions = 0, tables.facing[view.seat], 0
+    for index in range(moves.count):
+        move, kind, keep = moves.code[index], kind_of(moves.code[index]), True
+        if kind == BUILD:
+            keep = (useful | spare * (how_of(move) == facing)) >> where_of(move) & 1 != 0
+        elif kind in (PLACE, STEP, TOKEN_PLACE):
+            keep = _is_worth_placing(tables, view, survey, move)
+        elif kind == MATRIARCH:
+            keep = _is_worth_calling(tables, view, survey, where_of(move))
+        if keep:
+            _add(tables, view, survey, moves, index, shortlist)
+            actions += kind in (BUILD, PLACE, STEP)
+    if actions == 0:  # then even a placement that leads nowhere may be the least harm
+        for index in range(moves.count):
+            if kind_of(moves.code[index]) in (PLACE, STEP):
+                _add(tables, view, survey, moves, index, shortlist)

@@ -1,0 +1,89 @@
+"""What the next few Lion cards would do to a herd that stood still."""
+
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.games.tembo.rules.lions import lion_step
+
+LION_CARDS_AHEAD = 3
+_CAUGHT_CLOSING = 15
+_MOST_CARDS_MARCHED = 8
+_STEPS_A_TURN = 1.4
+_HERD_LENGTH = 3  # steps from the front back to the Matriarch, on average
+
+# What `foresee_lions` says of the Matriarch alone in an area.
+REFUGE = record_dtype(*((name, "i2") for name in ("is_struck", "is_struck_later", "peril", "closing")))
+
+
+@kernel
+def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
+    """The areas that the first card would strike, those that the second would, the peril and the closing.
+
+    Peril is 3 if the first card would catch the Matriarch, 2 if the second, 1 if the third, and otherwise 0.
+    Closing, 0 to 15, is how near to her both lions would be after two cards.
+    """
+    here, there = view.lion_area[0] + 0, view.lion_area[1] + 0
+    stands, other_stands = view.lion_stands[0] != 0, view.lion_stands[1] != 0
+    first = second = closing = 0
+    for card in range(LION_CARDS_AHEAD):
+        for _ in range(tables.lions):
+            chases = stands or tables.chase_on_standing != 0
+            if stands:
+                here = lion_step(tables, here, herd_areas)
+            if tables.lions == 2 and here == there == matriarch_area:
+                return first, second, LION_CARDS_AHEAD - card, closing if card == 2 else _CAUGHT_CLOSING
+            struck = herd_areas & 1 << here if chases else 0
+            herd_areas = herd_areas & ~struck | 1 << matriarch_area
+            first |= struck if card == 0 else 0
+            second |= struck if card == 1 else 0
+            stands = struck == 0
+            if tables.lions == 2:
+                here, there, stands, other_stands = there, here, other_stands, stands
+        if card == 1 and tables.lions == 2:
+            one, other = tables.area_distance[here, matriarch_area], tables.area_distance[there, matriarch_area]
+            closing = 3 * max(0, 5 - max(one, other)) + max(0, 2 - min(one, other))
+    return first, second, 0, closing
+
+
+@kernel
+def refuge_in(tables: Record, view: Record, survey: Record, area: int) -> Record:
+    refuge = survey.refuges[area]
+    if not survey.refuges_known >> area & 1:
+        survey.refuges_known |= 1 << area
+        first, second, peril, closing = foresee_lions(tables, view, 1 << area, area)
+        refuge.is_struck, refuge.is_struck_later, refuge.peril, refuge.closing = first != 0, second != 0, peril, closing
+    return refuge
+
+
+@kernel
+def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns: int) -> tuple[int, int, int]:
+    """What the Lion cards to come would do, evenly spaced, to a herd that kept to its route at a usual pace.
+
+    Returns the chases in the first three cards, those in the rest, and the cards that left both lions beside her.
+    """
+    here, there = view.lion_area[0] + 0, view.lion_area[tables.lions - 1] + 0
+    stands, other_stands = view.lion_stands[0] != 0, view.lion_stands[tables.lions - 1] != 0
+    soon = later = hemmed = 0
+    for card in range(min(cards, _MOST_CARDS_MARCHED)):
+        step = int((card + 0.7) * _STEPS_A_TURN * turns / cards)
+        if step > route.steps:
+            break
+        her_area = route.areas[max(0, step - _HERD_LENGTH)]
+        herd_areas = 1 << route.areas[step] | 1 << her_area
+        for _ in range(tables.lions):
+            here = lion_step(tables, here, herd_areas) if stands else here
+            struck = herd_areas >> here & 1
+            soon, later, stands = soon + struck * (card < 3), later + struck * (card >= 3), struck == 0
+            if tables.lions == 2:
+                here, there, stands, other_stands = there, here, other_stands, stands
+        hemmed += (
+            tables.lions == 2 and tables.area_distance[here, her_area] + tables.area_distance[there, her_area] <= 2
+        )
+    return soon, later, hemmed
+
+
+@kernel
+def lion_nearness(tables: Record, view: Record, lion: int, area: int) -> int:
+    """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
+    if lion >= tables.lions:
+        return 0
+    return max(0, 12 - 2 * tables.area_distance[view.lion_area[lion], area] + view.lion_stands[lion])

@@ -1,0 +1,68 @@
+"""One rollout of a move: play on in a sampled world for a few cards, and follow what the value network says."""
+
+from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, drop_restricted, list_moves, observe_state
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes, record_at, record_dtype
+from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
+from tembo_sim.games.tembo.bots.rewards import reward_for_win
+from tembo_sim.games.tembo.bots.search.move_cache import MOVE_CACHE, UNKNOWN, find_cached, path_after, place_of_cached
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OVER, STATE, STATE_SIZE, WON
+
+_LAST_WEIGHT = 0.3  # how much a change of value at the horizon counts; one in the first half counts in full
+
+# Where rollouts are played.
+SANDBOX = record_dtype(
+    ("workspace", WORKSPACE),
+    ("evaluator", EVALUATOR),
+    ("rules", BOUND_RULES),  # Tembo's own, even in a campaign
+    ("never", "i8"),
+    ("cache", MOVE_CACHE),
+    *((name, STATE) for name in ("state", "seen")),
+    ("moves", MOVES),
+)
+
+
+@kernel
+def list_allowed(box: Record, state: Record, moves: Record) -> None:
+    list_moves(box.rules, state, moves)
+    if box.never:
+        drop_restricted(box.rules, state, moves, box.never)
+
+
+@kernel
+def next_move(tables: Record, box: Record, state: Record, cached: int) -> int:
+    """`skilled`'s move or the cached one. The position's inputs stay in the workspace."""
+    list_allowed(box, state, box.moves)
+    seen = state  # the networks never read the deck's order, so only hidden hands need a view
+    if not tables.table_talk:
+        seen = box.seen
+        observe_state(box.rules, state, state.seat, seen)
+    place = evaluate_moves(box.evaluator, tables, seen, box.moves, box.workspace)
+    if cached != UNKNOWN:
+        place = place_of_cached(box.cache.known[cached], box.workspace, box.moves, place)
+    return box.moves.code[box.workspace.shortlist.index[place]]
+
+
+@kernel
+def roll_out(tables: Record, box: Record, world: Record, path: int, move: int, horizon: int) -> float:
+    """About the chance of winning. Fading out the last changes of value smooths the network's errors."""
+    state, weights = box.state, record_at(WEIGHTS, box.evaluator.weights)
+    copy_bytes(state, world, STATE_SIZE)
+    estimate, value, weight, cached = 0.0, 0.0, 1.0, 0
+    while True:
+        apply_move(box.rules, state, move)
+        if state.phase == OVER:
+            final = reward_for_win(tables, state, box.workspace.thrift != 0) if state.outcome == WON else 0.0
+            return estimate + weight * (final - value)
+        if cached != UNKNOWN:
+            path = path_after(path, move, state)
+            cached = find_cached(box.cache, path)
+        move = next_move(tables, box, state, cached)
+        drawn = state.cards_drawn - world.cards_drawn
+        if 2 * drawn >= horizon and state.phase == ACTING:
+            latest = value_position(weights, box.workspace.inputs)
+            estimate, value = estimate + weight * (latest - value), latest
+            if drawn >= horizon:
+                return estimate
+            weight = 1 - (1 - _LAST_WEIGHT) * min(1.0, 2 * (drawn + 1) / horizon - 1)

@@ -1,0 +1,59 @@
+"""What a set of weights was trained on, and where a set-up goes beyond it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.map_checks import slot_count
+from tembo_sim.games.tembo.setup.memoising import once_per_components
+
+_ADVICE = "so it may play worse than people would. `tembo-sim train` refits it to an experiment."
+
+
+@once_per_components
+def _card_measures(components: Components) -> dict[str, list[int]]:
+    cards = components.cards
+    return {
+        "Savanna cards": [len(cards)],
+        "spaces on a card": [9 - card.face.count(".") for card in cards],
+        "trees on a card": [sum(card.face.count(colour) for colour in "GRNB") // 2 for card in cards],
+        "water spaces on a card": [card.face.count("w") for card in cards],
+        "spaces in a footprint": [components.footprints[card.footprint].count("#") for card in cards],
+        "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
+        # The policy sees what a cost or a set-up rule does, but meets any other unawares.
+        "house rules that fire during play": [
+            sum(rule.effect != "cost" and rule.when != "setup" for rule in components.house_rules)
+        ],
+    }
+
+
+def _measures(setup: Setup) -> Iterator[tuple[str, int]]:
+    """Each number or switch that training can be said to have covered or not."""
+    components, values = setup.components, setup.settings.resolved()
+    yield from ((name, int(value)) for name, value in values.items() if isinstance(value, int) and name != "elephants")
+    yield f"elephants with players = {values['players']}", values["elephants"]
+    if "journey" in values:
+        yield "boards on the map", slot_count(components.journeys[values["journey"]])
+    for name, counts in _card_measures(components).items():
+        yield from ((name, min(counts)), (name, max(counts)))
+
+
+def experience(setups: Iterable[Setup], earlier: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The least and the most of each measure, over these set-ups and any `earlier` experience."""
+    ranges = dict((earlier or {}).get("ranges", {}))
+    for setup in setups:
+        for name, value in _measures(setup):
+            low, high = ranges.get(name, (value, value))
+            ranges[name] = [min(low, value), max(high, value)]
+    return {"ranges": ranges}
+
+
+def unfamiliar(setup: Setup, training: dict[str, Any]) -> list[str]:
+    ranges, cautions = training["ranges"], []
+    for name, value in _measures(setup):
+        low, high = ranges.get(name, (value, value))
+        if not low <= value <= high:
+            known = f"{low} only" if low == high else f"{low} to {high}"
+            cautions.append(f"The policy was trained on {name}: {known}, and this has {value}, {_ADVICE}")
+    return list(dict.fromkeys(cautions))

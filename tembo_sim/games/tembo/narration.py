@@ -1,0 +1,81 @@
+"""A move, and what came of it, in a sentence or two."""
+
+from typing import Any
+
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.rules.grid import COLOURS, coordinates
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING
+
+_DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+_PLAIN_DEEDS = {
+    "token energy": "spends a token on energy",
+    "token rest": "spends a token to rest elephants",
+    "token rotate": "spends a token to rotate a card",
+    "lifeline": "uses the lifeline and discards the second Matriarch card",
+    "keep": "keeps the boards as they lie",
+}
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _deed(position: Position, move: Move) -> str:
+    parts, tables, state = move_parts(position, move), position.match.tables[0], position.state[0]
+    cells = " and ".join(f"{x},{y}" for x, y in parts.cells)
+    if parts.area is not None and parts.facing is not None:
+        area = next(area for area in range(4 * tables["slots"]) if area_place(tables, area) == parts.area)
+        bonus = f", for its '{BONUS_NAMES[state['bonus'][area]]}' bonus" if position.match.seats > 1 else ""
+        chosen = "" if parts.seat is None else f" with seat {parts.seat}"
+        where = f"area {parts.area[0]},{parts.area[1]} facing {_DIRECTIONS[parts.facing]}"
+        return f"builds card {parts.card} on {where}{bonus}{chosen}"
+    if parts.kind == "matriarch":
+        why = "has a double" if state["phase"] == DOUBLING else "plays a Matriarch card"
+        goes = "stays where she is" if parts.cells[0] == coordinates(state["matriarch"]) else f"moves to {cells}"
+        return f"{why}: the Matriarch {goes}"
+    deeds = {
+        "place": f"plays card {parts.card} to put elephants on {cells}",
+        "step": f"steps an elephant on to {cells}",
+        "token place": f"spends a token to put an elephant on {cells}",
+        "discard": f"is blocked, and discards card {parts.card}",
+        "orient": f"has board {parts.slot} turned to {_count(parts.turns or 0, 'quarter turn')}",
+    }
+    return (deeds | _PLAIN_DEEDS)[parts.kind]
+
+
+def _consequences(position: Position, before: Any, after: Any) -> list[str]:
+    def rise(field: str) -> int:
+        return int(after[field].sum()) - int(before[field].sum())
+
+    news = []
+    if rise("trees_eaten"):
+        laid = [colour for bit, colour in enumerate(COLOURS) if (before["standees"] & ~after["standees"]) >> bit & 1]
+        named = len(laid) == rise("trees_eaten") == 1
+        news.append(f"the herd eats {f'a {laid[0]} tree' if named else _count(rise('trees_eaten'), 'tree')}")
+    boards = list(position.match.setup.components.boards)
+    visited = after["visited"] & ~before["visited"]
+    news += [f"the {boards[b]} landmark is visited" for slot, b in enumerate(after["board"]) if visited >> slot & 1]
+    if rise("energy"):
+        news.append(f"energy {'rises' if rise('energy') > 0 else 'falls'} to {max(0, after['energy'])}")
+    if rise("events_revealed"):
+        events = list(position.match.setup.components.events)
+        news.append(f"the event '{events[after['event_stack'][after['events_revealed'] - 1]]}' begins")
+    if rise("lions_left"):
+        news.append(f"{_count(-rise('lions_left'), 'Lion card')} {'is' if rise('lions_left') == -1 else 'are'} drawn")
+    if rise("lost_to_lions"):
+        news.append(f"lions chase off {_count(rise('lost_to_lions'), 'elephant')}")
+    if after["phase"] == DOUBLING:
+        news.append("a second Matriarch card is drawn")
+    return news
+
+
+def move_in_words(position: Position, move: Move) -> str:
+    (after,) = position.after_each([move])
+    sentences = [f"Seat {position.seat} {_deed(position, move)}"]
+    if news := "; ".join(_consequences(position, position.state[0], after.state[0])):
+        sentences.append(news[0].upper() + news[1:])
+    if after.over:
+        sentences.append(position.match.game.outcomes[after.state[0]["outcome"]].meaning)
+    return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)

@@ -1,0 +1,49 @@
+"""A move as one integer. Results store these codes, so the layout is frozen.
+
+    bits   0-11 where   12-14 how   15-16 seat   17-23 card   24-27 kind
+
+`where` is a cell, but an area for BUILD and a slot for ORIENT. `how` is a facing or quarter turns. A PLACE names the
+top left cell of its footprint's box and the first facing that gives that shape, or SINGLE. `card` indexes the
+components' cards.
+"""
+
+from tembo_sim.engine.jit.compiling import kernel
+
+BUILD, PLACE, MATRIARCH, STEP, TOKEN_PLACE, TOKEN_ENERGY, TOKEN_REST, TOKEN_ROTATE = range(8)
+LIFELINE, DISCARD, KEEP, ORIENT = range(8, 12)
+SINGLE = 4
+
+
+@kernel
+def encode(kind: int, card: int, where: int, how: int, seat: int) -> int:
+    return where | how << 12 | seat << 15 | card << 17 | kind << 24
+
+
+@kernel
+def kind_of(move: int) -> int:
+    return move >> 24
+
+
+@kernel
+def card_of(move: int) -> int:
+    return move >> 17 & 127
+
+
+@kernel
+def seat_of(move: int) -> int:
+    return move >> 15 & 3
+
+
+@kernel
+def how_of(move: int) -> int:
+    return move >> 12 & 7
+
+
+@kernel
+def where_of(move: int) -> int:
+    return move & 4095
+
+
+@kernel
+def differ_only_in_seat(move: int, other: int) -> bool:
+    return (move ^ other) & ~encode(0, 0, 0, 0, 3) == 0

@@ -1,0 +1,193 @@
+"""A chart for each question of `tembo_sim.analysis`, from the table that answers it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from tembo_sim.analysis.formatting import capital, spoken
+from tembo_sim.engine.svg import MUTED
+from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart
+from tembo_sim.report.charts.grids import grid_chart
+from tembo_sim.report.charts.intervals import MOST_ROWS
+from tembo_sim.report.formatting import Unit, label, measure_name, value_name
+from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
+
+_MOST_EFFECTS = 16
+_MOST_RANKINGS = 3  # as dots; more are a heat map
+_MOST_MAPS = 32
+_STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
+
+
+def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
+    return table[column][0] if table.height and column in table.columns else otherwise
+
+
+def _measure(table: pl.DataFrame) -> str:
+    return measure_name(str(_first(table, "measure", "won")))
+
+
+def _unit(table: pl.DataFrame) -> Unit:
+    return "share" if _first(table, "share", True) else "number"
+
+
+def _varying(table: pl.DataFrame, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if column in table.columns and table[column].n_unique() > 1]
+
+
+def _named(table: pl.DataFrame, columns: Sequence[str], into: str = "row") -> pl.DataFrame:
+    """With a column that names each row by those of `columns` that differ between rows, or else by the first."""
+    chosen = _varying(table, columns) or columns[:1]
+
+    def name(row: dict[str, object]) -> str:
+        parts = (label(value) if isinstance(value, str) else value_name(key, value) for key, value in row.items())
+        return ", ".join(filter(None, parts)) or "all games"
+
+    return table.with_columns(pl.Series(into, [name(row) for row in table.select(chosen).to_dicts()], pl.String))
+
+
+def _estimates(
+    table: pl.DataFrame, rows: Sequence[str], title: str, groups: Sequence[str] = (), **options: Any
+) -> Chart:
+    """A line for each combination of `rows`; `groups` become colours if they are few, and else lines too."""
+    groups = _varying(table, groups)
+    coloured = bool(groups) and table.n_unique(groups) <= MOST_SERIES
+    table = _named(_named(table, groups, "series"), rows) if coloured else _named(table, [*rows, *groups])
+    line = ["row", "series"] if coloured else ["row"]
+    numbered = pl.format("{} {}", "row", pl.int_range(1, pl.len() + 1).over(line))
+    table = table.with_columns(row=pl.when(pl.len().over(line) > 1).then(numbered).otherwise("row"))
+    usual: dict[str, Any] = {"value": "mean", "unit": _unit(table), "value_label": _measure(table)}
+    usual["group"] = "series" if coloured else None
+    return interval_chart(table, "row", title=title, **usual | options)
+
+
+def _differences(table: pl.DataFrame) -> dict[str, Any]:
+    is_share = _unit(table) == "share"
+    value_label = f"change in {_measure(table)}{', in points' if is_share else ''}"
+    return {"unit": "points" if is_share else "number", "value_label": value_label, "reference": 0.0}
+
+
+def compare_chart(table: pl.DataFrame) -> Chart:
+    """For `compare` and `robust_compare`."""
+    baselines = table["baseline"].unique().to_list()
+    title = f"Difference from {label(baselines[0]) if len(baselines) == 1 else 'the baseline'}"
+    return _estimates(table, ["candidate", "context"], title, ["policy"], value="difference", **_differences(table))
+
+
+def ranking_chart(table: pl.DataFrame) -> Chart:
+    subject = spoken(str(_first(table, "subject", "set-up")))
+    stars = pl.col("stars").cast(pl.Int32).replace_strict({n: "  " + "★" * n for n in range(1, 6)}, default="")
+    order = pl.col("mean").mean().over("name")
+    table = table.with_columns(entry=pl.lit(f"{subject} ") + pl.col("name").cast(pl.String) + stars)
+    table = table.sort(order, descending=True, maintain_order=True)
+    title, groups = f"{capital(_measure(table))} by {subject}", ["policy", "players"]
+    if table.n_unique(groups) <= _MOST_RANKINGS:
+        return _estimates(table, ["entry"], title, groups)
+    table = _named(table.sort(pl.col("players"), maintain_order=True), groups, "played by").rename({"entry": "ranked"})
+    return heat_map(table, "played by", "ranked", "mean", title=title, value_label=_measure(table), unit=_unit(table))
+
+
+def effects_chart(table: pl.DataFrame) -> Chart:
+    """For `knobs`, `swept_knobs`, `component_effects` and `card_values`. It shows the strongest."""
+    shown = table.head(_MOST_EFFECTS).sort("effect", descending=True, nulls_last=True)
+    some = f"The {shown.height} strongest of {table.height} effects" if shown.height < table.height else "Effects"
+    verdicts = {"clear": BLUE, "could be chance": MUTED}
+    shown = shown.with_columns(
+        verdict=pl.when("clear").then(pl.lit("clear")).otherwise(pl.lit("could be chance")),
+        row=pl.concat_str(["kind", "name"] if shown["name"].is_duplicated().any() else "name", separator=": "),
+    )
+    title = f"{some} on {_measure(table)}"
+    return interval_chart(shown, "row", "effect", title=title, group="verdict", colours=verdicts, **_differences(table))
+
+
+def usage_chart(table: pl.DataFrame) -> Chart:
+    names = table["name"].unique(maintain_order=True)
+    table = table.filter(pl.col("name").is_in(names.head(_MOST_EFFECTS).to_list()))
+    options: dict[str, Any] = {"value": "per_game", "low": "per_game", "high": "per_game", "unit": "number"}
+    which = "Uses" if len(names) <= _MOST_EFFECTS else f"The {_MOST_EFFECTS} most used of {len(names)}"
+    title = f"{which} (habit, not effect)"
+    return _estimates(table, ["name"], title, ["use"], value_label="times a game", **options)
+
+
+def losses_chart(table: pl.DataFrame) -> Chart:
+    shares = table.filter("share") if table["share"].any() else table
+    value_label = f"share of {_measure(table)}" if _unit(shares) == "share" else "mean"
+    title = "How the games ended" if _measure(table) == "games" else "What lay behind the losses"
+    return _estimates(shares, ["meaning"], title, value_label=value_label)
+
+
+def timeline_chart(table: pl.DataFrame) -> Chart:
+    gauges = [spoken(name) for name in table["gauge"].unique(maintain_order=True)]
+    return line_chart(
+        table.with_columns(pl.col("gauge").str.replace_all("_", " ")),
+        "turn",
+        "mean",
+        title=f"{capital(gauges[0]) if len(gauges) == 1 else 'The game'}, turn by turn",
+        value_label="mean of games still going",
+        own_scales=True,
+        unit="number",
+        group="group",
+        panel="gauge" if len(gauges) > 1 else None,
+        colours={"won": BLUE, "lost": MUTED, "all": ORANGE},
+    )
+
+
+def places_chart(table: pl.DataFrame) -> Chart:
+    table = _named(table, ["map", "kind"], "place")
+    table = table.filter(pl.col("place").is_in(table["place"].unique(maintain_order=True).head(_MOST_MAPS).to_list()))
+    kinds = " and ".join(table["kind"].unique(maintain_order=True))
+    return grid_chart(table, "x", "y", "per_game", panel="place", title=f"Where: {kinds}", value_label="times a game")
+
+
+def luck_chart(table: pl.DataFrame) -> Chart:
+    title, value_label = "How much the deal decides", "share of the variance that lies between deals"
+    return _estimates(table, ["policy"], title, value="deal_share", unit="share", value_label=value_label)
+
+
+def skill_chart(table: pl.DataFrame) -> Chart:
+    """For `skill_gain` and `ladder`."""
+    return _estimates(table, ["policy"], f"{capital(_measure(table))} at each level of play")
+
+
+def seats_chart(table: pl.DataFrame) -> Chart:
+    """Of many cells, it shows those whose seats lie furthest apart."""
+    table, title = table.with_columns(seat=pl.format("seat {}", "seat")), "Win share by seat"
+    if table.height > MOST_ROWS:
+        cells = table.group_by("cell", maintain_order=True).agg(pl.len(), gap=pl.max("mean") - pl.min("mean"))
+        widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= MOST_ROWS)
+        title += f": the least even {widest.height} of {cells.height:,} cells"
+        table = table.filter(pl.col("cell").is_in(widest["cell"].to_list()))
+    return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")
+
+
+def lineups_chart(table: pl.DataFrame) -> Chart:
+    """For `Results.policy_shares`, with a `context`."""
+    columns = {"value": "win_share", "low": "win_share_low", "high": "win_share_high", "marks": "fair_share"}
+    return _estimates(table, ["context", "seated"], "Win share by policy", value_label="win share of a seat", **columns)
+
+
+def spreads_chart(table: pl.DataFrame) -> Chart:
+    """The measures have different scales, so it shows the table's first."""
+    measure = str(_first(table, "measure", ""))
+    table = table.filter(measure=measure)
+    options: dict[str, Any] = {"value": "median", "low": "p10", "high": "p90", "unit": "number", "value_label": measure}
+    return _estimates(table, ["context"], f"{capital(measure)}: the median, and the middle 80%", **options)
+
+
+def setups_chart(table: pl.DataFrame) -> Chart:
+    return _estimates(table, ["context", "kind"], "The best and worst set-ups, on fresh shuffles")
+
+
+def tune_chart(table: pl.DataFrame) -> Chart:
+    title = "Each candidate against its target"
+    return _estimates(table, ["mode", "goal"], title, group="status", colours=_STATUSES, marks="target")
+
+
+def calibrate_chart(table: pl.DataFrame) -> Chart:
+    observed = table.with_columns(mean="observed", source=pl.lit("playtesters"))
+    predicted = table.with_columns(
+        low="predicted_low", high="predicted_high", mean="predicted", source=pl.lit("fitted bot")
+    )
+    return _estimates(
+        pl.concat([observed, predicted]), ["setup"], f"Observed and predicted {_measure(table)}", ["source"]
+    )

@@ -1,0 +1,141 @@
+"""The report: one HTML file with a run's findings, charts, typical games, table and method."""
+
+import base64
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from tembo_sim import analysis
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.formatting import spoken
+from tembo_sim.experiment.execution.executor import cautions
+from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.report.charts.run_charts import outcome_shares
+from tembo_sim.report.export import csv_bytes, save_table, workbook_bytes
+from tembo_sim.report.files import checked_suffix, write_file
+from tembo_sim.report.formatting import amount
+from tembo_sim.report.page import method, summary_table
+from tembo_sim.report.page.example_games import typical_games
+from tembo_sim.report.page.sections import sections
+from tembo_sim.report.palette import outcome_colours
+from tembo_sim.report.templating import render
+from tembo_sim.report.viewer import build_viewer
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_UNNAMED = "experiment"  # one that was given as a mapping
+
+
+def write_report(results: Results, path: str | PathLike[str] | None = None, *, full: bool = False) -> Path:
+    """Write the report, by default as report.html in the run's folder.
+
+    `full` adds the questions that replay or deal games again, and so take some seconds more.
+    """
+    return Report(results, full).write(path)
+
+
+def _download(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+class Report:
+    """A run's sections, worked out once for the page and for the files beside it."""
+
+    def __init__(self, results: Results, full: bool = False) -> None:
+        self.results = results
+        self.full = full
+        self.experiment = results.experiment
+        self.sections = sections(results, full=full)
+        self.summary = results.summary()
+
+    def write(self, path: str | PathLike[str] | None = None) -> Path:
+        path = self.results.folder / "report.html" if path is None else path
+        checked_suffix(path, (".html", ".htm"), "a report")
+        return write_file(path, self.page().encode())
+
+    def save_charts(self, folder: Path) -> None:
+        for section in self.sections:
+            for kind in ("png", "svg"):
+                section.chart.save(folder / f"{section.name}.{kind}")
+
+    def save_tables(self, folder: Path) -> None:
+        tables = {"summary": self.summary} | {section.name: section.table for section in self.sections}
+        for name, table in tables.items():
+            save_table(table, folder / f"{name}.csv")
+        write_file(folder / "tables.xlsx", workbook_bytes(tables))
+
+    def page(self) -> str:
+        experiment = self.experiment
+        replays, excuses = typical_games(self.results)
+        return render(
+            "report.html",
+            ["report.js", *(["viewer.js"] if replays else [])],
+            title=self.results.folder.resolve().name if experiment.name == _UNNAMED else experiment.name,
+            experiment=experiment,
+            scope=self._scope(),
+            notices=[*self.results.notices, *cautions(experiment)],
+            headline=self._headline(),
+            outcomes=self._outcomes(replays),
+            sections=self.sections,
+            full=self.full,
+            viewer=build_viewer(replays) if replays else None,
+            excuses=excuses,
+            table=self._table(),
+            method=method.method(experiment),
+            assumptions=method.assumptions(experiment),
+        )
+
+    def _scope(self) -> str:
+        experiment = self.experiment
+        games = formatting.counted(self.results.games_stored, "game")
+        axes = formatting.listed(map(spoken, experiment.axes))
+        swept = f" in {formatting.counted(len(experiment.cells), 'cell')}, by {axes}"
+        policies = formatting.listed(self.summary["policy"].unique(maintain_order=True), most=4)
+        played = f", played by {policies}" if experiment.game.has_decisions else ""
+        return f"{games}{swept if experiment.axes else ''}{played}."
+
+    def _headline(self) -> dict[str, str] | None:
+        if not self.results.games_stored:
+            return None
+        cooperative = self.experiment.game.cooperative
+        row = analysis.pooled(self.results, measure="won" if cooperative else "turns").row(0, named=True)
+        scope = "Over all cells, " if len(self.experiment.cells) > 1 else ""
+        level = formatting.level(row)
+        said = f"the team wins {level} of its games." if cooperative else f"a game lasts {level} turns on average."
+        return {
+            "figure": amount(row["mean"], "share" if cooperative else "number"),
+            "caption": ("of games are won" if cooperative else "turns in an average game")
+            + ", over all cells" * bool(scope),
+            "sentence": formatting.capital(scope + said),
+        }
+
+    def _outcomes(self, replays: Sequence[Replay]) -> list[dict[str, Any]]:
+        if not self.results.games_stored:
+            return []
+        game = self.experiment.game
+        numbers = {replay.row["outcome"]: number for number, replay in enumerate(replays, 1)}
+        return [
+            {
+                "name": spoken(outcome.name),
+                "meaning": outcome.meaning,
+                "colour": outcome_colours(game)[outcome.name],
+                "share": share,
+                "text": amount(share, "share"),
+                "game": numbers.get(outcome.name),
+            }
+            for outcome, share in zip(game.outcomes, outcome_shares(self.results)["share"], strict=True)
+        ]
+
+    def _table(self) -> dict[str, Any]:
+        summary = self.summary
+        return {
+            "columns": summary_table.columns(self.experiment, summary),
+            "rows": summary.head(summary_table.MOST_ROWS).rows(named=True),
+            "total": summary.height,
+            "partial": self.results.partial,
+            "csv": _download(csv_bytes(summary), "text/csv"),
+            "xlsx": _download(workbook_bytes({"summary": summary}), _XLSX)
+            if summary.height <= summary_table.MOST_ROWS
+            else None,
+        }

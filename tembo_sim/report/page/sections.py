@@ -1,0 +1,226 @@
+"""What the report shows of a run: each question that the run can answer, with its finding and its chart."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from tembo_sim import analysis
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.selection import Run, Sample, is_mixed, is_policy_axis, played_cells
+from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.results.summary import policy_shares
+from tembo_sim.report.charts import Chart, question_charts, run_charts
+from tembo_sim.report.page import findings
+from tembo_sim.report.place_maps import place_pictures
+from tembo_sim.report.sweep import chart_axes, varied_axes
+
+QUICK_GAMES = 1_500_000
+_INTERVALS = "The ranges drawn are 95% intervals."
+
+
+@dataclass(frozen=True)
+class Section:
+    """`name` names its files. A `key` finding also opens the report. On the page, `pictures` replace the chart."""
+
+    name: str
+    question: str
+    finding: str
+    chart: Chart
+    table: pl.DataFrame
+    reading: str = _INTERVALS
+    key: bool = True
+    pictures: Sequence[Picture] = ()
+
+
+def _averaged_over(run: Run, shown: Sequence[str]) -> str:
+    others = [spoken(axis) for axis in varied_axes(run) if axis not in shown]
+    return f"The chart averages over {formatting.listed(others)}." if others else ""
+
+
+def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Section]:
+    axes = chart_axes(run, measure)
+    if axes:
+        chart = run_charts.mean_chart(run, axes, measure=measure)
+        table = chart.table.drop("row", strict=False)
+        reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
+        reading = formatting.sentences(reading, _averaged_over(run, axes))
+        yield Section(name, question, analysis.describe_pooled(table), chart, table, reading)
+
+
+def _settings(run: Run) -> Iterator[Section]:
+    if len(varied_axes(run)) > 2:
+        chart = run_charts.axes_chart(run, "won" if run.experiment.game.cooperative else "turns")
+        reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
+        yield Section(
+            "settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading
+        )
+
+
+def _win_rate(run: Run) -> Iterator[Section]:
+    return _means(run, "win-rate", "How often does the team win?", "won")
+
+
+def _length(run: Run) -> Iterator[Section]:
+    return _means(run, "length", "How long is a game?", "turns")
+
+
+def _comparison(run: Run) -> Iterator[Section]:
+    if any(axis == "variant" or is_policy_axis(axis) for axis in varied_axes(run)):
+        table = analysis.compare(run)
+        chart = question_charts.compare_chart(table.filter(scope="overall"))
+        reading = f"Both sides play the same deals, so the differences are paired. {_INTERVALS}"
+        yield Section("comparison", "Did the change matter?", analysis.describe_compare(table), chart, table, reading)
+
+
+def _causes(run: Run) -> Iterator[Section]:
+    chart, cooperative = run_charts.causes_chart(run), run.experiment.game.cooperative
+    if chart.table["outcome"].n_unique() >= (1 if cooperative else 2):
+        shown = [axis for axis in run.experiment.axes if axis in chart.table.columns]
+        stacked = "A bar's height is the share of games that were lost; the rest were won."
+        reading = formatting.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(run, shown))
+        question = "Why are games lost?" if cooperative else "How do games end?"
+        finding = findings.causes(run.experiment.game, chart.table, shown)
+        yield Section("causes", question, finding, chart, chart.table.drop("row", strict=False), reading)
+
+
+def _timing(run: Run) -> Iterator[Section]:
+    chart, counts = run_charts.timing_chart(run), run_charts.lengths(run)
+    question = "When does each cause strike?" if run.experiment.game.cooperative else "When do games end?"
+    reading = "Each strip holds the games that ended in that way, in all cells together, on a scale of its own."
+    yield Section("timing", question, findings.timing(run_charts.typical_lengths(counts)), chart, counts, reading)
+
+
+def _loss_details(run: Run) -> Iterator[Section]:
+    if run.experiment.game.insight.loss_details():
+        table = analysis.losses(run)
+        chart = question_charts.losses_chart(table.filter(kind="detail"))
+        yield Section("losses", "What lies behind a loss?", analysis.describe_losses(table), chart, table, key=False)
+
+
+def _timeline(run: Run) -> Iterator[Section]:
+    table = analysis.timeline(run)
+    reading = f"This comes from the games whose moves were kept. A game leaves its line when it ends. {_INTERVALS}"
+    finding, chart = analysis.describe_timeline(table), question_charts.timeline_chart(table)
+    yield Section("timeline", "How does a game unfold?", finding, chart, table, reading, key=False)
+
+
+def _places(run: Run) -> Iterator[Section]:
+    table = analysis.places(run)
+    reading = "Darker or larger is more often, in times a game, on each map's own scale."
+    finding, chart = analysis.describe_places(table), question_charts.places_chart(table)
+    pictures = place_pictures(run.experiment, table)
+    yield Section("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)
+
+
+def _ranking(run: Run) -> Iterator[Section]:
+    if run.experiment.game.insight.rated in varied_axes(run):
+        table = analysis.ranking(run)
+        reading = f"Easiest first, averaged over the other settings, with the published stars. {_INTERVALS}"
+        finding, chart = analysis.describe_ranking(table), question_charts.ranking_chart(table)
+        yield Section("ranking", "Are the star ratings right?", finding, chart, table, reading)
+
+
+def _knobs(run: Run) -> Iterator[Section]:
+    table = analysis.swept_knobs(run)
+    finding, chart = analysis.describe_swept_knobs(table), question_charts.effects_chart(table)
+    yield Section("knobs", "What is one step of a setting worth?", finding, chart, table)
+
+
+def _components(run: Run) -> Iterator[Section]:
+    table = analysis.component_effects(run)
+    reading = f"Only what the deal decides is used, so these are causes. {_INTERVALS}"
+    finding, chart = analysis.describe_component_effects(table), question_charts.effects_chart(table)
+    yield Section("components", "Which components swing the game?", finding, chart, table, reading)
+
+
+def _luck(run: Run) -> Iterator[Section]:
+    table = analysis.luck(run)
+    yield Section("luck", "Skill or luck?", analysis.describe_luck(table), question_charts.luck_chart(table), table)
+
+
+def _seats(run: Run) -> Iterator[Section]:
+    table = analysis.seats(run)
+    reading = f"The black mark is an even share. {_INTERVALS}"
+    finding, chart = analysis.describe_seats(table), question_charts.seats_chart(table)
+    yield Section("seats", "Are the seats fair?", finding, chart, table, reading)
+
+
+def _policies(run: Run) -> Iterator[Section]:
+    mixed = {number: cell for number, cell in played_cells(run).items() if is_mixed(cell)}
+    if not mixed:
+        return
+    table = policy_shares(run.games, run.experiment).filter(pl.col("cell").is_in(list(mixed))).drop_nulls("win_share")
+    if table.height:
+        contexts = {number: formatting.labels_words(cell.labels) for number, cell in mixed.items()}
+        table = table.with_columns(context=pl.col("cell").replace_strict(contexts, return_dtype=pl.String))
+        reading = (
+            f"A line-up is rotated through the seats on the same deals. The black mark is an even share. {_INTERVALS}"
+        )
+        chart = question_charts.lineups_chart(table)
+        yield Section("policies", "Which policy wins?", findings.strongest_policy(table), chart, table, reading)
+
+
+def _scores(run: Run) -> Iterator[Section]:
+    table = analysis.spreads(run)
+    for measure, question in (("score", "What does the winner score?"), ("margin", "How close is it?")):
+        if (part := table.filter(measure=measure)).height:
+            reading = "The dot is the median, and four games in five lie within the bar."
+            yield Section(
+                measure, question, analysis.describe_spreads(part), question_charts.spreads_chart(part), part, reading
+            )
+
+
+Question = Callable[[Run], Iterator[Section]]
+_COOPERATIVE: list[Question] = [
+    _win_rate,
+    _settings,
+    _comparison,
+    _causes,
+    _timing,
+    _ranking,
+    _knobs,
+    _luck,
+    _loss_details,
+]
+_COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settings, _timing, _causes, _scores, _luck]
+_SLOW: list[Question] = [_timeline, _places, _components]  # they replay or deal games again
+_OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
+_OF_EVERY_GAME = {_win_rate, _length, _causes, _timing}
+
+
+def _questions(results: Results, full: bool) -> list[Question]:
+    cooperative = results.experiment.game.cooperative
+    questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + (_SLOW if full else [])
+    if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
+        return [question for question in questions if question not in _OF_DIFFERENCES]
+    return questions
+
+
+def _first_deals(results: Results) -> tuple[Run, str]:
+    """About QUICK_GAMES games of a larger run, and a sentence that says so."""
+    played = results.games.select(pl.max("deal")).collect(engine="streaming").item() + 1
+    deals = math.ceil(played * QUICK_GAMES / results.games_stored)
+    if deals >= played:
+        return results, ""
+    sample = Sample(results.experiment, results.games.filter(pl.col("deal") < deals), results)
+    return (
+        sample,
+        f"To be quick, this uses each cell's first {formatting.counted(deals, 'deal')}; a --full report uses all.",
+    )
+
+
+def sections(results: Results, *, full: bool = False) -> list[Section]:
+    if not results.games_stored:
+        return []
+    sample = (results, "") if full else _first_deals(results)
+    found: list[Section] = []
+    for question in _questions(results, full):
+        run, caveat = (results, "") if question in _OF_EVERY_GAME else sample
+        with suppress(analysis.CannotAnswer):
+            found += (replace(shown, reading=formatting.sentences(shown.reading, caveat)) for shown in question(run))
+    return found

@@ -1,0 +1,121 @@
+import shlex
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from tembo_sim.experiment.reading import read_experiment, write_experiment
+from tembo_sim.experiment.runner import run_experiment
+from tests.experiment.toys import TINY_DECK, TOY
+
+EXAMPLES = Path(__file__).parents[2] / "experiments" / "questions"
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    toy = {"game": TOY, "games": 300, "plays": 2, "policy": {"name": "careful", "mistakes": 0.2}}
+    variants = {"base": {}, "\x1b[31measy": {"head_start": {"add": 3}}}
+    write_experiment(toy | {"sweep": {"goal": [18, 22]}, "variants": variants}, folder / "toy.yaml")
+    write_experiment({"game": TOY, "games": 600}, folder / "plain.yaml")
+    memory = {"game": "tembisa-memory", "games": 300, "policy": "random"}
+    write_experiment(memory | {"settings": {"players": 2, "deck": TINY_DECK}}, folder / "memory.yaml")
+    (folder / "log.csv").write_text("goal,won\n" + "20,yes\n20,no\n" * 30)
+    run_experiment(read_experiment(folder / "toy.yaml"), folder / "run", jobs=1)
+    return folder
+
+
+@pytest.fixture
+def ask(study, command, monkeypatch):
+    monkeypatch.chdir(study)
+    return lambda line: command(*shlex.split(line), "--jobs", 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "finding"),
+    [
+        ("compare run", "points easier than with base"),
+        ("compare run toy.yaml --where goal=18", "came out the same in all 300 deals"),
+        ("compare run --robust --rung random --rung '{name: careful, mistakes: 0.1}'", "holds at every level"),
+        ("rank run --of goal", "goal 18 is easiest"),
+        ("knobs run", "goal +4"),
+        ("knobs plain.yaml --knob rounds", "rounds +1"),
+        ("effects run", "dealt features tested"),
+        ("luck run", "the deal accounts for"),
+        ("ladder plain.yaml", "From random to careful"),
+        ("setups plain.yaml", "On fresh shuffles"),
+        ("losses run --where variant=base --sample 50", "the endings were"),
+        ("seats memory.yaml", "The seats are unfair"),
+        ("tune plain.yaml --target 50% --move goal=10..30 --tolerance 5% --overwrite", "on fresh deals"),
+        ("calibrate plain.yaml log.csv --overwrite", "The playtesters play like careful"),
+    ],
+)
+def test_each_question_gives_a_finding_a_table_and_a_chart(ask, tmp_path, line, finding):
+    status, out, err = ask(f"{line} --table '{tmp_path}/table.csv' --chart '{tmp_path}/chart.svg'")
+    assert status == 0, err
+    assert finding in " ".join(out.split())
+    assert "\x1b" not in out
+    assert not pl.read_csv(tmp_path / "table.csv").is_empty()
+    manual = (EXAMPLES.parents[1] / "docs" / "questions.md").read_text(encoding="utf-8").partition("## In Python")[2]
+    columns = (name for path in tmp_path.glob("*.csv") for name in pl.read_csv(path).columns)
+    assert not [name for name in columns if f"`{name}`" not in manual and not name.startswith("shift_")]
+    assert "<svg" in (tmp_path / "chart.svg").read_text()
+
+
+def test_a_calibrated_policy_goes_on_to_tune_and_the_tuned_file_runs(ask, command):
+    assert ask("calibrate plain.yaml log.csv --out testers.yaml").status == 0
+    tuned = ask(
+        "tune plain.yaml --set policy=testers.yaml --target 70% --tolerance 5% --move goal=10..30 --out easy.yaml"
+    )
+    assert "doubt about the playtesters' skill" in " ".join(tuned.out.split())
+    assert command("run", "easy.yaml", "--no-report", "--jobs", 1).status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("compare nowhere", "nowhere"),
+        ("compare run memory.yaml", "different games"),
+        ("compare run --retrain 10", "go with --robust"),
+        ("compare run --robust --retrain 10", "no policy that can be retrained"),
+        ("compare run --set goal=3", "not a stored run"),
+        ("compare run --chart chart.pdf", ".png or .svg"),
+        ("rank run --where goal", "NAME=VALUE"),
+        ("rank run --where goal=19", "no cell has goal = 19"),
+        ("ladder plain.yaml --rung carful --rung random", "Did you mean 'careful'"),
+        ("seats memory.yaml --tolerance 2", "as in 2%"),
+        ("cards plain.yaml", "no cards"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --out toy.yaml", "this file exists"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --out plain.yaml --overwrite", "one of the inputs"),
+        ("tune plain.yaml --target 50% --target 60% --move goal=1..9 --overwrite", "two targets"),
+        ("calibrate plain.yaml missing.csv --overwrite", "missing.csv"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(ask, line, message):
+    status, out, err = ask(line)
+    assert (status, out) == (2, "")
+    assert message in err.splitlines()[-1]
+
+
+def example_commands():
+    lines = (
+        line for path in sorted(EXAMPLES.glob("*.yaml")) for line in path.read_text().replace("\\\n#", "").splitlines()
+    )
+    return [line.partition("tembo-sim ")[2] for line in lines if line.startswith("#   tembo-sim ")]
+
+
+@pytest.mark.parametrize("line", example_commands())
+def test_the_examples_commands_are_accepted_up_to_their_first_game(line, command, monkeypatch):
+    def stop(*_, **__):
+        raise SystemExit(99)
+
+    monkeypatch.chdir(EXAMPLES.parents[1])
+    monkeypatch.setattr("tembo_sim.experiment.execution.executor.play_schedule", stop)
+    status, _, err = command(*shlex.split(line), *(["--overwrite"] if line.startswith(("tune", "calibrate")) else []))
+    assert status == 99, err
+
+
+def test_two_runs_of_one_file_go_by_their_folders_names(ask):
+    for goal in (14, 26):
+        assert ask(f"run plain.yaml --set goal={goal} --out goal{goal} --no-report").status == 0
+    assert ask("compare goal14 goal26").out.startswith("With goal26, the game is")

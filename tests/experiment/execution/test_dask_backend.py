@@ -1,0 +1,144 @@
+"""A real scheduler and real workers, on loopback."""
+
+import socket
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import tembo_sim
+from tembo_sim.experiment.execution import dask_backend, remote_tasks
+from tembo_sim.experiment.execution import scheduler as task_scheduler
+from tembo_sim.experiment.execution.executor import play_experiment
+from tembo_sim.experiment.execution.progress import Monitor
+from tembo_sim.experiment.reading import build_experiment
+from tembo_sim.experiment.runner import run_experiment
+from tests.experiment.toys import assert_same_run, memory, rows_of
+from tests.processes import run_arguments, started
+
+# With three players it kills its worker, once for each file in the folder.
+DEADLY = """
+import os, pathlib, signal
+
+def bot(view, moves):
+    for order in pathlib.Path({folder!r}).glob("kill-*") if view.seat == 2 else ():
+        try:
+            order.unlink()
+        except FileNotFoundError:
+            continue
+        os.kill(os.getpid(), signal.SIGKILL)
+    return moves[-1]
+"""
+
+
+class Nodes(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+
+    def start(self, *arguments):
+        node = Path(__file__).with_name("dask_node.py")
+        process = self.enter_context(started("-P", node, *arguments, cwd=self.folder, stderr=subprocess.DEVNULL))
+        process.address = process.stdout.readline().strip()
+        assert process.address.startswith("tcp://127.0.0.1:")
+        return process
+
+
+@pytest.fixture(scope="module")
+def nodes(tmp_path_factory):
+    with Nodes(tmp_path_factory.mktemp("elsewhere")) as nodes:
+        nodes.scheduler = nodes.start()
+        nodes.start(nodes.scheduler.address)
+        yield nodes
+
+
+def test_a_cluster_gives_the_same_rows_and_plays_none_of_them_here(nodes, tmp_path, command, monkeypatch):
+    document = {"game": "tembo", "policy": "random", "games": 211, "components": {"cards": {"drop": [17]}}}
+    experiment = build_experiment(document | {"sweep": {"support": [0, 5]}})
+    expected = run_experiment(experiment, tmp_path / "here")
+    monkeypatch.delattr(remote_tasks, "CellPlayer")
+    finished = command(*run_arguments(experiment, tmp_path / "there"), "--scheduler", nodes.scheduler.address)
+    assert finished.status == 0
+    assert_same_run(tembo_sim.load(tmp_path / "there"), expected)
+
+
+def test_a_policy_file_travels_and_a_worker_may_die_part_way(nodes, tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text(DEADLY.format(folder=str(tmp_path)))
+    settings = {"turn_cap": 9, "go_again": False}
+    experiment = memory(policy=f"{tmp_path}/bot.py:bot", games=53, settings=settings, sweep={"players": [2, 3]})
+    expected = play_experiment(experiment, jobs=1)
+    (tmp_path / "bot.py").unlink()
+    (tmp_path / "kill-1").touch()
+    nodes.start(nodes.scheduler.address)
+    monkeypatch.setattr(task_scheduler, "MAX_TASK_GAMES", 10)
+    assert rows_of(run_experiment(experiment, tmp_path / "run", scheduler=nodes.scheduler.address)).equals(expected)
+    assert not (tmp_path / "kill-1").exists()
+
+
+def test_a_failing_policy_is_reported_from_afar(nodes):
+    with pytest.raises(tembo_sim.PolicyError, match=r"(?s)cell 0.*deal \d.*ZeroDivisionError"):
+        play_experiment(memory(policy=lambda view, moves: 1 / 0), scheduler=nodes.scheduler.address)
+
+
+def test_an_interrupted_run_leaves_no_answer_to_be_fetched(nodes, monkeypatch):
+    wanted, close = [], dask_backend.Cluster.close
+
+    def count_and_close(pool):
+        wanted.append(pool._client.sync(count, pool._client))
+        close(pool)
+
+    async def count(client):  # on the client's loop, so after the releases that are queued there
+        return sum(state.status == "pending" for state in client.futures.values())
+
+    class Interrupter(Monitor):
+        def advance(self, done, planned):
+            if done > 1000:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(dask_backend.Cluster, "close", count_and_close)
+    with pytest.raises(KeyboardInterrupt):
+        play_experiment(memory(games=10**9), progress=Interrupter(), scheduler=nodes.scheduler.address)
+    assert wanted == [0]
+
+
+def test_a_worker_with_other_code_is_refused(nodes, monkeypatch):
+    monkeypatch.setattr(remote_tasks, "__version__", "0.0.1")
+    with pytest.raises(tembo_sim.RunError, match="Install the same on every machine"):
+        play_experiment(memory(), scheduler=nodes.scheduler.address)
+
+
+def test_a_cluster_with_no_workers_or_that_loses_them_all_or_its_scheduler_stops_the_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    monkeypatch.setattr(dask_backend, "CONNECT_SECONDS", 2)
+    with Nodes(tmp_path) as nodes:
+        scheduler = nodes.start()
+        with monkeypatch.context() as patch, pytest.raises(tembo_sim.RunError, match="has no workers"):
+            patch.setattr(dask_backend, "WAIT_FOR_WORKERS_SECONDS", 0.1)
+            play_experiment(memory(), scheduler=scheduler.address)
+
+        def run_and_kill(process):
+            class Killer(Monitor):
+                def advance(self, done, planned):
+                    if done > 0:
+                        process.kill()
+
+            run_experiment(
+                memory(games=10**9), tmp_path / "run", progress=Killer(), scheduler=scheduler.address, restart=True
+            )
+
+        with pytest.raises(tembo_sim.RunError, match="died on the same games"):
+            run_and_kill(nodes.start(scheduler.address))
+        nodes.start(scheduler.address)
+        with pytest.raises(tembo_sim.RunError, match="Lost the scheduler"):
+            run_and_kill(scheduler)
+    assert tembo_sim.load(tmp_path / "run").games_stored > 0
+
+
+def test_an_address_where_nothing_answers_is_bad_input(tmp_path, command, monkeypatch):
+    monkeypatch.setattr(dask_backend, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        finished = command(*run_arguments(memory(), tmp_path / "run"), "--scheduler", address)
+    assert (finished.status, f"no dask scheduler answers at {address}" in finished.err) == (2, True)

@@ -1,0 +1,171 @@
+"""Real processes, real signals."""
+
+import multiprocessing
+import os
+import random
+import resource
+import signal
+import time
+
+import psutil
+import pytest
+from jupyter_client import KernelManager
+
+import tembo_sim
+from tembo_sim.experiment.execution.executor import play_experiment
+from tembo_sim.experiment.runner import run_experiment
+from tests.experiment.toys import KEY, assert_same_run, memory, rows_of
+from tests.processes import PATIENCE_SECONDS, has_ended, parts_in, run_arguments, running, wait_until
+
+# Two cells: the games of the first are instant, and in the second this never answers.
+STUCK_WITH_THREE = """
+import os, pathlib, time
+
+def bot(view, moves):
+    if view.seat == 2:
+        pathlib.Path({folder!r}, f"stuck-{{os.getpid()}}").touch()
+        while not pathlib.Path({folder!r}, "go").exists():
+            time.sleep(0.05)
+    return moves[0]
+"""
+
+NOTHING_IS_PLAYING = """
+import sys, time, traceback
+for _ in range(200):
+    frames = [frame for top in sys._current_frames().values() for frame in traceback.extract_stack(top)]
+    if not any(frame.filename.endswith("chunks.py") for frame in frames):
+        break
+    time.sleep(0.1)
+else:
+    raise AssertionError("a thread plays on")
+"""
+
+
+def quick_then_slow():
+    """A game of the second cell takes far longer than a test, so play can end only by abandoning it."""
+    deck = {str(-value): 10 for value in range(1, 7)}
+    slow = {"name": "ismcts", "simulations": 20_000}
+    return memory(games=300, settings={"deck": deck}, sweep={"policy": ["random", slow]})
+
+
+def wait_for_the_quick_cell(folder):
+    wait_until(lambda: parts_in(folder) and tembo_sim.load(folder).games_stored == 300)
+
+
+def stuck_experiment(folder):
+    (folder / "bot.py").write_text(STUCK_WITH_THREE.format(folder=str(folder)))
+    settings = {"turn_cap": 9, "go_again": False}
+    return memory(policy=f"{folder}/bot.py:bot", games=60, settings=settings, sweep={"players": [2, 3]})
+
+
+def stuck_worker(folder):
+    wait_until(lambda: any(folder.glob("stuck-*")))
+    return psutil.Process(int(next(folder.glob("stuck-*")).name.removeprefix("stuck-")))
+
+
+def ended(process):
+    _, err = process.communicate(timeout=PATIENCE_SECONDS)
+    assert "Traceback" not in err
+    return process.returncode, err
+
+
+def test_killed_at_many_random_moments_a_run_resumes_to_the_rows_of_an_unbroken_one(tmp_path):
+    from tests.experiment.execution.victim import EXPERIMENT, run_in_small_parts
+
+    whole, folder = run_experiment(EXPERIMENT, tmp_path / "whole"), tmp_path / "killed"
+    expected, moments = rows_of(whole), random.Random(1)
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["tests.experiment.execution.victim"])
+    for attempt in range(24):
+        before = parts_in(folder)
+        process = context.Process(target=run_in_small_parts, args=(folder,))
+        process.start()
+        if attempt % 3 == 2:  # the others die while they start up, or soon after
+            wait_until(lambda: parts_in(folder) > before)  # noqa: B023
+        time.sleep(moments.uniform(0, 0.002 * (attempt + 1)))
+        process.kill()
+        process.join()
+        assert process.exitcode == -signal.SIGKILL
+        if (folder / "run.json").exists():
+            partial = tembo_sim.load(folder)
+            rows = rows_of(partial)
+            assert rows.equals(expected.join(rows, on=KEY, how="semi", maintain_order="left"))
+            assert [notice[:19] for notice in partial.notices] == ["This run is partial"]
+    assert parts_in(folder) >= 8
+    assert_same_run(run_experiment(EXPERIMENT, folder), whole)
+
+
+@pytest.mark.parametrize(("kind", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 2)])
+def test_a_signal_ends_compiled_play_in_the_middle_of_a_game(tmp_path, command, kind, jobs):
+    experiment, folder = quick_then_slow(), tmp_path / "run"
+    with running(experiment, folder, "--jobs", jobs) as process:
+        wait_until(lambda: (folder / "run.json").exists())
+        second = command(*run_arguments(experiment, folder))
+        assert (second.status, "another run is writing here" in second.err) == (2, True)
+        wait_for_the_quick_cell(folder)
+        os.killpg(process.pid, kind)
+        status, err = ended(process)
+    assert (status, "Run the same command again" in err) == (130, True)
+    summary = command("summary", folder)
+    assert "This run is partial: 300 of 600 games" in summary.err
+    assert "(partial run)" in summary.out
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "dead worker"])
+def test_worker_processes_end_with_their_run_and_it_resumes(tmp_path, how):
+    experiment, folder = stuck_experiment(tmp_path), tmp_path / "run"
+    with running(experiment, folder, "--jobs", 2) as process:
+        worker = stuck_worker(tmp_path)
+        wait_until(lambda: parts_in(folder))
+        family = psutil.Process(process.pid).children(recursive=True)
+        assert worker in family
+        {"ctrl-c": lambda: os.killpg(process.pid, signal.SIGINT), "kill -9": process.kill, "dead worker": worker.kill}[
+            how
+        ]()
+        status, err = ended(process)
+        wait_until(lambda: all(map(has_ended, family)))
+    assert status == {"ctrl-c": 130, "kill -9": -signal.SIGKILL, "dead worker": 1}[how]
+    assert ("A worker process died" in err) == (how == "dead worker")
+    assert tembo_sim.load(folder).summary()["partial"][1]
+    (tmp_path / "go").touch()
+    assert rows_of(run_experiment(experiment, folder, jobs=1)).equals(play_experiment(experiment, jobs=1))
+
+
+def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothing_stored(tmp_path):
+    folder, experiment = tmp_path / "run", memory(games=20_000)
+    run_experiment(memory(games=100), folder)
+    play_experiment(experiment, deals=range(1))  # so that the limit meets no compile cache
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    with running(experiment, folder, preexec_fn=limit_file_size) as process:
+        status, err = ended(process)
+    assert (status, f"Cannot write to {folder}" in err) == (1, True)
+    partial = tembo_sim.load(folder)
+    assert 100 <= len(rows_of(partial)) < 20_000
+    assert len(partial.notices) == 1
+    assert_same_run(run_experiment(experiment, folder), run_experiment(experiment, tmp_path / "whole"))
+
+
+def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(tmp_path):
+    folder = tmp_path / "run"
+    call = f"tembo_sim.run({dict(quick_then_slow().document)!r}, {str(folder)!r}, report=False)"
+    manager = KernelManager(ip="127.0.0.1")
+    manager.start_kernel()
+    kernel = manager.blocking_client()
+    try:
+        kernel.start_channels()
+        kernel.wait_for_ready(PATIENCE_SECONDS)
+        request = kernel.execute(f"import tembo_sim; {call}")
+        wait_for_the_quick_cell(folder)
+        manager.interrupt_kernel()
+        replies = iter(lambda: kernel.get_shell_msg(timeout=PATIENCE_SECONDS), None)
+        reply = next(reply for reply in replies if reply["parent_header"]["msg_id"] == request)
+        assert reply["content"]["ename"] == "KeyboardInterrupt"
+        assert kernel.execute(NOTHING_IS_PLAYING, reply=True, timeout=PATIENCE_SECONDS)["content"]["status"] == "ok"
+        assert tembo_sim.load(folder).partial
+        assert len(run_experiment(memory(), folder, restart=True).summary()) == 1
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)

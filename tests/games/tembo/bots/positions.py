@@ -1,0 +1,43 @@
+"""Positions from real games, and what the built-in policies make of them."""
+
+import numpy as np
+
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.jit.memory import aligned_zeros
+from tembo_sim.engine.lineup import Lineup
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.skilled import EVALUATE_MOVES, WORKSPACE, evaluator_with
+from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
+from tembo_sim.games.tembo.rules.state import MOVES
+
+TEMBO = builtin_game("tembo")
+VARIED = (
+    {"journey": "1", "support": 3},
+    {"journey": "10", "players": 1, "reorient": True, "support": 1},
+    {"journey": "7", "players": 4, "events": True, "rough_cost": 3, "support": 5},
+    {"journey": "A", "players": 2, "table_talk": False},
+)
+
+
+def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026, **settings):
+    match = Match(game, game.setup(components, **settings))
+    lineup = Lineup(match, [PolicySpec(policy, parameters or {})] * match.seats)
+    return match, lineup.play(seed, np.arange(games), np.zeros(games, int))
+
+
+def positions(games=1):
+    for settings in VARIED:
+        match, played = play("skilled", games, parameters={"mistakes": 0.05}, **settings)
+        for deal in range(games):
+            first = match.deal(2026, deal)
+            yield from (each for each in [first, *first.after_each(played.moves_of(deal).tolist())] if not each.over)
+
+
+def judged(position, workspace=None):
+    """The workspace after a decision, and the move in each place of its shortlist."""
+    workspace = aligned_zeros(1, WORKSPACE)[0] if workspace is None else workspace
+    tables, view, moves = position.match.tables[0], position.observe(position.seat), np.zeros(1, MOVES)
+    TEMBO.rules.legal(tables, view.state[0], moves[0])
+    EVALUATE_MOVES(evaluator_with(weights_record(shipped_weights()))[0], tables, view.state[0], moves[0], workspace)
+    return workspace, moves["code"][0, workspace["shortlist"]["index"][: workspace["shortlist"]["count"]]].tolist()

@@ -1,0 +1,161 @@
+import re
+import shutil
+
+import openpyxl
+import polars as pl
+import pytest
+
+import tembo_sim
+from tembo_sim import analysis
+from tembo_sim.experiment.reading import build_experiment
+from tembo_sim.report import Chart, write_report
+from tembo_sim.report.page import sections
+from tembo_sim.report.page.example_games import typical_games
+from tembo_sim.report.page.method import method
+
+
+@pytest.fixture
+def page_of(monkeypatch, tmp_path):
+    """The page without its charts, which are most of its cost."""
+    monkeypatch.setattr(Chart, "svg", lambda chart: "<svg></svg>")
+    return lambda results, **options: write_report(results, tmp_path / "page.html", **options).read_text("ascii")
+
+
+def part(page, name):
+    return re.sub(r"\s+", " ", re.sub(r"<[^>]+>", " ", re.search(rf'id="{name}".*?</section>', page, re.S)[0]))
+
+
+def shown(results, **options):
+    return {section.name: section for section in sections.sections(results, **options)}
+
+
+@pytest.mark.parametrize(
+    ("keys", "names"),
+    [
+        ({}, "causes timing"),
+        ({"settings": {"goal": 0}}, "timing"),
+        ({"sweep": {"goal": [20]}, "plays": 3, "policy": "random"}, "causes timing luck"),
+        ({"sweep": {"goal": [16, 20]}}, "win-rate causes timing knobs"),
+        ({"sweep": {"goal": [900, 1000]}}, "win-rate causes timing"),
+        (
+            {"sweep": {"goal": [16, 20], "rounds": [7, 8], "policy": ["random", "careful"]}},
+            "win-rate settings comparison causes timing knobs",
+        ),
+    ],
+)
+def test_the_charts_suit_the_axes(play, keys, names):
+    assert list(shown(play(**keys))) == names.split()
+
+
+def test_it_opens_with_the_findings_and_ends_with_what_is_assumed(play, page_of):
+    results = play()
+    page, row = page_of(results), results.summary().row(0, named=True)
+    assert re.findall(r'<section id="(\w+)"', page) == ["findings", "charts", "replays", "table", "method", "assumed"]
+    rate, low, high = (f"{row[name]:.1%}" for name in ("win_rate", "win_rate_low", "win_rate_high"))
+    assert f"The team wins {rate} ({low} to {high}) of its games." in part(page, "findings")
+    busts = row["outcome_bust"] / (1 - row["win_rate"])
+    assert f"cause of loss is bust (rolled a 0), with {busts:.1%} of losses" in part(page, "findings")
+    assert "goal = 20 (points to reach)" in part(page, "assumed")
+    assert "careful &#8211; gambles only while" in part(page, "method")
+
+
+def test_a_value_that_the_user_set_is_not_assumed(grid, page_of):
+    assert "No number here is marked as assumed" in part(page_of(grid), "assumed")
+
+
+def test_a_competitive_report_asks_about_seats_and_policies(rivals, play, page_of):
+    assert list(shown(rivals)) == ["policies", "seats", "timing", "score", "margin"]
+    page = page_of(rivals)
+    assert "The clearest edge is that of recall(p=1)" in part(page, "findings")
+    assert "seat 1 wins" in part(page, "table")
+    assert "team" not in part(page, "findings")
+    alike = play(
+        game="tembisa-memory",
+        settings=rivals.experiment.document["settings"],
+        policy=[{"name": "recall", "p": 0}, "random"],
+    )
+    assert shown(alike)["policies"].finding.startswith("No policy clearly wins")
+
+
+@pytest.mark.parametrize("lost", ["one cell", "all"])
+def test_a_partial_run_says_so(play, tmp_path, page_of, lost):
+    folder = play(sweep={"goal": [16]}).folder
+    first = set((folder / "games").iterdir())
+    tembo_sim.run(dict(tembo_sim.load(folder).experiment.document, sweep={"goal": [16, 20]}), folder, report=False)
+    for path in first if lost == "one cell" else list((folder / "games").iterdir()):
+        path.unlink()
+    page = page_of(tembo_sim.load(folder), full=True)
+    assert f"This run is partial: {200 if lost == 'one cell' else 0} of 400 games" in page
+    assert " 16 0* " in part(page, "table")
+    assert ("No game has finished yet." in page) == (lost == "all")
+
+
+def test_a_large_run_answers_the_lesser_questions_from_its_first_deals(grid, monkeypatch):
+    monkeypatch.setattr(sections, "QUICK_GAMES", 300)
+    quick, full = shown(grid), shown(grid, full=True)
+    assert "first 50 deals" in quick["knobs"].reading
+    assert quick["knobs"].table["games"].sum() * 4 == full["knobs"].table["games"].sum()
+    assert full["knobs"].table.equals(analysis.swept_knobs(grid))
+    assert quick["win-rate"].table["games"].sum() == grid.games_stored
+    assert "first" not in quick["win-rate"].reading + full["knobs"].reading
+
+
+@pytest.mark.parametrize("keep_moves", [0, 1, 20])
+def test_each_outcome_has_a_typical_game(play, keep_moves):
+    results = play(keep_moves=keep_moves, sweep={"goal": [18, 22]})
+    games, excuses = typical_games(results)
+    assert [game.row["outcome"] for game in games] == ["won", "fell_short", "bust"]
+    assert {game.kept for game in games} == {keep_moves > 0}
+    assert not excuses
+    if keep_moves == 20:
+        busts = results.games.filter(outcome="bust").collect()
+        median, early = busts["turns"].quantile(0.5, "lower"), busts.filter(pl.col("deal") < keep_moves)["turns"]
+        assert abs(games[-1].row["turns"] - median) <= (early - median).abs().min()
+
+
+def test_a_very_long_game_is_left_to_the_replay_command(play, page_of):
+    page = page_of(play(games=2, settings={"rounds": 700, "goal": 0}))
+    assert "has 700 moves, too many for this page" in part(page, "replays")
+    assert "--where cell=0 --where deal=0" in page
+
+
+def test_the_command_saves_the_charts_and_tables(command, play, tmp_path):
+    folder = shutil.copytree(play().folder, tmp_path / "my run é")
+    done = command("report", folder, "--charts", "--tables")
+    assert (done.status, done.out.splitlines()) == (0, [str(folder / n) for n in ("report.html", "charts", "tables")])
+    assert {path.name for path in (folder / "charts").iterdir()} == {
+        "causes.png",
+        "causes.svg",
+        "timing.png",
+        "timing.svg",
+    }
+    assert openpyxl.load_workbook(folder / "tables" / "tables.xlsx").sheetnames == ["summary", "causes", "timing"]
+    assert pl.read_csv(folder / "tables" / "summary.csv")["win_rate"].equals(
+        tembo_sim.load(folder).summary()["win_rate"]
+    )
+
+
+def test_the_command_refuses_bad_input_and_spoils_nothing(command, grid, tmp_path):
+    assert command("report", tmp_path / "absent").status == 2
+    manifest = (grid.folder / "run.json").read_bytes()
+    done = command("report", grid.folder, "--out", grid.folder / "run.json")
+    assert (done.status, (grid.folder / "run.json").read_bytes()) == (2, manifest)
+    assert "saved as .html" in done.err
+
+
+def test_a_caution_sets_its_command_as_code_and_the_rest_as_text(grid, page_of, monkeypatch):
+    monkeypatch.setattr(
+        "tembo_sim.report.page.build.cautions", lambda _: ["<b> is new. `tembo-sim train <x>` refits it."]
+    )
+    assert "&lt;b&gt; is new. <code>tembo-sim train &lt;x&gt;</code> refits it." in page_of(grid)
+
+
+def test_the_method_gives_the_span_of_a_setting_that_differs_by_cell():
+    keys = {"game": "tembo", "settings": {"start_energy": {"add": 2}}, "sweep": {"players": [2, 4]}}
+    assert "start_energy = 8 to 11 by cell" in method(build_experiment(keys))["Settings"][0]
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.HTML", "<!doctype"), ("a.jsonl", "{"), ("a.txt", "Cell 0")])
+def test_a_replay_takes_its_format_from_the_files_ending(command, grid, tmp_path, name, start):
+    assert command("replay", grid.folder, "--out", tmp_path / name).status == 0
+    assert (tmp_path / name).read_text().startswith(start)
