@@ -4,15 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint suite bounds digest
+.PHONY: demo test lint suite test-slow bounds generic-cpu slow-tests
 
 # The quickstart, with its report and charts in results/quickstart.
 demo: $(VENV)/has-package
 	$(BIN)/tembo-sim run experiments/quickstart.yaml --restart --no-report
 	$(BIN)/tembo-sim report results/quickstart --charts --full
 
-test: lint suite
-	$(MAKE) --no-print-directory --jobs 2 bounds digest
+# Run this after every change.
+test: $(VENV)/has-tools
+	$(MAKE) --no-print-directory --jobs 2 lint suite
 
 lint: $(VENV)/has-tools
 	$(BIN)/ruff check .
@@ -21,15 +22,23 @@ lint: $(VENV)/has-tools
 	$(BIN)/lint-imports
 
 suite: $(VENV)/has-tools
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile -m "not slow"
+
+# The long passes. Most of their time goes on compiling everything again with other settings.
+test-slow: $(VENV)/has-tools
+	$(MAKE) --no-print-directory --jobs 2 bounds generic-cpu slow-tests
 
 # Compiled code does not otherwise notice an index past the end of an array.
 bounds: $(VENV)/has-tools
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest --quiet -m bounds
 
 # The same games must come out on a CPU with none of this one's extensions.
-digest: $(VENV)/has-tools
+generic-cpu: $(VENV)/has-tools
 	NUMBA_CPU_NAME=generic $(BIN)/pytest --quiet -m digest
+
+# Fresh installs, and a run that is killed again and again.
+slow-tests: $(VENV)/has-tools
+	$(BIN)/pytest --quiet -m slow
 
 $(VENV)/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one, as in: make PYTHON=python3.12")'

@@ -18,6 +18,8 @@ from tests.experiment.toys import TINY_DECK, snapshot
 
 ROOT = Path(__file__).parents[1]
 
+pytestmark = pytest.mark.slow
+
 # No main guard, and a policy that only this script knows.
 UNGUARDED_SCRIPT = f"""
 import multiprocessing, tembo_sim

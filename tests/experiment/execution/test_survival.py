@@ -69,6 +69,7 @@ def ended(process):
     return process.returncode, err
 
 
+@pytest.mark.slow
 def test_killed_at_many_random_moments_a_run_resumes_to_the_rows_of_an_unbroken_one(tmp_path):
     from tests.experiment.execution.victim import EXPERIMENT, run_in_small_parts
 
