@@ -1,1 +1,1 @@
-"""Many games in step, and their legal moves as arrays and objects: what Batch and Python policies stand on."""
+"""Many games that advance together, and their legal moves as arrays and objects. Batch and Python policies use it."""

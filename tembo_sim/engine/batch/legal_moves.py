@@ -29,8 +29,8 @@ def _scrambled(bits: np.ndarray) -> np.ndarray:
 class LegalMoves:
     """Every legal move of a batch of games, end to end. `moves["name"]` is one feature, with an entry a move.
 
-    An entry a game: `seat` (-1 once it is over), `count`, `start`, `position`.
-    An entry a move: `code`, `game`, `features`, `random`.
+    One entry for each game: `seat` (-1 once it is over), `count`, `start`, `position`.
+    One entry for each move: `code`, `game`, `features`, `random`.
     """
 
     def __init__(
@@ -140,7 +140,7 @@ def illegal_choices(moves: LegalMoves, codes: np.ndarray) -> np.ndarray:
 
 
 class Decision:
-    """The only game of a LegalMoves, for a reader."""
+    """A LegalMoves that holds a single game, as the LegalMove objects of a plain policy read it."""
 
     def __init__(self, moves: LegalMoves) -> None:
         self.arrays, self.observer = moves, moves._observer
@@ -180,7 +180,7 @@ class LegalMove:
         return self._decision.observer.notation.move_text(self._decision.seen, self.code)
 
     def score_by(self, policy: str, /, **parameters: Any) -> float:
-        """How well a built-in policy likes this move, higher being better. Only one decision's scores compare."""
+        """A built-in policy's score for this move; higher is better. Compare scores only within one decision."""
         return self._decision.scores(policy, parameters)[self._index]
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Games that advance together, and stop wherever Python has to decide: the memory behind loops.py."""
+"""Games that advance together, and stop wherever Python has to decide. This owns the arrays that loops.py uses."""
 
 from collections.abc import Sequence
 
@@ -27,7 +27,7 @@ _FIRST_ROOM_A_GAME = 128
 
 
 class Lockstep:
-    """Every decision waits for Python. For one thread at a time."""
+    """A batch in which every decision waits for Python. It is not thread-safe."""
 
     def __init__(self, match: Match, observer: Observer, size: int) -> None:
         self.match, self.observer = match, observer
@@ -51,7 +51,7 @@ class Lockstep:
         OPEN(self._record, seed)
 
     def advance(self) -> int:
-        """Play each slot's `move`, and on to the next decision for Python. Returns a status of game_loop.py."""
+        """Play each slot's `move`, and go on until Python must decide. Returns a status from core/game_loop.py."""
         self._record["next_slot"] = self._record["codes_used"] = 0
         while self._make_room(status := ADVANCE(self._record)):
             pass
@@ -64,7 +64,7 @@ class Lockstep:
         return status == CODES_FULL
 
     def legal_moves(self) -> LegalMoves:
-        """The decisions that `advance` came to, in memory of their own."""
+        """A copy of the legal moves at the decisions where `advance` stopped."""
         views = blank_states(self.match, len(self.slots))
         views[:] = self._views
         seats, counts, keys = (self.slots[name].copy() for name in ("seat", "count", "key"))
@@ -127,7 +127,7 @@ class SeatedLockstep(Lockstep):
 
     @property
     def deciding(self) -> bool:
-        """Whether it was a policy that `advance` was running when it raised."""
+        """After `advance` has raised: whether the error came from a policy."""
         return bool(self._record["deciding"])
 
     @property

@@ -20,7 +20,7 @@ from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address_of, copy_bytes, read_flag, record_at, record_dtype
 
 CODES_FULL = ILLEGAL_MOVE + 1
-_REDEAL_STREAM, _BATCH_STREAM = 101, 102  # purposes beside those of rng.py
+_REDEAL_STREAM, _BATCH_STREAM = 101, 102  # random streams, numbered apart from those in core/rng.py
 
 # One game of a batch. `seat`, `count` and `key` describe the decision at which it waits, and `move` answers it.
 SLOT = record_dtype(*((name, "i8") for name in ("deal", "play", "seat", "count", "key", "move")))

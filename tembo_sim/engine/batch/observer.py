@@ -30,7 +30,7 @@ def position_of(match: Match, state: np.ndarray) -> Position:
 
 class Observer:
     def __init__(self, match: Match) -> None:
-        # A pin holds a whole deal, so a pinned match must stay out of reach.
+        # A pin holds a whole deal, hidden cards included, so users' policies must not reach a pinned match.
         self.match = match if match.pin is None else Match(match.game, match.setup)
         game = match.game
         self.views, self.notation = game.views, game.notation
@@ -68,7 +68,7 @@ class Observer:
         return rows
 
     def scores(self, name: str, given: Mapping[str, Any], seen: Position, codes: np.ndarray, key: int) -> np.ndarray:
-        """A built-in policy's scores for a view's legal moves. One that only chooses gives its choice 1, the rest 0."""
+        """A built-in policy's scores for a view's legal moves. With no scores, its choice gets 1, the rest 0."""
         policy, parameters = self._adviser(name, given)
         scores = policy.scores(self.match, parameters, {}, seen.state, codes)
         if scores is not None:

@@ -1,4 +1,4 @@
-"""What a function does with an argument, read from its bytecode. In any doubt, it is taken to read it."""
+"""Tell from its bytecode whether a function reads an argument. When in doubt, the answer is that it does."""
 
 import dis
 from collections.abc import Callable

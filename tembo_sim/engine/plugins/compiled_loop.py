@@ -11,7 +11,7 @@ USER_FUNCTION = record_dtype(
     *((name, "i8") for name in ("reads_position", "reads_moves")),  # what is not read is not worked out
 )
 
-# How the record that a policy knows as `me` begins. It is the seat's memory, and the policy's parameters follow.
+# The first fields of the record that a policy receives as `me`. The policy's parameters follow them.
 ME_FIELDS = ("rng", "i8"), ("seat", "i8"), ("_started", "i8")
 _ME = record_dtype(*ME_FIELDS)
 

@@ -35,7 +35,7 @@ def raised(error: BaseException) -> str:
 
 @contextmanager
 def borrowed_generators() -> Iterator[None]:
-    """Let plain policies have `random` and `numpy.random`, which are seeded for them, and give both back unchanged."""
+    """Save and restore the state of `random` and `numpy.random`, which are seeded anew for plain policies."""
     with _GLOBAL_GENERATORS:
         python_state, numpy_state = random.getstate(), np.random.get_state()
         try:
@@ -103,7 +103,7 @@ class VectorChooser(Chooser):
         return codes
 
     def _first_to_fail(self, moves: LegalMoves) -> int:
-        """The game to blame, found by asking about each alone; the first, if only together do they fail."""
+        """Find the game that made the policy fail, by asking about each alone. If none fails alone, blame the first."""
         games = np.arange(len(moves.count))
         if self._choose is None or len(games) == 1:
             return 0

@@ -38,7 +38,7 @@ class PythonLoop:
         ]
 
     def play_on(self) -> LegalMoves | None:
-        """Play until each game is over or waits for the caller, and give what waits. None if play was stopped."""
+        """Play until each game is over or waits for the caller. Returns the waiting moves, or None if stopped."""
         while self._advance() != STOPPED:
             moves = self.games.legal_moves()
             answered = [self._answer(chooser, moves, seats[moves.seat]) for chooser, seats in self._choosers]

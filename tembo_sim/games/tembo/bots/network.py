@@ -1,7 +1,7 @@
 """The two networks: one scores each move, the other values a position.
 
 The position passes through a hidden layer that sets, for this decision, the bias and the output weights of the layer
-that scores moves. A move adds to that bias one row of weights for each of its features that is not 0.
+that scores moves (the *move layer*). A move adds one row of weights to that bias for each feature that is not 0.
 """
 
 import math
@@ -29,7 +29,7 @@ POSITION_UNITS = 64
 MOVE_UNITS = 64
 KINDS = 16
 VALUE_UNITS, VALUE_TOP_UNITS = 256, 64
-UNIT = 1024  # the move layer's 1, since it works in 16-bit integers
+UNIT = 1024  # stands for 1.0 in the move layer, which works in 16-bit integers
 MOST_WHOLE = 2**15 - 1
 FEATURE_ROWS = FAMILIES * FEATURE_COUNT * LEVELS
 
@@ -47,7 +47,7 @@ WEIGHTS = record_dtype(
     *((name, "i2", (FEATURE_LANES,)) for name in ("shift", "lowest", "highest", "zero_row")),  # each feature's levels
 )
 
-# What the position makes of the layer that scores moves.
+# The move layer's bias and output weights, as the position sets them for one decision.
 MOVE_LAYER = record_dtype(("bias", "i2", (MOVE_UNITS,)), ("output", "i2", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
@@ -59,7 +59,7 @@ _HIDDEN = record_dtype(
 
 @inline_kernel
 def _list_live(values: Any, count: int, live: Any) -> int:
-    """About half of a layer's inputs are 0, and those are skipped."""
+    """List a layer's inputs that are not 0. About half are 0, and skipping them saves time."""
     used = 0
     for index in range(count):
         live[used] = index
@@ -120,7 +120,7 @@ def move_units(weights: Record, move_layer: Record, rows: Record, used: int) -> 
 
 @inline_kernel
 def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: Any) -> int:
-    """Returns the best one's place. A move that is much like the last starts from that one's sums."""
+    """Score the shortlist and return the best move's place on it. A move like the previous one reuses its sums."""
     rows, last = local_record(FEATURE_VECTOR), local_record(FEATURE_VECTOR)
     store(last.lanes, (), -1)
     sums, best, top = load(move_layer.bias, ()), 0, -math.inf

@@ -18,7 +18,7 @@ PREFERENCES = (
 NOVICE = record_dtype(("describe", "i8"), *((name, "f8") for name in PREFERENCES))
 
 _STARVES = 1  # as the feature `energy_after` has it
-_OUT_OF_SIGHT = 40  # a walk or a detour beyond this is all one
+_OUT_OF_SIGHT = 40  # all walks or detours longer than this count the same
 
 
 @kernel

@@ -3,7 +3,8 @@
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.supply import elephants_of
 
-# With thrift, a win pays this much for sure and the rest for what is left: a campaign goes on with it.
+# *Thrift* is for a campaign, which carries energy and elephants into the next game. With it, any win pays this much,
+# and the rest of the reward depends on how much of those is left.
 _THRIFTY_WIN = 0.6
 _ENERGY_SHARE, _AMPLE_ENERGY = 0.6, 10
 

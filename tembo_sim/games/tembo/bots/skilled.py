@@ -17,13 +17,12 @@ WORKSPACE = record_dtype(
     ("survey", SURVEY),
     ("shortlist", SHORTLIST),
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
-    ("thrift", "i8"),  # see `write_inputs`
+    ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
 )
 
 
-EVALUATOR = record_dtype(
-    *((name, "i8") for name in ("describe", "weigh", "weights"))
-)  # two entries and a WEIGHTS record
+# The addresses of DESCRIBE_MOVES, WEIGH_MOVES and a WEIGHTS record.
+EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights")))
 
 
 @kernel
@@ -40,7 +39,7 @@ def _weigh_moves(tables: Record, view: Record, weights: Record, workspace: Recor
     return score_moves(weights, workspace.move_layer, shortlist, workspace.scores)
 
 
-# Reached by address, so that each policy, the campaign and training need not compile them again.
+# Called by address, so that each policy, the campaign and training need not compile them again.
 DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
 WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, WEIGHTS, WORKSPACE)
 

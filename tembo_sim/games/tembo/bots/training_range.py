@@ -21,7 +21,7 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
         "water spaces on a card": [card.face.count("w") for card in cards],
         "spaces in a footprint": [components.footprints[card.footprint].count("#") for card in cards],
         "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
-        # The policy sees what a cost or a set-up rule does, but meets any other unawares.
+        # The networks' inputs show house rules that change a cost or the set-up. They show no other house rule.
         "house rules that fire during play": [
             sum(rule.effect != "cost" and rule.when != "setup" for rule in components.house_rules)
         ],
@@ -29,7 +29,7 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
 
 
 def _measures(setup: Setup) -> Iterator[tuple[str, int]]:
-    """Each number or switch that training can be said to have covered or not."""
+    """The numbers and switches of a set-up that are compared with those met in training."""
     components, values = setup.components, setup.settings.resolved()
     yield from ((name, int(value)) for name, value in values.items() if isinstance(value, int) and name != "elephants")
     yield f"elephants with players = {values['players']}", values["elephants"]

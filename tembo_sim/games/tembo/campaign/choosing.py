@@ -1,4 +1,7 @@
-"""A campaign's decisions: a Tembo policy plays the games, with thrift while another could follow a win."""
+"""A campaign's decisions: choose each scenario, and let a Tembo policy play the games.
+
+In every game but the last that it needs to win, the policy also values the energy and elephants that it will carry on.
+"""
 
 from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, list_moves, observe_state, sample_state, seat_to_move
@@ -15,10 +18,8 @@ _PLAYER_SIZE = PLAYER.itemsize
 
 CAMPAIGNER = record_dtype(
     *((name, "i8") for name in ("choose", "parameters")),  # those of the Tembo policy
-    (
-        "rollouts_offset",
-        "i8",
-    ),  # where ROLLOUTS lies in the scratch space, after that policy's own, which starts with a WORKSPACE
+    # Where ROLLOUTS lies in the scratch space: after the Tembo policy's own part, which starts with a WORKSPACE.
+    ("rollouts_offset", "i8"),
     ("evaluator", EVALUATOR),
     ("rollouts", "i8"),  # set-ups that each scenario is valued on; with none, the one with more energy is taken
 )

@@ -8,5 +8,5 @@ from tembo_sim.games.tembo.setup.components import Components
 
 class CampaignEditor(TemboEditor):
     def choices(self, components: Components) -> Mapping[str, Sequence[str]]:
-        """It draws its own journeys, so no setting names one."""
+        """A campaign draws its own journeys, so no setting names one."""
         return {}

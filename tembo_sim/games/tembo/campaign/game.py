@@ -56,7 +56,7 @@ class TemboCampaign(Game):
         return {"outcome": outcomes, "outcome_of": outcomes, **names}
 
     def assumptions(self, setup: Setup) -> list[str]:
-        """C4."""
+        """C4: the shipped scenarios are this project's own."""
         ours = published_components().scenarios
         assumed = [name for name, scenario in setup.components.scenarios.items() if ours.get(name) == scenario]
         which = "the twelve scenarios" if len(assumed) == len(ours) else f"scenarios {', '.join(assumed)}"

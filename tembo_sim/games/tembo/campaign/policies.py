@@ -20,7 +20,7 @@ _CHOOSE = choose_entry(choose_in_campaign, RULES)
 
 
 class _InCampaign(BuiltinPolicy):
-    """Goes before a Tembo policy among the bases."""
+    """A mixin that adapts a Tembo policy to the campaign. List it before that policy among the base classes."""
 
     scenario_rollouts = 0
 
@@ -41,7 +41,7 @@ class _InCampaign(BuiltinPolicy):
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> Any:
-        """None for a scenario, which is only chosen."""
+        """None when a scenario is being chosen, since scenarios get no scores."""
         game = current_game(Position(match, view))
         return None if game is None else self.game_scores(game, parameters, files, moves, view["wins"][0] < STARS - 1)
 

@@ -1,4 +1,4 @@
-"""C1 to C3, round Tembo's own rules."""
+"""The campaign's rules, C1 to C3. They call Tembo's own rules to play each game."""
 
 from tembo_sim.engine.core.rng import Key, shuffle_rank, substream
 from tembo_sim.engine.core.rules import GAME_OVER
@@ -24,7 +24,7 @@ from tembo_sim.games.tembo.rules.state import STATE_SIZE as GAME_SIZE
 from tembo_sim.games.tembo.rules.supply import elephants_of, gain_energy
 from tembo_sim.games.tembo.rules.turn import apply as apply_in_game
 
-# Streams within one game's number. The last is for the hidden part of a sampled game.
+# The random streams of each game in a campaign. The last is for the hidden part of a sampled game.
 _JOURNEY_STREAM, _SCENARIO_STREAM, _DEAL_STREAM, _SAMPLE_STREAM = range(4)
 _LAST_RANK = 2**63 - 1
 

@@ -36,7 +36,7 @@ def campaign_journeys(components: Components) -> list[str]:
 
 
 def single_setup(setup: Setup, journey: str, **changes: object) -> Setup:
-    """One game of the campaign. Its tables allow for events if any scenario has them; its state says if it does."""
+    """The set-up of one game. Its tables hold events if any scenario has them; the state says whether they are on."""
     shared = setup.settings.model_dump(exclude_unset=True, include=set(TableSettings.model_fields))
     events = any(scenario.events for scenario in setup.components.scenarios.values())
     return Setup(

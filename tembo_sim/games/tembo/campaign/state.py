@@ -17,7 +17,7 @@ NO_JOURNEY = -1
 
 _SCENARIO = record_dtype(
     *((name, "i2") for name in ("energy", "elephants", "removed_trees", "lying_trees", "events")),
-    ("journey", "i2"),  # on whose back it lies
+    ("journey", "i2"),  # C2: the journey that has this scenario on its back
 )
 
 TABLES = record_dtype(

@@ -21,7 +21,7 @@ from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER, G
 
 _BUFFERS_A_BATCH = 4
 GAMES_A_BATCH = _BUFFERS_A_BATCH * GAMES_A_BUFFER
-_WARM_UP_BATCHES = 75  # the first steps are too rough for weights that are already good
+_WARM_UP_BATCHES = 75  # the rate rises over these, since full early steps would spoil weights that are already good
 _WIN_RATE_MEMORY = 0.99
 
 

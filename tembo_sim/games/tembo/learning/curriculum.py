@@ -55,7 +55,7 @@ def _mirror_journey(journey: Journey) -> Journey:
 
 
 def _invented_card(card: Card, others: list[Card], footprints: list[str], chance: random.Random) -> Card:
-    """In the place of `card`: one card's face mirrored and recoloured, with another's footprint or a new one."""
+    """A card to replace `card`: a random card's face, mirrored and recoloured, with another footprint."""
     face, donor = chance.choice(others).face, chance.choice(others)
     colours = str.maketrans("GRNB", "".join(chance.sample("GRNB", 4)))
     footprint = chance.choice(footprints) if chance.random() < 0.15 else donor.footprint

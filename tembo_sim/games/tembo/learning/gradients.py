@@ -1,4 +1,4 @@
-"""The dense layers' gradients for one buffer, as whole matrix products."""
+"""The dense layers' gradients for one rollout buffer, as whole matrix products."""
 
 from typing import Any
 
@@ -19,7 +19,10 @@ def _by_layer(inputs: np.ndarray, by_sums: np.ndarray) -> np.ndarray:
 
 
 def buffer_gradients(buffer: Any, layers: Layers) -> Layers:
-    """The direction that raises the reward and fits the values. `features` is by row, not yet by stored step."""
+    """The direction that raises the reward and fits the values.
+
+    The gradient of `features` is for the rows that the kernels read, not yet for the differences that are stored.
+    """
     count = int(buffer["decisions"])
     inputs = buffer["inputs"][:count]
     lower = _forward(layers["value"], inputs)

@@ -147,7 +147,7 @@ def _pass_back(buffer: Record, decision: int, first: int) -> None:
 
 @kernel
 def _learn_from_buffer(buffer: Record) -> None:
-    """Once `value` is filled in."""
+    """Work out the advantages and the move layer's gradients. The caller must fill in `value` first."""
     _estimate_advantages(buffer)
     clear_bytes(buffer.by_features, 4 * FEATURE_ROWS * MOVE_UNITS)
     buffer.entropy = 0.0

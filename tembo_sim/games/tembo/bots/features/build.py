@@ -26,10 +26,10 @@ from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, card_face
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import ALL, OTHER, STEP_BONUS, TAKE
 
-# A patch's lanes: walks that count the cell's own cost, from the herd, to the end, and to the next two goals.
+# A patch's lanes are walking costs, the cell's own included: from the herd, to the end, and to the next two goals.
 _FROM_HERD, _TO_END, _TO_GOAL, _TO_ONWARD = range(4)
 
-# An area with the ring of cells round it, five to a row.
+# A patch is an area with the ring of cells round it, five to a row.
 _PATCH = record_dtype(("walks", "i2", (25, PATCH_LANES)), ("cost", "i8", (9,)))
 _EVEN_CROSSING, _ON_ROUTE = 16, 4  # offsets, so that a feature of 0 still means "does not apply"
 _NEAR_ROUTE = 24
@@ -95,7 +95,7 @@ def _walk_face(view: Record, survey: Record, area: int, face: Record, patch: Rec
 
 @kernel
 def _note_crossing(tables: Record, view: Record, survey: Record, area: int, face: Record, features: Record) -> int:
-    """Returns the way left by the best route across the face, and leaves the way from each spot in the scene."""
+    """Returns the way left by the best route across the card. Also stores each spot's way left in the scene."""
     if not survey.areas_studied >> area & 1:
         _study_area(tables, survey, area)
     patch = local_record(_PATCH)

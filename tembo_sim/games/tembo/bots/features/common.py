@@ -33,7 +33,7 @@ def note_rested(view: Record, survey: Record, rested: int, features: Record) -> 
 
 @kernel
 def note_steps(scene: Record, way: int, features: Record) -> None:
-    """Here and below, `scene` shows the map after the move, which leaves this much `way`."""
+    """What one more space could gain. Here and below, `scene` and `way` are as they will be after the move."""
     steps = scene.empty & scene.near
     features.step_gain = bounded(way - best_way(scene, steps))
     features.step_prize = (steps & scene.water != 0) + 2 * (steps & scene.food != 0) + 4 * (steps & scene.purple != 0)
@@ -46,7 +46,7 @@ def note_steps(scene: Record, way: int, features: Record) -> None:
 
 @kernel
 def note_next(survey: Record, elephants: int, played: int, way: int, features: Record) -> int:
-    """Returns the cells of the next player's best placement."""
+    """Note what the next player could do, and return the cells of that player's best placement."""
     reached, energy, purple, merit, cells = prospect(survey.scene, survey.followers[0], elephants, played, way)
     features.next_gain, features.next_energy, features.next_purple = bounded(way - reached), energy, purple
     features.next_best = bounded(merit)

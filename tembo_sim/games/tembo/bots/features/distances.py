@@ -46,13 +46,13 @@ TERRAIN = record_dtype(
     ("ahead", "i2", (2**MAX_BOARDS, GOAL_LANES)),  # by landmarks left: the way left from each goal that could be next
     ("cost", "i2", (CELLS,)),
     ("byte_cost", "i1", (CELLS,)),
-    ("way", "i2", (CELLS,)),  # left to one who stands on the cell
+    ("way", "i2", (CELLS,)),  # the way left from the cell, without its own cost
     *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple")),
     ("trees", record_dtype(("rows", "i8", (ROWS,))), (COLOUR_COUNT,)),
     ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
     ("cell_count", "i8"),
     ("landmarks_left", "i8"),  # a bit for each slot
-    # What it was worked out for
+    # The position that all this was worked out for, to tell when it is out of date
     *((name, "i8") for name in ("tables", "rough_cost")),
     ("face", "i2", (SAVANNA_AREAS,)),
 )
@@ -121,7 +121,7 @@ def _start_afresh(tables: Record, terrain: Record) -> None:
 
 @kernel
 def _face_of(tables: Record, view: Record, area: int) -> Record:
-    """The Destination's are walkable from the start, though no spaces (M4)."""
+    """An area's face. The Destination's cells count as walkable from the start, before they are spaces (M4)."""
     return tables.faces[DESTINATION_FACE + area - DESTINATION_AREA if area >= DESTINATION_AREA else view.face[area]]
 
 
@@ -167,7 +167,7 @@ def _seed_goal(tables: Record, view: Record, terrain: Record, area: int, goal: i
 
 @inline_kernel
 def goal_costs(terrain: Record, cell: int) -> Vector:
-    """To each goal, for one who stands on a space."""
+    """The walking cost from a space to each goal, without the cost of the space itself."""
     return load(terrain.to_goal, cell) - terrain.cost[cell]
 
 
@@ -178,7 +178,7 @@ def landmark_area(view: Record, slot: int) -> int:
 
 @kernel
 def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
-    """Held and Karp's recurrence, over the subsets of the landmarks left."""
+    """The cheapest tour of each subset of the landmarks left, by Held and Karp's recurrence."""
     left = terrain.landmarks_left
     for slot in range(tables.slots):
         area, costs = landmark_area(view, slot), filled(load(terrain.ahead, 0), FAR)
@@ -230,7 +230,7 @@ def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
 
 @kernel
 def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
-    """Bring `terrain`, which is zeroed or was charted before, up to date."""
+    """Bring `terrain` up to date. It must be all zeros, or the result of an earlier call."""
     faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
     changed = nonzero_lanes(load(terrain.face, ()) - faces)
     if terrain.tables != address_of(tables) or terrain.rough_cost != view.terms[ROUGH_COST]:

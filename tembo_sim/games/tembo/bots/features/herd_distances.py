@@ -1,4 +1,4 @@
-"""Walking costs from the herd, in a square of cells round its front that is relaxed as one vector."""
+"""Walking costs from the herd to each cell of a square round its front. The whole square is updated as one vector."""
 
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_dtype
@@ -14,7 +14,7 @@ HERD_WALKS = record_dtype(*((name, "i1", (_SIDE * _SIDE,)) for name in ("cost", 
 
 @kernel
 def _place_of(walks: Record, cell: int) -> int:
-    """A cell outside the square goes to a wall."""
+    """A cell's index in the square. A cell outside it gets the index of a wall."""
     line, column = row_of(cell) - walks.top, bit_of(cell) - walks.left
     return _SIDE * line + column if (line | column) & -_SIDE == 0 else _SIDE - 1
 
@@ -26,7 +26,7 @@ def is_in_range(walks: Record, cell: int) -> bool:
 
 @kernel
 def walk_to(walks: Record, cell: int) -> int:
-    """Counting the cell's own cost."""
+    """The walking cost from the herd to a cell, including the cost of that cell."""
     walk = walks.walk[_place_of(walks, cell)]
     return FAR if walk == NO_WALK else walk
 

@@ -119,5 +119,5 @@ def feature_lanes(values: list[int]) -> np.ndarray:
 
 @kernel
 def bounded(value: int) -> int:
-    """Within a feature's range, since a cost can be FAR."""
+    """Clamp a value to a feature's range, since a walking cost can be as large as FAR."""
     return max(-_LARGEST, min(value, _LARGEST))

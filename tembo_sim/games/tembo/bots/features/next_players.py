@@ -100,7 +100,7 @@ def cell_in(scene: Record, place: int) -> int:
 
 @kernel
 def frame_scene(view: Record, terrain: Record, middle: int, scene: Record) -> None:
-    """The map round a cell, as it is now. `find_food` comes after any changes to it."""
+    """Fill the scene with the map round a cell as it is now. Call `find_food` after making any changes to it."""
     top, left = row_of(middle) - RADIUS, bit_of(middle) - RADIUS
     corner = scene.corner = top * ROW_STEP + left
     scene.empty = bit_window(view.empty, top, left) & INSIDE
@@ -145,13 +145,13 @@ def best_way(scene: Record, cells: int) -> int:
 
 @inline_kernel
 def cells_within(scene: Record, way: int) -> int:
-    """Those with no more than this much way left."""
+    """The scene's cells that have no more than this much way left."""
     return lanes_below(load(scene.way, ()), min(way, FAR - 1) + 1) & INSIDE
 
 
 @kernel
 def cover_in_scene(scene: Record, cells: int, way: int) -> int:
-    """Returns the way left afterwards."""
+    """Cover these cells, and return the way left afterwards."""
     scene.empty &= ~cells
     scene.near |= spread(cells)
     scene.food &= ~cells
@@ -160,7 +160,7 @@ def cover_in_scene(scene: Record, cells: int, way: int) -> int:
 
 @inline_kernel
 def _energy_under(scene: Record, cells: int) -> int:
-    """From the trees that these cells would leave with no empty space."""
+    """The energy from the trees that covering these cells would complete."""
     eaten, energy = scene.food & cells & ~spread(scene.food & ~cells), 0
     for colour in range(COLOUR_COUNT):
         energy += scene.energy[colour] * (scene.trees[colour] & eaten != 0)
@@ -176,7 +176,7 @@ def _merit(scene: Record, cells: int, way_gained: int, energy: int) -> int:
 
 @inline_kernel
 def _furthest(scene: Record, cells: int) -> int:
-    """The one with the least way left, as a set; empty if there is none."""
+    """Of these cells, the one with the least way left, as a set; empty if there is none."""
     best, rest = FAR << 6, cells
     while True:
         for _ in range(4):
@@ -208,7 +208,7 @@ def best_step(scene: Record, way: int) -> int:
 def _find_fits(scene: Record, reach: Record, group: int, wanted: int, fits: Record) -> int:
     """Where each of eight footprints would lie on empty spaces, touch the herd and cover a wanted space.
 
-    Returns those that have a place.
+    Returns the footprints that fit somewhere.
     """
     shifts = load(reach.shifts, (group, 0))
     empty, near, worthy = filled(shifts, scene.empty), filled(shifts, scene.near), filled(shifts, wanted)
@@ -223,7 +223,7 @@ def _find_fits(scene: Record, reach: Record, group: int, wanted: int, fits: Reco
 
 @inline_kernel
 def _list_placements(scene: Record, reach: Record, elephants: int, played: int, way: int, found: Record) -> int:
-    """Those that gain way or cover a prize; but of the single spaces with no prize, only the furthest."""
+    """List the placements that gain way or cover a prize. Of single spaces with no prize, list only the furthest."""
     singles = scene.empty & scene.near & (-1 if elephants >= reach.single_rough else ~scene.rough)
     ahead = cells_within(scene, way - 1)
     singles &= _furthest(scene, singles & ahead) | _prizes(scene)
@@ -249,8 +249,8 @@ def _list_placements(scene: Record, reach: Record, elephants: int, played: int, 
 def prospect(scene: Record, reach: Record, elephants: int, played: int, way: int) -> tuple[int, int, int, int, int]:
     """What one placement could bring to a herd with this much `way` left. `played` is a card that will be gone.
 
-    Returns the least way left, the most energy and the most purple, each by itself; then the merit and the cells of
-    the best placement all told. Purple spaces count two each, and seven more for the last one.
+    Returns the least way left, the most energy and the most purple, each perhaps from a different placement; then the
+    merit and the cells of the best placement overall. Purple spaces count two each, and seven more for the last one.
     """
     least_way, most_energy, purple, best_merit, best_cells = FAR, 0, 0, 0, 0
     found = local_record(_PLACEMENTS)

@@ -44,7 +44,7 @@ def _bare_after(tables: Record, view: Record, area: int, shape: Record, corner: 
 def _note_yield(
     tables: Record, view: Record, shape: Record, corner: int, vacated: int, features: Record
 ) -> tuple[int, int]:
-    """P4, without playing it. Returns the standees that would stand and the goals that would be reached."""
+    """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
     standees, reached, energy = view.standees + 0, 0, 0
     for index in range(shape.size):
         site = tables.site[corner + shape.offset[index]]
@@ -90,7 +90,7 @@ def _note_way(survey: Record, costs: Record, reached: int, features: Record) -> 
 
 @kernel
 def _head_on(survey: Record, reached: int) -> None:
-    """Point the scene's way past the landmarks that the move visits."""
+    """Work out each cell's way left in the scene again, without the landmarks that the move visits."""
     terrain, scene = survey.terrain, survey.scene
     ahead, places = load(terrain.ahead, terrain.landmarks_left & ~reached), scene.empty
     while places:

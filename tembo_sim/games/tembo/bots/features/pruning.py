@@ -45,7 +45,7 @@ _SPARES = record_dtype(("area", "i8", (4,)), ("remoteness", "i8", (4,)))  # by b
 
 @kernel
 def _building_sites(tables: Record, view: Record, survey: Record) -> tuple[int, int]:
-    """The areas that matter to the walk, and for each bonus the one that matters least."""
+    """The areas near the route, and for each bonus the most remote area, where a build only collects the bonus."""
     spares = local_record(_SPARES)
     for bonus in range(4):
         spares.remoteness[bonus] = -1
@@ -133,7 +133,10 @@ def _add(tables: Record, view: Record, survey: Record, moves: Record, index: int
 
 @kernel
 def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
-    """Leave out placements that lead nowhere, and builds far from the walk but for one area of each bonus."""
+    """List the moves worth scoring.
+
+    It skips placements behind the herd that gain nothing. Of the areas far from the route, it keeps one for each bonus.
+    """
     useful = spare = 0
     if kind_of(moves.code[0]) == BUILD:  # builds come first
         useful, spare = _building_sites(tables, view, survey)

@@ -17,7 +17,7 @@ _NEIGHBOURS = (-ROW_STEP, 1, ROW_STEP, -1, 1 - ROW_STEP, 1 + ROW_STEP, ROW_STEP 
 ROUTE = record_dtype(
     *((name, "i8") for name in ("steps", "builds", "builds_soon", "open_steps", "rough_soon")),
     *((name, "i8") for name in ("next", "soon", "later")),  # cells
-    *((name, "i8") for name in ("across", "down")),  # from the second of those to the third
+    *((name, "i8") for name in ("across", "down")),  # the offset from `soon` to `later`
     *((name, "i8") for name in ("passed", "passed_soon", "rough")),  # two sets of areas, and rough steps
     *((name, "i8") for name in ("colours_soon", "food")),  # of the trees on the cards passed
     ("areas", "i1", (_MOST_STEPS + 8,)),  # by step, from the front
@@ -77,7 +77,7 @@ def trace_route(tables: Record, view: Record, survey: Record) -> None:
 
 @kernel
 def stride(tables: Record, view: Record, route: Record, seat: int, card: int) -> int:
-    """How far a card's footprint would carry the herd along that stretch, in quarters of a step."""
+    """How far a card's footprint would carry the herd from `soon` towards `later`, in quarters of a step."""
     shape = tables.cards[card].shape[tables.facing[seat]]
     height, width = shape.height + 0, tables.cards[card].shape[tables.facing[seat] + 1 & 3].height + 0
     if turns_freely(tables, view, card):

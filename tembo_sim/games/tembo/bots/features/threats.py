@@ -16,7 +16,7 @@ REFUGE = record_dtype(*((name, "i2") for name in ("is_struck", "is_struck_later"
 
 @kernel
 def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
-    """The areas that the first card would strike, those that the second would, the peril and the closing.
+    """Returns the areas that the first Lion card would strike, those that the second would, `peril` and `closing`.
 
     Peril is 3 if the first card would catch the Matriarch, 2 if the second, 1 if the third, and otherwise 0.
     Closing, 0 to 15, is how near to her both lions would be after two cards.

@@ -1,8 +1,8 @@
-"""`expert`: a race of `skilled`'s best moves, in two heats with a rehearsal between them.
+"""`expert`: a race between `skilled`'s best moves, in two rounds (*heats*) with a *rehearsal* between them.
 
 A rollout plays on as `skilled`, so it undervalues a move whose follow-up `skilled` would miss. The rehearsal therefore
-plays through the next few decisions after each finalist, with a quick race at each, and caches the winning moves. The
-rollouts of the final heat play those moves.
+plays through the next few decisions after each move that survived the first heat, with a quick race at each, and caches
+the winning moves. The rollouts of the final heat play those cached moves.
 """
 
 import numpy as np
@@ -21,7 +21,7 @@ _RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
 _LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
 _FINALISTS, _QUICK_CANDIDATES = 3, 6
 _REHEARSALS, _REHEARSAL_DEPTH = 2, 4  # decks, and decisions after each finalist: see MOVE_CACHE_SIZE
-_FIRST_HEAT_SHARE = 0.5  # what its rollouts count for once there are cached moves that they did not play
+_FIRST_HEAT_SHARE = 0.5  # the first heat's rollouts count for less after a rehearsal, as they had no cached moves
 
 SEARCH = record_dtype(
     ("evaluator", EVALUATOR),

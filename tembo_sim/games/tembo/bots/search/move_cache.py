@@ -1,7 +1,7 @@
 """Better moves than `skilled`'s, found during one decision for positions that its rollouts are likely to meet.
 
-A position is known by the moves that lead to it and what the lions took on the way, not by the cards drawn. So a
-cached move holds in most decks, and tells a rollout nothing about its own.
+A position's key, its `path`, hashes the moves that lead to it and the elephants that lions took on the way, but not the
+cards drawn. So a cached move applies in most sampled decks, and tells a rollout nothing about the order of its deck.
 """
 
 from tembo_sim.engine.core.rng import substream

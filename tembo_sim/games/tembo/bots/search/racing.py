@@ -20,18 +20,18 @@ from tembo_sim.games.tembo.rules.state import STATE
 MOST_CANDIDATES = 32
 _SCORE_RANGE = 22.0  # a move that scores this far below the best is not tried
 _TRUST = 0.014  # what a point of score adds to a move's total, in units of the square root of value * (1 - value)
-_USUAL_VARIANCE = 0.008  # of a difference between two moves in one deck: a card of horizon, over value * (1 - value)
-_USUAL_ROLLOUTS = 3  # what that weighs against the rollouts made
+_USUAL_VARIANCE = 0.008  # prior variance of a difference between two moves, per card of horizon and unit of `doubt`
+_USUAL_ROLLOUTS = 3  # that prior weighs as much as this many decks
 
 HEAT = record_dtype(
     ("simulations", "i8"),
     ("horizon", "i8"),
-    ("finishers", "i8"),  # it is over once no more are left
+    ("finishers", "i8"),  # the heat ends when only this many moves are left
     ("confidence", "f8"),  # standard errors by which a move must trail to be dropped early
     ("indifference", "f8"),  # a difference too small to be worth finding, as a share of the value
 )
 _CANDIDATE = record_dtype(
-    *((name, "i8") for name in ("move", "index", "number")),  # its places in the legal moves and in `squares`
+    *((name, "i8") for name in ("move", "index", "number")),  # its code; its index in the moves, and in `squares`
     *((name, "f8") for name in ("behind", "total", "head_start", "latest")),
 )
 RACE = record_dtype(

@@ -1,4 +1,4 @@
-"""One rollout of a move: play on in a sampled world for a few cards, and follow what the value network says."""
+"""One rollout of a move: play on with a sampled deck for a few cards, then ask the value network for the result."""
 
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, drop_restricted, list_moves, observe_state
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -46,7 +46,11 @@ def next_move(tables: Record, box: Record, state: Record, cached: int) -> int:
 
 @kernel
 def roll_out(tables: Record, box: Record, world: Record, path: int, move: int, horizon: int) -> float:
-    """About the chance of winning. Fading out the last changes of value smooths the network's errors."""
+    """Estimate the chance of winning after `move`.
+
+    The position is valued at each turn of the horizon's second half. Later changes in that value count for less, which
+    smooths the network's errors.
+    """
     state, weights = box.state, record_at(WEIGHTS, box.evaluator.weights)
     copy_bytes(state, world, STATE_SIZE)
     estimate, value, weight, cached = 0.0, 0.0, 1.0, 0
