@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from tembo_sim.analysis.selection import is_mixed
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.reading import read_number, spelling
+from tembo_sim.experiment.reading import read_number
 
 _CONDITION = re.compile(r"(\w+)\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
 _COMPARISONS = {

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.sweeps import axis_values
 

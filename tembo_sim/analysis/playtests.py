@@ -11,10 +11,11 @@ from tembo_sim.analysis import formatting
 from tembo_sim.analysis.measures import Measure, columns_of, read_measure
 from tembo_sim.analysis.selection import cell_value, is_policy_axis
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.reading import Row, Table, read_number, read_setting, read_table, spelling
+from tembo_sim.experiment.reading import Row, Table, read_number, read_setting, read_table
 from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.reading.typed import first_problem
 

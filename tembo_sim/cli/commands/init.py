@@ -13,9 +13,9 @@ def init(
     game: Annotated[str, typer.Option(help="A built-in game.")] = DEFAULT_GAME,
 ) -> None:
     """Start a study: write a commented experiment, the components as files to edit, and an example policy."""
+    from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring.starter import EXPERIMENT_FILE, write_starter
     from tembo_sim.experiment.plan.model import GameSpec, load_game
-    from tembo_sim.experiment.reading.spelling import match
     from tembo_sim.games import game_names
 
     for path in write_starter(load_game(GameSpec(match(game, game_names()) or game)), folder):

@@ -20,9 +20,9 @@ def list_names(
     words: Annotated[list[str] | None, typer.Argument(metavar="[GAME] [TOPIC]...", help=_HELP)] = None,
 ) -> None:
     """Show the games, and a game's policies, settings, components, columns and features."""
+    from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring import catalogue
     from tembo_sim.experiment.reading import read_game
-    from tembo_sim.experiment.reading.spelling import match
     from tembo_sim.games import game_names
 
     known = ["games", *catalogue.TOPICS]

@@ -1,1 +1,3 @@
-"""The parts that games are built from: compiled rules, random numbers, settings, columns and the game loop."""
+"""The parts that games are built from: compiled rules, random numbers, settings, columns, the game loop, and the
+reading of typed names and numbers.
+"""

@@ -8,10 +8,10 @@ from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
-from tembo_sim.experiment.reading.spelling import match
 from tembo_sim.experiment.reading.tables import read_table
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 
@@ -78,4 +78,4 @@ def edited_components(game: Game, components: Any, section: Node) -> Any:
         return components
     edits = _with_files_read(game, section)
     with _placed_in(edits):
-        return game.editor.edited(components, edits.plain(), lambda text, keys: edits.at(keys).notice(text))
+        return game.editor.edited(components, edits.plain(spelt=True), lambda text, keys: edits.at(keys).notice(text))

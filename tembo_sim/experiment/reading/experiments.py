@@ -7,6 +7,7 @@ from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.plan.model import Experiment, GameSpec, load_game
 from tembo_sim.experiment.reading.cells import Grid, make_cells
 from tembo_sim.experiment.reading.files import given_file, names_code, read_code
@@ -15,7 +16,6 @@ from tembo_sim.experiment.reading.limits import MAX_GAMES, MAX_PLAYS, MAX_SEED
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.overrides import Override, apply_override, parse_override
 from tembo_sim.experiment.reading.policies import Policies, read_lineup
-from tembo_sim.experiment.reading.spelling import fold, match
 from tembo_sim.experiment.reading.sweeps import Axis, other_axis, policy_axis
 from tembo_sim.experiment.reading.typed import bounded, conform, text_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml

@@ -13,13 +13,6 @@ from tembo_sim.experiment.reading.nodes import Node, Source
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
-# UTF-32's marks come first, because one of them begins with one of UTF-16's.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\u0085\u2028\u2029]")
 _CODE_FENCE = re.compile(r"\A(\s*)```\w* *(\n.*\n)``` *\s*\Z", re.DOTALL)
@@ -92,8 +85,9 @@ def read_code(node: Node) -> tuple[str, bytes]:
 
 
 def _encoding(content: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
+    """By the byte-order mark or the zero bytes. Statistical detectors misread short files, even valid UTF-8."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):  # UTF-32's mark begins with UTF-16's
+        if content.startswith("\ufeff".encode(encoding)):
             return encoding
     start = content[:400]
     for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):

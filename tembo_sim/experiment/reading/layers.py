@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.reading.components import edited_components
 from tembo_sim.experiment.reading.files import named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_USED_FILES
 from tembo_sim.experiment.reading.nodes import Node
 from tembo_sim.experiment.reading.policies import Policies, read_lineup
 from tembo_sim.experiment.reading.settings import setting_nodes
-from tembo_sim.experiment.reading.spelling import fold, match
 from tembo_sim.experiment.reading.typed import text_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 

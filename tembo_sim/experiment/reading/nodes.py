@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.spelling import has_ambiguous_point, match
 from tembo_sim.experiment.reading.limits import MAX_NESTING
-from tembo_sim.experiment.reading.spelling import match
 
 _LONGEST_QUOTE = 60
 
@@ -38,6 +38,16 @@ class Source:
         notice = str(self.error(text, line))
         if notice not in self.notices:
             self.notices.append(notice)
+
+
+class _SpeltFloat(float):
+    """A number that prints as it was written, so that a reader of whole numbers can still refuse `10.000`."""
+
+    def __init__(self, written: str) -> None:
+        self._written = written
+
+    def __str__(self) -> str:
+        return self._written
 
 
 @dataclass(eq=False)
@@ -83,10 +93,13 @@ class Node:
         """Another value at this place."""
         return Node(value, self.source, self.line)
 
-    def plain(self) -> Any:
+    def plain(self, spelt: bool = False) -> Any:
+        """The value without its nodes. `spelt` is for data whose numbers are yet to be read, as by a game's editor."""
         if self.is_mapping:
-            return {key: child.plain() for key, child in self.value.items()}
-        return [child.plain() for child in self.value] if self.is_list else self.located or self.value
+            return {key: child.plain(spelt) for key, child in self.value.items()}
+        if spelt and self.written and has_ambiguous_point(self.written):
+            return _SpeltFloat(self.written)
+        return [child.plain(spelt) for child in self.value] if self.is_list else self.located or self.value
 
     def at(self, keys: Iterable[str | int]) -> "Node":
         """The node that these keys lead to or, where they lead nowhere, the last on the way."""

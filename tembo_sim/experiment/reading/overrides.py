@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import suggest
+from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 from tembo_sim.experiment.reading.policies import split_policy
-from tembo_sim.experiment.reading.spelling import fold, match
 from tembo_sim.experiment.reading.yaml_files import parse_yaml
 
 _SECTIONS = ("settings", "sweep", "policy")

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.engine.lineup import check_policy, parameters_model, policy_of
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file, names_code, read_bytes, read_code
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
-from tembo_sim.experiment.reading.spelling import match
 from tembo_sim.experiment.reading.typed import conform, first_problem, is_single, looks_like_several, one_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 

@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import suggest
 from tembo_sim.engine.lineup import parameters_model
-from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.limits import MAX_CELLS
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data, quoted
 from tembo_sim.experiment.reading.policies import (

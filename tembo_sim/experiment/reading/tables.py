@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.spelling import fold, match, without_zero_fraction
 from tembo_sim.experiment.reading.files import decode, given_file, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_BYTES
 from tembo_sim.experiment.reading.nodes import RowError, Source, quoted
-from tembo_sim.experiment.reading.spelling import fold, match, without_zero_fraction
 
 Line = tuple[int, list[str]]  # a row's number as a spreadsheet shows it, and its cells
 
@@ -93,6 +93,7 @@ def _csv_lines(text: str, source: Source, known: Sequence[str]) -> list[Line]:
         return _filled(_split(text[declared.end() :], declared[1], source), source)
     start = [line[:10_000] for line in text.lstrip().split("\n", _HEADER_SEARCH_ROWS)[:_HEADER_SEARCH_ROWS]]
 
+    # The best header decides. Dialect sniffers go by the rows' shapes, and so are misled by titles and decimal commas.
     def rank(separator: str) -> tuple[int, int]:
         return _best_header([(0, line.split(separator)) for line in start], known)[0]
 

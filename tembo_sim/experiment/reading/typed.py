@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError, suggest
-from tembo_sim.experiment.reading import spelling
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 
 RANGE = re.compile(

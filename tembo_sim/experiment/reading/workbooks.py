@@ -2,25 +2,24 @@
 
 import datetime
 import io
-import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import IO, Any
+from xml.etree.ElementTree import iterparse
 
-import openpyxl
-from openpyxl.utils import range_boundaries
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.utils import coordinate_to_tuple
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MEGABYTE
 from tembo_sim.experiment.reading.nodes import Source
 
 _LAST_ROW = 2**20  # of the format
-_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-# A formula that a program wrote and no spreadsheet has worked out. One that gives empty text is typed "str".
-_UNSOLVED = re.compile(rb'<c r="([A-Z]+(\d+))"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_CELL, _FORMULA, _RESULT, _MERGED, _ROW = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("c", "f", "v", "mergeCell", "row"))
 
 
 def _text(value: Any) -> str:
@@ -31,21 +30,31 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-@dataclass(frozen=True)
 class Sheet:
-    source: Source
-    worksheet: Any
-    xml: bytes  # openpyxl's streaming reader tells of neither merged cells nor missing results
+    """Only openpyxl's streaming reader keeps within the limits, and it tells of neither merged cells nor formulas
+    without results. Those two are taken from the sheet's XML.
+    """
+
+    def __init__(self, source: Source, worksheet: Any, xml: IO[bytes]) -> None:
+        self.source = source
+        self._worksheet = worksheet
+        self._merged: dict[int, list[CellRange]] = {}  # by their top rows
+        self._unsolved: list[str] = []
+        for _, element in iterparse(xml):
+            if element.tag == _MERGED:
+                area = CellRange(element.attrib["ref"])
+                self._merged.setdefault(area.min_row, []).append(area)
+            elif element.tag == _CELL and element.find(_FORMULA) is not None:
+                if not element.findtext(_RESULT) and element.get("t") != "str":  # "str" marks a result of empty text
+                    self._unsolved.append(element.attrib["r"])
+            elif element.tag == _ROW:
+                element.clear()
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
         """Each row with its number. A cell that is merged down a column gives its value to all its rows."""
-        merged: dict[int, list[tuple[int, int]]] = {}
-        for area in _MERGED.findall(self.xml):
-            column, top, _, bottom = map(int, range_boundaries(area.decode()))  # type: ignore[arg-type]
-            merged.setdefault(top, []).append((column - 1, bottom))
         carried: dict[int, tuple[int, str]] = {}
-        self.worksheet.reset_dimensions()  # some programs state them wrongly
-        for number, values in enumerate(self.worksheet.iter_rows(values_only=True), 1):
+        self._worksheet.reset_dimensions()  # some programs state them wrongly
+        for number, values in enumerate(self._worksheet.iter_rows(values_only=True), 1):
             if number > _LAST_ROW:
                 raise self.source.error("the sheet has more rows than a workbook can")
             if values.count(None) == len(values):
@@ -55,27 +64,27 @@ class Sheet:
             for column, (_, text) in carried.items():
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text
-            starting = (area for area in merged.get(number, ()) if area[0] < min(len(cells), MAX_COLUMNS))
-            carried |= {column: (bottom, cells[column]) for column, bottom in starting}
+            for area in self._merged.get(number, ()):
+                if area.min_col <= min(len(cells), MAX_COLUMNS):
+                    carried[area.min_col - 1] = (area.max_row, cells[area.min_col - 1])
             yield number, cells
 
     def check_formulas(self) -> None:
-        if unsolved := _UNSOLVED.search(self.xml):
-            problem = (
-                f"the formula in {unsolved[1].decode()} has no result. Open the workbook in a spreadsheet and save it."
-            )
-            raise self.source.error(problem, int(unsolved[2]))
+        for cell in self._unsolved:
+            problem = f"the formula in {cell} has no result. Open the workbook in a spreadsheet and save it."
+            raise self.source.error(problem, coordinate_to_tuple(cell)[0])
 
 
 def _sheets(content: bytes, source: Source) -> list[Sheet]:
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+    reader: Any = ExcelReader(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    if sum(member.file_size for member in reader.archive.infolist()) > MAX_UNPACKED_BYTES:
         raise source.error(f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB")
-    workbook: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    shown = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"] or [workbook.worksheets[0]]
+    reader.read()
+    paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
+    shown = [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"] or [reader.wb.worksheets[0]]
     names = [f"{source.name}, sheet '{sheet.title}'" if len(shown) > 1 else source.name for sheet in shown]
     return [
-        Sheet(replace(source, name=name), sheet, archive.read(sheet._worksheet_path))
+        Sheet(replace(source, name=name), sheet, reader.archive.open(paths[sheet.title]))
         for name, sheet in zip(names, shown, strict=True)
     ]
 

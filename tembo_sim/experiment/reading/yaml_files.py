@@ -1,13 +1,14 @@
-"""YAML 1.2 as nodes. The tree is built from the parser's events, so that limits apply before anything is expanded."""
+"""YAML 1.2 as nodes. ruamel composes the document; the nodes keep each value's line and spelling."""
 
+import itertools
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
+from ruamel.yaml import YAML, MappingNode, ScalarNode
+from ruamel.yaml.composer import ComposerError, MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
@@ -19,9 +20,15 @@ from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"[-+]?[0-9]{1,40}")
 _FLOAT = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]{1,2})?")
-_CORE_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map)|!")
-_VALUE_MARK = re.compile(r"[,\[{]|:\s|-\s|(?<=\S)\n(?= *[^\s#-])")
-_MERGE_KEY = "<<"
+_THOUSANDS = re.compile(r"(?<=\d,)0\d\d")  # the 000 of 10,000
+_CORE_TAG = re.compile(r"tag:yaml.org,2002:(str|int|float|bool|null|seq|map|timestamp|merge|value)")
+_TOO_DEEP = f"values are nested more than {MAX_NESTING} deep, which is the limit"
+
+# Parsing is slow, so a file that is far too large is told by its punctuation.
+_COUNTED_MARKS = (
+    ("values", MAX_VALUES, re.compile(r"[,\[{]|[-:?]\s|(?<=\S)\n(?= *[^\s#-])")),
+    ("aliases", MAX_ALIASES, re.compile(r"[-:,\[]\s*\*\w")),
+)
 
 # What a line that does not parse may show, and the cure.
 _SLIPS = (
@@ -34,116 +41,80 @@ _SLIPS = (
 )
 
 
-def _scalar(event: Any) -> Any:
-    text = event.value
-    if event.style or str(event.tag).endswith(":str"):
+def _scalar(document: str, composed: Any) -> Any:
+    """Only decimal numbers are numbers. ruamel would also make the name `1_2` twelve, and `2025-01-02` a date."""
+    text = composed.value
+    if composed.style or "!!str" in document[composed.start_mark.index : composed.end_mark.index]:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON writes an emoji as two escapes
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     return int(text) if _INTEGER.fullmatch(text) else float(text) if _FLOAT.fullmatch(text) else text
 
 
-def _depth(node: Node) -> int:
-    children = node.value.values() if node.is_mapping else node.value if node.is_list else None
-    return 0 if children is None else 1 + max(map(_depth, children), default=0)
+class _Converter:
+    """Makes our nodes from ruamel's. Aliases are written out, so the limits are checked on the way."""
 
-
-class _Builder:
     def __init__(self, text: str, source: Source, numbered: bool) -> None:
         self._text = text
         self._source = source
         self._numbered = numbered
-        self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
-        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._scalar = cache(partial(_scalar, text))  # aliases may repeat a long text many times
         self._values = 0
-        self._aliases = 0
+        self._line_reached = 0
 
-    def document(self) -> Node:
-        starts = (event for event in self._events if isinstance(event, events.DocumentStartEvent))
-        documents = (self._node(next(self._events), 0) for _ in starts)
-        filled = (document for document in documents if document.value is not None)
-        first, second = next(filled, Node(None, self._source)), next(filled, None)
-        if second is not None:
-            raise second.error("a second document starts here. Remove the '---' above it, or give it its own file.")
-        return first
-
-    def _node(self, event: Any, depth: int) -> Node:
-        node = Node(None, self._source, event.start_mark.line + 1 if self._numbered else None)
-        if isinstance(event, events.AliasEvent):
-            return self._alias(event.anchor, node, depth)
-        if event.tag is not None and not _CORE_TAG.fullmatch(str(event.tag)):
-            raise node.error(
-                f"the tag {quoted(str(event.tag))} is not supported. Put text that starts with ! in quotes."
-            )
-        values_before = self._values
-        self._count(1, node, depth)
-        if isinstance(event, events.ScalarEvent):
-            node.value = _scalar(event)
-            node.written = None if isinstance(node.value, str) else event.value
-        elif isinstance(event, events.SequenceStartEvent):
-            node.value = list(self._children(event, depth))
+    def node(self, composed: Any, depth: int = 0, in_brackets: bool = False) -> Node:
+        node = Node(None, self._source, composed.start_mark.line + 1 if self._numbered else None)
+        self._check_limits(node, depth)
+        if not _CORE_TAG.fullmatch(composed.tag):
+            raise node.error(f"the tag {quoted(composed.tag)} is not supported. Put text that starts with ! in quotes.")
+        if in_brackets and _THOUSANDS.fullmatch(self._text, composed.start_mark.index, composed.end_mark.index):
+            raise node.error("inside brackets a comma separates values. Write numbers without one, as in 10000.")
+        if isinstance(composed, ScalarNode):
+            node.value = self._scalar(composed)
+            node.written = None if isinstance(node.value, str) else composed.value
         else:
-            node.value = self._mapping(self._children(event, depth))
-        if event.anchor:
-            self._anchors[event.anchor] = (node, self._values - values_before)
+            is_mapping = isinstance(composed, MappingNode)
+            parts = itertools.chain(*composed.value) if is_mapping else composed.value
+            children = [self.node(part, depth + 1, composed.flow_style) for part in parts]
+            node.value = _mapping(children[::2], children[1::2]) if is_mapping else children
         return node
 
-    def _count(self, values: int, node: Node, depth: int) -> None:
-        self._values += values
+    def _check_limits(self, node: Node, depth: int) -> None:
+        self._values += 1
+        self._line_reached = max(self._line_reached, node.line or 0)  # the alias is at fault, not what it repeats
         if depth > MAX_NESTING:
-            raise node.error(f"values are nested more than {MAX_NESTING} deep, which is the limit")
+            raise self._source.error(_TOO_DEEP, self._line_reached or None)
         if self._values > MAX_VALUES:
-            raise node.error(f"the file passes the limit of {MAX_VALUES:,} values, counting what its aliases repeat")
+            problem = f"the file passes the limit of {MAX_VALUES:,} values, counting what its aliases repeat"
+            raise self._source.error(problem, self._line_reached or None)
 
-    def _alias(self, anchor: str, place: Node, depth: int) -> Node:
-        self._aliases += 1
-        if self._aliases > MAX_ALIASES:
-            raise place.error(f"the file passes the limit of {MAX_ALIASES:,} aliases")
-        if anchor not in self._anchors:
-            raise place.error(
-                f"the alias *{anchor} needs a finished &{anchor} above it. If it is text, put it in quotes."
-            )
-        node, size = self._anchors[anchor]
-        self._count(size, place, depth + _depth(node))
-        return replace(node)
 
-    def _children(self, start: Any, depth: int) -> Iterator[Node]:
-        for event in self._events:
-            if isinstance(event, events.CollectionEndEvent):
-                return
-            child = self._node(event, depth + 1)
-            if start.flow_style and self._is_split_number(event):
-                raise child.error("inside brackets a comma separates values. Write numbers without one, as in 10000.")
-            yield child
-
-    def _is_split_number(self, event: Any) -> bool:
-        """Whether this is the `000` of `10,000`."""
-        start, end = event.start_mark.index, event.end_mark.index
-        return re.fullmatch(r"\d,0\d\d", self._text[start - 2 : end]) is not None
-
-    def _mapping(self, children: Iterator[Node]) -> dict[str, Node]:
-        merged: dict[str, Node] = {}
-        entries: dict[str, Node] = {}
-        for key, child in zip(children, children, strict=True):
-            if key.is_mapping or key.is_list:
-                raise key.error(f"a key must be a name, not {key.shown}")
-            if key.text in entries:
-                first = entries[key.text].line
-                raise key.error(
-                    f"{quoted(key.text)} is given twice{f' (also on line {first})' if first else ''}. Keep one."
-                )
-            if key.text == _MERGE_KEY:
-                for other in child.as_list():
-                    merged = other.entries("what << merges") | merged
-            else:
-                child.line = key.line
-                entries[key.text] = child
-        return merged | entries
+def _mapping(keys: list[Node], values: list[Node]) -> dict[str, Node]:
+    """ruamel's own merging is not used, because it lets a key be given twice beside a `<<`."""
+    merged: dict[str, Node] = {}
+    entries: dict[str, Node] = {}
+    for key, value in zip(keys, values, strict=True):
+        if key.is_mapping or key.is_list:
+            raise key.error(f"a key must be a name, not {key.shown}")
+        if key.text in entries:
+            also = f" (also on line {entries[key.text].line})" if key.line else ""
+            raise key.error(f"{quoted(key.text)} is given twice{also}. Keep one.")
+        if key.text == "<<":
+            for other in value.as_list():
+                merged = other.entries("what << merges") | merged
+        else:
+            value.line = key.line
+            entries[key.text] = value
+    return merged | entries
 
 
 def _syntax_error(error: MarkedYAMLError, text: str, source: Source) -> InputError:
     lines = text.split("\n")
     found = min(error.problem_mark.line, len(lines) - 1)
+    if isinstance(error, MaxDepthExceededError):
+        return source.error(_TOO_DEEP, found + 1)
+    if isinstance(error, ComposerError):
+        return source.error(f"{error.problem}. If the * starts some text, put the text in quotes.", found + 1)
     opened = found if error.context_mark is None else min(error.context_mark.line, found)
     unclosed = any(kind in (error.context or "") for kind in ("flow", "quoted"))
     suspects = [found, opened, *[line for line in range(found) if lines[line].strip()][-1:]]
@@ -157,14 +128,12 @@ def _syntax_error(error: MarkedYAMLError, text: str, source: Source) -> InputErr
     return source.error(f"this is not valid YAML ({error.problem}). Check the indentation and the colons.", line + 1)
 
 
-def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
-    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)  # YAML allows a tab at the end of a line, but the parser does not
-    # Parsing is slow, so a file with far too many values is told by its punctuation.
-    if len(_VALUE_MARK.findall(text)) > MAX_VALUES:
-        raise source.error(f"the file passes the limit of {MAX_VALUES:,} values")
+def _documents(text: str, source: Source, numbered: bool) -> list[Any]:
+    yaml = YAML(typ="safe", pure=True)
+    yaml.max_depth = MAX_NESTING + 1
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _Builder(text, source, numbered).document()
+            return list(yaml.compose_all(text))
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise source.error(f"remove the control character U+{error.character:04X}", line) from error
@@ -172,9 +141,20 @@ def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
         problem = _syntax_error(error, text, source)
         raise (problem if numbered else source.error(problem.problem)) from error
     except (AssertionError, OverflowError, ValueError) as error:  # the parser's answer to `%YAML 1.3` or "\UFFFFFFFF"
-        if isinstance(error, InputError):
-            raise
         raise source.error(f"this is not valid YAML 1.2 ({error})") from error
+
+
+def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
+    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)  # YAML allows a tab at the end of a line, but the parser does not
+    for what, limit, mark in _COUNTED_MARKS:
+        if excess := next(itertools.islice(mark.finditer(text), limit, None), None):
+            line = text.count("\n", 0, excess.end()) + 1
+            raise source.error(f"the file passes the limit of {limit:,} {what}", line)
+    documents = map(_Converter(text, source, numbered).node, _documents(text, source, numbered))
+    filled = [document for document in documents if document.value is not None]
+    if len(filled) > 1:
+        raise filled[1].error("a second document starts here. Remove the '---' above it, or give it its own file.")
+    return filled[0] if filled else Node(None, source)
 
 
 def read_yaml(path: Path, notices: list[str]) -> Node:

@@ -9,8 +9,8 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.spelling import match, switch, tidy, without_name, without_zero_fraction
 from tembo_sim.experiment.reading import read_number
-from tembo_sim.experiment.reading.spelling import match, switch, tidy, without_name, without_zero_fraction
 from tembo_sim.experiment.storage.row_schema import KEY
 
 _COMPARISONS = {"!=": operator.ne, "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -57,6 +58,24 @@ def test_an_experiment_means_the_same(write, content):
     assert (settings.journey, settings.events, settings.start_energy) == ("5", True, 8)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("word", ["€5", "ÉÉ", "«Été»", "™"])
+def test_a_very_short_file_keeps_its_letters(write, word, encoding):
+    table = read_table(write("log.csv", f"name\n{word}\n".encode(encoding)))
+    assert [row.cells for row in table.rows] == [{"name": word}]
+
+
+@pytest.mark.parametrize("name", ["1_2", "0x10", "0o17", "1:30", "2025-01-02", "no", ".inf", "!!str null"])
+def test_a_name_that_other_yaml_readers_would_convert_stays_text(read, name):
+    journey = f"components:\n  journeys:\n    add:\n      name: {name}\n      lioness: [0, 1]\n      map: DD/11/11/Ss"
+    assert name.removeprefix("!!str ") in read(journey).cells[0].setup.components.journeys
+
+
+def test_aliases_and_merges_are_written_out(read):
+    cells = read("variants:\n  a: &a {support: 1, players: 2}\n  b: {<<: *a, support: 2}\n  c: *a").cells
+    assert [(cell.setup.settings.support, cell.setup.settings.players) for cell in cells] == [(1, 2), (2, 2), (1, 2)]
+
+
 def test_accents_in_paths_under_an_ascii_locale(write):
     write("été/kit.yaml", "settings: {support: 1}")
     write("e.yaml", "game: tembo\nvariants: {été: {use: été/kit.yaml}}")
@@ -87,6 +106,7 @@ def test_numbers(text, value):
         *(CARDS.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         "sep=;\n" + CARDS.replace(",", ";"),
         "My cards, second try, for Ann, Bo, Cy, and Di\n\n" + CARDS.replace(",", ";"),
+        "Tembo, cards, v2\nby Ann, Bo, Cy\n\n" + CARDS.replace(",", ";").replace("60", "60,0"),
         CARDS.replace("id,deck", "ID , Deck"),
         CARDS.replace("\n", ",\n") + ",,,,,\n",
         CARDS.replace("60", "60.0").replace("slash", '"slash" '),
@@ -139,12 +159,29 @@ def test_a_workbook_with_notes_a_title_and_merged_cells():
     assert str(table.error("wrong", table.rows[1])) == "cards.XLSX, sheet 'Cards', row 5: wrong"
 
 
-def test_a_formula_without_a_result_is_not_taken_for_a_blank():
+def workbook_with_cell(xml):
+    """The card workbook, with this XML for the second card's symbol."""
     workbook, sheet = card_workbook()
-    sheet["F5"] = "=F4"
-    workbook.save("cards.xlsx")
+    sheet["F5"] = 123
+    workbook.save("plain.xlsx")
+    with zipfile.ZipFile("plain.xlsx") as plain, zipfile.ZipFile("cards.xlsx", "w") as changed:
+        for name in plain.namelist():
+            changed.writestr(name, re.sub(rb'<c r="F5".*?</c>', xml, plain.read(name)))
+    return "cards.xlsx"
+
+
+@pytest.mark.parametrize(
+    "xml", [b'<c r="F5"><f>F4</f><v/></c>', b'<c s="0" r="F5"><f>F4</f></c>', b'<c r="F5"><f t="shared" si="0"/></c>']
+)
+def test_a_formula_without_a_result_is_not_taken_for_a_blank(xml):
     with pytest.raises(InputError, match="row 5: the formula in F5 has no result"):
-        read_table("cards.xlsx", COLUMNS)
+        read_table(workbook_with_cell(xml), COLUMNS)
+
+
+@pytest.mark.parametrize(("result", "symbol"), [(b"<v>paw</v>", "paw"), (b"<v></v>", None)])
+def test_a_formula_is_read_by_its_saved_result(result, symbol):
+    table = read_table(workbook_with_cell(b'<c r="F5" t="str"><f>F4</f>%s</c>' % result), COLUMNS)
+    assert table.rows[1].cells.get("symbol") == symbol
 
 
 def test_a_workbook_is_measured_before_it_is_unpacked():

@@ -1,14 +1,14 @@
 """Single values as people and spreadsheets type them. Each reader returns one spelling, or raises SetupError."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, get_args
 
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.setup.components import Bonus, Colour, Deck, journey_name
 
 _NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
-_SWITCHES = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _FACE_MARKS = str.maketrans("OWXlgrnb", "owxLGRNB")
 
 
@@ -44,16 +44,16 @@ def items(value: Any) -> list[Any]:
     return [] if means_nothing(value) else re.findall(r"[^\s,;/()\[\]]+", text(value))
 
 
-def whole_number(value: Any) -> int:
+def _read(reader: Callable[[str], Any], value: Any) -> Any:
     typed = text(value)
-    plain = typed.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", typed) else typed.replace(",", ".")
     try:
-        number = float(plain)
-    except ValueError:
-        number = float("nan")
-    if not number.is_integer():
-        raise SetupError(f"'{typed}' is not a whole number")
-    return int(number)
+        return reader(typed)
+    except ValueError as error:
+        raise SetupError(f"it {error}, not '{typed}'") from None
+
+
+def whole_number(value: Any) -> int:
+    return _read(spelling.whole_number, value)
 
 
 def optional_number(value: Any) -> int | None:
@@ -61,9 +61,7 @@ def optional_number(value: Any) -> int | None:
 
 
 def switch(value: Any) -> bool:
-    if folded(value) not in _SWITCHES:
-        raise SetupError(f"'{text(value)}' is neither true nor false")
-    return _SWITCHES[folded(value)]
+    return _read(spelling.switch, value)
 
 
 def choice(value: Any, known: Iterable[str], noun: str) -> str:

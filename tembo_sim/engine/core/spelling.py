@@ -1,4 +1,7 @@
-"""Words, numbers and switches as people type them. Each reader raises ValueError with the end of a sentence."""
+"""Names, numbers and switches as people type them, in experiment files, component files and options alike.
+
+A reader that refuses raises ValueError with the end of a sentence: "must be a whole number".
+"""
 
 import re
 import unicodedata
@@ -11,9 +14,11 @@ _SWITCHES = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys
     ("false", "no", "n", "off", "0"), False
 )
 
-_PLAIN_NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
-_GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}((?P=mark)\d{3})*)((?!(?P=mark))[.,](?P<part>\d+))?")
-_ONE_GROUP = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_PLAIN_NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)([eE][-+]?0*\d{1,2})?")
+_GROUPED = re.compile(
+    r"(?P<whole>0*[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}((?P=mark)\d{3})*)((?!(?P=mark))[.,](?P<part>\d+))?"
+)
+_ONE_GROUP = re.compile(r"0*[1-9]\d{0,2}[.,]\d{3}")
 _LONGEST_NUMBER = 40
 
 
@@ -67,10 +72,15 @@ def _decimal(text: str, wanted: str) -> Decimal:
     return sign * Decimal(digits)
 
 
+def has_ambiguous_point(text: str) -> bool:
+    """Whether this is like `10.000`, which is ten in some countries and ten thousand in others."""
+    return "." in text and _ONE_GROUP.fullmatch(text.lstrip("+-")) is not None
+
+
 def whole_number(text: str) -> int:
     """Reads `10,000`, `10_000`, `10 000`, `1e4` and `10000.0`. `10.000` could be ten, and is refused."""
     text = tidy(text)
-    if "." in text and _ONE_GROUP.fullmatch(text.lstrip("+-")):
+    if has_ambiguous_point(text):
         raise ValueError("must be written without a point, which could mark either thousands or decimals")
     value = _decimal(text, "a whole number")
     if value != value.to_integral_value():
