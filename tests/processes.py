@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 
 import psutil
@@ -41,6 +42,13 @@ def started(*arguments, **options):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+@contextlib.contextmanager
+def kernel_sockets():
+    """Options for a Jupyter kernel. Over TCP, another process could take a port between its choice and its use."""
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own folders are too long for a socket's name
+        yield {"transport": "ipc", "ip": f"{folder}/kernel"}
 
 
 def run_arguments(experiment, folder):

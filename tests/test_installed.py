@@ -1,6 +1,7 @@
 """The package as users get it: built, installed in a fresh environment, and run far from the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -98,8 +99,8 @@ def test_from_a_wheel_with_a_read_only_install_and_home_there_is_one_warning(fro
     before = installed_files(from_wheel)
     unset = dict.fromkeys(("TEMBO_SIM_CACHE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"))
     finished = init_and_run(from_wheel, tmp_path / "study", "tembisa-hunt", HOME=tmp_path / "file/home", **unset)
-    usual = ("Compiling", "Played", "Games:", "Report:")
-    (warning,) = [line for line in finished.stderr.splitlines() if not line.startswith(usual)]
+    usual = re.compile(r"Compiling|\d+ of \d+ games|Played|Games:|Report:")
+    (warning,) = [line for line in finished.stderr.splitlines() if not usual.match(line)]
     assert "Set TEMBO_SIM_CACHE" in warning
     assert installed_files(from_wheel) == before
 

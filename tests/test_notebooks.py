@@ -8,12 +8,26 @@ from jupyter_client import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 
+from tests.processes import PATIENCE_SECONDS, kernel_sockets
+
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+
+# By default nbclient drops a cell's output if that comes four seconds late.
+PATIENT = {"timeout": 900, "startup_timeout": PATIENCE_SECONDS, "iopub_timeout": PATIENCE_SECONDS}
 
 
 @pytest.fixture(scope="module")
-def execute(tmp_path_factory):
-    kernel, scratch = AsyncKernelManager(kernel_name="python3"), tmp_path_factory.mktemp("notebooks")
+def kernel():
+    with kernel_sockets() as sockets:
+        manager = AsyncKernelManager(kernel_name="python3", **sockets)
+        yield manager
+        if manager.has_kernel:
+            run_sync(manager.shutdown_kernel)(now=True)
+
+
+@pytest.fixture(scope="module")
+def execute(kernel, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("notebooks")
 
     def run(name, **parameters):
         """What its cells printed, and how many pictures they drew."""
@@ -23,7 +37,7 @@ def execute(tmp_path_factory):
         notebook.cells.insert(
             0, nbformat.v4.new_code_cell(f"%reset -f\nimport tempfile\ntempfile.tempdir = {str(scratch)!r}")
         )
-        client = NotebookClient(notebook, km=kernel, timeout=900, resources={"metadata": {"path": scratch}})
+        client = NotebookClient(notebook, km=kernel, resources={"metadata": {"path": scratch}}, **PATIENT)
         try:
             client.execute()
         finally:
@@ -33,9 +47,7 @@ def execute(tmp_path_factory):
         printed = "".join(output.text for output in outputs if output.get("name") == "stdout")
         return printed, sum("image/svg+xml" in output.get("data", ()) for output in outputs)
 
-    yield run
-    if kernel.has_kernel:
-        run_sync(kernel.shutdown_kernel)(now=True)
+    return run
 
 
 def test_each_notebook_is_stored_without_outputs_and_has_a_test():

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import random
-import resource
 import signal
 import time
 
@@ -15,36 +14,68 @@ import tembo_sim
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import KEY, assert_same_run, memory, rows_of
-from tests.processes import PATIENCE_SECONDS, has_ended, parts_in, run_arguments, running, wait_until
+from tests.processes import (
+    PATIENCE_SECONDS,
+    has_ended,
+    kernel_sockets,
+    parts_in,
+    run_arguments,
+    running,
+    started,
+    wait_until,
+)
 
-# Two cells: the games of the first are instant, and in the second this never answers.
+# Two cells: the games of the first are instant, and in the second this does not answer until there is a file `go`.
+# The first game waits for both workers, since one that is still starting does not yet ignore Ctrl-C.
 STUCK_WITH_THREE = """
 import os, pathlib, time
 
+folder = pathlib.Path({folder!r})
+
 def bot(view, moves):
-    if view.seat == 2:
-        pathlib.Path({folder!r}, f"stuck-{{os.getpid()}}").touch()
-        while not pathlib.Path({folder!r}, "go").exists():
-            time.sleep(0.05)
+    while not (folder / "go").exists():
+        (folder / f"started-{{os.getpid()}}").touch()
+        if view.seat == 2:
+            (folder / f"stuck-{{os.getpid()}}").touch()
+        elif len(list(folder.glob("started-*"))) >= 2:
+            break
+        time.sleep(0.05)
     return moves[0]
 """
 
-NOTHING_IS_PLAYING = """
-import sys, time, traceback
-for _ in range(200):
-    frames = [frame for top in sys._current_frames().values() for frame in traceback.extract_stack(top)]
-    if not any(frame.filename.endswith("chunks.py") for frame in frames):
-        break
-    time.sleep(0.1)
-else:
-    raise AssertionError("a thread plays on")
+# The same probe must find play before the interrupt and none after it, so it cannot pass by being blind.
+NOTEBOOK_CELL = """
+import pathlib, sys, threading, traceback
+
+import tembo_sim
+from tembo_sim.experiment.plan.chunks import CellPlayer
+from tests.processes import wait_until
+
+def cells_in_play():
+    frames = [frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top)]
+    return [frame.f_locals["span"].cell for frame in frames if frame.f_code is CellPlayer.play.__code__]
+
+def announce_slow_play():
+    wait_until(lambda: 1 in cells_in_play())
+    pathlib.Path({announcement!r}).touch()
+
+threading.Thread(target=announce_slow_play).start()
+tembo_sim.run({document!r}, {folder!r}, report=False)
+"""
+
+WITH_SMALL_FILES = """
+import resource
+from tembo_sim.cli.app import main
+
+resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+main()
 """
 
 
 def quick_then_slow():
     """A game of the second cell takes far longer than a test, so play can end only by abandoning it."""
-    deck = {str(-value): 10 for value in range(1, 7)}
-    slow = {"name": "ismcts", "simulations": 20_000}
+    deck = {str(-value): 5 for value in range(1, 13)}
+    slow = {"name": "ismcts", "simulations": 100_000}
     return memory(games=300, settings={"deck": deck}, sweep={"policy": ["random", slow]})
 
 
@@ -135,12 +166,8 @@ def test_worker_processes_end_with_their_run_and_it_resumes(tmp_path, how):
 def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothing_stored(tmp_path):
     folder, experiment = tmp_path / "run", memory(games=20_000)
     run_experiment(memory(games=100), folder)
-    play_experiment(experiment, deals=range(1))  # so that the limit meets no compile cache
-
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
-
-    with running(experiment, folder, preexec_fn=limit_file_size) as process:
+    # Without -B, Python would store bytecode files cut short by the limit, and later imports would fail on them.
+    with started("-B", "-c", WITH_SMALL_FILES, *run_arguments(experiment, folder)) as process:
         status, err = ended(process)
     assert (status, f"Cannot write to {folder}" in err) == (1, True)
     partial = tembo_sim.load(folder)
@@ -149,24 +176,34 @@ def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothin
     assert_same_run(run_experiment(experiment, folder), run_experiment(experiment, tmp_path / "whole"))
 
 
-def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(tmp_path):
-    folder = tmp_path / "run"
-    call = f"tembo_sim.run({dict(quick_then_slow().document)!r}, {str(folder)!r}, report=False)"
-    manager = KernelManager(ip="127.0.0.1")
-    manager.start_kernel()
-    kernel = manager.blocking_client()
-    try:
-        kernel.start_channels()
-        kernel.wait_for_ready(PATIENCE_SECONDS)
-        request = kernel.execute(f"import tembo_sim; {call}")
-        wait_for_the_quick_cell(folder)
-        manager.interrupt_kernel()
-        replies = iter(lambda: kernel.get_shell_msg(timeout=PATIENCE_SECONDS), None)
-        reply = next(reply for reply in replies if reply["parent_header"]["msg_id"] == request)
-        assert reply["content"]["ename"] == "KeyboardInterrupt"
-        assert kernel.execute(NOTHING_IS_PLAYING, reply=True, timeout=PATIENCE_SECONDS)["content"]["status"] == "ok"
-        assert tembo_sim.load(folder).partial
-        assert len(run_experiment(memory(), folder, restart=True).summary()) == 1
-    finally:
-        kernel.stop_channels()
-        manager.shutdown_kernel(now=True)
+@pytest.fixture
+def notebook():
+    with kernel_sockets() as sockets:
+        manager = KernelManager(**sockets)
+        manager.start_kernel()
+        client = manager.blocking_client()
+        try:
+            client.start_channels()
+            client.wait_for_ready(PATIENCE_SECONDS)
+            yield manager, client
+        finally:
+            client.stop_channels()
+            manager.shutdown_kernel(now=True)
+
+
+def test_interrupting_a_notebook_stops_the_workers_and_leaves_the_kernel_usable(tmp_path, notebook):
+    (manager, client), folder, announcement = notebook, tmp_path / "run", tmp_path / "slow play"
+    document = dict(quick_then_slow().document)
+    cell = NOTEBOOK_CELL.format(document=document, folder=str(folder), announcement=str(announcement))
+    # By default a kernel aborts the requests that reach it just after an error, such as this interrupt.
+    request = client.execute(cell, stop_on_error=False)
+    wait_for_the_quick_cell(folder)
+    wait_until(announcement.exists)
+    manager.interrupt_kernel()
+    replies = iter(lambda: client.get_shell_msg(timeout=PATIENCE_SECONDS), None)
+    reply = next(reply for reply in replies if reply["parent_header"]["msg_id"] == request)
+    assert reply["content"]["ename"] == "KeyboardInterrupt"
+    reply = client.execute("wait_until(lambda: not cells_in_play())", reply=True, timeout=2 * PATIENCE_SECONDS)
+    assert reply["content"]["status"] == "ok"
+    assert tembo_sim.load(folder).partial
+    assert len(run_experiment(memory(), folder, restart=True).summary()) == 1
