@@ -4,6 +4,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 
+# Many containers set this, and each process that the tests start would then compile the package's Python again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint suite test-slow bounds generic-cpu slow-tests
 
 # The quickstart, with its report and charts in results/quickstart.
@@ -22,7 +25,7 @@ lint: $(VENV)/has-tools
 	$(BIN)/lint-imports
 
 suite: $(VENV)/has-tools
-	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile -m "not slow"
+	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not slow"
 
 # The long passes. Most of their time goes on compiling everything again with other settings.
 test-slow: $(VENV)/has-tools

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -8,7 +9,19 @@ from hypothesis import HealthCheck, settings
 
 from tembo_sim.cli.app import main
 
+pytest_plugins = ["tests.small_runs"]
+
 ROOT = Path(__file__).parents[1]
+
+# With `--dist loadfile`, each worker takes the next file in this order, and then the rest. The first compiles every
+# game, while the other worker has tests that need little compiled code. No long file is left to run alone at the end.
+FIRST = ("engine/conformance/test_every_game.py", "analysis", "experiment/execution", "test_notebooks.py")
+
+# numba, scipy and pandas leave many objects, which by default Python searches for cycles far too often.
+gc.set_threshold(50_000)
+
+# The matrices here are small, and idle BLAS threads spin in every process that is started.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The same examples on every run, and no limit that a busy machine or a first compile could break.
 settings.register_profile(
@@ -21,6 +34,15 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.environ.g
 
 # Under a shell's `&` Ctrl-C is ignored, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    first = [(ROOT / "tests" / name).resolve(strict=True) for name in FIRST]
+    items.sort(key=lambda item: [not item.path.is_relative_to(path) for path in first])
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported stays to the end
 
 
 class Finished(NamedTuple):

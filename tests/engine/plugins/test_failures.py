@@ -10,9 +10,6 @@ from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.policykit import compiled_policy
 from tests.engine.toy_play import play
 
-# Of deals 0 to 19, the first that starts with no points.
-EMPTY_START = next(deal for deal in range(20) if play("careful", [deal], goal=0).rows["points"][0] == 8)
-
 
 def from_file(source, name="Bot"):
     return PolicySpec(
@@ -42,8 +39,10 @@ RAISING = {
 @pytest.mark.parametrize(("kind", "line"), [("plain", 2), ("vectorised", 3), ("compiled", 5)])
 def test_an_exception_comes_with_the_deal_and_the_user_s_line(kind, line):
     message = failure(from_file(RAISING[kind]))
-    assert EMPTY_START > 0
-    assert message.startswith(f"In deal {EMPTY_START}, policy my bots/bot.py:Bot raised ZeroDivisionError")
+    # The first deal that starts with no points, and so ends with 8 after safe play.
+    empty_start = play("careful", goal=0).rows["points"].tolist().index(8)
+    assert empty_start > 0
+    assert message.startswith(f"In deal {empty_start}, policy my bots/bot.py:Bot raised ZeroDivisionError")
     assert f'File "my bots/bot.py", line {line}' in message
     assert RAISING[kind].splitlines()[line - 1].strip() in message
     assert "engine" not in message

@@ -1,3 +1,5 @@
+"""Fixtures: small stored runs, each played once, for the tests of reports, drawings and notebooks."""
+
 import pytest
 
 import tembo_sim
