@@ -1,18 +1,18 @@
-"""The `tembo-sim` command: finds the subcommands, and turns failures into one message and an exit status."""
+"""The `tembo-sim` command: lists the subcommands, and turns failures into one message and an exit status."""
 
 import io
 import logging
-import pkgutil
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Annotated
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from tembo_sim.cli import commands
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError, PolicyError
 from tembo_sim.experiment.plan.errors import RunError
@@ -20,7 +20,24 @@ from tembo_sim.version import __version__
 
 FAILED, BAD_INPUT = 1, 2
 
-_LISTED_FIRST = ("init", "list", "schema", "show", "check", "run", "summary", "report", "replay")
+_COMMANDS_BY_TASK = {
+    "Set up an experiment": ("init", "list", "show", "check", "schema"),
+    "Play it and see the results": ("run", "summary", "report", "replay"),
+    "Understand the game": ("losses", "rank", "seats", "luck", "ladder", "effects", "setups"),
+    "Try changes": ("compare", "knobs", "cards", "tune"),
+    "Fit the bots": ("calibrate", "train"),
+}
+
+
+class _GroupedHelp(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for task, names in _COMMANDS_BY_TASK.items():
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+
+    def _summary(self, name: str) -> str:
+        return (self.commands[name].help or "").partition("\n")[0]
 
 
 def _print_version(asked: bool) -> None:
@@ -40,19 +57,9 @@ def _root(
     """
 
 
-def _arrange_help(app: typer.Typer) -> None:
-    """List the commands in the order of use, each with the whole first paragraph of its help."""
-    for command in app.registered_commands:
-        assert command.callback is not None
-        command.name = command.name or typer.main.get_command_name(command.callback.__name__)
-        paragraph = (command.help or command.callback.__doc__ or "").partition("\n\n")[0]
-        command.short_help = command.short_help or " ".join(paragraph.split())
-    places = {name: place for place, name in enumerate(_LISTED_FIRST)}
-    app.registered_commands.sort(key=lambda command: places.get(str(command.name), len(places)))
-
-
 def build_app() -> typer.Typer:
     app = typer.Typer(
+        cls=_GroupedHelp,
         callback=_root,
         no_args_is_help=True,
         add_completion=False,
@@ -60,10 +67,8 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
-    for module in pkgutil.iter_modules(commands.__path__):
-        if not module.name.startswith("_"):
-            import_module(f"{commands.__name__}.{module.name}").register(app)
-    _arrange_help(app)
+    for name in chain(*_COMMANDS_BY_TASK.values()):
+        app.command(name)(import_module(f"tembo_sim.cli.commands.{name}").command)
     return app
 
 

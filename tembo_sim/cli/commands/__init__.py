@@ -1,1 +1,5 @@
-"""One module a command, each with `register(app)`. They import what is slow inside the command, to keep help quick."""
+"""One module for each command, under the command's name and with a function `command`. `cli/app.py` lists them.
+
+The first line of a command's docstring is its summary in `--help`. Slow imports go inside the command, so that help is
+quick.
+"""

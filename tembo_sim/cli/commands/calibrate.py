@@ -1,4 +1,4 @@
-"""`tembo-sim calibrate`: the bot that plays like the playtesters."""
+"""`tembo-sim calibrate`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Answers, ChartFile, TableFile
 
 
-def calibrate(
+def command(
     file: ExperimentFile,
     log: Annotated[
         Path, typer.Argument(metavar="LOG", help="Real games as CSV or xlsx: a row has settings and result.")
@@ -26,7 +26,10 @@ def calibrate(
     table: TableFile = None,
     chart: ChartFile = None,
 ) -> None:
-    """Which bot plays like my playtesters? Fit the rate of mistakes to a log of real games."""
+    """Make a bot that plays as well as your playtesters.
+
+    Fit its rate of mistakes to a log of real games.
+    """
     from tembo_sim import analysis
 
     answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
@@ -34,7 +37,3 @@ def calibrate(
     found = analysis.calibrate(experiment, log, measure=measure, out=out, jobs=jobs, progress=True)
     answers.give("calibrate", found, analysis.describe_calibrate(found))
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(calibrate)

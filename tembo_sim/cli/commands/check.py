@@ -1,4 +1,4 @@
-"""`tembo-sim check`"""
+"""`tembo-sim check`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 _CELLS_SHOWN = 20
 
 
-def check(
+def command(
     file: ExperimentFile,
     overrides: Overrides = None,
     jobs: Jobs = None,
     all_cells: Annotated[bool, typer.Option("--all", help=f"List every cell, not just {_CELLS_SHOWN}.")] = False,
     timed: Annotated[bool, typer.Option("--time/--no-time", help="Play a few games, to tell the time needed.")] = True,
 ) -> None:
-    """Check an experiment, and print its cells, its number of games and the time that it should take."""
+    """Check an experiment, and say how long it will take."""
     from tembo_sim.experiment.execution.executor import cautions
     from tembo_sim.experiment.reading import read_experiment
 
@@ -78,7 +78,3 @@ def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
         seconds = max(core_seconds(experiment) / cores, 1)
     bound = "about" if experiment.target_error is None else "at most about"
     return f"Expected time: {bound} {duration(seconds)} of play on {_count(cores, 'core')}."
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(check)

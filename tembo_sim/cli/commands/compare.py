@@ -1,4 +1,4 @@
-"""`tembo-sim compare`: did my change matter, and does that depend on the bot?"""
+"""`tembo-sim compare`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, Rungs, Sear
 from tembo_sim.engine.core.errors import InputError
 
 
-def compare(
+def command(
     source: Source,
     other: Annotated[Path | None, typer.Argument(metavar="[OTHER]", help="A second one, to compare with it.")] = None,
     baseline: Annotated[
@@ -31,7 +31,10 @@ def compare(
     table: TableFile = None,
     chart: ChartFile = None,
 ) -> None:
-    """Did my change matter? Compare two runs, or cells with a baseline, deal by deal."""
+    """Did my change matter?
+
+    Compare two runs, or cells with a baseline, deal by deal.
+    """
     from tembo_sim import analysis
 
     if not robust and (rungs or retrain):
@@ -56,7 +59,3 @@ def compare(
         run, *others = (questions.open_run(path, overrides, where, jobs) for path in sources)
         found = analysis.compare(run, next(iter(others), None), baseline=chosen, measure=measure)
         answers.give("compare", found, analysis.describe_compare(found))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(compare)

@@ -1,4 +1,4 @@
-"""`tembo-sim init`"""
+"""`tembo-sim init`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,11 +8,14 @@ import typer
 from tembo_sim.cli.options import DEFAULT_GAME
 
 
-def init(
+def command(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write. No file is ever overwritten.")],
     game: Annotated[str, typer.Option(help="A built-in game.")] = DEFAULT_GAME,
 ) -> None:
-    """Start a study: write a commented experiment, the components as files to edit, and an example policy."""
+    """Start a study in a new folder.
+
+    It writes a commented experiment, the components as files to edit, and an example policy.
+    """
     from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring.starter import EXPERIMENT_FILE, write_starter
     from tembo_sim.experiment.plan.model import GameSpec, load_game
@@ -22,7 +25,3 @@ def init(
         print(f"Wrote {path}")
     experiment = str(folder / EXPERIMENT_FILE)
     print("\nNext: tembo-sim run", f'"{experiment}"' if " " in experiment else experiment)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(init)

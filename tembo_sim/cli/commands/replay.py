@@ -1,4 +1,4 @@
-"""`tembo-sim replay`: stored games, move by move."""
+"""`tembo-sim replay`."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -62,8 +62,11 @@ def _texts(replays: Iterable["Replay"], form: Format) -> Iterator[str]:
         yield json.dumps(game.record, separators=(",", ":")) if form is Format.json else "\n" * (number > 0) + str(game)
 
 
-def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = None, out: Out = None) -> None:
-    """Show stored games move by move, the first by cell, deal and play. Each is checked against its row."""
+def command(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: Form = None, out: Out = None) -> None:
+    """Show stored games move by move.
+
+    Games come in order of cell, deal and play. Each is checked against its stored row.
+    """
     from tembo_sim.experiment.results.filters import first_games
     from tembo_sim.experiment.results.reader import load
 
@@ -86,7 +89,3 @@ def replay(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: F
             print(text, flush=True)
     if found > limit:
         tell(f"That is {limit:,} of {found:,} such games. For more, raise --limit.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(replay)

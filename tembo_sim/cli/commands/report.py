@@ -9,7 +9,7 @@ from tembo_sim.cli.options import ResultsFolder
 from tembo_sim.cli.output import tell_notices
 
 
-def report(
+def command(
     folder: ResultsFolder,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write it.  [default: DIR/report.html]")
@@ -24,7 +24,7 @@ def report(
         bool, typer.Option("--full", help="Add the slower questions: how games unfold, where, and what components do.")
     ] = False,
 ) -> None:
-    """Write a run's findings, charts and typical games as one HTML file that works offline."""
+    """Write a run's findings and charts as one web page."""
     from tembo_sim.experiment.results.reader import load
     from tembo_sim.report.page.build import Report
 
@@ -39,7 +39,3 @@ def report(
     if tables:
         made.save_tables(page.parent / "tables")
         print(page.parent / "tables")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(report)

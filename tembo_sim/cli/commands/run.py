@@ -1,4 +1,4 @@
-"""`tembo-sim run`: play an experiment into a folder, then print its summary and write its report."""
+"""`tembo-sim run`."""
 
 import signal
 import threading
@@ -42,7 +42,7 @@ def _termination_as_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
-def run(
+def command(
     experiment: ExperimentFile,
     out: Out = None,
     jobs: Jobs = None,
@@ -90,7 +90,3 @@ def run(
         from tembo_sim.report import write_report
 
         tell(f"Report: {write_report(results)}")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(run)

@@ -31,7 +31,7 @@ def _experiment(source: str, overrides: list[str]) -> "Experiment":
     return read_experiment(path, overrides)
 
 
-def show(
+def command(
     source: Annotated[str, typer.Argument(metavar="EXPERIMENT", help="An experiment file, a result folder or a game.")],
     subject: Annotated[
         str | None, typer.Argument(metavar="[WHAT]", help="Such as cards, journeys or boards.  [default: all]")
@@ -44,7 +44,7 @@ def show(
     ] = None,
     overrides: Overrides = None,
 ) -> None:
-    """Draw the maps and cards that an experiment plays with, to see what was read."""
+    """Draw the maps and cards that an experiment plays with."""
     from tembo_sim.report.component_sheets import chosen_pictures, component_pictures, sheet_page, sheet_svg
     from tembo_sim.report.files import checked_suffix, write_file
 
@@ -54,7 +54,3 @@ def show(
     out = out or Path(f"{experiment.name}-{next(iter(subjects)) if subject else 'components'}.html")
     is_page = checked_suffix(out, (".html", ".svg"), "a drawing") == ".html"
     print(write_file(out, (sheet_page(experiment, subjects) if is_page else sheet_svg(subjects)).encode()))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(show)

@@ -1,4 +1,4 @@
-"""`tembo-sim summary`: a stored run as a row a cell."""
+"""`tembo-sim summary`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -15,14 +15,14 @@ class Format(StrEnum):
     json = "json"
 
 
-def summary(
+def command(
     folder: ResultsFolder,
     form: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="json prints one cell a line.")
     ] = Format.text,
     table: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table, as .csv or .xlsx.")] = None,
 ) -> None:
-    """Print each cell's win rate with its 95% interval, and how its games ended."""
+    """Print each cell's win rate and how its games ended."""
     import json
 
     from tembo_sim.cli.summary_text import summary_text
@@ -35,7 +35,3 @@ def summary(
 
         tell(f"Table: {save_table(results.summary(), table)}")
     print(summary_text(results) if form is Format.text else "\n".join(map(json.dumps, results.summary().to_dicts())))
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(summary)

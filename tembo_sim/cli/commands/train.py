@@ -9,7 +9,7 @@ from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell, tell_notices
 
 
-def train(
+def command(
     experiment_file: ExperimentFile,
     out: Annotated[
         Path | None,
@@ -20,7 +20,10 @@ def train(
     overrides: Overrides = None,
     jobs: Jobs = None,
 ) -> None:
-    """Refit the learned policy to an experiment's cells, and write a file that `policy:` accepts."""
+    """Train the bot on your own version of the game.
+
+    Refit the learned policy to an experiment's cells, and write a file that `policy:` accepts.
+    """
     from tembo_sim.experiment.reading import read_experiment
     from tembo_sim.experiment.training import train_policy, trainer_of
 
@@ -29,7 +32,3 @@ def train(
     path = out or experiment_file.with_suffix(trainer_of(experiment).suffix)
     train_policy(experiment, path, games=games, jobs=jobs, overwrite=overwrite, progress=True)
     tell(f"Wrote {path}. To play with it, put `policy: {path.name}` in an experiment beside it.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(train)

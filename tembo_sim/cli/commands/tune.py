@@ -1,4 +1,4 @@
-"""`tembo-sim tune`: the settings that give the difficulty that the designer wants."""
+"""`tembo-sim tune`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,7 +37,7 @@ def _targets(options: Sequence[str]) -> dict[str, str]:
     return targets
 
 
-def tune(
+def command(
     file: ExperimentFile,
     targets: Targets,
     moves: Moves,
@@ -69,7 +69,10 @@ def tune(
     table: TableFile = None,
     chart: ChartFile = None,
 ) -> None:
-    """What gives me the difficulty I want? Search for the fewest changes that reach a target."""
+    """Which settings give the difficulty that I want?
+
+    Search for the fewest changes that reach a target.
+    """
     from tembo_sim import analysis
 
     answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
@@ -91,7 +94,3 @@ def tune(
     )
     answers.give("tune", found, analysis.describe_tune(found))
     tell(f"Experiment: {out}" if "answer" in found["status"] else "No target was reached, so no file was written.")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(tune)

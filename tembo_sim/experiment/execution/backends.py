@@ -2,8 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from typing import Any
 
 import joblib
@@ -28,11 +29,8 @@ class Pool:
     task_seconds: float  # long enough to dwarf a task's own cost, short enough to lose little when stopped
     workers: int
 
-    def _parallel_options(self) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def _next_call(self, schedule: Schedule) -> Any:
-        """A call for joblib that gives an Answer, or None if no games are waiting."""
+    def _answers(self, schedule: Schedule) -> Generator[Answer, None, None]:
+        """Hand out tasks, and give their answers as they come. It may end while the schedule still has work."""
         raise NotImplementedError
 
     def _take(self, schedule: Schedule) -> Task:
@@ -45,33 +43,36 @@ class Pool:
     def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
         """Chunks as they finish, each already reported to the schedule."""
         while schedule.has_work:
-            yield from self._play_while_tasks_last(schedule)
+            with closing(self._answers(schedule)) as answers:
+                for chunks, unplayed, failure in answers:
+                    if unplayed:
+                        schedule.give_back(unplayed)
+                    for chunk in chunks:
+                        schedule.report(chunk)
+                        yield chunk
+                    if failure is not None:
+                        raise failure
 
-    def _play_while_tasks_last(self, schedule: Schedule) -> Generator[Chunk, None, None]:
-        # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
-        backlog, taken = 4 * self.workers + 16, 0
 
-        def tasks() -> Iterator[Any]:
-            given = 0
-            while given - taken < backlog and (call := self._next_call(schedule)):
-                given += 1
-                yield call
+def _in_parallel(next_call: Callable[[], Any], workers: int, **options: Any) -> Generator[Answer, None, None]:
+    """`next_call` gives a call for joblib, or None if no games are waiting."""
+    # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
+    backlog, taken = 4 * workers + 16, 0
 
-        options = self._parallel_options()
-        results = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(tasks())
-        try:
-            for chunks, unplayed, failure in results:
-                taken += 1
-                if unplayed:
-                    schedule.give_back(unplayed)
-                for chunk in chunks:
-                    schedule.report(chunk)
-                    yield chunk
-                if failure is not None:
-                    raise failure
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
-                results.close()
+    def calls() -> Iterator[Any]:
+        given = 0
+        while given - taken < backlog and (call := next_call()):
+            given += 1
+            yield call
+
+    answers = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(calls())
+    try:
+        for answer in answers:
+            taken += 1
+            yield answer
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
+            answers.close()
 
 
 class Threads(Pool):
@@ -84,13 +85,14 @@ class Threads(Pool):
         for number in distinct_lineups(experiment):
             self._worker.player(number, self._prepare).compile()
 
-    def _parallel_options(self) -> dict[str, Any]:
-        # With n_jobs=1 joblib would play in the main thread, which could then not hear Ctrl-C.
-        in_flight = 1 if self.workers == 1 else 2 * self.workers
-        return {"backend": "threading", "n_jobs": max(2, self.workers), "pre_dispatch": in_flight}
-
-    def _next_call(self, schedule: Schedule) -> Any:
-        return joblib.delayed(self._take_and_play)(schedule) if schedule.has_work else None
+    def _answers(self, schedule: Schedule) -> Generator[Answer, None, None]:
+        return _in_parallel(
+            lambda: joblib.delayed(self._take_and_play)(schedule) if schedule.has_work else None,
+            self.workers,
+            backend="threading",
+            n_jobs=max(2, self.workers),  # given 1, joblib plays in the main thread, which then cannot hear Ctrl-C
+            pre_dispatch=1 if self.workers == 1 else 2 * self.workers,
+        )
 
     def _take_and_play(self, schedule: Schedule) -> Answer:
         """A thread takes its games only once it is free, so that none wait behind a busy one or are sized too early."""
@@ -112,16 +114,15 @@ class Processes(Pool):
         for cell in distinct_lineups(experiment).values():
             CellPlayer(experiment, cell).compile()  # fills the compile cache once, for all the workers
 
-    def _parallel_options(self) -> dict[str, Any]:
+    def _answers(self, schedule: Schedule) -> Generator[Answer, None, None]:
+        def next_call() -> Any:
+            task = self._take(schedule)
+            return joblib.delayed(play_remote_task)(self._sender.pack(task)) if task.spans else None
+
         start = {"initializer": attach_to_parent, "initargs": (os.getpid(), max(1, joblib.cpu_count() // self.workers))}
-        return {"backend": "loky", "n_jobs": self.workers, "max_nbytes": None, **start}
-
-    def _next_call(self, schedule: Schedule) -> Any:
-        task = self._take(schedule)
-        return joblib.delayed(play_remote_task)(self._sender.pack(task)) if task.spans else None
-
-    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
         try:
-            yield from super().play(schedule)
+            yield from _in_parallel(
+                next_call, self.workers, backend="loky", n_jobs=self.workers, max_nbytes=None, **start
+            )
         except BrokenProcessPool as error:
             raise RunError("A worker process died: it was killed, ran out of memory, or its policy crashed.") from error

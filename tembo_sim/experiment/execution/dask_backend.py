@@ -1,18 +1,16 @@
-"""Play tasks on a dask cluster, through joblib's dask backend."""
+"""Play tasks on a dask cluster."""
 
 import contextlib
 from collections.abc import Callable, Generator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
+from functools import partial
 from typing import Any
-
-import joblib
-from joblib._dask import DaskDistributedBackend
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.execution.backends import Pool
 from tembo_sim.experiment.execution.remote_tasks import Sender, play_remote_task, stop_run
 from tembo_sim.experiment.execution.scheduler import Schedule
-from tembo_sim.experiment.plan.chunks import Chunk
+from tembo_sim.experiment.execution.worker import Answer
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.model import Experiment
 
@@ -23,34 +21,6 @@ except ImportError as error:
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 30
-
-
-class _Backend(DaskDistributedBackend):
-    def __init__(self, client: Any, workers: int) -> None:
-        super().__init__(client=client)
-        self._workers = workers
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, self._workers)  # given 1, joblib would play on this machine
-
-    def get_nested_backend(self) -> tuple[None, None]:
-        return None, None
-
-    def abort_everything(self, ensure_ready: bool = True) -> None:
-        super().abort_everything(ensure_ready)
-        # Or their answers would still be on the way when the client closes, and dask would print a traceback.
-        for future in list(self._results):
-            future.release()
-
-    def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
-        # joblib is told nothing of a task that dask itself gives up on, and would wait for it for ever.
-        def pass_on_failure(done: Future[Any]) -> None:
-            if done.exception() is not None:
-                callback(done.exception())
-
-        future = super().submit(func, callback)
-        future.add_done_callback(pass_on_failure)
-        return future
 
 
 def _connect(address: str) -> Any:
@@ -90,21 +60,23 @@ class Cluster(Pool):
                 raise RunError(f"tembo-sim is not installed on the worker at {worker}.")
         self.workers = max(1, sum(self._client.nthreads().values()))
 
-    def _parallel_options(self) -> dict[str, Any]:
-        return {"backend": _Backend(self._client, self.workers), "pre_dispatch": 2 * self.workers + 1}
-
-    def _next_call(self, schedule: Schedule) -> Any:
-        task = self._take(schedule)
-        # joblib scatters a large argument unless it is a tuple, and what is scattered dies with its worker.
-        return joblib.delayed(play_remote_task)(self._sender.pack(task)) if task.spans else None
-
-    def play(self, schedule: Schedule) -> Generator[Chunk, None, None]:
+    def _answers(self, schedule: Schedule) -> Generator[Answer, None, None]:
+        in_flight = distributed.as_completed(loop=self._client.loop)
         try:
-            yield from super().play(schedule)
+            while True:
+                while in_flight.count() <= 2 * self.workers and (task := self._take(schedule)).spans:
+                    # dask would search an argument for futures, span by span, but does not look into a partial.
+                    in_flight.add(self._client.submit(partial(play_remote_task, self._sender.pack(task)), pure=False))
+                if in_flight.is_empty():
+                    return
+                yield from self._client.gather(in_flight.next_batch())
         except distributed.KilledWorker as error:
             raise RunError("One worker after another died on the same games. See the workers' logs.") from error
-        except (CancelledError, OSError) as error:
-            raise RunError(f"Lost the scheduler at {self._address}.") from error
+        except Exception as error:
+            # A client that has lost its scheduler raises errors of many kinds.
+            if self._client.status != "running" or isinstance(error, CancelledError | OSError):
+                raise RunError(f"Lost the scheduler at {self._address}.") from error
+            raise
 
     def close(self) -> None:
         if self._client.status == "running":

@@ -40,24 +40,22 @@ class Sender:
     def __init__(self, experiment: Experiment) -> None:
         self.run = uuid.uuid4().hex
         self._experiment = replace(experiment, document={}, notices=())
-        self._packed: tuple[list[int], bytes] = ([], b"")
-        self._pack([0])
+        self._pack = lru_cache(maxsize=1)(self._pickled)
+        self._pack((0,))  # so that a policy that cannot travel is refused at once
 
     def pack(self, task: Task) -> RemoteTask:
-        numbers = sorted({span.cell for span in task.spans})
-        return RemoteTask(self.run, task, self._packed[1] if numbers == self._packed[0] else self._pack(numbers))
+        return RemoteTask(self.run, task, self._pack(tuple(sorted({span.cell for span in task.spans}))))
 
-    def _pack(self, numbers: list[int]) -> bytes:
+    def _pickled(self, numbers: tuple[int, ...]) -> bytes:
         some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
         encoder = Encoder()
         data = encoder.experiment(some)
         try:
-            self._packed = numbers, cloudpickle.dumps((numbers, data, encoder.instances, _code(some)))
+            return cloudpickle.dumps((numbers, data, encoder.instances, _code(some)))
         except (pickle.PicklingError, TypeError) as error:
             raise InputError(
                 f"this policy object cannot be sent to other processes ({error}). Put it in a file, or pass jobs=1"
             ) from error
-        return self._packed[1]
 
 
 @lru_cache(maxsize=4)
@@ -66,7 +64,7 @@ def _worker(run: str) -> Worker:
 
 
 @lru_cache(maxsize=1)
-def _opened(cells: bytes) -> tuple[list[int], Experiment]:
+def _opened(cells: bytes) -> tuple[tuple[int, ...], Experiment]:
     numbers, data, instances, code = pickle.loads(cells)
     experiment = decode_experiment(data, instances)
     if _code(experiment) != code:

@@ -1,10 +1,12 @@
 """A real scheduler and real workers, on loopback."""
 
+import logging
 import socket
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
+import distributed
 import pytest
 
 import tembo_sim
@@ -15,7 +17,7 @@ from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import assert_same_run, memory, rows_of
-from tests.processes import run_arguments, started
+from tests.processes import run_arguments, started, wait_until
 
 # With three players it kills its worker, once for each file in the folder.
 DEADLY = """
@@ -81,25 +83,18 @@ def test_a_failing_policy_is_reported_from_afar(nodes):
         play_experiment(memory(policy=lambda view, moves: 1 / 0), scheduler=nodes.scheduler.address)
 
 
-def test_an_interrupted_run_leaves_no_answer_to_be_fetched(nodes, monkeypatch):
-    wanted, close = [], dask_backend.Cluster.close
-
-    def count_and_close(pool):
-        wanted.append(pool._client.sync(count, pool._client))
-        close(pool)
-
-    async def count(client):  # on the client's loop, so after the releases that are queued there
-        return sum(state.status == "pending" for state in client.futures.values())
-
+def test_an_interrupted_run_ends_quietly_and_leaves_the_cluster_idle(nodes, caplog, monkeypatch):
     class Interrupter(Monitor):
         def advance(self, done, planned):
-            if done > 1000:
+            if done > 0:
                 raise KeyboardInterrupt
 
-    monkeypatch.setattr(dask_backend.Cluster, "close", count_and_close)
+    monkeypatch.setattr(logging.getLogger("distributed"), "propagate", True)
     with pytest.raises(KeyboardInterrupt):
         play_experiment(memory(games=10**9), progress=Interrupter(), scheduler=nodes.scheduler.address)
-    assert wanted == [0]
+    assert [record.message for record in caplog.records if record.levelno >= logging.ERROR] == []
+    with distributed.Client(nodes.scheduler.address, set_as_default=False) as client:
+        wait_until(lambda: not any(client.processing().values()) and not any(client.has_what().values()))
 
 
 def test_a_worker_with_other_code_is_refused(nodes, monkeypatch):

@@ -1,4 +1,4 @@
-"""`tembo-sim list`"""
+"""`tembo-sim list`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,10 +16,10 @@ _HELP = (
 )
 
 
-def list_names(
+def command(
     words: Annotated[list[str] | None, typer.Argument(metavar="[GAME] [TOPIC]...", help=_HELP)] = None,
 ) -> None:
-    """Show the games, and a game's policies, settings, components, columns and features."""
+    """List the games, or a game's policies, settings and columns."""
     from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring import catalogue
     from tembo_sim.experiment.reading import read_game
@@ -45,7 +45,3 @@ def _show(title: str, listing: "Listing") -> None:
         print(title)
         print_rows(listing.header, listing.rows)
         print()
-
-
-def register(app: typer.Typer) -> None:
-    app.command("list")(list_names)

@@ -1,0 +1,13 @@
+from . import analysis as analysis
+from . import gamekit as gamekit
+from . import policykit as policykit
+from . import report as report
+from .api.batch import Batch as Batch
+from .api.runs import run as run
+from .api.runs import simulate as simulate
+from .engine.core.errors import InputError as InputError
+from .engine.core.errors import PolicyError as PolicyError
+from .experiment.plan.errors import RunError as RunError
+from .experiment.results.reader import Results as Results
+from .experiment.results.reader import load as load
+from .version import __version__ as __version__
