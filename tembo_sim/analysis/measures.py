@@ -1,6 +1,5 @@
 """What is averaged over games: a column, an outcome, a detail of a loss, or conditions such as `lost and turns<10`."""
 
-import operator
 import re
 from dataclasses import dataclass
 
@@ -12,18 +11,10 @@ from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import read_number
+from tembo_sim.experiment.results.filters import COMPARISONS
+from tembo_sim.experiment.results.summary import is_scored
 
 _CONDITION = re.compile(r"(\w+)\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
-_COMPARISONS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "!=": operator.ne,
-    "==": operator.eq,
-    "=": operator.eq,
-    "<": operator.lt,
-    ">": operator.gt,
-}
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -63,11 +54,6 @@ def seat_columns(experiment: Experiment, stem: str) -> list[str]:
     return [name for seat in range(seats) if (name := f"{stem}_{seat}") in columns]
 
 
-def is_scored(experiment: Experiment) -> pl.Expr:
-    unscored = [outcome.name for outcome in experiment.game.outcomes if not outcome.scored]
-    return ~pl.col("outcome").is_in(unscored) if unscored else pl.lit(True)
-
-
 def _first_policy_share(experiment: Experiment) -> pl.Expr:
     shares = seat_columns(experiment, "win_share")
     mixed = [number for number, cell in enumerate(experiment.cells) if is_mixed(cell)]
@@ -81,7 +67,7 @@ def _named(experiment: Experiment) -> dict[str, Measure]:
     values = {outcome.name: (pl.col("outcome") == outcome.name, True) for outcome in game.outcomes}
     for name, column in columns_of(experiment).items():
         if column.name == "win_share":
-            values[name] = pl.when(is_scored(experiment)).then(name), True
+            values[name] = pl.when(is_scored(game)).then(name), True
         elif column.type != "text":
             values[name] = pl.col(name), column.type == "bool"
     if game.cooperative:
@@ -91,7 +77,7 @@ def _named(experiment: Experiment) -> dict[str, Measure]:
             value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
             values.setdefault(name, (value, detail.share))
     else:
-        values["win_share"] = pl.when(is_scored(experiment)).then(_first_policy_share(experiment)), True
+        values["win_share"] = pl.when(is_scored(game)).then(_first_policy_share(experiment)), True
     return {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}
 
 
@@ -106,9 +92,11 @@ def _term(experiment: Experiment, text: str) -> Measure:
         return _text_condition(experiment, name, condition)
     if condition is None:
         return named[name]
-    word = condition[3].strip().casefold()
-    threshold = float(_TRUTH[word]) if word in _TRUTH else read_number(word, f"what {name} is compared with")
-    return Measure(text, _COMPARISONS[condition[2]](named[name].value, threshold).cast(pl.Float64), share=True)
+    try:
+        threshold = float(spelling.switch(condition[3]))
+    except ValueError:
+        threshold = read_number(condition[3].strip(), f"what {name} is compared with")
+    return Measure(text, COMPARISONS[condition[2]](named[name].value, threshold).cast(pl.Float64), share=True)
 
 
 def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] | None) -> Measure:
@@ -119,5 +107,5 @@ def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] 
     word = spelling.fold(condition[3])
     if word not in labels:
         raise InputError(f"'{name}' is never '{condition[3]}'. {suggest(word, labels.values())}")
-    holds = _COMPARISONS[condition[2]](pl.col(name), labels[word])
+    holds = COMPARISONS[condition[2]](pl.col(name), labels[word])
     return Measure(condition[0], holds.cast(pl.Float64), share=True)

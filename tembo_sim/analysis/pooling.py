@@ -18,6 +18,13 @@ def group_means(games: pl.LazyFrame, groups: Iterable[Sequence[int]], measures: 
     return with_intervals(means, share.to_numpy()).with_columns(share=share).rename({"name": "measure"})
 
 
+def quantiles(value: str, count: str) -> list[pl.Expr]:
+    """`p10`, `median` and `p90`, of a table that has the values in order and a count of each."""
+    reached = pl.col(count).cum_sum() / pl.col(count).sum()
+    shares = {"p10": 0.1, "median": 0.5, "p90": 0.9}
+    return [pl.col(value).filter(reached >= share).min().alias(name) for name, share in shares.items()]
+
+
 def pooled(run: Run, by: Sequence[str] = (), *, measure: str | None = None) -> pl.DataFrame:
     """The mean for each value of the axes `by`, over all the others. Cells weigh the same; errors cluster by deal."""
     by = [by] if isinstance(by, str) else list(dict.fromkeys(by))

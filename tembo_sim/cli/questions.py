@@ -1,11 +1,16 @@
 """What the questions' commands share: their options, where their games come from, and how an answer is given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tembo_sim import report
+from tembo_sim.cli.options import Jobs, Overrides
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
 
@@ -79,31 +84,6 @@ def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
     return results
 
 
-def open_experiment(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None = None) -> "Experiment":
-    """An experiment file, or the experiment that a stored run played."""
-    from tembo_sim.analysis.selection import narrowed
-    from tembo_sim.experiment.reading import read_experiment
-
-    if source.is_dir():
-        return narrowed(_stored(source, overrides).experiment, read_where(where))
-    experiment = read_experiment(source, overrides)
-    tell_notices(experiment.notices)
-    _tell_assumptions(experiment)
-    return narrowed(experiment, read_where(where))
-
-
-def open_run(source: Path, overrides: Sequence[str] | None, where: Sequence[str] | None, jobs: int | None) -> "Run":
-    """A stored run, or an experiment file played now in memory."""
-    from tembo_sim.analysis import selection
-    from tembo_sim.experiment.execution.executor import cautions, play_experiment
-
-    if source.is_dir():
-        return selection.subset(_stored(source, overrides), read_where(where))
-    experiment = open_experiment(source, overrides, where)
-    tell_notices(cautions(experiment))
-    return selection.Sample(experiment, play_experiment(experiment, jobs=jobs, progress=True).lazy())
-
-
 def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
     if path.is_dir() or any(path.resolve() == given.resolve() for given in inputs):
         raise InputError("this is a folder or one of the inputs. Name another file with --out.", str(path))
@@ -113,32 +93,71 @@ def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
         raise InputError("this file exists. Name another with --out, or replace it with --overwrite.", str(path))
 
 
-class Answers:
-    """Prints each finding above its table. Of several tables, later ones are saved with their names after a hyphen."""
+@dataclass
+class Question:
+    """One run of a question's command. Its arguments are the options that every question takes."""
 
-    def __init__(self, table_file: Path | None, chart_file: Path | None) -> None:
+    overrides: Overrides = None
+    jobs: Jobs = None
+    table: TableFile = None
+    chart: ChartFile = None
+
+    def __post_init__(self) -> None:
         from tembo_sim.report.files import checked_suffix
 
-        for path, suffixes, what in (
-            (table_file, (".csv", ".xlsx"), "a table"),
-            (chart_file, (".png", ".svg"), "a chart"),
-        ):
-            if path is not None:
-                checked_suffix(path, suffixes, what)
-        self._files = table_file, chart_file
-        self._given = 0
+        if self.table is not None:
+            checked_suffix(self.table, (".csv", ".xlsx"), "a table")
+        if self.chart is not None:
+            checked_suffix(self.chart, (".png", ".svg"), "a chart")
+        self._answered = False
 
-    def give(self, name: str, table: "pl.DataFrame", finding: str, printed: bool = True) -> None:
-        """`name` is that of the chart."""
-        from tembo_sim import report
+    def experiment(self, source: Path, where: Sequence[str] | None = None) -> "Experiment":
+        """An experiment file, or the experiment that a stored run played."""
+        from tembo_sim.analysis.selection import narrowed
+        from tembo_sim.experiment.reading import read_experiment
+
+        if source.is_dir():
+            return narrowed(_stored(source, self.overrides).experiment, read_where(where))
+        experiment = read_experiment(source, self.overrides)
+        tell_notices(experiment.notices)
+        _tell_assumptions(experiment)
+        return narrowed(experiment, read_where(where))
+
+    def run(self, source: Path, where: Sequence[str] | None) -> "Run":
+        """A stored run, or an experiment file played now in memory."""
+        from tembo_sim.analysis import selection
+        from tembo_sim.experiment.execution.executor import cautions, play_experiment
+
+        if source.is_dir():
+            return selection.subset(_stored(source, self.overrides), read_where(where))
+        experiment = self.experiment(source, where)
+        tell_notices(cautions(experiment))
+        return selection.Sample(experiment, play_experiment(experiment, jobs=self.jobs, progress=True).lazy())
+
+    def answer(self, name: str, table: "pl.DataFrame", finding: str, printed: bool = True) -> None:
+        """Print the finding above its table. `name` is that of the chart, and ends the file names of later answers."""
         from tembo_sim.cli.answer_text import answer_text
 
-        print("\n" * bool(self._given) + answer_text(finding, table if printed else None), flush=True)
+        print("\n" * self._answered + answer_text(finding, table if printed else None), flush=True)
         table_file, chart_file = (
-            path.with_stem(f"{path.stem}-{name}") if path and self._given else path for path in self._files
+            path.with_stem(f"{path.stem}-{name}") if path and self._answered else path
+            for path in (self.table, self.chart)
         )
-        self._given += 1
+        self._answered = True
         if table_file is not None:
             tell(f"Table: {report.save_table(table, table_file)}")
         if chart_file is not None:
             tell(f"Chart: {getattr(report, f'{name}_chart')(table).save(chart_file)}")
+
+
+def question_command(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command whose first argument is a Question: typer sees the Question's options in its place."""
+    shared, (_, *own) = signature(Question).parameters, signature(command).parameters.values()
+
+    @wraps(command)
+    def with_shared_options(**given: Any) -> None:
+        question = Question(**{name: given.pop(name) for name in shared})
+        command(question, **given)
+
+    with_shared_options.__signature__ = Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    return with_shared_options

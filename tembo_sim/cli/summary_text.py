@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tembo_sim.analysis.formatting import counted
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.storage.row_schema import cell_columns
@@ -64,7 +65,7 @@ def _figures(results: Results, rows: Sequence[Row]) -> Columns:
 
 def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
     experiment = results.experiment
-    count = f"{results.games_stored:,} {'game' if results.games_stored == 1 else 'games'}"
+    count = counted(results.games_stored, "game")
     given = "".join(f"; {name} {value}" for name, value in shared.items())
     lines = [f"{label_text(experiment.game.title)}: {count}{' (partial run)' if results.partial else ''}{given}"]
     if not experiment.game.cooperative:

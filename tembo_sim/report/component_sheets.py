@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from tembo_sim.analysis.selection import group_cells
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.report.sweep import variant_cells
 from tembo_sim.report.templating import render
 
 Subjects = Mapping[str, Sequence[Picture]]
@@ -20,7 +20,9 @@ _SHEET_WIDTH, _GAP, _CAPTION = 1100, 16, 24
 def component_pictures(experiment: Experiment) -> Subjects:
     """The first variant's pictures by subject, then those in which each later variant differs."""
     found: dict[str, dict[str, Picture]] = {}
-    for number, (variant, cell) in enumerate(variant_cells(experiment).items()):
+    variants = group_cells(experiment.game, dict(enumerate(experiment.cells)), ["variant"])
+    for number, ((variant,), cells) in enumerate(variants.items()):
+        cell = experiment.cells[cells[0]]
         for subject, pictures in experiment.game.drawing.components(
             Match(experiment.game, cell.setup, cell.pin)
         ).items():

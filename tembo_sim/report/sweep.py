@@ -6,7 +6,7 @@ import polars as pl
 
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.selection import Run, cell_value, played_cells
-from tembo_sim.experiment.plan.model import AxisValue, Cell, Experiment
+from tembo_sim.experiment.plan.model import Cell, Experiment
 
 
 def axis_table(experiment: Experiment, cells: Mapping[int, Cell], axes: Sequence[str]) -> pl.DataFrame:
@@ -36,11 +36,3 @@ def chart_axes(run: Run, measure: str | None = None) -> list[str]:
         strongest = sorted(axes, key=lambda axis: -round(spread[axis], 9))[:2]
         axes = [axis for axis in axes if axis in strongest]
     return sorted(axes, key=lambda axis: is_ordered(table[axis]))
-
-
-def variant_cells(experiment: Experiment) -> dict[AxisValue, Cell]:
-    """The first cell of each variant; with no variants, the first cell under None."""
-    firsts: dict[AxisValue, Cell] = {}
-    for cell in experiment.cells:
-        firsts.setdefault(cell.labels.get("variant"), cell)
-    return firsts

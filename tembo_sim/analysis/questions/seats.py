@@ -5,12 +5,13 @@ import polars as pl
 from scipy import special
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.measures import Measure, columns_of, is_scored, read_measure, seat_columns
-from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_columns
+from tembo_sim.analysis.pooling import group_means, quantiles
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import read_number
+from tembo_sim.experiment.results.summary import is_scored
 from tembo_sim.statistics.differences import ALPHA, ratio
 from tembo_sim.statistics.intervals import Z95
 
@@ -97,7 +98,7 @@ def describe_seats(table: pl.DataFrame) -> str:
 
 def _spread_measures(experiment: Experiment) -> list[Measure]:
     values = {"turns": pl.col("turns")}
-    scores, scored = seat_columns(experiment, "score"), is_scored(experiment)
+    scores, scored = seat_columns(experiment, "score"), is_scored(experiment.game)
     if scores:
         values["score"] = pl.when(scored).then(pl.max_horizontal(scores))
     if "margin" in columns_of(experiment):
@@ -113,20 +114,15 @@ def _spread_measures(experiment: Experiment) -> list[Measure]:
 def _quantiles(games: pl.LazyFrame, measure: Measure) -> pl.DataFrame:
     """From counts of each value, which take little memory however many games there are."""
     counts = games.group_by("cell", value=measure.value).len().drop_nulls().collect(engine="streaming").sort("value")
-    reached = pl.col("len").cum_sum() / pl.col("len").sum()
-    quantiles = {"p10": 0.1, "median": 0.5, "p90": 0.9}
-    return counts.group_by(pl.col("cell").cast(pl.Int64)).agg(
-        measure=pl.lit(measure.name),
-        **{name: pl.col("value").filter(reached >= q).min() for name, q in quantiles.items()},
-    )
+    return counts.group_by(pl.col("cell").cast(pl.Int64)).agg(*quantiles("value", "len"), measure=pl.lit(measure.name))
 
 
 def spreads(run: Run) -> pl.DataFrame:
     """Each cell's game length and, where the game has scores, the top score and its margin over the next."""
     numbers, measures = list(played_cells(run)), _spread_measures(run.experiment)
     means = _with_context(group_means(run.games, [[number] for number in numbers], measures), run.experiment, numbers)
-    quantiles = pl.concat(_quantiles(run.games, measure) for measure in measures)
-    table = means.join(quantiles, ["cell", "measure"], maintain_order="left")
+    middles = pl.concat(_quantiles(run.games, measure) for measure in measures)
+    table = means.join(middles, ["cell", "measure"], maintain_order="left")
     return table.select("cell", "context", "measure", "games", "mean", "low", "high", "p10", "median", "p90", "share")
 
 

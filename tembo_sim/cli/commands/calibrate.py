@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from tembo_sim.cli import questions
-from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
+from tembo_sim import analysis
+from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
-from tembo_sim.cli.questions import Answers, ChartFile, TableFile
+from tembo_sim.cli.questions import Question, check_new_file, question_command
 
 
+@question_command
 def command(
+    question: Question,
     file: ExperimentFile,
     log: Annotated[
         Path, typer.Argument(metavar="LOG", help="Real games as CSV or xlsx: a row has settings and result.")
@@ -21,19 +23,13 @@ def command(
     ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The policy file to write.")] = Path("playtesters.yaml"),
     overwrite: Overwrite = False,
-    overrides: Overrides = None,
-    jobs: Jobs = None,
-    table: TableFile = None,
-    chart: ChartFile = None,
 ) -> None:
     """Make a bot that plays as well as your playtesters.
 
     Fit its rate of mistakes to a log of real games.
     """
-    from tembo_sim import analysis
-
-    answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
-    questions.check_new_file(out, overwrite, file, log)
-    found = analysis.calibrate(experiment, log, measure=measure, out=out, jobs=jobs, progress=True)
-    answers.give("calibrate", found, analysis.describe_calibrate(found))
+    experiment = question.experiment(file)
+    check_new_file(out, overwrite, file, log)
+    found = analysis.calibrate(experiment, log, measure=measure, out=out, jobs=question.jobs, progress=True)
+    question.answer("calibrate", found, analysis.describe_calibrate(found))
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tembo_sim.analysis.formatting import counted
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import print_rows, tell_notices
 
@@ -33,10 +34,6 @@ def command(
         print(_expected_time(experiment, jobs))
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _print_cells(experiment: "Experiment", most: int) -> None:
     from tembo_sim.experiment.authoring.catalogue import as_yaml
     from tembo_sim.experiment.execution.estimate import cell_games
@@ -60,10 +57,10 @@ def _print_cells(experiment: "Experiment", most: int) -> None:
 def _size(experiment: "Experiment") -> str:
     from tembo_sim.experiment.execution.estimate import cell_games
 
-    games = _count(sum(cell_games(experiment, cell) for cell in experiment.cells), "game")
+    games = counted(sum(cell_games(experiment, cell) for cell in experiment.cells), "game")
     if experiment.target_error is not None:
         games = f"at most {games}: a cell stops when its interval is within {experiment.target_error * 100:g}%"
-    return f"{_count(len(experiment.cells), 'cell')}, {games}."
+    return f"{counted(len(experiment.cells), 'cell')}, {games}."
 
 
 def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
@@ -77,4 +74,4 @@ def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
     with on_compile(ProgressBar().compiling):
         seconds = max(core_seconds(experiment) / cores, 1)
     bound = "about" if experiment.target_error is None else "at most about"
-    return f"Expected time: {bound} {duration(seconds)} of play on {_count(cores, 'core')}."
+    return f"Expected time: {bound} {duration(seconds)} of play on {counted(cores, 'core')}."

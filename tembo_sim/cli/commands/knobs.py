@@ -4,12 +4,13 @@ from typing import Annotated
 
 import typer
 
-from tembo_sim.cli import questions
-from tembo_sim.cli.options import Jobs, Overrides
-from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, Source, TableFile, Where
+from tembo_sim import analysis
+from tembo_sim.cli.questions import MeasureText, Question, Source, Where, question_command
 
 
+@question_command
 def command(
+    question: Question,
     source: Source,
     names: Annotated[
         list[str] | None,
@@ -17,22 +18,15 @@ def command(
     ] = None,
     measure: MeasureText = None,
     where: Where = None,
-    overrides: Overrides = None,
-    jobs: Jobs = None,
-    table: TableFile = None,
-    chart: ChartFile = None,
 ) -> None:
     """Which setting changes the result most?
 
     Measure one step in each numeric setting. For a stored run and no --knob, it reads the settings that were swept
     and plays nothing.
     """
-    from tembo_sim import analysis
-
-    answers = Answers(table, chart)
     if source.is_dir() and not names:
-        found = analysis.swept_knobs(questions.open_run(source, overrides, where, jobs), measure=measure)
+        found = analysis.swept_knobs(question.run(source, where), measure=measure)
     else:
-        experiment = questions.open_experiment(source, overrides, where)
-        found = analysis.knobs(experiment, names, measure=measure, jobs=jobs, progress=True)
-    answers.give("effects", found, analysis.describe_knobs(found))
+        experiment = question.experiment(source, where)
+        found = analysis.knobs(experiment, names, measure=measure, jobs=question.jobs, progress=True)
+    question.answer("effects", found, analysis.describe_knobs(found))

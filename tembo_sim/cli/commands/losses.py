@@ -2,32 +2,22 @@
 
 from contextlib import suppress
 
-from tembo_sim.cli import questions
-from tembo_sim.cli.options import Jobs, Overrides
-from tembo_sim.cli.questions import Answers, ChartFile, Sample, Source, TableFile, Where
+from tembo_sim import analysis
+from tembo_sim.cli.questions import Question, Sample, Source, Where, question_command
 
 
-def command(
-    source: Source,
-    where: Where = None,
-    sample: Sample = None,
-    overrides: Overrides = None,
-    jobs: Jobs = None,
-    table: TableFile = None,
-    chart: ChartFile = None,
-) -> None:
+@question_command
+def command(question: Question, source: Source, where: Where = None, sample: Sample = None) -> None:
     """Why did we lose?
 
     Give the causes and what lay behind them, the course of won and lost games, and where they ended.
     """
-    from tembo_sim import analysis
-
-    answers, run = Answers(table, chart), questions.open_run(source, overrides, where, jobs)
+    run = question.run(source, where)
     found = analysis.losses(run)
-    answers.give("losses", found, analysis.describe_losses(found))
+    question.answer("losses", found, analysis.describe_losses(found))
     with suppress(analysis.CannotAnswer):
         course = analysis.timeline(run, sample=sample)
-        answers.give("timeline", course, analysis.describe_timeline(course), printed=False)
+        question.answer("timeline", course, analysis.describe_timeline(course), printed=False)
     with suppress(analysis.CannotAnswer):
         marks = analysis.places(run, sample=sample)
-        answers.give("places", marks, analysis.describe_places(marks), printed=False)
+        question.answer("places", marks, analysis.describe_places(marks), printed=False)

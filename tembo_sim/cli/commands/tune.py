@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from tembo_sim.cli import questions
-from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
+from tembo_sim import analysis
+from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
-from tembo_sim.cli.questions import Answers, ChartFile, MeasureText, TableFile
+from tembo_sim.cli.questions import MeasureText, Question, check_new_file, question_command, read_where
 from tembo_sim.engine.core.errors import InputError
 
 Targets = Annotated[
@@ -37,7 +37,9 @@ def _targets(options: Sequence[str]) -> dict[str, str]:
     return targets
 
 
+@question_command
 def command(
+    question: Question,
     file: ExperimentFile,
     targets: Targets,
     moves: Moves,
@@ -64,24 +66,18 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="The experiment file to write.  [default: NAME-tuned.yaml]")
     ] = None,
     overwrite: Overwrite = False,
-    overrides: Overrides = None,
-    jobs: Jobs = None,
-    table: TableFile = None,
-    chart: ChartFile = None,
 ) -> None:
     """Which settings give the difficulty that I want?
 
     Search for the fewest changes that reach a target.
     """
-    from tembo_sim import analysis
-
-    answers, experiment = Answers(table, chart), questions.open_experiment(file, overrides)
+    experiment = question.experiment(file)
     out = out or Path(f"{experiment.name}-tuned.yaml")
-    questions.check_new_file(out, overwrite, file)
+    check_new_file(out, overwrite, file)
     found = analysis.tune(
         experiment,
         _targets(targets),
-        questions.read_where(moves, "--move"),
+        read_where(moves, "--move"),
         measure=measure,
         tolerance=tolerance,
         each=each or (),
@@ -89,8 +85,8 @@ def command(
         worst=worst,
         limits=limits or (),
         out=out,
-        jobs=jobs,
+        jobs=question.jobs,
         progress=True,
     )
-    answers.give("tune", found, analysis.describe_tune(found))
+    question.answer("tune", found, analysis.describe_tune(found))
     tell(f"Experiment: {out}" if "answer" in found["status"] else "No target was reached, so no file was written.")

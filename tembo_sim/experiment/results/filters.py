@@ -1,9 +1,9 @@
 """Pick stored games by conditions as people type them: `outcome=won`, `journey=5`, `turns<10`."""
 
-import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import polars as pl
@@ -13,7 +13,7 @@ from tembo_sim.engine.core.spelling import match, switch, tidy, without_name, wi
 from tembo_sim.experiment.reading import read_number
 from tembo_sim.experiment.storage.row_schema import KEY
 
-_COMPARISONS = {"!=": operator.ne, "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+COMPARISONS = {"=": eq, "==": eq, "!=": ne, "<=": le, ">=": ge, "<": lt, ">": gt}
 _CONDITION = re.compile(r"([^=!<>]+)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
 
 
@@ -52,10 +52,10 @@ def _meeting(games: pl.LazyFrame, conditions: Iterable[str]) -> pl.LazyFrame:
         if sign[0] in "<>" and not schema[column].is_numeric():
             raise InputError(f"{column} is not a number, so it takes = or != and not {sign}.")
         value = _value(games, column, schema[column], text)
-        if sign in _COMPARISONS:
-            chosen = chosen.filter(_COMPARISONS[sign](pl.col(column), value))
-        else:
+        if COMPARISONS[sign] is eq:
             equal[column].append(pl.col(column) == value)
+        else:
+            chosen = chosen.filter(COMPARISONS[sign](pl.col(column), value))
     return chosen.filter(*map(pl.any_horizontal, equal.values())) if equal else chosen
 
 

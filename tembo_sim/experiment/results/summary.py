@@ -26,7 +26,8 @@ def cell_table(experiment: Experiment) -> pl.DataFrame:
 
 
 def is_scored(game: Game) -> pl.Expr:
-    return pl.col("outcome").is_in([outcome.name for outcome in game.outcomes if outcome.scored])
+    unscored = [outcome.name for outcome in game.outcomes if not outcome.scored]
+    return ~pl.col("outcome").is_in(unscored) if unscored else pl.lit(True)
 
 
 def _deal_sums(games: pl.LazyFrame, share: pl.Expr, replayed: bool) -> pl.DataFrame:

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from tembo_sim.analysis.formatting import spoken
-from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
 from tembo_sim.report.formatting import Unit
@@ -24,8 +23,6 @@ def line_chart(
     table: pl.DataFrame,
     x: str,
     value: str,
-    low: str | None = "low",
-    high: str | None = "high",
     *,
     title: str,
     value_label: str | None = None,
@@ -33,10 +30,9 @@ def line_chart(
     group: str | None = None,
     panel: str | None = None,
     colours: Mapping[Any, str] | None = None,
-    reference: float | None = None,
     own_scales: bool = False,
 ) -> Chart:
-    """A line for each `group`, and a small chart for each `panel`. With `low` None there are no bands."""
+    """A line for each `group`, and a small chart for each `panel`. The bands run from `low` to `high`."""
     series = shared.series(table, group, colours)
     legend = shared.legend_of(group, series)
     parts = shared.split(table, panel)
@@ -49,13 +45,10 @@ def line_chart(
         for axes, part in zip(panels, parts.values(), strict=True):
             for name, rows in shared.split(part.sort(x) if numeric else part, group).items():
                 across = shared.numbers(rows, x) if numeric else shared.slots(rows, x, places)
-                if low and high:
-                    band = shared.numbers(rows, low), shared.numbers(rows, high)
-                    axes.fill_between(across, *band, color=series[name], alpha=0.2, lw=0)
+                band = shared.numbers(rows, "low"), shared.numbers(rows, "high")
+                axes.fill_between(across, *band, color=series[name], alpha=0.2, lw=0)
                 style = _line_style(list(series).index(name), len(places))
                 axes.plot(across, shared.numbers(rows, value), color=series[name], clip_on=False, **style)
-            if reference is not None:
-                axes.axhline(reference, color=MUTED, lw=1, ls=(0, (4, 3)), zorder=1)
             if not numeric:
                 shared.category_ticks(axes, places, shared.LETTERS_ACROSS // columns)
             else:

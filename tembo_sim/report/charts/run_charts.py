@@ -9,6 +9,7 @@ import polars as pl
 
 from tembo_sim.analysis import pooled
 from tembo_sim.analysis.formatting import capital, counted, listed, spoken
+from tembo_sim.analysis.pooling import quantiles
 from tembo_sim.analysis.selection import Run, check_names, is_policy_axis, played_cells
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
@@ -134,11 +135,7 @@ def lengths(run: Run) -> pl.DataFrame:
 
 def typical_lengths(counts: pl.DataFrame) -> pl.DataFrame:
     """From `lengths`: each outcome's `games`, and its `p10`, `median` and `p90` in turns."""
-    reached = pl.col("games").cum_sum() / pl.col("games").sum()
-    quantiles = {"p10": 0.1, "median": 0.5, "p90": 0.9}
-    return counts.group_by("outcome", maintain_order=True).agg(
-        pl.col("games").sum(), **{name: pl.col("turns").filter(reached >= q).min() for name, q in quantiles.items()}
-    )
+    return counts.group_by("outcome", maintain_order=True).agg(pl.col("games").sum(), *quantiles("turns", "games"))
 
 
 def timing_chart(run: Run) -> Chart:
