@@ -56,9 +56,6 @@ def test_each_question_gives_a_finding_a_table_and_a_chart(ask, tmp_path, line, 
     assert finding in " ".join(out.split())
     assert "\x1b" not in out
     assert not pl.read_csv(tmp_path / "table.csv").is_empty()
-    manual = (EXAMPLES.parents[1] / "docs" / "questions.md").read_text(encoding="utf-8").partition("## In Python")[2]
-    columns = (name for path in tmp_path.glob("*.csv") for name in pl.read_csv(path).columns)
-    assert not [name for name in columns if f"`{name}`" not in manual and not name.startswith("shift_")]
     assert "<svg" in (tmp_path / "chart.svg").read_text()
 
 

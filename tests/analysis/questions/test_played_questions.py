@@ -2,9 +2,7 @@ import polars as pl
 import pytest
 
 from tembo_sim import analysis
-from tembo_sim.analysis.questions.ladder import deals_for
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tests.analysis.samples import played, toy
 from tests.experiment.toys import TOY, memory
@@ -51,9 +49,9 @@ def test_in_a_competitive_game_each_rung_sits_among_the_weakest():
 
 
 def test_a_rung_that_searches_gets_few_games():
-    experiment = toy(sweep={"goal": [10, 20]})
-    assert deals_for(experiment, experiment.cells, PolicySpec("ismcts"), 100) == range(50)
-    assert deals_for(experiment, experiment.cells, PolicySpec("careful"), 100) == range(400)
+    rungs = ["careful", {"name": "ismcts", "simulations": 4}]
+    table = analysis.ladder(toy(sweep={"goal": [10, 20]}), rungs=rungs, search_games=100, jobs=1)
+    assert table["games"].to_list() == [800, 100]
 
 
 def test_the_best_and_worst_set_ups_are_found_and_confirmed_on_other_deals():

@@ -5,13 +5,11 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import jsonschema
 import pytest
 from ruamel.yaml import YAML
 
-from tembo_sim.cli.app import main
 from tembo_sim.experiment.authoring.json_schema import experiment_schema
 from tembo_sim.experiment.execution import estimate
 from tembo_sim.experiment.execution.executor import play_experiment
@@ -27,17 +25,6 @@ def document(path):
 
 # Files of shared edits and of policies, which have no `game`, are read through the experiments that name them.
 SHIPPED = [path for path in sorted((ROOT / "experiments").rglob("*.yaml")) if "game" in document(path)]
-
-
-@pytest.fixture
-def command(capsys):
-    def command(*arguments):
-        with pytest.raises(SystemExit) as ending:
-            main(arguments)
-        printed = capsys.readouterr()
-        return SimpleNamespace(status=ending.value.code, out=printed.out, err=printed.err)
-
-    return command
 
 
 @pytest.fixture(scope="module")
@@ -151,3 +138,9 @@ def test_help_imports_nothing_slow():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "check" in result.stdout and "typer" in imported
     assert not imported & {"numpy", "numba", "pydantic", "polars", "pandas", "matplotlib", "joblib"}
+
+
+def test_help_lists_every_command_once_under_a_task_with_a_summary(command):
+    tasks = command("--help").out.partition("Set up an experiment:")[2]
+    listed = re.findall(r"(?m)^  (\w+) +[A-Z].*[.?]$", tasks)
+    assert sorted(listed) == sorted(path.stem for path in (ROOT / "tembo_sim/cli/commands").glob("[a-z]*.py"))

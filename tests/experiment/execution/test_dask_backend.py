@@ -1,6 +1,7 @@
 """A real scheduler and real workers, on loopback."""
 
 import logging
+import os
 import socket
 import subprocess
 from contextlib import ExitStack
@@ -105,28 +106,25 @@ def test_a_worker_with_other_code_is_refused(nodes, monkeypatch):
 
 def test_a_cluster_with_no_workers_or_that_loses_them_all_or_its_scheduler_stops_the_run(tmp_path, monkeypatch):
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
-    monkeypatch.setattr(dask_backend, "CONNECT_SECONDS", 2)
     with Nodes(tmp_path) as nodes:
         scheduler = nodes.start()
         with monkeypatch.context() as patch, pytest.raises(tembo_sim.RunError, match="has no workers"):
             patch.setattr(dask_backend, "WAIT_FOR_WORKERS_SECONDS", 0.1)
             play_experiment(memory(), scheduler=scheduler.address)
 
-        def run_and_kill(process):
-            class Killer(Monitor):
-                def advance(self, done, planned):
-                    if done > 0:
-                        process.kill()
-
-            run_experiment(
-                memory(games=10**9), tmp_path / "run", progress=Killer(), scheduler=scheduler.address, restart=True
-            )
-
+        # The worker dies within a task. Killed between two, it would leave the run waiting for another worker.
+        nodes.start(scheduler.address)
         with pytest.raises(tembo_sim.RunError, match="died on the same games"):
-            run_and_kill(nodes.start(scheduler.address))
+            play_experiment(memory(policy=lambda view, moves: os._exit(1)), scheduler=scheduler.address)
+
+        class Killer(Monitor):
+            def advance(self, done, planned):
+                if done > 0:
+                    scheduler.kill()
+
         nodes.start(scheduler.address)
         with pytest.raises(tembo_sim.RunError, match="Lost the scheduler"):
-            run_and_kill(scheduler)
+            run_experiment(memory(games=10**9), tmp_path / "run", progress=Killer(), scheduler=scheduler.address)
     assert tembo_sim.load(tmp_path / "run").games_stored > 0
 
 

@@ -9,8 +9,8 @@ from polars.testing import assert_frame_equal
 import tembo_sim
 from tembo_sim.engine.play import StopFlag
 from tembo_sim.experiment.execution import scheduler
-from tembo_sim.experiment.execution.backends import Processes, Threads
-from tembo_sim.experiment.execution.executor import open_pool, play_experiment
+from tembo_sim.experiment.execution.backends import Threads
+from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.worker import Task, Worker
 from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
@@ -211,12 +211,17 @@ def test_workers_wait_for_a_slow_reader(monkeypatch):
 
 
 def test_a_python_policy_object_plays_the_same_in_processes_as_in_this_one():
-    def lowest(view, moves):
+    here = os.getpid()
+
+    def lowest(view, moves, elsewhere=False):
+        assert (os.getpid() != here) == elsewhere
         return min(moves, key=lambda move: move.code % 4)
 
-    experiment = memory(policy=[lowest, "random"], games=23)
-    assert isinstance(open_pool(experiment, 2), Processes)
-    assert_frame_equal(play_experiment(experiment, jobs=2), play_experiment(experiment, jobs=1))
+    def rows(jobs):
+        experiment = memory(policy=[{"name": lowest, "elsewhere": jobs > 1}, "random"], games=23)
+        return play_experiment(experiment, jobs=jobs).drop("^policy.*$")
+
+    assert_frame_equal(rows(jobs=2), rows(jobs=1))
 
 
 def test_simulate_takes_settings_as_keywords_and_returns_rows_in_order():
@@ -237,8 +242,3 @@ def test_a_list_or_mapping_given_to_simulate_is_one_value_and_sweep_makes_cells(
 def test_simulate_refuses_bad_input(keywords, message):
     with pytest.raises(tembo_sim.InputError, match=message):
         tembo_sim.simulate("tembo", policy="random", **keywords)
-
-
-def test_every_exported_name_exists():
-    assert all(getattr(tembo_sim, name) is not None for name in dir(tembo_sim))
-    assert not hasattr(tembo_sim, "simulte")

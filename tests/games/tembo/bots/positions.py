@@ -20,9 +20,13 @@ VARIED = (
 )
 
 
-def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026, **settings):
+def lineup_of(policy, game=TEMBO, components=None, parameters=None, **settings):
     match = Match(game, game.setup(components, **settings))
-    lineup = Lineup(match, [PolicySpec(policy, parameters or {})] * match.seats)
+    return match, Lineup(match, [PolicySpec(policy, parameters or {})] * match.seats)
+
+
+def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026, **settings):
+    match, lineup = lineup_of(policy, game, components, parameters, **settings)
     return match, lineup.play(seed, np.arange(games), np.zeros(games, int))
 
 

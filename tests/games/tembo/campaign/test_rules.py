@@ -70,7 +70,7 @@ def compare_campaign(match, policy, deal):
 @pytest.mark.parametrize(("policy", "players"), [("random", 4), ("skilled", 3)])
 def test_published_campaigns_agree_with_the_model(policy, players):
     course = compare_campaign(match_of(players=players, support=5, reorient=True), policy, 0)
-    assert course.count("L") == 2 or course.count("W") == 3
+    assert ("W" in course) == (policy == "skilled")
 
 
 @pytest.mark.bounds
