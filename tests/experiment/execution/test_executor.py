@@ -1,5 +1,6 @@
 import os
 import random
+import time
 
 import joblib
 import polars as pl
@@ -206,7 +207,11 @@ def test_workers_wait_for_a_slow_reader(monkeypatch):
     plan, pool = Schedule(experiment, range(1000)), Threads(experiment, 2)
     handed_out, take = [], plan.take
     monkeypatch.setattr(plan, "take", lambda *arguments: handed_out.append(1) or take(*arguments))
-    assert max(len(handed_out) - taken for taken, _ in enumerate(pool.play(plan))) < 60
+    chunks = pool.play(plan)
+    next(chunks)
+    time.sleep(0.5)  # long enough for workers that did not wait to play hundreds of tasks
+    assert len(handed_out) < 60
+    list(chunks)
     assert plan.games_done == 2000
 
 
