@@ -103,9 +103,8 @@ def with_settings(game: Game, cell: Cell, changes: Mapping[str, Any]) -> Cell | 
 def with_mistakes(cell: Cell, mistakes: float) -> Cell:
     """The cell with the skill dial of all its policies set."""
     dial = {"mistakes": float(mistakes)}
-    kept = [{n: v for n, v in spec.parameters.items() if n != "mistakes_interval"} for spec in cell.policies]
     return replace(
-        cell, policies=tuple(replace(s, parameters=p | dial) for s, p in zip(cell.policies, kept, strict=True))
+        cell, policies=tuple(replace(spec, parameters={**spec.parameters, **dial}) for spec in cell.policies)
     )
 
 

@@ -1,8 +1,6 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,22 +8,39 @@ from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec
-from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy
+from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, short_hash
+from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy, rollout_version
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.cache import source_digest
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
-from tembo_sim.engine.plugins.adapters import PythonPolicy, UserPolicy, user_policy
+from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
 from tembo_sim.engine.plugins.loader import user_traceback
 from tembo_sim.engine.plugins.python_loop import play_with_python
 
 
+def _is_users(spec: PolicySpec) -> bool:
+    return spec.instance is not None or "source" in spec.files
+
+
+def policy_version(game: Game, spec: PolicySpec) -> int | None:
+    """The version that plays. None for a user's code, which is known by its content."""
+    return None if _is_users(spec) else game.policy_version(spec.name, spec.parameters, spec.files)
+
+
+def version_parameters(game: Game, spec: PolicySpec) -> dict[str, int]:
+    """What to add to the policy in a file, so that later releases play it as this one does."""
+    version = policy_version(game, spec)
+    if version is None:
+        return {}
+    parameters = parameters_model(game, spec).model_validate(dict(spec.parameters))
+    rollouts = rollout_version(game, parameters)[1] if isinstance(parameters, SearchParameters) else 1
+    wanted = {"version": version} | ({"rollouts_version": rollouts} if rollouts > 1 else {})
+    return {name: value for name, value in wanted.items() if spec.parameters.get(name) is None}
+
+
 def policy_of(game: Game, spec: PolicySpec) -> BuiltinPolicy:
-    if spec.instance is not None or "source" in spec.files:
-        return user_policy(spec)
-    return game.policy(spec.name)
+    return user_policy(spec) if _is_users(spec) else game.policy(spec.name, policy_version(game, spec))
 
 
 def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
@@ -33,27 +48,28 @@ def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:
     return policy_of(game, spec).parameters_model
 
 
+def has_own_version(game: Game, spec: PolicySpec) -> bool:
+    """Whether it has a user's parameter called `version`. Sweeping that leaves built-in policies as they are."""
+    return policy_version(game, spec) is None and "version" in parameters_model(game, spec).model_fields
+
+
 def check_policy(game: Game, spec: PolicySpec) -> None:
     """Raise InputError, pydantic's ValidationError or PolicyError unless this policy can be seated."""
     parameters = parameters_model(game, spec).model_validate(dict(spec.parameters))
     game.restriction_mask(parameters.never)
     if isinstance(parameters, SearchParameters):
-        rollout_policy(game, parameters.rollouts)
+        rollout_policy(game, parameters)
     policy_of(game, spec).check_files(spec.files)
 
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
+    """Changes with a built-in policy's version, parameters or weights, and with the content of a user's."""
     policy = policy_of(game, spec)
-    if isinstance(policy, UserPolicy):
-        # It sees the game through its views and features, and may ask any built-in policy for scores.
-        builtins = [policy_fingerprint(game, PolicySpec(name)) for name in game.policies]
-        parts = [policy.fingerprint(spec), source_digest(type(game.views).__module__), *builtins]
-        return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
-    if not isinstance(policy, TreeSearch):
-        return policy.fingerprint(spec)
-    # Search plays as its rollout policy leads it to, so that policy's code and weights count too.
-    rollouts = rollout_policy(game, spec.parameters.get("rollouts")).fingerprint(PolicySpec("rollouts"))
-    return policy.fingerprint(replace(spec, files={"rollouts_fingerprint": rollouts.encode()}))
+    parts: list[object] = [policy_version(game, spec), policy.fingerprint(spec)]
+    if isinstance(policy, TreeSearch):
+        parameters = SearchParameters.model_validate(dict(spec.parameters))
+        parts += [rollout_version(game, parameters), rollout_policy(game, parameters).fingerprint(PolicySpec(""))]
+    return short_hash(repr(parts).encode())
 
 
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:

@@ -15,10 +15,11 @@ from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.win_shares import seat_columns
+from tembo_sim.experiment.storage.continuation import as_stored
 from tembo_sim.experiment.storage.folder import REPORT, holds_run, locked
 from tembo_sim.experiment.storage.manifest import Manifest, ManifestWriter, describe_run, read_manifest
 from tembo_sim.experiment.storage.parquet_files import Inventory, Part, take_inventory
-from tembo_sim.experiment.storage.resume_check import as_played, changes, in_stored_order
+from tembo_sim.experiment.storage.resume_check import as_played, changes
 from tembo_sim.experiment.storage.row_schema import RowMaker
 from tembo_sim.experiment.storage.writer import Store
 
@@ -46,7 +47,7 @@ def run_experiment(
                 open_pool(experiment, jobs, scheduler).close()
     with locked(folder):
         run = _Run(experiment, folder, monitor, restart)
-        for notice in (*experiment.notices, *cautions(experiment)):
+        for notice in (*experiment.notices, *cautions(run.experiment)):
             monitor.notice(notice)
         run.play(jobs, scheduler)
         from tembo_sim.experiment.results.reader import Results
@@ -63,12 +64,11 @@ class _Run:
         stored = read_manifest(folder) if holds_run(folder) else None
         inventory = take_inventory(folder)
         self._parts = [] if restart else inventory.parts
-        if stored and self._parts:
-            stored = as_played(stored, inventory.spans)
-        self.experiment = in_stored_order(experiment, stored) if stored and self._parts else experiment
-        self._rows = RowMaker(self.experiment)
+        stored = as_played(stored, inventory.spans) if stored and self._parts else None
+        self.experiment = as_stored(experiment, stored, folder) if stored else experiment
+        self._rows = RowMaker(self.experiment, stored["columns"] if stored else None)
         manifest = describe_run(self.experiment, self._rows.types)
-        if stored and self._parts:
+        if stored:
             self._refuse_changes(stored, inventory, manifest)
         self._manifest = ManifestWriter(folder, manifest)
         self._clear(inventory, restart)

@@ -8,6 +8,7 @@ import joblib
 from tembo_sim.engine.contract.training import Trainer, TrainingProgress
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.engine.lineup import policy_of
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.plan.model import Experiment
 
@@ -30,6 +31,14 @@ def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
         raise InputError("its folder is missing or cannot be written to", str(path))
 
 
+def _starting_weights(experiment: Experiment, trainer: Trainer) -> bytes:
+    """The file that the experiment's policy names, or else the weights that its version ships with."""
+    game, specs = experiment.game, [spec for cell in experiment.cells for spec in cell.policies]
+    named = (spec.files[trainer.parameter] for spec in specs if trainer.parameter in spec.files)
+    learned = (policy for spec in specs if trainer.parameter in (policy := policy_of(game, spec)).file_parameters)
+    return next(named, None) or next(learned, game.policy(trainer.policy)).shipped_data()
+
+
 def train_policy(
     experiment: Experiment,
     path: Path,
@@ -39,11 +48,9 @@ def train_policy(
     overwrite: bool = False,
     progress: bool = False,
 ) -> None:
-    """Start from the weights that the experiment's policy names, or else from the shipped ones."""
     trainer, monitor = trainer_of(experiment), monitor_for(progress)
     _check_target(path, trainer.suffix, overwrite)
     planned, said = games or trainer.default_games, 0
-    named = (spec.files.get(trainer.parameter) for cell in experiment.cells for spec in cell.policies)
 
     def report(now: TrainingProgress) -> None:
         nonlocal said
@@ -52,7 +59,7 @@ def train_policy(
             said = now.games * _REPORTS // planned
             monitor.say(f"After {now.games:,} games it wins {now.win_rate:.1%} of those it trains on.")
 
-    setups, start = [cell.setup for cell in experiment.cells], next(filter(None, named), None)
+    setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer)
     try:
         with on_compile(monitor.compiling):
             content = trainer.train(setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, report)

@@ -1,6 +1,5 @@
-"""What holds for all four games: stored games never change, extreme settings fit, shuffles are fair, pictures parse."""
+"""What holds for all four games: extreme settings fit, shuffles are fair, pictures parse."""
 
-import hashlib
 from xml.etree import ElementTree
 
 import numpy as np
@@ -33,30 +32,6 @@ EXTREMES = [
     ("tembisa-memory", {"deck": {"D2": 120}, "die_sides": 100}),
     ("tembisa-memory", {"deck": {"STOP": 119, "-12": 1}}),
 ]
-
-
-@pytest.mark.digest
-@pytest.mark.parametrize(
-    ("game", "settings", "lineup", "digest"),
-    [
-        ("bumuntu", {}, None, "86bb78238c3764d6"),
-        ("bumuntu", {"players": 5, "animals": ANIMALS[2:]}, None, "69c2df1ca499cec7"),
-        (
-            "bumuntu",
-            {"board_size": 4, "tile_mix": {"advancement": 2}, "turn_cap": 30},
-            [policy("rollout", n=1)],
-            "b312f7b6672fd11f",
-        ),
-        ("tembisa-hunt", {"stop_skips": 1}, None, "9756c4abca341037"),
-        ("tembisa-farms", {}, None, "0f829f2b9fcf0ce6"),
-        ("tembisa-memory", {}, None, "f515229ca763b677"),
-    ],
-)
-def test_fixed_games_never_change(game, settings, lineup, digest):
-    match = match_of(game, **settings)
-    played = play(match, 40, *lineup or LINEUPS[game])
-    columns = {name: values.to_pylist() for name, values in match.columns(played.rows).items()}
-    assert hashlib.sha256(repr((played.moves.tolist(), columns)).encode()).hexdigest()[:16] == digest
 
 
 @pytest.mark.bounds

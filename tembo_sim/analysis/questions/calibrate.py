@@ -14,6 +14,7 @@ from tembo_sim.analysis.evaluator import Evaluator, Progress, with_mistakes
 from tembo_sim.analysis.playtests import Playtests, read_playtests
 from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import version_parameters
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import write_experiment
 from tembo_sim.statistics.differences import t_difference
@@ -105,6 +106,7 @@ def _policy_document(experiment: Experiment, fit: Fit) -> dict[str, Any]:
     named = plain if not spec.files or isinstance(written, list | None) else written
     named = dict(named) if isinstance(named, dict) else {"name": named}
     named |= named.pop("parameters", None) or {}
+    named |= version_parameters(experiment.game, spec)
     return named | {"mistakes": fit.best, "mistakes_interval": [fit.low, fit.high]}
 
 

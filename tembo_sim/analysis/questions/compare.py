@@ -23,6 +23,7 @@ from tembo_sim.analysis.selection import (
     whole_run,
 )
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import policy_version
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.statistics.differences import ALPHA, holm, sample_to_tell
@@ -51,8 +52,23 @@ def compare(
     if other is None:
         return compare_pairings(run, pair_within(run.experiment, played_cells(run), baseline), measure)
     both = side_by_side(run, other)
+    _check_versions(run.experiment, other.experiment)
     pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
     return compare_pairings(both, pairings, measure, paired=run.experiment.seed == other.experiment.seed)
+
+
+def _check_versions(*experiments: Experiment) -> None:
+    """A bot that an upgrade has changed would pass for an effect of the change that is being tested."""
+    first, second = (
+        {spec.label: policy_version(each.game, spec) for cell in each.cells for spec in cell.policies}
+        for each in experiments
+    )
+    for label, version in first.items():
+        if second.get(label, version) != version:
+            raise CannotAnswer(
+                f"policy {label} is version {version} in one run and version {second[label]} in the other. "
+                "Run one of them again with the `version` of the other; or, to compare the two versions, with its own."
+            )
 
 
 def _named(run: Run) -> Experiment:

@@ -57,10 +57,11 @@ def _retrained(evaluator: Evaluator, pairings: Sequence[Pairing], games: int) ->
     sides = {pairings[0].baseline: sorted({pair[0] for p in pairings for pair in p.cells.values()})}
     sides |= {pairing.candidate: [pair[1] for pair in pairing.cells.values()] for pairing in pairings}
     specs: dict[int, PolicySpec] = {}
+    start = experiment.game.policy(trainer.policy).shipped_data()
     for name, numbers in sides.items():
         evaluator.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")
         setups = [experiment.cells[number].setup for number in numbers]
-        weights = trainer.train(setups, games, experiment.seed, evaluator.jobs or joblib.cpu_count())
+        weights = trainer.train(setups, games, experiment.seed, evaluator.jobs or joblib.cpu_count(), start)
         spec = PolicySpec(trainer.policy, {trainer.parameter: f"{name}{trainer.suffix}"}, {trainer.parameter: weights})
         specs |= dict.fromkeys(numbers, spec)
     return specs

@@ -12,6 +12,7 @@ from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Sample, as_experiment, group_cells, is_policy_axis
 from tembo_sim.analysis.tuning.racing import Candidate, Check, Race
 from tembo_sim.analysis.tuning.targets import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
+from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
@@ -134,7 +135,7 @@ def _rows(race: Race, candidate: Candidate, status: str, doubt: Mapping[str, Seq
 
 def tuned_document(experiment: Experiment, tuned: Mapping[int, tuple[Cell, Mode]]) -> dict[str, Any]:
     """The experiment with the new settings: under `settings` if all cells agree, or else as one variant a cell."""
-    document = {"game": experiment.game_spec.name, **experiment.document}
+    document = {"game": experiment.game_spec.name, **versioned_document(experiment)}
 
     def settings(cell: Cell, names: Sequence[str]) -> dict[str, Any]:
         return cell.setup.settings.model_dump(mode="json", include=set(names))

@@ -79,7 +79,8 @@ class Observer:
     def _adviser(self, name: str, given: Mapping[str, Any]) -> tuple[BuiltinPolicy, Any]:
         label = repr((name, given))
         if label not in self._advisers:
-            policy = self.match.game.policy(name)
+            game = self.match.game
+            policy = game.policy(name, game.policy_version(name, given, {}))
             if set(given) & set(policy.file_parameters):
                 raise InputError(f"score_by cannot read a file for {name}: a run carries only the policy's own file")
             self._advisers[label] = policy, policy.parameters_model.model_validate(given)

@@ -1,9 +1,10 @@
 """The Game contract: all that the rest of the package knows of a game."""
 
+import copy
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.notation import Notation
-from tembo_sim.engine.contract.policy import BuiltinPolicy, RandomPolicy
+from tembo_sim.engine.contract.policy import BuiltinPolicy, RandomPolicy, is_versioned, named_version
 from tembo_sim.engine.contract.search_policy import TreeSearch
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.contract.views import Views
@@ -53,6 +54,7 @@ class Game:
     has_decisions: ClassVar[bool] = True
     running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
     rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with
+    _stored_versions: Mapping[str, int] | None = None
 
     def tables(self, setup: Setup) -> np.ndarray:
         """An array of one `rules.tables_dtype` record: every component and rule number that the kernels read."""
@@ -83,7 +85,11 @@ class Game:
         ]
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
-        """The policies written for this game, by name."""
+        """The policies written for this game, by name, each in its newest version."""
+        return {}
+
+    def earlier_policies(self) -> Mapping[str, Sequence[BuiltinPolicy]]:
+        """The released versions that newer ones have replaced, by name, from version 1 on."""
         return {}
 
     @property
@@ -91,10 +97,38 @@ class Game:
         search = {"ismcts": TreeSearch()} if self.has_decisions else {}
         return {"random": RandomPolicy(), **search, **self.own_policies()}
 
-    def policy(self, name: str) -> BuiltinPolicy:
-        if name not in self.policies:
-            raise InputError(f"{self.name} has no policy '{name}'. {suggest(name, self.policies)}")
-        return self.policies[name]
+    def policy(self, name: str, version: int | None = None) -> BuiltinPolicy:
+        policies = self.policies
+        if name not in policies:
+            raise InputError(f"{self.name} has no policy '{name}'. {suggest(name, policies)}")
+        released = dict(enumerate([*self.earlier_policies().get(name, ()), policies[name]], 1))
+        version = self.default_version(name) if version is None else version
+        if version not in released:
+            raise InputError(
+                f"policy {name} has no version {version} in this tembo-sim, only {', '.join(map(str, released))}. "
+                "For a later version, upgrade tembo-sim."
+            )
+        return released[version]
+
+    def default_version(self, name: str) -> int:
+        """The version of a policy that plays where none is named."""
+        if self._stored_versions is not None:
+            return self._stored_versions.get(name, 1)
+        return len(self.earlier_policies().get(name, ())) + 1
+
+    def policy_version(self, name: str, parameters: Mapping[str, Any], files: Mapping[str, bytes]) -> int | None:
+        """The version that plays with these parameters and files. None for a policy that has no versions."""
+        newest = self.policies.get(name)
+        if newest is None or not is_versioned(newest):
+            return None
+        named = named_version(parameters)
+        return (newest.version_of_files(files) or self.default_version(name)) if named is None else named
+
+    def with_policy_versions(self, versions: Mapping[str, int]) -> Self:
+        """The game as a stored run plays it: with these default versions, and 1 for any policy that is not listed."""
+        game = copy.copy(self)
+        vars(game)["_stored_versions"] = versions
+        return game
 
     def restriction_mask(self, never: Iterable[str]) -> int:
         names = list(self.restrictions)

@@ -12,7 +12,7 @@ from pydantic import Field
 from tembo_sim.engine.core.rules import ANY_MOVES, Rules
 from tembo_sim.engine.core.seat import PLAYER, choose_at_random
 from tembo_sim.engine.core.settings import Model, Setup
-from tembo_sim.engine.jit.cache import in_package, source_digest
+from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry
 
 if TYPE_CHECKING:
@@ -53,6 +53,21 @@ class PolicyParameters(Model):
         None, description="the doubt about `mistakes` that `calibrate` found; play ignores it, `tune` reports on it"
     )
     never: tuple[str, ...] = Field((), description="kinds of move to avoid while there is any other")
+
+
+class VersionedParameters(PolicyParameters):
+    """What the package's own policies take. A user's policy is free to have a `version` that means something else."""
+
+    version: int | None = Field(
+        None, ge=1, description="the released version that plays: by default the newest, or a stored run's own"
+    )
+
+
+def named_version(parameters: Mapping[str, Any]) -> int | None:
+    """The version that a built-in policy's parameters ask for. Calibrations that name none were fitted to the first."""
+    if parameters.get("version") is not None:
+        return parameters["version"]
+    return 1 if parameters.get("mistakes_interval") else None
 
 
 @dataclass(frozen=True)
@@ -104,15 +119,29 @@ class BuiltinPolicy:
         """Package data that its choices depend on."""
         return b""
 
+    def version_of_files(self, files: Mapping[str, bytes]) -> int | None:
+        """The version of this policy that these files were made for, if they say."""
+        return None
+
     def fingerprint(self, spec: PolicySpec) -> str:
-        """Changes with the policy's code, data or parameters."""
-        kind = type(self)
-        code = source_digest(kind.__module__) if in_package(kind) else kind.__qualname__
-        parameters = self.parameters_model.model_validate(dict(spec.parameters)).model_dump(exclude={*spec.files})
-        digest = hashlib.sha256(json.dumps([code, parameters], sort_keys=True).encode() + self.shipped_data())
-        for name in sorted(spec.files):
-            digest.update(spec.files[name])
-        return digest.hexdigest()[:16]
+        """Changes with the policy's data or parameters, but not when a release adds a parameter with a default."""
+        kind, given = type(self), self.parameters_model.model_validate(dict(spec.parameters))
+        ours = self.parameters_model.model_fields if in_package(kind) else PolicyParameters.model_fields
+        changed = given.model_dump(exclude_defaults=True)
+        parameters = given.model_dump(exclude={*ours}) | changed
+        left_out = {*spec.files, *(("version", "rollouts_version") if is_versioned(self) else ())}
+        parameters = {name: value for name, value in parameters.items() if name not in left_out}
+        shipped = self.shipped_data().replace(b"\r\n", b"\n")  # git changes line ends on Windows
+        identity = json.dumps([None if in_package(kind) else kind.__qualname__, parameters], sort_keys=True)
+        return short_hash(identity.encode(), shipped, *(spec.files[name] for name in sorted(spec.files)))
+
+
+def is_versioned(policy: BuiltinPolicy) -> bool:
+    return issubclass(policy.parameters_model, VersionedParameters)
+
+
+def short_hash(*parts: bytes) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 
 _CHOOSE_AT_RANDOM = any_game_choose_entry(choose_at_random)
@@ -120,6 +149,7 @@ _CHOOSE_AT_RANDOM = any_game_choose_entry(choose_at_random)
 
 class RandomPolicy(BuiltinPolicy):
     summary = "picks uniformly among the legal moves"
+    parameters_model = VersionedParameters
 
     def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_CHOOSE_AT_RANDOM, blind=True)

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import Field
 
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, any_game_choose_entry
+from tembo_sim.engine.contract.policy import (
+    BuiltinPolicy,
+    CompiledPolicy,
+    VersionedParameters,
+    any_game_choose_entry,
+    named_version,
+)
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.memory import address, whole_lines
@@ -20,13 +26,16 @@ if TYPE_CHECKING:
 _CHOOSE_BY_SEARCH = any_game_choose_entry(choose_by_search)
 
 
-class SearchParameters(PolicyParameters):
+class SearchParameters(VersionedParameters):
     simulations: int = Field(200, ge=1, le=100_000, description="the budget: simulations for each decision")
     exploration: float = Field(0.7, ge=0, le=10, description="how readily it tries moves that look worse so far")
     rounds: int = Field(
         8, ge=0, le=100, description="rounds to look ahead in a game with a running score; 0 plays to the end"
     )
     rollouts: str | None = Field(None, description="the built-in policy that plays on beyond the tree")
+    rollouts_version: int | None = Field(
+        None, ge=1, description="its version: by default the newest, or 1 if the search's own `version` is given"
+    )
 
 
 class TreeSearch(BuiltinPolicy):
@@ -34,7 +43,7 @@ class TreeSearch(BuiltinPolicy):
     parameters_model = SearchParameters
 
     def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        game, quick = match.game, rollout_policy(match.game, parameters.rollouts)
+        game, quick = match.game, rollout_policy(match.game, parameters)
         rollout = quick.build(match, quick.parameters_model.model_validate({}), {})
         plan = np.zeros(1, PLAN)
         plan["simulations"], plan["exploration"] = parameters.simulations, parameters.exploration
@@ -52,8 +61,16 @@ class TreeSearch(BuiltinPolicy):
         return CompiledPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), refers_to=rollout)
 
 
-def rollout_policy(game: "Game", name: str | None) -> BuiltinPolicy:
-    policy = game.policy(name or game.rollout_policy)
+def rollout_version(game: "Game", parameters: SearchParameters) -> tuple[str, int]:
+    """The rollout policy's name and version. A search that names its version must play the same games for ever."""
+    name = parameters.rollouts or game.rollout_policy
+    by_default = 1 if named_version(dict(parameters)) else game.default_version(name)
+    return name, parameters.rollouts_version or by_default
+
+
+def rollout_policy(game: "Game", parameters: SearchParameters) -> BuiltinPolicy:
+    name, version = rollout_version(game, parameters)
+    policy = game.policy(name, version)
     if "simulations" in policy.parameters_model.model_fields:
         raise InputError(f"'{name}' searches, so it is too slow for rollouts: name a policy that does not")
     return policy

@@ -1,7 +1,6 @@
 """Tell what kind of policy a user has brought, and give it the interface of a built-in one."""
 
 import copy
-import hashlib
 import inspect
 import json
 from collections.abc import Callable, Mapping
@@ -20,6 +19,7 @@ from tembo_sim.engine.contract.policy import (
     PolicyParameters,
     PolicySpec,
     any_game_choose_entry,
+    short_hash,
 )
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
@@ -77,7 +77,7 @@ class UserPolicy(BuiltinPolicy):
         source = spec.files.get("source")
         code = object_digest(self.found) if source is None else source.replace(b"\r\n", b"\n")
         parameters = json.dumps([spec.name.rpartition(":")[2], dict(spec.parameters)], sort_keys=True, default=repr)
-        return hashlib.sha256(parameters.encode() + code).hexdigest()[:16]
+        return short_hash(parameters.encode(), code)
 
 
 class _CompiledUserPolicy(UserPolicy):

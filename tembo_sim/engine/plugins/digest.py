@@ -9,7 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from tembo_sim.engine.jit.cache import in_package
+
 _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "__module__", "_abc_impl"}
+_FIRST_MODULES = {"CompiledFunction": "tembo_sim.engine.users.compiled"}  # as the first release's runs hashed it
 
 
 def _is_installed(thing: Any) -> bool:
@@ -29,7 +32,9 @@ def _contents(thing: Any) -> Any:
     if isinstance(thing, CodeType):
         return thing.co_code, thing.co_consts, thing.co_names
     if isinstance(thing, type | FunctionType) and _is_installed(thing):
-        return thing.__module__, thing.__qualname__
+        # This package's files may move in an upgrade, which must not change a user's policy.
+        module = _FIRST_MODULES.get(thing.__qualname__, "tembo_sim") if in_package(thing) else thing.__module__
+        return module, thing.__qualname__
     if isinstance(thing, FunctionType):
         used = {name: thing.__globals__[name] for name in _global_names(thing.__code__) & set(thing.__globals__)}
         cells = [cell.cell_contents for cell in thing.__closure__ or ()]

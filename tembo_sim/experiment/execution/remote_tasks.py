@@ -48,8 +48,8 @@ class Sender:
 
     def _pickled(self, numbers: tuple[int, ...]) -> bytes:
         some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
-        encoder = Encoder()
-        data = encoder.experiment(some)
+        encoder = Encoder(some)
+        data = encoder.encode()
         try:
             return cloudpickle.dumps((numbers, data, encoder.instances, _code(some)))
         except (pickle.PicklingError, TypeError) as error:

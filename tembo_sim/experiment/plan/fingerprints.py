@@ -1,22 +1,16 @@
-"""Short hashes that change when the code or data behind a game's results does."""
+"""Short hashes of what plays. Built-in code is known by its version, and a user's code by its content."""
 
-import hashlib
 from collections.abc import Iterable
 
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.jit.cache import in_package, source_digest
+from tembo_sim.engine.contract.policy import PolicySpec, short_hash
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.model import Experiment
 
-_PLAY_LOOP = "tembo_sim.engine.core.game_loop"
-
 
 def rules_fingerprint(experiment: Experiment) -> str:
-    kind = type(experiment.game)
-    modules = [_PLAY_LOOP, kind.__module__] if in_package(kind) else [_PLAY_LOOP]
-    code = "".join(map(source_digest, modules)).encode()
-    return hashlib.sha256(code + (experiment.game_spec.source or b"")).hexdigest()[:16]
+    source = (experiment.game_spec.source or b"").replace(b"\r\n", b"\n")
+    return short_hash(f"{experiment.game.rules_version}:".encode(), source)
 
 
 def policy_fingerprints(game: Game, specs: Iterable[PolicySpec]) -> list[str]:

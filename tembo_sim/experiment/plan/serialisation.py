@@ -10,6 +10,7 @@ from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.lineup import policy_version
 from tembo_sim.experiment.plan.model import Cell, Experiment, GameSpec, load_game
 from tembo_sim.games import builtin_game, game_names
 
@@ -64,14 +65,16 @@ class _Shared:
 class Encoder:
     """Encodes one experiment. Policy objects have no JSON form, and are left in `instances` by their policy's place."""
 
-    def __init__(self) -> None:
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
         self.instances: dict[int | None, Any] = {}
         self._files = _Shared(lambda content: base64.b64encode(content).decode())
         self._components = _Shared(lambda components: components.model_dump(mode="json"))
         self._pins = _Shared(lambda pin: plain({"record": pin.record, "moves": pin.moves, "reshuffle": pin.reshuffle}))
         self._policies = _Shared(self._policy)
 
-    def experiment(self, experiment: Experiment) -> dict[str, Any]:
+    def encode(self) -> dict[str, Any]:
+        experiment = self._experiment
         game = {"name": experiment.game_spec.name, "source": self._files.place(experiment.game_spec.source)}
         game["object"] = is_game_object(experiment)
         cells = [self._cell(cell) for cell in experiment.cells]
@@ -81,6 +84,7 @@ class Encoder:
             "axes": list(experiment.axes),
             "document": plain(experiment.document),
             "default_settings": default_settings(experiment.game),
+            "default_versions": {name: experiment.game.default_version(name) for name in experiment.game.policies},
             "policies": self._policies.values,
             "cells": cells,
             "components": self._components.values,
@@ -90,7 +94,8 @@ class Encoder:
 
     def _policy(self, spec: PolicySpec) -> dict[str, Any]:
         files = {name: self._files.place(content) for name, content in spec.files.items()}
-        return {"name": spec.name, "parameters": plain(spec.parameters), "files": files}
+        version = policy_version(self._experiment.game, spec)
+        return {"name": spec.name, "version": version, "parameters": plain(spec.parameters), "files": files}
 
     def _cell(self, cell: Cell) -> dict[str, Any]:
         policies = [self._policies.place(spec) for spec in cell.policies]
@@ -111,6 +116,11 @@ def _changed_defaults(game: Game, stored: Mapping[str, Any]) -> dict[str, Any]:
     return {name: stored[name] for name, value in default_settings(game).items() if stored.get(name, value) != value}
 
 
+def with_stored_versions(game: Game, data: Mapping[str, Any]) -> Game:
+    """The first release stored none, and had only version 1 of each policy."""
+    return game.with_policy_versions(data.get("default_versions", {}))
+
+
 def decode_experiment(data: Mapping[str, Any], instances: Mapping[int, Any] | None = None) -> Experiment:
     if data["game"]["object"]:
         raise InputError(
@@ -120,7 +130,7 @@ def decode_experiment(data: Mapping[str, Any], instances: Mapping[int, Any] | No
     files = [base64.b64decode(text) for text in data["files"]]
     source = data["game"]["source"]
     game_spec = GameSpec(data["game"]["name"], None if source is None else files[source])
-    game = load_game(game_spec)
+    game = with_stored_versions(load_game(game_spec), data)
     model = game.components_model
     components = [model.model_validate(item) for item in data["components"]] if model else []
     pins = [Pin(**item) for item in data["pins"]]

@@ -11,6 +11,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.lineup import has_own_version
 from tembo_sim.experiment.plan.model import AxisValue, Cell
 from tembo_sim.experiment.reading.layers import Edits, Variant
 from tembo_sim.experiment.reading.nodes import Node
@@ -136,6 +137,8 @@ class _Branch:
     def _with_parameter(self, policies: Policies, axis: Axis, node: Node) -> Policies:
         game = self._grid.game
         takes = [parameter_name(game, spec, axis.column) is not None for spec in policies]
+        if axis.name == "version" and any(own := [has_own_version(game, spec) for spec in policies]):
+            takes = own
         if not any(takes):
             raise axis.node.error(
                 f"policy {lineup_label(policies)} has no parameter '{axis.name}'. To vary it for one policy only, "

@@ -12,7 +12,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import suggest
-from tembo_sim.engine.lineup import parameters_model
+from tembo_sim.engine.lineup import has_own_version, parameters_model
 from tembo_sim.experiment.reading.limits import MAX_CELLS
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data, quoted
 from tembo_sim.experiment.reading.policies import (
@@ -130,6 +130,7 @@ def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], ch
         values = axis_values(node, setting, settings[setting].annotation, choices.get(setting, ()))
         return Axis("setting", setting, node, values)
     specs = [spec for lineup in lineups for spec in lineup]
+    specs.sort(key=lambda spec: not has_own_version(game, spec))
     for spec in specs:
         if name := parameter_name(game, spec, key):
             values = axis_values(node, name, parameter_type(game, spec, name))

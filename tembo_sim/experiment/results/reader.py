@@ -10,7 +10,6 @@ import polars as pl
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, deals_kept
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment
@@ -20,6 +19,7 @@ from tembo_sim.experiment.results.summary import polars_schema, policy_shares, s
 from tembo_sim.experiment.storage.folder import MANIFEST
 from tembo_sim.experiment.storage.manifest import read_manifest
 from tembo_sim.experiment.storage.parquet_files import take_inventory
+from tembo_sim.experiment.storage.resume_check import policy_is_as_stored
 from tembo_sim.experiment.storage.row_schema import KEY
 
 if TYPE_CHECKING:
@@ -193,6 +193,6 @@ class Results:
                     "kept can be replayed.",
                     str(self.folder),
                 )
-            if policy_fingerprint(game, spec) != self._manifest["policy_fingerprints"].get(label):
+            if not policy_is_as_stored(self._manifest, game, spec):
                 found.append(f"Policy {label} has changed since this run.")
         return found

@@ -31,19 +31,8 @@ def describe_run(experiment: Experiment, types: Types) -> Manifest:
         "rules_fingerprint": rules_fingerprint(experiment),
         "policy_fingerprints": dict(zip(specs, policy_fingerprints(experiment.game, specs.values()), strict=True)),
         "columns": dict(types),
-        "experiment": Encoder().experiment(experiment),
+        "experiment": Encoder(experiment).encode(),
     }
-
-
-def _readable(value: Any, indent: str = "") -> str:
-    """JSON with a line for each key and each cell. Deeper levels stay on their line, which is also far quicker."""
-    inner = indent + "  "
-    if isinstance(value, dict) and value and len(indent) < 4:
-        lines = [f"{inner}{json.dumps(key)}: {_readable(item, inner)}" for key, item in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
-    return json.dumps(value)
 
 
 class ManifestWriter:
@@ -51,7 +40,7 @@ class ManifestWriter:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder = folder
-        self._body = _readable(manifest).removeprefix("{\n")
+        self._body = json.dumps(manifest, indent=2).removeprefix("{\n")
 
     def write(self, games_stored: int, games_planned: int, settled: Mapping[int, int]) -> None:
         progress = {

@@ -2,39 +2,38 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
+from pydantic import ValidationError
+
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import cell_name
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.spans import Span, plays_a_deal
+from tembo_sim.experiment.storage import first_release
 from tembo_sim.experiment.storage.manifest import Manifest
 
 Data = Mapping[str, Any]
 
 
-def _identity(labels: Data) -> frozenset[tuple[str, Any]]:
+def cell_identity(labels: Data) -> frozenset[tuple[str, Any]]:
     return frozenset(labels.items())
+
+
+def seated_policies(data: Data) -> list[Data]:
+    places = {place for cell in data["cells"] for place in cell["policies"]}
+    return [data["policies"][place] for place in sorted(places)]
 
 
 def as_played(stored: Manifest, spans: Sequence[Span]) -> Manifest:
     """Without the cells after the last that has a game. Nothing rests on those, so they are free to change."""
     data = stored["experiment"]
     cells = data["cells"][: max(span.cell for span in spans) + 1]
-    policies = (data["policies"][place] for place in {place for cell in cells for place in cell["policies"]})
-    labels = {PolicySpec(policy["name"], policy["parameters"]).label for policy in policies}
+    labels = {PolicySpec(item["name"], item["parameters"]).label for item in seated_policies({**data, "cells": cells})}
     fingerprints = {label: mark for label, mark in stored["policy_fingerprints"].items() if label in labels}
     return {**stored, "experiment": {**data, "cells": cells}, "policy_fingerprints": fingerprints}
-
-
-def in_stored_order(experiment: Experiment, stored: Manifest) -> Experiment:
-    """The same experiment with the stored run's cells first, under their old numbers, and its axes as they were."""
-    numbers = {_identity(cell["labels"]): number for number, cell in enumerate(stored["experiment"]["cells"])}
-    cells = sorted(experiment.cells, key=lambda cell: numbers.get(_identity(cell.labels), len(numbers)))
-    axes = stored["experiment"]["axes"]
-    same_axes = set(axes) == set(experiment.axes)
-    return replace(experiment, cells=tuple(cells), axes=tuple(axes) if same_axes else experiment.axes)
 
 
 def _was(name: str, old: Any, new: Any) -> str:
@@ -59,20 +58,49 @@ def _plan_changes(old: Data, new: Data) -> Iterator[str]:
         yield _was("target_error", *shown) + " (it can only be narrowed)"
 
 
-def _code_changes(old: Manifest, new: Manifest) -> Iterator[str]:
+def policy_is_as_stored(stored: Manifest, game: Game, spec: PolicySpec) -> bool:
+    if first_release.wrote(stored):
+        return first_release.same_policy(stored, game, spec)
+    return stored["policy_fingerprints"].get(spec.label) == policy_fingerprint(game, spec)
+
+
+def _code_changes(old: Manifest, new: Manifest, experiment: Experiment) -> Iterator[str]:
+    early = first_release.wrote(old)
+    rules = first_release.rules_fingerprint(experiment) if early else new["rules_fingerprint"]
+    doubt = ", or these games were played before the first release" if early else ""
     if old["rules_version"] != new["rules_version"]:
         yield _was("the version of the rules", old["rules_version"], new["rules_version"])
-    elif old["rules_fingerprint"] != new["rules_fingerprint"]:
-        yield "the game's code has changed"
-    for label, fingerprint in old["policy_fingerprints"].items():
-        if new["policy_fingerprints"].get(label, fingerprint) != fingerprint:
-            yield f"the code or weights of policy {label} have changed"
+    elif old["rules_fingerprint"] != rules:
+        yield f"the game's code has changed{doubt}"
+    for label, spec in {spec.label: spec for cell in experiment.cells for spec in cell.policies}.items():
+        if label in old["policy_fingerprints"] and not policy_is_as_stored(old, experiment.game, spec):
+            yield f"the code or weights of policy {label} have changed{doubt}"
 
 
-def _component_changes(old: Data, new: Data) -> Iterator[str]:
+def _version_changes(old: Data, new: Data) -> Iterator[str]:
+    now: dict[str, set[int]] = {}
+    for item in seated_policies(new):
+        if item["version"] is not None:
+            now.setdefault(item["name"], set()).add(item["version"])
+    for item in seated_policies(old):
+        name, was = item["name"], item.get("version") or 1
+        if name in now and was not in now[name]:
+            yield f"policy {name} was version {was} and is now version {min(now[name])}"
+
+
+def _with_added_fields(game: Game, components: Data) -> Data:
+    """Stored components, with the default of each field that a later release has added."""
+    try:
+        model = game.components_model
+        return model.model_validate(components).model_dump(mode="json") if model else components
+    except ValidationError:
+        return components
+
+
+def _component_changes(old: Data, new: Data, game: Game) -> Iterator[str]:
     places = {(before["components"], after["components"]) for before, after in _paired_cells(old, new)}
     for old_place, new_place in places - {(None, None)}:
-        before, after = old["components"][old_place], new["components"][new_place]
+        before, after = _with_added_fields(game, old["components"][old_place]), new["components"][new_place]
         # As text, since the order of a mapping's entries can decide a shuffle.
         parts = [part for part in before | after if json.dumps(before.get(part)) != json.dumps(after.get(part))]
         if parts:
@@ -80,8 +108,8 @@ def _component_changes(old: Data, new: Data) -> Iterator[str]:
 
 
 def _paired_cells(old: Data, new: Data) -> Iterator[tuple[Data, Data]]:
-    cells = {_identity(cell["labels"]): cell for cell in new["cells"]}
-    return ((cell, cells[key]) for cell in old["cells"] if (key := _identity(cell["labels"])) in cells)
+    cells = {cell_identity(cell["labels"]): cell for cell in new["cells"]}
+    return ((cell, cells[key]) for cell in old["cells"] if (key := cell_identity(cell["labels"])) in cells)
 
 
 def _lineup(data: Data, cell: Data) -> list[Any]:
@@ -94,13 +122,15 @@ def _pin(data: Data, cell: Data) -> Any:
 
 
 def _cell_changes(old: Data, new: Data) -> Iterator[str]:
-    present = {_identity(cell["labels"]) for cell in new["cells"]}
-    gone = [number for number, cell in enumerate(old["cells"]) if _identity(cell["labels"]) not in present]
+    present = {cell_identity(cell["labels"]) for cell in new["cells"]}
+    gone = [number for number, cell in enumerate(old["cells"]) if cell_identity(cell["labels"]) not in present]
     if gone:
         others = f", nor are {len(gone) - 1:,} more" if len(gone) > 1 else ""
         yield f"{cell_name(gone[0], old['cells'][gone[0]]['labels'])} is no longer in the experiment{others}"
     for before, after in _paired_cells(old, new):
-        was, now = old["default_settings"] | before["settings"], new["default_settings"] | after["settings"]
+        # A setting that a later release has added was played at its default.
+        was = new["default_settings"] | old["default_settings"] | before["settings"]
+        now = new["default_settings"] | after["settings"]
         if was != now:
             yield from (_was(name, was[name], now.get(name)) for name in was if was[name] != now.get(name))
         lineups = _lineup(old, before), _lineup(new, after)
@@ -121,12 +151,13 @@ def changes(stored: Manifest, spans: Sequence[Span], wanted: Manifest, experimen
     old, new = stored["experiment"], wanted["experiment"]
     found = list(_changes_of_kind(old, new)) or [
         *_plan_changes(old, new),
+        *_version_changes(old, new),
         *_cell_changes(old, new),
-        *_component_changes(old, new),
-        *_code_changes(stored, wanted),
+        *_component_changes(old, new, experiment.game),
+        *_code_changes(stored, wanted, experiment),
     ]
-    if not found and list(stored["columns"].items()) != list(wanted["columns"].items()):
+    if not found and stored["columns"] != wanted["columns"]:
         before, after = stored["columns"], wanted["columns"]
-        names = [name for name in before | after if before.get(name) != after.get(name)]
-        found.append(f"the columns or their types have changed ({', '.join(names) or 'their order'})")
+        names = [name for name in before if before.get(name) != after.get(name)]
+        found.append(f"the columns or their types have changed ({', '.join(names)})")
     return list(dict.fromkeys(found)) or list(_beyond_the_end(experiment, spans))

@@ -1,7 +1,7 @@
 """A run's one schema, and its chunks as a table with that schema."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -106,7 +106,9 @@ def _own_columns(
 
 
 class RowMaker:
-    def __init__(self, experiment: Experiment) -> None:
+    """With `stored_columns`, rows leave out the columns that the game has gained since a run began."""
+
+    def __init__(self, experiment: Experiment, stored_columns: Iterable[str] | None = None) -> None:
         game, names = experiment.game, cell_columns(experiment)
         self._experiment = experiment
         self._seats = [f"policy_{seat}" for seat in range(0 if game.cooperative else seat_columns(game))]
@@ -118,6 +120,8 @@ class RowMaker:
                 self.cell_values[name] = [_as_text(value) for value in self.cell_values[name]]
         own = {name: _COLUMN_TYPES[column.type] for column in game.columns for name in column.names}
         self.types: Types = _KEY_TYPES | self.cell_types | dict.fromkeys(self._seats, "string") | own
+        if stored_columns is not None:
+            self.types = {name: self.types[name] for name in stored_columns if name in self.types}
         self._plays = np.array([plays_a_deal(experiment, cell) for cell in experiment.cells])
         self._rotations = np.array([rotations(game, cell) for cell in experiment.cells])
 
@@ -149,7 +153,7 @@ class RowMaker:
         if self._seats:
             columns.update(self._seat_columns(cells, chunk_of, keys["play"]))
         columns.update(_own_columns(game.columns, [chunk.rows for chunk in chunks], labels))
-        return pa.table(columns)
+        return pa.table({name: columns[name] for name in self.types})
 
     def _seat_columns(
         self, cells: np.ndarray, chunk_of: np.ndarray, plays: np.ndarray

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.seat import is_stopping
@@ -161,6 +161,7 @@ _ROLLOUT = choose_entry(rollout, RULES)
 
 class Greedy(BuiltinPolicy):
     summary = "collects a tile whenever it can, and ends near the next"
+    parameters_model = VersionedParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_GREEDY)
@@ -171,7 +172,7 @@ class Greedy(BuiltinPolicy):
         return np.array([_GREEDY_SCORE(match.tables[0], view[0], int(move)) for move in moves], float)
 
 
-class RolloutParameters(PolicyParameters):
+class RolloutParameters(VersionedParameters):
     n: int = Field(8, ge=1, le=1000, description="games played out after each option")
 
 

@@ -6,6 +6,7 @@ from tembo_sim.analysis.formatting import counted, sentences
 from tembo_sim.analysis.selection import group_cells, is_mixed
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import policy_version
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.formatting import label
 
@@ -24,7 +25,8 @@ def assumptions(experiment: Experiment) -> list[str]:
 
 def _policy(game: Game, spec: PolicySpec) -> str:
     summary = game.policies[spec.name].summary if spec.name in game.policies else "your own policy"
-    return f"{spec.label} \N{EN DASH} {summary}."
+    version = policy_version(game, spec)
+    return f"{spec.label}{f', version {version}' if version else ''} \N{EN DASH} {summary}."
 
 
 def _policies(experiment: Experiment) -> list[str]:

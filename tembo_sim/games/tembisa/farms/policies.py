@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
@@ -81,6 +81,7 @@ _RANK = Entry(_rank, int, STATE, int, int)
 
 class Builder(BuiltinPolicy):
     summary = "builds what it can, locks tall farms and never attacks"
+    parameters_model = VersionedParameters
     raids: ClassVar[bool] = False
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
 from tembo_sim.engine.core.rng import next_below, next_fraction
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_at, record_dtype
@@ -90,7 +90,7 @@ def recall(tables: Record, view: Record, moves: Record, player: Record) -> int:
 _RECALL = choose_entry(recall, RULES)
 
 
-class RecallParameters(PolicyParameters):
+class RecallParameters(VersionedParameters):
     p: float = Field(0.5, ge=0, le=1, description="the chance of learning a card each time that it is turned back")
 
 

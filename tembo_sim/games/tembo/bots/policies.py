@@ -9,7 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.contract.policy import (
+    BuiltinPolicy,
+    CompiledPolicy,
+    PolicyParameters,
+    VersionedParameters,
+    choose_entry,
+)
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
@@ -55,6 +61,7 @@ def _scores(
 
 class Novice(BuiltinPolicy):
     summary = "a first game: heads for the next landmark, eats what is near, ignores the deck and the lions, and slips"
+    parameters_model: ClassVar[type[PolicyParameters]] = VersionedParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_CHOOSE_NOVICE, _novice_likes(), scratch_size=WORKSPACE.itemsize)
@@ -68,7 +75,7 @@ class Novice(BuiltinPolicy):
         return _novice_file()
 
 
-class SkilledParameters(PolicyParameters):
+class SkilledParameters(VersionedParameters):
     weights: str | None = Field(
         None, description="a file that `tembo-sim train` wrote, in place of the shipped weights"
     )
@@ -104,6 +111,9 @@ class Skilled(BuiltinPolicy):
     def check_files(self, files: Mapping[str, bytes]) -> None:
         if files:
             read_weights(weights_in(files))
+
+    def version_of_files(self, files: Mapping[str, bytes]) -> int | None:
+        return read_weights(files["weights"]).version if "weights" in files else None
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         return unfamiliar(setup, read_weights(weights_in(files)).training)

@@ -36,7 +36,7 @@ def train_from_nothing(seed: int, jobs: int) -> Weights:
     matches = [Match(game, setup) for setup in setups]
     for stage, (games, schedule) in enumerate(_STAGES):
         fit(layers, matches, schedule, games, seed * len(_STAGES) + stage, jobs, _show)
-    return Weights(layers, experience(setups))
+    return Weights(layers, experience(setups), game.default_version("skilled"))
 
 
 def main() -> None:

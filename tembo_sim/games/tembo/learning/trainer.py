@@ -37,4 +37,4 @@ class TemboTrainer(Trainer):
         layers = {name: layer.copy() for name, layer in earlier.layers.items()}
         matches = [Match(self._game, setup) for setup in single]
         fit(layers, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
-        return Weights(layers, experience([*setups, *single], earlier.training)).to_bytes()
+        return Weights(layers, experience([*setups, *single], earlier.training), earlier.version).to_bytes()

@@ -8,9 +8,8 @@ import pytest
 import tembo_sim
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import Lineup, policy_fingerprint
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.engine.play import StopFlag
-from tembo_sim.games.tembo.bots import policies
 from tests.games.tembo.bots.positions import TEMBO
 
 
@@ -27,13 +26,6 @@ def test_following_the_scores_plays_as_skilled_does():
 def test_expert_advises_by_its_choice(game):
     scores = [move.score_by("expert", simulations=8) for move in tembo_sim.Batch(game, games=1).moves(0)]
     assert sorted(scores) == [0] * (len(scores) - 1) + [1]
-
-
-def test_a_user_s_policy_changes_with_the_shipped_weights(monkeypatch):
-    spec = PolicySpec("follower", instance=follower)
-    before = policy_fingerprint(TEMBO, spec)
-    monkeypatch.setattr(policies, "shipped_weights", lambda: b"others")
-    assert policy_fingerprint(TEMBO, spec) != before
 
 
 def test_redealt_copies_make_their_own_random_choices():

@@ -1,6 +1,3 @@
-import hashlib
-
-import numpy as np
 import pytest
 
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -8,7 +5,7 @@ from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
 from tembo_sim.games.tembo.setup.components import HouseRule, Journey
-from tests.games.tembo.bots.positions import TEMBO, VARIED, play
+from tests.games.tembo.bots.positions import TEMBO, play
 
 CAMPAIGN = builtin_game("tembo-campaign")
 QUICK_SEARCH = {"simulations": 8, "horizon": 2}
@@ -111,21 +108,3 @@ def test_a_fingerprint_follows_the_weights():
     skilled = TEMBO.policy("skilled")
     specs = [PolicySpec("skilled", {"weights": "a.npz"}, {"weights": content}) for content in (b"one", b"other")]
     assert len({skilled.fingerprint(spec) for spec in [PolicySpec("skilled"), *specs]}) == 3
-
-
-DIGESTS = {
-    "random": "ec2a9a01b02a9779",
-    "novice": "9939c13ab271054c",
-    "skilled": "e412e5f5b1b96c38",
-    "expert": "a740e23a89838765",
-}
-
-
-@pytest.mark.digest
-@pytest.mark.bounds
-@pytest.mark.parametrize("policy", DIGESTS)
-def test_fixed_seeds_give_the_same_moves_on_every_cpu(policy):
-    """A speed-up must not move these. A change to the rules, the weights or a policy's choices does."""
-    games, parameters = (1, QUICK_REHEARSAL) if policy == "expert" else (25, {})
-    moves = [play(policy, games, parameters=parameters, **settings)[1].moves for settings in VARIED]
-    assert hashlib.sha256(np.concatenate(moves).astype("<i4").tobytes()).hexdigest()[:16] == DIGESTS[policy]

@@ -1,0 +1,247 @@
+"""What happens to runs and files when a release brings version 2 of a policy, or adds to a game."""
+
+import json
+import shutil
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+from pydantic import create_model
+
+import tembo_sim
+from tembo_sim import InputError, analysis
+from tembo_sim.engine.contract.policy import PolicySpec, RandomPolicy
+from tembo_sim.engine.lineup import policy_fingerprint
+from tembo_sim.experiment.execution import remote_tasks
+from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.reading import build_experiment, read_experiment
+from tembo_sim.experiment.runner import run_experiment
+from tembo_sim.experiment.training import train_policy
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.policies import POLICIES, Novice, Skilled, SkilledParameters
+from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
+from tembo_sim.games.tembo.game import Tembo
+from tembo_sim.report.page.method import method
+from tests.experiment.storage.test_first_release import EXTENDED, MAKE, RELEASED, extend
+from tests.experiment.toys import edit_manifest, rows_of
+
+SEARCH = {"name": "ismcts", "simulations": 2}
+FOLLOWER = f"{RELEASED}/bots.py:follower"
+SHIPPED = read_weights(shipped_weights())
+NEW_WEIGHTS = Weights(SHIPPED.layers, SHIPPED.training, 2).to_bytes()
+
+
+class NewSkilled(Skilled):
+    """Plays as the old novice, and has one more parameter."""
+
+    parameters_model = create_model("NewParameters", __base__=SkilledParameters, daring=(float, 0.0))
+    build, scores = Novice.build, Novice.scores
+
+    def shipped_data(self):
+        return NEW_WEIGHTS
+
+
+@pytest.fixture
+def upgrade(monkeypatch):
+    def release():
+        newest = POLICIES | {"skilled": NewSkilled(), "novice": RandomPolicy(), "master": Skilled()}
+        earlier = {name: [POLICIES[name]] for name in ("skilled", "novice")}
+        monkeypatch.setattr(Tembo, "own_policies", lambda self: newest)
+        monkeypatch.setattr(Tembo, "earlier_policies", lambda self: earlier)
+
+    return release
+
+
+def experiment(policy="skilled", games=3, support=(4,), **keys):
+    sweep = {"support": list(support)} | keys.pop("sweep", {})
+    named = {} if "policy" in sweep else {"policy": policy}
+    return build_experiment({"game": "tembo", "games": games, "keep_moves": 0, "sweep": sweep} | named | keys)
+
+
+def run(folder, *arguments, **keys):
+    return run_experiment(experiment(*arguments, **keys), folder, jobs=1)
+
+
+def played(policy):
+    return tembo_sim.simulate("tembo", 3, policy=policy, support=4, jobs=1).drop("policy")
+
+
+def skilled(version, **parameters):
+    return {"name": "skilled", "version": version, **parameters}
+
+
+def test_a_new_run_takes_the_newest_and_a_named_version_plays_as_it_did(upgrade, tmp_path):
+    before = {name: played(policy) for name, policy in {"skilled": "skilled", "novice": "novice", "s": SEARCH}.items()}
+    upgrade()
+    assert played("skilled").equals(before["novice"])
+    assert played(skilled(1)).equals(before["skilled"])
+    assert played(SEARCH | {"version": 1}).equals(before["s"])
+    assert played(SEARCH | {"version": 1, "rollouts_version": 2}).equals(played(SEARCH))
+    assert not played(SEARCH).equals(before["s"])
+    assert not played(FOLLOWER).equals(played(skilled(1)))
+    results = run(tmp_path)
+    assert set(rows_of(results)["policy"]) == {"skilled"}
+    assert method(tembo_sim.load(tmp_path).experiment)["Played by"][0].startswith("skilled, version 2 ")
+
+
+@pytest.mark.parametrize("policy", ["skilled", SEARCH, FOLLOWER], ids=["itself", "rollouts", "score_by"])
+def test_a_stored_run_goes_on_with_its_own_version(policy, upgrade, tmp_path):
+    whole = rows_of(run(tmp_path / "whole", policy, 4, [4, 5]))
+    run(tmp_path / "part", policy, 2)
+    upgrade()
+    assert_frame_equal(rows_of(run(tmp_path / "part", policy, 4, [4, 5])), whole)
+    assert tembo_sim.load(tmp_path / "part").replay(1, 3).notices == ()
+    assert not rows_of(run(tmp_path / "new", policy, 4, [4, 5])).equals(whole)
+
+
+def test_a_run_of_the_first_release_goes_on_with_version_1(upgrade, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "copy"))
+    upgrade()
+    assert MAKE["digest"](extend("tembo")) == EXTENDED["digests"]["tembo"]
+
+
+def test_a_question_about_a_folder_plays_the_folder_s_versions(upgrade, tmp_path):
+    def ladder():
+        return analysis.ladder(tembo_sim.load(tmp_path), rungs=["novice", "skilled"], jobs=1)
+
+    run(tmp_path, games=20)
+    before = ladder()
+    upgrade()
+    assert_frame_equal(ladder(), before)
+    assert method(tembo_sim.load(tmp_path).experiment)["Played by"][0].startswith("skilled, version 1 ")
+
+
+def test_a_worker_plays_the_version_of_the_run(upgrade, tmp_path):
+    here = run(tmp_path).experiment
+    moves = CellPlayer(here, here.cells[0]).play_game(0, 0).moves.tolist()
+    upgrade()
+    _, there = remote_tasks._opened(remote_tasks.Sender(tembo_sim.load(tmp_path).experiment)._pack([0]))
+    assert CellPlayer(there, there.cells[0]).play_game(0, 0).moves.tolist() == moves
+
+
+@pytest.mark.parametrize("swept", [False, True])
+@pytest.mark.parametrize(("then", "now"), [("skilled", skilled(1)), (skilled(1), "skilled")])
+def test_naming_the_run_s_own_version_or_not_is_no_change(then, now, swept, upgrade, tmp_path):
+    def rows(folder, policy, games):
+        keys = {"sweep": {"policy": [policy], "policy_mistakes": [0.01]}} if swept else {"policy": policy}
+        return rows_of(run(tmp_path / folder, games=games, **keys))
+
+    whole, _ = rows("whole", then, 4), rows("part", then, 2)
+    upgrade()
+    assert_frame_equal(rows("part", now, 4), whole)
+
+
+def test_a_new_version_can_join_a_sweep_of_policies(upgrade, tmp_path):
+    run(tmp_path, sweep={"policy": ["skilled"]})
+    upgrade()
+    summary = run(tmp_path, sweep={"policy": [skilled([1, 2])]}).summary()
+    assert summary["policy"].to_list() == ["skilled", "skilled(version=2)"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        (skilled(2), "policy skilled was version 1 and is now version 2"),
+        (skilled(3), "no version 3 in this tembo-sim, only 1, 2. For a later version, upgrade"),
+        ({"name": "skilled", "daring": 1}, r"plays version 1 of skilled, which cannot play skilled\(daring=1\)"),
+        (skilled(1, daring=1), "daring"),
+        (skilled(0), "version"),
+    ],
+)
+def test_another_version_is_refused(policy, message, upgrade, tmp_path):
+    run(tmp_path)
+    upgrade()
+    with pytest.raises(InputError, match=message):
+        run(tmp_path, policy)
+
+
+def test_a_run_of_a_later_release_opens_and_asks_for_an_upgrade_to_go_on(upgrade, tmp_path, monkeypatch):
+    upgrade()
+    run(tmp_path)
+    monkeypatch.undo()
+    assert tembo_sim.load(tmp_path).summary()["games"].item() == 3
+    with pytest.raises(InputError, match=r"no version 2 .* upgrade"):
+        run(tmp_path, games=4)
+
+
+def test_runs_whose_bots_differ_only_by_an_upgrade_are_not_compared(upgrade, tmp_path):
+    old = run(tmp_path / "old")
+    upgrade()
+    with pytest.raises(InputError, match="version 1 in one run and version 2 in the other"):
+        analysis.compare(tembo_sim.load(old.folder), run(tmp_path / "new"))
+    assert len(analysis.compare(tembo_sim.load(old.folder), run(tmp_path / "named", skilled(2)))) == 1
+
+
+@pytest.mark.parametrize("file", ["calibrated.yaml", "trained.npz"])
+def test_the_first_release_s_files_play_the_version_that_they_were_fitted_to(file, upgrade):
+    before = played(f"{RELEASED}/{file}")
+    upgrade()
+    assert played(f"{RELEASED}/{file}").equals(before)
+    assert not played({"name": f"{RELEASED}/{file}", "version": 2}).equals(before)
+
+
+@pytest.mark.parametrize(("policy", "version"), [("skilled", 2), ("random", 2), (skilled(1), 1)])
+def test_training_starts_from_the_weights_of_the_version_that_plays(policy, version, upgrade, tmp_path):
+    upgrade()
+    train_policy(experiment(policy), tmp_path / "new.npz", games=1, jobs=1)
+    assert read_weights((tmp_path / "new.npz").read_bytes()).version == version
+
+
+@pytest.mark.parametrize(("policy", "version"), [("skilled", 2), (f"{RELEASED}/calibrated.yaml", 1)])
+def test_calibrate_writes_the_version(policy, version, upgrade, tmp_path):
+    upgrade()
+    analysis.calibrate(experiment(policy), RELEASED / "playtests.csv", out=tmp_path / "fitted.yaml", jobs=1)
+    assert f"version: {version}\n" in (tmp_path / "fitted.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("keys", "labels"),
+    [
+        ({}, {"skilled(version=1)"}),
+        ({"policy": ["skilled", "novice", "skilled"]}, {"skilled(version=1)", "novice(version=1)"}),
+        ({"sweep": {"policy": [{"name": "skilled", "mistakes": 0.1}]}}, {"skilled(mistakes=0.1, version=1)"}),
+        ({"variants": {"a": {}, "b": {"policy": "novice"}}}, {"skilled(version=1)", "novice(version=1)"}),
+    ],
+)
+def test_tune_writes_the_version(keys, labels, tmp_path):
+    document = {"game": "tembo", "games": 60, "settings": {"support": 3}} | keys
+    analysis.tune(document, "50%", {"support": [4]}, tolerance="49%", out=tmp_path / "tuned.yaml", jobs=1)
+    assert {spec.label for cell in read_experiment(tmp_path / "tuned.yaml").cells for spec in cell.policies} == labels
+
+
+def test_an_added_parameter_changes_no_fingerprint_until_it_is_used(monkeypatch):
+    def fingerprint(**parameters):
+        return policy_fingerprint(builtin_game("tembo"), PolicySpec("skilled", parameters))
+
+    before = fingerprint()
+    monkeypatch.setattr(Skilled, "parameters_model", NewSkilled.parameters_model)
+    assert before == fingerprint() != fingerprint(daring=1)
+
+
+def test_an_added_setting_or_component_field_is_a_change_only_if_it_is_used(tmp_path):
+    run(tmp_path, "random")
+    with edit_manifest(tmp_path) as manifest:
+        del manifest["experiment"]["default_settings"]["events"]
+        del manifest["experiment"]["components"][0]["house_rules"]
+    with pytest.raises(InputError, match="events was false and is now true"):
+        run(tmp_path, "random", settings={"events": True})
+    with pytest.raises(InputError, match=r"components have changed \(house_rules\)"):
+        run(tmp_path, "random", components={"house_rules": [{"when": "setup", "effect": "gain_token"}]})
+    assert run(tmp_path, "random", 4).games_stored == 4
+
+
+def test_a_stored_run_keeps_its_columns_when_the_game_gains_one(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(Tembo, "columns", tuple(column for column in Tembo.columns if column.name != "builds"))
+        columns = rows_of(run(tmp_path, "random")).columns
+    assert "builds" not in columns
+    assert run(tmp_path, "random", 4).games_stored == 4
+    assert [pl.read_parquet(part).columns for part in (tmp_path / "games").iterdir()] == [columns] * 2
+    assert list(json.loads((tmp_path / "run.json").read_text())["columns"]) == columns
+
+
+def test_a_user_s_own_parameter_called_version_is_swept_alone():
+    lineup = ["random", f"{RELEASED}/game.py:bold"]
+    document = {"game": f"{RELEASED}/game.py:Toy", "policy": lineup, "sweep": {"policy_version": [0, 2.5]}}
+    cells = build_experiment(document).cells
+    assert [[spec.parameters for spec in cell.policies] for cell in cells] == [[{}, {"version": v}] for v in (0, 2.5)]

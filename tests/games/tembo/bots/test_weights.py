@@ -1,0 +1,84 @@
+"""Weights files are read by their features' names, and a released feature keeps its meaning."""
+
+import io
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tembo_sim import InputError
+from tembo_sim.games.tembo.bots.weights import MOVE_FEATURES, POSITION_INPUTS, by_feature, read_weights, shipped_weights
+from tests.games.tembo.bots.positions import judged, positions
+
+DATA = Path(__file__).parents[3] / "data"
+SHIPPED = read_weights(shipped_weights())
+
+
+def edited(edit=lambda about: None, features=slice(None), inputs=slice(None)):
+    """The shipped weights as today's file, with only these features and inputs, in this order."""
+    arrays = dict(np.load(io.BytesIO(SHIPPED.to_bytes())))
+    about = json.loads(arrays.pop("about").tobytes())
+    about["move_features"] = dict(list(about["move_features"].items())[features])
+    about["position_inputs"] = dict(list(about["position_inputs"].items())[inputs])
+    arrays["facts"] = by_feature(arrays["facts"])[:, features].reshape(-1, arrays["facts"].shape[1])
+    for name in ("position", "value"):
+        arrays[name] = np.vstack([arrays[name][:-1][inputs], arrays[name][-1:]])
+    edit(about)
+    np.savez(file := io.BytesIO(), about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
+    return file.getvalue()
+
+
+def test_features_in_another_order_read_the_same():
+    layers = read_weights(edited(features=slice(None, None, -1), inputs=slice(None, None, -1))).layers
+    assert all(np.array_equal(layers[name], layer) for name, layer in SHIPPED.layers.items())
+
+
+def test_a_feature_that_the_file_lacks_has_no_weight():
+    layers = read_weights(edited(features=slice(1, None), inputs=slice(1, None))).layers
+    expected = {name: layer.copy() for name, layer in SHIPPED.layers.items()}
+    expected["position"][0] = expected["value"][0] = by_feature(expected["features"])[:, 0] = 0
+    assert all(np.array_equal(layers[name], layer) for name, layer in expected.items())
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda about: about["move_features"]["detour"].update(shift=1), "move feature 'detour' on the scale"),
+        (lambda about: about["position_inputs"].update(energy=2), "position input 'energy' on the scale"),
+        (lambda about: about["move_features"].update(luck={}), "'luck', which this tembo-sim lacks: upgrade"),
+        (lambda about: about["move_features"].pop("kind"), "damaged"),
+        (lambda about: about.pop("position_inputs"), "damaged at 'position_inputs'"),
+        (lambda about: about.update(training={}), "damaged at 'training.ranges'"),
+        (lambda about: about["training"]["ranges"].update(players=3), "damaged at 'training.ranges.players'"),
+        (lambda about: about.update(version="new"), "damaged at 'version'"),
+        (lambda about: about.update(format=99), "newer tembo-sim"),
+    ],
+)
+def test_a_file_that_would_be_misread_is_refused(edit, message):
+    with pytest.raises(InputError, match=message):
+        read_weights(edited(edit))
+
+
+def feature_checksums():
+    """By name: a checksum of each feature's scale and of its values in fixed games."""
+    moves, inputs = [], []
+    for position in positions():
+        workspace, listed = judged(position)
+        moves.append(workspace["shortlist"]["features"][: len(listed)].copy())
+        inputs.append(np.frombuffer(workspace["inputs"].tobytes(), np.float32))
+    moves, thousandths = np.concatenate(moves), np.rint(1000 * np.array(inputs, float)).astype(int).T
+    found = {f"move {name}": (scale, moves[name]) for name, scale in MOVE_FEATURES.items()}
+    for (name, scale), values in zip(POSITION_INPUTS.items(), thousandths, strict=True):
+        found[f"position {name}"] = scale, values
+    return {name: zlib.crc32(repr((scale, values.tolist())).encode()) for name, (scale, values) in found.items()}
+
+
+@pytest.mark.digest
+def test_features_are_only_ever_added():
+    released, found = json.loads((DATA / "tembo-features.json").read_text()), feature_checksums()
+    changed = [name for name in released if found.get(name) != released[name]]
+    assert not changed, "Users' weights rely on these as they were. Restore them, and add features under new names."
+    added = {name: found[name] for name in found.keys() - released.keys()}
+    assert not added, f"Add these to tembo-features.json: {json.dumps(added)}"
