@@ -30,8 +30,8 @@ def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026,
     return match, lineup.play(seed, np.arange(games), np.zeros(games, int))
 
 
-def positions(games=1):
-    for settings in VARIED:
+def positions(games=1, varied=VARIED):
+    for settings in varied:
         match, played = play("skilled", games, parameters={"mistakes": 0.05}, **settings)
         for deal in range(games):
             first = match.deal(2026, deal)

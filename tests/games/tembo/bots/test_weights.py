@@ -10,10 +10,14 @@ import pytest
 
 from tembo_sim import InputError
 from tembo_sim.games.tembo.bots.weights import MOVE_FEATURES, POSITION_INPUTS, by_feature, read_weights, shipped_weights
-from tests.games.tembo.bots.positions import judged, positions
+from tests.games.tembo.bots.positions import VARIED, judged, positions
 
 DATA = Path(__file__).parents[3] / "data"
 SHIPPED = read_weights(shipped_weights())
+# Many inputs are 0 under the published rules.
+ODD_RULES = {"matriarch_cost": 1, "double_cost": 3, "hand_size": 4, "all_gain": 3, "green_energy": 3, "lion_toll": 2}
+ODD_RULES |= {"chase_on_standing": False, "caught_on_entry": False}
+ODD_RULES |= {"players": 4, "table_talk": False, "events": True, "support": 5}
 
 
 def edited(edit=lambda about: None, features=slice(None), inputs=slice(None)):
@@ -64,7 +68,7 @@ def test_a_file_that_would_be_misread_is_refused(edit, message):
 def feature_checksums():
     """By name: a checksum of each feature's scale and of its values in fixed games."""
     moves, inputs = [], []
-    for position in positions():
+    for position in positions(3, [*VARIED, ODD_RULES]):
         workspace, listed = judged(position)
         moves.append(workspace["shortlist"]["features"][: len(listed)].copy())
         inputs.append(np.frombuffer(workspace["inputs"].tobytes(), np.float32))
