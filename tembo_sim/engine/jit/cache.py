@@ -1,28 +1,31 @@
 """Where compiled code is kept between runs, and what makes it stale.
 
-numba's own cache notices edits only in a function's own file, so a callee edited elsewhere would run as old code. Here
-the folder is named after every module of the package that the function's module imports, and the compiler's settings.
+numba's own cache notices edits only in a function's own file, so a callee edited elsewhere would run as old code. It
+also loads a damaged file, which crashes the process. Here a folder is named after all the sources that the code could
+come from, and each file starts with its checksum.
 """
 
 import hashlib
 import os
-import re
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, config
+
+from tembo_sim.version import __version__
 
 PACKAGE = "tembo_sim"
-_PACKAGE_PARENT = Path(__file__).parents[3]
-_IMPORT = re.compile(rf"^from ({PACKAGE}[\w.]*) import (\([^)]*\)|.*)|^import ({PACKAGE}[\w.]*)", re.MULTILINE)
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_LONGEST_WAIT = 120  # seconds, for another process that is compiling the same function: it may have been suspended
 
 
 def in_package(function: Callable[..., Any]) -> bool:
@@ -30,29 +33,23 @@ def in_package(function: Callable[..., Any]) -> bool:
 
 
 @cache
-def _source(module: str) -> str | None:
-    path = _PACKAGE_PARENT.joinpath(*module.split(".")).with_suffix(".py")
-    return path.read_text(encoding="utf-8") if path.is_file() else None
+def _package_digest(package: str) -> str:
+    folder, digest = Path(str(resources.files(package))), hashlib.sha256()
+    for path in sorted(folder.rglob("*.py")):
+        digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
 
 
-@cache
-def _imports(module: str) -> list[str]:
-    found = []
-    for parent, names, plain in _IMPORT.findall(_source(module) or ""):
-        found += [plain] if plain else [parent, *(f"{parent}.{name}" for name in re.findall(r"\w+", names))]
-    return [name for name in found if _source(name) is not None]
+def sources_digest(function: Callable[..., Any]) -> str | None:
+    """A hash of the engine's folder and the function's game's, which are all that the import rules let it call.
 
-
-@cache
-def source_digest(module: str) -> str:
-    """A hash of `module` and of all that it imports from this package at its top level, however indirectly."""
-    reached, waiting = set(), [module, f"{PACKAGE}.engine.jit.compiling"]
-    while waiting:
-        name = waiting.pop()
-        if name not in reached:
-            reached.add(name)
-            waiting += _imports(name)
-    return hashlib.sha256(repr([(name, _source(name)) for name in sorted(reached)]).encode()).hexdigest()
+    None if it cannot be cached: the constants of users' code, or of a closure, may come from anywhere.
+    """
+    if not in_package(function) or function.__closure__:
+        return None
+    parts = function.__module__.split(".")
+    game = [".".join(parts[:3])] if parts[1] == "games" else []
+    return "".join(map(_package_digest, [f"{PACKAGE}.engine", *game]))
 
 
 @cache
@@ -71,54 +68,43 @@ def cache_root() -> Path | None:
     return root
 
 
-def _compiler_settings() -> tuple[object, ...]:
-    flags = config.BOUNDSCHECK, int(config.OPT), config.CPU_NAME, config.CPU_FEATURES, config.DEBUGINFO_DEFAULT
-    return numba.__version__, np.__version__, sys.version_info[:2], flags
+def _short_hash(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-class _Locator(caching._CacheLocator):
-    def __init__(self, folder: Path, py_file: str) -> None:
-        self._folder = folder
-        self._py_file = py_file
-
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    def get_source_stamp(self) -> str:
-        return self._folder.name
-
-    def get_disambiguator(self) -> str:
-        return "0"
-
-    @classmethod
-    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_Locator | None":
-        root = cache_root()
-        key = hashlib.sha256(repr((source_digest(py_func.__module__), _compiler_settings())).encode()).hexdigest()
-        return None if root is None else cls(root / key[:24], py_file)
+def cache_path(function: Callable[..., Any], signature: Any, sources: str | None, cpu: object) -> Path | None:
+    if sources is None or (root := cache_root()) is None:
+        return None
+    config = numba.config
+    versions = __version__, numba.__version__, np.__version__, sys.version_info[:2], getattr(sys, "abiflags", "")
+    folder = _short_hash(sources, versions, cpu, config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
+    which = _short_hash(function.__module__, function.__qualname__, function.__code__.co_firstlineno, str(signature))
+    return root / folder / f"{function.__name__.strip('<>')}-{which}.bin"
 
 
-class _CacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
+def read_checked(path: Path) -> bytes | None:
+    """None if the file is missing or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    checksum, content = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
+    return content if hashlib.sha256(content).digest() == checksum else None
 
 
-class _KernelCache(caching.FunctionCache):
-    _impl_class = _CacheImpl
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # The base class first imports numba's whole library of implementations, which loading does not need.
-        try:
-            return self._load_overload(sig, target_context)
-        except Exception:  # a damaged file is compiled again and replaced
-            self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except OSError:  # a full disk costs the next run its start, not this run its result
-            return
+def write_checked(path: Path, content: bytes) -> None:
+    """A reader that meets the file half written finds the checksum wrong, so it is written in place."""
+    with suppress(OSError):  # a full disk costs the next run its start, not this run its result
+        path.write_bytes(hashlib.sha256(content).digest() + content)
 
 
-def cache_for(function: Callable[..., Any]) -> Any:
-    """The cache of one entry point. Users' code has none: its constants may come from anywhere."""
-    return _KernelCache(function) if in_package(function) and cache_root() else caching.NullCache()
+@contextmanager
+def compiling_alone(path: Path) -> Iterator[None]:
+    """Wait for any other process that is compiling this file, so that the work is done once."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):  # without the lock, both compile
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT))
+        yield

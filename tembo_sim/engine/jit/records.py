@@ -43,6 +43,12 @@ def with_fixed_arrays(member: Any) -> Any:
     return types.Record(fields, member.size, member.aligned)
 
 
+def widened(argument: Any) -> Any:
+    """The type in which a kernel takes an argument. Each literal and width of integer would compile it once more."""
+    argument = types.unliteral(argument)
+    return types.int64 if isinstance(argument, types.Integer) and argument != types.uint64 else argument
+
+
 def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, index_type: Any, index: Any) -> Any:
     """The address of the first element under an integer index or a tuple of them."""
     is_tuple = isinstance(index_type, types.BaseTuple)

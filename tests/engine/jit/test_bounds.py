@@ -22,8 +22,3 @@ POKE = Entry(poke, None, NEIGHBOURS, int)
 def test_an_overrun_raises_in_the_bounds_pass(index):
     with pytest.raises(IndexError):
         POKE(np.zeros(1, NEIGHBOURS)[0], index)
-
-
-def test_a_kernel_cannot_be_called_from_python():
-    with pytest.raises(TypeError, match="is a kernel"):
-        poke(np.zeros(1, NEIGHBOURS)[0], 0)

@@ -1,80 +1,152 @@
-"""The compile cache, on three small modules that pass for part of the package."""
+"""The compile cache, on a small game folder that passes for one of the package's."""
 
 import importlib
+import shutil
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import numba
 import pytest
 
-import tembo_sim
+import tembo_sim.games
 from tembo_sim.engine.jit import cache
-from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.engine.jit.compiling import Entry, on_compile
 
-KERNEL = "from tembo_sim.engine.jit.compiling import Entry, kernel\n{}\n@kernel\ndef {}(x):\n    return {}\n"
+HEADER = "from tembo_sim.engine.jit.compiling import Entry, kernel\n"
 MODULES = {
-    "probe": KERNEL.format("from tembo_sim.probe_middle import middle", "top", "middle(x)")
-    + "TOP = Entry(top, int, int)\n",
-    "probe_middle": KERNEL.format("from tembo_sim.probe_bottom import (\n    bottom,\n)", "middle", "bottom(x)"),
-    "probe_bottom": KERNEL.format("", "bottom", "x + 1"),
-    "probe_stranger": "",
+    "probe/__init__": "STEP = 1\n",
+    "probe/top": HEADER
+    + "from tembo_sim.games.probe.deep.bottom import bottom\nTOP = Entry(lambda x: bottom(x), int, int)",
+    "probe/deep/__init__": "",
+    "probe/deep/bottom": HEADER
+    + "from tembo_sim.games.probe import STEP\n@kernel\ndef bottom(x):\n    return x + STEP",
+    "stranger/__init__": "",
 }
 
 
 def forget():
     """Be as a new process would be."""
-    for remembered in (cache._source, cache._imports, cache.source_digest, cache.cache_root):
-        remembered.cache_clear()
-    for name in MODULES:
-        sys.modules.pop(f"tembo_sim.{name}", None)
+    cache._package_digest.cache_clear()
+    cache.cache_root.cache_clear()
+    for name in [name for name in sys.modules if name.startswith("tembo_sim.games.probe")]:
+        del sys.modules[name]
     importlib.invalidate_caches()
 
 
 @pytest.fixture
-def package(tmp_path, monkeypatch):
-    folder = tmp_path / "tembo_sim"
-    folder.mkdir()
+def games(tmp_path, monkeypatch):
+    folder = tmp_path / "games"
     for name, text in MODULES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.py").write_text(text)
-    monkeypatch.setattr(tembo_sim, "__path__", [*tembo_sim.__path__, str(folder)])
-    monkeypatch.setattr(cache, "_PACKAGE_PARENT", tmp_path)
+    monkeypatch.setattr(tembo_sim.games, "__path__", [*tembo_sim.games.__path__, str(folder)])
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setenv("TEMBO_SIM_CACHE", str(tmp_path / "cache"))
     yield folder
     forget()
 
 
-def fresh_call():
-    """What the probe makes of 10, and whether it had to compile."""
+def fresh_entry():
     forget()
+    return importlib.import_module("tembo_sim.games.probe.top").TOP
+
+
+def call(entry):
+    """What the probe makes of 10, and whether it had to compile."""
     compiles = []
     with on_compile(lambda: compiles.append(True)):
-        return importlib.import_module("tembo_sim.probe").TOP(10), bool(compiles)
+        return entry(10), bool(compiles)
 
 
-def test_only_an_edit_to_an_imported_module_misses_the_cache(package):
-    assert fresh_call() == (11, True)
-    (package / "probe_stranger.py").write_text("edited = True")
-    assert fresh_call() == (11, False)
-    (package / "probe_bottom.py").write_text(MODULES["probe_bottom"].replace("x + 1", "x + 2"))
-    assert fresh_call() == (12, True)
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
 
 
-def test_the_bounds_pass_does_not_load_unchecked_code(package, monkeypatch):
-    fresh_call()
-    monkeypatch.setattr(cache.config, "BOUNDSCHECK", not cache.config.BOUNDSCHECK)
-    assert fresh_call() == (11, True)
+def test_an_edit_anywhere_in_the_game_s_folder_is_noticed_and_one_in_another_game_costs_nothing(games):
+    assert call(fresh_entry()) == (11, True)
+    (games / "stranger/__init__.py").write_text("edited = True")
+    assert call(fresh_entry()) == (11, False)
+    edit(games / "probe/deep/bottom.py", "x + STEP", "x - STEP")
+    assert call(fresh_entry()) == (9, True)
+    edit(games / "probe/__init__.py", "1", "2")
+    assert call(fresh_entry()) == (8, True)
 
 
-@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
-def test_a_damaged_file_is_compiled_again_and_replaced(package, suffix):
-    fresh_call()
-    (stored,) = (package.parent / "cache").rglob(f"*{suffix}")
-    stored.write_bytes(stored.read_bytes()[:40])
-    assert fresh_call() == (11, True)
-    assert fresh_call() == (11, False)
+def test_an_edit_to_the_engine_is_noticed_in_a_real_copy_of_the_package(games, tmp_path):
+    package = shutil.copytree(Path(tembo_sim.__file__).parent, tmp_path / "copy/tembo_sim")
+    shutil.copytree(games / "probe", package / "games/probe")
+    (package / "engine/core/step.py").write_text("STEP = 1")
+    (package / "games/probe/__init__.py").write_text("from tembo_sim.engine.core.step import STEP")
+    script = [sys.executable, "-B", "-c", "from tembo_sim.games.probe.top import TOP; print(TOP(10))"]
+    assert subprocess.check_output(script, cwd=package.parent).strip() == b"11"
+    edit(package / "engine/core/step.py", "1", "2")
+    assert subprocess.check_output(script, cwd=package.parent).strip() == b"12"
 
 
-def test_a_folder_that_cannot_be_written_costs_one_warning(package, monkeypatch):
-    monkeypatch.setenv("TEMBO_SIM_CACHE", str(package / "probe.py" / "cache"))
+def test_code_that_was_imported_before_an_edit_is_not_stored_as_the_edited_code(games):
+    imported = fresh_entry()
+    edit(games / "probe/__init__.py", "1", "2")
+    assert call(imported) == (11, True)
+    assert call(fresh_entry()) == (12, True)
+
+
+def test_a_closure_is_never_cached(games):
+    def adding(step):
+        def add(x):
+            return x + step
+
+        add.__module__ = "tembo_sim.engine.probe"
+        return Entry(add, int, int)
+
+    assert [adding(1)(10), adding(2)(10)] == [11, 12]
+
+
+def test_the_bounds_pass_does_not_load_unchecked_code(games, monkeypatch):
+    call(fresh_entry())
+    monkeypatch.setattr(numba.config, "BOUNDSCHECK", not numba.config.BOUNDSCHECK)
+    assert call(fresh_entry()) == (11, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda whole: b"", id="empty"),
+        pytest.param(lambda whole: whole[:-1], id="cut short"),
+        pytest.param(lambda whole: whole[:500] + bytes(4096) + whole[4596:], id="4 kB zeroed"),
+    ],
+)
+def test_a_damaged_file_is_compiled_again_and_replaced(games, damage):
+    call(fresh_entry())
+    (stored,) = (games.parent / "cache").rglob("*.bin")
+    stored.write_bytes(damage(stored.read_bytes()))
+    assert call(fresh_entry()) == (11, True)
+    assert call(fresh_entry()) == (11, False)
+
+
+def test_what_another_process_compiles_during_the_wait_is_not_compiled_again(games, monkeypatch):
+    call(fresh_entry())
+    (stored,) = (games.parent / "cache").rglob("*.bin")
+    content = stored.read_bytes()
+    stored.unlink()
+    monkeypatch.setattr("tembo_sim.engine.jit.extension._compile", lambda *_: pytest.fail("it compiled"))
+    with on_compile(lambda: stored.write_bytes(content)):
+        assert fresh_entry()(10) == 11
+
+
+def test_a_lock_that_is_never_released_does_not_stop_the_compile(games, monkeypatch):
+    call(fresh_entry())
+    (stored,) = (games.parent / "cache").rglob("*.bin")
+    stored.unlink()
+    with cache.compiling_alone(stored), ThreadPoolExecutor() as other:
+        monkeypatch.setattr(cache, "_LONGEST_WAIT", 0.01)
+        assert other.submit(call, fresh_entry()).result() == (11, True)
+
+
+def test_a_folder_that_cannot_be_written_costs_one_warning(games, monkeypatch):
+    monkeypatch.setenv("TEMBO_SIM_CACHE", str(games / "probe/top.py/cache"))
     with pytest.warns(UserWarning, match="TEMBO_SIM_CACHE") as warned:
-        assert fresh_call() == (11, True)
+        assert call(fresh_entry()) == (11, True)
     assert len(warned) == 1

@@ -1,0 +1,117 @@
+"""Our extension of numba's compiler. It only saves time: `stock.py` gives the same games without it.
+
+numba optimises each function together with all that it calls and turns the lot into machine code, so a helper five
+calls deep is compiled five times. Our kernels stay as LLVM code until an entry point takes them in.
+
+Loops in game code run a handful of times, and LLVM's vectoriser makes those slower, so it is off: code that gains from
+vectors says so with `simd.py`.
+
+The classes override numba's private methods, and numba would silently ignore one that it had renamed. So a test checks
+that each is reached, and pyproject.toml holds numba to one minor version.
+"""
+
+import copy
+import pickle
+from collections.abc import Callable
+from typing import Any
+
+from numba.core import codegen, compiler, serialize
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher, cpu_target
+
+from tembo_sim.engine.jit import cache
+from tembo_sim.engine.jit.records import widened
+
+
+class _EntryLibrary(codegen.JITCodeLibrary):
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        for _ in range(2):  # the second round has the inlined code to work on
+            passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+            passes.run(self._final_module, builder)
+
+
+class _KernelLibrary(_EntryLibrary):
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(copy.copy(generator), name)
+        self._codegen.set_env = lambda *_: None  # there is no machine code to tell
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class _KernelCompiler(compiler.Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
+        return super().compile_extra(func)
+
+
+class _EntryCompiler(compiler.Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(func)
+
+
+def _options(function: Callable[..., Any]) -> dict[str, Any]:
+    # The package's kernels never allocate, so they do without reference counts. Users' code may allocate.
+    allocates = not cache.in_package(function)
+    return {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
+
+
+class _Kernel(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template([widened(a) for a in args], {k: widened(a) for k, a in kws.items()})
+
+    def __reduce__(self) -> Any:
+        # The package's own go by name; a user's is compiled again where it arrives.
+        return self.py_func.__qualname__ if cache.in_package(self.py_func) else (make_kernel, (self.py_func,))
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        raise TypeError(f"{self.py_func.__name__} is a kernel: call it from compiled code, or through an Entry")
+
+
+def make_kernel(function: Callable[..., Any], inline: bool = False) -> Any:
+    options = _options(function) | {"no_cpython_wrapper": True, "forceinline": inline}
+    return _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
+
+
+def _compile(function: Callable[..., Any], signature: Any) -> Any:
+    options = _options(function) | {"nogil": True}
+    dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=_EntryCompiler)
+    dispatcher.compile(signature)
+    return dispatcher.overloads[signature.args]
+
+
+def _rebuild(stored: bytes) -> Any:
+    return compiler.CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored))
+
+
+def compile_entry(
+    function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
+) -> Any:
+    """numba's CompileResult, from the cache if it is there."""
+    with global_compiler_lock:
+        path = cache.cache_path(function, signature, sources, cpu_target.target_context.codegen().magic_tuple())
+        if path and (stored := cache.read_checked(path)):
+            return _rebuild(stored)
+        announce()
+        if path is None:
+            return _compile(function, signature)
+        with cache.compiling_alone(path):
+            if stored := cache.read_checked(path):
+                return _rebuild(stored)
+            compiled = _compile(function, signature)
+            if not compiled.library.has_dynamic_globals:  # addresses that hold in this process only
+                cache.write_checked(path, serialize.dumps(compiled._reduce()))
+            return compiled

@@ -1,0 +1,41 @@
+"""Compiling with numba's own `njit` and `overload`, under TEMBO_SIM_JIT=stock. It is slow to compile and caches nothing."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numba
+from numba import types
+from numba.extending import intrinsic, overload
+
+from tembo_sim.engine.jit.records import widened
+
+
+@intrinsic
+def _widen(typing_context: Any, values: Any) -> Any:
+    wide = types.BaseTuple.from_types([widened(value) for value in values])
+    return wide(values), lambda context, builder, _, given: context.cast(builder, given[0], values, wide)
+
+
+def make_kernel(function: Callable[..., Any], inline: bool = False) -> Any:
+    @wraps(function)
+    def kernel(*arguments: Any, **keywords: Any) -> Any:
+        raise TypeError(f"{function.__name__} is a kernel: call it from compiled code, or through an Entry")
+
+    def with_wide_arguments(*arguments: Any) -> Any:
+        return kernel(*_widen(arguments))
+
+    @overload(kernel, jit_options={"error_model": "numpy", "forceinline": inline}, strict=False)
+    def implementation(*arguments: Any, **keywords: Any) -> Any:
+        given = (*arguments, *keywords.values())
+        return function if all(widened(argument) == argument for argument in given) else with_wide_arguments
+
+    vars(kernel)["py_func"] = function  # as on the functions that numba makes
+    return kernel
+
+
+def compile_entry(
+    function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
+) -> Any:
+    announce()
+    return numba.njit(signature, nogil=True, error_model="numpy")(function).overloads[signature.args]
