@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import json
 import os
 import re
 import unicodedata
@@ -84,27 +85,15 @@ def read_code(node: Node) -> tuple[str, bytes]:
     return f"{reference['file']}:{reference['name']}", read_bytes(path)
 
 
-def _encoding(content: bytes) -> str:
-    """By the byte-order mark or the zero bytes. Statistical detectors misread short files, even valid UTF-8."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):  # UTF-32's mark begins with UTF-16's
-        if content.startswith("\ufeff".encode(encoding)):
-            return encoding
-    start = content[:400]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > len(start) / 4:
-            return encoding
-    return "utf-8"
-
-
 def decode(content: bytes, source: Source) -> str:
     """The text with plain line ends and spaces. Lines keep their numbers."""
-    encoding = _encoding(content)
+    encoding = json.detect_encoding(content)  # any Unicode form; statistical detectors misread short files
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        if encoding != "utf-8" or b"\0" in content:
+        if not encoding.startswith("utf-8") or b"\0" in content:
             raise source.error("this is not a text file, or it is damaged. Save it again as UTF-8 text.") from error
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         source.notice("not UTF-8, so read as Windows-1252. If names look wrong, save the file as UTF-8.", line)
         text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     text = _ODD_SPACES.sub(" ", _INVISIBLE.sub("", re.sub(r"\r\r\n|\r\n?", "\n", text)))
