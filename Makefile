@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # Many containers set this, and each process that the tests start would then compile the package's Python again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint suite test-slow bounds generic-cpu slow-tests
+.PHONY: demo test lint suite test-slow bounds generic-cpu stock-numba slow-tests
 
 # The quickstart, with its report and charts in results/quickstart.
 demo: $(VENV)/has-package
@@ -29,7 +29,7 @@ suite: $(VENV)/has-tools
 
 # The long passes. Most of their time goes on compiling everything again with other settings.
 test-slow: $(VENV)/has-tools
-	$(MAKE) --no-print-directory --jobs 2 bounds generic-cpu slow-tests
+	$(MAKE) --no-print-directory --jobs 2 stock-numba bounds generic-cpu slow-tests
 
 # Compiled code does not otherwise notice an index past the end of an array.
 bounds: $(VENV)/has-tools
@@ -38,6 +38,10 @@ bounds: $(VENV)/has-tools
 # The same games must come out on a CPU with none of this one's extensions.
 generic-cpu: $(VENV)/has-tools
 	NUMBA_CPU_NAME=generic $(BIN)/pytest --quiet -m digest
+
+# And without our extension of numba, which is only a speed-up.
+stock-numba: $(VENV)/has-tools
+	TEMBO_SIM_JIT=stock $(BIN)/pytest --quiet -m digest
 
 # Fresh installs, and a run that is killed again and again.
 slow-tests: $(VENV)/has-tools

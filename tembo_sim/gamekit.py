@@ -20,9 +20,9 @@ from tembo_sim.engine.core.rng import below, next_below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT, GAME_OVER, moves_dtype
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
 from tembo_sim.engine.core.settings import Settings, setting
-from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.compiling import COMPILE_ERRORS, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
-from tembo_sim.engine.plugins.loader import COMPILE_ERRORS, compile_failure
+from tembo_sim.engine.plugins.loader import compile_failure
 
 __all__ = [
     "EVERY_SEAT",

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import types
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
 from tembo_sim.engine.jit.cache import sources_digest
 from tembo_sim.engine.jit.records import record_type
@@ -18,6 +19,8 @@ _COMPILER = import_module(f"{__package__}.{'stock' if os.environ.get('TEMBO_SIM_
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a NumPy structured array; compiled code passes it by reference
+
+COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError, KeyError)  # numba raises the last for an unknown field
 
 _compile_listeners: list[Callable[[], None]] = []
 

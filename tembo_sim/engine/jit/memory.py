@@ -67,6 +67,16 @@ def record_at(typing_context: Any, dtype: Any, where: Any) -> Any:
 
 
 @intrinsic
+def as_pointer(typing_context: Any, where: Any) -> Any:
+    """An address as `numba.carray` takes it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(types.voidptr))
+
+    return types.voidptr(types.int64), generate
+
+
+@intrinsic
 def copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
     """Copy between records, arrays or addresses that do not overlap."""
 

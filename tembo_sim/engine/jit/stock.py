@@ -1,4 +1,4 @@
-"""Compiling with numba's own `njit` and `overload`, under TEMBO_SIM_JIT=stock. It is slow to compile and caches nothing."""
+"""Compiling with stock numba alone, under TEMBO_SIM_JIT=stock. It is slow to compile and caches nothing."""
 
 from collections.abc import Callable
 from functools import wraps

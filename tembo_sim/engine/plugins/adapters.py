@@ -22,9 +22,10 @@ from tembo_sim.engine.contract.policy import (
     short_hash,
 )
 from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.jit.compiling import COMPILE_ERRORS
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
 from tembo_sim.engine.plugins.digest import object_digest
-from tembo_sim.engine.plugins.loader import COMPILE_ERRORS, compile_failure, load_user_policy
+from tembo_sim.engine.plugins.loader import compile_failure, load_user_policy
 from tembo_sim.engine.plugins.python import Chooser, PlainChooser, VectorChooser
 
 ASKED = CompiledPolicy(any_game_choose_entry(ask_python))  # stands in the compiled loop for a seat that Python plays

@@ -8,12 +8,11 @@ from typing import Any, overload
 
 import numba
 import numpy as np
-from numba.core import types
 
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.policy import CompiledPolicy, any_game_choose_entry
 from tembo_sim.engine.jit.compiling import Entry, python_function
-from tembo_sim.engine.jit.memory import address, intrinsic, record_dtype, whole_lines
+from tembo_sim.engine.jit.memory import address, as_pointer, record_dtype, whole_lines
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.engine.plugins.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
 
@@ -57,20 +56,12 @@ def compiled_policy(function: Callable[..., Any] | None = None, /, **defaults: A
     return CompiledFunction(python_function(function), defaults)
 
 
-@intrinsic
-def _as_pointer(typing_context: Any, where: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.inttoptr(arguments[0], context.get_value_type(types.voidptr))
-
-    return types.voidptr(types.int64), generate
-
-
 @lru_cache(maxsize=64)
 def _entry(function: Callable[..., Any], position: np.dtype, move: np.dtype, me: np.dtype) -> Entry:
     checked = numba.njit(function, boundscheck=True)
 
     def call(position: Any, rows: int, count: int, me: Any) -> int:
-        return checked(position, numba.carray(_as_pointer(rows), count, move), me)
+        return checked(position, numba.carray(as_pointer(rows), count, move), me)
 
     call.__module__ = "user_policy"  # outside the package, so it may allocate and is never cached on disk
     return Entry(call, int, position, int, int, me)

@@ -14,13 +14,9 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-
 from tembo_sim.engine.contract.declaration import declaration_faults
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, PolicyError, suggest
-
-COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError, KeyError)  # numba raises the last for an unknown field
 
 _PACKAGE_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 
