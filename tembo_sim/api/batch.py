@@ -8,13 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tembo_sim.api.one_match import only_match
-from tembo_sim.engine.batch.legal_moves import (
-    LegalMove,
-    LegalMoves,
-    checked_codes,
-    decision_of,
-    illegal_choices,
-)
+from tembo_sim.engine.batch.legal_moves import LegalMove, LegalMoves, checked_codes, decision_of, illegal_choices
 from tembo_sim.engine.batch.lockstep import Lockstep
 from tembo_sim.engine.batch.observer import Observer, position_of
 from tembo_sim.engine.core.errors import InputError

@@ -6,21 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
+from tembo_sim.analysis import formatting, selection
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import (
-    CannotAnswer,
-    Playable,
-    Run,
-    as_experiment,
-    group_cells,
-    is_mixed,
-    is_policy_axis,
-    played_cells,
-)
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Run
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -52,8 +43,8 @@ def deals_for(experiment: Experiment, cells: Sequence[Cell], rung: PolicySpec, s
 
 def without_policy_axes(experiment: Experiment) -> Experiment:
     """One cell for each combination of the other axes."""
-    axes = tuple(axis for axis in experiment.axes if not is_policy_axis(axis))
-    groups = group_cells(experiment.game, dict(enumerate(experiment.cells)), axes)
+    axes = tuple(axis for axis in experiment.axes if not selection.is_policy_axis(axis))
+    groups = selection.group_cells(experiment.game, dict(enumerate(experiment.cells)), axes)
     firsts = (experiment.cells[numbers[0]] for numbers in groups.values())
     cells = tuple(replace(cell, labels={axis: cell.labels[axis] for axis in axes}) for cell in firsts)
     return replace(experiment, cells=cells, axes=axes)
@@ -68,7 +59,7 @@ def ladder(
     progress: Progress = False,
 ) -> pl.DataFrame:
     """Play each rung, weakest first, and give `skill_gain`. In a competitive game each sits among the weakest."""
-    experiment = as_experiment(experiment)
+    experiment = selection.as_experiment(experiment)
     base, specs, game = without_policy_axes(experiment), read_rungs(experiment, rungs), experiment.game
     if len(specs) < 2:
         raise CannotAnswer(f"a ladder needs two rungs. Name them, weakest first, from: {', '.join(game.policies)}.")
@@ -94,17 +85,17 @@ def skill_gain(run: Run) -> pl.DataFrame:
 
     In a competitive game it is the share of wins of a mixed line-up's first policy, and its gain over an even share.
     """
-    experiment, cells = run.experiment, played_cells(run)
+    experiment, cells = run.experiment, selection.played_cells(run)
     if not experiment.game.cooperative:
-        return _gain_over_even(run, {number: cell for number, cell in cells.items() if is_mixed(cell)})
-    skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
-    groups = group_cells(experiment.game, cells, skill)
+        return _gain_over_even(run, {number: cell for number, cell in cells.items() if selection.is_mixed(cell)})
+    skill = [axis for axis in experiment.axes if selection.is_policy_axis(axis)]
+    groups = selection.group_cells(experiment.game, cells, skill)
     if len(groups) < 2:
         raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
     measure, levels = read_measure(experiment), list(groups.values())
     means = group_means(run.games, levels, [measure])
     others = [axis for axis in experiment.axes if axis not in skill]
-    contexts = [group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
+    contexts = [selection.group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
     weakest = contexts[means["group"][means["mean"].arg_min() or 0]]
     contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
     if not all(contrasts):

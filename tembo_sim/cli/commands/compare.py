@@ -6,37 +6,27 @@ from typing import Annotated
 import typer
 
 from tembo_sim import analysis
-from tembo_sim.cli.questions import (
-    MeasureText,
-    Question,
-    Rungs,
-    SearchGames,
-    Source,
-    Where,
-    question_command,
-    read_rungs,
-    read_where,
-)
+from tembo_sim.cli import questions
 from tembo_sim.engine.core.errors import InputError
 
 
-@question_command
+@questions.question_command
 def command(
-    question: Question,
-    source: Source,
+    question: questions.Question,
+    source: questions.Source,
     other: Annotated[Path | None, typer.Argument(metavar="[OTHER]", help="A second one, to compare with it.")] = None,
     baseline: Annotated[
         list[str] | None,
         typer.Option(metavar="AXIS=VALUE", help="The cells to compare the others with.  [default: the first variant]"),
     ] = None,
-    measure: MeasureText = None,
-    where: Where = None,
+    measure: questions.MeasureText = None,
+    where: questions.Where = None,
     robust: Annotated[bool, typer.Option("--robust", help="Play the comparison again on several rungs.")] = False,
-    rungs: Rungs = None,
+    rungs: questions.Rungs = None,
     retrain: Annotated[
         int, typer.Option(min=0, metavar="GAMES", help="With --robust: also retrain the bot this long on each side.")
     ] = 0,
-    search_games: SearchGames = 200,
+    search_games: questions.SearchGames = 200,
 ) -> None:
     """Did my change matter?
 
@@ -44,7 +34,7 @@ def command(
     """
     if not robust and (rungs or retrain):
         raise InputError("--rung and --retrain go with --robust.")
-    chosen = read_where(baseline, "--baseline")
+    chosen = questions.read_where(baseline, "--baseline")
     sources = [source] if other is None else [source, other]
     if robust:
         first, *second = (question.experiment(path, where) for path in sources)
@@ -53,7 +43,7 @@ def command(
             next(iter(second), None),
             baseline=chosen,
             measure=measure,
-            rungs=read_rungs(rungs),
+            rungs=questions.read_rungs(rungs),
             retrain=retrain,
             search_games=search_games,
             jobs=question.jobs,

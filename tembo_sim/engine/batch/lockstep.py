@@ -4,18 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tembo_sim.engine.batch import loops
 from tembo_sim.engine.batch.legal_moves import LegalMoves
-from tembo_sim.engine.batch.loops import (
-    ADVANCE,
-    BATCH,
-    CODES_FULL,
-    LOGGED,
-    OPEN,
-    REDEAL,
-    SLOT,
-    WRITE_RESULTS,
-    WRITE_ROWS,
-)
 from tembo_sim.engine.batch.observer import Observer, blank_states
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.game_loop import LOG_FULL
@@ -31,11 +21,11 @@ class Lockstep:
 
     def __init__(self, match: Match, observer: Observer, size: int) -> None:
         self.match, self.observer = match, observer
-        self.slots = np.zeros(size, SLOT)
+        self.slots = np.zeros(size, loops.SLOT)
         self.states, self._views = blank_states(match, size), blank_states(match, size)
         self._moves = aligned_zeros(1, match.game.rules.moves_dtype)
         self._codes = np.empty(size * _FIRST_ROOM_A_GAME, np.int32)
-        self._record = aligned_zeros(1, BATCH)[0]
+        self._record = aligned_zeros(1, loops.BATCH)[0]
         self._point(rules=match.bound_rules, opening=match.opening, slots=self.slots, states=self.states)
         self._point(views=self._views, moves=self._moves, codes=self._codes)
         self._record["size"], self._record["stride"] = self.states.shape
@@ -48,20 +38,20 @@ class Lockstep:
     def open(self, seed: int, deals: np.ndarray, plays: np.ndarray | int = 0) -> None:
         self.slots["deal"], self.slots["play"] = deals, plays
         self._record["log_used"] = 0
-        OPEN(self._record, seed)
+        loops.OPEN(self._record, seed)
 
     def advance(self) -> int:
         """Play each slot's `move`, and go on until Python must decide. Returns a status from core/game_loop.py."""
         self._record["next_slot"] = self._record["codes_used"] = 0
-        while self._make_room(status := ADVANCE(self._record)):
+        while self._make_room(status := loops.ADVANCE(self._record)):
             pass
         return status
 
     def _make_room(self, status: int) -> bool:
-        if status == CODES_FULL:
+        if status == loops.CODES_FULL:
             self._codes = np.resize(self._codes, 2 * len(self._codes))
             self._record["codes"], self._record["codes_capacity"] = address(self._codes), len(self._codes)
-        return status == CODES_FULL
+        return status == loops.CODES_FULL
 
     def legal_moves(self) -> LegalMoves:
         """A copy of the legal moves at the decisions where `advance` stopped."""
@@ -80,17 +70,17 @@ class Lockstep:
         return twin
 
     def redeal(self, seed: int) -> None:
-        REDEAL(self._record, seed)
+        loops.REDEAL(self._record, seed)
 
     def results(self) -> np.ndarray:
         results = np.full((len(self.slots), self.match.seats), np.nan)
-        WRITE_RESULTS(self._record, address(results))
+        loops.WRITE_RESULTS(self._record, address(results))
         return results
 
     def rows(self) -> np.ndarray:
         """A row a game; zeros until it is over."""
         rows = np.zeros(len(self.slots), self.match.game.rules.row_dtype)
-        WRITE_ROWS(self._record, address(rows), rows.itemsize)
+        loops.WRITE_ROWS(self._record, address(rows), rows.itemsize)
         return rows
 
 
@@ -114,7 +104,7 @@ class SeatedLockstep(Lockstep):
         self._memories = aligned_zeros(self._players.size * memory_stride, np.uint8)
         offsets = np.arange(self._players.size).reshape(self._players.shape) * memory_stride
         self._players["memory"] = address(self._memories) + offsets
-        self._log = np.empty(size * _FIRST_ROOM_A_GAME, LOGGED)
+        self._log = np.empty(size * _FIRST_ROOM_A_GAME, loops.LOGGED)
         self._point(players=self._players, stop=stop.byte, log=self._log)
         self._record["log_capacity"] = len(self._log)
         self._record["asked_seats"] = sum(1 << seat for seat in asked_seats)

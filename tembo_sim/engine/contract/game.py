@@ -54,6 +54,11 @@ class Game:
     has_decisions: ClassVar[bool] = True
     running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
     rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with
+    notation: ClassVar[Notation] = Notation()
+    drawing: ClassVar[Drawing] = Drawing()
+    views: ClassVar[Views] = Views()
+    insight: ClassVar[Insight] = Insight()
+    editor: ClassVar[Editor] = Editor()
     _stored_versions: Mapping[str, int] | None = None
 
     def tables(self, setup: Setup) -> np.ndarray:
@@ -136,26 +141,6 @@ class Game:
             if name not in names:
                 raise InputError(f"{self.name} has no restriction '{name}'. {suggest(name, names)}")
         return sum(1 << names.index(name) for name in set(never))
-
-    @property
-    def notation(self) -> Notation:
-        return Notation()
-
-    @property
-    def drawing(self) -> Drawing:
-        return Drawing()
-
-    @property
-    def views(self) -> Views:
-        return Views()
-
-    @property
-    def insight(self) -> Insight:
-        return Insight()
-
-    @property
-    def editor(self) -> Editor:
-        return Editor()
 
     @property
     def trainer(self) -> Trainer | None:

@@ -6,29 +6,24 @@ from tembo_sim.engine.core.scoring import lead_of
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import animal_ends
 from tembo_sim.games.bumuntu.board import CELLS, WIDTH
+from tembo_sim.games.bumuntu.codes import move_parts
 from tembo_sim.games.bumuntu.pawns import move_as_animal
 from tembo_sim.games.bumuntu.policies import move_worth, steps_to_a_tile
 from tembo_sim.games.bumuntu.rules import RULES, food_cost
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, slot_of, tile_worth
 from tembo_sim.games.bumuntu.state import (
     ADVANCEMENT,
-    ANIMAL,
     ANIMAL_COUNT,
-    FEED,
     MAX_PLAYERS,
     NKISI,
     NO_TILE,
-    PLACE,
-    SHIFT,
     STATE,
     STATE_SIZE,
-    STEP,
-    SWAP,
     YOWA,
     animal_of,
-    move_parts,
     symbol_of,
 )
 
@@ -49,18 +44,18 @@ def _describe_animal_move(tables: Record, view: Record, move: Move, row: Record,
 @kernel
 def _describe_move(tables: Record, view: Record, move: Move, row: Record, scores: Record) -> None:
     kind, cell, _ = move_parts(move)
-    if kind == SWAP:
+    if kind == codes.SWAP:
         row.lead_gain = move_worth(tables, view, scores, move)
-    elif kind == SHIFT:
+    elif kind == codes.SHIFT:
         row.shifts = 1
         row.cell_worth = move_worth(tables, view, scores, move)
-    elif kind in (PLACE, FEED, STEP, ANIMAL):
+    elif kind in (codes.PLACE, codes.FEED, codes.STEP, codes.ANIMAL):
         row.cell_worth = move_worth(tables, view, scores, move)
         row.tile_distance = steps_to_a_tile(view, cell)
-    if kind == FEED:
+    if kind == codes.FEED:
         row.food_cost = food_cost(tables, view, cell)
         row.can_collect = animal_ends(tables, view, cell) != 0
-    elif kind == ANIMAL:
+    elif kind == codes.ANIMAL:
         _describe_animal_move(tables, view, move, row, scores)
 
 

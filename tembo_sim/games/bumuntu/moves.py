@@ -3,29 +3,11 @@
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import animal_ends, opponents, pulled_to
 from tembo_sim.games.bumuntu.board import direction_to, holds, neighbours, within_walk, without_first
-from tembo_sim.games.bumuntu.state import (
-    ANIMAL,
-    CROCODILE,
-    DECLINE,
-    FEED,
-    FEEDING,
-    LION,
-    MOVING,
-    NOWHERE,
-    PASS,
-    PLACE,
-    PLACING,
-    SHIFT,
-    SHIFTING,
-    SLOTS,
-    STEP,
-    SWAP,
-    animal_of,
-    make_move,
-    move_parts,
-)
+from tembo_sim.games.bumuntu.codes import make_move, move_parts
+from tembo_sim.games.bumuntu.state import CROCODILE, FEEDING, LION, MOVING, NOWHERE, PLACING, SHIFTING, SLOTS, animal_of
 
 # In the order of the bits that `tags` sets.
 RESTRICTIONS = {
@@ -62,11 +44,11 @@ def _offer_animal_moves(tables: Record, state: Record, origin: int, free: int, m
         if animal == LION:  # B11
             for seat in range(tables.players):
                 if pulled_to(tables, state, seat, direction_to(origin, cell), cell) != NOWHERE:
-                    _offer(moves, make_move(ANIMAL, cell, 1 + seat))
+                    _offer(moves, make_move(codes.ANIMAL, cell, 1 + seat))
         elif animal == CROCODILE and not holds(free, cell):  # B12
-            _offer_each(moves, make_move(ANIMAL, cell, 1), _NEXT_DETAIL, neighbours(1 << cell) & free)
+            _offer_each(moves, make_move(codes.ANIMAL, cell, 1), _NEXT_DETAIL, neighbours(1 << cell) & free)
         else:
-            _offer(moves, make_move(ANIMAL, cell, 0))
+            _offer(moves, make_move(codes.ANIMAL, cell, 0))
 
 
 @kernel
@@ -75,7 +57,7 @@ def _offer_shifts(tables: Record, state: Record, moves: Record) -> None:
     open_cells = tables.board & ~state.occupied & ~(1 << state.origin)
     sources = open_cells & state.tiled
     while sources != 0:
-        _offer_each(moves, make_move(SHIFT, lowest_bit(sources), 1), _NEXT_DETAIL, open_cells & ~state.tiled)
+        _offer_each(moves, make_move(codes.SHIFT, lowest_bit(sources), 1), _NEXT_DETAIL, open_cells & ~state.tiled)
         sources = without_first(sources)
 
 
@@ -83,28 +65,29 @@ def _offer_shifts(tables: Record, state: Record, moves: Record) -> None:
 def legal(tables: Record, state: Record, moves: Record) -> None:
     moves.count = 0
     if state.decision == PLACING:  # B3
-        _offer_each(moves, make_move(PLACE, 0, 0), _NEXT_CELL, tables.outer_ring & ~state.occupied)
+        _offer_each(moves, make_move(codes.PLACE, 0, 0), _NEXT_CELL, tables.outer_ring & ~state.occupied)
         return
     here, free = state.pawn[state.seat], tables.board & ~opponents(state)
     if state.decision == FEEDING:  # B4
-        _offer(moves, make_move(FEED, here, 0))
+        _offer(moves, make_move(codes.FEED, here, 0))
         affordable = within_walk(here, free, state.food[state.seat]) & ~(1 << here)
-        _offer_each(moves, make_move(FEED, 0, 0), _NEXT_CELL, affordable)
+        _offer_each(moves, make_move(codes.FEED, 0, 0), _NEXT_CELL, affordable)
     elif state.decision == MOVING:  # B5
-        _offer_each(moves, make_move(STEP, 0, 0), _NEXT_CELL, neighbours(1 << here) & free)
+        _offer_each(moves, make_move(codes.STEP, 0, 0), _NEXT_CELL, neighbours(1 << here) & free)
         _offer_animal_moves(tables, state, here, free, moves)
         if moves.count == 0:  # B6
-            _offer(moves, make_move(PASS, 0, 0))
+            _offer(moves, make_move(codes.PASS, 0, 0))
     else:
-        _offer(moves, make_move(DECLINE, 0, 0))
+        _offer(moves, make_move(codes.DECLINE, 0, 0))
         if state.decision == SHIFTING:
             _offer_shifts(tables, state, moves)
         else:  # B18
             for slot in range(1, SLOTS):
-                _offer(moves, make_move(SWAP, 0, slot))
+                _offer(moves, make_move(codes.SWAP, 0, slot))
 
 
 @kernel
 def tags(tables: Record, state: Record, move: Move) -> int:
     kind, cell, _ = move_parts(move)
-    return (kind == FEED and cell != state.pawn[state.seat]) + 2 * (kind == SHIFT) + 4 * (kind == SWAP)
+    walks = kind == codes.FEED and cell != state.pawn[state.seat]
+    return walks + 2 * (kind == codes.SHIFT) + 4 * (kind == codes.SWAP)

@@ -16,37 +16,21 @@ from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.board import WIDTH
+from tembo_sim.games.bumuntu.codes import move_parts
 from tembo_sim.games.bumuntu.rules import COUNT_SCORES, LAY_OUT
 from tembo_sim.games.bumuntu.scoring import SCORES
 from tembo_sim.games.bumuntu.settings import name_among
-from tembo_sim.games.bumuntu.state import (
-    ANIMAL,
-    ANIMALS,
-    DECLINE,
-    FEED,
-    LION,
-    NO_TILE,
-    PASS,
-    PLACE,
-    SHIFT,
-    SHIFTING,
-    STEP,
-    SWAP,
-    SYMBOL_COUNT,
-    SYMBOLS,
-    move_parts,
-)
+from tembo_sim.games.bumuntu.state import ANIMALS, LION, NO_TILE, SHIFTING, SYMBOL_COUNT, SYMBOLS
 from tembo_sim.games.bumuntu.tables import board_cells
 
 parts_of = python_function(move_parts)
 
-_KINDS = {PLACE: "place", FEED: "walk", STEP: "step", ANIMAL: "animal", PASS: "pass", SHIFT: "shift", SWAP: "swap"}
-
 
 def kind_name(position: Position, move: Move) -> str:
     kind, cell, _ = parts_of(move)
-    return "stay" if kind == FEED and cell == mover_cell(position) else _KINDS.get(kind, "decline")
+    return "stay" if kind == codes.FEED and cell == mover_cell(position) else codes.MOVE_KINDS[kind]
 
 
 def mover_cell(position: Position) -> int:
@@ -82,19 +66,21 @@ def _tile_words(tile: int) -> str:
 def _action_words(position: Position, move: Move, after: Any) -> str:
     kind, cell, detail = parts_of(move)
     before, seat, there = position.state[0], position.seat, f"({_cell_text(cell)})"
-    if kind == FEED:
+    if kind == codes.FEED:
         cost = before["food"][seat] - after["food"][seat]
         return f"pays {cost} food to walk to {there}" if cost else "spends no food"
-    if kind == ANIMAL:
+    if kind == codes.ANIMAL:
         return f"makes the {title(tile_names(before['tile'][mover_cell(position)])[0])}'s move to {there}"
-    if kind == SHIFT:
+    if kind == codes.SHIFT:
         return f"shifts {_tile_words(before['tile'][cell])} from {there} to ({_cell_text(detail - 1)})"
-    if kind == SWAP:
+    if kind == codes.SWAP:
         lowered, raised = (title(ANIMALS[animal]) for animal in before["favor"][detail - 1 : detail + 1])
         return f"raises the {raised} to slot {detail}, above the {lowered}"
-    if kind == DECLINE:
+    if kind == codes.DECLINE:
         return "shifts no tile" if before["decision"] == SHIFTING else "leaves the favor board as it is"
-    return {PLACE: f"starts on {there}", STEP: f"steps to {there}", PASS: "cannot move, and passes"}[kind]
+    if kind == codes.PASS:
+        return "cannot move, and passes"
+    return f"starts on {there}" if kind == codes.PLACE else f"steps to {there}"
 
 
 def _read_tile(text: str) -> int:
@@ -107,13 +93,13 @@ class BumuntuNotation(Notation):
     def move_text(self, position: Position, move: Move) -> str:
         kind, cell, detail = parts_of(move)
         name = kind_name(position, move)
-        if kind == ANIMAL:
+        if kind == codes.ANIMAL:
             animal = position.state[0]["tile"][mover_cell(position)] // SYMBOL_COUNT
             effect = f" pull P{detail - 1}" if animal == LION else f" send {_cell_text(detail - 1)}" if detail else ""
             return f"{ANIMALS[animal]} {_cell_text(cell)}{effect}"
-        if kind == SHIFT:
+        if kind == codes.SHIFT:
             return f"shift {_cell_text(cell)} {_cell_text(detail - 1)}"
-        if kind == SWAP:
+        if kind == codes.SWAP:
             return f"swap {detail}"
         return name if name in ("stay", "pass", "decline") else f"{name} {_cell_text(cell)}"
 

@@ -14,28 +14,14 @@ from tembo_sim.engine.core.seat import is_stopping
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_at, record_dtype
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import animal_ends
 from tembo_sim.games.bumuntu.board import WIDTH, holds, neighbours
+from tembo_sim.games.bumuntu.codes import move_parts
 from tembo_sim.games.bumuntu.moves import legal
 from tembo_sim.games.bumuntu.rules import RULES, apply, food_cost, result
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, swap_worth, tile_worth
-from tembo_sim.games.bumuntu.state import (
-    ANIMAL,
-    DECLINE,
-    FEED,
-    FEEDING,
-    MOVES,
-    PASS,
-    PLAYING,
-    SHIFT,
-    SHIFTING,
-    STATE,
-    STATE_SIZE,
-    STEP,
-    SWAP,
-    TABLES,
-    move_parts,
-)
+from tembo_sim.games.bumuntu.state import FEEDING, MOVES, PLAYING, SHIFTING, STATE, STATE_SIZE, TABLES
 
 _PATIENCE = 20  # turns in a row with no tile collected, after which greedy plays at random
 _MOST_OPTIONS = 12
@@ -73,22 +59,22 @@ def steps_to_a_tile(view: Record, cell: int) -> int:
 def _rank(tables: Record, view: Record, move: Move) -> int:
     """What greedy judges by first. Worth decides between moves of equal rank."""
     kind, cell, _ = move_parts(move)
-    if kind == FEED:
+    if kind == codes.FEED:
         if animal_ends(tables, view, cell) != 0:
             return -food_cost(tables, view, cell)
         return _LAST_RANK + (cell == view.pawn[view.seat])
-    if kind in (STEP, ANIMAL):
-        return WIDTH * (kind == ANIMAL) - steps_to_a_tile(view, cell)
-    return _LAST_RANK if kind == SHIFT else 0
+    if kind in (codes.STEP, codes.ANIMAL):
+        return WIDTH * (kind == codes.ANIMAL) - steps_to_a_tile(view, cell)
+    return _LAST_RANK if kind == codes.SHIFT else 0
 
 
 @kernel
 def move_worth(tables: Record, view: Record, scores: Record, move: Move) -> int:
     """The worth of the cell that a move names or, for a swap, the rise in the mover's lead."""
     kind, cell, detail = move_parts(move)
-    if kind == SWAP:
+    if kind == codes.SWAP:
         return swap_worth(tables, view, scores, detail - 1)
-    return 0 if kind in (PASS, DECLINE) else tile_worth(tables, view, scores, view.seat, view.tile[cell])
+    return 0 if kind in (codes.PASS, codes.DECLINE) else tile_worth(tables, view, scores, view.seat, view.tile[cell])
 
 
 @kernel

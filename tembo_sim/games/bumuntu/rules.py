@@ -5,17 +5,17 @@ from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.core.scoring import win_share
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import opponents
 from tembo_sim.games.bumuntu.board import CELLS, holds, steps_to
+from tembo_sim.games.bumuntu.codes import move_parts
 from tembo_sim.games.bumuntu.columns import ROW, write_row
 from tembo_sim.games.bumuntu.moves import legal, tags
 from tembo_sim.games.bumuntu.pawns import move_as_animal, move_pawn
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores
 from tembo_sim.games.bumuntu.state import (
     ADVANCEMENT,
-    ANIMAL,
     ELEPHANT,
-    FEED,
     FEEDING,
     FINISHED,
     FLAMINGO,
@@ -25,23 +25,17 @@ from tembo_sim.games.bumuntu.state import (
     MOVING,
     NO_TILE,
     NOWHERE,
-    PASS,
-    PLACE,
     PLAYING,
-    SHIFT,
     SHIFTING,
     SLOTS,
     STATE,
     STATE_SIZE,
-    STEP,
-    SWAP,
     SWAPPING,
     SYMBOL_COUNT,
     TABLES,
     TARANTULA,
     TURN_CAP,
     animal_of,
-    move_parts,
     symbol_of,
 )
 
@@ -160,30 +154,30 @@ def _feed(tables: Record, state: Record, cell: int) -> None:
 @kernel
 def apply(tables: Record, state: Record, move: Move) -> None:
     kind, cell, detail = move_parts(move)
-    if kind == FEED:
+    if kind == codes.FEED:
         _feed(tables, state, cell)
-    elif kind == STEP:  # B5
+    elif kind == codes.STEP:  # B5
         move_pawn(state, state.seat, cell)
         state.plain_steps += 1
         _end_turn(tables, state, False)
-    elif kind == ANIMAL:
+    elif kind == codes.ANIMAL:
         move_as_animal(tables, state, cell, detail)
         if animal_of(state.tile[state.origin]) == TARANTULA:
             state.decision = SHIFTING
         else:
             _collect(tables, state)
-    elif kind == PLACE:
+    elif kind == codes.PLACE:
         _place(tables, state, cell)
-    elif kind == PASS:  # B6
+    elif kind == codes.PASS:  # B6
         state.passes += 1
         _end_turn(tables, state, False)
     elif state.decision == SHIFTING:  # B10
-        if kind == SHIFT:
+        if kind == codes.SHIFT:
             _set_tile(state, detail - 1, state.tile[cell])
             _set_tile(state, cell, NO_TILE)
         _collect(tables, state)
     else:  # B18
-        if kind == SWAP:
+        if kind == codes.SWAP:
             state.favor[detail - 1], state.favor[detail] = state.favor[detail], state.favor[detail - 1]
             state.swaps[state.seat] += 1
         _end_turn(tables, state, True)

@@ -1,6 +1,6 @@
-"""Bumuntu's records and move codes."""
+"""Bumuntu's records."""
 
-from tembo_sim.engine.core.rules import Move, moves_dtype
+from tembo_sim.engine.core.rules import moves_dtype
 from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.bumuntu.board import CELLS
@@ -66,26 +66,6 @@ STATE_SIZE = STATE.itemsize
 
 # The longest list is a Tarantula's: the 62 cells besides its origin and its pawn, half of them with a tile.
 MOVES = moves_dtype(1 + 31 * 31)
-
-# A move's code is three bytes: its kind, a cell, and a detail.
-#   PLACE, STEP     the cell
-#   FEED            the cell to walk to; the pawn's own to stay
-#   ANIMAL          the mover's last cell; the detail is 1 + the seat that a Lion pulls or the cell that a Crocodile
-#                   sends a pawn to, and otherwise 0
-#   SHIFT           the tile's cell; the detail is 1 + its new cell
-#   SWAP            no cell; the detail is the upper slot, counted from 1
-PLACE, FEED, STEP, ANIMAL, PASS, SHIFT, SWAP, DECLINE = range(8)
-
-
-@kernel
-def make_move(kind: int, cell: int, detail: int) -> Move:
-    return kind << 16 | cell << 8 | detail
-
-
-@kernel
-def move_parts(move: Move) -> tuple[int, int, int]:
-    """The inverse of `make_move`."""
-    return move >> 16, move >> 8 & 255, move & 255
 
 
 @kernel

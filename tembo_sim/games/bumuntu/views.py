@@ -7,22 +7,11 @@ from typing import Any, NamedTuple
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.board import WIDTH
 from tembo_sim.games.bumuntu.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.bumuntu.notation import kind_name, mover_cell, parts_of, scores_of, tile_names
-from tembo_sim.games.bumuntu.state import (
-    ANIMAL,
-    ANIMALS,
-    DECISIONS,
-    DECLINE,
-    NKISI,
-    NO_TILE,
-    NOWHERE,
-    PASS,
-    SHIFT,
-    SWAP,
-    YOWA,
-)
+from tembo_sim.games.bumuntu.state import ANIMALS, DECISIONS, NKISI, NO_TILE, NOWHERE, YOWA
 
 Cell = tuple[int, int]
 
@@ -85,12 +74,12 @@ class BumuntuViews(Views):
 
     def move_details(self, seen: Position, move: Move) -> Mapping[str, Any]:
         kind, cell, detail = parts_of(move)
-        animal = tile_names(seen.state[0]["tile"][mover_cell(seen)])[0] if kind == ANIMAL else None
+        animal = tile_names(seen.state[0]["tile"][mover_cell(seen)])[0] if kind == codes.ANIMAL else None
         return {
             "kind": kind_name(seen, move),
-            "cell": None if kind in (PASS, SWAP, DECLINE) else _cell(cell),
+            "cell": None if kind in (codes.PASS, codes.SWAP, codes.DECLINE) else _cell(cell),
             "animal": animal,
             "pulled_seat": detail - 1 if animal == "lion" else None,
-            "target": _cell(detail - 1) if kind == SHIFT or animal == "crocodile" else None,
-            "slot": detail if kind == SWAP else None,
+            "target": _cell(detail - 1) if kind == codes.SHIFT or animal == "crocodile" else None,
+            "slot": detail if kind == codes.SWAP else None,
         }

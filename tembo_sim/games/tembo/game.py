@@ -1,13 +1,17 @@
 """Tembo, fitted to the Game contract."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
+from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.drawing import TemboDrawing
+from tembo_sim.games.tembo.editing import TemboEditor
+from tembo_sim.games.tembo.insight import TemboInsight
+from tembo_sim.games.tembo.notation import TemboNotation
 from tembo_sim.games.tembo.rules.columns import COLUMNS, STARVED_BY
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.rules.restrictions import RESTRICTIONS
@@ -15,14 +19,7 @@ from tembo_sim.games.tembo.setup.checks import check_setup
 from tembo_sim.games.tembo.setup.components import Components, published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 from tembo_sim.games.tembo.setup.tables import build_tables
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.drawing import Drawing
-    from tembo_sim.engine.contract.editing import Editor
-    from tembo_sim.engine.contract.insight import Insight
-    from tembo_sim.engine.contract.notation import Notation
-    from tembo_sim.engine.contract.training import Trainer
-    from tembo_sim.engine.contract.views import Views
+from tembo_sim.games.tembo.views import TemboViews
 
 
 class Tembo(Game):
@@ -45,6 +42,11 @@ class Tembo(Game):
     default_policy = "skilled"
     ladder = ("random", "novice", "skilled", "expert")
     rollout_policy = "novice"
+    notation = TemboNotation()
+    drawing = TemboDrawing()
+    views = TemboViews()
+    insight = TemboInsight()
+    editor = TemboEditor()
 
     def tables(self, setup: Setup) -> np.ndarray:
         return build_tables(setup)
@@ -64,37 +66,7 @@ class Tembo(Game):
         return POLICIES
 
     @property
-    def trainer(self) -> "Trainer":
+    def trainer(self) -> Trainer:
         from tembo_sim.games.tembo.learning.trainer import TemboTrainer
 
         return TemboTrainer(self)
-
-    @property
-    def notation(self) -> "Notation":
-        from tembo_sim.games.tembo.notation import TemboNotation
-
-        return TemboNotation()
-
-    @property
-    def drawing(self) -> "Drawing":
-        from tembo_sim.games.tembo.drawing import TemboDrawing
-
-        return TemboDrawing()
-
-    @property
-    def views(self) -> "Views":
-        from tembo_sim.games.tembo.views import TemboViews
-
-        return TemboViews()
-
-    @property
-    def insight(self) -> "Insight":
-        from tembo_sim.games.tembo.insight import TemboInsight
-
-        return TemboInsight()
-
-    @property
-    def editor(self) -> "Editor":
-        from tembo_sim.games.tembo.editing import TemboEditor
-
-        return TemboEditor()

@@ -11,29 +11,14 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.move_features import MOVE_FEATURES
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.position_features import POSITION_FEATURES
-from tembo_sim.games.tembo.rules.grid import (
-    BOARD_FACES,
-    CARD_FACES,
-    COLOURS,
-    DESTINATION_AREA,
-    FACINGS,
-    TERRAIN_LETTERS,
-    coordinates,
-)
-from tembo_sim.games.tembo.rules.state import (
-    BONUS_NAMES,
-    DECK_NAMES,
-    HIDDEN,
-    KNOWN_SAVANNA,
-    MATRIARCH_CARD,
-    TIERS,
-)
+from tembo_sim.games.tembo.rules import grid
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DECK_NAMES, HIDDEN, KNOWN_SAVANNA, MATRIARCH_CARD, TIERS
 from tembo_sim.games.tembo.setup.journey import geometry
 
 Place = tuple[int, int]  # x, y of a cell, or column, row of an area
 
 _PHASES = ("reorient", "act", "step", "double", "over")
-_TERRAINS = dict(zip(TERRAIN_LETTERS[1:], ("open", "water", "rough", "purple", *COLOURS), strict=True))
+_TERRAINS = dict(zip(grid.TERRAIN_LETTERS[1:], ("open", "water", "rough", "purple", *grid.COLOURS), strict=True))
 
 
 @dataclass(frozen=True)
@@ -126,7 +111,7 @@ class TemboView:
         """The savanna's areas and the Destination's two, by column and row."""
         setup = self._seen.match.setup
         places = geometry(setup.components.journeys[setup.settings.journey]).places
-        return {place: _area(self._seen, area) for area, place in places.items() if area < DESTINATION_AREA + 2}
+        return {place: _area(self._seen, area) for area, place in places.items() if area < grid.DESTINATION_AREA + 2}
 
     @cached_property
     def map(self) -> Mapping[Place, str]:
@@ -156,15 +141,16 @@ def _card(seen: Position, seat: int, index: int) -> HandCard:
 def _area(seen: Position, area: int) -> Area:
     state, components = seen.state[0], seen.match.setup.components
     face = int(state["face"][area])
-    letters = "".join(TERRAIN_LETTERS[kind] for kind in seen.match.tables[0]["faces"][face]["terrain"][:9].tolist())
+    terrain = seen.match.tables[0]["faces"][face]["terrain"][:9].tolist()
+    letters = "".join(grid.TERRAIN_LETTERS[kind] for kind in terrain)
     rows = (letters[:3], letters[3:6], letters[6:]) if face else None
-    if area >= DESTINATION_AREA:
+    if area >= grid.DESTINATION_AREA:
         return Area("destination", rows)
     slot = area // 4
     board = list(components.boards)[state["board"][slot]]
-    if BOARD_FACES <= face < CARD_FACES:
+    if grid.BOARD_FACES <= face < grid.CARD_FACES:
         return Area("landmark", rows, slot + 1, board, visited=bool(state["visited"] >> slot & 1))
-    card = components.cards[(face - CARD_FACES) // 4].id if face else None
+    card = components.cards[(face - grid.CARD_FACES) // 4].id if face else None
     return Area("bonus", rows, slot + 1, board, BONUS_NAMES[state["bonus"][area]], card)
 
 
@@ -186,11 +172,11 @@ class TemboViews(Views):
             tokens=int(state["tokens"]),
             rested=tuple(state["rested"][:seats].tolist()),
             tired=tuple(state["tired"][:seats].tolist()),
-            facing=tuple(FACINGS[facing] for facing in tables["facing"][:seats].tolist()),
-            matriarch=coordinates(state["matriarch"]),
-            elephants=tuple(Elephants(coordinates(cell), owner, count) for cell, owner, count in herd),
+            facing=tuple(grid.FACINGS[facing] for facing in tables["facing"][:seats].tolist()),
+            matriarch=grid.coordinates(state["matriarch"]),
+            elephants=tuple(Elephants(grid.coordinates(cell), owner, count) for cell, owner, count in herd),
             lions=tuple(Lion(name, area_place(tables, area), bool(stands)) for name, area, stands in lions),
-            standees=tuple(colour for bit, colour in enumerate(COLOURS) if state["standees"] >> bit & 1),
+            standees=tuple(colour for bit, colour in enumerate(grid.COLOURS) if state["standees"] >> bit & 1),
             events=tuple(tiles[tile] for tile in state["event_stack"][max(revealed - 2, 0) : revealed].tolist()),
             landmarks_left=int(tables["slots"]) - int(state["visited"]).bit_count(),
             cards_left=int(tables["tier_end"][TIERS - 1] - state["cards_drawn"]),

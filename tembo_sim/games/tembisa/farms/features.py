@@ -5,22 +5,13 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.tembisa.cards import CARD_COUNTS, KINDS, MAX_PLAYERS, MAX_VALUE, STOP, dice_on, is_number
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import move_parts
 from tembo_sim.games.tembisa.farms.columns import score_of
 from tembo_sim.games.tembisa.farms.knowledge import count_unseen
 from tembo_sim.games.tembisa.farms.moves import can_build
 from tembo_sim.games.tembisa.farms.rules import RULES, resize_farm
-from tembo_sim.games.tembisa.farms.state import (
-    ATTACK,
-    BUILD,
-    DEFEND,
-    DISCARD,
-    END_PLAY,
-    LOCK,
-    STATE,
-    STATE_SIZE,
-    TAKE,
-    move_parts,
-)
+from tembo_sim.games.tembisa.farms.state import STATE, STATE_SIZE
 
 
 @kernel
@@ -34,16 +25,17 @@ def _points_for_building(tables: Record, view: Record, card: int) -> int:
 @kernel
 def _describe_move(tables: Record, view: Record, move: Move, row: Record) -> None:
     kind, owner, height, card = move_parts(move)
-    row.takes, row.stops, row.builds = kind == TAKE, kind == END_PLAY, kind == BUILD
-    row.locks, row.attacks, row.cancels = kind == LOCK, kind == ATTACK, kind == DEFEND and card == STOP
-    if kind == TAKE:
+    row.takes, row.stops, row.builds = kind == codes.TAKE, kind == codes.END_PLAY, kind == codes.BUILD
+    row.locks, row.attacks = kind == codes.LOCK, kind == codes.ATTACK
+    row.cancels = kind == codes.DEFEND and card == STOP
+    if kind == codes.TAKE:
         card = view.discard_pile[view.discard_count - 1]
     row.value, row.dice = card if is_number(card) else 0, dice_on(card)
-    row.height = move_parts(view.attack)[2] if kind == DEFEND else height
-    if kind in (TAKE, BUILD, DISCARD) and can_build(view, view.mover, card):
+    row.height = move_parts(view.attack)[2] if kind == codes.DEFEND else height
+    if kind in (codes.TAKE, codes.BUILD, codes.DISCARD) and can_build(view, view.mover, card):
         row.buildable = 1
         row.points = _points_for_building(tables, view, card)
-    if kind == ATTACK:
+    if kind == codes.ATTACK:
         row.owner_score = score_of(tables, view, owner)
 
 

@@ -1,22 +1,19 @@
 """The African farms, fitted to the Game contract."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from tembo_sim.engine.contract.game import Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.farms.columns import COLUMNS
+from tembo_sim.games.tembisa.farms.drawing import FarmsDrawing
 from tembo_sim.games.tembisa.farms.moves import RESTRICTIONS
+from tembo_sim.games.tembisa.farms.notation import FarmsNotation
 from tembo_sim.games.tembisa.farms.policies import Builder, Raider
 from tembo_sim.games.tembisa.farms.rules import RULES
 from tembo_sim.games.tembisa.farms.settings import FarmsSettings
+from tembo_sim.games.tembisa.farms.views import FarmsViews
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.drawing import Drawing
-    from tembo_sim.engine.contract.insight import Insight
-    from tembo_sim.engine.contract.notation import Notation
-    from tembo_sim.engine.contract.views import Views
+from tembo_sim.games.tembisa.insight import FarmsInsight
 
 
 class Farms(Tembisa):
@@ -35,30 +32,10 @@ class Farms(Tembisa):
     ladder = ("random", "builder", "raider")
     running_score = True
     rollout_policy = "raider"
+    notation = FarmsNotation()
+    drawing = FarmsDrawing()
+    views = FarmsViews()
+    insight = FarmsInsight()
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
         return {"builder": Builder(), "raider": Raider()}
-
-    @property
-    def notation(self) -> "Notation":
-        from tembo_sim.games.tembisa.farms.notation import FarmsNotation
-
-        return FarmsNotation()
-
-    @property
-    def drawing(self) -> "Drawing":
-        from tembo_sim.games.tembisa.farms.drawing import FarmsDrawing
-
-        return FarmsDrawing()
-
-    @property
-    def views(self) -> "Views":
-        from tembo_sim.games.tembisa.farms.views import FarmsViews
-
-        return FarmsViews()
-
-    @property
-    def insight(self) -> "Insight":
-        from tembo_sim.games.tembisa.insight import FarmsInsight
-
-        return FarmsInsight()

@@ -11,19 +11,8 @@ from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, local_record
 from tembo_sim.engine.jit.simd import filled, greater, load, store
-from tembo_sim.games.tembisa.cards import (
-    CARD_COUNTS,
-    CARD_LIST,
-    DECK_STREAM,
-    DICE_STREAM,
-    KINDS,
-    MAX_CARDS,
-    MAX_PLAYERS,
-    MAX_VALUE,
-    RESHUFFLE_STREAM,
-    STOP,
-    shuffle_cards,
-)
+from tembo_sim.games.tembisa import cards
+from tembo_sim.games.tembisa.cards import CARD_COUNTS, CARD_LIST, KINDS, MAX_CARDS, MAX_PLAYERS, MAX_VALUE, STOP
 from tembo_sim.games.tembisa.farms.state import OBSERVERS, ONLOOKER, STATE_SIZE
 
 _HANDS_STREAM = 4
@@ -122,7 +111,7 @@ def _sample_draw_pile(state: Record, key: Key, unseen: Any) -> None:
         possible[card] = unseen[card]
         for observer in range(OBSERVERS):
             possible[card] = min(possible[card], state.maybe_in_pile[observer, card])
-    shuffle_cards(possible, key, shuffled, 0)
+    cards.shuffle_cards(possible, key, shuffled, 0)
     for place in range(state.draw_count):
         state.draw_pile[place] = shuffled[place]
         unseen[shuffled[place]] -= 1
@@ -131,11 +120,11 @@ def _sample_draw_pile(state: Record, key: Key, unseen: Any) -> None:
 @kernel
 def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
     copy_bytes(state, view, STATE_SIZE)
-    state.dice, state.shuffles = substream(key, DICE_STREAM), substream(key, RESHUFFLE_STREAM)
+    state.dice, state.shuffles = substream(key, cards.DICE_STREAM), substream(key, cards.RESHUFFLE_STREAM)
     unseen, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
     count_unseen(tables, view, unseen)
-    _sample_draw_pile(state, substream(key, DECK_STREAM), unseen)
-    left = shuffle_cards(unseen, substream(key, _HANDS_STREAM), shuffled, 0)
+    _sample_draw_pile(state, substream(key, cards.DECK_STREAM), unseen)
+    left = cards.shuffle_cards(unseen, substream(key, _HANDS_STREAM), shuffled, 0)
     for seat in range(tables.players):
         for _ in range(view.hand_count[seat] - _total(view.hand[seat])):
             left -= 1

@@ -3,22 +3,9 @@
 from tembo_sim.engine.core.rules import GAME_OVER, Move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import D1, KINDS, MAX_VALUE, NO_CARD, STOP, is_number
-from tembo_sim.games.tembisa.farms.state import (
-    ATTACK,
-    BUILD,
-    DEFEND,
-    DEFENDING,
-    DISCARD,
-    DRAW,
-    DRAWING,
-    END_PLAY,
-    LOCK,
-    PLAYING,
-    PLAYING_CARDS,
-    TAKE,
-    make_move,
-    move_parts,
-)
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import make_move, move_parts
+from tembo_sim.games.tembisa.farms.state import DEFENDING, DRAWING, PLAYING, PLAYING_CARDS
 
 # In the order of the bits that `tags` sets.
 RESTRICTIONS = {
@@ -54,21 +41,21 @@ def _offer_attacks(tables: Record, state: Record, moves: Record) -> None:
     for owner in range(tables.players):
         for height in range(1, MAX_VALUE + 1):
             if owner != state.mover and state.open[owner, height] > 0:
-                _offer(moves, make_move(ATTACK, owner, height, NO_CARD), True)
+                _offer(moves, make_move(codes.ATTACK, owner, height, NO_CARD), True)
                 for card in range(D1, KINDS):
-                    _offer(moves, make_move(ATTACK, owner, height, card), state.hand[state.mover, card] > 0)
+                    _offer(moves, make_move(codes.ATTACK, owner, height, card), state.hand[state.mover, card] > 0)
 
 
 @kernel
 def _offer_plays(tables: Record, state: Record, moves: Record) -> None:
     """TF4."""
     mover = state.mover
-    _offer(moves, make_move(END_PLAY, 0, 0, NO_CARD), True)
+    _offer(moves, make_move(codes.END_PLAY, 0, 0, NO_CARD), True)
     for card in range(1, STOP):
-        _offer(moves, make_move(BUILD, 0, 0, card), (state.hand[mover, card] > 0) & can_build(state, mover, card))
+        _offer(moves, make_move(codes.BUILD, 0, 0, card), (state.hand[mover, card] > 0) & can_build(state, mover, card))
     if state.hand[mover, STOP] > 0:
         for height in range(1, MAX_VALUE + 1):
-            _offer(moves, make_move(LOCK, 0, height, NO_CARD), state.open[mover, height] > 0)
+            _offer(moves, make_move(codes.LOCK, 0, height, NO_CARD), state.open[mover, height] > 0)
         _offer_attacks(tables, state, moves)
 
 
@@ -76,20 +63,21 @@ def _offer_plays(tables: Record, state: Record, moves: Record) -> None:
 def legal(tables: Record, state: Record, moves: Record) -> None:
     moves.count = 0
     if state.decision == DRAWING:  # TF3
-        _offer(moves, make_move(DRAW, 0, 0, NO_CARD), True)
-        _offer(moves, make_move(TAKE, 0, 0, NO_CARD), state.discard_count > 0)
+        _offer(moves, make_move(codes.DRAW, 0, 0, NO_CARD), True)
+        _offer(moves, make_move(codes.TAKE, 0, 0, NO_CARD), state.discard_count > 0)
     elif state.decision == PLAYING_CARDS:
         _offer_plays(tables, state, moves)
     elif state.decision == DEFENDING:  # TF7
-        _offer(moves, make_move(DEFEND, 0, 0, NO_CARD), True)
+        _offer(moves, make_move(codes.DEFEND, 0, 0, NO_CARD), True)
         for card in range(STOP, KINDS):
-            _offer(moves, make_move(DEFEND, 0, 0, card), state.hand[seat(tables, state), card] > 0)
+            _offer(moves, make_move(codes.DEFEND, 0, 0, card), state.hand[seat(tables, state), card] > 0)
     else:  # TF10
         for card in range(1, KINDS):
-            _offer(moves, make_move(DISCARD, 0, 0, card), state.hand[state.mover, card] > 0)
+            _offer(moves, make_move(codes.DISCARD, 0, 0, card), state.hand[state.mover, card] > 0)
 
 
 @kernel
 def tags(tables: Record, state: Record, move: Move) -> int:
     kind, _, _, card = move_parts(move)
-    return (kind == ATTACK) + 2 * (kind == LOCK) + 4 * (kind == DEFEND and card != NO_CARD) + 8 * (kind == TAKE)
+    defends = kind == codes.DEFEND and card != NO_CARD
+    return (kind == codes.ATTACK) + 2 * (kind == codes.LOCK) + 4 * defends + 8 * (kind == codes.TAKE)

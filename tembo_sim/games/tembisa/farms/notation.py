@@ -13,19 +13,9 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembisa.cards import CARD_NAMES, STOP
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import MOVE_KINDS, move_parts
 from tembo_sim.games.tembisa.farms.rules import DEAL_HANDS, SCORE
-from tembo_sim.games.tembisa.farms.state import (
-    ATTACK,
-    BUILD,
-    DEFEND,
-    DISCARD,
-    DRAW,
-    END_PLAY,
-    LOCK,
-    MOVE_KINDS,
-    TAKE,
-    move_parts,
-)
 from tembo_sim.games.tembisa.records import card_names, counted_names, key_text, read_deck, read_key
 
 parts_of = python_function(move_parts)
@@ -59,9 +49,9 @@ class FarmsNotation(Notation):
     def move_text(self, position: Position, move: Move) -> str:
         kind, owner, height, card = parts_of(move)
         words = [MOVE_KINDS[kind]]
-        words += [f"P{owner}"] if kind == ATTACK else []
+        words += [f"P{owner}"] if kind == codes.ATTACK else []
         words += [str(height)] if height else []
-        words += [CARD_NAMES[card]] if card else ["nothing"] if kind == DEFEND else []
+        words += [CARD_NAMES[card]] if card else ["nothing"] if kind == codes.DEFEND else []
         return " ".join(words)
 
     def normal_text(self, text: str) -> str:
@@ -70,19 +60,19 @@ class FarmsNotation(Notation):
     def move_words(self, position: Position, move: Move) -> str:
         kind, owner, height, card = parts_of(move)
         before, after, seat = position.state[0], next(position.after_each([move])).state[0], position.seat
-        if kind == DRAW:
+        if kind == codes.DRAW:
             words = _drawn_words(before, after, seat)
-        elif kind == TAKE:
+        elif kind == codes.TAKE:
             words = f"takes the {CARD_NAMES[before['discard_pile'][after['discard_count']]]} from the discard pile"
-        elif kind == END_PLAY:
+        elif kind == codes.END_PLAY:
             words = " and ".join(filter(None, ["stops", _drawn_words(before, after, seat)]))
-        elif kind == BUILD:
+        elif kind == codes.BUILD:
             words = "starts a farm with a -1" if card == 1 else f"builds a {CARD_NAMES[card]} on a farm of {card - 1}"
-        elif kind == LOCK:
+        elif kind == codes.LOCK:
             words = f"locks a farm of {height}"
-        elif kind == ATTACK:
+        elif kind == codes.ATTACK:
             words = f"attacks seat {owner}'s farm of {height}" + (f", adding a {CARD_NAMES[card]}" if card else "")
-        elif kind == DISCARD:
+        elif kind == codes.DISCARD:
             words = f"discards a {CARD_NAMES[card]}"
         else:
             words = _defence_words(before, after, card)

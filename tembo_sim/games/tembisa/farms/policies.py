@@ -12,18 +12,11 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembisa.cards import D2, MAX_PLAYERS, STOP, dice_on
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import move_parts
 from tembo_sim.games.tembisa.farms.moves import can_build
 from tembo_sim.games.tembisa.farms.rules import RULES
-from tembo_sim.games.tembisa.farms.state import (
-    ATTACK,
-    BUILD,
-    DEFEND,
-    DISCARDING,
-    LOCK,
-    STATE,
-    TAKE,
-    move_parts,
-)
+from tembo_sim.games.tembisa.farms.state import DISCARDING, STATE
 
 _LOWEST_TO_LOCK, _LOWEST_TO_ATTACK = 4, 2
 
@@ -36,17 +29,17 @@ _PARAMETERS = record_dtype(("raids", "i8"))
 @kernel
 def _rank(view: Record, move: Move, raids: int) -> int:
     kind, owner, height, card = move_parts(move)
-    if kind == TAKE:
+    if kind == codes.TAKE:
         return 1 if can_build(view, view.mover, view.discard_pile[view.discard_count - 1]) else _UNWANTED
-    if kind == BUILD:
+    if kind == codes.BUILD:
         return _BUILDING - card
-    if kind == LOCK:
+    if kind == codes.LOCK:
         return _LOCKING + height if height >= _LOWEST_TO_LOCK else _UNWANTED
-    if kind == ATTACK:
+    if kind == codes.ATTACK:
         if not raids or height < _LOWEST_TO_ATTACK:
             return _UNWANTED
         return _ATTACKING + (height * MAX_PLAYERS - owner) * 3 + dice_on(card)
-    if kind == DEFEND:
+    if kind == codes.DEFEND:
         return dice_on(D2) + 1 if card == STOP else dice_on(card)
     return 0
 

@@ -4,42 +4,25 @@ from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import Move, Rules
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, local_record
-from tembo_sim.games.tembisa.cards import (
-    CARD_COUNTS,
-    DECK_STREAM,
-    DICE_STREAM,
-    KINDS,
-    NO_CARD,
-    RESHUFFLE_STREAM,
-    STOP,
-    dice_on,
-    roll_dice,
-    shuffle_cards,
-)
+from tembo_sim.games.tembisa import cards
+from tembo_sim.games.tembisa.cards import CARD_COUNTS, KINDS, NO_CARD, STOP
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import move_parts
 from tembo_sim.games.tembisa.farms.columns import ROW, result, score_of, write_row
 from tembo_sim.games.tembisa.farms.knowledge import note_drawn, note_new_pile, note_shown, observe, sample
 from tembo_sim.games.tembisa.farms.moves import can_build, legal, seat, tags
 from tembo_sim.games.tembisa.farms.state import (
-    ATTACK,
-    BUILD,
-    DEFEND,
     DEFENDING,
-    DISCARD,
     DISCARDING,
-    DRAW,
     DRAWING,
-    END_PLAY,
     FINISHED,
-    LOCK,
     MOVES,
     PLAYING,
     PLAYING_CARDS,
     STALLED,
     STATE,
     TABLES,
-    TAKE,
     TURN_CAP,
-    move_parts,
 )
 
 _ATTACK_ROLL, _DEFENCE_ROLL, _THEFT_ROLL = 0, 1, 2
@@ -54,7 +37,7 @@ def _reshuffle(tables: Record, state: Record) -> None:
         copies[state.discard_pile[place]] += 1
         state.discard_pile[place] = NO_CARD
     note_new_pile(tables, state, copies)
-    state.draw_count = shuffle_cards(copies, substream(state.shuffles, state.reshuffles), state.draw_pile, 0)
+    state.draw_count = cards.shuffle_cards(copies, substream(state.shuffles, state.reshuffles), state.draw_pile, 0)
     state.discard_count = 0
     state.reshuffles += 1
 
@@ -86,8 +69,8 @@ def deal_hands(tables: Record, state: Record) -> None:
 
 @kernel
 def deal(tables: Record, state: Record, key: Key) -> None:
-    shuffle_cards(tables.copies, substream(key, DECK_STREAM), state.draw_pile, 0)
-    state.dice, state.shuffles = substream(key, DICE_STREAM), substream(key, RESHUFFLE_STREAM)
+    cards.shuffle_cards(tables.copies, substream(key, cards.DECK_STREAM), state.draw_pile, 0)
+    state.dice, state.shuffles = substream(key, cards.DICE_STREAM), substream(key, cards.RESHUFFLE_STREAM)
     deal_hands(tables, state)
 
 
@@ -142,11 +125,11 @@ def _duel(tables: Record, state: Record, reply: int) -> None:
     if reply == STOP:
         return
     key = substream(substream(state.dice, state.mover), state.attacks[state.mover])
-    rolls[_ATTACK_ROLL] = roll_dice(substream(key, _ATTACK_ROLL), 1 + dice_on(added), sides)
-    rolls[_DEFENCE_ROLL] = roll_dice(substream(key, _DEFENCE_ROLL), 1 + dice_on(reply), sides)
+    rolls[_ATTACK_ROLL] = cards.roll_dice(substream(key, _ATTACK_ROLL), 1 + cards.dice_on(added), sides)
+    rolls[_DEFENCE_ROLL] = cards.roll_dice(substream(key, _DEFENCE_ROLL), 1 + cards.dice_on(reply), sides)
     if rolls[_ATTACK_ROLL] > rolls[_DEFENCE_ROLL]:
         state.duels_won[state.mover] += 1
-        rolls[_THEFT_ROLL] = roll_dice(substream(key, _THEFT_ROLL), 1, sides)
+        rolls[_THEFT_ROLL] = cards.roll_dice(substream(key, _THEFT_ROLL), 1, sides)
         _steal(state, owner, height, min(rolls[_THEFT_ROLL], height))
 
 
@@ -175,15 +158,15 @@ def _play_card(state: Record, move: Move) -> None:
     kind, _, height, card = move_parts(move)
     mover = state.mover
     state.idle_turns = -1
-    if kind == BUILD:  # TF5
+    if kind == codes.BUILD:  # TF5
         _change_hand(state, mover, card, -1)
         resize_farm(state, mover, card - 1, card)
-    elif kind == LOCK:  # TF6
+    elif kind == codes.LOCK:  # TF6
         _change_hand(state, mover, STOP, -1)
         resize_farm(state, mover, height, 0)
         state.locked[mover, height] += 1
         state.locks[mover] += 1
-    elif kind == ATTACK:  # TF7
+    elif kind == codes.ATTACK:  # TF7
         _use(state, mover, STOP)
         _use(state, mover, card)
         state.attacks[mover] += 1
@@ -193,21 +176,21 @@ def _play_card(state: Record, move: Move) -> None:
 @kernel
 def apply(tables: Record, state: Record, move: Move) -> None:
     kind, _, _, card = move_parts(move)
-    if kind == DRAW:  # TF3
+    if kind == codes.DRAW:  # TF3
         _draw(tables, state, state.mover, 1)
         state.decision = PLAYING_CARDS
-    elif kind == TAKE:
+    elif kind == codes.TAKE:
         state.discard_count -= 1
         _change_hand(state, state.mover, state.discard_pile[state.discard_count], 1)
         state.discard_pile[state.discard_count] = NO_CARD
         state.decision = PLAYING_CARDS
-    elif kind == END_PLAY:
+    elif kind == codes.END_PLAY:
         _restore_hand(tables, state)
-    elif kind == DISCARD:
+    elif kind == codes.DISCARD:
         _change_hand(state, state.mover, card, -1)
         _discard(state, card)
         _restore_hand(tables, state)
-    elif kind == DEFEND:
+    elif kind == codes.DEFEND:
         _duel(tables, state, card)
     else:
         _play_card(state, move)

@@ -1,7 +1,6 @@
-"""The African farms' records and move codes."""
+"""The African farms' records."""
 
-from tembo_sim.engine.core.rules import Move, moves_dtype
-from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.core.rules import moves_dtype
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembisa.cards import COMMON_TABLES, KINDS, MAX_CARDS, MAX_PLAYERS, MAX_VALUE
 
@@ -41,18 +40,3 @@ STATE_SIZE = STATE.itemsize
 
 # One spare place, since a move is written before it is known to be legal.
 MOVES = moves_dtype(2 + 2 * MAX_VALUE + 3 * MAX_VALUE * (MAX_PLAYERS - 1))
-
-# A move's code is four hexadecimal digits: its kind, a seat, a farm's height and a card. Those it does not name are 0.
-DRAW, TAKE, END_PLAY, BUILD, LOCK, ATTACK, DEFEND, DISCARD = range(8)
-MOVE_KINDS = ("draw", "take", "stop", "build", "lock", "attack", "defend", "discard")
-
-
-@kernel
-def make_move(kind: int, seat: int, height: int, card: int) -> Move:
-    return kind << 12 | seat << 8 | height << 4 | card
-
-
-@kernel
-def move_parts(move: Move) -> tuple[int, int, int, int]:
-    """The inverse of `make_move`."""
-    return move >> 12, move >> 8 & 15, move >> 4 & 15, move & 15

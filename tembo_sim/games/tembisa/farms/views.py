@@ -8,9 +8,11 @@ from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembisa.cards import CARD_NAMES
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.codes import MOVE_KINDS
 from tembo_sim.games.tembisa.farms.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.tembisa.farms.notation import parts_of, scores_of
-from tembo_sim.games.tembisa.farms.state import ATTACK, DECISIONS, DEFENDING, MOVE_KINDS, TAKE
+from tembo_sim.games.tembisa.farms.state import DECISIONS, DEFENDING
 from tembo_sim.games.tembisa.records import card_names, counted_names
 
 
@@ -79,7 +81,7 @@ class FarmsViews(Views):
 
     def move_details(self, seen: Position, move: Move) -> Mapping[str, Any]:
         state, (kind, owner, _, card) = seen.state[0], parts_of(move)
-        if kind == TAKE:
+        if kind == codes.TAKE:
             card = state["discard_pile"][state["discard_count"] - 1]
         name = CARD_NAMES[card] if card else None
-        return {"kind": MOVE_KINDS[kind], "card": name, "owner": owner if kind == ATTACK else None}
+        return {"kind": MOVE_KINDS[kind], "card": name, "owner": owner if kind == codes.ATTACK else None}

@@ -3,19 +3,8 @@
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
 from tembo_sim.engine.contract.match import Position
-from tembo_sim.games.tembisa.drawing import (
-    CARD_HEIGHT,
-    CARD_STEP,
-    CARD_WIDTH,
-    CARDS_A_ROW,
-    MARGIN,
-    WIDTH,
-    card,
-    heading,
-    key_of,
-    pawn,
-    seat_strip,
-)
+from tembo_sim.games.tembisa import drawing
+from tembo_sim.games.tembisa.drawing import CARD_HEIGHT, CARD_STEP, CARD_WIDTH, CARDS_A_ROW, MARGIN, WIDTH
 from tembo_sim.games.tembisa.hunt.views import HuntView, HuntViews
 
 _TOP, _ROW = 44, 66
@@ -24,14 +13,14 @@ _EXPLORED = svg.rect(-3, -4, CARD_STEP, CARD_HEIGHT + 8, "#8fce8a")
 
 def _space(view: HuntView, position: int) -> str:
     if position in (0, view.finish):
-        return card("Finish" if position else "Start", position)
-    return _EXPLORED * (position in view.explored) + card(view.face_up.get(position), position)
+        return drawing.card("Finish" if position else "Start", position)
+    return _EXPLORED * (position in view.explored) + drawing.card(view.face_up.get(position), position)
 
 
 def _pawns(view: HuntView, position: int) -> str:
     seats = [seat for seat, place in enumerate(view.positions) if place == position]
     left = CARD_WIDTH / 2 - 6.5 * (len(seats) - 1)
-    return "".join(pawn(seat, left + 13 * index, CARD_HEIGHT + 4, 9) for index, seat in enumerate(seats))
+    return "".join(drawing.pawn(seat, left + 13 * index, CARD_HEIGHT + 4, 9) for index, seat in enumerate(seats))
 
 
 class HuntDrawing(Drawing):
@@ -48,8 +37,11 @@ class HuntDrawing(Drawing):
             for place, missed in zip(view.positions, view.turns_to_miss, strict=True)
         ]
         bottom = corners[view.finish]["y"] + _ROW + 16
-        strip = seat_strip(position, notes, bottom)
-        return svg.picture(WIDTH, bottom + 52, heading(position), *spaces, *pawns, strip, label=status(position))
+        heading, strip = drawing.heading(position), drawing.seat_strip(position, notes, bottom)
+        return svg.picture(WIDTH, bottom + 52, heading, *spaces, *pawns, strip, label=status(position))
 
     def key(self) -> str:
-        return key_of((card(None), "face down"), (_EXPLORED + card("-3"), "explored: a number or STOP does nothing"))
+        return drawing.key_of(
+            (drawing.card(None), "face down"),
+            (_EXPLORED + drawing.card("-3"), "explored: a number or STOP does nothing"),
+        )

@@ -1,7 +1,5 @@
 """The treasure hunt, fitted to the Game contract."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from tembo_sim.engine.contract.game import Outcome
@@ -9,13 +7,11 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembisa.cards import D1, D2, STOP
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.hunt.columns import COLUMNS
+from tembo_sim.games.tembisa.hunt.drawing import HuntDrawing
+from tembo_sim.games.tembisa.hunt.notation import HuntNotation
 from tembo_sim.games.tembisa.hunt.rules import RULES
 from tembo_sim.games.tembisa.hunt.settings import HuntSettings
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.drawing import Drawing
-    from tembo_sim.engine.contract.notation import Notation
-    from tembo_sim.engine.contract.views import Views
+from tembo_sim.games.tembisa.hunt.views import HuntViews
 
 
 class Hunt(Tembisa):
@@ -26,6 +22,9 @@ class Hunt(Tembisa):
     columns = COLUMNS
     rules = RULES
     has_decisions = False
+    notation = HuntNotation()
+    drawing = HuntDrawing()
+    views = HuntViews()
 
     def tables(self, setup: Setup) -> np.ndarray:
         tables = super().tables(setup)
@@ -34,21 +33,3 @@ class Hunt(Tembisa):
         tables["sends_back"][0, :STOP] = range(STOP)
         tables["costs_turns"][0, STOP] = setup.settings.stop_skips
         return tables
-
-    @property
-    def notation(self) -> "Notation":
-        from tembo_sim.games.tembisa.hunt.notation import HuntNotation
-
-        return HuntNotation()
-
-    @property
-    def drawing(self) -> "Drawing":
-        from tembo_sim.games.tembisa.hunt.drawing import HuntDrawing
-
-        return HuntDrawing()
-
-    @property
-    def views(self) -> "Views":
-        from tembo_sim.games.tembisa.hunt.views import HuntViews
-
-        return HuntViews()

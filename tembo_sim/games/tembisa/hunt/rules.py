@@ -5,14 +5,7 @@ from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.jit.bits import highest_bit, lowest_bit, shift_right
 from tembo_sim.engine.jit.compiling import Entry, Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import Address, copy_bytes, record_at, record_dtype
-from tembo_sim.games.tembisa.cards import (
-    DECK_STREAM,
-    DICE_STREAM,
-    MAX_PLAYERS,
-    NO_CARD,
-    fill_unknown,
-    shuffle_cards,
-)
+from tembo_sim.games.tembisa.cards import DECK_STREAM, DICE_STREAM, MAX_PLAYERS, NO_CARD, fill_unknown, shuffle_cards
 from tembo_sim.games.tembisa.hunt.columns import ROW, write_row
 from tembo_sim.games.tembisa.hunt.state import FINISHED, MOVES, PLAYING, ROLL, STATE, STATE_SIZE, TABLES, TURN_CAP, WAIT
 

@@ -5,21 +5,9 @@ from typing import Any
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.games.tembisa import drawing
 from tembo_sim.games.tembisa.cards import CARD_NAMES
-from tembo_sim.games.tembisa.drawing import (
-    CARD_HEIGHT,
-    CARD_STEP,
-    CARD_WIDTH,
-    CARDS_A_ROW,
-    MARGIN,
-    WIDTH,
-    card,
-    card_space,
-    heading,
-    key_of,
-    pawn,
-    seat_strip,
-)
+from tembo_sim.games.tembisa.drawing import CARD_HEIGHT, CARD_STEP, CARD_WIDTH, CARDS_A_ROW, MARGIN, WIDTH
 
 _TOP, _ROW = 44, 52
 
@@ -27,11 +15,11 @@ _TOP, _ROW = 44, 52
 def _space(state: Any, position: int) -> str:
     name, taken_by = CARD_NAMES[state["card"][position]], int(state["taken_by"][position])
     if position in ([state["turned"]] if state["turned"] else state["last_attempt"]):
-        taker = pawn(taken_by - 1, CARD_WIDTH - 6, 6, 9) if taken_by else ""
-        return card(name, position, marked=True) + taker
+        taker = drawing.pawn(taken_by - 1, CARD_WIDTH - 6, 6, 9) if taken_by else ""
+        return drawing.card(name, position, marked=True) + taker
     if taken_by:
-        return card_space(position)
-    return card(name, position, faded=True) if state["misses"][position] else card(None, position)
+        return drawing.card_space(position)
+    return drawing.card(name, position, faded=True) if state["misses"][position] else drawing.card(None, position)
 
 
 def _seat_note(state: Any, seat: int) -> str:
@@ -48,13 +36,13 @@ class MemoryDrawing(Drawing):
             for number, (row, column) in enumerate(places, 1)
         ]
         bottom = _TOP + _ROW * ((size - 1) // CARDS_A_ROW) + CARD_HEIGHT + 26
-        strip = seat_strip(position, [_seat_note(state, seat) for seat in range(position.match.seats)], bottom)
-        return svg.picture(WIDTH, bottom + 52, heading(position), *spaces, strip, label=status(position))
+        strip = drawing.seat_strip(position, [_seat_note(state, seat) for seat in range(position.match.seats)], bottom)
+        return svg.picture(WIDTH, bottom + 52, drawing.heading(position), *spaces, strip, label=status(position))
 
     def key(self) -> str:
-        return key_of(
-            (card(None), "never turned"),
-            (card("-3", faded=True), "face down, but has been seen"),
-            (card("-3", marked=True), "turned in the latest attempt"),
-            (card_space(), "taken"),
+        return drawing.key_of(
+            (drawing.card(None), "never turned"),
+            (drawing.card("-3", faded=True), "face down, but has been seen"),
+            (drawing.card("-3", marked=True), "turned in the latest attempt"),
+            (drawing.card_space(), "taken"),
         )

@@ -1,20 +1,17 @@
 """Memory, fitted to the Game contract."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from tembo_sim.engine.contract.game import Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.memory.columns import COLUMNS
+from tembo_sim.games.tembisa.memory.drawing import MemoryDrawing
+from tembo_sim.games.tembisa.memory.notation import MemoryNotation
 from tembo_sim.games.tembisa.memory.policies import Recall
 from tembo_sim.games.tembisa.memory.rules import RULES
 from tembo_sim.games.tembisa.memory.settings import MemorySettings
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.drawing import Drawing
-    from tembo_sim.engine.contract.notation import Notation
-    from tembo_sim.engine.contract.views import Views
+from tembo_sim.games.tembisa.memory.views import MemoryViews
 
 
 class Memory(Tembisa):
@@ -26,24 +23,9 @@ class Memory(Tembisa):
     rules = RULES
     default_policy = "recall"
     ladder = ("random", {"name": "recall", "p": 0.5}, {"name": "recall", "p": 1})
+    notation = MemoryNotation()
+    drawing = MemoryDrawing()
+    views = MemoryViews()
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
         return {"recall": Recall()}
-
-    @property
-    def notation(self) -> "Notation":
-        from tembo_sim.games.tembisa.memory.notation import MemoryNotation
-
-        return MemoryNotation()
-
-    @property
-    def drawing(self) -> "Drawing":
-        from tembo_sim.games.tembisa.memory.drawing import MemoryDrawing
-
-        return MemoryDrawing()
-
-    @property
-    def views(self) -> "Views":
-        from tembo_sim.games.tembisa.memory.views import MemoryViews
-
-        return MemoryViews()

@@ -7,20 +7,8 @@ from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.core.scoring import win_share
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
-from tembo_sim.games.tembisa.cards import (
-    D1,
-    D2,
-    DECK_STREAM,
-    DICE_STREAM,
-    KINDS,
-    NO_CARD,
-    STOP,
-    dice_on,
-    fill_unknown,
-    is_number,
-    roll_dice,
-    shuffle_cards,
-)
+from tembo_sim.games.tembisa import cards
+from tembo_sim.games.tembisa.cards import D1, D2, KINDS, NO_CARD, STOP
 from tembo_sim.games.tembisa.memory.columns import ROW, write_row
 from tembo_sim.games.tembisa.memory.state import FINISHED, MOVES, NOWHERE, PLAYING, STATE, STATE_SIZE, TABLES, TURN_CAP
 
@@ -35,7 +23,7 @@ def is_set(first: int, second: int) -> bool:
 def set_points(first: int, second: int) -> int:
     """TM6, the bonus aside."""
     lower = min(first, second)
-    return lower if is_number(lower) else 0
+    return lower if cards.is_number(lower) else 0
 
 
 @kernel
@@ -62,8 +50,8 @@ def lay_out(tables: Record, state: Record) -> None:
 
 @kernel
 def deal(tables: Record, state: Record, key: Key) -> None:
-    shuffle_cards(tables.copies, substream(key, DECK_STREAM), state.card, 1)
-    state.dice = substream(key, DICE_STREAM)
+    cards.shuffle_cards(tables.copies, substream(key, cards.DECK_STREAM), state.card, 1)
+    state.dice = substream(key, cards.DICE_STREAM)
     lay_out(tables, state)
 
 
@@ -91,7 +79,7 @@ def _take_set(state: Record, first: int, second: int) -> None:
     for position in (first, second):
         state.taken_by[position] = state.seat + 1
         state.copies_left[state.card[position]] -= 1
-        state.bonus_dice[state.seat] += dice_on(state.card[position])
+        state.bonus_dice[state.seat] += cards.dice_on(state.card[position])
     kept = 0
     for index in range(state.cards_left):
         state.remaining[kept] = state.remaining[index]
@@ -104,7 +92,7 @@ def _finish(tables: Record, state: Record) -> None:
     """TM6."""
     state.outcome = FINISHED
     for player in range(tables.players):
-        bonus = roll_dice(substream(state.dice, player), state.bonus_dice[player], tables.die_sides)
+        bonus = cards.roll_dice(substream(state.dice, player), state.bonus_dice[player], tables.die_sides)
         state.bonus_points[player] = bonus
         state.score[player] += bonus
 
@@ -145,8 +133,8 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 @kernel
 def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
     copy_bytes(state, view, STATE_SIZE)
-    state.dice = substream(key, DICE_STREAM)
-    fill_unknown(tables, substream(key, DECK_STREAM), state.card)
+    state.dice = substream(key, cards.DICE_STREAM)
+    cards.fill_unknown(tables, substream(key, cards.DECK_STREAM), state.card)
 
 
 @kernel

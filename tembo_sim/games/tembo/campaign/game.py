@@ -1,25 +1,22 @@
 """The campaign, fitted to the Game contract."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
+from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
+from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
+from tembo_sim.games.tembo.campaign.editing import CampaignEditor
+from tembo_sim.games.tembo.campaign.insight import CampaignInsight
+from tembo_sim.games.tembo.campaign.notation import CampaignNotation
 from tembo_sim.games.tembo.campaign.setups import CampaignSettings, campaign_journeys, campaign_tables, check_campaign
+from tembo_sim.games.tembo.campaign.views import CampaignViews
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.setup.components import Components, published_components
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.drawing import Drawing
-    from tembo_sim.engine.contract.editing import Editor
-    from tembo_sim.engine.contract.insight import Insight
-    from tembo_sim.engine.contract.notation import Notation
-    from tembo_sim.engine.contract.training import Trainer
-    from tembo_sim.engine.contract.views import Views
 
 
 class TemboCampaign(Game):
@@ -40,6 +37,11 @@ class TemboCampaign(Game):
     default_policy = Tembo.default_policy
     ladder = Tembo.ladder
     rollout_policy = Tembo.rollout_policy
+    insight = CampaignInsight()
+    notation = CampaignNotation()
+    drawing = CampaignDrawing()
+    views = CampaignViews()
+    editor = CampaignEditor()
 
     def tables(self, setup: Setup) -> np.ndarray:
         return campaign_tables(setup)
@@ -68,37 +70,7 @@ class TemboCampaign(Game):
         return POLICIES
 
     @property
-    def insight(self) -> "Insight":
-        from tembo_sim.games.tembo.campaign.insight import CampaignInsight
-
-        return CampaignInsight()
-
-    @property
-    def trainer(self) -> "Trainer":
+    def trainer(self) -> Trainer:
         from tembo_sim.games.tembo.campaign.trainer import CampaignTrainer
 
         return CampaignTrainer(Tembo())
-
-    @property
-    def notation(self) -> "Notation":
-        from tembo_sim.games.tembo.campaign.notation import CampaignNotation
-
-        return CampaignNotation()
-
-    @property
-    def drawing(self) -> "Drawing":
-        from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
-
-        return CampaignDrawing()
-
-    @property
-    def views(self) -> "Views":
-        from tembo_sim.games.tembo.campaign.views import CampaignViews
-
-        return CampaignViews()
-
-    @property
-    def editor(self) -> "Editor":
-        from tembo_sim.games.tembo.campaign.editing import CampaignEditor
-
-        return CampaignEditor()

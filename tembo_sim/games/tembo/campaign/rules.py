@@ -4,16 +4,7 @@ from tembo_sim.engine.core.rng import Key, shuffle_rank, substream
 from tembo_sim.engine.core.rules import GAME_OVER
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
-from tembo_sim.games.tembo.campaign.state import (
-    CHOOSING,
-    ENDED,
-    LOSSES,
-    OFFERED,
-    PLAYING,
-    SCENARIO,
-    STARS,
-    STATE_SIZE,
-)
+from tembo_sim.games.tembo.campaign.state import CHOOSING, ENDED, LOSSES, OFFERED, PLAYING, SCENARIO, STARS, STATE_SIZE
 from tembo_sim.games.tembo.rules import hidden as single_hidden
 from tembo_sim.games.tembo.rules.dealing import finish_setup, lay_out, shuffle
 from tembo_sim.games.tembo.rules.legal import legal as legal_in_game

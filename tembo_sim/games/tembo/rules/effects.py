@@ -16,14 +16,7 @@ from tembo_sim.games.tembo.rules.state import (
     TIRE,
     UNLIMITED,
 )
-from tembo_sim.games.tembo.rules.supply import (
-    gain,
-    gain_energy,
-    lose,
-    lose_energy,
-    remove_from_each,
-    test_wiped_out,
-)
+from tembo_sim.games.tembo.rules.supply import gain, gain_energy, lose, lose_energy, remove_from_each, test_wiped_out
 
 
 @kernel

@@ -4,36 +4,13 @@ from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.engine.jit.simd import copy_eight, eight_from, nonzero_lanes, store
+from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import has_room, is_rough
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
-from tembo_sim.games.tembo.rules.moves import (
-    BUILD,
-    DISCARD,
-    KEEP,
-    LIFELINE,
-    MATRIARCH,
-    ORIENT,
-    PLACE,
-    SINGLE,
-    STEP,
-    TOKEN_ENERGY,
-    TOKEN_PLACE,
-    TOKEN_REST,
-    TOKEN_ROTATE,
-    encode,
-)
+from tembo_sim.games.tembo.rules.moves import encode
 from tembo_sim.games.tembo.rules.placing import rough_price
-from tembo_sim.games.tembo.rules.state import (
-    ACTING,
-    DOUBLING,
-    MATRIARCH_CARD,
-    NO_ROTATE,
-    OTHER,
-    ROTATE,
-    STEPPING,
-    TAKE,
-)
+from tembo_sim.games.tembo.rules.state import ACTING, DOUBLING, MATRIARCH_CARD, NO_ROTATE, OTHER, ROTATE, STEPPING, TAKE
 from tembo_sim.games.tembo.rules.supply import placeable
 
 _EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
@@ -102,7 +79,7 @@ def _add_footprints(state: Record, moves: Record, count: int, move: int, shape: 
 def _add_placements(tables: Record, state: Record, moves: Record, count: int, card: int, facings: int) -> int:
     elephants, price = placeable(state), rough_price(tables, state, card)
     shapes = tables.cards[card].shape
-    count = _add_spaces(state, moves, count, encode(PLACE, card, 0, SINGLE, 0), elephants >= price)
+    count = _add_spaces(state, moves, count, encode(codes.PLACE, card, 0, codes.SINGLE, 0), elephants >= price)
     spare = elephants - shapes[0].size
     if shapes[0].size == 1 or spare < 0:
         return count
@@ -113,7 +90,8 @@ def _add_placements(tables: Record, state: Record, moves: Record, count: int, ca
     while distinct:
         facing = lowest_bit(distinct)
         distinct &= distinct - 1
-        count = _add_footprints(state, moves, count, encode(PLACE, card, 0, facing, 0), shapes[facing], rough_allowed)
+        move = encode(codes.PLACE, card, 0, facing, 0)
+        count = _add_footprints(state, moves, count, move, shapes[facing], rough_allowed)
     return count
 
 
@@ -145,7 +123,7 @@ def _add_builds(tables: Record, state: Record, moves: Record) -> int:
         card = state.hand[state.seat, index]
         facings = 0 if card == MATRIARCH_CARD else _facings(tables, state, card)
         while facings:
-            move = encode(BUILD, card, 0, lowest_bit(facings), 0)
+            move = encode(codes.BUILD, card, 0, lowest_bit(facings), 0)
             facings &= facings - 1
             if count == 0:
                 first = move
@@ -158,19 +136,19 @@ def _add_builds(tables: Record, state: Record, moves: Record) -> int:
 @kernel
 def _add_matriarch_moves(state: Record, moves: Record, count: int) -> int:
     """A1.1."""
-    count = _add(moves, count, encode(MATRIARCH, 0, state.matriarch, 0, 0))
-    return _add_spaces(state, moves, count, encode(MATRIARCH, 0, 0, 0, 0), True)
+    count = _add(moves, count, encode(codes.MATRIARCH, 0, state.matriarch, 0, 0))
+    return _add_spaces(state, moves, count, encode(codes.MATRIARCH, 0, 0, 0, 0), True)
 
 
 @kernel
 def _add_token_moves(state: Record, moves: Record, count: int) -> int:
     """K1."""
-    count = _add(moves, count, encode(TOKEN_ENERGY, 0, 0, 0, 0))
-    count = _add(moves, count, encode(TOKEN_REST, 0, 0, 0, 0))
+    count = _add(moves, count, encode(codes.TOKEN_ENERGY, 0, 0, 0, 0))
+    count = _add(moves, count, encode(codes.TOKEN_REST, 0, 0, 0, 0))
     if not state.may_rotate:
-        count = _add(moves, count, encode(TOKEN_ROTATE, 0, 0, 0, 0))
+        count = _add(moves, count, encode(codes.TOKEN_ROTATE, 0, 0, 0, 0))
     if placeable(state) > 0:
-        count = _add_spaces(state, moves, count, encode(TOKEN_PLACE, 0, 0, 0, 0), True)
+        count = _add_spaces(state, moves, count, encode(codes.TOKEN_PLACE, 0, 0, 0, 0), True)
     return count
 
 
@@ -186,18 +164,18 @@ def _list_turn(tables: Record, state: Record, moves: Record) -> int:
             count = _add_placements(tables, state, moves, count, card, _facings(tables, state, card))
     if count == 0:  # T4
         for index in range(state.hand_count[state.seat]):
-            count = _add(moves, count, encode(DISCARD, state.hand[state.seat, index], 0, 0, 0))
+            count = _add(moves, count, encode(codes.DISCARD, state.hand[state.seat, index], 0, 0, 0))
     return _add_token_moves(state, moves, count) if state.tokens > 0 else count
 
 
 @kernel
 def _list_orientations(tables: Record, state: Record, moves: Record) -> int:
     """S4."""
-    count = _add(moves, 0, encode(KEEP, 0, 0, 0, 0))
+    count = _add(moves, 0, encode(codes.KEEP, 0, 0, 0, 0))
     for slot in range(tables.slots):
         for turns in range(4):
             if turns != state.board_turns[slot]:
-                count = _add(moves, count, encode(ORIENT, 0, slot, turns, 0))
+                count = _add(moves, count, encode(codes.ORIENT, 0, slot, turns, 0))
     return count
 
 
@@ -206,9 +184,9 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
     if state.phase == ACTING:
         moves.count = _list_turn(tables, state, moves)
     elif state.phase == STEPPING:
-        moves.count = _add_spaces(state, moves, 0, encode(STEP, 0, 0, 0, 0), True)
+        moves.count = _add_spaces(state, moves, 0, encode(codes.STEP, 0, 0, 0, 0), True)
     elif state.phase == DOUBLING:  # D3
         count = _add_matriarch_moves(state, moves, 0)
-        moves.count = _add(moves, count, encode(LIFELINE, 0, 0, 0, 0)) if state.lifelines > 0 else count
+        moves.count = _add(moves, count, encode(codes.LIFELINE, 0, 0, 0, 0)) if state.lifelines > 0 else count
     else:
         moves.count = _list_orientations(tables, state, moves)

@@ -1,21 +1,8 @@
 """The kinds of move that a policy can be told never to make."""
 
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.moves import (
-    BUILD,
-    LIFELINE,
-    MATRIARCH,
-    ORIENT,
-    PLACE,
-    SINGLE,
-    TOKEN_ENERGY,
-    TOKEN_PLACE,
-    TOKEN_REST,
-    TOKEN_ROTATE,
-    card_of,
-    how_of,
-    kind_of,
-)
+from tembo_sim.games.tembo.rules import moves as codes
+from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING
 
 RESTRICTIONS = {
@@ -35,19 +22,19 @@ _TOKENS, _ENERGY, _REST, _TOKEN_ROTATE, _PLACE, _MATRIARCH, _ROTATE, _REORIENT, 
 @kernel
 def tags(tables: Record, state: Record, move: int) -> int:
     kind, facing = kind_of(move), tables.facing[state.seat]
-    if kind == BUILD:
+    if kind == codes.BUILD:
         return _ROTATE * (how_of(move) != facing)
-    if kind == PLACE:
+    if kind == codes.PLACE:
         unturned = tables.cards[card_of(move)].shape[facing].first_facing
-        return _ROTATE * (how_of(move) != SINGLE) * (how_of(move) != unturned)
-    if kind == MATRIARCH:
+        return _ROTATE * (how_of(move) != codes.SINGLE) * (how_of(move) != unturned)
+    if kind == codes.MATRIARCH:
         return _MATRIARCH * (state.phase == ACTING)
-    if kind == TOKEN_ENERGY:
+    if kind == codes.TOKEN_ENERGY:
         return _TOKENS | _ENERGY
-    if kind == TOKEN_REST:
+    if kind == codes.TOKEN_REST:
         return _TOKENS | _REST
-    if kind == TOKEN_ROTATE:
+    if kind == codes.TOKEN_ROTATE:
         return _TOKENS | _TOKEN_ROTATE | _ROTATE
-    if kind == TOKEN_PLACE:
+    if kind == codes.TOKEN_PLACE:
         return _TOKENS | _PLACE
-    return _REORIENT * (kind == ORIENT) + _LIFELINE * (kind == LIFELINE)
+    return _REORIENT * (kind == codes.ORIENT) + _LIFELINE * (kind == codes.LIFELINE)

@@ -2,29 +2,13 @@
 
 from tembo_sim.engine.core.rules import GAME_OVER
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules import moves as codes
+from tembo_sim.games.tembo.rules import supply
 from tembo_sim.games.tembo.rules.dealing import finish_setup, mark_drawn, turn_board
 from tembo_sim.games.tembo.rules.grid import card_face
 from tembo_sim.games.tembo.rules.herd import EVERY_AREA, NO_AREA, cover, has_room, lay_face, remove_elephants, uncover
 from tembo_sim.games.tembo.rules.lions import activate_lion, test_caught
-from tembo_sim.games.tembo.rules.moves import (
-    BUILD,
-    DISCARD,
-    KEEP,
-    LIFELINE,
-    MATRIARCH,
-    ORIENT,
-    PLACE,
-    SINGLE,
-    STEP,
-    TOKEN_ENERGY,
-    TOKEN_PLACE,
-    TOKEN_REST,
-    card_of,
-    how_of,
-    kind_of,
-    seat_of,
-    where_of,
-)
+from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.placing import fire_landmark_rules, place, reap, rough_price
 from tembo_sim.games.tembo.rules.state import (
     ACTING,
@@ -51,18 +35,6 @@ from tembo_sim.games.tembo.rules.state import (
     TIERS,
     WON,
 )
-from tembo_sim.games.tembo.rules.supply import (
-    discard,
-    end_game,
-    gain,
-    gain_energy,
-    holds,
-    lose,
-    lose_energy,
-    placeable,
-    show_hand_has_no_matriarch,
-    take_card,
-)
 from tembo_sim.games.tembo.rules.triggers import fire_house_rules, matriarch_price, reveal_events
 
 
@@ -88,7 +60,7 @@ def next_seat(tables: Record, seat: int) -> int:
 @kernel
 def _draw_card(tables: Record, state: Record) -> None:
     if cards_left(tables, state) == 0:  # E1
-        end_game(state, OUT_OF_CARDS)
+        supply.end_game(state, OUT_OF_CARDS)
         return
     card, tier = state.deck[state.cards_drawn], tier_at(tables, state.cards_drawn)
     state.cards_drawn += 1
@@ -99,12 +71,12 @@ def _draw_card(tables: Record, state: Record) -> None:
         return
     if card == MATRIARCH_CARD:
         state.matriarchs_left[tier] -= 1
-        if holds(state, state.seat, card):  # D3
+        if supply.holds(state, state.seat, card):  # D3
             state.phase = DOUBLING
             return
     else:
         mark_drawn(state, card)
-    take_card(state, state.seat, card, tier)
+    supply.take_card(state, state.seat, card, tier)
 
 
 @kernel
@@ -121,18 +93,18 @@ def _draw(tables: Record, state: Record) -> None:
 def _take_bonus(tables: Record, state: Record, bonus: int, chosen: int) -> None:
     """B1."""
     if tables.players == 1:
-        gain(state, state.seat, tables.solo_gain)
+        supply.gain(state, state.seat, tables.solo_gain)
     elif bonus == ALL:
         for seat in range(tables.players):
-            gain(state, seat, tables.all_gain)
+            supply.gain(state, seat, tables.all_gain)
     elif bonus == OTHER:
-        gain(state, chosen, tables.other_gain)
+        supply.gain(state, chosen, tables.other_gain)
     elif bonus == TAKE:
-        gain(state, state.seat, tables.take_gain)
-        lose(state, chosen, tables.take_loss)
+        supply.gain(state, state.seat, tables.take_gain)
+        supply.lose(state, chosen, tables.take_loss)
     else:
-        gain(state, state.seat, tables.step_gain)
-        if placeable(state) > 0 and has_room(state):
+        supply.gain(state, state.seat, tables.step_gain)
+        if supply.placeable(state) > 0 and has_room(state):
             state.phase = STEPPING
 
 
@@ -152,16 +124,16 @@ def _build(tables: Record, state: Record, move: int) -> None:
 def _play_savanna_card(tables: Record, state: Record, move: int) -> None:
     card = card_of(move)
     state.turns += 1
-    discard(state, card)
-    if kind_of(move) == BUILD:
+    supply.discard(state, card)
+    if kind_of(move) == codes.BUILD:
         _build(tables, state, move)
-    elif kind_of(move) == PLACE:
+    elif kind_of(move) == codes.PLACE:
         state.placements += 1
         place(tables, state, tables.cards[card].shape[how_of(move)], where_of(move), rough_price(tables, state, card))
         fire_house_rules(tables, state, AT_CARD, card)
     else:  # T4
         state.discards += 1
-        show_hand_has_no_matriarch(state)
+        supply.show_hand_has_no_matriarch(state)
 
 
 @kernel
@@ -186,7 +158,7 @@ def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> Non
     state.doubles += is_double
     state.matriarch_actions += not is_double
     state.turns += not is_double
-    discard(state, MATRIARCH_CARD)
+    supply.discard(state, MATRIARCH_CARD)
     if cell != state.matriarch:
         _move_matriarch(tables, state, cell)
         if state.phase == OVER:
@@ -194,7 +166,7 @@ def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> Non
     for seat in range(tables.players):  # A1.2
         state.tired[seat] += state.on_map[seat]
     remove_elephants(tables, state, EVERY_AREA)
-    lose_energy(state, matriarch_price(tables, state, trigger), BY_DOUBLE if is_double else BY_MATRIARCH)  # A1.3
+    supply.lose_energy(state, matriarch_price(tables, state, trigger), BY_DOUBLE if is_double else BY_MATRIARCH)  # A1.3
     if state.phase != OVER:
         state.standees = state.standees_in_play  # A1.4
         fire_house_rules(tables, state, trigger, 0)
@@ -204,22 +176,22 @@ def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> Non
 @kernel
 def _place_one(tables: Record, state: Record, cell: int) -> None:
     """One elephant, ignoring rough terrain."""
-    place(tables, state, tables.cards[0].shape[SINGLE], cell, 1)
+    place(tables, state, tables.cards[0].shape[codes.SINGLE], cell, 1)
 
 
 @kernel
 def _spend_token(tables: Record, state: Record, move: int) -> None:
     """K1."""
     state.tokens -= 1
-    if kind_of(move) == TOKEN_PLACE:
+    if kind_of(move) == codes.TOKEN_PLACE:
         state.tokens_spent[ON_PLACING] += 1
         _place_one(tables, state, where_of(move))
-    elif kind_of(move) == TOKEN_ENERGY:
+    elif kind_of(move) == codes.TOKEN_ENERGY:
         state.tokens_spent[ON_ENERGY] += 1
-        gain_energy(tables, state, tables.token_energy)
-    elif kind_of(move) == TOKEN_REST:
+        supply.gain_energy(tables, state, tables.token_energy)
+    elif kind_of(move) == codes.TOKEN_REST:
         state.tokens_spent[ON_REST] += 1
-        gain(state, state.seat, tables.token_gain)
+        supply.gain(state, state.seat, tables.token_gain)
     else:
         state.tokens_spent[ON_ROTATION] += 1
         state.may_rotate = True
@@ -228,9 +200,9 @@ def _spend_token(tables: Record, state: Record, move: int) -> None:
 @kernel
 def _reorient(tables: Record, state: Record, move: int) -> None:
     """S4."""
-    if kind_of(move) == ORIENT:
+    if kind_of(move) == codes.ORIENT:
         turn_board(tables, state, where_of(move), how_of(move))
-        lose_energy(state, tables.reorient_cost, BY_REORIENTING)
+        supply.lose_energy(state, tables.reorient_cost, BY_REORIENTING)
     if state.phase != OVER:
         finish_setup(tables, state)
 
@@ -240,15 +212,15 @@ def apply(tables: Record, state: Record, move: int) -> None:
     kind, is_double = kind_of(move), state.phase == DOUBLING
     state.decisions += 1
     state.phase = ACTING
-    if kind in (BUILD, PLACE, DISCARD):
+    if kind in (codes.BUILD, codes.PLACE, codes.DISCARD):
         _play_savanna_card(tables, state, move)
-    elif kind == MATRIARCH:
+    elif kind == codes.MATRIARCH:
         _call_herd(tables, state, where_of(move), is_double)
-    elif kind == STEP:
+    elif kind == codes.STEP:
         _place_one(tables, state, where_of(move))
-    elif kind == LIFELINE:
+    elif kind == codes.LIFELINE:
         state.lifelines -= 1
-    elif kind in (KEEP, ORIENT):
+    elif kind in (codes.KEEP, codes.ORIENT):
         _reorient(tables, state, move)
         return
     else:

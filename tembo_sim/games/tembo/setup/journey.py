@@ -7,15 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.games.tembo.rules.grid import (
-    AREAS,
-    CELLS,
-    DESTINATION_AREA,
-    OFF_MAP,
-    SAVANNA_AREAS,
-    START_AREA,
-    cell_at,
-)
+from tembo_sim.games.tembo.rules.grid import AREAS, CELLS, DESTINATION_AREA, OFF_MAP, SAVANNA_AREAS, START_AREA, cell_at
 from tembo_sim.games.tembo.rules.state import STAYS, UNREACHABLE
 from tembo_sim.games.tembo.setup.components import Journey
 

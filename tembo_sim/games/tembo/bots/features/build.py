@@ -4,23 +4,12 @@ from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.engine.jit.simd import filled, lesser, load, store, where_less
+from tembo_sim.games.tembo.bots.features import next_players
 from tembo_sim.games.tembo.bots.features.common import note_card, note_lions, note_next, note_second, note_steps
-from tembo_sim.games.tembo.bots.features.distances import (
-    FAR,
-    UNBUILT_COST,
-    space_cost,
-    spot_cell,
-)
+from tembo_sim.games.tembo.bots.features.distances import FAR, UNBUILT_COST, space_cost, spot_cell
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import bounded
-from tembo_sim.games.tembo.bots.features.next_players import (
-    MIDDLE,
-    best_step,
-    cover_in_scene,
-    find_food,
-    frame_scene,
-    in_scene,
-)
+from tembo_sim.games.tembo.bots.features.next_players import MIDDLE
 from tembo_sim.games.tembo.bots.features.survey import PATCH_LANES
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, card_face
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
@@ -163,12 +152,12 @@ def _most_rested(tables: Record, view: Record, bonus: int, seat: int) -> int:
 
 @kernel
 def _lay_in_scene(view: Record, face: Record, scene: Record) -> None:
-    scene.empty |= in_scene(face.spaces)
-    scene.rough |= in_scene(face.rough)
-    scene.water |= in_scene(face.water)
+    scene.empty |= next_players.in_scene(face.spaces)
+    scene.rough |= next_players.in_scene(face.rough)
+    scene.water |= next_players.in_scene(face.water)
     for colour in range(COLOUR_COUNT):
-        scene.trees[colour] |= in_scene(face.trees[colour])
-    find_food(view, scene, view.standees)
+        scene.trees[colour] |= next_players.in_scene(face.trees[colour])
+    next_players.find_food(view, scene, view.standees)
 
 
 @kernel
@@ -195,14 +184,14 @@ def describe_build(
     features.rough = bit_count(face.rough)
     features.rival_tree = survey.cards[card].colours & survey.route.colours_soon != 0
     if site.is_beside_herd:
-        frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
+        next_players.frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
     way = _note_crossing(tables, view, survey, area, face, features)
-    features.room = bit_count(in_scene(face.spaces) & scene.near) * site.is_beside_herd
+    features.room = bit_count(next_players.in_scene(face.spaces) & scene.near) * site.is_beside_herd
     if features.room > 0:
         _lay_in_scene(view, face, scene)
         note_steps(scene, way, features)
         if view.bonus[area] == STEP_BONUS and tables.players > 1 and features.rested_after > 0:
-            way = cover_in_scene(scene, best_step(scene, way), way)
+            way = next_players.cover_in_scene(scene, next_players.best_step(scene, way), way)
         # As if the bonus favoured each follower in turn, so that one description serves every choice of seat.
         bonus, following, second = view.bonus[area], survey.followers[0].seat, survey.followers[1].seat
         chosen = note_next(survey, _most_rested(tables, view, bonus, following), card, way, features)

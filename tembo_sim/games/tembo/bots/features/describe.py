@@ -8,24 +8,9 @@ from tembo_sim.games.tembo.bots.features.distances import chart_terrain
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, FEATURES_SIZE, OTHER_MOVE, PLACING, bounded
 from tembo_sim.games.tembo.bots.features.next_players import NO_CARD
 from tembo_sim.games.tembo.bots.features.placement import describe_call, describe_placement
+from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.dealing import turn_board
-from tembo_sim.games.tembo.rules.moves import (
-    BUILD,
-    DISCARD,
-    MATRIARCH,
-    ORIENT,
-    PLACE,
-    SINGLE,
-    STEP,
-    TOKEN_ENERGY,
-    TOKEN_PLACE,
-    TOKEN_REST,
-    card_of,
-    how_of,
-    kind_of,
-    seat_of,
-    where_of,
-)
+from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.placing import rough_price
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
@@ -47,26 +32,26 @@ def describe_move(tables: Record, view: Record, survey: Record, move: int, featu
     clear_bytes(features, FEATURES_SIZE)
     kind, card, where = kind_of(move), card_of(move), where_of(move)
     features.kind = 1 + kind
-    if kind == BUILD:
+    if kind == codes.BUILD:
         describe_build(tables, view, survey, card, how_of(move), where, seat_of(move), features)
         return BUILDING
-    if kind in (PLACE, STEP, TOKEN_PLACE):
-        how, price = SINGLE, 1
-        if kind == PLACE:
+    if kind in (codes.PLACE, codes.STEP, codes.TOKEN_PLACE):
+        how, price = codes.SINGLE, 1
+        if kind == codes.PLACE:
             how, price = how_of(move), rough_price(tables, view, card)
             note_card(survey, card, features)
-        describe_placement(tables, view, survey, card if kind == PLACE else NO_CARD, how, where, price, features)
+        describe_placement(tables, view, survey, card if kind == codes.PLACE else NO_CARD, how, where, price, features)
         return PLACING
-    if kind == MATRIARCH:
+    if kind == codes.MATRIARCH:
         describe_call(tables, view, survey, where, features)
         return CALLING
-    if kind == TOKEN_ENERGY:
+    if kind == codes.TOKEN_ENERGY:
         features.energy = min(tables.token_energy, tables.max_energy - view.energy)
-    elif kind == TOKEN_REST:
+    elif kind == codes.TOKEN_REST:
         features.team_gain = min(tables.token_gain, view.tired[view.seat])
         note_rested(view, survey, view.rested[view.seat] + features.team_gain, features)
-    elif kind == DISCARD:
+    elif kind == codes.DISCARD:
         note_card(survey, card, features)
-    elif kind == ORIENT:
+    elif kind == codes.ORIENT:
         _describe_orientation(tables, view, survey, move, features)
     return OTHER_MOVE

@@ -4,9 +4,9 @@ from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, STEP_COST, landmark_area
-from tembo_sim.games.tembo.bots.features.next_players import in_scene
+from tembo_sim.games.tembo.bots.features.next_players import in_scene, scene_shift
 from tembo_sim.games.tembo.bots.features.route import stride
-from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, bit_of, card_face, row_of
+from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, card_face
 from tembo_sim.games.tembo.rules.legal import turns_freely
 from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, RICH
@@ -25,7 +25,7 @@ def _purple_under(shape: Record, face: Record) -> int:
     spaces, purple = in_scene(face.spaces), in_scene(face.purple)
     cells, places, most = 0, -1, 1
     for index in range(shape.size):
-        shift = 8 * row_of(shape.offset[index]) + bit_of(shape.offset[index])
+        shift = scene_shift(shape.offset[index])
         cells, places = cells | 1 << shift, places & spaces >> shift
     while places:
         most = max(most, bit_count(cells << lowest_bit(places) & purple))

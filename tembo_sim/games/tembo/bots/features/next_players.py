@@ -45,12 +45,17 @@ SCENE = record_dtype(
 )
 
 
+@inline_kernel
+def scene_shift(offset: int) -> int:
+    return 8 * row_of(offset) + bit_of(offset)
+
+
 @kernel
 def _add_footprint(reach: Record, card: int, shape: Record, rough_price: int) -> None:
     index, cells = reach.count, 0
     for part in range(9):
         offset = shape.offset[min(part, shape.size - 1)]
-        place = reach.shifts[index >> 3, part, index & 7] = 8 * row_of(offset) + bit_of(offset)
+        place = reach.shifts[index >> 3, part, index & 7] = scene_shift(offset)
         cells |= 1 << place
     reach.cells[index], reach.card[index] = cells, card
     reach.size[index], reach.rough_extra[index] = shape.size, rough_price - 1
@@ -90,7 +95,7 @@ def in_scene(spots: int) -> int:
 @kernel
 def place_in(scene: Record, cell: int) -> int:
     """A cell's bit, for a cell that lies in the scene."""
-    return 8 * row_of(cell - scene.corner) + bit_of(cell - scene.corner)
+    return scene_shift(cell - scene.corner)
 
 
 @kernel

@@ -11,23 +11,10 @@ from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
 from tembo_sim.games.tembo.bots.features.threats import lion_nearness
+from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
 from tembo_sim.games.tembo.rules.herd import area_at, is_rough
-from tembo_sim.games.tembo.rules.moves import (
-    BUILD,
-    MATRIARCH,
-    PLACE,
-    SINGLE,
-    STEP,
-    TOKEN_PLACE,
-    card_of,
-    differ_only_in_seat,
-    encode,
-    how_of,
-    kind_of,
-    seat_of,
-    where_of,
-)
+from tembo_sim.games.tembo.rules.moves import card_of, differ_only_in_seat, encode, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES
 
 _PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
@@ -82,7 +69,7 @@ def _is_worth_covering(tables: Record, view: Record, survey: Record, cell: int, 
 
 @kernel
 def _is_worth_placing(tables: Record, view: Record, survey: Record, move: int) -> bool:
-    shape = tables.cards[card_of(move)].shape[how_of(move) if kind_of(move) == PLACE else SINGLE]
+    shape = tables.cards[card_of(move)].shape[how_of(move) if kind_of(move) == codes.PLACE else codes.SINGLE]
     worth = False
     for index in range(shape.size):
         worth |= _is_worth_covering(tables, view, survey, where_of(move) + shape.offset[index], _PLACING_LAG)
@@ -100,25 +87,25 @@ def _is_worth_calling(tables: Record, view: Record, survey: Record, cell: int) -
 def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: int, shortlist: Record) -> bool:
     """Fill the next place on the shortlist from an earlier move that differs only in its seat or card, if any."""
     place, cell = shortlist.count, where_of(move)
-    if kind_of(move) == BUILD:
+    if kind_of(move) == codes.BUILD:
         if place == 0 or not differ_only_in_seat(moves.code[shortlist.index[place - 1]], move):
             return False
         shortlist.features[place], shortlist.family[place] = shortlist.features[place - 1], BUILDING
         note_bonus(tables, view, survey, cell, seat_of(move), shortlist.features[place])
         return True
-    is_single = kind_of(move) == TOKEN_PLACE or (kind_of(move) == PLACE and how_of(move) == SINGLE)
+    is_single = kind_of(move) == codes.TOKEN_PLACE or (kind_of(move) == codes.PLACE and how_of(move) == codes.SINGLE)
     if not is_single or tables.players <= 2 or is_rough(view, cell):
         return False
     earlier, shortlist.single[cell] = shortlist.single[cell], place
     if earlier >= place:
         return False
     twin = moves.code[shortlist.index[earlier]]
-    if twin != encode(PLACE, card_of(twin), cell, SINGLE, 0):
+    if twin != encode(codes.PLACE, card_of(twin), cell, codes.SINGLE, 0):
         return False
     shortlist.features[place], shortlist.family[place] = shortlist.features[earlier], PLACING
     features = shortlist.features[place]
     features.kind = 1 + kind_of(move)
-    note_card(survey, card_of(move) if kind_of(move) == PLACE else NO_HELD_CARD, features)
+    note_card(survey, card_of(move) if kind_of(move) == codes.PLACE else NO_HELD_CARD, features)
     return True
 
 
@@ -138,21 +125,21 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
     It skips placements behind the herd that gain nothing. Of the areas far from the route, it keeps one for each bonus.
     """
     useful = spare = 0
-    if kind_of(moves.code[0]) == BUILD:  # builds come first
+    if kind_of(moves.code[0]) == codes.BUILD:  # builds come first
         useful, spare = _building_sites(tables, view, survey)
     shortlist.count, facing, actions = 0, tables.facing[view.seat], 0
     for index in range(moves.count):
         move, kind, keep = moves.code[index], kind_of(moves.code[index]), True
-        if kind == BUILD:
+        if kind == codes.BUILD:
             keep = (useful | spare * (how_of(move) == facing)) >> where_of(move) & 1 != 0
-        elif kind in (PLACE, STEP, TOKEN_PLACE):
+        elif kind in (codes.PLACE, codes.STEP, codes.TOKEN_PLACE):
             keep = _is_worth_placing(tables, view, survey, move)
-        elif kind == MATRIARCH:
+        elif kind == codes.MATRIARCH:
             keep = _is_worth_calling(tables, view, survey, where_of(move))
         if keep:
             _add(tables, view, survey, moves, index, shortlist)
-            actions += kind in (BUILD, PLACE, STEP)
+            actions += kind in (codes.BUILD, codes.PLACE, codes.STEP)
     if actions == 0:  # then even a placement that leads nowhere may be the least harm
         for index in range(moves.count):
-            if kind_of(moves.code[index]) in (PLACE, STEP):
+            if kind_of(moves.code[index]) in (codes.PLACE, codes.STEP):
                 _add(tables, view, survey, moves, index, shortlist)

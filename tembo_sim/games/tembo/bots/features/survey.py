@@ -4,6 +4,7 @@ from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.jit.simd import lesser, load, store
+from tembo_sim.games.tembo.bots.features import distances
 from tembo_sim.games.tembo.bots.features.distances import (
     DESTINATION_GOAL,
     FAR,
@@ -11,24 +12,13 @@ from tembo_sim.games.tembo.bots.features.distances import (
     STEP_COST,
     TERRAIN,
     UNBUILT_COST,
-    chart_terrain,
-    goal_costs,
-    landmark_area,
-    next_goal,
-    spot_cell,
 )
 from tembo_sim.games.tembo.bots.features.hands import HELD_CARD, rate_cards
 from tembo_sim.games.tembo.bots.features.herd_distances import HERD_WALKS, is_in_range, measure_walks, walk_to
 from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gather_reach
 from tembo_sim.games.tembo.bots.features.route import ROUTE, trace_route
 from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions
-from tembo_sim.games.tembo.rules.grid import (
-    AREAS,
-    DESTINATION_AREA,
-    SAVANNA_AREAS,
-    bit_of,
-    row_of,
-)
+from tembo_sim.games.tembo.rules.grid import AREAS, DESTINATION_AREA, SAVANNA_AREAS, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_PLAYERS, MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.state import ACTING, STATE
@@ -73,19 +63,19 @@ SURVEY = record_dtype(
 
 @kernel
 def goal_area(view: Record, goal: int) -> int:
-    return DESTINATION_AREA if goal == DESTINATION_GOAL else landmark_area(view, goal)
+    return DESTINATION_AREA if goal == DESTINATION_GOAL else distances.landmark_area(view, goal)
 
 
 @kernel
 def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
     terrain = survey.terrain
-    costs, front = goal_costs(terrain, view.matriarch), view.matriarch + 0
+    costs, front = distances.goal_costs(terrain, view.matriarch), view.matriarch + 0
     store(survey.elephants_in, (), 0)
     survey.elephants_in[area_at(tables, front)] = tables.players * tables.lion_toll
     purple = terrain.purple[row_of(front)] >> bit_of(front) & 1
     for index in range(view.herd_count):
         cell = view.herd[index].cell
-        costs = lesser(costs, goal_costs(terrain, cell))
+        costs = lesser(costs, distances.goal_costs(terrain, cell))
         front = cell if terrain.way[cell] <= terrain.way[front] else front
         purple += terrain.purple[row_of(cell)] >> bit_of(cell) & 1
         survey.elephants_in[area_at(tables, cell)] += view.herd[index].elephants
@@ -93,7 +83,7 @@ def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
     survey.front, survey.way, survey.purple_covered = front, terrain.way[front], purple
     left = terrain.landmarks_left
     for stop in range(bit_count(left) + 2):
-        goal = survey.tour[stop] = next_goal(terrain, costs, left)
+        goal = survey.tour[stop] = distances.next_goal(terrain, costs, left)
         if goal != DESTINATION_GOAL:
             costs = load(terrain.from_landmark, goal)
             left ^= 1 << goal
@@ -113,12 +103,12 @@ def _assess_sites(tables: Record, view: Record, survey: Record) -> None:
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
-        site, middle = survey.sites[area], spot_cell(tables, area, 4)
+        site, middle = survey.sites[area], distances.spot_cell(tables, area, 4)
         row, bit = row_of(middle), bit_of(middle)
         site.is_beside_herd = (view.near[row - 1] | view.near[row] | view.near[row + 1]) >> bit - 1 & 7 != 0
         detour = later = FAR
         for spot in range(9 if is_in_range(survey.walks, middle) else 0):
-            cell = spot_cell(tables, area, spot)
+            cell = distances.spot_cell(tables, area, spot)
             detour = min(detour, walk_to(survey.walks, cell) + survey.terrain.way[cell] - survey.way)
         for stop in range(1, legs):
             later = min(later, _leg_detour(survey, middle, stop))
@@ -139,7 +129,7 @@ def elephants_among(survey: Record, areas: int) -> int:
 @kernel
 def survey_position(tables: Record, view: Record, survey: Record) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
-    chart_terrain(tables, view, survey.terrain)
+    distances.chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
     trace_route(tables, view, survey)
     rate_cards(tables, view, survey)

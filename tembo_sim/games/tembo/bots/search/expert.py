@@ -11,6 +11,7 @@ from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, observe_state, sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
+from tembo_sim.games.tembo.bots.search import move_cache
 from tembo_sim.games.tembo.bots.search.move_cache import UNKNOWN, USUAL_MOVE, cache_move, find_cached, path_after
 from tembo_sim.games.tembo.bots.search.racing import HEAT, RACE, discount_rollouts, enter_moves, plan_heat, run_heat
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX, list_allowed, next_move
@@ -19,8 +20,7 @@ from tembo_sim.games.tembo.rules.state import MOVES, OVER, STATE, STATE_SIZE
 
 _RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
 _LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
-_FINALISTS, _QUICK_CANDIDATES = 3, 6
-_REHEARSALS, _REHEARSAL_DEPTH = 2, 4  # decks, and decisions after each finalist: see MOVE_CACHE_SIZE
+_QUICK_CANDIDATES = 6
 _FIRST_HEAT_SHARE = 0.5  # the first heat's rollouts count for less after a rehearsal, as they had no cached moves
 
 SEARCH = record_dtype(
@@ -44,7 +44,7 @@ def plan_search(simulations: int, horizon: int, candidates: int) -> np.ndarray:
     search, first, rehearsal = np.zeros(1, SEARCH), 0, 0
     if simulations >= _LEAST_TO_REHEARSE:
         first, rehearsal = simulations // 6, 5 * simulations // 12
-    search["first"] = plan_heat(first, 4 * horizon // 5, _FINALISTS, confidence=2.0, indifference=0.015)
+    search["first"] = plan_heat(first, 4 * horizon // 5, move_cache.FINALISTS, confidence=2.0, indifference=0.015)
     search["quick"] = plan_heat(rehearsal // 15, 3 * horizon // 5, 1, confidence=1.3, indifference=0.03)
     search["final"] = plan_heat(simulations - first - rehearsal, horizon, 1, confidence=1.7, indifference=0.012)
     search["candidates"], search["rehearsal_simulations"] = max(2, min(candidates, 3 * simulations // 8)), rehearsal
@@ -67,7 +67,7 @@ def _search_and_cache(tables: Record, search: Record, work: Record, player: Reco
 def _rehearse_move(tables: Record, search: Record, work: Record, player: Record, move: int) -> None:
     box, stage, path = work.box, work.stage, work.race.path
     copy_bytes(stage, work.race.world, STATE_SIZE)
-    for _ in range(_REHEARSAL_DEPTH):
+    for _ in range(move_cache.REHEARSAL_DEPTH):
         apply_move(box.rules, stage, move)
         if stage.phase == OVER or work.rehearsal_left < search.quick.simulations:
             return
@@ -80,7 +80,7 @@ def _rehearse_move(tables: Record, search: Record, work: Record, player: Record,
 @kernel
 def _rehearse(tables: Record, view: Record, search: Record, work: Record, player: Record) -> None:
     race, work.rehearsal_left = work.race, search.rehearsal_simulations
-    for _ in range(_REHEARSALS):
+    for _ in range(move_cache.REHEARSALS):
         sample_state(work.box.rules, view, next_random(player), race.world)
         for place in range(race.count):
             _rehearse_move(tables, search, work, player, race.candidates[place].move)

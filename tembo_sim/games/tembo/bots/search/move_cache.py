@@ -8,12 +8,12 @@ from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 
-MOVE_CACHE_SIZE = 32  # at least the rehearsals times their depth times the finalists
+FINALISTS, REHEARSALS, REHEARSAL_DEPTH = 3, 2, 4  # the moves rehearsed, the decks for each, and the decisions after it
 UNKNOWN = USUAL_MOVE = -1
 _DOUBT = 4.0  # points of score by which a cached move may look worse than it did, as when a lion has come nearer
 
 _CACHED_MOVE = record_dtype(("path", "i8"), ("move", "i4"), ("behind", "f4"))  # how far its score was behind the best
-MOVE_CACHE = record_dtype(("known", _CACHED_MOVE, (MOVE_CACHE_SIZE,)), ("count", "i8"))
+MOVE_CACHE = record_dtype(("known", _CACHED_MOVE, (FINALISTS * REHEARSALS * REHEARSAL_DEPTH,)), ("count", "i8"))
 
 
 @kernel
