@@ -19,13 +19,13 @@ from tembo_sim.engine.plugins.loader import user_traceback
 from tembo_sim.engine.plugins.python_loop import play_with_python
 
 
-def _is_users(spec: PolicySpec) -> bool:
+def is_users(spec: PolicySpec) -> bool:
     return spec.instance is not None or "source" in spec.files
 
 
 def policy_version(game: Game, spec: PolicySpec) -> int | None:
     """The version that plays. None for a user's code, which is known by its content."""
-    return None if _is_users(spec) else game.policy_version(spec.name, spec.parameters, spec.files)
+    return None if is_users(spec) else game.policy_version(spec.name, spec.parameters, spec.files)
 
 
 def version_parameters(game: Game, spec: PolicySpec) -> dict[str, int]:
@@ -40,7 +40,7 @@ def version_parameters(game: Game, spec: PolicySpec) -> dict[str, int]:
 
 
 def policy_of(game: Game, spec: PolicySpec) -> BuiltinPolicy:
-    return user_policy(spec) if _is_users(spec) else game.policy(spec.name, policy_version(game, spec))
+    return user_policy(spec) if is_users(spec) else game.policy(spec.name, policy_version(game, spec))
 
 
 def parameters_model(game: Game, spec: PolicySpec) -> type[PolicyParameters]:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from tembo_sim.engine.lineup import is_users
 from tembo_sim.experiment.plan.chunks import Chunk, cell_name
 from tembo_sim.experiment.plan.model import Experiment
 
@@ -21,7 +22,7 @@ class StallWatch:
     def news(self, chunk: Chunk) -> str | None:
         """A sentence, once in a run, when most of a cell's games so far have been given up."""
         number, cell = chunk.span.cell, self._experiment.cells[chunk.span.cell]
-        if not self._watching or all(spec.instance is None and "source" not in spec.files for spec in cell.policies):
+        if not self._watching or not any(map(is_users, cell.policies)):
             return None
         stalled = chunk.rows["outcome"][self._unscored[chunk.rows["outcome"]]]
         self._games[number] += chunk.span.games

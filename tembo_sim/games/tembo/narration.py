@@ -8,7 +8,7 @@ from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.rules.grid import COLOURS, coordinates
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING
 
-_DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 _PLAIN_DEEDS = {
     "token energy": "spends a token on energy",
     "token rest": "spends a token to rest elephants",
@@ -29,7 +29,7 @@ def _deed(position: Position, move: Move) -> str:
         area = next(area for area in range(4 * tables["slots"]) if area_place(tables, area) == parts.area)
         bonus = f", for its '{BONUS_NAMES[state['bonus'][area]]}' bonus" if position.match.seats > 1 else ""
         chosen = "" if parts.seat is None else f" with seat {parts.seat}"
-        where = f"area {parts.area[0]},{parts.area[1]} facing {_DIRECTIONS[parts.facing]}"
+        where = f"area {parts.area[0]},{parts.area[1]} facing {DIRECTIONS[parts.facing]}"
         return f"builds card {parts.card} on {where}{bonus}{chosen}"
     if parts.kind == "matriarch":
         why = "has a double" if state["phase"] == DOUBLING else "plays a Matriarch card"

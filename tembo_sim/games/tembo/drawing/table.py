@@ -7,12 +7,12 @@ from typing import Any
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
+from tembo_sim.games.tembo.narration import DIRECTIONS
 from tembo_sim.games.tembo.views import HandCard, TemboView
 
 WIDTH, PAD = 364, 14
 _LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading
 _SEAT_WIDTH = 108
-_DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 _PHASES = {"reorient": ": turn a board?", "step": ": the step bonus", "double": ": a double"}
 _ENERGY = "#2b8a3e"
 
@@ -73,7 +73,7 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
             svg.text(36, 19, f"Seat {seat}", 14, svg.seat_colour(seat), bold=True),
             svg.text(10, 42, f"{view.rested[seat]} rested", bold=True),
             svg.text(10, 59, f"{view.tired[seat]} tired"),
-            svg.text(10, 76, f"faces {_DIRECTIONS[view.facing[seat]]}", 12, svg.MUTED),
+            svg.text(10, 76, f"faces {DIRECTIONS[view.facing[seat]]}", 12, svg.MUTED),
             _hand(view.hands[seat], card_scale),
         ]
     )
