@@ -139,7 +139,7 @@ def _changes(experiment: Experiment, name: str, values: str | Sequence[Any]) -> 
         )
     if not isinstance(values, str):
         return [Change(name, read_setting(game, name, value, setup.components)) for value in values]
-    if not values.strip().startswith(("+", "-")):
+    if "+" not in values and not values.strip().startswith("-"):
         return [Change(name, value) for value in read_values(game, name, values, setup.components)]
     if name not in game.insight.knobs(setup):
         raise InputError(f"{name} cannot move by steps. List its values without a sign.")

@@ -24,7 +24,7 @@ from tembo_sim.experiment.reading.policies import (
     split_policy,
 )
 from tembo_sim.experiment.reading.settings import Choices, read_setting
-from tembo_sim.experiment.reading.typed import RANGE, is_single, looks_like_several
+from tembo_sim.experiment.reading.typed import RANGE, alternatives, is_single, looks_like_several
 
 PARAMETER_PREFIX = "policy_"
 _PREFIX = re.compile(r"^policy[._ -]", re.IGNORECASE)
@@ -81,6 +81,8 @@ def axis_values(node: Node, name: str, annotation: Any, names: Sequence[str] = (
     """An axis with its ranges written out. One of `names` that looks like a range is a name."""
     if not (is_single(annotation) or annotation is Any):
         return _not_empty(node.as_list(), node, name)
+    if float in alternatives(annotation) and isinstance(node.value, str) and re.fullmatch(r"-?\d+,\d+ ?%?", node.text):
+        raise node.error(f"{node.shown} could be one value of {name} or two. Write a list, as in [0.1] or [0, 1].")
     values: list[Node] = []
     for item in _listed(node, name):
         values += (None if item.is_scalar and item.text in names else _range(item, name)) or [item]

@@ -3,6 +3,8 @@ import pytest
 
 from tembo_sim import analysis
 from tembo_sim.analysis import evaluator
+from tembo_sim.analysis.selection import as_experiment
+from tembo_sim.analysis.tuning.targets import read_modes
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_experiment
 from tests.analysis.samples import played, toy
@@ -139,3 +141,9 @@ def test_a_bad_request_is_refused_before_any_game(targets, moves, options, messa
     with pytest.raises(InputError, match=message):
         analysis.tune(toy(sweep={"goal": [16, 20]}), targets, moves, **options)
     assert not plays
+
+
+def test_a_plus_sign_anywhere_makes_a_move_s_values_steps():
+    experiment = as_experiment({"game": "tembo"})
+    modes = read_modes(experiment, {"start_energy": "0..+2"}, experiment.cells)
+    assert [(change.value, change.relative) for mode in modes for change in mode] == [(1, True), (2, True)]

@@ -159,3 +159,12 @@ def test_a_plus_sign_is_not_taken_for_the_value_itself(tmp_path, line):
     (tmp_path / "study.yaml").write_text(f"game: tembo\n{line}\n")
     with pytest.raises(InputError, match=r"line 2: .* could be a value or a change"):
         read_experiment(tmp_path / "study.yaml")
+
+
+@pytest.mark.parametrize("written", ["0,1", "0,05", "2,5%"])
+def test_a_decimal_comma_in_a_sweep_is_not_taken_for_two_values(refusal, written):
+    assert "could be one value of mistakes or two" in refusal(f"sweep:\n  mistakes: {written}")
+
+
+def test_commas_still_part_the_values_of_a_sweep_where_they_cannot_be_decimal(read):
+    assert len(read("sweep:\n  mistakes: 0, 1\n  support: 0,1").cells) == 4
