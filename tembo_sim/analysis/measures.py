@@ -62,7 +62,7 @@ def _first_policy_share(experiment: Experiment) -> pl.Expr:
     return pl.when(pl.col("cell").is_in(mixed)).then(rotated).otherwise(pl.mean_horizontal(shares))
 
 
-def _named(experiment: Experiment) -> dict[str, Measure]:
+def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Measure]:
     game = experiment.game
     values = {outcome.name: (pl.col("outcome") == outcome.name, True) for outcome in game.outcomes}
     for name, column in columns_of(experiment).items():
@@ -73,7 +73,7 @@ def _named(experiment: Experiment) -> dict[str, Measure]:
     if game.cooperative:
         lost = ~pl.col("won")
         values["lost"] = lost, True
-        for name, detail in game.insight.loss_details().items():
+        for name, detail in game.insight.loss_details().items() if with_details else ():
             value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
             values.setdefault(name, (value, detail.share))
     else:
@@ -85,6 +85,8 @@ def _term(experiment: Experiment, text: str) -> Measure:
     named, columns = _named(experiment), columns_of(experiment)
     condition = _CONDITION.fullmatch(text)
     name = condition[1] if condition else text
+    if not spelling.match(name, {*named, *columns}):  # only then, since a stored game's details are code
+        named = _named(experiment, with_details=True)
     name = spelling.match(name, {*named, *columns}) or name
     if name not in named and name not in columns:
         raise InputError(f"{experiment.game.name} has no column '{name}'. {suggest(name, [*named, *columns])}")

@@ -14,6 +14,7 @@ from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
 from tembo_sim.experiment.reading.policies import lineup_label
+from tembo_sim.experiment.results.stored_game import playable
 
 Where = Mapping[str, Any]  # by axis or setting: a value, a list of values, or text such as "1..4"
 
@@ -49,11 +50,11 @@ Playable = Experiment | Run | Mapping[str, Any] | str | os.PathLike[str]
 def as_experiment(given: Playable) -> Experiment:
     """From an experiment file, its keys as a mapping, the results of running it, or a subset of those."""
     if isinstance(given, Experiment):
-        return given
+        return playable(given)
     if isinstance(given, Sample):
-        return replace(given.experiment, cells=tuple(played_cells(given).values()))
+        return playable(replace(given.experiment, cells=tuple(played_cells(given).values())))
     if not isinstance(given, Mapping | str | os.PathLike):
-        return given.experiment
+        return playable(given.experiment)
     experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
     for notice in experiment.notices:
         warnings.warn(notice, stacklevel=3)

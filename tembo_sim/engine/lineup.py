@@ -15,7 +15,7 @@ from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
-from tembo_sim.engine.plugins.loader import user_traceback
+from tembo_sim.engine.plugins.loader import StoredSource, user_traceback
 from tembo_sim.engine.plugins.python_loop import play_with_python
 
 
@@ -73,6 +73,12 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
 
 
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
+    """No code from a results folder is run for these. A game that such a folder describes has them as data."""
+    if stored := vars(game).get("policy_cautions"):
+        return stored(setup, spec)
+    was_an_object = not is_users(spec) and spec.name not in game.policies
+    if was_an_object or isinstance(spec.files.get("source"), StoredSource):
+        return []
     policy = policy_of(game, spec)
     return policy.cautions(setup, policy.parameters_model.model_validate(dict(spec.parameters)), spec.files)
 

@@ -25,7 +25,7 @@ from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.engine.jit.compiling import COMPILE_ERRORS
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
 from tembo_sim.engine.plugins.digest import object_digest
-from tembo_sim.engine.plugins.loader import compile_failure, load_user_policy
+from tembo_sim.engine.plugins.loader import announce_if_stored, compile_failure, load_user_policy
 from tembo_sim.engine.plugins.python import Chooser, PlainChooser, VectorChooser
 
 ASKED = CompiledPolicy(any_game_choose_entry(ask_python))  # stands in the compiled loop for a seat that Python plays
@@ -139,7 +139,10 @@ def _is_python_policy(found: Any) -> bool:
 
 def user_policy(spec: PolicySpec) -> BuiltinPolicy:
     """The policy of a spec that has a source file or an instance. Raises PolicyError."""
-    return _in_file(spec.name, spec.files["source"]) if spec.instance is None else _policy(spec.name, spec.instance)
+    if spec.instance is not None:
+        return _policy(spec.name, spec.instance)
+    announce_if_stored(spec.name, spec.files["source"])
+    return _in_file(spec.name, spec.files["source"])
 
 
 @lru_cache(maxsize=64)  # every cell asks, and a model of the parameters is slow to make

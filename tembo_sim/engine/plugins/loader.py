@@ -25,6 +25,20 @@ class _LoadError(Exception):
     """Why a file gave no object. The caller says whether a game or a policy was wanted."""
 
 
+class StoredSource(bytes):
+    """A file that came out of a results folder, so that the user may never have seen it."""
+
+    folder: Path
+    announced = False
+
+
+def announce_if_stored(name: str, source: bytes) -> None:
+    """Call it before a user's game or policy is used. It is printed, since a warning could be filtered out."""
+    if isinstance(source, StoredSource) and not source.announced:
+        source.announced = True
+        print(f"Note: running the Python code of {name!r} that is stored in {source.folder}.", file=sys.stderr)
+
+
 def user_traceback(error: BaseException) -> str:
     """The traceback of an error in a user's code, from the first frame that is the user's."""
     frames = error.__traceback__

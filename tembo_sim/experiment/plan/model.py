@@ -24,8 +24,9 @@ class GameSpec:
 
 def load_game(spec: GameSpec) -> Game:
     if spec.source is not None:
-        from tembo_sim.engine.plugins.loader import load_user_game
+        from tembo_sim.engine.plugins.loader import announce_if_stored, load_user_game
 
+        announce_if_stored(spec.name, spec.source)
         return load_user_game(spec.name, spec.source)
     if spec.name not in game_names():
         raise InputError(f"there is no game '{spec.name}'. {suggest(spec.name, game_names())}")

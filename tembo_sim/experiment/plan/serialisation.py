@@ -2,7 +2,8 @@
 
 import base64
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
@@ -11,6 +12,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.lineup import policy_version
+from tembo_sim.engine.plugins.loader import StoredSource
 from tembo_sim.experiment.plan.model import Cell, Experiment, GameSpec, load_game
 from tembo_sim.games import builtin_game, game_names
 
@@ -121,18 +123,49 @@ def with_stored_versions(game: Game, data: Mapping[str, Any]) -> Game:
     return game.with_policy_versions(data.get("default_versions", {}))
 
 
-def decode_experiment(data: Mapping[str, Any], instances: Mapping[int, Any] | None = None) -> Experiment:
+def _file(text: str, folder: Path | None) -> bytes:
+    if folder is None:
+        return base64.b64decode(text)
+    content = StoredSource(base64.b64decode(text))
+    content.folder = folder
+    return content
+
+
+def _game_spec(data: Mapping[str, Any], folder: Path | None) -> GameSpec:
+    source = data["game"]["source"]
+    return GameSpec(data["game"]["name"], None if source is None else _file(data["files"][source], folder))
+
+
+def decode_experiment(
+    data: Mapping[str, Any], instances: Mapping[int, Any] | None = None, folder: Path | None = None
+) -> Experiment:
+    """This runs a user's game. If the data is from a results `folder`, the user is told when any of its code runs."""
     if data["game"]["object"]:
         raise InputError(
             f"game {data['game']['name']} was given as a Python object, which a run can neither store nor send. "
             "Put it in a file, and name it as file.py:Name."
         )
-    files = [base64.b64decode(text) for text in data["files"]]
-    source = data["game"]["source"]
-    game_spec = GameSpec(data["game"]["name"], None if source is None else files[source])
-    game = with_stored_versions(load_game(game_spec), data)
+    game = with_stored_versions(load_game(_game_spec(data, folder)), data)
     model = game.components_model
     components = [model.model_validate(item) for item in data["components"]] if model else []
+    defaults = _changed_defaults(game, data["default_settings"])
+
+    def setup(item: Mapping[str, Any]) -> Setup:
+        settings = game.settings_model.model_validate(defaults | item["settings"])
+        return Setup(settings, None if item["components"] is None else components[item["components"]])
+
+    return assemble_experiment(data, game, map(setup, data["cells"]), instances, folder)
+
+
+def assemble_experiment(
+    data: Mapping[str, Any],
+    game: Game,
+    setups: Iterable[Setup],
+    instances: Mapping[int, Any] | None = None,
+    folder: Path | None = None,
+) -> Experiment:
+    """Decode all that does not need the game's code."""
+    files = [_file(text, folder) for text in data["files"]]
     pins = [Pin(**item) for item in data["pins"]]
     policies = [
         PolicySpec(
@@ -143,18 +176,15 @@ def decode_experiment(data: Mapping[str, Any], instances: Mapping[int, Any] | No
         )
         for place, item in enumerate(data["policies"])
     ]
-    defaults = _changed_defaults(game, data["default_settings"])
 
-    def cell(item: Mapping[str, Any]) -> Cell:
-        settings = game.settings_model.model_validate(defaults | item["settings"])
-        setup = Setup(settings, None if item["components"] is None else components[item["components"]])
+    def cell(item: Mapping[str, Any], setup: Setup) -> Cell:
         pin = None if item["pin"] is None else pins[item["pin"]]
         return Cell(setup, tuple(policies[place] for place in item["policies"]), item["labels"], pin)
 
     return Experiment(
-        game_spec=game_spec,
+        game_spec=_game_spec(data, folder),
         game=game,
-        cells=tuple(map(cell, data["cells"])),
+        cells=tuple(map(cell, data["cells"], setups)),
         axes=tuple(data["axes"]),
         document=data["document"],
         **{name: data[name] for name in _PLAIN_FIELDS},

@@ -1,7 +1,7 @@
 """A stored run, opened for reading."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,9 +14,12 @@ from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, d
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.results.inferred_facts import inferred_facts
 from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement
+from tembo_sim.experiment.results.stored_game import described_experiment, playable
 from tembo_sim.experiment.results.summary import polars_schema, policy_shares, summarise
 from tembo_sim.experiment.storage.folder import MANIFEST
+from tembo_sim.experiment.storage.game_facts import GameFacts
 from tembo_sim.experiment.storage.manifest import read_manifest
 from tembo_sim.experiment.storage.parquet_files import take_inventory
 from tembo_sim.experiment.storage.resume_check import policy_is_as_stored
@@ -56,7 +59,7 @@ class Results:
         self._inventory = take_inventory(folder)
         self._manifest = read_manifest(folder)
         self._given = experiment
-        self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self.experiment, self.experiment.cells[cell]))
+        self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
 
     def __repr__(self) -> str:
         state = "partial, " if self.partial else ""
@@ -65,11 +68,30 @@ class Results:
     @cached_property
     def experiment(self) -> Experiment:
         """What was played. A cell's number is its index in `cells`."""
+        if self._given is not None:
+            return self._given
+        return self._checked(
+            self._decoded if self._manifest["experiment"]["game"]["source"] is None else self._described
+        )
+
+    @cached_property
+    def _playable(self) -> Experiment:
+        return playable(self.experiment)
+
+    def _decoded(self) -> Experiment:
+        return decode_experiment(self._manifest["experiment"], folder=self.folder)
+
+    def _described(self) -> Experiment:
+        stored = self._manifest.get("game_facts")
+        facts = inferred_facts(self._manifest, self.games) if stored is None else GameFacts.model_validate(stored)
+        return described_experiment(self._manifest, facts, self.folder, lambda: self._checked(self._decoded))
+
+    def _checked(self, decode: Callable[[], Experiment]) -> Experiment:
         try:
-            return self._given or decode_experiment(self._manifest["experiment"])
+            return decode()
         except InputError:
             raise
-        except (LookupError, TypeError, ValueError) as error:
+        except (LookupError, NameError, TypeError, ValueError) as error:
             problem = f"this file is damaged, or has a game or setting that this version does not know ({error!r})."
             raise InputError(problem, str(self.folder / MANIFEST)) from error
 
@@ -168,7 +190,7 @@ class Results:
 
     def _replay(self, row: Mapping[str, Any], kept_moves: Sequence[int] | None) -> Replay:
         cell, deal, play, kept = row["cell"], row["deal"], row["play"], kept_moves is not None
-        experiment, planned = self.experiment, self.experiment.cells[cell]
+        experiment, planned = self._playable, self._playable.cells[cell]
         notices = self._rules_changes() + ([] if kept else self._policy_changes(planned))
         match = Match(experiment.game, planned.setup, planned.pin)
         moves = tuple(self._player(cell).play_game(deal, play).moves.tolist() if kept_moves is None else kept_moves)
@@ -181,11 +203,11 @@ class Results:
         return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices))
 
     def _rules_changes(self) -> list[str]:
-        then, now = self._manifest["rules_version"], self.experiment.game.rules_version
+        then, now = self._manifest["rules_version"], self._playable.game.rules_version
         return [] if then == now else [f"The rules have changed since this run, from version {then} to {now}."]
 
     def _policy_changes(self, cell: Cell) -> list[str]:
-        game, found = self.experiment.game, []
+        game, found = self._playable.game, []
         for label, spec in {spec.label: spec for spec in cell.policies}.items():
             if spec.name not in game.policies and not spec.files and spec.instance is None:
                 raise ReplayError(

@@ -10,6 +10,7 @@ from tembo_sim.experiment.plan.fingerprints import policy_fingerprints, rules_fi
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder
 from tembo_sim.experiment.storage.folder import MANIFEST, write_whole
+from tembo_sim.experiment.storage.game_facts import game_facts
 from tembo_sim.experiment.storage.row_schema import Types
 from tembo_sim.version import __version__
 
@@ -32,6 +33,7 @@ def describe_run(experiment: Experiment, types: Types) -> Manifest:
         "policy_fingerprints": dict(zip(specs, policy_fingerprints(experiment.game, specs.values()), strict=True)),
         "columns": dict(types),
         "experiment": Encoder(experiment).encode(),
+        "game_facts": None if experiment.game_spec.source is None else game_facts(experiment),
     }
 
 

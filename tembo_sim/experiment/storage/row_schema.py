@@ -23,7 +23,7 @@ Types = Mapping[str, str]  # column name -> the name of its Arrow type
 _BLOCK_ROWS = 256  # few enough to stay in the cache while each field is picked from them
 _WORD = np.dtype(np.int32)
 _KEY_TYPES = {"cell": "int32", "deal": "int64", "play": "int32"}
-_COLUMN_TYPES = {"int": "int32", "float": "float64", "bool": "bool", "text": "string"}
+COLUMN_TYPES = {"int": "int32", "float": "float64", "bool": "bool", "text": "string"}
 _VALUE_TYPES: dict[Any, str] = {bool: "bool", int: "int64", float: "float64", str: "string"}
 
 
@@ -118,7 +118,7 @@ class RowMaker:
         for name, kind in self.cell_types.items():
             if kind == "string":
                 self.cell_values[name] = [_as_text(value) for value in self.cell_values[name]]
-        own = {name: _COLUMN_TYPES[column.type] for column in game.columns for name in column.names}
+        own = {name: COLUMN_TYPES[column.type] for column in game.columns for name in column.names}
         self.types: Types = _KEY_TYPES | self.cell_types | dict.fromkeys(self._seats, "string") | own
         if stored_columns is not None:
             self.types = {name: self.types[name] for name in stored_columns if name in self.types}

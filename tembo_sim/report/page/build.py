@@ -67,7 +67,7 @@ class Report:
 
     def page(self) -> str:
         experiment = self.experiment
-        replays, excuses = typical_games(self.results)
+        replays, excuses = typical_games(self.results, self.full)
         return render(
             "report.html",
             ["report.js", *(["viewer.js"] if replays else [])],

@@ -2,9 +2,11 @@
 
 import polars as pl
 
+from tembo_sim.engine.plugins.loader import StoredSource
 from tembo_sim.experiment.plan.chunks import deals_kept
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.replay import Replay, ReplayError
+from tembo_sim.experiment.results.stored_game import needs_stored_code
 from tembo_sim.experiment.storage.row_schema import KEY
 from tembo_sim.report.charts.run_charts import lengths, typical_lengths
 
@@ -27,10 +29,22 @@ def typical_keys(results: Results) -> pl.DataFrame:
     return ranked.unique("outcome", keep="first", maintain_order=True).select("outcome", *KEY, "turns")
 
 
-def typical_games(results: Results) -> tuple[list[Replay], list[str]]:
+def _runs_stored_code(results: Results, keys: pl.DataFrame) -> bool:
+    if needs_stored_code(results.experiment):
+        return True
+    cells = results.experiment.cells
+    sources = ((number, spec.files.get("source")) for number in keys["cell"] for spec in cells[number].policies)
+    stored = [number for number, source in sources if isinstance(source, StoredSource)]
+    return bool(stored) and keys.join(results.kept(), KEY, how="anti")["cell"].is_in(stored).any()
+
+
+def typical_games(results: Results, full: bool = False) -> tuple[list[Replay], list[str]]:
     """The games, and a sentence for each outcome that has none."""
+    keys = typical_keys(results)
+    if not full and _runs_stored_code(results, keys):
+        return [], ["No games are shown, since that would run code that the folder stores. A --full report shows them."]
     replays, excuses = [], []
-    for outcome, cell, deal, play, _ in typical_keys(results).iter_rows():
+    for outcome, cell, deal, play, _ in keys.iter_rows():
         try:
             replay = results.replay(cell, deal, play)
         except ReplayError as error:

@@ -13,6 +13,7 @@ from tembo_sim.analysis.formatting import spoken
 from tembo_sim.analysis.selection import Run, Sample, is_mixed, is_policy_axis, played_cells
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.results.stored_game import needs_stored_code
 from tembo_sim.experiment.results.summary import policy_shares
 from tembo_sim.report.charts import Chart, question_charts, run_charts
 from tembo_sim.report.page import findings
@@ -196,6 +197,8 @@ _OF_EVERY_GAME = {_win_rate, _length, _causes, _timing}
 def _questions(results: Results, full: bool) -> list[Question]:
     cooperative = results.experiment.game.cooperative
     questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + (_SLOW if full else [])
+    if not full and needs_stored_code(results.experiment):
+        questions = [question for question in questions if question is not _loss_details]
     if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
         return [question for question in questions if question not in _OF_DIFFERENCES]
     return questions

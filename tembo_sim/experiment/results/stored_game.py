@@ -1,0 +1,145 @@
+"""A user's game as its folder describes it. The stored code runs only when asked for more than that description."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from pydantic import create_model
+
+from tembo_sim.engine.contract.editing import Editor
+from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.core.settings import Model
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.serialisation import assemble_experiment
+from tembo_sim.experiment.storage.game_facts import CellFacts, GameFacts
+from tembo_sim.experiment.storage.manifest import Manifest
+
+_PYTHON_TYPES = {"bool": bool, "int64": int, "float64": float, "string": str}
+_VERSIONED_IN_EVERY_GAME = {"random": 1, "ismcts": 1}  # for the first release, which stored no versions
+
+
+class StandIn:
+    """Has the attributes in `known`, and gets any other from the real thing. Equal to one made from the same `data`."""
+
+    def __init__(self, real: Callable[[], Any], data: Any, known: Mapping[str, Any]) -> None:
+        vars(self).update(known, _real=real, _data=data)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        value = getattr(self._real(), name)
+        if not callable(value) or isinstance(value, type):
+            return value
+        return lambda *given, **named: value(*map(_real, given), **{key: _real(item) for key, item in named.items()})
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, StandIn):
+            return self._data == other._data
+        return isinstance(other, Model) and self._data == other.model_dump(mode="json")
+
+    def __hash__(self) -> int:
+        return hash(repr(self._data))
+
+
+def _real(value: Any) -> Any:
+    return value._real() if isinstance(value, StandIn) else value
+
+
+def needs_stored_code(experiment: Experiment) -> bool:
+    """Whether all that goes beyond the rows, such as a replay, would run a game that a folder stores."""
+    return isinstance(experiment.game, StandIn)
+
+
+def playable(experiment: Experiment) -> Experiment:
+    """With the real game and set-ups. This runs a stored game's code."""
+    if not needs_stored_code(experiment):
+        return experiment
+    cells = tuple(replace(cell, setup=_real(cell.setup)) for cell in experiment.cells)
+    return replace(experiment, game=_real(experiment.game), cells=cells)
+
+
+def _model(types: Mapping[str, Any]) -> Any:
+    fields: dict[str, Any] = {name: (kind, None) for name, kind in types.items()}
+    return create_model("Stored", __base__=Model, **fields)
+
+
+def _components(real: Callable[[], Any], data: Any) -> StandIn | None:
+    return None if data is None else StandIn(real, data, {"model_dump": lambda **_: data})
+
+
+def _setup(real: Callable[[], Any], data: Mapping[str, Any], cell: Mapping[str, Any], facts: CellFacts) -> StandIn:
+    values = data["default_settings"] | cell["settings"]
+    resolved = values | facts.derived_settings
+    known = values | {"resolved": resolved.copy, "model_fields_set": set(cell["settings"])}
+    components = None if cell["components"] is None else data["components"][cell["components"]]
+    parts = {
+        "settings": StandIn(lambda: real().settings, values, known),
+        "components": _components(lambda: real().components, components),
+        "facts": facts,
+    }
+    return StandIn(real, (values, components), parts)
+
+
+def _about_setups(real: Callable[[], Any], **answers: Callable[[Any], Any]) -> dict[str, Any]:
+    """Methods that take a set-up, and answer from the facts if it is a stored one."""
+
+    def method(name: str) -> Callable[[Any], Any]:
+        return lambda setup: (answers[name] if isinstance(setup, StandIn) else getattr(real(), name))(setup)
+
+    return {name: method(name) for name in answers}
+
+
+def _insight(real: Callable[[], Any], facts: GameFacts) -> StandIn:
+    known = _about_setups(
+        real,
+        stars=lambda setup: setup.facts.stars,
+        knobs=lambda setup: Insight().knobs(setup) if setup.facts.knobs is None else setup.facts.knobs,
+    )
+    known |= {"rated": facts.rated} | ({} if facts.has_loss_details else {"loss_details": dict})
+    return StandIn(real, None, known)
+
+
+def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> StandIn:
+    data = manifest["experiment"]
+    columns = {name: _PYTHON_TYPES.get(kind, int) for name, kind in manifest["columns"].items()}
+    settings = {name: Any if value is None else type(value) for name, value in data["default_settings"].items()}
+    parameters = _model({a.removeprefix("policy_"): columns[a] for a in data["axes"] if a.startswith("policy_")})
+    policies = {name: SimpleNamespace(summary=s, parameters_model=parameters) for name, s in facts.policies.items()}
+    outcomes = {"outcome": [outcome.name for outcome in facts.outcomes]}
+
+    def policy_version(name: str, parameters: Mapping[str, Any], files: Mapping[str, bytes]) -> int | None:
+        same = [item for item in data["policies"] if (item["name"], item["parameters"]) == (name, parameters)]
+        if not same:
+            return real().policy_version(name, parameters, files)
+        return same[0].get("version", _VERSIONED_IN_EVERY_GAME.get(name))
+
+    known = dict(facts) | {
+        "rules_version": manifest["rules_version"],
+        "settings_model": _model(settings | {name: columns[name] for name in settings if name in data["axes"]}),
+        "policies": policies,
+        "policy_version": policy_version,
+        "policy_cautions": lambda setup, spec: setup.facts.cautions.get(spec.label, []),
+        "default_components": lambda: _components(lambda: real().default_components(), facts.default_components),
+        "insight": _insight(lambda: real().insight, facts),
+    }
+    known |= {} if data["components"] else {"editor": Editor()}
+    known |= _about_setups(
+        real, assumptions=lambda s: [*s.facts.assumptions], labels=lambda s: outcomes | s.facts.labels
+    )
+    return StandIn(real, data["game"], known)
+
+
+def described_experiment(
+    manifest: Manifest, facts: GameFacts, folder: Path, decode: Callable[[], Experiment]
+) -> Experiment:
+    """`decode` gives the real experiment, by running the stored game."""
+    data, real = manifest["experiment"], cache(decode)
+
+    def setup(number: int) -> Any:
+        return _setup(lambda: real().cells[number].setup, data, data["cells"][number], facts.cells[number])
+
+    game: Any = _game(lambda: real().game, manifest, facts)
+    return assemble_experiment(data, game, map(setup, range(len(data["cells"]))), folder=folder)
