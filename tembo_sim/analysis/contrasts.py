@@ -5,8 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import polars as pl
 
+from tembo_sim.analysis.like_cells import distinct_games
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.selection import Run
+from tembo_sim.experiment.results.repeats import repeated_cells
 from tembo_sim.statistics.by_deal import by_cell, deal_sums
 from tembo_sim.statistics.differences import ALPHA, Difference, holm, paired_means, paired_shares, ratio, unpaired
 
@@ -75,12 +78,20 @@ def _contrast_sums(
     return table.cast(dict.fromkeys(("contrast", "deals", "games"), pl.Int64)).filter(pl.col("deals") > 0)
 
 
+def _counted_once(sums: pl.DataFrame, contrasts: Sequence[Contrast], repeated: set[int]) -> pl.DataFrame:
+    """Where each cell of a contrast repeats one game, all its deals are the same, and one stands for them."""
+    alike = [index for index, pairs in enumerate(contrasts) if all(map(repeated.issuperset, pairs))]
+    copies = pl.when(pl.col("contrast").is_in(alike)).then("deals").otherwise(1)
+    return sums.with_columns(pl.exclude("contrast") / copies).cast(sums.schema)
+
+
 def paired_contrasts(
-    games: pl.LazyFrame, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr] | None = None
+    run: Run, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr] | None = None
 ) -> pl.DataFrame:
     """A row for each contrast whose cells share a deal. `extras` are further values, whose mean shifts come too."""
     extras = extras or {}
-    sums = _contrast_sums(games, contrasts, measure, extras)
+    sums = _contrast_sums(run.games, contrasts, measure, extras)
+    sums = _counted_once(sums, contrasts, set(repeated_cells(run.games, run.experiment)))
     deals, up, down, differing = (sums[name].to_numpy() for name in ("deals", "up", "down", "differing"))
     all_or_nothing = measure.share & (up + down == differing)
     total, squares, moved = (sums[name].to_numpy() for name in ("total", "squares", "moved"))
@@ -117,12 +128,14 @@ def _side_means(games: pl.LazyFrame, sides: Sequence[frozenset[int]], measures: 
 
 
 def unpaired_contrasts(
-    games: pl.LazyFrame, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr]
+    run: Run, contrasts: Sequence[Contrast], measure: Measure, extras: Mapping[str, pl.Expr]
 ) -> pl.DataFrame:
     """As `paired_contrasts`, for sides that were dealt apart."""
     measures = [measure, *(Measure(name, value, share=True) for name, value in extras.items())]
     before, after = (
-        _side_means(games, [frozenset(pair[side] for pair in contrast) for contrast in contrasts], measures)
+        _side_means(
+            distinct_games(run), [frozenset(pair[side] for pair in contrast) for contrast in contrasts], measures
+        )
         for side in (0, 1)
     )
     both = after.join(before, ["contrast", "measure"], suffix="_before").sort("contrast")
@@ -153,10 +166,10 @@ def effect_table(effects: pl.DataFrame, measure: Measure) -> pl.DataFrame:
     return measure.labelled(table.sort(pl.col("effect").abs(), descending=True, maintain_order=True))
 
 
-def paired_effects(
-    games: pl.LazyFrame, contrasts: Mapping[tuple[str, str], Contrast], measure: Measure
-) -> pl.DataFrame:
+def paired_effects(run: Run, contrasts: Mapping[tuple[str, str], Contrast], measure: Measure) -> pl.DataFrame:
     """The effect table of contrasts that are given by their kind and name."""
     names = pl.DataFrame(list(contrasts), schema=["kind", "name"], orient="row")
-    table = paired_contrasts(games, list(contrasts.values()), measure)
+    table = paired_contrasts(run, list(contrasts.values()), measure)
+    if table.is_empty():
+        raise measure.never_measured()
     return effect_table(names[table["contrast"]].hstack(table.rename({"difference": "effect"})), measure)

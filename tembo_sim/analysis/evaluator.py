@@ -7,7 +7,7 @@ from typing import Any, Self
 import polars as pl
 from pydantic import ValidationError
 
-from tembo_sim.analysis.measures import Measure
+from tembo_sim.analysis.measures import Measure, columns_of
 from tembo_sim.analysis.selection import Sample
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
@@ -16,6 +16,7 @@ from tembo_sim.experiment.execution.executor import cautions, play_experiment
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.results.repeats import may_repeat
 
 Progress = bool | Monitor | None
 
@@ -49,7 +50,9 @@ class Evaluator:
         self.jobs = jobs
         self.monitor = monitor_for(progress)
         self._tally = _Tally(self.monitor)
-        needed = (name for measure in measures for name in measure.value.meta.root_names())
+        needed = [name for measure in measures for name in measure.value.meta.root_names()]
+        if any(map(may_repeat, experiment.cells)):  # only whole rows show that two games are the same
+            needed += columns_of(experiment)
         self._columns = list(dict.fromkeys(["cell", "deal", "play", "players", "outcome", *needed]))
 
     def __enter__(self) -> Self:

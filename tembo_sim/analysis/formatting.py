@@ -1,11 +1,17 @@
 """Numbers and cells as they are said in a finding."""
 
 import math
+import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Row = Mapping[str, Any]
+
+_NO_INTERVAL = "too few deals for an interval"
 
 
 def _digits(value: float) -> int:
@@ -37,16 +43,37 @@ def gap_with_unit(value: float, share: bool, sign: str = "") -> str:
     return gap(value, share, sign) + (" points" if share else "")
 
 
+def has_interval(low: float | None, high: float | None) -> bool:
+    return low is not None and high is not None and math.isfinite(high - low)
+
+
 def level(row: Row, mean: str = "mean") -> str:
     """`41.2% (40.2% to 42.2%)`."""
-    value, low, high = (amount(row[name], row["share"]) for name in (mean, "low", "high"))
-    return f"{value} ({low} to {high})"
+    value = amount(row[mean], row["share"])
+    if row.get("games") == 1:
+        return f"{value} (one game)"
+    if not has_interval(row["low"], row["high"]):
+        return f"{value} ({_NO_INTERVAL})"
+    return f"{value} ({amount(row['low'], row['share'])} to {amount(row['high'], row['share'])})"
+
+
+def overlap(higher: Row, lower: Row) -> bool:
+    """Whether the intervals leave it open which of the two is higher."""
+    return higher["low"] is None or lower["high"] is None or higher["low"] <= lower["high"]
 
 
 def change(value: float, low: float, high: float, share: bool, unit: str = " points") -> str:
     """`+4.1 points (+3.2 to +5.0)`."""
+    if not has_interval(low, high):
+        return f"{gap(value, share, '+')}{unit if share else ''} ({_NO_INTERVAL})"
     middle, first, last = (gap(number, share, "+", beside=max(abs(low), abs(high))) for number in (value, low, high))
     return f"{middle}{unit if share else ''} ({first} to {last})"
+
+
+def size_range(row: Row, name: str) -> str:
+    """`2.7 to 5.7`: the interval of a clear difference, for a sentence that gives its direction in words."""
+    ends = sorted(math.copysign(1, row[name]) * row[end] for end in ("low", "high"))
+    return " to ".join(gap(end, row["share"], beside=row[name]) for end in ends)
 
 
 def measure_words(name: str, share: bool = False) -> str:
@@ -75,6 +102,16 @@ def listed(items: Iterable[str], most: int = 6) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(part for part in parts if part)
+
+
+def caveat(table: "pl.DataFrame") -> str:
+    """What a finding must add about the run behind its table."""
+    return sentences(*table["caveat"].unique(maintain_order=True)) if "caveat" in table.columns else ""
+
+
+def with_name(name: str) -> str:
+    """`with easy`. A name such as `with lions` or `without lions` brings its own preposition."""
+    return f"w{name[1:]}" if re.match(r"[Ww]ith(out)? ", name) else f"with {name}"
 
 
 def first_of(findings: Sequence[str], most: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tembo_sim.analysis.selection import is_mixed
+from tembo_sim.analysis.selection import CannotAnswer, is_mixed
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.errors import InputError, suggest
@@ -26,6 +26,11 @@ class Measure:
     def labelled(self, table: pl.DataFrame) -> pl.DataFrame:
         """The table with the columns that say what its numbers are."""
         return table.with_columns(measure=pl.lit(self.name), share=pl.lit(self.share))
+
+    def never_measured(self) -> CannotAnswer:
+        if self.name.startswith("win_share"):
+            return CannotAnswer("no game had a winner, so there are no shares of wins. `summary` shows how they ended.")
+        return CannotAnswer(f"no game has a value for {self.name}.")
 
 
 def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
@@ -102,8 +107,9 @@ def _term(experiment: Experiment, text: str) -> Measure:
 
 
 def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] | None) -> Measure:
-    setups = (experiment.cells[0].setup, experiment.cells[-1].setup)
-    labels = {spelling.fold(label): label for setup in setups for label in experiment.game.labels(setup)[name]}
+    column = columns_of(experiment)[name].name
+    setups = (cell.setup for cell in experiment.cells)
+    labels = {spelling.fold(label): label for setup in setups for label in experiment.game.labels(setup)[column]}
     if condition is None or condition[2] not in ("=", "==", "!="):
         raise InputError(f"'{name}' is text, so it has no mean. Name one value, as in {name}={next(iter(labels))}.")
     word = spelling.fold(condition[3])

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import polars as pl
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import Measure, read_measure
-from tembo_sim.analysis.selection import CannotAnswer, Run, check_names, group_cells, played_cells
+from tembo_sim.analysis.selection import Run, check_names, group_cells, played_cells
 from tembo_sim.statistics.clustered import clustered_means, with_intervals
 
 
@@ -29,25 +30,35 @@ def pooled(run: Run, by: Sequence[str] = (), *, measure: str | None = None) -> p
     """The mean for each value of the axes `by`, over all the others. Cells weigh the same; errors cluster by deal."""
     by = [by] if isinstance(by, str) else list(dict.fromkeys(by))
     check_names(run.experiment, by)
+    run = like_cells(run, by)
     groups = group_cells(run.experiment.game, played_cells(run), by)
     chosen = read_measure(run.experiment, measure)
-    means = group_means(run.games, groups.values(), [chosen])
+    means = group_means(distinct_games(run), groups.values(), [chosen])
     if means.is_empty():
-        raise CannotAnswer(f"no game in this run has a value for {chosen.name}.")
+        raise chosen.never_measured()
     keys = list(groups)
     axes = [pl.Series(name, [keys[group][i] for group in means["group"]], strict=False) for i, name in enumerate(by)]
-    return means.select(*axes, "games", "mean", "low", "high", "measure", "share")
+    return with_caveat(means.select(*axes, "games", "mean", "low", "high", "measure", "share"), run, by)
 
 
-def describe_pooled(table: pl.DataFrame) -> str:
+def _describe_means(table: pl.DataFrame) -> str:
     by = table.columns[: table.columns.index("games")]
     rows = table.sort("mean").rows(named=True)
     what = formatting.capital(formatting.measure_words(rows[0]["measure"], rows[0]["share"]))
     if len(rows) == 1:
-        return f"{what} is {formatting.level(rows[0])} over {formatting.counted(rows[0]['games'], 'game')}."
+        return (
+            f"{what} is {formatting.level(rows[0])}"
+            + f" over {rows[0]['games']:,} games" * (rows[0]["games"] > 1)
+            + "."
+        )
     if rows[0]["mean"] == rows[-1]["mean"]:
         return f"{what} is {formatting.amount(rows[0]['mean'], rows[0]['share'])} throughout."
     low, high = (
-        f"{formatting.naming(by, [row[n] for n in by])}, at {formatting.level(row)}" for row in (rows[0], rows[-1])
+        f"{formatting.with_name(formatting.naming(by, [row[name] for name in by]))}, at {formatting.level(row)}"
+        for row in (rows[0], rows[-1])
     )
-    return f"{what} is lowest with {low}, and highest with {high}."
+    return f"{what} is lowest {low}. It is highest {high}."
+
+
+def describe_pooled(table: pl.DataFrame) -> str:
+    return formatting.sentences(_describe_means(table), formatting.caveat(table))

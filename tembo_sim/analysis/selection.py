@@ -37,11 +37,12 @@ class Run(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Games played in memory, or some cells of the run `source`."""
+    """Games played in memory, or some cells of the run `source`. `planned` has the cells asked for, if not all."""
 
     experiment: Experiment
     games: pl.LazyFrame
     source: Run | None = None
+    planned: tuple[int, ...] | None = None
 
 
 Playable = Experiment | Run | Mapping[str, Any] | str | os.PathLike[str]
@@ -52,7 +53,7 @@ def as_experiment(given: Playable) -> Experiment:
     if isinstance(given, Experiment):
         return playable(given)
     if isinstance(given, Sample):
-        return playable(replace(given.experiment, cells=tuple(played_cells(given).values())))
+        return playable(replace(given.experiment, cells=tuple(planned_cells(given).values())))
     if not isinstance(given, Mapping | str | os.PathLike):
         return playable(given.experiment)
     experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
@@ -65,8 +66,9 @@ def subset(run: Run, where: Where | None) -> Run:
     """The games of the cells that match, to ask any question of."""
     if not where:
         return run
-    chosen = select_cells(run.experiment, where)
-    return Sample(run.experiment, run.games.filter(pl.col("cell").is_in(chosen)), whole_run(run))
+    planned = planned_cells(run)
+    chosen = [number for number in select_cells(run.experiment, where) if number in planned]
+    return Sample(run.experiment, run.games.filter(pl.col("cell").is_in(chosen)), whole_run(run), tuple(chosen))
 
 
 def whole_run(run: Run) -> Run:
@@ -78,6 +80,13 @@ def narrowed(experiment: Experiment, where: Where | None) -> Experiment:
     return replace(
         experiment, cells=tuple(experiment.cells[number] for number in select_cells(experiment, where or {}))
     )
+
+
+def planned_cells(run: Run) -> dict[int, Cell]:
+    """The cells that the run has when it is finished, by number."""
+    cells = run.experiment.cells
+    numbers = run.planned if isinstance(run, Sample) else None
+    return {number: cells[number] for number in (range(len(cells)) if numbers is None else numbers)}
 
 
 def played_cells(run: Run) -> dict[int, Cell]:

@@ -6,6 +6,7 @@ from typing import Any
 from tembo_sim.analysis.formatting import counted
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE
 from tembo_sim.experiment.storage.row_schema import cell_columns
 
 Row = Mapping[str, Any]
@@ -19,6 +20,8 @@ def _percent(share: float | None) -> str:
 
 
 def _interval(row: Row, name: str) -> str:
+    if row.get("one_game"):
+        return "one game"
     return "-" if row[name] is None else f"{100 * row[f'{name}_low']:.1f} to {100 * row[f'{name}_high']:.1f}"
 
 
@@ -59,7 +62,7 @@ def _figures(results: Results, rows: Sequence[Row]) -> Columns:
         columns[outcome.name] = [_percent(row[f"outcome_{outcome.name}"]) for row in rows]
     columns["mean turns"] = ["-" if row["mean_turns"] is None else f"{row['mean_turns']:.1f}" for row in rows]
     if results.experiment.target_error is not None:
-        columns["stopped"] = [_STOPPED_BY[row["stopped_by"]] for row in rows]
+        columns["stopped"] = ["one game" if row.get("one_game") else _STOPPED_BY[row["stopped_by"]] for row in rows]
     return columns
 
 
@@ -95,7 +98,8 @@ def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[
 
 
 def _target_lines(target_error: float | None, rows: Sequence[Row]) -> list[str]:
-    if target_error is None:
+    rows = [row for row in rows if not row.get("one_game")]
+    if target_error is None or not rows:
         return []
     met, short = (sum(row["stopped_by"] == reason for row in rows) for reason in ("target_error", "games"))
     line = f"{met:,} of {len(rows):,} cells met the target_error of {100 * target_error:g}%."
@@ -113,4 +117,7 @@ def summary_text(results: Results, most_cells: int | None = None) -> str:
     if len(shown) < len(rows):
         lines.append(f"... and {len(rows) - len(shown):,} more cells, which `tembo-sim summary` lists.")
     lines += _policy_table(results, varying, len(shown))
+    if "one_game" in table.columns:
+        lines += ["", '"one game": the pinned deal was played alike every time, so its games are all the same game.']
+        lines.append(ONE_GAME_ADVICE)
     return "\n".join(lines + _target_lines(results.experiment.target_error, rows))

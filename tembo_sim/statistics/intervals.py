@@ -16,7 +16,6 @@ class Interval(NamedTuple):
 class DealSums(NamedTuple):
     """Sums over deals, each with `w` wins in `g` games. They add up, and are all that a clustered interval needs."""
 
-    deals: ArrayLike
     games: ArrayLike
     wins: ArrayLike
     wins_squared: ArrayLike
@@ -34,26 +33,32 @@ def wilson(wins: ArrayLike, games: ArrayLike, z: float = Z95) -> Interval:
     return Interval(low[()], high[()])
 
 
-def effective_games(sums: DealSums) -> np.ndarray:
+def effective_games(share: np.ndarray, variance: np.ndarray, deals: np.ndarray, games: np.ndarray) -> np.ndarray:
     """How many independent games would give the same precision: between one a deal and all of them.
 
-    Plays of one deal tend to end alike, so the variance is taken between deals, with Korn and Graubard's allowance for
-    estimating it from few.
+    Games of one deal tend to end alike, so the `variance` of the share is that between deals. It gets Korn and
+    Graubard's allowance for being estimated from few. Where deals weigh unequally, `deals` is Kish's effective number.
     """
-    deals, games, wins, wins_squared, wins_by_games, games_squared = (np.asarray(value, float) for value in sums)
-    if np.array_equal(deals, games):
+    if np.allclose(deals, games, rtol=1e-9):
         return games
     from scipy.special import stdtrit
 
+    spread = share * (1 - share)
     with np.errstate(divide="ignore", invalid="ignore"):
-        share = wins / games
-        spread = np.maximum(wins_squared - 2 * share * wins_by_games + share**2 * games_squared, 0)
-        variance = spread / games**2 * deals / (deals - 1)
-        effective = share * (1 - share) / variance * (Z95 / stdtrit(deals - 1, 0.975)) ** 2
-    return np.clip(np.where(np.isnan(effective), deals, effective), deals, games)
+        effective = spread / variance * (deals - 1) / deals * (Z95 / stdtrit(deals - 1, 0.975)) ** 2
+    return np.clip(np.where(np.isnan(effective) | (spread < 1e-12), deals, effective), deals, games)
+
+
+def share_interval(share: np.ndarray, variance: np.ndarray, deals: np.ndarray, games: np.ndarray) -> Interval:
+    """Every share's interval: Wilson's, on the effective number of games. With one game a deal it is Wilson's own."""
+    effective = effective_games(share, variance, deals, games)
+    return wilson(share * effective, effective)
 
 
 def clustered_wilson(sums: DealSums) -> Interval:
-    """Wilson's interval on the effective number of games. With one game a deal it is Wilson's own."""
-    games, effective = np.asarray(sums.games, float), effective_games(sums)
-    return wilson(np.asarray(sums.wins, float) / np.where(games > 0, games, 1) * effective, effective)
+    """`share_interval` for one cell."""
+    games, wins, wins_squared, wins_by_games, games_squared = (np.asarray(value, float) for value in sums)
+    divisor = np.maximum(games, 1)
+    share = wins / divisor
+    variance = np.maximum(wins_squared - 2 * share * wins_by_games + share**2 * games_squared, 0) / divisor**2
+    return share_interval(share, variance, games**2 / np.maximum(games_squared, 1), games)

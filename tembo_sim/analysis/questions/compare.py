@@ -9,6 +9,7 @@ import polars as pl
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.contrasts import paired_contrasts, unpaired_contrasts
+from tembo_sim.analysis.like_cells import lacks_cells, largest_block, left_out, with_caveat
 from tembo_sim.analysis.measures import Measure, columns_of, read_measure
 from tembo_sim.analysis.selection import (
     CannotAnswer,
@@ -50,11 +51,35 @@ def compare(
     A candidate has an `overall` row and, if it spans several cells, a `cell` row for each.
     """
     if other is None:
-        return compare_pairings(run, pair_within(run.experiment, played_cells(run), baseline), measure)
+        pairings = pair_within(run.experiment, played_cells(run), baseline)
+        pairings = _in_like_contexts(pairings) if lacks_cells(run) else pairings
+        changed = list(baseline or _default_baseline(run.experiment, played_cells(run)))
+        return with_caveat(compare_pairings(run, pairings, measure), run, changed, left_out(run, _cells_of(pairings)))
     both = side_by_side(run, other)
     _check_versions(run.experiment, other.experiment)
     pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
-    return compare_pairings(both, pairings, measure, paired=run.experiment.seed == other.experiment.seed)
+    pairings = _in_like_contexts(pairings) if lacks_cells(run) or lacks_cells(other) else pairings
+    table = compare_pairings(both, pairings, measure, paired=run.experiment.seed == other.experiment.seed)
+    used, offset = _cells_of(pairings), len(run.experiment.cells)
+    missing = left_out(run, {n for n in used if n < offset}) or left_out(
+        other, {n - offset for n in used if n >= offset}
+    )
+    apart = set(run.experiment.axes).symmetric_difference(other.experiment.axes) | set(baseline or ())
+    return with_caveat(table, replace(both, planned=tuple(used)), list(apart), missing)
+
+
+def _cells_of(pairings: Sequence[Pairing]) -> set[int]:
+    return {number for pairing in pairings for pair in pairing.cells.values() for number in pair}
+
+
+def _in_like_contexts(pairings: Sequence[Pairing]) -> list[Pairing]:
+    """So that the candidates' overall differences can be set beside one another."""
+    kept, shared = largest_block({pairing.candidate: pairing.cells.keys() for pairing in pairings})
+    return [
+        replace(pairing, cells={context: pair for context, pair in pairing.cells.items() if context in shared})
+        for pairing in pairings
+        if pairing.candidate in kept
+    ]
 
 
 def _check_versions(*experiments: Experiment) -> None:
@@ -185,10 +210,12 @@ def compare_pairings(
             schema=["scope", "baseline", "candidate", "context"],
             orient="row",
         )
-        found = (paired_contrasts if paired else unpaired_contrasts)(run.games, [r[2] for r in rows], chosen, shifts)
+        found = (paired_contrasts if paired else unpaired_contrasts)(run, [r[2] for r in rows], chosen, shifts)
         tables.append(names[found["contrast"]].hstack(_judged(found, chosen, list(shifts))))
     table = chosen.labelled(pl.concat(tables))
     if table.is_empty():
+        if not run.games.select(chosen.value.count()).collect(engine="streaming").item():
+            raise chosen.never_measured()
         raise CannotAnswer(f"the two sides have no deal in common with a value for {chosen.name}.")
     return table
 
@@ -211,35 +238,36 @@ def _judged(found: pl.DataFrame, measure: Measure, shifts: Sequence[str]) -> pl.
 
 
 def _moved(row: formatting.Row) -> str:
-    """The causes that shifted most, of those that shifted by a tenth as much as the largest."""
-    if row["measure"] != "won" or row["verdict"] not in ("higher", "lower"):
+    """The cause of loss that shifted most."""
+    causes = [name for name in row if name.startswith("shift_") and name != "shift_won"]
+    if row["measure"] != "won" or row["verdict"] not in ("higher", "lower") or len(causes) < 2:
         return ""
-    shifts = {
-        name.removeprefix("shift_"): row[name] for name in row if name.startswith("shift_") and name != "shift_won"
-    }
-    largest = max(map(abs, shifts.values()), default=0)
-    moved = sorted((n for n in shifts if abs(shifts[n]) > max(largest / 10, 0.0005)), key=lambda n: -abs(shifts[n]))
-    parts = [f"{formatting.spoken(name)} {formatting.gap(shifts[name], True, '+')}" for name in moved[:3]]
-    return f"Losses moved, in points: {formatting.listed(parts)}." if parts else ""
+    most = max(causes, key=lambda name: abs(row[name]))
+    cause, size = formatting.spoken(most.removeprefix("shift_")), formatting.gap_with_unit(abs(row[most]), True)
+    return f'The loss that changes most is "{cause}", {"up" if row[most] > 0 else "down"} {size}.'
 
 
 def _describe_identical(row: formatting.Row, what: str) -> str:
-    bound = formatting.amount(Z95**2 / (row["deals"] + Z95**2), share=True)
-    beyond = f"any difference is under {formatting.gap_with_unit(row['high'], row['share'])}"
-    deals = "the one deal" if row["deals"] == 1 else f"all {row['deals']:,} deals"
-    same = f"with {row['candidate']} and with {row['baseline']}, {what} came out the same in {deals}"
-    return f"{same}: {beyond if row['share'] else f'at most {bound} of deals could differ'}."
+    sides = " and ".join(formatting.with_name(row[side]) for side in ("candidate", "baseline"))
+    if row["deals"] == 1:
+        return f"{sides}, {what} came out the same in the one deal."
+    same = f"{sides}, {what} came out the same in all {row['deals']:,} deals"
+    if row["share"]:
+        return f"{same}: any difference is under {formatting.gap_with_unit(row['high'], True)}."
+    return f"{same}: at most {formatting.amount(Z95**2 / (row['deals'] + Z95**2), True)} of deals could differ."
 
 
 def _describe_too_close(row: formatting.Row, what: str) -> str:
     change = formatting.change(row["difference"], row["low"], row["high"], row["share"])
-    found = f"from {row['baseline']} to {row['candidate']}, {what} changes by {change}"
+    found = f"{formatting.with_name(row['candidate'])}, {what} changes by {change} from {row['baseline']}"
+    if row["deals"] == 1:
+        return f"{found}. One deal is too few to tell."
     if row["more_games"] == 0:
-        return f"{found}: no difference that matters."
+        return f"{found}. That is too small to matter."
     count = row["more_games"]
     more = "more games" if count is None or count == 1 else f"about {formatting.about(count)} more games a cell"
-    among = " as one of many comparisons" if row["p_value"] < ALPHA else ""
-    return f"{found}, which{among} is too close to call: {more} would tell."
+    among = ", as one of many comparisons," if row["p_value"] < ALPHA else ""
+    return f"{found}. That{among} is too close to call: {more} would tell."
 
 
 def describe_difference(row: formatting.Row) -> str:
@@ -250,37 +278,19 @@ def describe_difference(row: formatting.Row) -> str:
     if row["verdict"] == "too close":
         return _describe_too_close(row, what)
     size, rose = formatting.gap_with_unit(abs(row["difference"]), share), row["difference"] > 0
-    low, high = (
-        formatting.gap(end, share, beside=row["difference"])
-        for end in sorted(row[name] * (1 if rose else -1) for name in ("low", "high"))
-    )
+    candidate, baseline = formatting.with_name(row["candidate"]), formatting.with_name(row["baseline"])
     what, way = ("the game", "easier" if rose else "harder") if row["measure"] == "won" else (what, row["verdict"])
-    return f"with {row['candidate']}, {what} is {size} {way} than with {row['baseline']} ({low} to {high})."
-
-
-def _describe_cells(cells: pl.DataFrame) -> str:
-    if cells.is_empty():
-        return ""
-    clear = cells.filter(pl.col("verdict").is_in(["higher", "lower"]))
-    if clear.is_empty():
-        return f"None of the {len(cells):,} cells differs clearly by itself."
-    row = clear.sort(pl.col("difference").abs()).row(-1, named=True)
-    most = formatting.change(row["difference"], row["low"], row["high"], row["share"])
-    count = f"{len(clear):,} {'differs' if len(clear) == 1 else 'differ'}"
-    return f"Of the {len(cells):,} cells, {count} clearly, most with {row['candidate']} at {row['context']}: {most}."
+    return f"{candidate}, {what} is {size} {way} than {baseline} ({formatting.size_range(row, 'difference')})."
 
 
 def describe_compare(table: pl.DataFrame) -> str:
     overall = table.filter(scope="overall")
-    shown = overall if len(overall) <= 6 else overall.sort(pl.col("difference").abs(), descending=True).head(5)
+    shown = overall if len(overall) <= 3 else overall.sort(pl.col("difference").abs(), descending=True).head(2)
+    rows, unpaired = shown.rows(named=True), not table["paired"].all()
     return formatting.sentences(
-        *(
-            formatting.sentences(formatting.capital(describe_difference(row)), _moved(row))
-            for row in shown.rows(named=True)
-        ),
+        *(formatting.capital(describe_difference(row)) for row in rows),
+        _moved(rows[0]) if len(rows) == 1 else "",
         f"The table has {len(overall) - len(shown):,} smaller differences." if len(shown) < len(overall) else "",
-        _describe_cells(table.filter(scope="cell")),
-        ""
-        if table["paired"].all()
-        else "The runs have different seeds; with one seed, pairing would need fewer games.",
+        "The runs have different seeds. With the same seed, they would need fewer games." if unpaired else "",
+        formatting.caveat(table),
     )

@@ -1,12 +1,13 @@
 """Which components swing the game? Only what the deal randomises is used, so an effect is a cause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.contrasts import effect_table
+from tembo_sim.analysis.like_cells import with_caveat
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.insight import Factor
@@ -39,6 +40,8 @@ def component_effects(run: Run, *, measure: str | None = None, deals: int | None
         .drop_nulls()
         .collect(engine="streaming")
     )
+    if means.is_empty():
+        raise chosen.never_measured()
     if not means.group_by("cell").agg(pl.n_unique("value") > 1)["value"].any():
         raise CannotAnswer(f"{chosen.name} is the same in every game of a cell, so no component moves it.")
     sums: dict[Name, np.ndarray] = {}
@@ -48,7 +51,7 @@ def component_effects(run: Run, *, measure: str | None = None, deals: int | None
     sums = {name: moments for name, moments in sorted(sums.items()) if min(moments[5:7]) >= _FEWEST_DEALS}
     if not sums:
         raise CannotAnswer("the deals of this run vary too little, or are too few, to show what a component does.")
-    return effect_table(_slopes(list(sums), np.array(list(sums.values())).T), chosen)
+    return with_caveat(effect_table(_slopes(list(sums), np.array(list(sums.values())).T), chosen), run)
 
 
 def _deal_terms(block: pl.DataFrame, matches: Mapping[int, Match], seed: int) -> dict[Name, np.ndarray]:
@@ -89,20 +92,28 @@ def _slopes(names: Sequence[Name], moments: np.ndarray) -> pl.DataFrame:
     )
 
 
-def describe_effects(table: pl.DataFrame, thing: str, most: int = 3) -> str:
-    """The strongest clear rows of an effect table, or how large an effect could still be hiding."""
+def describe_effect(row: formatting.Row, cause: str) -> str:
+    """A clear row of an effect table."""
+    what, size = (
+        formatting.measure_words(row["measure"], row["share"]),
+        formatting.gap_with_unit(abs(row["effect"]), row["share"]),
+    )
+    moves = f"adds {size} to" if row["effect"] > 0 else f"takes {size} off"
+    return f"{cause} {moves} {what} on average ({formatting.size_range(row, 'effect')})."
+
+
+def describe_effects(table: pl.DataFrame, thing: str, cause: Callable[[str], str]) -> str:
+    """The strongest clear row, whose name `cause` makes a subject of; or how large an effect could still be hiding."""
     share, what = table["share"][0], formatting.measure_words(table["measure"][0], table["share"][0])
-    clear, tested = table.filter("clear"), f"{formatting.counted(len(table), thing)} tested"
+    clear = table.filter("clear")
     if clear.is_empty():
-        reach = formatting.gap_with_unit(table.select(((pl.col("high") - pl.col("low")) / 2).median()).item(), share)
-        return f"Of {tested}, none clearly moves {what}; a typical one is measured to within {reach}."
-    strongest = [
-        f"{row['name']}, {formatting.change(row['effect'], row['low'], row['high'], share)}"
-        for row in clear.head(most).rows(named=True)
-    ]
-    verb = "moves" if len(clear) == 1 else "move"
-    return f"Of {tested}, {len(clear):,} clearly {verb} {what}. Strongest: {'; '.join(strongest)}."
+        reach = table.select(((pl.col("high") - pl.col("low")) / 2).median()).item()
+        hiding = f"An effect of under {formatting.gap_with_unit(reach, share)} could be missed." if reach else ""
+        return formatting.sentences(f"No {thing} clearly changes {what}.", hiding)
+    others = f"The table has {formatting.counted(len(clear) - 1, 'smaller clear effect')}." if len(clear) > 1 else ""
+    return formatting.sentences(describe_effect(clear.row(0, named=True), cause(clear["name"][0])), others)
 
 
 def describe_component_effects(table: pl.DataFrame) -> str:
-    return describe_effects(table, "dealt feature")
+    finding = describe_effects(table, "part of the deal", 'A deal with "{}"'.format)
+    return formatting.sentences(finding, formatting.caveat(table))

@@ -9,8 +9,9 @@ import polars as pl
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.contrasts import paired_effects
 from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
+from tembo_sim.analysis.like_cells import left_out, like_cells, with_caveat
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.questions.effects import describe_effects
+from tembo_sim.analysis.questions.effects import describe_effect, describe_effects
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
 from tembo_sim.engine.contract.insight import LONGER_DECK
 from tembo_sim.engine.core.errors import InputError, suggest
@@ -40,7 +41,10 @@ def knobs(
     jobs: int | None = None,
     progress: Progress = False,
 ) -> pl.DataFrame:
-    """The effect of one step up in each numeric setting, averaged over the cells. At a limit, the step up to it."""
+    """The effect of one step up in each numeric setting, averaged over the cells.
+
+    If a setting is at its maximum, the step from one below is measured.
+    """
     experiment = as_experiment(experiment)
     cells = list(experiment.cells)
     contrasts: Contrasts = {}
@@ -58,27 +62,38 @@ def knobs(
     chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
     with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
         evaluator.expect(cells, experiment.games)
-        games = evaluator.play(cells, range(experiment.games))
-    return paired_effects(games.lazy(), contrasts, chosen)
+        sample = evaluator.sample(cells, evaluator.play(cells, range(experiment.games)))
+    return with_caveat(paired_effects(sample, contrasts, chosen), sample)
 
 
 def swept_knobs(run: Run, *, measure: str | None = None) -> pl.DataFrame:
     """As `knobs`, for the numeric settings that a stored run swept: the mean effect of one step along each."""
-    experiment, cells = run.experiment, played_cells(run)
+    experiment = run.experiment
     contrasts: Contrasts = {}
-    for name in experiment.game.insight.knobs(experiment.cells[0].setup):
+    missing = []
+    for name in (name for name in experiment.game.insight.knobs(experiment.cells[0].setup) if name in experiment.axes):
+        cells = played_cells(like_cells(run, [name]))
+        missing.append(left_out(run, cells, f"the step in {name}"))
         others = [axis for axis in experiment.axes if axis != name]
-        for numbers in group_cells(experiment.game, cells, others).values() if name in experiment.axes else ():
+        for numbers in group_cells(experiment.game, cells, others).values():
             line = sorted((cells[number].setup.settings.resolved()[name], number) for number in numbers)
             for (value, below), (next_value, above) in pairwise(line):
                 contrasts.setdefault(("setting", f"{name} +{next_value - value:.6g}"), []).append((below, above))
+    if not contrasts and any(missing):
+        raise CannotAnswer("no two cells that differ in one setting alone have been played yet. Finish the run.")
     if not contrasts:
         raise CannotAnswer("this run swept no numeric setting. Give `knobs` the experiment file to try them all.")
-    return paired_effects(run.games, contrasts, read_measure(experiment, measure))
+    table = paired_effects(run, contrasts, read_measure(experiment, measure))
+    return with_caveat(table, run, missing=formatting.sentences(*missing))
+
+
+def _raising(step: str) -> str:
+    name, _, size = step.rpartition(" +")
+    return f"Raising {formatting.spoken(name)} by {size}"
 
 
 def describe_knobs(table: pl.DataFrame) -> str:
-    return describe_effects(table, "step", most=5)
+    return formatting.sentences(describe_effects(table, "step in a setting", _raising), formatting.caveat(table))
 
 
 describe_swept_knobs = describe_knobs
@@ -118,17 +133,15 @@ def card_values(
             deals = range(*(experiment.games * end // _STAND_IN_ROUNDS for end in (turn, turn + 1)))
             if deals:
                 parts.append(evaluator.play([replace(c, setup=_stand_in(setups, turn)) for c, setups in slots], deals))
-    return paired_effects(pl.concat(parts).lazy(), contrasts, chosen)
+    sample = evaluator.sample(cells, pl.concat(parts))
+    return with_caveat(paired_effects(sample, contrasts, chosen), sample)
 
 
 def describe_card_values(table: pl.DataFrame) -> str:
     is_longer = pl.col("kind") == LONGER_DECK
-    longer = [
-        f"{row['name']}, {formatting.change(row['effect'], row['low'], row['high'], row['share'])}"
-        for row in table.filter(is_longer).rows(named=True)
-    ]
-    cards = table.filter(~is_longer)
+    cards, longer = table.filter(~is_longer), table.filter(is_longer, "clear").head(1)
     return formatting.sentences(
-        "" if cards.is_empty() else f"Each card was swapped for others of its deck. {describe_effects(cards, 'card')}",
-        f"Apart from that: {'; '.join(longer)}." if longer else "",
+        "" if cards.is_empty() else describe_effects(cards, "card", "In place of a typical card, {}".format),
+        *(describe_effect(row, f"Having {row['name']}") for row in longer.rows(named=True)),
+        formatting.caveat(table),
     )

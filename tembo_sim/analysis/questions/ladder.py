@@ -1,6 +1,6 @@
 """What does skill gain? Is it the change, or the bot? Both questions walk the game's ladder of policies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import polars as pl
 from tembo_sim.analysis import formatting, selection
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
+from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Run
@@ -85,29 +86,34 @@ def skill_gain(run: Run) -> pl.DataFrame:
 
     In a competitive game it is the share of wins of a mixed line-up's first policy, and its gain over an even share.
     """
+    skill = [axis for axis in run.experiment.axes if selection.is_policy_axis(axis)]
+    run = like_cells(run, skill or ["policy"])
+    gains = _gain_over_weakest(run, skill) if run.experiment.game.cooperative else _gain_over_even(run)
+    return with_caveat(gains, run, skill)
+
+
+def _gain_over_weakest(run: Run, skill: Sequence[str]) -> pl.DataFrame:
     experiment, cells = run.experiment, selection.played_cells(run)
-    if not experiment.game.cooperative:
-        return _gain_over_even(run, {number: cell for number, cell in cells.items() if selection.is_mixed(cell)})
-    skill = [axis for axis in experiment.axes if selection.is_policy_axis(axis)]
     groups = selection.group_cells(experiment.game, cells, skill)
     if len(groups) < 2:
         raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
     measure, levels = read_measure(experiment), list(groups.values())
-    means = group_means(run.games, levels, [measure])
+    means = group_means(distinct_games(run), levels, [measure])
     others = [axis for axis in experiment.axes if axis not in skill]
     contexts = [selection.group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
     weakest = contexts[means["group"][means["mean"].arg_min() or 0]]
     contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
     if not all(contrasts):
         raise CannotAnswer("some policies have no cell in common with the others yet. Finish the run.")
-    gains = paired_contrasts(run.games, contrasts, measure)
+    gains = paired_contrasts(run, contrasts, measure)
     unchanged = pl.col("group") == contexts.index(weakest)
     gains = gains.select(group="contrast", gain="difference", gain_low="low", gain_high="high")
     gains = gains.with_columns(pl.when(unchanged).then(0.0).otherwise(n).alias(n) for n in ("gain_low", "gain_high"))
     return _gain_table(means.join(gains, "group", how="left"), [formatting.naming(skill, key) for key in groups])
 
 
-def _gain_over_even(run: Run, cells: Mapping[int, Cell]) -> pl.DataFrame:
+def _gain_over_even(run: Run) -> pl.DataFrame:
+    cells = {number: cell for number, cell in selection.played_cells(run).items() if selection.is_mixed(cell)}
     if not cells:
         raise CannotAnswer(
             "every seat has the same policy. Give `policy` a list, or give `ladder` the experiment file."
@@ -116,7 +122,9 @@ def _gain_over_even(run: Run, cells: Mapping[int, Cell]) -> pl.DataFrame:
     for number, cell in cells.items():
         groups.setdefault(lineup_label(cell.policies), []).append(number)
     measure = read_measure(run.experiment, "win_share")
-    means = group_means(run.games, groups.values(), [measure])
+    means = group_means(distinct_games(run), groups.values(), [measure])
+    if means.is_empty():
+        raise measure.never_measured()
     even = pl.Series([1 / len(cells[numbers[0]].policies) for numbers in groups.values()]).gather(means["group"])
     gains = {"gain": means["mean"] - even, "gain_low": means["low"] - even, "gain_high": means["high"] - even}
     return _gain_table(means.with_columns(**gains), list(groups))
@@ -130,15 +138,14 @@ def _gain_table(means: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
 
 def describe_skill_gain(table: pl.DataFrame) -> str:
     rows = table.drop_nulls("gain").sort("gain", maintain_order=True).rows(named=True)
-    if not rows:
-        return "No game had a winner."
     best, weakest = rows[-1], rows[0]
     gain = formatting.change(best["gain"], best["gain_low"], best["gain_high"], share=True)
-    if best["measure"] != "won":
-        share = formatting.level(best)
-        return f"In the line-up {best['policy']}, the first takes {share} of the wins: skill is worth {gain}."
-    rates = formatting.listed(f"{formatting.amount(row['mean'], True)} for {row['policy']}" for row in rows)
-    return f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}. The win rate is {rates}."
+    if best["measure"] == "won":
+        finding = f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}."
+    else:
+        share = formatting.amount(best["mean"], True)
+        finding = f"In the line-up {best['policy']}, the first takes {share} of the wins. Skill is worth {gain}."
+    return formatting.sentences(finding, formatting.caveat(table))
 
 
 describe_ladder = describe_skill_gain

@@ -3,13 +3,12 @@
 import polars as pl
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.like_cells import distinct_games, with_caveat
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.insight import Detail
-
-_ONE = {"losses": "loss", "games": "game"}
 
 
 def _details(game: Game) -> dict[str, tuple[str, Detail]]:
@@ -38,10 +37,10 @@ def losses(run: Run) -> pl.DataFrame:
     game = run.experiment.game
     details, lost = _details(game), ~pl.col("won") if game.cooperative else pl.lit(True)
     measures = [Measure(name, pl.when(lost).then(d.value), d.share) for name, (_, d) in details.items()]
-    means = group_means(run.games, [list(played_cells(run))], measures)
+    means = group_means(distinct_games(run), [list(played_cells(run))], measures)
     if means.is_empty():
         raise CannotAnswer("no game was lost.")
-    return means.select(
+    table = means.select(
         pl.Series("kind", [details[name][0] for name in means["measure"]]),
         pl.col("measure").alias("detail"),
         pl.Series("meaning", [details[name][1].meaning for name in means["measure"]]),
@@ -49,21 +48,17 @@ def losses(run: Run) -> pl.DataFrame:
         pl.lit("losses" if game.cooperative else "games").alias("measure"),
         "share",
     )
+    return with_caveat(table, run)
 
 
 def describe_losses(table: pl.DataFrame) -> str:
-    causes = table.filter(pl.col("mean") > 0, kind="cause").sort("mean", descending=True).rows(named=True)
-    shares = formatting.listed(
-        f"{formatting.amount(row['mean'], True)} {formatting.spoken(row['detail'])}" for row in causes
-    )
-    details = [
-        f"{formatting.amount(row['mean'], True)} {row['meaning']}"
-        if row["share"]
-        else f"{row['meaning']}: {formatting.amount(row['mean'], False)} on average"
-        for row in table.filter(pl.col("mean") > 0, kind="detail").rows(named=True)
+    """The commonest ending, and the commonest of the game's own details."""
+    shares = table.filter(pl.col("mean") > 0, "share").sort("mean", descending=True, maintain_order=True)
+    findings = [
+        f'The commonest ending is "{formatting.spoken(row["detail"])}", in {formatting.level(row)} of {row["measure"]}.'
+        if row["kind"] == "cause"
+        else f"Of the {row['measure']}, {formatting.amount(row['mean'], True)} {row['meaning']}."
+        for kind in ("cause", "detail")
+        for row in shares.filter(kind=kind).head(1).rows(named=True)
     ]
-    games, among = causes[0]["games"], causes[0]["measure"]
-    return formatting.sentences(
-        f"Of {games:,} {among if games > 1 else _ONE[among]}, the endings were {shares}.",
-        f"Among them, {'; '.join(details)}." if details else "",
-    )
+    return formatting.sentences(*findings, formatting.caveat(table))

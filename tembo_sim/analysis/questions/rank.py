@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Run, check_names, group_cells, is_policy_axis, played_cells
@@ -13,7 +14,7 @@ from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 
 def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> pl.DataFrame:
-    """The values of one axis from the highest mean down, for each policy and player count, over the other axes.
+    """The values of one axis from the highest mean down, for each policy, variant and player count.
 
     The default axis is the one that the game gives stars to. `measured_stars` hands the same stars out by rank.
     A value is `misrated` if that changes its stars and it is clearly out of order with one that has other stars.
@@ -29,8 +30,14 @@ def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> p
     if of is None or len(group_cells(game, cells, [of])) < 2:
         raise CannotAnswer(f"there is nothing to rank: sweep {of or insight.rated or 'a setting'} over several values.")
     skill = [] if is_policy_axis(of) else [a for a in experiment.axes if is_policy_axis(a)] or ["policy"]
-    groups = group_cells(game, cells, [of, "players", *skill])
-    means = group_means(run.games, groups.values(), [read_measure(experiment, measure)])
+    apart = [of, "variant", "players", *skill]
+    run, chosen = like_cells(run, apart), read_measure(experiment, measure)
+    groups = group_cells(game, played_cells(run), apart)
+    if len({value for value, *_ in groups}) < 2:
+        raise CannotAnswer(f"no two values of {of} have been played with the same settings yet. Finish the run.")
+    means = group_means(distinct_games(run), groups.values(), [chosen])
+    if means.is_empty():
+        raise chosen.never_measured()
     names = pl.DataFrame(
         [
             (
@@ -40,15 +47,22 @@ def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> p
                 formatting.value_words(value),
                 (insight.stars(cells[numbers[0]].setup) or None) if of == insight.rated else None,
             )
-            for (value, players, *level), numbers in groups.items()
+            for (value, _, players, *level), numbers in groups.items()
         ],
         schema={"policy": pl.String, "players": pl.Int64, "subject": pl.String, "name": pl.String, "stars": pl.Int64},
         orient="row",
     )
     table = names[means["group"]].hstack(means.select("games", "mean", "low", "high", "measure", "share"))
-    if table.is_empty():
-        raise CannotAnswer(f"no game in this run has a value for {measure}.")
-    return pl.concat(_ranked(part) for part in table.partition_by("policy", "players", maintain_order=True))
+    if of != "variant" and "variant" in varied:
+        table = table.with_columns(variant=pl.Series([variant for _, variant, *_ in groups]).gather(means["group"]))
+    return with_caveat(pl.concat(map(_ranked, rankings_of(table))), run, apart)
+
+
+def rankings_of(table: pl.DataFrame) -> list[pl.DataFrame]:
+    """The rows of each policy, variant and player count."""
+    return table.partition_by(
+        pl.selectors.by_name("policy", "variant", "players", require_all=False), maintain_order=True
+    )
 
 
 def _ranked(part: pl.DataFrame) -> pl.DataFrame:
@@ -66,7 +80,7 @@ def _ranked(part: pl.DataFrame) -> pl.DataFrame:
         *("games", "mean", "low", "high"),
         measured.alias("measured_stars"),
         pl.Series("misrated", misrated),
-        *("measure", "share"),
+        pl.selectors.by_name("measure", "share", "variant", require_all=False),
     )
 
 
@@ -90,11 +104,9 @@ def _describe_stars(rows: Sequence[formatting.Row]) -> str:
         for row in rows
         if row["misrated"]
     ]
-    return (
-        f"The stars are out of order: {formatting.listed(wrong)}."
-        if wrong
-        else "No star rating is clearly out of order."
-    )
+    if len(wrong) > 2:
+        return f"{len(wrong):,} star ratings are clearly out of order."
+    return f"By these results, {formatting.listed(wrong)}." if wrong else "No star rating is clearly out of order."
 
 
 def _describe_order(rows: Sequence[formatting.Row]) -> str:
@@ -102,19 +114,26 @@ def _describe_order(rows: Sequence[formatting.Row]) -> str:
     who = first["policy"] + (
         "" if first["players"] is None else f" at {formatting.counted(first['players'], 'player')}"
     )
+    who += f" {formatting.with_name(first['variant'])}" if "variant" in first else ""
     what = formatting.measure_words(first["measure"], first["share"])
     if first["mean"] == last["mean"]:
         return f"For {who}, {what} is {formatting.amount(first['mean'], first['share'])} throughout."
-    if first["low"] <= last["high"]:
+    if formatting.overlap(first, last):
         span = f"{formatting.amount(last['mean'], last['share'])} to {formatting.amount(first['mean'], first['share'])}"
-        return f"For {who}, {what} runs from {span} by {first['subject']}, and the intervals overlap."
+        return f"For {who}, {what} runs from {span} by {first['subject']}, which could be chance."
     top, bottom = f"{_name(first)} is easiest", f"{_name(last)} hardest"
     if first["measure"] != "won":
-        top, bottom = f"{what} is highest with {_name(first)}", f"lowest with {_name(last)}"
-    order = f"For {who}, {top}, {formatting.level(first)}, and {bottom}, {formatting.level(last)}."
+        top, bottom = (
+            f"{what} is highest {formatting.with_name(_name(first))}",
+            f"lowest {formatting.with_name(_name(last))}",
+        )
+    high, low = (formatting.amount(row["mean"], row["share"]) for row in (first, last))
+    order = f"For {who}, {top} ({high}) and {bottom} ({low})."
     return formatting.sentences(order, _describe_stars(rows))
 
 
 def describe_ranking(table: pl.DataFrame) -> str:
-    parts = table.partition_by("policy", "players", maintain_order=True)
-    return formatting.first_of([_describe_order(part.rows(named=True)) for part in parts], 4, "more ranking")
+    orders = [_describe_order(part.rows(named=True)) for part in rankings_of(table)]
+    return formatting.sentences(
+        formatting.first_of(orders, 1 if len(orders) > 2 else 2, "more ranking"), formatting.caveat(table)
+    )

@@ -9,11 +9,11 @@ import polars as pl
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress
+from tembo_sim.analysis.like_cells import with_caveat
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.questions.compare import (
     Pairing,
     compare_pairings,
-    describe_difference,
     joined,
     pair_across,
     pair_within,
@@ -103,9 +103,10 @@ def robust_compare(
         for name, cells in levels.items():
             evaluator.expect(cells, len(deals[name]))
         for name, cells in levels.items():
-            table = compare_pairings(evaluator.sample(cells, evaluator.play(cells, deals[name])), pairings, measure)
+            sample = evaluator.sample(cells, evaluator.play(cells, deals[name]))
+            table = with_caveat(compare_pairings(sample, pairings, measure), sample, both.axes)
             tables.append(table.filter(scope="overall").select(pl.lit(name).alias("policy"), pl.all()))
-    parts = pl.concat(tables).partition_by("candidate", maintain_order=True)
+    parts = pl.concat(tables, how="diagonal").partition_by("candidate", maintain_order=True)
     return pl.concat(part.with_columns(robust=pl.lit(robust_verdict(part))) for part in parts)
 
 
@@ -131,7 +132,7 @@ def robust_verdict(rows: pl.DataFrame) -> str:
         return DEPENDS
     if unclear.is_empty():
         return HOLDS if len(clear) > 1 else UNDECIDED
-    reach = unclear["high"] if clear["verdict"][0] == "higher" else -unclear["low"]
+    reach = (unclear["high"] if clear["verdict"][0] == "higher" else -unclear["low"]).fill_null(float("inf"))
     return DEPENDS if reach.to_numpy().min() < clear["difference"].abs().to_numpy().min() / 2 else UNDECIDED
 
 
@@ -142,15 +143,17 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
     verdict = {
         HOLDS: "holds at every level",
         DEPENDS: "depends on the bot",
-        UNDECIDED: "is clear at some level, but more games or rungs are needed to say that it holds at all",
+        UNDECIDED: "is clear for some bots. More games or rungs would show whether it holds for all",
         NO_DIFFERENCE: "is not clear at any level",
     }[first["robust"]]
     return formatting.sentences(
         f"The difference between {first['candidate']} and {first['baseline']} {verdict}.",
-        *(f"For {row['policy']}: {describe_difference(row)}" for row in telling.rows(named=True)),
-        f"Left out for nearly always winning or losing on both sides: {formatting.listed(silent)}." if silent else "",
+        f"That leaves out {formatting.listed(silent)}, where nearly all games end alike on both sides."
+        if silent
+        else "",
     )
 
 
 def describe_robust_compare(table: pl.DataFrame) -> str:
-    return formatting.sentences(*map(_describe_candidate, table.partition_by("candidate", maintain_order=True)))
+    findings = list(map(_describe_candidate, table.partition_by("candidate", maintain_order=True)))
+    return formatting.sentences(formatting.first_of(findings, 3, "more candidate"), formatting.caveat(table))

@@ -5,6 +5,7 @@ import polars as pl
 from scipy import special
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.like_cells import distinct_games, with_caveat
 from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_columns
 from tembo_sim.analysis.pooling import group_means, quantiles
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
@@ -40,9 +41,9 @@ def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
     if experiment.game.cooperative:
         raise CannotAnswer(f"in {experiment.game.name} the seats win or lose together.")
     measures = [read_measure(experiment, name) for name in seat_columns(experiment, "win_share")]
-    means = group_means(run.games, [[number] for number in numbers], measures)
+    means = group_means(distinct_games(run), [[number] for number in numbers], measures)
     if means.is_empty():
-        raise CannotAnswer("no game had a winner.")
+        raise measures[0].never_measured()
     table = _with_context(means, experiment, numbers).with_columns(
         seat=pl.col("measure").str.strip_prefix("win_share_").cast(pl.Int64),
         fair_share=pl.col("mean").mean().over("cell"),  # below 1 / players if some games have no winner
@@ -61,18 +62,21 @@ def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
         .then(pl.lit("unfair"))
         .otherwise(pl.lit("undecided"))
     )
-    return table.with_columns(off=off, within=within).select(
+    table = table.with_columns(off=off, within=within).select(
         *("cell", "context", "players", "seat", "games", "mean", "low", "high", "fair_share"),
         verdict=verdict,
         measure=pl.lit("win_share"),
         share="share",
     )
+    return with_caveat(table, run, experiment.axes)
 
 
 def _describe_fairness(cell: pl.DataFrame) -> str:
     rows = cell.sort("mean").rows(named=True)
-    worst, best = rows[0], rows[-1]
-    opening = f"With {best['context']}, the seats" if best["context"] else "The seats"
+    best = rows[-1]
+    opening = (
+        formatting.capital(f"{formatting.with_name(best['context'])}, the seats") if best["context"] else "The seats"
+    )
     even = formatting.amount(best["fair_share"], True)
     reach = max(max(row["high"] - row["fair_share"], row["fair_share"] - row["low"]) for row in rows)
     if best["verdict"] == "fair":
@@ -80,20 +84,17 @@ def _describe_fairness(cell: pl.DataFrame) -> str:
     if best["verdict"] == "undecided":
         gap = formatting.gap_with_unit(reach, True)
         return f"{opening} may be fair, but one could be {gap} off {even}: play more games."
-    return (
-        f"{opening} are unfair: seat {best['seat']} wins {formatting.level(best)} "
-        f"and seat {worst['seat']} {formatting.level(worst)}, where {even} would be even."
-    )
+    return f"{opening} are unfair: seat {best['seat']} wins {formatting.level(best)}, where {even} would be even."
 
 
 def describe_seats(table: pl.DataFrame) -> str:
+    """How many cells have each verdict, and the least fair of them."""
     cells = table.partition_by("cell", maintain_order=True)
-    if len(cells) <= 4:
-        return formatting.sentences(*map(_describe_fairness, cells))
     verdicts = table.unique("cell")["verdict"].value_counts().sort("verdict").rows()
     widest = max(cells, key=lambda cell: (cell["verdict"][0] == "unfair", np.ptp(cell["mean"].to_numpy())))
-    tally = formatting.listed(f"{verdict} in {count:,}" for verdict, count in verdicts)
-    return f"Of {len(cells):,} cells, the seats are {tally}. {_describe_fairness(widest)}"
+    tally = formatting.listed(f"{verdict} in {formatting.counted(count, 'cell')}" for verdict, count in verdicts)
+    opening = f"The seats are {tally}." if len(cells) > 1 else ""
+    return formatting.sentences(opening, _describe_fairness(widest), formatting.caveat(table))
 
 
 def _spread_measures(experiment: Experiment) -> list[Measure]:
@@ -120,10 +121,13 @@ def _quantiles(games: pl.LazyFrame, measure: Measure) -> pl.DataFrame:
 def spreads(run: Run) -> pl.DataFrame:
     """Each cell's game length and, where the game has scores, the top score and its margin over the next."""
     numbers, measures = list(played_cells(run)), _spread_measures(run.experiment)
-    means = _with_context(group_means(run.games, [[number] for number in numbers], measures), run.experiment, numbers)
+    means = _with_context(
+        group_means(distinct_games(run), [[number] for number in numbers], measures), run.experiment, numbers
+    )
     middles = pl.concat(_quantiles(run.games, measure) for measure in measures)
     table = means.join(middles, ["cell", "measure"], maintain_order="left")
-    return table.select("cell", "context", "measure", "games", "mean", "low", "high", "p10", "median", "p90", "share")
+    table = table.select("cell", "context", "measure", "games", "mean", "low", "high", "p10", "median", "p90", "share")
+    return with_caveat(table, run, run.experiment.axes)
 
 
 def _describe_spread(part: pl.DataFrame) -> str:
@@ -132,12 +136,16 @@ def _describe_spread(part: pl.DataFrame) -> str:
     what = {"turns": "The number of turns", "score": "The top score", "margin": "The winning margin"}[first["measure"]]
     if len(rows) == 1:
         usual = f"from {first['p10']:g} to {first['p90']:g}"
-        return f"{what} averages {formatting.level(first)}; four games in five lie {usual}."
+        return f"{what} averages {formatting.level(first)}. Four games in five lie {usual}."
     if first["mean"] == last["mean"]:
         return f"{what} averages {formatting.amount(first['mean'], False)} throughout."
-    low, high = (f"{formatting.amount(row['mean'], False)} with {row['context']}" for row in (first, last))
+    low, high = (
+        f"{formatting.amount(row['mean'], False)} {formatting.with_name(row['context'])}" for row in (first, last)
+    )
     return f"{what} averages from {low} to {high}."
 
 
 def describe_spreads(table: pl.DataFrame) -> str:
-    return formatting.sentences(*map(_describe_spread, table.partition_by("measure", maintain_order=True)))
+    return formatting.sentences(
+        *map(_describe_spread, table.partition_by("measure", maintain_order=True)), formatting.caveat(table)
+    )

@@ -8,6 +8,9 @@ import polars as pl
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
+from tembo_sim.analysis.like_cells import (
+    without_infinities,
+)
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
@@ -105,25 +108,26 @@ def setups(
     with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
         tables = [_extremes(evaluator, cell, candidates, named, measure) for cell in experiment.cells]
     found = [table for table in tables if table is not None and not table.is_empty()]
+    if not found and any(table is not None for table in tables):
+        raise chosen.never_measured()
     if not found:
         raise CannotAnswer("every deal has the same visible set-up, so none is better than another.")
-    return pl.concat(found)
+    return without_infinities(pl.concat(found))
 
 
 def _describe_cell(table: pl.DataFrame) -> str:
     rows = table.rows(named=True)
     best, worst = rows[0], rows[-1]
-    typical = next((f"; dealt at random, {formatting.level(row)}" for row in rows if row["kind"] == "typical"), "")
     what = formatting.measure_words(best["measure"], best["share"])
     where = f" at {best['context']}" if best["context"] else ""
     return formatting.sentences(
         f"Of {best['screened']} set-ups{where}, the best was {best['setup']} and the worst {worst['setup']}.",
-        f"On fresh shuffles {what} is {formatting.level(best)} against {formatting.level(worst)}{typical}.",
-        "That does not confirm a difference." if best["low"] <= worst["high"] else "",
+        f"On fresh shuffles {what} is {formatting.level(best)} against {formatting.level(worst)}.",
+        "That does not confirm a difference." if formatting.overlap(best, worst) else "",
     )
 
 
 def describe_setups(table: pl.DataFrame) -> str:
     return formatting.first_of(
-        list(map(_describe_cell, table.partition_by("context", maintain_order=True))), 4, "more cell"
+        list(map(_describe_cell, table.partition_by("context", maintain_order=True))), 1, "more cell"
     )

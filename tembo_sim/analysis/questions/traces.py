@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells, whole_run
@@ -22,6 +23,7 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.experiment.plan.chunks import CellPlayer, deals_kept
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.storage.row_schema import KEY
+from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 SAMPLE = 600
 _MOST_MOVES = 40_000  # by default, long games make the sample smaller
@@ -44,7 +46,7 @@ def _sample_keys(run: Run, games: int | None) -> pl.DataFrame:
     deals = size // len(numbers)
     if games is None and isinstance(whole_run(run), Results):
         deals = min(deals, deals_kept(run.experiment))
-    wanted = run.games.filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals, play=0)
+    wanted = distinct_games(run).filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals, play=0)
     keys = wanted.select(KEY).collect(engine="streaming").sort("deal", "cell")
     if keys.is_empty():
         raise CannotAnswer("this run kept no moves of its first deals. Ask for a sample to be played again (--sample).")
@@ -103,33 +105,47 @@ def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
         raise CannotAnswer(f"{run.experiment.game.name} names no numbers to follow, or too few games were replayed.")
     as_cells = readings.join(points.with_row_index("cell"), point).lazy()
     means = group_means(as_cells, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
-    return points.hstack(means.select("games", "mean", "low", "high")).with_columns(
-        measure=pl.col("gauge"), share=False
+    table = points.hstack(means.select("games", "mean", "low", "high"))
+    return with_caveat(table.with_columns(measure=pl.col("gauge"), share=False), run)
+
+
+def _clear_gaps(both: pl.DataFrame) -> pl.DataFrame:
+    """The turns at which won and lost games differ in a gauge, allowing for the many that are looked at."""
+    both = both.drop_nulls(["low", "low_lost"])
+    lost, won = (both.select(f"mean{side}", f"low{side}", f"high{side}").to_numpy().T for side in ("_lost", ""))
+    p_values = unpaired(lost, won).p_value
+    return both.with_columns(p_value=p_values).filter(holm(p_values) < ALPHA).sort("turn", "p_value")
+
+
+def _describe_course(table: pl.DataFrame) -> str:
+    both = table.filter(group="won").join(table.filter(group="lost"), ["gauge", "turn"], suffix="_lost")
+    if len(apart := _clear_gaps(both)):
+        row = apart.row(0, named=True)
+        won, lost = (formatting.amount(row[name], False) for name in ("mean", "mean_lost"))
+        gauge = formatting.spoken(row["gauge"])
+        return f"Won and lost games first differ clearly at turn {row['turn']}, in {gauge}: {won} against {lost}."
+    rows = table.filter(gauge=table["gauge"][0], group=table["group"][0]).rows(named=True)
+    first, last = rows[0], rows[-1]
+    games = "" if first["group"] == "all" else f" in {first['group']} games"
+    course = f"{formatting.spoken(first['gauge'])} goes from {first['mean']:.1f} to {last['mean']:.1f}"
+    return formatting.sentences(
+        f"On average{games}, {course} at turn {last['turn']}.",
+        "" if both.is_empty() else "In this sample, won and lost games do not clearly differ at any turn.",
     )
 
 
 def describe_timeline(table: pl.DataFrame) -> str:
-    gauge, curves = formatting.spoken(table["gauge"][0]), table.filter(gauge=table["gauge"][0])
-    both = curves.filter(group="won").join(curves.filter(group="lost"), "turn", suffix="_lost").sort("turn")
-    apart = both.filter((pl.col("low") > pl.col("high_lost")) | (pl.col("high") < pl.col("low_lost")))
-    if not apart.is_empty():
-        row = apart.sort((pl.col("mean") - pl.col("mean_lost")).abs()).row(-1, named=True)
-        return (
-            f"Won and lost games first differ in {gauge} at turn {apart['turn'][0]}, and most at turn {row['turn']}: "
-            f"{row['mean']:.1f} against {row['mean_lost']:.1f}."
-        )
-    rows = curves.filter(group=curves["group"][0]).rows(named=True)
-    games = "" if rows[0]["group"] == "all" else f" in {rows[0]['group']} games"
-    course = f"On average{games}, {gauge} goes from {rows[0]['mean']:.1f} to {rows[-1]['mean']:.1f}"
-    course += f" at turn {rows[-1]['turn']}."
-    return formatting.sentences(
-        course, "" if both.is_empty() else "In this sample, won and lost games do not clearly differ in that."
-    )
+    return formatting.sentences(_describe_course(table), formatting.caveat(table))
 
 
 def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) -> tuple[Counter, Counter]:
     """From every row, since the game records where it ended."""
-    counts = run.games.group_by("cell", *columns).agg(pl.len(), lost=(~pl.col("won")).sum()).collect(engine="streaming")
+    counts = (
+        distinct_games(run)
+        .group_by("cell", *columns)
+        .agg(pl.len(), lost=(~pl.col("won")).sum())
+        .collect(engine="streaming")
+    )
     lost: Counter[tuple[str, str, int, int]] = Counter()
     games: Counter[tuple[str, str]] = Counter()
     for cell, x, y, played, count in counts.rows():
@@ -141,6 +157,7 @@ def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) ->
 def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     """For every area of every map, how often games were lost there and how often each other thing happened there."""
     game = run.experiment.game
+    run = like_cells(run, [game.insight.rated] if game.insight.rated else [])
     grounds = {n: ground for n, cell in played_cells(run).items() if (ground := game.insight.ground(cell.setup))}
     if not grounds:
         raise CannotAnswer(f"{game.name} has no map to mark.")
@@ -165,7 +182,8 @@ def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     table = pl.DataFrame(rows, schema=["map", "kind", "x", "y", "games", "count"], orient="row")
     if not any(counts.values()):
         raise CannotAnswer("nothing happened on the map that could be marked.")
-    return table.with_columns(per_game=pl.col("count") / pl.col("games"), measure=pl.lit("per game"), share=False)
+    table = table.with_columns(per_game=pl.col("count") / pl.col("games"), measure=pl.lit("per game"), share=False)
+    return with_caveat(table, run)
 
 
 def describe_places(table: pl.DataFrame) -> str:
@@ -178,7 +196,8 @@ def describe_places(table: pl.DataFrame) -> str:
             f"The worst place for {row['kind']} is area {row['x']},{row['y']} of {row['map']}, "
             f"with {row['count']:,} of that map's {row['total']:,}."
             for row in worst.rows(named=True)
-        )
+        ),
+        formatting.caveat(table),
     )
 
 
@@ -191,13 +210,14 @@ def usage(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     rows = [(name, use, played, count / played) for (name, use), count in traces.uses.items()]
     table = pl.DataFrame(rows, schema=["name", "use", "games", "per_game"], orient="row")
     table = table.sort(pl.sum("per_game").over("name"), "name", "use", descending=[True, False, False])
-    return table.with_columns(measure=pl.lit("per game"), share=False)
+    return with_caveat(table.with_columns(measure=pl.lit("per game"), share=False), run)
 
 
 def describe_usage(table: pl.DataFrame) -> str:
-    most = table.sort("per_game", descending=True, maintain_order=True).unique("use", keep="first", maintain_order=True)
-    uses = formatting.listed(
-        f"{row['name']} ({row['use']}, {row['per_game']:.2f} a game)" for row in most.head(4).rows(named=True)
+    most = table.sort("per_game", descending=True, maintain_order=True).row(0, named=True)
+    sample = formatting.counted(most["games"], "replayed game")
+    return formatting.sentences(
+        f"In {sample}, {most['name']} was used most ({most['use']}, {most['per_game']:.2f} times a game).",
+        "That shows the bot's habits, not what it is worth.",
+        formatting.caveat(table),
     )
-    sample = formatting.counted(table["games"][0], "replayed game")
-    return f"In {sample}, the most used: {uses}. That is the policy's habit, not an effect."

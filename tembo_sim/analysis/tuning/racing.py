@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis.evaluator import Evaluator
+from tembo_sim.analysis.like_cells import distinct_games
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.tuning.targets import Goal, Limit, Mode, in_mode
@@ -150,7 +151,8 @@ class Race:
             self._play(group, range(deals, min(max(2 * deals, first), self.most_deals)))
 
     def _play(self, candidates: Sequence[Candidate], deals: range) -> None:
-        played = self.evaluator.play([cell for candidate in candidates for cell in candidate.cells], deals)
+        cells = [cell for candidate in candidates for cell in candidate.cells]
+        played = distinct_games(self.evaluator.sample(cells, self.evaluator.play(cells, deals))).collect()
         played = played.with_columns(
             candidate=pl.col("cell") // len(self.cells), place=pl.col("cell") % len(self.cells)
         )

@@ -8,8 +8,9 @@ import polars as pl
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress, with_mistakes
+from tembo_sim.analysis.like_cells import without_infinities
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Sample, as_experiment, group_cells, is_policy_axis
+from tembo_sim.analysis.selection import Playable, Sample, as_experiment, group_cells, is_policy_axis
 from tembo_sim.analysis.tuning.racing import Candidate, Check, Race
 from tembo_sim.analysis.tuning.targets import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
 from tembo_sim.analysis.tuning.versions import versioned_document
@@ -81,9 +82,9 @@ def tune(
             ]
         evaluator.caution([cell for cell, mode in tuned.values() if mode])
     if not rows:
-        raise CannotAnswer(f"no game had a value for {chosen.name}.")
+        raise chosen.never_measured()
     grid = sum(len(m) * plays_a_deal(experiment, c) for race, m in zip(races, modes, strict=True) for c in race.cells)
-    table = chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA))
+    table = without_infinities(chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA)))
     table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games)
     if out is not None and tuned:
         write_experiment(tuned_document(experiment, tuned), out, formatting.wrapped(describe_tune(table)))
@@ -164,7 +165,7 @@ def _describe_goal(row: formatting.Row) -> str:
     )
     found = f"{row['mode']} gives {formatting.level(row)} on fresh deals"
     if row["status"] == "answer":
-        opening = f"For {row['goal']}, {found}; the target was {target}."
+        opening = f"For {row['goal']}, {found}. The target was {target}."
     else:
         bounded = row["limits"] is not None or abs(row["mean"] - row["target"]) <= row["tolerance"]
         limits = ", within every limit" if bounded else ""
@@ -174,15 +175,36 @@ def _describe_goal(row: formatting.Row) -> str:
         parts.append(f"Furthest off is {row['worst_cell']}, at {formatting.amount(row['worst_mean'], share)}.")
     if row["limits"] is not None:
         parts.append(f"It has {row['limits']}.")
-    if row["doubt_low"] is not None:
-        low, high = (formatting.amount(row[name], share) for name in ("doubt_low", "doubt_high"))
-        parts.append(f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}.")
-    if (row["high"] - row["low"]) / 2 > row["tolerance"]:
-        parts.append("That interval is wider than the tolerance: raise `games`.")
     return formatting.sentences(*parts)
 
 
+def _describe_goals(rows: Sequence[formatting.Row]) -> str:
+    missed = [row["goal"] for row in rows if row["status"] != "answer"]
+    if not missed:
+        return f"All {len(rows):,} targets were met on fresh deals. The table gives the settings for each."
+    which = f"for {formatting.listed(missed)}" if len(missed) <= 3 else "for the others"
+    met = f"{len(rows) - len(missed):,} of {len(rows):,} targets were met on fresh deals."
+    return f"{met} Nothing was found {which}; the table gives the closest settings."
+
+
+def _describe_doubt(rows: Sequence[formatting.Row]) -> str:
+    """For the target that the playtesters' uncertain skill affects most."""
+    doubtful = [row for row in rows if formatting.has_interval(row["doubt_low"], row["doubt_high"])]
+    if not doubtful:
+        return ""
+    row = max(doubtful, key=lambda row: row["doubt_high"] - row["doubt_low"])
+    low, high = (formatting.amount(row[name], row["share"]) for name in ("doubt_low", "doubt_high"))
+    where = f" for {row['goal']}" if len(rows) > 1 else ""
+    return f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}{where}."
+
+
 def describe_tune(table: pl.DataFrame) -> str:
-    rows = table.filter(pl.col("status") != "alternative").rows(named=True)
-    spent, grid = rows[0]["games_spent"], rows[0]["games_of_grid"]
-    return formatting.sentences(*map(_describe_goal, rows), f"This took {spent:,} games; the full grid has {grid:,}.")
+    chosen = table.filter(pl.col("status") != "alternative")
+    rows = chosen.rows(named=True)
+    rough = ((chosen["high"] - chosen["low"]) / 2 > chosen["tolerance"]).fill_null(True) & (chosen["games"] > 1)
+    return formatting.sentences(
+        _describe_goal(rows[0]) if len(rows) == 1 else _describe_goals(rows),
+        _describe_doubt(rows),
+        "An interval is wider than the tolerance: raise `games`." if rough.any() else "",
+        f"The search took {rows[0]['games_spent']:,} games; trying everything would take {rows[0]['games_of_grid']:,}.",
+    )

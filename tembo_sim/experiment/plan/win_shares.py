@@ -61,8 +61,8 @@ class Tally:
         whole = by_deal[by_deal[:, 0] == self._plays].astype(float)
         wins = whole[:, 2:]
         scored = np.broadcast_to(whole[:, 1:2], wins.shape)
-        self._sums += np.array([scored > 0, scored, wins, wins**2, wins * scored, scored**2]).sum(axis=1)
+        self._sums += np.array([scored, wins, wins**2, wins * scored, scored**2]).sum(axis=1)
 
     def sums(self) -> DealSums:
-        deals, games, wins, wins_squared, wins_by_games, games_squared = np.asarray(self._sums)
-        return DealSums(deals, games, wins / _PARTS, wins_squared / _PARTS**2, wins_by_games / _PARTS, games_squared)
+        games, wins, wins_squared, wins_by_games, games_squared = np.asarray(self._sums)
+        return DealSums(games, wins / _PARTS, wins_squared / _PARTS**2, wins_by_games / _PARTS, games_squared)

@@ -8,6 +8,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.plan.win_shares import seat_columns
+from tembo_sim.experiment.results.repeats import repeated_cells, without_repeats
 from tembo_sim.experiment.storage.row_schema import RowMaker, Types
 from tembo_sim.statistics.intervals import DealSums, clustered_wilson
 
@@ -44,7 +45,7 @@ def _deal_sums(games: pl.LazyFrame, share: pl.Expr, replayed: bool) -> pl.DataFr
         "wins_by_games": wins * played,
         "games_squared": played**2,
     }
-    sums = deals.group_by("cell").agg(deals=pl.len(), **{name: term.sum() for name, term in terms.items()})
+    sums = deals.group_by("cell").agg(**{name: term.sum() for name, term in terms.items()})
     return sums.collect(engine="streaming")
 
 
@@ -69,10 +70,14 @@ def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     outcomes = {f"outcome_{o.name}": (pl.col("outcome") == o.name).mean() for o in experiment.game.outcomes}
     totals = games.group_by("cell").agg(games=pl.len(), **outcomes, mean_turns=pl.col("turns").mean())
     counted = totals.collect(engine="streaming")
-    shares = [_share(games, experiment, name, share) for name, share in _headline_shares(experiment).items()]
+    repeated = repeated_cells(games, experiment)
+    distinct = without_repeats(games, repeated)
+    shares = [_share(distinct, experiment, name, share) for name, share in _headline_shares(experiment).items()]
     table = cell_table(experiment)
     for columns in (counted.select("cell", "games"), *shares, counted.drop("games")):
         table = table.join(columns, on="cell", how="left", maintain_order="left")
+    if repeated:
+        table = table.with_columns(one_game=pl.col("cell").is_in(repeated))
     return table.with_columns(pl.col("games").fill_null(0).cast(pl.Int64))
 
 
@@ -84,6 +89,7 @@ def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
         for spec in cell.policies:
             held = cell.setup.settings.players // len(cell.policies)
             holders[number, spec.label] = holders.get((number, spec.label), 0) + held
+    games = without_repeats(games, repeated_cells(games, experiment))
     found = []
     for label in dict.fromkeys(label for _, label in holders):
         held_seats = (pl.when(pl.col(f"policy_{seat}") == label).then(pl.col(f"win_share_{seat}")) for seat in seats)

@@ -80,7 +80,10 @@ def ranking_chart(table: pl.DataFrame) -> Chart:
     order = pl.col("mean").mean().over("name")
     table = table.with_columns(entry=pl.lit(f"{subject} ") + pl.col("name").cast(pl.String) + stars)
     table = table.sort(order, descending=True, maintain_order=True)
-    title, groups = f"{capital(_measure(table))} by {subject}", ["policy", "players"]
+    title, groups = (
+        f"{capital(_measure(table))} by {subject}",
+        [name for name in ("policy", "variant", "players") if name in table.columns],
+    )
     if table.n_unique(groups) <= _MOST_RANKINGS:
         return _estimates(table, ["entry"], title, groups)
     table = _named(table.sort(pl.col("players"), maintain_order=True), groups, "played by").rename({"entry": "ranked"})

@@ -9,6 +9,7 @@ import polars as pl
 
 from tembo_sim.analysis import pooled
 from tembo_sim.analysis.formatting import capital, counted, listed, spoken
+from tembo_sim.analysis.like_cells import like_cells
 from tembo_sim.analysis.pooling import quantiles
 from tembo_sim.analysis.selection import Run, check_names, is_policy_axis, played_cells
 from tembo_sim.engine.core.errors import InputError
@@ -76,7 +77,7 @@ def axes_chart(run: Run, measure: str | None = None) -> Chart:
         names = pl.Series([value_name(axis, value) for value in table[axis]])
         parts.append(table.drop(axis).with_columns(axis=pl.lit(spoken(axis)), row=names))
     most = max(2, min(_MOST_LEVELS, MOST_ROWS // len(parts)))
-    table = pl.concat(_spanning(part, most) for part in parts)
+    table = pl.concat((_spanning(part, most) for part in parts), how="diagonal")
     name = measure_name(table["measure"][0])
     unit: Unit = "share" if table["share"][0] else "number"
     title = f"{capital(name)} by each setting"
@@ -91,6 +92,7 @@ def _spanning(levels: pl.DataFrame, most: int) -> pl.DataFrame:
 
 def outcome_shares(run: Run, by: Sequence[str] = ()) -> pl.DataFrame:
     """`by`, `outcome`, `games` and `share`, for every outcome of the game. Cells weigh the same."""
+    run = like_cells(run, by)
     counts = run.games.group_by("cell", "outcome").agg(games=pl.len().cast(pl.Int64)).collect(engine="streaming")
     outcomes = pl.DataFrame({"outcome": [outcome.name for outcome in run.experiment.game.outcomes]})
     return (

@@ -226,7 +226,7 @@ def test_the_default_baseline_is_a_swept_skill_before_any_setting():
 def test_a_finding_starts_with_a_capital_and_keeps_the_names_as_written(easy):
     run = made_up(toy(variants={"base": {}, "iPad": {}}), [np.arange(100) < 50, easy])
     finding = analysis.describe_compare(analysis.compare(run))
-    assert finding.split()[0] in ("With", "From")
+    assert finding.startswith("With ")
     assert " iPad" in finding
 
 

@@ -27,7 +27,7 @@ def test_exact_coverage_with_the_stopping_rule_on(rate, target):
         more = next_look(deals + 1) - deals
         going_on, deals = fftconvolve(going_on, binom.pmf(np.arange(more + 1), more, rate)), deals + more
         wins = np.arange(deals + 1)
-        stops = half_width(DealSums(deals, deals, wins, wins, wins, deals)) <= target
+        stops = half_width(DealSums(deals, wins, wins, wins, deals)) <= target
         low, high = wilson(wins, deals)
         covered += going_on[stops & (low <= rate) & (rate <= high)].sum()
         going_on[stops] = 0

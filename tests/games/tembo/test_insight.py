@@ -105,7 +105,7 @@ def test_a_card_like_all_its_deck_is_worth_nothing_though_a_longer_deck_is_not()
     table = analysis.card_values(experiment, measure="turns", jobs=1)
     assert table.filter(pl.col("kind") != LONGER_DECK)["effect"].to_list() == [0] * 5
     assert table.select("name", "clear").row(0) == ("one more card in deck I", True)
-    assert "Apart from that: one more card in deck I, +" in analysis.describe_card_values(table)
+    assert "Having one more card in deck" in analysis.describe_card_values(table)
 
 
 def test_a_named_set_up_is_a_layout_that_a_file_can_pin():
