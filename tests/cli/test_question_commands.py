@@ -59,6 +59,13 @@ def test_each_question_gives_a_finding_a_table_and_a_chart(ask, tmp_path, line, 
     assert "<svg" in (tmp_path / "chart.svg").read_text()
 
 
+def test_a_log_in_doubt_is_settled_by_options_and_what_was_read_is_said(ask):
+    Path("form.csv").write_text("Goal points,won\n24,yes\n24,no\n24,maybe\n")
+    assert ask("calibrate plain.yaml form.csv --overwrite").status == 2
+    settled = ask("calibrate plain.yaml form.csv --overwrite --column 'Goal points=goal' --skip-rows 4")
+    assert "Read 2 games, 1 won, in 1 set-up: goal 24. Taken from the experiment: players 2." in settled.err
+
+
 def test_a_calibrated_policy_goes_on_to_tune_and_the_tuned_file_runs(ask, command):
     assert ask("calibrate plain.yaml log.csv --out testers.yaml").status == 0
     tuned = ask(

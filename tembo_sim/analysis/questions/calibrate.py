@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import version_parameters
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.reading import write_experiment
+from tembo_sim.experiment.reading import TableChoices, write_experiment
 from tembo_sim.statistics.differences import t_difference
 from tembo_sim.statistics.intervals import Z95, wilson
 from tembo_sim.statistics.likelihood import DialModel, Fit, Totals
@@ -24,6 +25,7 @@ from tembo_sim.statistics.likelihood import DialModel, Fit, Totals
 _FIRST_DIALS = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1])  # close where a few mistakes lose a long game
 _FINE_DIALS = 6
 _WIDE = 4.0  # standard errors: the first pass only rules out what is plainly wrong
+_FEWEST_TO_REJECT = 10  # real games; in fewer, one lucky game can put the bot outside their interval
 _FEWEST_DEALS, _GAMES_A_REAL_GAME = 10, 20
 
 
@@ -70,6 +72,9 @@ def calibrate(
     log: str | os.PathLike[str],
     *,
     measure: str | None = None,
+    sheet: str | Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
+    skip_rows: int | str | Sequence[int | str] = (),
     out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     progress: Progress = False,
@@ -77,6 +82,7 @@ def calibrate(
     """Observed against predicted results, for all the games and then by set-up, with the fitted dial in every row.
 
     The dial is turned on the experiment's policy. `out` gets the fitted policy, as a file that `policy:` accepts.
+    `sheet`, `columns` (a name or "ignore", by header) and `skip_rows` settle what the log leaves in doubt.
     """
     experiment = as_experiment(experiment)
     if not experiment.game.has_decisions:
@@ -84,19 +90,25 @@ def calibrate(
     policies = experiment.cells[0].policies
     if len(policies) > 1 or any(cell.policies != policies for cell in experiment.cells):
         raise InputError("calibrate turns the dial of one policy. Choose it, as with --set policy=NAME.")
-    playtests = read_playtests(experiment, log, measure)
+    choices = TableChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
+    playtests = read_playtests(experiment, log, measure, choices)
     with Evaluator(
         replace(experiment, cells=playtests.cells, plays=1), [playtests.measure], jobs, progress
     ) as evaluator:
+        evaluator.monitor.say(playtests.summary)
         for notice in playtests.notices:
             evaluator.monitor.notice(notice)
         model, fit = _Simulator(evaluator, playtests).fit()
     fit = Fit(round(fit.best, 4), math.floor(fit.low * 1e4) / 1e4, math.ceil(fit.high * 1e4) / 1e4)
-    table = _table(playtests, model, fit).with_columns(policy=pl.lit(policies[0].name))
+    table = _table(playtests, model, fit).with_columns(policy=pl.lit(policies[0].name), read=pl.lit(playtests.summary))
     if out is not None:
-        comment = formatting.wrapped(f"Fitted to {Path(log).name}. {describe_calibrate(table)}")
+        comment = formatting.wrapped(f"Fitted to {Path(log).name}. {playtests.summary} {describe_calibrate(table)}")
         write_experiment({"policy": _policy_document(experiment, fit)}, out, comment)
     return table
+
+
+def _texts(given: int | str | Sequence[int | str]) -> list[str]:
+    return [str(item) for item in ([given] if isinstance(given, int | str) else given)]
 
 
 def _policy_document(experiment: Experiment, fit: Fit) -> dict[str, Any]:
@@ -140,14 +152,19 @@ def describe_calibrate(table: pl.DataFrame) -> str:
     row = table.row(0, named=True)
     share, games, what = row["share"], row["games"], formatting.measure_words(row["measure"], row["share"])
     best, low, high = (formatting.amount(row[name], True) for name in ("mistakes", "mistakes_low", "mistakes_high"))
+    # The playtesters' interval comes from their own games: the bot's range ends where the dial does.
     seen, predicted, least, most = (
-        formatting.amount(row[name], share) for name in ("observed", "predicted", "predicted_low", "predicted_high")
+        formatting.amount(row[name], share) for name in ("observed", "predicted", "low", "high")
     )
+    matches = row["low"] <= row["predicted"] <= row["high"]
+    if games == 1 or (games < _FEWEST_TO_REJECT and not matches):
+        doubt = f"{formatting.counted(games, 'game')} cannot show whether {row['policy']} plays like the playtesters."
+        return f"{doubt} Log at least {_FEWEST_TO_REJECT}."
     if row["mistakes_low"] == 0 and row["mistakes_high"] == 1:
         return f"{formatting.counted(games, 'game')} cannot tell any level of {row['policy']} from another by {what}."
     bot = f"{row['policy']} with {best} of its moves made at random"
     record = f"In their {formatting.counted(games, 'game')} {what} was {seen}, and that bot's is {predicted}."
-    if not row["low"] <= row["predicted"] <= row["high"]:
+    if not matches:
         advice = "Calibrate another policy, such as a stronger one."
         return f"No value of the dial matches the playtesters; the likeliest is {bot}. {record} {advice}"
     return formatting.sentences(

@@ -9,6 +9,14 @@ from tembo_sim import analysis
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Question, check_new_file, question_command
+from tembo_sim.engine.core.errors import InputError
+
+
+def _mapping(text: str) -> tuple[str, str]:
+    header, _, name = (part.strip() for part in text.rpartition("="))
+    if not header or not name:
+        raise InputError(f'--column takes a header and a name, as in "Map=journey" or "Map=ignore", not \'{text}\'.')
+    return header, name
 
 
 @question_command
@@ -21,6 +29,16 @@ def command(
     measure: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The result to fit.  [default: won; if competitive, turns]")
     ] = None,
+    sheet: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A sheet of the log to read. Repeat it for several.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=NAME", help='Read a column under another name, or not at all: "Map=ignore".'),
+    ] = None,
+    skip_rows: Annotated[
+        list[str] | None, typer.Option(metavar="ROWS", help="Rows of the log to leave out, such as 5 or 5..24.")
+    ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The policy file to write.")] = Path("playtesters.yaml"),
     overwrite: Overwrite = False,
 ) -> None:
@@ -30,6 +48,16 @@ def command(
     """
     experiment = question.experiment(file)
     check_new_file(out, overwrite, file, log)
-    found = analysis.calibrate(experiment, log, measure=measure, out=out, jobs=question.jobs, progress=True)
+    found = analysis.calibrate(
+        experiment,
+        log,
+        measure=measure,
+        sheet=sheet or (),
+        columns=dict(map(_mapping, column or ())),
+        skip_rows=skip_rows or (),
+        out=out,
+        jobs=question.jobs,
+        progress=True,
+    )
     question.answer("calibrate", found, analysis.describe_calibrate(found))
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")

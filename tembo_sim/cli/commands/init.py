@@ -14,7 +14,7 @@ def command(
 ) -> None:
     """Start a study in a new folder.
 
-    It writes a commented experiment, the components as files to edit, and an example policy.
+    It writes a commented experiment, the components as files to edit, an example policy and a playtest workbook.
     """
     from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring.starter import EXPERIMENT_FILE, write_starter

@@ -45,6 +45,7 @@ class Game:
     settings_model: ClassVar[type[Settings]]
     components_model: ClassVar[type[Model] | None] = None
     always_recorded: ClassVar[tuple[str, ...]] = ()  # settings that are columns even when not swept, beside `players`
+    logged: ClassVar[tuple[str, ...]] = ("turns",)  # the result columns that the playtest workbook asks for
     outcomes: ClassVar[tuple[Outcome, ...]]
     columns: ClassVar[tuple[Column, ...]]
     rules: ClassVar[Rules]

@@ -1,4 +1,4 @@
-"""The folder that a designer starts from: a commented experiment, the components, and an example policy."""
+"""The folder that a designer starts from: a commented experiment, the components, an example policy and a log."""
 
 import json
 from pathlib import Path
@@ -9,11 +9,13 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.authoring.json_schema import experiment_schema
+from tembo_sim.experiment.authoring.playtest_workbook import playtest_workbook
 from tembo_sim.experiment.reading.typed import bounds
 
 EXPERIMENT_FILE = "experiment.yaml"
 _SCHEMA_FILE = "experiment.schema.json"
 _POLICY_FILE = "my_policy.py"
+_LOG_FILE = "playtests.xlsx"
 
 _HEAD = """\
 # yaml-language-server: $schema={schema_file}
@@ -132,7 +134,8 @@ def _starter_files(game: Game) -> dict[str, str]:
 
 def write_starter(game: Game, folder: Path) -> list[Path]:
     """Write all the files or, if one of them is there already, none."""
-    files = {folder / name: text for name, text in _starter_files(game).items()}
+    files = {folder / name: text.encode() for name, text in _starter_files(game).items()}
+    files[folder / _LOG_FILE] = playtest_workbook(game)
     for path in files:
         if path.exists() or path.is_symlink():
             raise InputError(f"'{path}' is there already, so nothing was written. Choose another folder.")
@@ -140,6 +143,6 @@ def write_starter(game: Game, folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"the folder '{folder}' cannot be made: {error.strerror}. Choose another.") from error
-    for path, text in files.items():
-        path.write_text(text, encoding="utf-8")
+    for path, content in files.items():
+        path.write_bytes(content)
     return list(files)

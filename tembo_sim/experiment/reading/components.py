@@ -2,18 +2,53 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
-from tembo_sim.engine.core.spelling import match
+from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
+from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
-from tembo_sim.experiment.reading.tables import read_table
+from tembo_sim.experiment.reading.table_choices import TableChoices
+from tembo_sim.experiment.reading.tables import Table, read_tables
+from tembo_sim.experiment.reading.typed import text_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+_COPIES = "copies"
+_IN_OR_OUT = {"include", "included", "exclude", "excluded", "active", "enabled", "disabled", "use", "used", "keep"}
+_IN_OR_OUT |= {"cut", "removed", "deleted", "dropped", "retired", "skip", "print", "statu", "version"}
+
+
+@dataclass(eq=False)
+class _TableName(Node):
+    """Stands for `{file: cards.xlsx, sheet: ...}`, so that a game's editor sees only the name of a file."""
+
+    file: Node | None = None
+    choices: TableChoices | None = None
+
+
+def _table_name(node: Node) -> _TableName:
+    fields = node.fields("a table", ("file", "sheet", "columns", "skip_rows"))
+    file, absent = fields["file"], node.holding(None)
+    sheets, rows = (
+        [text_of(item, key) for item in fields.get(key, absent).as_list()] for key in ("sheet", "skip_rows")
+    )
+    columns = {key: text_of(name, key) for key, name in fields.get("columns", absent).entries("columns").items()}
+    return _TableName(
+        file.value, file.source, file.line, file=file, choices=TableChoices(sheets, columns, rows, file.text)
+    )
+
+
+def _with_table_names(node: Node) -> Node:
+    if not node.is_mapping:
+        return node
+    if node.at(["file"]).is_scalar and node.at(["file"]).text.lower().endswith(_TABLE_SUFFIXES):
+        return _table_name(node)
+    return replace(node, value={key: _with_table_names(child) for key, child in node.value.items()})
 
 
 @contextmanager
@@ -24,28 +59,56 @@ def _placed_in(edits: Node) -> Iterator[None]:
         raise edits.at(error.keys).error(error.problem) from error
 
 
-def _table_rows(path: Path, columns: Sequence[str], notices: list[str]) -> Node:
-    table = read_table(path, columns)
-    notices.extend(notice for notice in table.notices if notice not in notices)
-    source = Source(table.file, path.parent, notices, RowError)
+def _check_passed_over(table: Table, header: str, columns: Sequence[str], choices: TableChoices) -> None:
+    """Refuse a column that is not read, if it could change the components."""
+    missing = [name for name in columns if name not in table.columns and name != _COPIES]
+    values = table.values(header)
+    name = resembled(header, missing)
+    if name is None and is_quantity(header, values):
+        doubt, name = "looks like a number of copies", _COPIES if _COPIES in columns else None
+    elif name is not None:
+        doubt = f"looks like `{name}`"
+    elif _IN_OR_OUT & stems_of(header) and len({fold(row.cells.get(header, "")) for row in table.rows}) > 1:
+        doubt = "may say which rows count (`skip_rows` leaves rows out)"
+    elif is_remark(header) or is_one_each(header, values):
+        return
+    elif twin := resembled(header, columns):
+        doubt = f"looks like a second `{twin}`"
+    elif missing:
+        doubt, name = f"is unknown, and no column gives {' or '.join(f'`{name}`' for name in missing)}", missing[0]
+    else:
+        return
+    read = f"To read it, write {choices.to_map(header, name)} in place of the file's name. " if name else ""
+    raise table.error(f"column {quoted(header)} {doubt}. {read}To pass it over, write {choices.to_map(header)}.")
+
+
+def _table_rows(table: Table, source: Source, columns: Sequence[str], choices: TableChoices) -> list[Node]:
+    source.notices.extend(notice for notice in table.notices if notice not in source.notices)
     used = [column for column in table.columns if column in columns or not columns]
     if not used:
         raise source.error(f"no header was found. Name the columns in a row of their own: {', '.join(columns)}.")
-    if extra := [quoted(column) for column in table.columns if column not in used]:
-        source.notice(f"passed over: column {', '.join(extra)}. The columns that are read: {', '.join(columns)}.")
-    rows = [
+    if extra := [column for column in table.columns if column not in used]:
+        for column in extra:
+            _check_passed_over(table, column, columns, choices)
+        names = ", ".join(map(quoted, extra))
+        source.notice(f"passed over: column {names}. The columns that are read: {', '.join(columns)}.")
+    return [
         Node({column: Node(row.cells.get(column, ""), source, row.line) for column in used}, source, row.line)
         for row in table.rows
         if any(column in row.cells for column in used)
     ]
-    return Node(rows, source)
 
 
 def _content(node: Node, part: str, columns: Sequence[str]) -> Node:
     """What a named file holds. A YAML file may repeat the key that it stands under."""
-    path = named_file(node)
+    file, choices = (node.file, node.choices) if isinstance(node, _TableName) else (None, None)
+    path, choices = named_file(file or node), choices or TableChoices(yaml_file=node.text)
     if path.suffix.lower() not in YAML_SUFFIXES:
-        return _table_rows(path, columns, node.source.notices)
+        rows = []
+        for table in read_tables(path, columns, choices):
+            source = Source(table.file, path.parent, node.source.notices, RowError)
+            rows += _table_rows(table, source, columns, choices)
+        return Node(rows, source)
     root = read_yaml(path, node.source.notices)
     return root.at([part]) if root.is_mapping and len(root.value) == 1 else root
 
@@ -62,6 +125,7 @@ def _with_content(game: Game, node: Node, keys: Sequence[str | int], depth: int 
 
 def _with_files_read(game: Game, section: Node) -> Node:
     for _ in range(MAX_FILE_CHAIN):
+        section = _with_table_names(section)
         with _placed_in(section):
             file_keys = game.editor.file_keys(section.plain())
         if not file_keys:

@@ -6,14 +6,19 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.spelling import fold, match, without_zero_fraction
 from tembo_sim.experiment.reading.files import decode, given_file, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_BYTES
 from tembo_sim.experiment.reading.nodes import RowError, Source, quoted
+from tembo_sim.experiment.reading.table_choices import IGNORE, TableChoices
+
+if TYPE_CHECKING:
+    from tembo_sim.experiment.reading.workbooks import Sheet
 
 Line = tuple[int, list[str]]  # a row's number as a spreadsheet shows it, and its cells
 
@@ -36,7 +41,13 @@ class Table:
     file: str  # for messages; with the sheet's name if a workbook has several
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
-    notices: tuple[str, ...] = ()
+    notices: tuple[str, ...]
+    sheet: str  # empty for a CSV file
+    titles: tuple[Line, ...]  # the rows above the header
+    mapped: frozenset[str]  # the columns that the user has named
+
+    def values(self, column: str) -> list[str]:
+        return [row.cells[column] for row in self.rows if column in row.cells]
 
     def error(self, problem: str, row: Row | None = None) -> InputError:
         return RowError(problem, self.file, None if row is None else row.line)
@@ -64,10 +75,10 @@ def _filled(lines: Iterator[Line], source: Source, most: int | None = None) -> l
 
 
 def _header_rank(cells: Sequence[str], known: Sequence[str]) -> tuple[int, int]:
-    """The header has the most known names or, where none is known, the most cells."""
+    """The header has the most known names, and then no numbers or, where no name is known, the most cells."""
     names = {fold(cell) for cell in cells if cell}
     found = len(names & {fold(name) for name in known})
-    return found, 0 if found else len(names)
+    return found, not any(map(str.isdigit, names)) if found else len(names)
 
 
 def _best_header(lines: Sequence[Line], known: Sequence[str]) -> tuple[tuple[int, int], int]:
@@ -100,30 +111,79 @@ def _csv_lines(text: str, source: Source, known: Sequence[str]) -> list[Line]:
     return _filled(_split(text, max(_SEPARATORS, key=rank), source), source)
 
 
-def _sheet_lines(content: bytes, source: Source, known: Sequence[str]) -> tuple[Source, list[Line]]:
-    """The first sheet that has the best header."""
+def _has_figures(cells: Sequence[str], least: int = 2) -> bool:
+    return sum(map(bool, cells)) >= least and any(cell[:1].isdigit() for cell in cells)
+
+
+def _holds_data(start: Sequence[Line], known: Sequence[str]) -> bool:
+    """Whether a sheet is more than notes, or a header with nothing below it."""
+    (names, _), header = _best_header(start, known)
+    wide_rows = sum(sum(map(bool, cells)) > 2 for _, cells in start)
+    return (names > 0 and header < len(start) - 1) or wide_rows > 1 or any(_has_figures(cells) for _, cells in start)
+
+
+def _chosen_sheets(sheets: list["Sheet"], source: Source, known: Sequence[str], choices: TableChoices) -> list["Sheet"]:
+    by_title = {sheet.title: sheet for sheet in sheets}
+    if choices.sheets:
+        for name in (name for name in choices.sheets if match(name, by_title) is None):
+            raise source.error(f"there is no sheet {quoted(name)}. {suggest(name, by_title)}")
+        named = {match(name, by_title) for name in choices.sheets}
+        return [sheet for sheet in sheets if sheet.title in named]
+    starts = {sheet: _filled(sheet.lines(), sheet.source, _HEADER_SEARCH_ROWS) for sheet in sheets}
+    with_data = [sheet for sheet in sheets if _holds_data(starts[sheet], known)]
+    if len(with_data) > 1 or any(sheet.hidden for sheet in with_data):
+        names = ", ".join(quoted(sheet.title) + " (hidden)" * sheet.hidden for sheet in with_data)
+        advice = choices.to_read(sheet.title for sheet in with_data)
+        raise source.error(f"these sheets hold data: {names}. Name those to read, one or more, as in {advice}.")
+    chosen = max(with_data or sheets, key=lambda sheet: _best_header(starts[sheet], known)[0])
+    for sheet in (sheet for sheet in sheets if starts[sheet] and sheet is not chosen):
+        sheet.source.notice("this sheet holds no table, and was passed over.")
+    return [chosen]
+
+
+def _sheets(
+    path: Path, source: Source, known: Sequence[str], choices: TableChoices
+) -> list[tuple[Source, str, list[Line]]]:
+    content = read_bytes(path, MAX_TABLE_BYTES)
+    if content.startswith(_OLD_EXCEL):
+        raise source.error("this workbook is in the old .xls format, or has a password. Save it as .xlsx or CSV.")
+    if not content.startswith(_ZIP):
+        if choices.sheets:
+            raise source.error("a sheet is named, but this file is not a workbook. Leave the sheet out.")
+        return [(source, "", _csv_lines(decode(content, source), source, known))]
     from tembo_sim.experiment.reading.workbooks import open_sheets
 
+    found = []
     with open_sheets(content, source) as sheets:
-        starts = [_filled(sheet.lines(), sheet.source, _HEADER_SEARCH_ROWS) for sheet in sheets]
-        ranks = [_best_header(start, known)[0] for start in starts]
-        sheet = sheets[ranks.index(max(ranks))]
-        if ranks.count(max(ranks)) > 1:
-            sheet.source.notice("other sheets look like this one, but only this one is read.")
-        sheet.check_formulas()
-        return sheet.source, _filled(sheet.lines(), sheet.source)
+        for sheet in _chosen_sheets(sheets, source, known, choices):
+            sheet.check_formulas()
+            lines = _filled(sheet.lines(), sheet.source)
+            width = max((len(cells) for _, cells in lines), default=0)
+            found.append((sheet.source, sheet.title, [(n, cells + [""] * (width - len(cells))) for n, cells in lines]))
+    return found
 
 
-def _column_names(header: Line, known: Sequence[str], source: Source) -> dict[int, str]:
+def _column_names(
+    header: Line, known: Sequence[str], source: Source, choices: TableChoices, unused: set[str]
+) -> tuple[dict[int, str], set[str]]:
+    """The names by position, without ignored columns, and those that the user gave. Their headers leave `unused`."""
     number, cells = header
+    given = {}
+    for index, cell in enumerate(cells):
+        if key := match(f"column {index + 1}", choices.columns) or match(cell, choices.columns):
+            given[index] = choices.columns[key]
+            unused.discard(key)
     names: dict[int, str] = {}
     for index, cell in enumerate(cells):
-        name = match(cell, known) or cell
-        if name in known and name in names.values():
-            raise source.error(f"two columns are named {quoted(name)}. Keep one.", number)
-        if name:
-            names[index] = f"{name} ({index + 1})" if name in names.values() else name
-    return names
+        name = given.get(index) or match(cell, known) or cell or f"column {index + 1}"
+        if given.get(index) == IGNORE:
+            continue
+        if name in names.values() and name in known:
+            advice = choices.to_map(f"column {index + 1}")
+            raise source.error(f"two columns are named {quoted(name)}. Keep one, as with {advice}.", number)
+        is_taken = index not in given and name not in known and name in (*names.values(), *given.values())
+        names[index] = f"{name} ({index + 1})" if is_taken else name
+    return names, set(given.values()) - {IGNORE}
 
 
 def _rows(lines: Sequence[Line], header: Line, names: dict[int, str], source: Source) -> Iterator[Row]:
@@ -135,37 +195,75 @@ def _rows(lines: Sequence[Line], header: Line, names: dict[int, str], source: So
             continue
         if any(cells[len(header[1]) :]):
             raise source.error("this row has more cells than the header. Put quotes round a cell's own commas.", number)
-        for index in (index for index, cell in enumerate(cells) if cell and index not in names):
-            source.notice(f"column {index + 1} has no name, and was passed over.")
-        if named := {names[index]: cell for index, cell in enumerate(cells) if cell and index in names}:
+        named: dict[str, str] = {}
+        for name, cell in ((names[index], cell) for index, cell in enumerate(cells) if cell and index in names):
+            named[name] = f"{named[name]}, {cell}" if name in named else cell  # several columns can share a role
+        if named:
             yield Row(number, named)
 
 
-def _lines(path: Path, source: Source, known: Sequence[str]) -> tuple[Source, list[Line]]:
-    content = read_bytes(path, MAX_TABLE_BYTES)
-    if content.startswith(_OLD_EXCEL):
-        raise source.error("this workbook is in the old .xls format, or has a password. Save it as .xlsx or CSV.")
-    if not content.startswith(_ZIP):
-        return source, _csv_lines(decode(content, source), source, known)
-    source, lines = _sheet_lines(content, source, known)
-    width = max((len(cells) for _, cells in lines), default=0)
-    return source, [(number, cells + [""] * (width - len(cells))) for number, cells in lines]
+def _check_header(
+    above: Sequence[Line], header: Line, known: Sequence[str], source: Source, choices: TableChoices, sheet: str
+) -> None:
+    """A row of data can pass for the header, as when it says `won`, and would then be lost with all above it."""
+    width = sum(map(bool, header[1]))
+    for number, cells in above:
+        if sum(map(bool, cells)) >= width or _has_figures(cells, max(3, width - 1)):
+            mapping = choices.to_map(next(filter(None, reversed(cells))), "NAME")
+            raise source.error(
+                f"row {header[0]} looks like the header, but this row could be the header or data. "
+                f"If it is the header, name its columns, as in {mapping}. "
+                f"To leave it out, give {choices.to_skip(number, sheet)}.",
+                number,
+            )
+    if _header_rank(header[1], known) == (1, False):
+        raise source.error("this row holds numbers, so it is no header. Add a row that names the columns.", header[0])
 
 
-def read_table(path: str | os.PathLike[str], columns: Sequence[str] = ()) -> Table:
-    """Read CSV or xlsx. The `columns` that the caller knows help to find the header, and come back in its spelling.
-
-    Other columns are kept too, so it is for the caller to name them in a notice.
-    """
-    file, known = given_file(path), list(columns)
-    source, lines = _lines(file, Source(str(file), file.parent, [], RowError), known)
+def _table(
+    source: Source, sheet: str, lines: list[Line], known: Sequence[str], choices: TableChoices, unused: set[str]
+) -> Table:
+    skipped = choices.skipped(sheet)
+    lines = [line for line in lines if not any(line[0] in span for span in skipped)]
     if not lines:
         raise source.error("the file is empty")
-    _, start = _best_header(lines, known)
-    names = _column_names(lines[start], known, source)
+    _, start = _best_header(lines, [*known, *choices.columns])
+    header = lines[start]
+    _check_header(lines[:start], header, known, source, choices, sheet)
     if start:
-        source.notice("this is taken as the header; what is above it was passed over.", lines[start][0])
-    rows = tuple(_rows(lines[start + 1 :], lines[start], names, source))
+        source.notice("this is taken as the header; what is above it was passed over.", header[0])
+    names, mapped = _column_names(header, known, source, choices, unused)
+    rows = tuple(_rows(lines[start + 1 :], header, names, source))
     if not rows:
-        raise source.error("the table has a header, but no rows below it", lines[start][0])
-    return Table(str(source.name), tuple(names.values()), rows, tuple(source.notices))
+        raise source.error("the table has a header, but no rows below it", header[0])
+    filled = {name for row in rows for name in row.cells}
+    columns = tuple(name for name in dict.fromkeys(names.values()) if name in filled or name in known or name in mapped)
+    return Table(str(source.name), columns, rows, tuple(source.notices), sheet, tuple(lines[:start]), frozenset(mapped))
+
+
+def read_tables(
+    path: str | os.PathLike[str],
+    columns: Sequence[str] = (),
+    choices: TableChoices | None = None,
+    roles: Sequence[str] = (),
+) -> list[Table]:
+    """Read a CSV file, or each chosen sheet of a workbook. The `columns` that the caller knows help to find the header,
+    and come back in its spelling. `roles` are further names, which only the user's choices can give to a column.
+
+    Other columns that hold anything are kept too, so it is for the caller to refuse them or name them in a notice.
+    """
+    file, choices, names = given_file(path), choices or TableChoices(), [*columns, *roles, IGNORE]
+    source = Source(str(file), file.parent, [], RowError)
+    for header, name in choices.columns.items():
+        if match(name, names) is None:
+            raise source.error(f"column {quoted(header)} cannot be read as {quoted(name)}. {suggest(name, names)}")
+    choices = replace(choices, columns={key: str(match(name, names)) for key, name in choices.columns.items()})
+    unused = set(choices.columns)
+    sheets = _sheets(file, source, [*columns, *choices.columns], choices)
+    for text in (text for text in choices.skip_rows if "!" in text):
+        if match(text.rpartition("!")[0].strip(), [title for _, title, _ in sheets]) is None:
+            raise source.error(f"the rows {quoted(text)} are on no sheet that is read.")
+    tables = [_table(*sheet, columns, choices, unused) for sheet in sheets]
+    for header in sorted(unused):
+        raise source.error(f"there is no column {quoted(header)}. {suggest(header, tables[0].columns)}")
+    return tables

@@ -37,6 +37,8 @@ class Sheet:
 
     def __init__(self, source: Source, worksheet: Any, xml: IO[bytes]) -> None:
         self.source = source
+        self.title: str = worksheet.title
+        self.hidden: bool = worksheet.sheet_state != "visible"
         self._worksheet = worksheet
         self._merged: dict[int, list[CellRange]] = {}  # by their top rows
         self._unsolved: list[str] = []
@@ -81,17 +83,17 @@ def _sheets(content: bytes, source: Source) -> list[Sheet]:
         raise source.error(f"the workbook unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB")
     reader.read()
     paths = {sheet.name: relation.target for sheet, relation in reader.parser.find_sheets()}
-    shown = [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"] or [reader.wb.worksheets[0]]
-    names = [f"{source.name}, sheet '{sheet.title}'" if len(shown) > 1 else source.name for sheet in shown]
+    sheets = reader.wb.worksheets
+    names = [f"{source.name}, sheet '{sheet.title}'" if len(sheets) > 1 else source.name for sheet in sheets]
     return [
         Sheet(replace(source, name=name), sheet, reader.archive.open(paths[sheet.title]))
-        for name, sheet in zip(names, shown, strict=True)
+        for name, sheet in zip(names, sheets, strict=True)
     ]
 
 
 @contextmanager
 def open_sheets(content: bytes, source: Source) -> Iterator[list[Sheet]]:
-    """The visible sheets. They are parsed as they are read, so damage may come to light anywhere in the block."""
+    """The sheets, hidden or not. They are parsed as they are read, so damage may show anywhere in the block."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which do not matter here
             yield _sheets(content, source)

@@ -29,6 +29,7 @@ class Tembo(Game):
     settings_model = TemboSettings
     components_model = Components
     always_recorded = ("journey", "support")
+    logged = ("turns", "landmarks")
     outcomes = (
         Outcome("won", "the herd reached the Destination"),
         Outcome("starved", "the team ran out of energy"),

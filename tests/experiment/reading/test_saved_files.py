@@ -13,7 +13,7 @@ import openpyxl
 import pytest
 
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.experiment.reading import read_experiment, read_number, read_table
+from tembo_sim.experiment.reading import read_experiment, read_number, read_tables
 
 EXPERIMENT = (
     "game: tembo\ndescription: café\ngames: 10000\nsettings:\n  journey: 5\n  events: true\n  start_energy: 8\n"
@@ -24,6 +24,11 @@ ROWS = [
     {"id": "60", "deck": "I", "face": ".o./xBB/wx.", "footprint": "slash", "symbol": "paw"},
     {"id": "61", "deck": "I", "face": ".Nw/oN./xx.", "footprint": "corner"},
 ]
+
+
+def read_table(path, columns=()):
+    (table,) = read_tables(path, columns)
+    return table
 
 
 def saved_in_other_ways(text):

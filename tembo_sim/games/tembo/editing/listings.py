@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.editing.sections import SECTIONS, Section
 
 VERBS = ("replace", "drop", "change", "add")  # in the order in which they are carried out
 CHANGE_OR_ADD = "change or add"  # what an entry does that stands under its own name, with no verb
+_COPY_ID_STEP, _MOST_COPIES = 1000, 10  # ids end at 9999
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,20 @@ def _section_listings(section: Section, content: Any, keys: Keys) -> Iterator[Li
 
 
 def entries(listing: Listing) -> Iterator[Entry]:
+    """A card with `copies` gives an entry for each."""
+    for entry in _written_entries(listing):
+        copies = entry.fields.pop("copies", 1)
+        if copies == 1:
+            yield entry
+            continue
+        if listing.verb not in ("add", "replace") or not 0 <= copies <= _MOST_COPIES:
+            problem = f"copies must be from 0 to {_MOST_COPIES}, and can be given only under `add` or `replace`"
+            raise SetupError(f"card {entry.fields['id']}: {problem}", entry.field_keys["copies"])
+        for copy in range(copies):
+            yield replace(entry, fields=entry.fields | {"id": entry.fields["id"] + copy * _COPY_ID_STEP})
+
+
+def _written_entries(listing: Listing) -> Iterator[Entry]:
     section, content, keys = listing.section, listing.content, listing.keys
     if isinstance(content, list | tuple):
         for index, written in enumerate(content):

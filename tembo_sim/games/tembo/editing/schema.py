@@ -4,8 +4,15 @@ from typing import Any
 
 from tembo_sim.games.tembo.editing.sections import SECTIONS, Section
 
-_FILE = {"type": "string", "description": "a CSV, xlsx or YAML file"}
 _NAME = {"type": ["string", "integer"]}
+_NAMES = {"anyOf": [_NAME, {"type": "array", "items": _NAME}]}
+_FILE = {
+    "type": ["string", "object"],
+    "description": "a CSV, xlsx or YAML file",
+    "properties": {"file": {"type": "string"}, "sheet": _NAMES, "columns": {"type": "object"}, "skip_rows": _NAMES},
+    "required": ["file"],
+    "additionalProperties": False,
+}
 
 
 def _component(section: Section) -> dict[str, Any]:
@@ -25,7 +32,7 @@ def _section(section: Section) -> dict[str, Any]:
     }
     if section.key:
         verbs["change"] = {"description": "new values for some fields; the others stay", "anyOf": listing}
-        verbs["drop"] = {"description": "those to leave out", "anyOf": [_NAME, {"type": "array", "items": _NAME}]}
+        verbs["drop"] = {"description": "those to leave out", **_NAMES}
     forms = [_FILE, rows, by_name | {"properties": verbs}, {"type": "null"}]
     return {"description": section.meaning, "anyOf": forms}
 

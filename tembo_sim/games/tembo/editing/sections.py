@@ -58,7 +58,8 @@ def _optional_area(value: Any) -> list[int] | None:
 
 
 def _footprint_name_or_drawing(value: Any) -> str:
-    is_drawing = isinstance(value, list) or re.fullmatch(r"[#./|\s\N{HORIZONTAL ELLIPSIS}]+", values.text(value))
+    typed = "#" if isinstance(value, list) else values.TYPED_LINE_BREAK.sub("/", values.text(value))
+    is_drawing = re.fullmatch(r"[#./|\s\N{HORIZONTAL ELLIPSIS}]+", typed)
     return values.footprint(value) if is_drawing else values.text(value)
 
 
@@ -81,6 +82,7 @@ _CARD = {
     "face": Field(values.face, "3 x 3 spaces: o open, w water, x rough, G R N B trees", _DRAWING, required=True),
     "footprint": Field(_footprint_name_or_drawing, "a footprint's name, or its drawing", _DRAWING, required=True),
     "symbol": Field(_symbol, "its symbol, if any", {"enum": list(get_args(Symbol))}),
+    "copies": Field(values.whole_number, "how many of a new card; each further copy's id is 1000 higher", _NUMBER),
 }
 _FOOTPRINT = {
     "name": _NAME,

@@ -49,7 +49,7 @@ def starter_files(components: Components) -> dict[str, str]:
 
 def _card_table(cards: list[dict[str, Any]]) -> str:
     table = io.StringIO()
-    writer = csv.DictWriter(table, list(SECTIONS["cards"].fields), lineterminator="\n")
+    writer = csv.DictWriter(table, [name for name in SECTIONS["cards"].fields if name != "copies"], lineterminator="\n")
     writer.writeheader()
     writer.writerows(cards)
     return table.getvalue()

@@ -9,6 +9,7 @@ from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.setup.components import Bonus, Colour, Deck, journey_name
 
 _NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
+TYPED_LINE_BREAK = re.compile(r"(\\r)?\\n|<br ?/?>")  # as card tools write one
 _FACE_MARKS = str.maketrans("OWXlgrnb", "owxLGRNB")
 
 
@@ -114,6 +115,7 @@ def _drawn_rows(value: Any) -> list[str]:
     else:
         drawing = value if isinstance(value, str) else text(value)
     drawing = drawing.replace("\N{HORIZONTAL ELLIPSIS}", "...")  # a spreadsheet's autocorrection
+    drawing = TYPED_LINE_BREAK.sub("\n", drawing)
     rows = re.split(r"[/|\r\n]", drawing) if re.search(r"[/|\r\n]", drawing.strip()) else drawing.split()
     return [row.rstrip() for row in rows if row.strip()]
 

@@ -174,7 +174,7 @@ def test_a_landmark_that_could_shut_the_herd_in_gets_a_notice():
 def test_files_are_found_wherever_a_list_may_stand():
     edits = {"Cards": {"add": "new.xlsx", "drop": "17, 18", 5: {"face": "ooo/ooo/ooo"}}, "events": "my events.csv"}
     assert TemboEditor().file_keys(edits) == [("Cards", "add"), ("events",)]
-    assert TemboEditor().table_columns(("Cards", "add")) == list(NEW_CARD)
+    assert TemboEditor().table_columns(("Cards", "add")) == [*NEW_CARD, "copies"]
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])
