@@ -26,11 +26,18 @@ class Replay:
     seed: int
     kept: bool
     notices: tuple[str, ...] = ()
+    origin: str | None = None  # the file and line, for a game that was read from a record
+
+    @property
+    def title(self) -> str:
+        return self.origin or "Cell {cell}, deal {deal}, play {play}".format_map(self.row)
 
     @cached_property
     def record(self) -> dict[str, Any]:
-        """The game as one JSON record, with the key of its row under `source`."""
+        """The game as one JSON record, with the key of its stored row under `source`."""
         record = self.match.game.notation.record(self.match, self.seed, self.row["deal"], self.moves)
+        if self.origin is not None:
+            return record
         source = {name: self.row[name] for name in ("cell", "deal", "play", "policy")}
         return record | {"source": {"seed": self.seed, **source}}
 
@@ -41,7 +48,7 @@ class Replay:
     def __str__(self) -> str:
         notation, row = self.match.game.notation, self.row
         settings = ", ".join(f"{name} {value}" for name, value in notation.record_settings(self.match).items())
-        lines = [f"Cell {row['cell']}, deal {row['deal']}, play {row['play']}: {settings}; policy {row['policy']}"]
+        lines = [f"{self.title}: {settings}; policy {row['policy']}"]
         for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
             lines.append(f"{number:4}. {notation.move_words(position, move)}")
         return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turns."])
