@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 
 def tell(message: str) -> None:
-    print(message, file=sys.stderr)
+    with suppress(OSError):  # the terminal may be gone
+        print(message, file=sys.stderr)
 
 
 def tell_notices(notices: Iterable[str]) -> None:

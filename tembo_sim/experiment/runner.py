@@ -1,7 +1,8 @@
 """Run an experiment into a folder, carrying on from whatever that folder already holds of it."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,14 +14,24 @@ from tembo_sim.experiment.execution.early_stopping import StoppingRule
 from tembo_sim.experiment.execution.executor import cautions, open_pool, play_schedule, stopping_rule
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.execution.scheduler import Schedule
+from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.win_shares import seat_columns
 from tembo_sim.experiment.storage.continuation import as_stored
-from tembo_sim.experiment.storage.folder import REPORT, holds_run, locked
-from tembo_sim.experiment.storage.manifest import Manifest, ManifestWriter, describe_run, read_manifest
-from tembo_sim.experiment.storage.parquet_files import Inventory, Part, take_inventory
+from tembo_sim.experiment.storage.folder import MANIFEST, REPORT, SET_ASIDE, holds_run, locked, set_aside, was_locked
+from tembo_sim.experiment.storage.inventory import Inventory, take_inventory
+from tembo_sim.experiment.storage.manifest import (
+    Manifest,
+    ManifestWriter,
+    NewerFormat,
+    cell_ids,
+    describe_run,
+    read_manifest,
+)
+from tembo_sim.experiment.storage.parquet_files import Listing, Part, list_files, mark_of
 from tembo_sim.experiment.storage.resume_check import as_played, changes
 from tembo_sim.experiment.storage.row_schema import RowMaker
+from tembo_sim.experiment.storage.whole_files import patiently
 from tembo_sim.experiment.storage.writer import Store
 
 if TYPE_CHECKING:
@@ -40,11 +51,10 @@ def run_experiment(
 ) -> "Results":
     """With `restart`, the games that the folder holds are discarded first."""
     folder, monitor = Path(out), monitor_for(progress)
-    if holds_run(folder):
-        read_manifest(folder)  # so that not even a lock is put in another program's folder
-        if restart:  # nothing is discarded for a run that cannot start
-            with on_compile(monitor.compiling):
-                open_pool(experiment, jobs, scheduler).close()
+    _stored_manifest(folder, restart)  # so that not even a lock is put in another program's folder
+    if restart and folder.exists():  # nothing is discarded for a run that cannot start
+        with on_compile(monitor.compiling):
+            open_pool(experiment, jobs, scheduler).close()
     with locked(folder):
         run = _Run(experiment, folder, monitor, restart)
         for notice in (*experiment.notices, *cautions(run.experiment)):
@@ -55,14 +65,43 @@ def run_experiment(
         return Results(folder, run.experiment)
 
 
+def _stored_manifest(folder: Path, restart: bool) -> Manifest | None:
+    """None for a folder that is free, and for one that is evidently a run's, if it is to be restarted."""
+    try:
+        return read_manifest(folder) if holds_run(folder) else None
+    except NewerFormat:
+        raise
+    except InputError as error:
+        if not list_files(folder).parts and not (was_locked(folder) and (folder / MANIFEST).is_file()):
+            raise
+        if restart:
+            return None
+        if (folder / MANIFEST).is_file():
+            raise
+        raise InputError(
+            f"the games here have lost their {MANIFEST}. Restore it, or discard them with --restart.", str(folder)
+        ) from error
+
+
+def _inventory(listing: Listing, stored: Manifest | None, folder: Path, restart: bool) -> Inventory:
+    """For a restart, every part is the run's unless it can be shown not to be."""
+    if stored is not None:
+        with suppress(*[InputError] * restart):
+            return take_inventory(listing, stored, folder)
+    moves = {part.moves for part in listing.parts}
+    return Inventory(listing.parts, [], [path for path in listing.moves if path not in moves], [])
+
+
 class _Run:
     """A locked folder, checked against the experiment and cleared of all that is not whole."""
 
     def __init__(self, experiment: Experiment, folder: Path, monitor: Monitor, restart: bool) -> None:
         self._folder = folder
         self._monitor = monitor
-        stored = read_manifest(folder) if holds_run(folder) else None
-        inventory = take_inventory(folder)
+        stored, listing = _stored_manifest(folder, restart), list_files(folder)
+        inventory = _inventory(listing, stored, folder, restart)
+        if stored is None and (folder / MANIFEST).exists():
+            monitor.notice(f"{MANIFEST} could not be read, and is now {set_aside(folder, folder / MANIFEST)}.")
         self._parts = [] if restart else inventory.parts
         stored = as_played(stored, inventory.spans) if stored and self._parts else None
         self.experiment = as_stored(experiment, stored, folder) if stored else experiment
@@ -70,14 +109,21 @@ class _Run:
         manifest = describe_run(self.experiment, self._rows.types)
         if stored:
             self._refuse_changes(stored, inventory, manifest)
-        self._manifest = ManifestWriter(folder, manifest)
-        self._clear(inventory, restart)
+        kept_ids = (stored.get("cell_ids") or [])[: len(stored["experiment"]["cells"])] if stored else []
+        self._cell_ids = cell_ids(len(self.experiment.cells), kept_ids)
+        adopted = {
+            p.games.name: p.moves_name for p in self._parts if not (kept_ids and p.mark == mark_of(p.spans, kept_ids))
+        }
+        self._manifest = ManifestWriter(folder, manifest | {"cell_ids": self._cell_ids, "unmarked_parts": adopted})
+        self._next_part = 1 + max((part.number for part in listing.parts if not restart), default=0)
         spans = [span for part in self._parts for span in part.spans]
         rule = stopping_rule(self.experiment)
         if rule is not None and self._parts:
             _recall(rule, self.experiment, self._parts)
-        self._schedule = Schedule(self.experiment, range(experiment.games), spans, rule)
+        self._schedule = Schedule(self.experiment, range(experiment.games), spans, rule, in_rounds=True)
         self._games_stored = self._schedule.games_done
+        self._write_manifest()  # before any change, so that a run that cannot write it loses nothing
+        self._clear(listing, inventory, restart)
 
     def _refuse_changes(self, stored: Manifest, inventory: Inventory, wanted: Manifest) -> None:
         found = changes(stored, inventory.spans, wanted, self.experiment)
@@ -90,33 +136,55 @@ class _Run:
                 str(self._folder),
             )
 
-    def _clear(self, inventory: Inventory, restart: bool) -> None:
-        unwanted = [*inventory.damaged, *inventory.leftovers]
+    def _clear(self, listing: Listing, inventory: Inventory, restart: bool) -> None:
+        """Only damaged parts are deleted, and on a restart the run's own. Other parts are moved out of the way."""
+        notice, unwanted = self._monitor.notice, list(listing.damaged)
         if restart:
-            unwanted += [path for part in inventory.parts for path in (part.games, part.moves) if path]
-            unwanted.append(self._folder / REPORT)
+            own = {part.games for part in inventory.parts} | {part.moves for part in inventory.parts}
+            unwanted += [
+                *filter(None, own & {*listing.moves, *(part.games for part in listing.parts)}),
+                self._folder / REPORT,
+            ]
         else:
-            for path in inventory.damaged:
-                self._monitor.notice(f"{path} is cut short or damaged, so its games will be played again.")
-        for path in inventory.strays:
-            self._monitor.notice(
-                f"{path} is no part of the run. Move it away, or other programs may misread its folder."
-            )
+            for path in listing.damaged:
+                notice(f"{path} is cut short or damaged, so its games will be played again.")
+            for text in inventory.missing_notices():
+                notice(text)
+        for path in listing.others:
+            notice(f"{path} is no part of the run. Move it away, or other programs may misread its folder.")
+        for path in inventory.foreign:
+            notice(f"{path} belongs to another run, or repeats this one's games. It is moved to {SET_ASIDE}/.")
+        for path in (*inventory.foreign, *inventory.unused):
+            set_aside(self._folder, path)
         for path in unwanted:
-            path.unlink(missing_ok=True)
+            patiently(partial(path.unlink, missing_ok=True))
 
     def play(self, jobs: int | None, scheduler: str | None) -> None:
         if self._games_stored:
             news = "playing the rest" if self._schedule.has_work else "there is nothing more to play"
             self._monitor.say(f"{self._folder} already holds {self._games_stored:,} of these games; {news}.")
-        next_part = max((part.number for part in self._parts), default=0) + 1
-        self._record_progress(0)  # first, since without its manifest the folder would not be known as a run's
-        with closing(Store(self._folder, self.experiment, self._rows, next_part, self._record_progress)) as store:
+        store = Store(self._folder, self.experiment, self._rows, self._cell_ids, self._next_part, self._record_progress)
+        with closing(store):
             play_schedule(self.experiment, self._schedule, store.add, self._monitor, jobs, scheduler)
+        if self._unrecorded:
+            self._record_progress(0)
+        if self._unrecorded:
+            self._monitor.notice(
+                f"Every game is stored, but {MANIFEST} is behind. {self._unrecorded} "
+                "Close any program that has it open, and run the same command again."
+            )
+
+    def _write_manifest(self) -> None:
+        self._manifest.write(self._games_stored, self._schedule.games_planned, self._schedule.settled.copy())
+        self._unrecorded: RunError | None = None
 
     def _record_progress(self, games: int) -> None:
+        """The parts say what has been played, so the run can go on without this."""
         self._games_stored += games
-        self._manifest.write(self._games_stored, self._schedule.games_planned, self._schedule.settled.copy())
+        try:
+            self._write_manifest()
+        except RunError as error:
+            self._unrecorded = error
 
 
 def _recall(rule: StoppingRule, experiment: Experiment, parts: Sequence[Part]) -> None:

@@ -11,6 +11,7 @@ from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import policy_of
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.storage.whole_files import replace_file
 
 _REPORTS = 10
 
@@ -65,9 +66,7 @@ def train_policy(
             content = trainer.train(setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, report)
     finally:
         monitor.close()
-    staged = path.with_name(f".{path.name}.part")
     try:
-        staged.write_bytes(content)
-        staged.replace(path)
+        replace_file(path, content)
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", str(path)) from error

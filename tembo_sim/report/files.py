@@ -1,11 +1,11 @@
 """Write the files that a user asks for: whole, or not at all."""
 
-import contextlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.storage.whole_files import replace_file
 
 
 def checked_suffix(path: str | os.PathLike[str], suffixes: Sequence[str], what: str) -> str:
@@ -17,14 +17,8 @@ def checked_suffix(path: str | os.PathLike[str], suffixes: Sequence[str], what: 
 
 def write_file(path: str | os.PathLike[str], content: bytes) -> Path:
     path = Path(path)
-    staged = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        staged.write_bytes(content)
-        staged.replace(path)
+        replace_file(path, content)
     except OSError as error:
         raise InputError(f"cannot write this file ({error.strerror or error})", str(path)) from error
-    finally:
-        with contextlib.suppress(OSError):
-            staged.unlink()
     return path

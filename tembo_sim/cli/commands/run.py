@@ -1,9 +1,5 @@
 """`tembo-sim run`."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +7,7 @@ import typer
 
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import tell
+from tembo_sim.cli.stopping import requests_to_stop_as_interrupt
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.experiment.plan.errors import RunError
 
@@ -27,19 +24,6 @@ Scheduler = Annotated[
 ]
 Restart = Annotated[bool, typer.Option("--restart", help="Discard the games that the folder holds, and start again.")]
 Report = Annotated[bool, typer.Option(help="End by writing report.html.")]
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """So that a shutdown or a job queue's time limit also saves the games in hand."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def command(
@@ -69,7 +53,7 @@ def command(
         return f"The finished games are in {folder}. {again} to go on." if stored else "No games were stored."
 
     try:
-        with _termination_as_interrupt():
+        with requests_to_stop_as_interrupt():
             results = run_experiment(checked, folder, jobs, progress=True, scheduler=scheduler, restart=restart)
     except KeyboardInterrupt:
         tell(f"Stopped. {what_stays()}")

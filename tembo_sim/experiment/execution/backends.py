@@ -4,12 +4,12 @@ import os
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Any
 
 import joblib
 
-from tembo_sim.experiment.execution.remote_tasks import Sender, attach_to_parent, play_remote_task
+from tembo_sim.experiment.execution.remote_tasks import Sender, attach_to_parent, play_remote_task, starting_workers
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.worker import Answer, Task, Worker
 from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
@@ -54,7 +54,12 @@ class Pool:
                         raise failure
 
 
-def _in_parallel(next_call: Callable[[], Any], workers: int, **options: Any) -> Generator[Answer, None, None]:
+def _in_parallel(
+    next_call: Callable[[], Any],
+    workers: int,
+    starting: Callable[[], AbstractContextManager[None]] = nullcontext,
+    **options: Any,
+) -> Generator[Answer, None, None]:
     """`next_call` gives a call for joblib, or None if no games are waiting."""
     # joblib hands out tasks whether or not their results are being taken, and a slow disk must not fill the memory.
     backlog, taken = 4 * workers + 16, 0
@@ -65,14 +70,17 @@ def _in_parallel(next_call: Callable[[], Any], workers: int, **options: Any) -> 
             given += 1
             yield call
 
-    answers = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(calls())
+    answers = None
     try:
+        with starting():
+            answers = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)(calls())
         for answer in answers:
             taken += 1
             yield answer
     finally:
         with warnings.catch_warnings(action="ignore"):  # that tasks were abandoned
-            answers.close()
+            if answers is not None:
+                answers.close()
 
 
 class Threads(Pool):
@@ -122,7 +130,7 @@ class Processes(Pool):
         start = {"initializer": attach_to_parent, "initargs": (os.getpid(), max(1, joblib.cpu_count() // self.workers))}
         try:
             yield from _in_parallel(
-                next_call, self.workers, backend="loky", n_jobs=self.workers, max_nbytes=None, **start
+                next_call, self.workers, starting_workers, backend="loky", n_jobs=self.workers, max_nbytes=None, **start
             )
         except BrokenProcessPool as error:
             raise RunError("A worker process died: it was killed, ran out of memory, or its policy crashed.") from error

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections import deque
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Literal
 
@@ -58,7 +59,8 @@ class ProgressBar(Monitor):
         self.say(f"Note: {text}")
 
     def say(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        with suppress(OSError):  # the terminal may be gone
+            print(text, file=sys.stderr, flush=True)
 
     def compiling(self) -> None:
         if not self._said_compiling:
@@ -89,7 +91,8 @@ class ProgressBar(Monitor):
 
     def close(self) -> None:
         if self._bar is not None:
-            self._bar.stop()
+            with suppress(OSError):
+                self._bar.stop()
         if self._first is not None and self._done > self._first[1]:
             seconds, games = max(monotonic() - self._first[0], 1e-3), self._done - self._first[1]
             took = f"{seconds:.1f} s" if seconds < 10 else duration(seconds)

@@ -1,5 +1,6 @@
 """Tasks for another process or machine. Each holds all that its games need, so any worker can take any task."""
 
+import multiprocessing.resource_tracker
 import os
 import pickle
 import signal
@@ -7,11 +8,14 @@ import threading
 import time
 import uuid
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import cloudpickle
+from joblib.externals.loky.backend import resource_tracker
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.cache import cache_root
@@ -87,6 +91,21 @@ def play_remote_task(remote: RemoteTask) -> Answer:
 
 def stop_run(run: str) -> None:
     _worker(run).stop()
+
+
+@contextmanager
+def starting_workers() -> Iterator[None]:
+    """Processes started here inherit a block on Ctrl-C and hang-up, which holds even while they import."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    for tracker in (resource_tracker, multiprocessing.resource_tracker):
+        tracker.ensure_running()  # starting one unblocks the signal
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def attach_to_parent(parent: int, threads: int) -> None:

@@ -1,7 +1,8 @@
 """Which games are still to be played, handed out in tasks of about equal duration."""
 
+import heapq
 import threading
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from tembo_sim.engine.lineup import policy_of
@@ -14,6 +15,7 @@ from tembo_sim.experiment.plan.spans import Span, gaps, plays_a_deal
 MAX_TASK_GAMES = 32_768  # bounds the memory that a task's rows and moves take
 _MAX_TASK_SPANS = 32
 _SHORTEST_TASK_SECONDS = 0.01
+FIRST_ROUND_DEALS = 16
 _MOST_OVERRUN = 5  # times the seconds that a task was meant to take
 _MOST_DOUBLINGS = 16  # of that, to stay within what a timer can wait
 _FEWEST_VECTORISED_GAMES = 32  # a lone game costs as many calls as a batch, and if it filled a task none would grow
@@ -46,6 +48,9 @@ class Schedule:
 
     Under a stopping rule a cell is played up to its next look and no further, so each look sees exactly a prefix of
     its deals, whatever the workers.
+
+    `in_rounds`, every cell plays its first deals before any plays more, and each round doubles the deals played. A run
+    that is stopped is then a smaller run of the same sweep, yet a cell is prepared only a few times.
     """
 
     def __init__(
@@ -54,6 +59,7 @@ class Schedule:
         deals: range,
         stored: Iterable[Span] = (),
         rule: StoppingRule | None = None,
+        in_rounds: bool = False,
     ) -> None:
         self.settled: dict[int, int] = {}  # the deals of each cell that has met the target
         self._deals = deals
@@ -65,7 +71,8 @@ class Schedule:
         self._paces = [paces[lineup] for lineup in lineups]
         self._overruns: Counter[int] = Counter()
         self._lock = threading.Lock()
-        self._waiting: deque[Span] = deque()
+        self._first_round = FIRST_ROUND_DEALS if in_rounds else max(deals.stop, 1)
+        self._waiting: list[tuple[int, Span]] = []  # a heap, by the round in which each span starts
         self._waiting_games = 0
         self._goals = [0] * len(experiment.cells)
         self._missing = [0] * len(experiment.cells)
@@ -89,9 +96,13 @@ class Schedule:
         goal = self._deals.stop if self._rule is None else min(self._deals.stop, next_look(at_least))
         self._goals[cell] = goal
         for span in gaps(Span(cell, start * self._plays[cell], goal * self._plays[cell]), played):
-            self._waiting.append(span)
-            self._waiting_games += span.games
+            self._queue(span)
             self._missing[cell] += span.games
+
+    def _queue(self, span: Span) -> None:
+        deal = span.start // self._plays[span.cell]
+        heapq.heappush(self._waiting, ((deal // self._first_round).bit_length(), span))
+        self._waiting_games += span.games
 
     def _look(self, cell: int) -> None:
         goal = self._goals[cell]
@@ -111,7 +122,7 @@ class Schedule:
             spans: list[Span] = []
             games_left, seconds_left = MAX_TASK_GAMES, seconds
             while self._waiting and len(spans) < _MAX_TASK_SPANS:
-                pace = self._paces[self._waiting[0].cell]
+                pace = self._paces[self._waiting[0][1].cell]
                 each = pace.seconds
                 if each is None:
                     return spans or [self._cut(pace.fewest_games)]
@@ -127,12 +138,18 @@ class Schedule:
             return spans
 
     def _cut(self, games: int) -> Span:
-        span = self._waiting.popleft()
-        if span.games > games:
-            self._waiting.appendleft(span._replace(start=span.start + games))
-            span = span._replace(stop=span.start + games)
+        """Up to this many games of the first waiting span, within its round."""
+        round_number, span = heapq.heappop(self._waiting)
         self._waiting_games -= span.games
-        return span
+        pace, round_end = self._paces[span.cell], self._first_round * self._plays[span.cell] << round_number
+        # Rounds that would take less time than preparing the cell are played together.
+        worthwhile = max(pace.fewest_games, _SHORTEST_TASK_SECONDS / (pace.seconds or 1))
+        while round_end < worthwhile:
+            round_end *= 2
+        stop = min(span.stop, span.start + games, round_end)
+        if stop < span.stop:
+            self._queue(span._replace(start=stop))
+        return span._replace(stop=stop)
 
     def time_limit(self, spans: Sequence[Span], seconds: float) -> float | None:
         """For spans that were meant to take `seconds`; None if there could not be fewer games.
@@ -149,8 +166,8 @@ class Schedule:
             cell = spans[0].cell
             self._paces[cell] = Pace(self._paces[cell].fewest_games)
             self._overruns[cell] += 1
-            self._waiting.extendleft(reversed(spans))
-            self._waiting_games += sum(span.games for span in spans)
+            for span in spans:
+                self._queue(span)
 
     def time_first(self, chunk: Chunk) -> None:
         """Ahead of `report`, so that a line-up is handed out a game at a time for no longer than need be."""

@@ -87,7 +87,7 @@ def inferred_facts(manifest: Manifest, games: pl.LazyFrame) -> GameFacts:
     name = data["game"]["name"].rpartition(":")[2]
     source = _parsed(base64.b64decode(data["files"][data["game"]["source"]]))
     declared = _declared(source.body, name)
-    before_own = {*KEY, "policy", *data["axes"], *data["default_settings"]}
+    before_own = {*KEY, "policy", *data["axes"], *data["default_settings"], *data["cells"][0]["settings"]}
     leading = list(takewhile(before_own.__contains__, types))
     own = {column: types[column] for column in list(types)[len(leading) :] if not column.startswith("policy_")}
     cooperative = "policy_0" not in types

@@ -20,8 +20,9 @@ from tembo_sim.experiment.results.stored_game import described_experiment, playa
 from tembo_sim.experiment.results.summary import polars_schema, policy_shares, summarise
 from tembo_sim.experiment.storage.folder import MANIFEST
 from tembo_sim.experiment.storage.game_facts import GameFacts
+from tembo_sim.experiment.storage.inventory import take_inventory
 from tembo_sim.experiment.storage.manifest import read_manifest
-from tembo_sim.experiment.storage.parquet_files import take_inventory
+from tembo_sim.experiment.storage.parquet_files import list_files
 from tembo_sim.experiment.storage.resume_check import policy_is_as_stored
 from tembo_sim.experiment.storage.row_schema import KEY
 
@@ -56,8 +57,9 @@ class Results:
     def __init__(self, folder: Path, experiment: Experiment | None = None) -> None:
         self.folder = folder
         # A live run writes its manifest before any game of a new cell, so read in this order the two agree.
-        self._inventory = take_inventory(folder)
+        self._listing = list_files(folder)
         self._manifest = read_manifest(folder)
+        self._inventory = take_inventory(self._listing, self._manifest, folder)
         self._given = experiment
         self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
 
@@ -136,7 +138,12 @@ class Results:
     @property
     def notices(self) -> list[str]:
         """What a reader of these results should be told first."""
-        found = [f"{path} is cut short or damaged, and is left out." for path in self._inventory.damaged]
+        found = [f"{path} is cut short or damaged, and is left out." for path in self._listing.damaged]
+        strays = [*self._inventory.foreign, *self._listing.others]
+        if strays:
+            more = f" and {len(strays) - 1:,} more" if len(strays) > 1 else ""
+            found.append(f"Left out as no part of this run: {strays[0]}{more}. Other programs would count such files.")
+        found += self._inventory.missing_notices()
         if self.partial:
             most = "" if self.experiment.target_error is None else "at most "
             counts = f"{self.games_stored:,} of {most}{self.games_planned:,} games"
@@ -166,7 +173,8 @@ class Results:
 
     @property
     def _moves(self) -> pl.LazyFrame:
-        return _scan([part.moves for part in self._inventory.parts if part.moves], _MOVES_SCHEMA)
+        named = {part.moves for part in self._inventory.parts}
+        return _scan([path for path in self._listing.moves if path in named], _MOVES_SCHEMA)
 
     def kept(self) -> pl.DataFrame:
         """`cell`, `deal`, `play` and `outcome` of the games whose moves are stored, in key order."""

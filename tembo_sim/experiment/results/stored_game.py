@@ -105,7 +105,8 @@ def _insight(real: Callable[[], Any], facts: GameFacts) -> StandIn:
 def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> StandIn:
     data = manifest["experiment"]
     columns = {name: _PYTHON_TYPES.get(kind, int) for name, kind in manifest["columns"].items()}
-    settings = {name: Any if value is None else type(value) for name, value in data["default_settings"].items()}
+    values = data["cells"][0]["settings"] | data["default_settings"]
+    settings = {name: Any if value is None else type(value) for name, value in values.items()}
     parameters = _model({a.removeprefix("policy_"): columns[a] for a in data["axes"] if a.startswith("policy_")})
     policies = {name: SimpleNamespace(summary=s, parameters_model=parameters) for name, s in facts.policies.items()}
     outcomes = {"outcome": [outcome.name for outcome in facts.outcomes]}

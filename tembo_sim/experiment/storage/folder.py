@@ -1,6 +1,5 @@
 """A results folder: whose it is, who may write in it, and how a file gets there whole or not at all."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +9,12 @@ from filelock import FileLock, Timeout
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.errors import RunError
+from tembo_sim.experiment.storage.whole_files import patiently, replace_file
 
 MANIFEST, GAMES, MOVES, REPORT = "run.json", "games", "moves", "report.html"
 _WORK = ".work"  # the lock, and files that are still being written
-_NOT_CONTENT = {_WORK, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+SET_ASIDE = "set-aside"
+NOT_CONTENT = {_WORK, SET_ASIDE, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
 def default_folder(experiment_name: str) -> Path:
@@ -26,7 +27,7 @@ def holds_run(folder: Path) -> bool:
         return True
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file, not a folder. Choose another place with --out.", str(folder))
-    content = sorted(path.name for path in folder.glob("*") if path.name not in _NOT_CONTENT)
+    content = sorted(path.name for path in folder.glob("*") if path.name not in NOT_CONTENT)
     if content:
         raise InputError(
             f"this folder holds something other than a run ('{content[0]}'), and is left alone. "
@@ -34,6 +35,11 @@ def holds_run(folder: Path) -> bool:
             str(folder),
         )
     return False
+
+
+def was_locked(folder: Path) -> bool:
+    """Whether a run has ever written here."""
+    return (folder / _WORK / "lock").is_file()
 
 
 @contextmanager
@@ -58,16 +64,17 @@ def locked(folder: Path) -> Iterator[None]:
 
 def write_whole(folder: Path, name: str | Path, content: bytes | memoryview, *, sync: bool = False) -> None:
     """Put a file in a locked folder. With `sync`, it is whole even after a power cut."""
-    staged, final = folder / _WORK / "staging" / "next", folder / name
     try:
-        with staged.open("wb") as file:
-            file.write(content)
-            if sync:
-                file.flush()
-                os.fsync(file.fileno())
-        final.parent.mkdir(exist_ok=True)
-        staged.replace(final)
+        replace_file(folder / name, content, folder / _WORK / "staging", sync=sync)
     except OSError as error:
         raise RunError(f"Cannot write to {folder}: {error.strerror or error}.") from error
-    finally:
-        staged.unlink(missing_ok=True)
+
+
+def set_aside(folder: Path, path: Path) -> Path:
+    """Move a file to where no reader of the run meets it. Nothing there is overwritten."""
+    target = folder / SET_ASIDE / path.relative_to(folder)
+    while target.exists():
+        target = target.with_name(f"{target.name}.again")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    patiently(lambda: path.rename(target))
+    return target

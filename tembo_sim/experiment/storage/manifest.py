@@ -1,7 +1,8 @@
 """`run.json`: what was played, by which code, and how far it got."""
 
 import json
-from collections.abc import Mapping
+import secrets
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +12,33 @@ from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder
 from tembo_sim.experiment.storage.folder import MANIFEST, write_whole
 from tembo_sim.experiment.storage.game_facts import game_facts
+from tembo_sim.experiment.storage.manifest_schema import damaged_key
 from tembo_sim.experiment.storage.row_schema import Types
 from tembo_sim.version import __version__
 
 FORMAT = 1
 _PROGRAM = "tembo-sim"
-_KEYS = {"package_version", "rules_version", "rules_fingerprint", "policy_fingerprints", "columns", "experiment"}
 
 Manifest = dict[str, Any]
 
 
+class NewerFormat(InputError):
+    """The folder is a later release's, so nothing in it may be touched."""
+
+
+class DamagedManifest(InputError):
+    def __init__(self, how: str, folder: Path) -> None:
+        advice = "Restore it from a copy, or play the run again with --restart."
+        super().__init__(f"this file is damaged: {how}. {advice}", str(folder / MANIFEST))
+
+
+def cell_ids(cells: int, kept: Sequence[str]) -> list[str]:
+    """Random, so that no other run's parts can pass for this one's."""
+    return [*kept, *(secrets.token_hex(6) for _ in range(cells - len(kept)))]
+
+
 def describe_run(experiment: Experiment, types: Types) -> Manifest:
-    """All of a manifest but its progress."""
+    """All of a manifest but its progress and what ties its parts to it."""
     specs = {spec.label: spec for cell in experiment.cells for spec in cell.policies}
     return {
         "program": _PROGRAM,
@@ -66,16 +82,15 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         manifest = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise InputError(f"this file is damaged, or was not written by tembo-sim ({error}).", str(path)) from error
+        raise DamagedManifest(f"it is not JSON ({error})", folder) from error
     if not isinstance(manifest, dict) or manifest.get("program") != _PROGRAM:
         raise InputError("this file was not written by tembo-sim, so its folder is left alone.", str(path))
     if isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
-        raise InputError(
+        raise NewerFormat(
             f"these results have format {manifest['format']}, written by tembo-sim {manifest.get('package_version')}. "
             f"This is {__version__}, which reads formats up to {FORMAT}: upgrade to open them.",
             str(path),
         )
-    missing = sorted({"format", "progress", *_KEYS} - manifest.keys())
-    if missing:
-        raise InputError(f"this file is damaged: it has no '{missing[0]}'.", str(path))
+    if key := damaged_key(manifest):
+        raise DamagedManifest(f"'{key}' is missing or wrong", folder)
     return manifest

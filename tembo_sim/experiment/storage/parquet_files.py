@@ -1,86 +1,114 @@
 """The Parquet files of a run. Each is written once, has its checksum in its name, and lists its spans in its footer.
 
-Those lists are the only record of what has been played, so nothing can disagree with the rows.
+Those lists are the only record of what has been played, so nothing can disagree with the rows. The footer of a file of
+games also has a mark that ties it to its run, and the name of its file of moves.
 """
 
 import json
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.contract.policy import short_hash
 from tembo_sim.experiment.plan.spans import Span
-from tembo_sim.experiment.storage.folder import GAMES, MOVES, write_whole
-from tembo_sim.experiment.storage.row_schema import KEY
+from tembo_sim.experiment.storage.folder import GAMES, MOVES, NOT_CONTENT, write_whole
+from tembo_sim.experiment.storage.row_schema import KEY, Types
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _NAME = re.compile(r"part-(\d{6,})-([0-9a-f]{8})\.parquet")
-_SPANS_KEY = b"tembo_sim.spans"
+_SPANS_KEY, _MARK_KEY, _MOVES_KEY = b"tembo_sim.spans", b"tembo_sim.mark", b"tembo_sim.moves"
 _VALUES_AT_A_TIME = 8192
 
 
 @dataclass(frozen=True)
 class Part:
-    """A file of games, whose rows are those of its spans in order, and the file of the moves kept from them."""
+    """A file of games, whose rows are those of its spans in order. The first release wrote no mark or `moves_name`."""
 
     number: int
     games: Path
-    moves: Path | None
     spans: list[Span]
+    columns: Types
+    mark: str
+    moves_name: str
+
+    @property
+    def moves(self) -> Path | None:
+        """Where the moves kept from these games should be, if any were."""
+        return self.games.parent.with_name(MOVES) / self.moves_name if self.moves_name else None
+
+    @property
+    def games_count(self) -> int:
+        return sum(span.games for span in self.spans)
 
 
 @dataclass(frozen=True)
-class Inventory:
+class Listing:
+    """All that is in `games/` and `moves/`, of whatever run."""
+
     parts: list[Part]
+    moves: list[Path]
     damaged: list[Path]
-    leftovers: list[Path]  # sound files whose partner is damaged or was never written
-    strays: list[Path]  # not written by a run
-
-    @property
-    def spans(self) -> list[Span]:
-        return [span for part in self.parts for span in part.spans]
+    others: list[Path]  # not written by a run
 
 
-def _is_sound(path: Path, checksum: str) -> bool:
-    return f"{zlib.crc32(path.read_bytes()):08x}" == checksum
+def part_number(path: Path) -> int:
+    return int(path.name.split("-")[1])
 
 
-def _spans(path: Path) -> list[Span]:
+def mark_of(spans: Sequence[Span], cell_ids: Sequence[str]) -> str:
+    """Each cell has an id of its own, since two copies of a run may give one number to different new cells."""
+    return short_hash(*(f"{cell}:{cell_ids[cell]},".encode() for cell in sorted({span.cell for span in spans})))
+
+
+def _read_part(path: Path) -> Part | None:
     import pyarrow.parquet as pq
 
     with path.open("rb") as file:
-        return [Span(*span) for span in json.loads(pq.read_metadata(file).metadata[_SPANS_KEY])]
+        try:
+            metadata = pq.read_metadata(file)
+            footer = metadata.metadata
+            spans = [Span(*span) for span in json.loads(footer[_SPANS_KEY])]
+        except (KeyError, TypeError, ValueError):
+            return None
+    columns = {field.name: str(field.type).replace("double", "float64") for field in metadata.schema.to_arrow_schema()}
+    mark, moves_name = (footer.get(key, b"").decode() for key in (_MARK_KEY, _MOVES_KEY))
+    return Part(part_number(path), path, spans, columns, mark, moves_name)
 
 
-def take_inventory(folder: Path) -> Inventory:
-    sound: dict[str, dict[int, Path]] = {GAMES: {}, MOVES: {}}
-    damaged: dict[Path, int] = {}
-    strays = []
-    for kind, files in sound.items():
-        for path in sorted((folder / kind).glob("*")):
+def list_files(folder: Path) -> Listing:
+    """The games are listed first, so that the moves of each are found even while a run is writing."""
+    found = Listing([], [], [], [])
+    for kind in (GAMES, MOVES):
+        for path in sorted(path for path in (folder / kind).glob("*") if path.name not in NOT_CONTENT):
             name = _NAME.fullmatch(path.name)
-            if name is None:
-                strays.append(path)
-            elif _is_sound(path, name[2]):
-                twin = files.setdefault(int(name[1]), path)
-                if twin != path:
-                    raise InputError(
-                        f"it and {twin.name} have one number: move away the one from another run", str(path)
-                    )
+            if name is None or not path.is_file():
+                found.others.append(path)
+            elif f"{zlib.crc32(path.read_bytes()):08x}" != name[2]:
+                found.damaged.append(path)
+            elif kind == MOVES:
+                found.moves.append(path)
+            elif part := _read_part(path):
+                found.parts.append(part)
             else:
-                damaged[path] = int(name[1])
-    whole = sorted(set(sound[GAMES]) - set(damaged.values()))
-    parts = [Part(n, sound[GAMES][n], sound[MOVES].get(n), _spans(sound[GAMES][n])) for n in whole]
-    leftovers = [files[number] for files in sound.values() for number in files.keys() - whole]
-    return Inventory(parts, list(damaged), leftovers, strays)
+                found.others.append(path)
+    return found
 
 
-def _write(folder: Path, kind: str, number: int, table: "pa.Table", spans: Sequence[Span] = ()) -> None:
+def moves_fit(moves: Path, part: Part) -> bool:
+    """Whether every game with moves in this file is in the part, with the same outcome."""
+    import polars as pl
+
+    kept, games = (pl.scan_parquet(path, glob=False, hive_partitioning=False) for path in (moves, part.games))
+    names = [*KEY, "outcome"]
+    return kept.select(names).join(games, names, how="anti").collect().is_empty()
+
+
+def _write(folder: Path, kind: str, number: int, table: "pa.Table", footer: Mapping[bytes, str]) -> str:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -94,14 +122,17 @@ def _write(folder: Path, kind: str, number: int, table: "pa.Table", spans: Seque
         store_schema=False,  # or readers would take text that came as a dictionary for categories
     ) as writer:
         writer.write_table(table)
-        if spans:
-            writer.add_key_value_metadata({_SPANS_KEY: json.dumps(spans)})
+        writer.add_key_value_metadata(footer)
     content = memoryview(sink.getvalue())
-    write_whole(folder, Path(kind, f"part-{number:06d}-{zlib.crc32(content):08x}.parquet"), content)
+    name = f"part-{number:06d}-{zlib.crc32(content):08x}.parquet"
+    write_whole(folder, Path(kind, name), content)
+    return name
 
 
-def write_part(folder: Path, number: int, spans: Sequence[Span], games: "pa.Table", moves: "pa.Table") -> None:
+def write_part(
+    folder: Path, number: int, spans: Sequence[Span], cell_ids: Sequence[str], games: "pa.Table", moves: "pa.Table"
+) -> None:
     """The games go last: until they are there, the part does not count."""
-    if len(moves):
-        _write(folder, MOVES, number, moves)
-    _write(folder, GAMES, number, games, spans)
+    moves_name = _write(folder, MOVES, number, moves, {}) if len(moves) else ""
+    footer = {_SPANS_KEY: json.dumps(spans), _MARK_KEY: mark_of(spans, cell_ids), _MOVES_KEY: moves_name}
+    _write(folder, GAMES, number, games, footer)

@@ -6,7 +6,7 @@ import itertools
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,11 +35,18 @@ class Store:
     """
 
     def __init__(
-        self, folder: Path, experiment: Experiment, rows: RowMaker, next_part: int, on_write: Callable[[int], None]
+        self,
+        folder: Path,
+        experiment: Experiment,
+        rows: RowMaker,
+        cell_ids: Sequence[str],
+        next_part: int,
+        on_write: Callable[[int], None],
     ) -> None:
         self._folder = folder
         self._experiment = experiment
         self._rows = rows
+        self._cell_ids = cell_ids
         self._numbers = itertools.count(next_part)
         self._on_write = on_write
         self._first_of_outcome: dict[tuple[int, int], list[int]] = defaultdict(list)
@@ -110,7 +117,7 @@ class Store:
         chunks.sort(key=lambda chunk: chunk.span)
         spans, games, moves = joined(chunk.span for chunk in chunks), self._rows.table(chunks), self._moves(chunks)
         chunks.clear()
-        write_part(self._folder, next(self._numbers), spans, games, moves)
+        write_part(self._folder, next(self._numbers), spans, self._cell_ids, games, moves)
         self._on_write(len(games))
 
     def _moves(self, chunks: list[Chunk]) -> "pa.Table":

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pty
 import random
 import signal
 import time
@@ -12,6 +13,7 @@ from jupyter_client import KernelManager
 
 import tembo_sim
 from tembo_sim.experiment.execution.executor import play_experiment
+from tembo_sim.experiment.execution.scheduler import FIRST_ROUND_DEALS
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import KEY, assert_same_run, memory, rows_of
 from tests.processes import (
@@ -26,19 +28,14 @@ from tests.processes import (
 )
 
 # Two cells: the games of the first are instant, and in the second this does not answer until there is a file `go`.
-# The first game waits for both workers, since one that is still starting does not yet ignore Ctrl-C.
 STUCK_WITH_THREE = """
 import os, pathlib, time
 
 folder = pathlib.Path({folder!r})
 
 def bot(view, moves):
-    while not (folder / "go").exists():
-        (folder / f"started-{{os.getpid()}}").touch()
-        if view.seat == 2:
-            (folder / f"stuck-{{os.getpid()}}").touch()
-        elif len(list(folder.glob("started-*"))) >= 2:
-            break
+    while view.seat == 2 and not (folder / "go").exists():
+        (folder / f"stuck-{{os.getpid()}}").touch()
         time.sleep(0.05)
     return moves[0]
 """
@@ -63,6 +60,14 @@ threading.Thread(target=announce_slow_play).start()
 tembo_sim.run({document!r}, {folder!r}, report=False)
 """
 
+WRITING_ONLY_AT_THE_END = """
+from tembo_sim.cli.app import main
+from tembo_sim.experiment.storage import writer
+
+writer._FIRST_WAIT_SECONDS = writer._LONGEST_WAIT_SECONDS = 1000
+main()
+"""
+
 WITH_SMALL_FILES = """
 import resource
 from tembo_sim.cli.app import main
@@ -76,17 +81,17 @@ def quick_then_slow():
     """A game of the second cell takes far longer than a test, so play can end only by abandoning it."""
     deck = {str(-value): 5 for value in range(1, 13)}
     slow = {"name": "ismcts", "simulations": 100_000}
-    return memory(games=300, settings={"deck": deck}, sweep={"policy": ["random", slow]})
+    return memory(games=FIRST_ROUND_DEALS, settings={"deck": deck}, sweep={"policy": ["random", slow]})
 
 
 def wait_for_the_quick_cell(folder):
-    wait_until(lambda: parts_in(folder) and tembo_sim.load(folder).games_stored == 300)
+    wait_until(lambda: parts_in(folder) and tembo_sim.load(folder).games_stored == FIRST_ROUND_DEALS)
 
 
 def stuck_experiment(folder):
     (folder / "bot.py").write_text(STUCK_WITH_THREE.format(folder=str(folder)))
     settings = {"turn_cap": 9, "go_again": False}
-    return memory(policy=f"{folder}/bot.py:bot", games=60, settings=settings, sweep={"players": [2, 3]})
+    return memory(policy=f"{folder}/bot.py:bot", games=FIRST_ROUND_DEALS, settings=settings, sweep={"players": [2, 3]})
 
 
 def stuck_worker(folder):
@@ -139,7 +144,7 @@ def test_a_signal_ends_compiled_play_in_the_middle_of_a_game(tmp_path, command, 
         status, err = ended(process)
     assert (status, "Run the same command again" in err) == (130, True)
     summary = command("summary", folder)
-    assert "This run is partial: 300 of 600 games" in summary.err
+    assert "This run is partial: 16 of 32 games" in summary.err
     assert "(partial run)" in summary.out
 
 
@@ -161,6 +166,36 @@ def test_worker_processes_end_with_their_run_and_it_resumes(tmp_path, how):
     assert tembo_sim.load(folder).summary()["partial"][1]
     (tmp_path / "go").touch()
     assert rows_of(run_experiment(experiment, folder, jobs=1)).equals(play_experiment(experiment, jobs=1))
+
+
+def test_ctrl_c_while_workers_are_starting_prints_no_traceback(tmp_path):
+    def is_importing(child):
+        return "LokyProcess" in " ".join(child.cmdline()) and any("numpy" in m.path for m in child.memory_maps())
+
+    with running(stuck_experiment(tmp_path), tmp_path / "run", "--jobs", 2) as process:
+        wait_until(lambda: any(map(is_importing, psutil.Process(process.pid).children())))
+        for child in psutil.Process(process.pid).children():
+            child.send_signal(signal.SIGINT)  # ahead of the parent, which would soon end them
+        stuck_worker(tmp_path)
+        process.send_signal(signal.SIGINT)
+        assert ended(process)[0] == 130
+
+
+def test_closing_the_terminal_saves_the_games_in_hand(tmp_path):
+    folder, (window, terminal) = tmp_path / "run", pty.openpty()
+    arguments = *run_arguments(quick_then_slow(), folder), "--jobs", 1
+    options = {"stdout": terminal, "stderr": terminal, "env": os.environ | {"TERM": "xterm", "COLUMNS": "120"}}
+    with started("-c", WRITING_ONLY_AT_THE_END, *arguments, **options) as process:
+        os.close(terminal)
+        shown = b""
+        while b"16 of 32 games" not in shown:
+            shown += os.read(window, 4096)
+        assert parts_in(folder) == 0
+        os.close(window)
+        for _ in range(2):
+            os.killpg(process.pid, signal.SIGHUP)
+        process.wait(PATIENCE_SECONDS)
+    assert tembo_sim.load(folder).games_stored == 16
 
 
 def test_a_disk_that_takes_no_more_stops_the_run_with_a_message_and_loses_nothing_stored(tmp_path):

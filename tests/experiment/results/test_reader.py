@@ -11,7 +11,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.storage import writer
-from tembo_sim.experiment.storage.parquet_files import take_inventory, write_part
+from tembo_sim.experiment.storage.parquet_files import list_files, write_part
 from tests.experiment.toys import KEY, edit_manifest, memory, rows_of, toy
 from tests.toy_game import Toy
 
@@ -137,12 +137,14 @@ def test_a_changed_policy_is_mentioned_only_where_it_is_used(tmp_path):
 @pytest.mark.parametrize("deal", [0, 210])
 def test_a_replay_is_checked_against_its_row(tmp_path, deal):
     results = run_experiment(toy(), tmp_path)
-    (part,) = take_inventory(tmp_path).parts
+    (part,) = list_files(tmp_path).parts
     assert results.replay(0, deal).kept == (deal == 0)
     wrong = rows_of(results).with_columns(pl.col("points") + 1)
     part.games.unlink()
     (tmp_path / ".work/staging").mkdir()
-    write_part(tmp_path, part.number, part.spans, wrong.to_arrow(), moves=[])
+    moves = pl.read_parquet(part.moves).to_arrow()
+    ids = json.loads((tmp_path / "run.json").read_text())["cell_ids"]
+    write_part(tmp_path, part.number, part.spans, ids, wrong.to_arrow(), moves)
     with pytest.raises(InputError, match=r"does not replay as it was stored: points was \d+ and is now"):
         tembo_sim.load(tmp_path).replay(0, deal)
 

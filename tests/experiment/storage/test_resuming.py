@@ -1,14 +1,16 @@
 import shutil
+from pathlib import Path
 
 import pytest
 
 import tembo_sim
 from tembo_sim.engine.core.errors import InputError, PolicyError
 from tembo_sim.experiment.execution import scheduler
+from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
-from tembo_sim.experiment.storage import writer
+from tembo_sim.experiment.storage import whole_files, writer
 from tests.experiment.toys import TOY, assert_same_run, edit_manifest, memory, rows_of, snapshot, toy
 
 
@@ -91,7 +93,7 @@ def test_an_interrupt_stores_every_finished_chunk_and_games_can_then_be_lowered(
     partial = tembo_sim.load(tmp_path)
     assert partial.games_stored == listener.played
     assert partial.summary().select("games", "partial").rows() == [(listener.played, True), (0, True)]
-    assert not run_experiment(toy(), tmp_path).partial
+    assert not run_experiment(toy(games=max(211, listener.played)), tmp_path).partial
 
 
 @pytest.mark.parametrize("kind", ["games", "moves"])
@@ -188,7 +190,7 @@ def bot(view, moves):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_failing_policy_stops_the_run_and_finished_chunks_stay(tmp_path, jobs):
     (tmp_path / "bot.py").write_text(FAILS_WITH_THREE)
-    keys = {"policy": f"{tmp_path}/bot.py:bot", "games": 40, "sweep": {"players": [2, 3]}}
+    keys = {"policy": f"{tmp_path}/bot.py:bot", "games": 16, "sweep": {"players": [2, 3]}}
     keys["settings"] = {"turn_cap": 9, "go_again": False}
     with pytest.raises(PolicyError, match=r"(?s)cell 1 \(players=3\).*deal \d+.*bot.py:bot.*line 4.*no third seat"):
         run_experiment(memory(**keys), tmp_path / "run", jobs)
@@ -251,9 +253,29 @@ def test_a_restart_that_cannot_begin_discards_nothing(tmp_path):
     assert snapshot(tmp_path) == before
 
 
-def test_a_part_copied_from_another_run_is_not_taken_for_this_run_s(tmp_path):
-    for name, seed in (("ours", 1), ("theirs", 2)):
-        run_experiment(toy(seed=seed), tmp_path / name)
-    shutil.copytree(tmp_path / "theirs/games", tmp_path / "ours/games", dirs_exist_ok=True)
-    with pytest.raises(InputError, match="another run"):
-        tembo_sim.load(tmp_path / "ours")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_run_that_is_stopped_early_has_games_of_every_cell(tmp_path, monkeypatch, jobs):
+    monkeypatch.setattr(scheduler, "_SHORTEST_TASK_SECONDS", 1e-9)
+    monkeypatch.setattr(scheduler, "MAX_TASK_GAMES", 50)
+    experiment = toy(games=3000, sweep={"goal": "10..15"})
+    with pytest.raises(KeyboardInterrupt):
+        run_experiment(experiment, tmp_path / "stopped", jobs, progress=Listener(patience=4000))
+    games = tembo_sim.load(tmp_path / "stopped").summary()["games"]
+    assert 256 <= games.min() <= games.max() <= (1024 if jobs == 1 else 2048)
+    assert rows_of(run_experiment(experiment, tmp_path / "stopped")).equals(play_experiment(experiment))
+
+
+def test_a_manifest_that_another_program_holds_open_does_not_end_the_run(tmp_path, monkeypatch, many_parts):
+    replace, attempts = Path.replace, []
+
+    def refusing(staged, target):
+        attempts.append(target.name)
+        if attempts.count(target.name) in (1, 2) or (target.name == "run.json" and attempts.count(target.name) > 3):
+            raise PermissionError(13, "Access is denied")
+        return replace(staged, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    monkeypatch.setattr(whole_files, "_PAUSES", (0, 0))
+    results, listener = resumed(toy(), tmp_path)
+    assert (results.games_stored, results.partial) == (422, False)
+    assert "run.json is behind" in listener.notices[-1]

@@ -1,0 +1,56 @@
+"""Treat every request to stop as Ctrl-C, so that a run saves the games in hand."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+# A shutdown or a job queue's time limit; a closed terminal; Ctrl-Break.
+_REQUESTS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+_CTRL_CLOSE_EVENT = 2
+
+
+@contextmanager
+def requests_to_stop_as_interrupt() -> Iterator[None]:
+    """One that is being ignored, as under `nohup`, stays so."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        if not interrupted:  # a closing terminal signals more than once, and the second must not cut the saving short
+            interrupted = True
+            raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for request in _REQUESTS:
+                if signal.getsignal(request) is not signal.SIG_IGN:
+                    stack.callback(signal.signal, request, signal.signal(request, interrupt))
+            stack.enter_context(_console_held_open())
+        yield
+
+
+@contextmanager
+def _console_held_open() -> Iterator[None]:
+    """Windows ends a process as soon as its handler of a closing console returns, so this one waits."""
+    if sys.platform != "win32":
+        yield
+        return
+    import ctypes
+
+    saved = threading.Event()
+
+    @ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)
+    def on_event(event: int) -> bool:
+        if event == _CTRL_CLOSE_EVENT:
+            signal.raise_signal(signal.SIGBREAK)
+            saved.wait()
+        return event == _CTRL_CLOSE_EVENT
+
+    ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, True)
+    try:
+        yield
+    finally:
+        saved.set()
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(on_event, False)

@@ -1,0 +1,112 @@
+"""The shape of `run.json`. It is checked once, on reading, so that other code can rely on every key."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+
+from tembo_sim.experiment.plan.model import AxisValue
+
+_Count = Annotated[int, Field(ge=1, lt=2**63)]
+_Place = NonNegativeInt  # in one of the experiment's lists
+_IN_EVERY_ROW = ("cell", "deal", "play", "policy", "players", "outcome", "turns")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+
+class _Progress(_Strict):
+    games_stored: NonNegativeInt
+    target_met: dict[Annotated[str, Field(pattern="^[0-9]{1,9}$")], _Count]
+
+
+class _Game(_Strict):
+    name: str
+    source: _Place | None
+    object: bool
+
+
+class _Policy(_Strict):
+    name: str
+    version: _Count | None = None
+    parameters: dict[str, Any]
+    files: dict[str, _Place]
+
+
+class _Cell(_Strict):
+    labels: dict[str, AxisValue]
+    settings: dict[str, Any]
+    policies: list[_Place] = Field(min_length=1)
+    components: _Place | None
+    pin: _Place | None
+
+
+class _Pin(_Strict):
+    record: dict[str, Any]
+    moves: NonNegativeInt
+    reshuffle: bool
+
+
+class _Experiment(_Strict):
+    game: _Game
+    name: str
+    description: str
+    games: _Count
+    seed: int
+    plays: _Count
+    target_error: float | None = Field(gt=0)
+    keep_moves: NonNegativeInt | Literal["all"]
+    axes: list[str]
+    document: dict[str, Any]
+    default_settings: dict[str, Any]
+    default_versions: dict[str, _Count] = Field(default_factory=dict)
+    policies: list[_Policy]
+    cells: list[_Cell] = Field(min_length=1)
+    components: list[dict[str, Any]]
+    pins: list[_Pin]
+    files: list[Annotated[Base64Bytes, Field(strict=False)]]
+
+
+class _Manifest(_Strict):
+    format: _Count
+    progress: _Progress
+    package_version: str
+    rules_version: int
+    rules_fingerprint: str
+    policy_fingerprints: dict[str, str]
+    columns: dict[str, Literal["int32", "int64", "float64", "bool", "string"]]
+    experiment: _Experiment
+    cell_ids: list[str] | None = None
+    unmarked_parts: dict[str, str] = Field(default_factory=dict)
+
+
+def _disagreements(manifest: _Manifest) -> Iterator[str]:
+    """The keys that are at odds with others."""
+    data = manifest.experiment
+    places: dict[str, Sequence[int | None]] = {
+        "files": [data.game.source, *(place for policy in data.policies for place in policy.files.values())],
+        "policies": [place for cell in data.cells for place in cell.policies],
+        "components": [cell.components for cell in data.cells],
+        "pins": [cell.pin for cell in data.cells],
+    }
+    for name, used in places.items():
+        if any(place is not None and place >= len(getattr(data, name)) for place in used):
+            yield f"experiment.{name}"
+    settings = {*data.default_settings, *data.cells[0].settings}
+    for number, cell in enumerate(data.cells):
+        players = cell.settings.get("players", data.default_settings.get("players"))
+        sound = cell.labels.keys() == set(data.axes) and (cell.components is None) == (not data.components)
+        if not sound or {*data.default_settings, *cell.settings} != settings or type(players) is not int or players < 1:
+            yield f"experiment.cells.{number}"
+    yield from (f"columns.{name}" for name in (*_IN_EVERY_ROW, *data.axes) if name not in manifest.columns)
+    if manifest.cell_ids is not None and len(manifest.cell_ids) != len(data.cells):
+        yield "cell_ids"
+
+
+def damaged_key(manifest: Any) -> str | None:
+    """The first that is missing or bad, as a path such as `experiment.seed`."""
+    try:
+        return next(_disagreements(_Manifest.model_validate(manifest)), None)
+    except ValidationError as error:
+        return ".".join(map(str, error.errors()[0]["loc"]))
