@@ -99,6 +99,17 @@ def test_small_cells_share_a_task():
     assert len({span.cell for span in plan.take(0.25, 2)}) > 10
 
 
+@pytest.mark.parametrize(
+    ("seconds_a_game", "ends"), [(1e-3, [16, 32, 64, 128, 200]), (1e-4, [128, 200]), (1e-5, [200])]
+)
+def test_rounds_double_and_quick_ones_are_played_together(seconds_a_game, ends):
+    plan, spans = Schedule(toy(), range(200), in_rounds=True), []
+    plan.report(Chunk(plan.take(1, 1)[0], None, [], seconds_a_game))
+    while plan.has_work:
+        spans += plan.take(100, 0.01)
+    assert [(span.cell, span.stop) for span in spans] == [(cell, end) for end in ends for cell in (0, 1)]
+
+
 def test_spans_that_are_given_back_come_first_and_their_cell_is_timed_anew():
     plan = Schedule(toy(), range(1000))
     plan.report(Chunk(plan.take(1, 1)[0], None, [], 1e-9))
