@@ -7,6 +7,7 @@ from dataclasses import replace
 from tembo_sim.analysis.selection import group_cells
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.contract.legend import sections_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Experiment
@@ -50,7 +51,9 @@ def chosen_pictures(subjects: Subjects, subject: str | None, names: Sequence[str
 
 def sheet_page(experiment: Experiment, subjects: Subjects) -> str:
     game = experiment.game
-    return render("sheet.html", title=experiment.name, kicker=game.title, subjects=subjects, key=game.drawing.key())
+    return render(
+        "sheet.html", title=experiment.name, kicker=game.title, subjects=subjects, key=sections_of(game.drawing.key())
+    )
 
 
 def _size(picture: Picture) -> tuple[float, float]:

@@ -2,10 +2,19 @@
 
 import polars as pl
 
+from tembo_sim.analysis.formatting import counted
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.experiment.plan.model import Experiment
 
 _MOST_MAPS = 16
+
+
+def _sources(rows: pl.DataFrame) -> str:
+    kinds = rows.select("kind", "games", "sampled").unique(maintain_order=True).rows()
+    return " ".join(
+        f"{kind.capitalize()}: from {'a sample of' if sampled else 'all'} {counted(games, 'game')}."
+        for kind, games, sampled in kinds
+    )
 
 
 def place_pictures(experiment: Experiment, places: pl.DataFrame) -> list[Picture]:
@@ -20,5 +29,5 @@ def place_pictures(experiment: Experiment, places: pl.DataFrame) -> list[Picture
             for (kind,), part in rows.partition_by("kind", as_dict=True).items()
         }
         if name in setups and (drawn := drawing.places(setups[name], rates)):
-            pictures.append(Picture(str(name), str(name), drawn))
+            pictures.append(Picture(str(name), str(name), drawn, _sources(rows)))
     return pictures

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from tembo_sim.analysis.formatting import counted, spoken
+from tembo_sim.engine.contract.drawing import ending, winners
+from tembo_sim.engine.contract.legend import sections_of
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import printable
 from tembo_sim.experiment.results.replay import Replay
@@ -14,18 +17,24 @@ from tembo_sim.report.templating import render
 
 @dataclass(frozen=True)
 class Viewer:
-    """What templates/viewer.html shows. A game's `frames` are lists of indices into `pieces`."""
+    """What templates/viewer.html shows.
+
+    A game's `words` and `frames` have an entry for the start and for each move. A frame lists indices into `pieces`.
+    """
 
     games: list[dict[str, Any]]
     pieces: list[str]
     opening: Sequence[str]
-    key: str | None
+    key: Sequence[str]
 
 
 def _about(replay: Replay) -> str:
     row, settings = replay.row, replay.match.game.notation.record_settings(replay.match)
     settings = {"variant": row["variant"]} | settings if "variant" in row else settings
-    named = ", ".join(value_name(name, value) for name, value in settings.items())
+    values = {
+        name: " / ".join(map(str, value)) if isinstance(value, list) else value for name, value in settings.items()
+    }
+    named = ", ".join(value_name(name, value) for name, value in values.items())
     seats = [f"{row[name]} in seat {seat}" for seat in range(replay.match.seats) if (name := f"policy_{seat}") in row]
     mixed = len({row.get(f"policy_{seat}") for seat in range(replay.match.seats)}) > 1
     about = f"Set-up: {named}. Played by {', '.join(seats) if mixed else row['policy']}."
@@ -37,16 +46,22 @@ def _cut(frame: str) -> Iterable[str]:
     return filter(None, frame.replace("<g", "\0<g").replace("</g>", "</g>\0").split("\0"))
 
 
-def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
-    game, row, positions = replay.match.game, replay.row, replay.positions()
-    drawing, notation = game.drawing, game.notation
-    frames = ("".join(drawing.panels(now, before)) for before, now in zip([None, *positions], positions, strict=False))
-    words = (notation.move_words(position, move) for position, move in zip(positions, replay.moves, strict=False))
+def _title(replay: Replay, last: Position) -> str:
+    row = replay.row
     key = f"cell {row['cell']}, deal {row['deal']}" + (f", play {row['play']}" if row["play"] else "")
+    how_it_ended = f"{spoken(row['outcome']).capitalize()} after {counted(row['turns'], 'turn')}"
+    return f"{': '.join(filter(None, [how_it_ended, winners(last)]))} ({key})"
+
+
+def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
+    drawing, positions = replay.match.game.drawing, replay.positions()
+    frames = ("".join(drawing.panels(now, before)) for before, now in zip([None, *positions], positions, strict=False))
+    words = ["The start of the game.", *map(replay.match.game.notation.move_words, positions, replay.moves)]
+    words[-1] += f" {ending(positions[-1])}"
     return {
-        "title": f"{spoken(row['outcome']).capitalize()} after {counted(row['turns'], 'turn')} ({key})",
+        "title": _title(replay, positions[-1]),
         "about": _about(replay),
-        "words": ["The start of the game.", *words],
+        "words": words,
         "frames": [[pieces.setdefault(piece, len(pieces)) for piece in _cut(frame)] for frame in frames],
     }
 
@@ -55,7 +70,7 @@ def build_viewer(replays: Sequence[Replay]) -> Viewer:
     pieces: dict[str, int] = {}
     games = [_game(replay, pieces) for replay in replays]
     drawing = replays[0].match.game.drawing
-    return Viewer(games, list(pieces), drawing.panels(replays[0].first), drawing.key())
+    return Viewer(games, list(pieces), drawing.panels(replays[0].first), sections_of(drawing.key()))
 
 
 def replay_page(replays: Iterable[Replay]) -> str:

@@ -1,11 +1,14 @@
 """What holds for all four games: extreme settings fit, shuffles are fair, pictures parse."""
 
+import re
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from scipy.stats import chisquare
 
+from tembo_sim.engine import svg
+from tembo_sim.engine.contract.drawing import ending, status
 from tembo_sim.engine.contract.match import first_states
 from tembo_sim.games.bumuntu.state import ANIMALS
 from tests.games.table import RANDOM, match_of, play, policy, steps
@@ -59,6 +62,34 @@ def test_a_whole_game_is_told_and_drawn_at_one_size(game):
     assert ElementTree.fromstring(drawing.key()).get("aria-label")
     for before, move, _ in moves:
         assert notation.move_words(before, move).startswith(f"Seat {before.seat} ")
+
+
+@pytest.mark.parametrize("game", LINEUPS)
+def test_the_key_has_every_shape_that_a_game_shows(game):
+    def shapes(picture):
+        """Filled outlines, and colours other than the seats'."""
+        nodes = [node for node in ElementTree.fromstring(picture).iter() if not node.tag.endswith("text")]
+        found = {node.get("fill") for node in nodes} | {node.get("d") for node in nodes if node.get("fill") != "none"}
+        return found - {"none", *map(svg.seat_colour, range(6))}
+
+    match = match_of(game)
+    drawing = match.game.drawing
+    ((_, moves),) = steps(match, 1, *LINEUPS[game])
+    panels = [panel for before, _, reached in moves[::-5] for panel in drawing.panels(reached, before)]
+    assert set().union(*map(shapes, panels)) <= shapes(drawing.key())
+
+
+@pytest.mark.parametrize("game", LINEUPS)
+def test_the_ending_names_the_winners(game):
+    match = match_of(game)
+    for _, moves in steps(match, 3, *LINEUPS[game]):
+        last = moves[-1][2]
+        row, verdict = last.row(), ending(last).rsplit(". ", 1)[1]
+        if match.game.cooperative:
+            assert verdict == ("The team wins." if row["outcome"] == "won" else "The team loses.")
+        else:
+            won = [str(seat) for seat in range(match.seats) if row[f"win_share_{seat}"]]
+            assert re.findall(r"\d", verdict) == re.findall(r"\d", status(last)) == won
 
 
 @pytest.mark.parametrize(

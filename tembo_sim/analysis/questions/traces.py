@@ -165,21 +165,24 @@ def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     played: Counter = Counter()
     if game.insight.loss_place:
         counts, played = _loss_places(run, {n: name for n, (name, _) in grounds.items()}, game.insight.loss_place)
+    from_rows = {kind for _, kind in played}
     if sample or deals_kept(run.experiment) or not isinstance(whole_run(run), Results):
         traces = _traces(run, sample)
         counts += traces.places
         played.update({(name, kind): count for name, count in traces.games.items() for _, kind, *_ in traces.places})
-    areas: dict[str, set[tuple[int, int]]] = {}
-    for name, found in grounds.values():
-        areas.setdefault(name, set()).update(found)
+    areas: dict[str, dict[tuple[int, int], str | None]] = {}
+    for number, (name, found) in grounds.items():
+        names = game.insight.area_names(run.experiment.cells[number].setup)
+        areas.setdefault(name, {}).update({place: names.get(place) for place in found})
     rows = [
-        (name, kind, x, y, played[name, kind], counts[name, kind, x, y])
+        (name, kind, x, y, played[name, kind], counts[name, kind, x, y], kind not in from_rows, areas[name][x, y])
         for name in areas
         for kind in sorted({kind for _, kind in played})
         if played[name, kind]
         for x, y in sorted(areas[name])
     ]
-    table = pl.DataFrame(rows, schema=["map", "kind", "x", "y", "games", "count"], orient="row")
+    columns = ["map", "kind", "x", "y", "games", "count", "sampled", "area"]
+    table = pl.DataFrame(rows, columns, schema_overrides={"area": pl.String}, orient="row")
     if not any(counts.values()):
         raise CannotAnswer("nothing happened on the map that could be marked.")
     table = table.with_columns(per_game=pl.col("count") / pl.col("games"), measure=pl.lit("per game"), share=False)
@@ -194,7 +197,8 @@ def describe_places(table: pl.DataFrame) -> str:
     return formatting.sentences(
         *(
             f"The worst place for {row['kind']} is area {row['x']},{row['y']} of {row['map']}, "
-            f"with {row['count']:,} of that map's {row['total']:,}."
+            f"with {row['count']:,} of that map's {row['total']:,}"
+            + (f" in a sample of {formatting.counted(row['games'], 'game')}." if row["sampled"] else ".")
             for row in worst.rows(named=True)
         ),
         formatting.caveat(table),

@@ -3,10 +3,14 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.settings import Setup
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.contract.game import Outcome
 
 _WIDTH, _LINE_HEIGHT, _LINE_LENGTH = 420, 20, 50
 
@@ -56,8 +60,31 @@ class Drawing:
         return None
 
 
+def winners(last: Position) -> str | None:
+    """Who won a finished game, if its seats compete and it was scored."""
+    game, seats = last.match.game, range(last.match.seats)
+    if game.cooperative or not _outcome(last).scored:
+        return None
+    won = [str(seat) for seat in seats if last.result(seat) > 0]
+    if len(won) > 1:
+        return f"seats {', '.join(won[:-1])} and {won[-1]} share the win"
+    return f"seat {won[0]} wins" if won else None
+
+
+def ending(last: Position) -> str:
+    """Who won a finished game, and why it ended, in a sentence."""
+    team = "the team wins" if last.result(0) > 0 else "the team loses"
+    who = team if last.match.game.cooperative and _outcome(last).scored else winners(last) or "nobody wins"
+    return f"Game over: {_outcome(last).meaning}. {who.capitalize()}."
+
+
+def _outcome(last: Position) -> "Outcome":
+    name = last.row()["outcome"]
+    return next(outcome for outcome in last.match.game.outcomes if outcome.name == name)
+
+
 def status(position: Position) -> str:
     """Whose move it is, or how the game ended."""
     if position.over:
-        return f"Game over: {position.row()['outcome'].replace('_', ' ')}"
+        return f"Game over: {winners(position) or position.row()['outcome'].replace('_', ' ')}"
     return f"Seat {position.seat} to move"

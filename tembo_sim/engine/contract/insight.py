@@ -119,6 +119,10 @@ class Insight:
         """The map's name and the `x, y` of its areas."""
         return None
 
+    def area_names(self, setup: Setup) -> Mapping[tuple[int, int], str]:
+        """Those areas of the map that a reader steers by, such as its start."""
+        return {}
+
     def places(self, before: Position, after: Position) -> list[Place]:
         """What one move made happen on the map."""
         return []

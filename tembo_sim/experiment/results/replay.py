@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from tembo_sim.engine.contract.drawing import ending
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
@@ -51,7 +52,9 @@ class Replay:
         lines = [f"{self.title}: {settings}; policy {row['policy']}"]
         for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
             lines.append(f"{number:4}. {notation.move_words(position, move)}")
-        return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turns."])
+        return "\n".join(
+            [*lines, ending(self.positions()[-1]), f"Outcome: {row['outcome']}, after {row['turns']} turns."]
+        )
 
 
 def _same(stored: Any, found: Any) -> bool:

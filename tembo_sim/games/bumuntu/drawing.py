@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.bumuntu.notation import title
-from tembo_sim.games.bumuntu.state import ANIMALS, SYMBOLS
+from tembo_sim.games.bumuntu.state import ANIMALS
 from tembo_sim.games.bumuntu.views import BumuntuView, BumuntuViews, Cell, Tile
 
 _CELL, _MARGIN, _TOP = 52, 26, 58
@@ -49,6 +50,16 @@ def _pawn(seat: int, x: float, y: float) -> str:
     return svg.group(disc, svg.text(0, 0, seat, 14, svg.WHITE, anchor="middle", bold=True), x=x, y=y)
 
 
+def _trail(seat: int, start: tuple[float, float], end: tuple[float, float]) -> str:
+    colour = svg.seat_colour(seat)
+    return svg.line(*start, *end, colour, stroke_width=3, stroke_dasharray="6 4") + svg.circle(*start, 4, colour)
+
+
+def _swatch(animal: str) -> str:
+    tile = svg.rect(-22, -11, 44, 22, _COLOURS[animal], rx=5, stroke=svg.MUTED, stroke_width=0.6)
+    return tile + svg.text(0, 0, _LABELS[animal], 11, anchor="middle")
+
+
 def _pawn_point(cell: Cell) -> tuple[float, float]:
     return _MARGIN + _CELL * cell[1] + 36, _TOP + _CELL * cell[0] + 35
 
@@ -67,9 +78,7 @@ def _board(view: BumuntuView, size: int, earlier: BumuntuView | None) -> Iterato
     for seat, player in enumerate(view.players):
         came_from = earlier.players[seat].pawn if earlier else None
         if player.pawn and came_from and came_from != player.pawn:
-            start, colour = _pawn_point(came_from), svg.seat_colour(seat)
-            yield svg.line(*start, *_pawn_point(player.pawn), colour, stroke_width=3, stroke_dasharray="6 4")
-            yield svg.circle(*start, 4, colour)
+            yield _trail(seat, _pawn_point(came_from), _pawn_point(player.pawn))
     yield from (_pawn(seat, *_pawn_point(player.pawn)) for seat, player in enumerate(view.players) if player.pawn)
 
 
@@ -130,6 +139,21 @@ class BumuntuDrawing(Drawing):
         return [svg.picture(width, height, *shapes, label=label) for (width, height, shapes), label in parts]
 
     def key(self) -> str:
-        entries = zip(SYMBOLS, (20, 150, 230, 310), strict=True)
-        shapes = [_symbol(symbol, x, 20) + svg.text(x + 13, 20, title(symbol)) for symbol, x in entries]
-        return svg.picture(380, 40, *shapes, label="The symbols on the tiles")
+        board = [
+            (word("(2,5)"), "Row 2, column 5, as numbered along the board's edges."),
+            (_pawn(0, 0, 0), "a seat's pawn"),
+            (_trail(0, (-16, 0), (18, 0)), "where a pawn came from in this move"),
+            (svg.rect(-11, -11, 22, 22, "#efece2", stroke=svg.RULE), "its tile has been taken"),
+            (_symbol("advancement", 0, 0), "Advancement: may reorder the favor board. The last one ends the game."),
+            (_symbol("food", 0, 0), "Food: gives a chip, which buys a step"),
+            (_symbol("nkisi", 0, 0), "Nkisi: scores by how many a seat has"),
+            (_symbol("yowa", 0, 0), "Yowa: scores for the seats with most"),
+        ]
+        favor = [
+            (word("6/3"), "points for the most tiles of that kind, and for the second most"),
+            (word("per tile"), "points for each tile instead"),
+            (word("2"), "how many that seat has collected"),
+            (svg.rect(-11, -11, 22, 22, svg.HIGHLIGHT, rx=5), "the seat to move"),
+        ]
+        animals = [(_swatch(animal), title(animal)) for animal in ANIMALS]
+        return legend({"The board": board, "The favor board": favor, "Tiles": animals})

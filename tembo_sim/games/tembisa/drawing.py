@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import status
+from tembo_sim.engine.contract.legend import Entry
 from tembo_sim.engine.contract.match import Position
 
 WIDTH, MARGIN = 460, 14
@@ -53,10 +54,13 @@ def seat_strip(position: Position, notes: Sequence[str], y: float) -> str:
     return "".join(shapes)
 
 
-def key_of(*entries: tuple[str, str]) -> str:
-    """Shapes of a card's size, each with its meaning."""
-    rows = [
-        svg.group(shape, svg.text(CARD_STEP + 8, CARD_HEIGHT / 2, meaning), x=MARGIN, y=10 + 54 * row)
-        for row, (shape, meaning) in enumerate(entries)
+def small(shape: str) -> str:
+    """A shape of a card's size, as a mark in a key."""
+    return svg.group(shape, x=-0.28 * CARD_WIDTH, y=-0.28 * CARD_HEIGHT, scale=0.56)
+
+
+def seat_entries() -> list[Entry]:
+    return [
+        (pawn(0, 0, 0), "a seat, by its number and colour"),
+        (svg.rect(-16, -10, 32, 20, svg.HIGHLIGHT, rx=8), "the seat to move"),
     ]
-    return svg.picture(380, 54 * len(entries) + 12, *rows, label="What the cards mean")

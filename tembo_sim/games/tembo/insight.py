@@ -11,6 +11,7 @@ from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, TIERS
 from tembo_sim.games.tembo.setup.components import Card
@@ -73,9 +74,9 @@ def _like(card: Card, other: Card) -> Card:
 
 
 @lru_cache(maxsize=256)
-def _areas(picture: str) -> list[tuple[int, int]]:
+def _letters(picture: str) -> dict[tuple[int, int], str]:
     lines = picture.split()
-    return [(x, y) for y, line in enumerate(lines) for x, letter in enumerate(line) if letter != "."]
+    return {(x, y): letter for y, line in enumerate(lines) for x, letter in enumerate(line) if letter != "."}
 
 
 class TemboInsight(Insight):
@@ -158,7 +159,11 @@ class TemboInsight(Insight):
 
     def ground(self, setup: Setup) -> tuple[str, Sequence[tuple[int, int]]]:
         journey = setup.settings.journey
-        return f"journey {journey}", _areas(setup.components.journeys[journey].map)
+        return f"journey {journey}", list(_letters(setup.components.journeys[journey].map))
+
+    def area_names(self, setup: Setup) -> dict[tuple[int, int], str]:
+        letters = _letters(setup.components.journeys[setup.settings.journey].map).items()
+        return {place: name for marks, name in END_BOARDS.items() for place, letter in letters if letter in marks}
 
     def places(self, before: Position, after: Position) -> list[Place]:
         """L3: a lion that has just taken elephants lies down where it did so, unless it has been roused since."""

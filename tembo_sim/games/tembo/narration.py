@@ -1,5 +1,6 @@
 """A move, and what came of it, in a sentence or two."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.contract.match import Position
@@ -9,6 +10,13 @@ from tembo_sim.games.tembo.rules.grid import COLOURS, coordinates
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING
 
 DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
+END_BOARDS = {"Ss": "Start", "D": "Destination"}  # by their letters on a journey's map
+_LIONS = ("lioness", "lion")
+_SPACES_IN_AREA = (
+    ("top left", "top centre", "top right"),
+    ("centre left", "centre", "centre right"),
+    ("bottom left", "bottom centre", "bottom right"),
+)
 _PLAIN_DEEDS = {
     "token energy": "spends a token on energy",
     "token rest": "spends a token to rest elephants",
@@ -22,27 +30,51 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def _area(place: tuple[int, int]) -> str:
+    return f"area {place[0]},{place[1]}"
+
+
+def _spaces(cells: Iterable[tuple[int, int]]) -> str:
+    """By area, since areas are what the map numbers."""
+    areas: dict[str, list[str]] = {}
+    for x, y in cells:
+        areas.setdefault(_area((x // 3, y // 3)), []).append(_SPACES_IN_AREA[y % 3][x % 3])
+    return " and ".join(f"{area} ({', '.join(spaces)})" for area, spaces in areas.items())
+
+
 def _deed(position: Position, move: Move) -> str:
     parts, tables, state = move_parts(position, move), position.match.tables[0], position.state[0]
-    cells = " and ".join(f"{x},{y}" for x, y in parts.cells)
+    cells = _spaces(parts.cells)
     if parts.area is not None and parts.facing is not None:
         area = next(area for area in range(4 * tables["slots"]) if area_place(tables, area) == parts.area)
         bonus = f", for its '{BONUS_NAMES[state['bonus'][area]]}' bonus" if position.match.seats > 1 else ""
         chosen = "" if parts.seat is None else f" with seat {parts.seat}"
-        where = f"area {parts.area[0]},{parts.area[1]} facing {DIRECTIONS[parts.facing]}"
+        where = f"{_area(parts.area)} facing {DIRECTIONS[parts.facing]}"
         return f"builds card {parts.card} on {where}{bonus}{chosen}"
     if parts.kind == "matriarch":
         why = "has a double" if state["phase"] == DOUBLING else "plays a Matriarch card"
         goes = "stays where she is" if parts.cells[0] == coordinates(state["matriarch"]) else f"moves to {cells}"
         return f"{why}: the Matriarch {goes}"
     deeds = {
-        "place": f"plays card {parts.card} to put elephants on {cells}",
-        "step": f"steps an elephant on to {cells}",
-        "token place": f"spends a token to put an elephant on {cells}",
+        "place": f"plays card {parts.card} to put elephants in {cells}",
+        "step": f"steps an elephant into {cells}",
+        "token place": f"spends a token to put an elephant in {cells}",
         "discard": f"is blocked, and discards card {parts.card}",
         "orient": f"has board {parts.slot} turned to {_count(parts.turns or 0, 'quarter turn')}",
     }
     return (deeds | _PLAIN_DEEDS)[parts.kind]
+
+
+def _lion_news(tables: Any, before: Any, after: Any) -> Iterator[str]:
+    roused = any(after[field].sum() != before[field].sum() for field in ("lions_left", "lost_to_lions"))
+    for lion, name in enumerate(_LIONS[: tables["lions"]]):
+        area, stands = _area(area_place(tables, after["lion_area"][lion])), after["lion_stands"][lion]
+        if after["lion_area"][lion] != before["lion_area"][lion]:
+            yield f"the {name} moves to {area}{'' if stands else ' and lies down'}"
+        elif stands != before["lion_stands"][lion]:
+            yield f"the {name} {'stands up' if stands else 'lies down'} in {area}"
+        elif roused:
+            yield f"the {name} stays in {area}"
 
 
 def _consequences(position: Position, before: Any, after: Any) -> list[str]:
@@ -64,6 +96,7 @@ def _consequences(position: Position, before: Any, after: Any) -> list[str]:
         news.append(f"the event '{events[after['event_stack'][after['events_revealed'] - 1]]}' begins")
     if rise("lions_left"):
         news.append(f"{_count(-rise('lions_left'), 'Lion card')} {'is' if rise('lions_left') == -1 else 'are'} drawn")
+    news += _lion_news(position.match.tables[0], before, after)
     if rise("lost_to_lions"):
         news.append(f"lions chase off {_count(rise('lost_to_lions'), 'elephant')}")
     if after["phase"] == DOUBLING:
@@ -75,7 +108,5 @@ def move_in_words(position: Position, move: Move) -> str:
     (after,) = position.after_each([move])
     sentences = [f"Seat {position.seat} {_deed(position, move)}"]
     if news := "; ".join(_consequences(position, position.state[0], after.state[0])):
-        sentences.append(news[0].upper() + news[1:])
-    if after.over:
-        sentences.append(position.match.game.outcomes[after.state[0]["outcome"]].meaning)
+        sentences.append(news)
     return " ".join(f"{sentence[0].upper()}{sentence[1:]}." for sentence in sentences)

@@ -138,8 +138,11 @@ def timeline_chart(table: pl.DataFrame) -> Chart:
 def places_chart(table: pl.DataFrame) -> Chart:
     table = _named(table, ["map", "kind"], "place")
     table = table.filter(pl.col("place").is_in(table["place"].unique(maintain_order=True).head(_MOST_MAPS).to_list()))
-    kinds = " and ".join(table["kind"].unique(maintain_order=True))
-    return grid_chart(table, "x", "y", "per_game", panel="place", title=f"Where: {kinds}", value_label="times a game")
+    kinds, sampled = (
+        " and ".join(rows["kind"].unique(maintain_order=True)) for rows in (table, table.filter("sampled"))
+    )
+    scale = "times a game" + f" ({sampled}: in a sample)" * bool(sampled) + "\nArea 2,5 is in column 2 and row 5."
+    return grid_chart(table, "x", "y", "per_game", panel="place", title=f"Where: {kinds}", value_label=scale)
 
 
 def luck_chart(table: pl.DataFrame) -> Chart:

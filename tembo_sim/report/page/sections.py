@@ -112,7 +112,7 @@ def _timeline(run: Run) -> Iterator[Section]:
 
 def _places(run: Run) -> Iterator[Section]:
     table = analysis.places(run)
-    reading = "Darker or larger is more often, in times a game, on each map's own scale."
+    reading = "Darker or larger is more often, on each map's own scale. Area 2,5 is in column 2 and row 5."
     finding, chart = analysis.describe_places(table), question_charts.places_chart(table)
     pictures = place_pictures(run.experiment, table)
     yield Section("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)

@@ -1,62 +1,102 @@
 // The replay viewer. Frame 0 is the start, and frame n the position after move n.
 (() => {
   const PLAY_MILLISECONDS = 900;
+  const ADDRESS_MILLISECONDS = 350; // browsers refuse to change the address at every step of a dragged slider
   const viewer = document.getElementById("viewer");
   const find = (selector) => viewer.querySelector(selector);
   const { pieces, games } = JSON.parse(find("#viewer-data").textContent);
   const [chooser, slider, log, playButton] = ["select", "input", "ol", ".viewer-play"].map(find);
-  let game;
-  let timer = null;
+  const shown = { game: null, frame: 0 };
+  let playTimer = null;
+  let addressTimer = null;
 
-  function show(wanted) {
-    const last = game.frames.length - 1;
-    const at = Math.max(0, Math.min(wanted, last));
-    slider.value = at;
-    find("output").textContent = `${at} / ${last}`;
-    find(".viewer-words").textContent = game.words[at];
-    find(".viewer-table").innerHTML = game.frames[at].map((piece) => pieces[piece]).join("");
-    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const entry = log.children[at];
-    entry.setAttribute("aria-current", "step");
-    log.scrollTop = entry.offsetTop - (log.clientHeight - entry.offsetHeight) / 2;
-    if (at === last) pause();
-  }
+  // Drawing
 
-  function pause() {
-    clearInterval(timer);
-    timer = null;
-    playButton.textContent = "Play";
-  }
-
-  function play() {
-    if (slider.value === slider.max) show(0);
-    playButton.textContent = "Pause";
-    timer = setInterval(() => show(slider.valueAsNumber + 1), PLAY_MILLISECONDS);
-  }
-
-  function goTo(frame) {
-    pause();
-    show(frame);
-  }
-
-  function open(index) {
-    game = games[index];
-    chooser.selectedIndex = index;
+  function drawGame(game) {
+    chooser.selectedIndex = games.indexOf(game);
     slider.max = game.frames.length - 1;
     find(".viewer-about").textContent = game.about;
+    find(".viewer-words").dataset.longest = game.words.reduce((a, b) => (b.length > a.length ? b : a));
     log.replaceChildren(...game.words.map((words, frame) => {
       const entry = Object.assign(document.createElement("li"), { textContent: words, value: frame });
       entry.addEventListener("click", () => goTo(frame));
       return entry;
     }));
-    goTo(0);
   }
 
-  function openLinked(hash) {
-    const index = /^#game-(\d+)$/.exec(hash)?.[1] - 1;
-    if (!games[index]) return;
-    open(index);
-    viewer.scrollIntoView();
+  function drawFrame(game, frame) {
+    slider.value = frame;
+    find("output").textContent = `${frame} / ${slider.max}`;
+    find(".viewer-words span").textContent = game.words[frame];
+    find(".viewer-table").innerHTML = game.frames[frame].map((piece) => pieces[piece]).join("");
+    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const entry = log.children[frame];
+    entry.setAttribute("aria-current", "step");
+    log.scrollTop = entry.offsetTop - (log.clientHeight - entry.offsetHeight) / 2;
+  }
+
+  function show(game, frame) {
+    if (game !== shown.game) drawGame(game);
+    Object.assign(shown, { game, frame: Math.max(0, Math.min(frame, game.frames.length - 1)) });
+    drawFrame(game, shown.frame);
+  }
+
+  // The address, such as #game-2-move-17. Each game is one entry in the history, however far it is stepped through.
+
+  function readAddress() {
+    const [, number, frame = 0] = /^#game-(\d+)(?:-move-(\d+))?$/.exec(location.hash) ?? [];
+    return { game: games[number - 1], frame: Number(frame) };
+  }
+
+  function writeAddress() {
+    const address = `#game-${games.indexOf(shown.game) + 1}${shown.frame ? `-move-${shown.frame}` : ""}`;
+    if (readAddress().game === shown.game) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
+  }
+
+  function followAddress() {
+    pause();
+    clearTimeout(addressTimer);
+    const { game, frame } = readAddress();
+    if (game) {
+      show(game, frame);
+      viewer.scrollIntoView();
+    } else if (!location.hash) {
+      show(games[0], 0);
+    }
+  }
+
+  // The controls
+
+  function moveTo(frame) {
+    show(shown.game, frame);
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(writeAddress, ADDRESS_MILLISECONDS);
+    if (slider.value === slider.max) pause();
+  }
+
+  function goTo(frame) {
+    pause();
+    moveTo(frame);
+  }
+
+  function choose(game) {
+    pause();
+    if (shown.frame) writeAddress();
+    show(game, 0);
+    writeAddress();
+  }
+
+  function pause() {
+    clearInterval(playTimer);
+    playTimer = null;
+    playButton.textContent = "Play";
+  }
+
+  function play() {
+    if (slider.value === slider.max) moveTo(0);
+    playButton.textContent = "Pause";
+    playTimer = setInterval(() => moveTo(shown.frame + 1), PLAY_MILLISECONDS);
   }
 
   function onKey(event) {
@@ -65,20 +105,21 @@
     const inSight = box.top < innerHeight && box.bottom > 0;
     if (!step || !inSight || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    goTo(slider.valueAsNumber + step);
+    goTo(shown.frame + step);
   }
 
-  chooser.addEventListener("change", () => open(chooser.selectedIndex));
+  chooser.addEventListener("change", () => choose(games[chooser.selectedIndex]));
   slider.addEventListener("input", () => goTo(slider.valueAsNumber));
-  playButton.addEventListener("click", () => (timer === null ? play() : pause()));
+  playButton.addEventListener("click", () => (playTimer === null ? play() : pause()));
   for (const button of viewer.querySelectorAll("[data-step]")) {
-    button.addEventListener("click", () => goTo(slider.valueAsNumber + Number(button.dataset.step)));
+    button.addEventListener("click", () => goTo(shown.frame + Number(button.dataset.step)));
   }
+  // A link to the address that the page already has fires no hashchange.
   for (const link of document.querySelectorAll('a[href^="#game-"]')) {
-    link.addEventListener("click", () => openLinked(link.hash));
+    link.addEventListener("click", () => link.hash === location.hash && followAddress());
   }
   document.addEventListener("keydown", onKey);
-  addEventListener("hashchange", () => openLinked(location.hash));
-  open(0);
-  openLinked(location.hash);
+  addEventListener("hashchange", followAddress);
+  show(games[0], 0);
+  followAddress();
 })();

@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.drawing import pieces
+from tembo_sim.report import places_chart
 from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.viewer import build_viewer
 from tests.report.hostile import HOSTILE
@@ -85,6 +87,35 @@ def test_the_map_marks_each_area_where_games_were_lost(savanna):
         place = f"translate({pieces.AREA * column} {pieces.AREA * row})"
         assert f'{place}"><title>losses: {count / 6:.3f} a game</title><rect' in pictures[0].svg
     assert pictures[0].svg.count("<title>losses") == len(ends)
+    assert {"Start", "Destination", "0", "1", "2"} <= set(texts(pictures[0].svg))
+    assert pictures[0].note == "Losses: from all 6 games. Lion strikes: from a sample of 6 games."
+    chart = texts(places_chart(analysis.places(savanna)).svg())
+    assert {"Start", "Destination", "0", "1", "2"} <= set(chart)
+    assert "times a game (lion strikes: in a sample)" in chart
+
+
+@pytest.mark.parametrize("line", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_moves_are_told_in_the_maps_coordinates_with_where_the_lions_went(line):
+    record, game = json.loads(line), builtin_game("tembo")
+    position = game.notation.position_after(Match(game, game.setup(**record["settings"])), record, 0)
+    spaces = [f"{row} {column}" for row in ("top", "centre", "bottom") for column in ("left", "centre", "right")]
+    spaces[4] = "centre"
+    for entry, following in pairwise(record["moves"]):
+        move, before = game.notation.find_move(position, entry["move"]), position.copy()
+        words = game.notation.move_words(position, move)
+        position.apply(move)
+        if entry["move"].startswith(("place", "step", "token place")):
+            told = {
+                f"{3 * int(x) + spaces.index(name) % 3},{3 * int(y) + spaces.index(name) // 3}"
+                for x, y, names in re.findall(r"area (\d+),(\d+) \((.*?)\)", words)
+                for name in names.split(", ")
+            }
+            assert told == set(re.findall(r"\d+,\d+", entry["move"]))
+        lions = zip(("lioness", "lion"), entry["state"]["lions"], following["state"]["lions"], strict=False)
+        moved = [(name, f"{now[0]},{now[1]}") for name, then, now in lions if then[:2] != now[:2]]
+        assert re.findall(r"(lion|lioness) moves to area (\d+,\d+)", words) == moved
+        if moved:
+            assert game.drawing.panels(position, before)[0].count("m-7-6 7 6-7 6") == 2 * len(moved)
 
 
 def test_show_draws_every_card_that_was_read(command, tmp_path):

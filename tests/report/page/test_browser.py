@@ -116,7 +116,7 @@ def test_the_viewer_steps_by_key_slider_and_button(visit, replays):
 
     def expect_move(number):
         expect(page.locator("output")).to_have_text(f"{number} / {last}")
-        expect(page.locator(".viewer-words")).to_have_text(words(positions[number - 1], game.moves[number - 1]))
+        expect(page.locator(".viewer-words")).to_contain_text(words(positions[number - 1], game.moves[number - 1]))
         cards = game.match.game.views.view(positions[number], 0).cards_left
         expect(page.locator(".viewer-table")).to_contain_text(f"Deck{cards} cards")
 
@@ -134,3 +134,38 @@ def test_the_viewer_steps_by_key_slider_and_button(visit, replays):
     expect(page.locator(".viewer-play")).to_have_text("Play")
     page.get_by_role("combobox").select_option(index=1)
     expect(page.locator("output")).to_have_text(f"0 / {len(other.moves)}")
+
+
+def test_the_address_and_back_follow_the_viewer(visit, replays):
+    (game, other), path = replays
+    page = visit(path)
+
+    def expect_at(address, number, replay):
+        expect(page).to_have_url(path.as_uri() + address)
+        expect(page.locator("output")).to_have_text(f"{number} / {len(replay.moves)}")
+        expect(page.locator("option:checked")).to_contain_text(f"cell {replay.row['cell']}")
+
+    for number in (3, 5):
+        page.get_by_role("slider").fill(str(number))
+        expect_at(f"#game-1-move-{number}", number, game)
+    page.get_by_role("combobox").select_option(index=1)
+    expect_at("#game-2", 0, other)
+    page.get_by_role("button", name="Next move").click()
+    expect_at("#game-2-move-1", 1, other)
+    page.reload()
+    expect_at("#game-2-move-1", 1, other)
+    page.go_back()
+    expect_at("#game-1-move-5", 5, game)
+    page.go_back()
+    expect_at("", 0, game)
+    page.go_forward()
+    expect_at("#game-1-move-5", 5, game)
+
+
+def test_a_phone_shows_the_whole_last_sentence(visit, replays):
+    page = visit(replays[1], width=320)
+    page.locator("#viewer li").last.click()
+    words = page.locator(".viewer-words")
+    expect(words).to_contain_text("The team loses.")
+    assert words.evaluate("words => words.scrollHeight <= words.clientHeight")
+    expect(words).to_be_in_viewport(ratio=1)

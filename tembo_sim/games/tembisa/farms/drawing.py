@@ -4,13 +4,25 @@ from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.legend import legend
 from tembo_sim.engine.contract.match import Position
-from tembo_sim.games.tembisa.drawing import CARD_STEP, CARD_WIDTH, MARGIN, WIDTH, card, card_space, key_of, pawn
+from tembo_sim.games.tembisa.drawing import (
+    CARD_STEP,
+    CARD_WIDTH,
+    MARGIN,
+    WIDTH,
+    card,
+    card_space,
+    pawn,
+    seat_entries,
+    small,
+)
 from tembo_sim.games.tembisa.farms.views import FarmsView, FarmsViews
 
 _SEATS_TOP, _SEAT_HEIGHT = 102, 118
 _FARM_WIDTH, _FARM_HEIGHT = 34, 28
 _ROW_LEFT = 66
+_WAITING = "#f1eee5"
 
 
 def _farm(height: int, *, locked: bool = False, attacked: bool = False) -> str:
@@ -40,7 +52,7 @@ def _seat(view: FarmsView, seat: int, deciding: bool) -> Iterator[str]:
     note = f"score {player.score}"
     if attack and attack.attacker == seat:
         note += f", attacking with STOP{f' and {attack.added}' if attack.added else ''}"
-    yield svg.rect(6, 0, WIDTH - 12, _SEAT_HEIGHT - 4, svg.HIGHLIGHT if deciding else "#f1eee5", rx=6)
+    yield svg.rect(6, 0, WIDTH - 12, _SEAT_HEIGHT - 4, svg.HIGHLIGHT if deciding else _WAITING, rx=6)
     yield pawn(seat, MARGIN + 10, 15) + svg.text(_ROW_LEFT, 15, note, bold=True)
     yield svg.text(MARGIN, 52, "hand", 12, svg.MUTED) + _row(hand, CARD_STEP, 29)
     yield svg.text(MARGIN, 95, "farms", 12, svg.MUTED) + _row(_farms(view, seat), _FARM_WIDTH + 5, 81)
@@ -71,8 +83,19 @@ class FarmsDrawing(Drawing):
         )
 
     def key(self) -> str:
-        return key_of(
-            (svg.group(_farm(3), x=4, y=9), "an open farm of the cards -1 to -3"),
-            (svg.group(_farm(3, locked=True), x=4, y=9), "a locked farm"),
-            (svg.group(_farm(3, attacked=True), x=4, y=9), "a farm under attack"),
-        )
+        cards = [
+            (small(card("-3")), "a number: -1 starts a farm, and each next number builds on it"),
+            (small(card("STOP")), "locks a farm, attacks one, or stops an attack"),
+            (small(card("D1")), "D1 and D2 add one or two dice to an attack or a defence"),
+            (small(card(None)), "face down"),
+            (small(card(None, faded=True)), "used in attacks, and out of the game"),
+            (small(card_space()), "an empty pile"),
+        ]
+        farms = [
+            (_farm(3), "an open farm of the cards -1 to -3"),
+            (_farm(3, locked=True), "a locked farm, which can neither grow nor be attacked"),
+            (_farm(3, attacked=True), "a farm under attack"),
+        ]
+        farms = [(svg.group(farm, x=-13, y=-11, scale=0.76), meaning) for farm, meaning in farms]
+        seats = [*seat_entries(), (svg.rect(-16, -10, 32, 20, _WAITING, rx=8), "a seat that waits")]
+        return legend({"Cards": cards, "Farms": farms, "Seats": seats})

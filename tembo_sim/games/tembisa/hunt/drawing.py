@@ -2,9 +2,20 @@
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembisa import drawing
-from tembo_sim.games.tembisa.drawing import CARD_HEIGHT, CARD_STEP, CARD_WIDTH, CARDS_A_ROW, MARGIN, WIDTH
+from tembo_sim.games.tembisa.drawing import (
+    CARD_HEIGHT,
+    CARD_STEP,
+    CARD_WIDTH,
+    CARDS_A_ROW,
+    MARGIN,
+    WIDTH,
+    card,
+    seat_entries,
+    small,
+)
 from tembo_sim.games.tembisa.hunt.views import HuntView, HuntViews
 
 _TOP, _ROW = 44, 66
@@ -13,8 +24,8 @@ _EXPLORED = svg.rect(-3, -4, CARD_STEP, CARD_HEIGHT + 8, "#8fce8a")
 
 def _space(view: HuntView, position: int) -> str:
     if position in (0, view.finish):
-        return drawing.card("Finish" if position else "Start", position)
-    return _EXPLORED * (position in view.explored) + drawing.card(view.face_up.get(position), position)
+        return card("Finish" if position else "Start", position)
+    return _EXPLORED * (position in view.explored) + card(view.face_up.get(position), position)
 
 
 def _pawns(view: HuntView, position: int) -> str:
@@ -41,7 +52,16 @@ class HuntDrawing(Drawing):
         return svg.picture(WIDTH, bottom + 52, heading, *spaces, *pawns, strip, label=status(position))
 
     def key(self) -> str:
-        return drawing.key_of(
-            (drawing.card(None), "face down"),
-            (_EXPLORED + drawing.card("-3"), "explored: a number or STOP does nothing"),
-        )
+        track = [
+            (
+                word("14"),
+                "A card's place, by which moves name it, is in its corner. The track reads like lines of text.",
+            ),
+            (small(card(None)), "face down"),
+            (small(card("-3")), "sends a pawn back that far"),
+            (small(card("STOP")), "the pawn must wait"),
+            (small(card("D1")), "D1 and D2 send a pawn on by one or two dice"),
+            (small(_EXPLORED + card("-3")), "explored: a number or STOP does nothing"),
+        ]
+        seats = [*seat_entries(), (word("to miss"), "the turns that it must still wait")]
+        return legend({"The track": track, "Seats": seats})

@@ -4,10 +4,22 @@ from typing import Any
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembisa import drawing
 from tembo_sim.games.tembisa.cards import CARD_NAMES
-from tembo_sim.games.tembisa.drawing import CARD_HEIGHT, CARD_STEP, CARD_WIDTH, CARDS_A_ROW, MARGIN, WIDTH
+from tembo_sim.games.tembisa.drawing import (
+    CARD_HEIGHT,
+    CARD_STEP,
+    CARD_WIDTH,
+    CARDS_A_ROW,
+    MARGIN,
+    WIDTH,
+    card,
+    card_space,
+    seat_entries,
+    small,
+)
 
 _TOP, _ROW = 44, 52
 
@@ -16,10 +28,10 @@ def _space(state: Any, position: int) -> str:
     name, taken_by = CARD_NAMES[state["card"][position]], int(state["taken_by"][position])
     if position in ([state["turned"]] if state["turned"] else state["last_attempt"]):
         taker = drawing.pawn(taken_by - 1, CARD_WIDTH - 6, 6, 9) if taken_by else ""
-        return drawing.card(name, position, marked=True) + taker
+        return card(name, position, marked=True) + taker
     if taken_by:
-        return drawing.card_space(position)
-    return drawing.card(name, position, faded=True) if state["misses"][position] else drawing.card(None, position)
+        return card_space(position)
+    return card(name, position, faded=True) if state["misses"][position] else card(None, position)
 
 
 def _seat_note(state: Any, seat: int) -> str:
@@ -40,9 +52,17 @@ class MemoryDrawing(Drawing):
         return svg.picture(WIDTH, bottom + 52, drawing.heading(position), *spaces, strip, label=status(position))
 
     def key(self) -> str:
-        return drawing.key_of(
-            (drawing.card(None), "never turned"),
-            (drawing.card("-3", faded=True), "face down, but has been seen"),
-            (drawing.card("-3", marked=True), "turned in the latest attempt"),
-            (drawing.card_space(), "taken"),
-        )
+        table = [
+            (word("14"), "A card's place, by which moves name it, is in its corner."),
+            (small(card(None)), "never turned"),
+            (small(card("-3", faded=True)), "face down, but has been seen"),
+            (small(card("-3", marked=True)), "turned in the latest attempt; a seat's disc on it shows who took it"),
+            (small(card_space()), "taken"),
+        ]
+        cards = [
+            (small(card("-3")), "makes a set with the same number"),
+            (small(card("STOP")), "makes a set with any card but a STOP"),
+            (small(card("D1")), "D1 and D2 make a set with any card, and earn one or two bonus dice"),
+        ]
+        seats = [*seat_entries(), (word("dice"), "bonus dice are rolled at the end, and added to the score")]
+        return legend({"The table": table, "Cards": cards, "Seats": seats})

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
-from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
+from tembo_sim.games.tembo.drawing import TemboDrawing, key, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
 from tembo_sim.games.tembo.game import Tembo
@@ -71,6 +72,17 @@ class CampaignDrawing(TemboDrawing):
             savanna, team = super().parts(game, None if previous is None else current_game(previous))
         body = _games_so_far(position) + svg.group(team.body, y=_STRIP_HEIGHT)
         return savanna, Part(team.width, team.height + _STRIP_HEIGHT, body)
+
+    def key(self) -> str:
+        box = svg.rect(-18, -10, 36, 20, pieces.EMPTY, rx=5)
+        campaign = [
+            (box + word("now"), "a box for each game: its journey, and how it ended"),
+            (
+                "",
+                "Three wins take the campaign, and two losses end it.",
+            ),
+        ]
+        return legend(key.sections() | {"The campaign": campaign})
 
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
         scenarios = []

@@ -32,6 +32,11 @@ def scenario_terms(scenario: Scenario) -> list[str]:
     return terms + ["events"] * scenario.events or ["no change"]
 
 
+def _journey_end(journey: str, last: Position) -> str:
+    meaning = last.match.game.outcomes[last.state[0]["outcome"]].meaning
+    return f"Journey {journey} is {'won' if last.result(0) else 'lost'}: {meaning}."
+
+
 class CampaignNotation(Notation):
     def move_text(self, position: Position, move: Move) -> str:
         game = current_game(position)
@@ -40,7 +45,9 @@ class CampaignNotation(Notation):
     def move_words(self, position: Position, move: Move) -> str:
         game = current_game(position)
         if game is not None:
-            return _SINGLE.move_words(game, move)
+            (after,) = game.after_each([move])
+            words = _SINGLE.move_words(game, move)
+            return f"{words} {_journey_end(journey_name(position), after)}" if after.over else words
         name = scenario_name(position, move)
         terms = ", ".join(scenario_terms(position.match.setup.components.scenarios[name]))
         return f"For journey {journey_name(position)} the team chooses scenario {name}: {terms}."

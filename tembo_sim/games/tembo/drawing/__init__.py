@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, Picture, status
+from tembo_sim.engine.contract.legend import legend
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.drawing import maps, sheets, table
+from tembo_sim.games.tembo.drawing import key, maps, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.views import TemboView, TemboViews
 
@@ -33,7 +34,7 @@ class TemboDrawing(Drawing):
         return maps.savanna(journey, view, before), table.table(view, status(position))
 
     def key(self) -> str:
-        return sheets.key()
+        return legend(key.sections())
 
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
         components = match.setup.components

@@ -7,13 +7,14 @@ from functools import lru_cache
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part
+from tembo_sim.games.tembo.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.grid import coordinates
 from tembo_sim.games.tembo.setup.components import Journey
 from tembo_sim.games.tembo.setup.journey import geometry
 from tembo_sim.games.tembo.views import Area, Place, TemboView
 
 _LEFT, _TOP, _MARGIN = 30, 28, 18  # the first two leave room for the areas' numbers
-_END_BOARD = "#d3e2c1"
+END_GROUND = "#d3e2c1"
 _HEAT, _RING = "#d9541e", "#1d2a3a"
 
 
@@ -48,12 +49,17 @@ def _on_cell(cell: Place, *children: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _end_boards(journey: Journey, size: int = 13) -> str:
+def _end_boards(journey: Journey) -> str:
+    boxes = (_box(journey, marks) for marks in END_BOARDS)
+    return "".join(svg.rect(x + 1, y + 1, width - 2, height - 2, END_GROUND, rx=6) for x, y, width, height in boxes)
+
+
+@lru_cache(maxsize=64)
+def _end_names(journey: Journey, size: int = 13) -> str:
     parts = []
-    for marks, name in (("Ss", "Start"), ("D", "Destination")):
+    for marks, name in END_BOARDS.items():
         left, top, width, height = _box(journey, marks)
-        caption = svg.text(0, 0, name, size, "#3f5a2a", anchor="middle", bold=True)
-        parts.append(svg.rect(left + 1, top + 1, width - 2, height - 2, _END_BOARD, rx=6))
+        caption = svg.text(0, 0, name, size, svg.INK, anchor="middle", bold=True)
         parts.append(svg.group(caption, x=left + width / 2, y=top + height / 2, turn=-90 * (height > width)))
     return "".join(parts)
 
@@ -64,16 +70,16 @@ def _outlines(journey: Journey) -> str:
 
 
 @lru_cache(maxsize=64)
-def _numbers(journey: Journey) -> str:
+def _numbers(journey: Journey, size: int = 12) -> str:
     columns, rows = _size(journey)
-    across = (svg.text(AREA * (x + 0.5), -15, x, 12, svg.MUTED, anchor="middle") for x in range(columns))
-    down = (svg.text(-17, AREA * (y + 0.5), y, 12, svg.MUTED, anchor="middle") for y in range(rows))
+    across = (svg.text(AREA * (x + 0.5), -15, x, size, svg.MUTED, anchor="middle") for x in range(columns))
+    down = (svg.text(-17, AREA * (y + 0.5), y, size, svg.MUTED, anchor="middle") for y in range(rows))
     return svg.group(*across, *down)
 
 
 def _framed(journey: Journey, *layers: str) -> Part:
     columns, rows = _size(journey)
-    body = svg.group(_numbers(journey), _end_boards(journey), *layers, x=_LEFT, y=_TOP)
+    body = svg.group(_numbers(journey), _end_boards(journey), _end_names(journey), *layers, x=_LEFT, y=_TOP)
     return Part(_LEFT + AREA * columns + _MARGIN, _TOP + AREA * rows + _MARGIN, body)
 
 
@@ -99,6 +105,14 @@ def _changes(view: TemboView, before: TemboView) -> Iterator[str]:
         yield svg.group(pieces.marked(CELL), x=CELL * x, y=CELL * y)
 
 
+def _trails(view: TemboView, before: TemboView) -> Iterator[str]:
+    for lion, earlier in zip(view.lions, before.lions, strict=True):
+        if lion.area != earlier.area:
+            across, down = (AREA * (now - then) for now, then in zip(lion.area, earlier.area, strict=True))
+            trail = pieces.lion_trail(0.7 * across, 0.7 * down)
+            yield _in_area(earlier.area, svg.group(trail, x=AREA / 2, y=AREA / 2))
+
+
 def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part:
     halves = sorted((place for place, mark in _letters(journey).items() if mark == "D"), key=lambda place: place[::-1])
     faces = dict(zip(halves, geometry(journey).destination_faces, strict=True))
@@ -112,6 +126,7 @@ def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part
         *(_in_area(place, svg.group(pieces.tick(), x=AREA - 4, y=AREA - 4)) for place in visited),
         *(_in_area(lion.area, pieces.lion_in_corner(lion.name, lion.standing)) for lion in view.lions),
         *(_on_cell(group.cell, pieces.elephants(group.seat, group.count)) for group in view.elephants),
+        *(_trails(view, before) if before else ()),
         _on_cell(view.matriarch, pieces.matriarch()),
     )
 
@@ -124,14 +139,17 @@ def _lions(journey: Journey, scale: float, offset: float) -> Iterator[str]:
             yield _in_area(place, svg.tooltip(name), svg.group(pieces.lion(name, True), x=x, y=AREA / 2, scale=scale))
 
 
+def slot_badge(slot: str) -> str:
+    return svg.circle(0, 0, 15, svg.WHITE, stroke=EDGE) + svg.text(0, 0, slot, 20, anchor="middle", bold=True)
+
+
 def bare(journey: Journey) -> Part:
     """The slots, the end boards and the pieces, before any board is laid."""
     ground = (_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit())
     numbers = []
     for slot in _slots(journey):
         left, top, _, _ = _box(journey, slot)
-        badge = svg.circle(0, 0, 15, svg.WHITE, stroke=EDGE) + svg.text(0, 0, slot, 20, anchor="middle", bold=True)
-        numbers.append(svg.group(badge, x=left + AREA, y=top + AREA))
+        numbers.append(svg.group(slot_badge(slot), x=left + AREA, y=top + AREA))
     spot = coordinates(geometry(journey).fields["start_cell"])
     matriarch = _on_cell(spot, pieces.matriarch())
     return _framed(journey, *ground, _outlines(journey), *numbers, *_lions(journey, 1.6, 14), matriarch)
@@ -140,19 +158,20 @@ def bare(journey: Journey) -> Part:
 def troubles(journey: Journey, rates: Mapping[str, Mapping[Place, float]]) -> str:
     """The first kind shades the areas, and the others are rings, whose area is in proportion."""
     columns, rows = _size(journey)
-    layers = [_end_boards(journey, 16)]
+    layers = [_numbers(journey, 18), _end_boards(journey)]
     layers += [_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit()]
     key = []
     for index, (kind, found) in enumerate(rates.items()):
         most = max(found.values(), default=0)
         for place, rate in found.items():
             if rate > 0:
-                layers.append(_in_area(place, svg.tooltip(f"{kind}: {rate:.3f} a game"), _mark(index, rate / most)))
-        entry = svg.group(_mark(index, 1), y=-12, scale=0.4) + svg.text(32, 0, f"{kind}: up to {most:.2f}", 24)
+                tip = f"{kind}: {rate:.3f} a game"
+                layers.append(_in_area(place, svg.tooltip(tip), _mark(index, rate / most)))
+        entry = svg.group(_mark(index, 1), y=-12, scale=0.4) + svg.text(32, 0, f"{kind}: up to {most:.2f} a game", 20)
         key.append(svg.group(entry, y=AREA * rows + 32 * index + 26))
-    width, height = max(AREA * columns, 7 * AREA), AREA * rows + 32 * len(rates) + 12
-    body = svg.group(*layers, _outlines(journey), *key, x=12, y=12)
-    return svg.picture(width + 24, height + 24, body, label=f"A map of {' and '.join(rates)}")
+    width, height = max(AREA * columns, 6 * AREA), AREA * rows + 32 * len(rates) + 12
+    body = svg.group(*layers, _outlines(journey), _end_names(journey, 16), *key, x=_LEFT + 4, y=_TOP + 2)
+    return svg.picture(width + _LEFT + _MARGIN, height + _TOP + _MARGIN, body, label=f"A map of {' and '.join(rates)}")
 
 
 def _mark(kind: int, strength: float) -> str:

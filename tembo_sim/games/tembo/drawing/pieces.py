@@ -167,6 +167,14 @@ def lion_in_corner(name: str, standing: bool) -> str:
     return svg.group(tip, lion(name, standing), x=4 if name == "lioness" else AREA - 4, y=4)
 
 
+def lion_trail(across: float, down: float) -> str:
+    """An arrow from the origin, for the way that a lion came."""
+    length = math.hypot(across, down)
+    outline = f"M0 0H{length:.0f}m-7-6 7 6-7 6"
+    arrow = _stroke(outline, svg.WHITE, 5.5) + _stroke(outline, DANGER, 2.6)
+    return svg.group(arrow, turn=math.degrees(math.atan2(down, across)))
+
+
 def tick() -> str:
     return svg.circle(0, 0, 7.5, "#1d7a3a", stroke=svg.WHITE) + _stroke("M-3.5 0-1 3 3.5-3", svg.WHITE, 1.8)
 

@@ -1,11 +1,11 @@
-"""Components by themselves, and the key to the symbols."""
+"""Components by themselves."""
 
 import math
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.games.tembo.drawing import maps, pieces
-from tembo_sim.games.tembo.drawing.pieces import AREA, CARD_HEIGHT, CARD_WIDTH, CELL
+from tembo_sim.games.tembo.drawing.pieces import AREA, CARD_HEIGHT, CARD_WIDTH
 from tembo_sim.games.tembo.setup.components import Board, Card, Components, Journey
 
 _PAD, _GAP = 12, 6
@@ -53,25 +53,3 @@ def board(name: str, drawn: Board) -> Picture:
     placed = (svg.group(area, x=_PAD + AREA * (n % 2), y=_PAD + AREA * (n // 2)) for n, area in enumerate(areas))
     outline, side = svg.rect(_PAD, _PAD, 2 * AREA, 2 * AREA, stroke=pieces.EDGE, stroke_width=1.3), 2 * (AREA + _PAD)
     return Picture(name, name, svg.picture(side, side, *placed, outline, label=f"The {name} board"))
-
-
-def key() -> str:
-    names = pieces.SPACE_NAMES | {letter: f"{colour} tree" for letter, colour in pieces.TREE_NAMES.items()}
-    entries = {name: svg.group(pieces.space(letter), x=-CELL / 2, y=-CELL / 2) for letter, name in names.items()}
-    entries |= {
-        "visited": pieces.tick(),
-        "Matriarch": pieces.matriarch(),
-        "elephant": pieces.elephants(0),
-        "just played": svg.group(pieces.marked(CELL - 4), x=2 - CELL / 2, y=2 - CELL / 2),
-        "lioness": pieces.lion("lioness", True),
-        "lion": pieces.lion("lion", True),
-        "lying down": pieces.lion("lion", False),
-        "footprint": svg.group(pieces.footprint((".#", "##")), x=-12, y=-12),
-        "paw": pieces.symbol("paw"),
-        "rotate": pieces.symbol("rotate"),
-    }
-    placed = (
-        svg.group(symbol, svg.text(17, 0, name), x=24 + 116 * (n % 3), y=22 + 28 * (n // 3))
-        for n, (name, symbol) in enumerate(entries.items())
-    )
-    return svg.picture(364, 16 + 28 * math.ceil(len(entries) / 3), *placed, label="Key: " + ", ".join(entries))

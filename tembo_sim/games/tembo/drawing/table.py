@@ -14,13 +14,13 @@ WIDTH, PAD = 364, 14
 _LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading
 _SEAT_WIDTH = 108
 _PHASES = {"reorient": ": turn a board?", "step": ": the step bonus", "double": ": a double"}
-_ENERGY = "#2b8a3e"
+ENERGY = "#2b8a3e"
 
 
 @lru_cache(maxsize=128)
 def _energy(energy: int, most: int) -> str:
     step = min(19, (WIDTH - 2 * PAD - _HEADING - 26) / most)
-    pips = (svg.rect(26 + step * n, -7, step - 2, 14, _ENERGY if n < energy else "#e2dfd3", rx=2) for n in range(most))
+    pips = (svg.rect(26 + step * n, -7, step - 2, 14, ENERGY if n < energy else "#e2dfd3", rx=2) for n in range(most))
     return svg.text(0, 0, max(energy, 0), 15, bold=True) + "".join(pips)
 
 
