@@ -1,16 +1,18 @@
 """Every notebook, run on few games. They share one kernel, so that the package is loaded once."""
 
-from pathlib import Path
+import re
+import shutil
 
 import nbformat
 import pytest
 from jupyter_client import AsyncKernelManager
 from jupyter_core.utils import run_sync
-from nbclient import NotebookClient
 
+from notebooks.execute import NOTEBOOKS, executed
 from tests.processes import PATIENCE_SECONDS, kernel_sockets
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
+MOST_BYTES = 600_000
 
 # By default nbclient drops a cell's output if that comes four seconds late.
 PATIENT = {"timeout": 900, "startup_timeout": PATIENCE_SECONDS, "iopub_timeout": PATIENCE_SECONDS}
@@ -25,43 +27,48 @@ def kernel():
             run_sync(manager.shutdown_kernel)(now=True)
 
 
-@pytest.fixture(scope="module")
-def execute(kernel, tmp_path_factory):
-    scratch = tmp_path_factory.mktemp("notebooks")
+def readable_outputs(notebook):
+    """Checks that they hold no error, path, address in memory or timing, and that each comes in one form."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert not any(cell.metadata.get("execution") for cell in notebook.cells)
+    for output in outputs:
+        assert output.output_type != "error"
+        (text,) = output.get("data", {"text": output.get("text")}).values()
+        if "image/png" not in output.get("data", ()):
+            assert not re.search(r"(^|[\s'\"])(/\w[\w.-]*/|[A-Z]:\\)| at 0x|games/s|Compiling", text)
+    return outputs
 
+
+def count_pictures(outputs):
+    return sum(form.startswith("image/") for output in outputs for form in output.get("data", ()))
+
+
+@pytest.fixture
+def execute(kernel, tmp_path):
     def run(name, **parameters):
         """What its cells printed, and how many pictures they drew."""
-        notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
-        (cell,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
-        cell.source += "".join(f"\n{key} = {value!r}" for key, value in parameters.items())
-        notebook.cells.insert(
-            0, nbformat.v4.new_code_cell(f"%reset -f\nimport tempfile\ntempfile.tempdir = {str(scratch)!r}")
-        )
-        client = NotebookClient(notebook, km=kernel, resources={"metadata": {"path": scratch}}, **PATIENT)
-        try:
-            client.execute()
-        finally:
-            if client.kc:
-                client.kc.stop_channels()
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+        outputs = readable_outputs(executed(NOTEBOOKS / f"{name}.ipynb", tmp_path, parameters, km=kernel, **PATIENT))
         printed = "".join(output.text for output in outputs if output.get("name") == "stdout")
-        return printed, sum("image/svg+xml" in output.get("data", ()) for output in outputs)
+        return printed.replace("\n", " "), count_pictures(outputs)
 
     return run
 
 
-def test_each_notebook_is_stored_without_outputs_and_has_a_test():
-    paths = sorted(NOTEBOOKS.glob("*.ipynb"))
-    assert all(f"test_{path.stem.replace('-', '_')}" in globals() for path in paths)
-    cells = [cell for path in paths for cell in nbformat.read(path, as_version=4).cells]
-    assert cells
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_each_notebook_is_stored_with_its_output_and_has_a_test(path):
+    assert f"test_{path.stem.replace('-', '_')}" in globals()
+    notebook = nbformat.read(path, as_version=4)
+    counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
+    assert counts == list(range(1, len(counts) + 1)), "run `make notebooks`"
+    assert count_pictures(readable_outputs(notebook)) >= 3
+    assert path.stat().st_size < MOST_BYTES
 
 
 @pytest.mark.parametrize(("run", "pictures"), [("savanna", 5), ("rivals", 5)])
-def test_loss_causes(execute, request, run, pictures):
-    printed, drawn = execute("loss-causes", RESULTS=str(request.getfixturevalue(run).folder))
-    assert "the endings were" in printed
+def test_loss_causes(execute, request, tmp_path, run, pictures):
+    folder = shutil.copytree(request.getfixturevalue(run).folder, tmp_path / "stored")
+    printed, drawn = execute("loss-causes", RESULTS=str(folder))
+    assert "ending" in printed
     assert drawn == pictures
 
 
