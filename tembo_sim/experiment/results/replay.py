@@ -52,9 +52,8 @@ class Replay:
         lines = [f"{self.title}: {settings}; policy {row['policy']}"]
         for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
             lines.append(f"{number:4}. {notation.move_words(position, move)}")
-        return "\n".join(
-            [*lines, ending(self.positions()[-1]), f"Outcome: {row['outcome']}, after {row['turns']} turns."]
-        )
+        lines[-1] += f" {ending(self.positions()[-1])}"
+        return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turns."])
 
 
 def _same(stored: Any, found: Any) -> bool:
