@@ -186,7 +186,7 @@ def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     if not any(counts.values()):
         raise CannotAnswer("nothing happened on the map that could be marked.")
     table = table.with_columns(per_game=pl.col("count") / pl.col("games"), measure=pl.lit("per game"), share=False)
-    return with_caveat(table, run)
+    return with_caveat(table.select(pl.exclude("sampled", "area"), "sampled", "area"), run)
 
 
 def describe_places(table: pl.DataFrame) -> str:
