@@ -10,7 +10,7 @@ try:
     import gymnasium
     from gymnasium import spaces
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError("tembo_sim.gym needs Gymnasium: pip install 'tembo-sim[gym]'") from error
+    raise ModuleNotFoundError('tembo_sim.gym needs Gymnasium: pip install "tembo-sim[gym]"') from error
 
 from tembo_sim.api.one_match import only_match
 from tembo_sim.engine.batch.legal_moves import LegalMoves
@@ -29,6 +29,17 @@ _LARGEST = float(np.finfo(np.float32).max)
 _DEALS_TO_TRY = 1000  # in search of one in which the agent has a choice
 
 Observation = dict[str, np.ndarray]
+
+
+class _Row(dict[str, Any]):
+    """A result row. Null columns are no keys, since a vector environment cannot stack None with numbers."""
+
+    def __init__(self, row: Mapping[str, Any]) -> None:
+        super().__init__({name: value for name, value in row.items() if value is not None})
+        self._nulls = {name: None for name, value in row.items() if value is None}
+
+    def __missing__(self, name: str) -> None:
+        return self._nulls[name]
 
 
 class GameEnv(gymnasium.Env[Observation, np.int64]):
@@ -53,6 +64,8 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         components: Any = None,
         **settings: Any,
     ) -> None:
+        self._arguments = {"game": game, "seat": seat, "others": others, "max_moves": max_moves}
+        self._arguments |= {"use": use, "components": components, **settings}
         match, specs, _ = only_match(game, settings, policy=others, use=use, components=components)
         if not match.game.has_decisions:
             raise InputError(f"{match.game.name} has no decisions, so there is nothing for an agent to do")
@@ -67,11 +80,24 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         self._loop = PythonLoop(match, seats, policies, 1, StopFlag())
         self._width = min(max_moves, match.game.rules.moves_dtype["code"].shape[0])
         self._seed, self._next_deal = -1, 0
+        self._actions: list[int] = []  # of this episode
         self._codes = np.zeros(0, np.int32)
         self.render_mode = render_mode
         self.feature_names = tuple(feature.name for feature in self._loop.games.observer.move_features)
         self.action_space = spaces.Discrete(self._width)
         self.observation_space = self._observation_space()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The loop holds addresses in this object's memory, so a copy builds its own and replays the episode."""
+        return {name: value for name, value in vars(self).items() if name != "_loop"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        GameEnv.__init__(self, **state["_arguments"])
+        if state["_next_deal"]:
+            GameEnv.reset(self, seed=state["_seed"], options={"deal": state["_next_deal"] - 1})
+            for action in state["_actions"]:
+                GameEnv.step(self, action)
+        vars(self).update(state, _actions=self._actions)
 
     def _observation_space(self) -> spaces.Space[Any]:
         position = structured_to_unstructured(np.zeros(1, self._loop.games.observer.position_dtype))[0]
@@ -96,19 +122,20 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
             self._loop.open(self._seed, np.array([deal]), np.array([0]))
             moves = self._play_on()
             if moves.count[0]:
-                self._next_deal = deal + 1
+                self._next_deal, self._actions = deal + 1, []
                 return self._observed(moves)
         raise InputError(f"in {_DEALS_TO_TRY} deals in a row the game ended before the agent had a choice")
 
     def step(self, action: np.int64 | int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if len(self._codes) == 0:
             raise gymnasium.error.ResetNeeded("no game is under way: call reset")
+        self._actions.append(int(action))
         games = self._loop.games
         games.answer(np.array([0]), self._codes[int(action) % len(self._codes)])
         observation, info = self._observed(self._play_on())
         if len(self._codes):
             return observation, 0.0, False, False, info
-        info["row"] = position_of(games.match, games.states[0]).row()
+        info["row"] = _Row(position_of(games.match, games.states[0]).row())
         given_up = any(not each.scored and each.name == info["row"]["outcome"] for each in games.match.game.outcomes)
         return observation, float(games.results()[0, self._seat]), not given_up, given_up, info
 

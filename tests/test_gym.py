@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -68,3 +71,35 @@ def test_more_moves_than_actions_are_sampled_and_reported():
 def test_a_game_without_decisions_is_refused():
     with pytest.raises(tembo_sim.InputError, match="no decisions"):
         GameEnv("tembisa-hunt")
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_a_vector_environment_stacks_rows_that_have_null_columns(mode):
+    envs = gymnasium.make_vec("tembo_sim/Game-v0", 4, mode, game="tembo", max_moves=4)
+    envs.reset(seed=1)
+    envs.action_space.seed(1)
+    infos = [envs.step(envs.action_space.sample())[4] for _ in range(150)]
+    envs.close()
+    rows = [info for info in infos if "row" in info]
+    assert any((mask != info["_row"]).any() for info in rows for name, mask in info["row"].items() if name[0] == "_")
+
+
+def test_a_null_column_still_reads_as_none():
+    row = episode(GameEnv("bumuntu", players=2, turn_cap=6), lambda observation: 0, seed=1)[2]
+    assert row["win_share_3"] is None
+    with pytest.raises(KeyError):
+        row["no such column"]
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_from_the_same_point_by_itself(duplicate):
+    def finish(env):
+        while not (step := env.step(1))[2]:
+            pass
+        return step[4]["row"], episode(env, careful)
+
+    env = duplicate(GameEnv(TOY, seat=0, others=bots.Moody, rounds=12))
+    env.reset(seed=3)
+    env.step(0)
+    twin = duplicate(env)
+    assert finish(twin) == finish(env)

@@ -43,7 +43,9 @@ def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
         return terms[0]
     for term in terms:
         if not term.share:
-            raise InputError(f"'{term.name}' is a number, so 'and' cannot join it. Compare it, as in {term.name}<10.")
+            raise InputError(
+                f"'{term.name}' is a number, so 'and' cannot join it. Compare it, as in \"{term.name}<10\"."
+            )
     name = " and ".join(term.name for term in terms)
     return Measure(name, pl.all_horizontal(term.value > 0 for term in terms).cast(pl.Float64), share=True)
 

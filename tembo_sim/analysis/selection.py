@@ -13,6 +13,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
+from tembo_sim.experiment.reading.nodes import as_plain_list
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.experiment.results.stored_game import playable
 
@@ -142,6 +143,7 @@ def _plain(value: Any) -> str:
 
 
 def _wanted_values(experiment: Experiment, name: str, wanted: Any, present: Iterable[Any]) -> Iterable[Any]:
+    wanted = as_plain_list(wanted)
     if isinstance(wanted, list | tuple | set | range):
         return wanted
     labels = set(map(_plain, present))

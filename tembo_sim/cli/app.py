@@ -7,11 +7,12 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from inspect import signature
 from itertools import chain
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError, PolicyError
@@ -38,6 +39,17 @@ class _GroupedHelp(TyperGroup):
 
     def _summary(self, name: str) -> str:
         return (self.commands[name].help or "").partition("\n")[0]
+
+
+class _PlainHelp(TyperCommand):
+    """Older releases of typer escape brackets in plain help, and lose arguments' descriptions under a newer click."""
+
+    def get_help(self, ctx: Any) -> str:
+        declared = signature(self.callback).parameters  # type: ignore[arg-type]
+        for parameter in self.params:
+            if parameter.param_type_name == "argument":
+                vars(parameter)["help"] = declared[str(parameter.name)].annotation.__metadata__[0].help
+        return super().get_help(ctx).replace("\\[", "[")
 
 
 def _print_version(asked: bool) -> None:
@@ -68,7 +80,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     for name in chain(*_COMMANDS_BY_TASK.values()):
-        app.command(name)(import_module(f"tembo_sim.cli.commands.{name}").command)
+        app.command(name, cls=_PlainHelp)(import_module(f"tembo_sim.cli.commands.{name}").command)
     return app
 
 

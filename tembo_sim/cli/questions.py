@@ -13,6 +13,7 @@ from tembo_sim import report
 from tembo_sim.cli.options import Jobs, Overrides
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.report.files import check_writable, checked_suffix
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,7 +33,7 @@ MeasureText = Annotated[
     typer.Option(
         "--measure",
         metavar="MEASURE",
-        help="What to average: a column, an outcome, or a condition such as 'lost and turns<10'.  [default: wins]",
+        help='What to average: a column, an outcome, or a condition such as "lost and turns<10".  [default: wins]',
     ),
 ]
 TableFile = Annotated[Path | None, typer.Option("--table", metavar="FILE", help="Save the table, as .csv or .xlsx.")]
@@ -50,6 +51,8 @@ Sample = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="Replay this many games, playing again those whose moves were not kept."),
 ]
+
+_LATER_ANSWERS = ("timeline", "places", "usage", "spreads", "skill")  # the second and third tables of a command
 
 
 def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
@@ -91,6 +94,11 @@ def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
         raise InputError("--out writes YAML: give the file the ending .yaml.", str(path))
     if path.exists() and not overwrite:
         raise InputError("this file exists. Name another with --out, or replace it with --overwrite.", str(path))
+    check_writable(path)
+
+
+def _later_file(path: Path, name: str) -> Path:
+    return path.with_stem(f"{path.stem}-{name}")
 
 
 @dataclass
@@ -103,12 +111,13 @@ class Question:
     chart: ChartFile = None
 
     def __post_init__(self) -> None:
-        from tembo_sim.report.files import checked_suffix
-
         if self.table is not None:
             checked_suffix(self.table, (".csv", ".xlsx"), "a table")
         if self.chart is not None:
             checked_suffix(self.chart, (".png", ".svg"), "a chart")
+        for path in filter(None, (self.table, self.chart)):
+            for file in (path, *(_later_file(path, name) for name in _LATER_ANSWERS)):
+                check_writable(file)
         self._answered = False
 
     def experiment(self, source: Path, where: Sequence[str] | None = None) -> "Experiment":
@@ -140,8 +149,7 @@ class Question:
 
         print("\n" * self._answered + answer_text(finding, table if printed else None), flush=True)
         table_file, chart_file = (
-            path.with_stem(f"{path.stem}-{name}") if path and self._answered else path
-            for path in (self.table, self.chart)
+            _later_file(path, name) if path and self._answered else path for path in (self.table, self.chart)
         )
         self._answered = True
         if table_file is not None:

@@ -15,6 +15,7 @@ from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
+from tembo_sim.engine.plugins.compiled import with_current_globals
 from tembo_sim.engine.plugins.loader import StoredSource, user_traceback
 from tembo_sim.engine.plugins.python_loop import play_with_python
 
@@ -90,7 +91,7 @@ def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:
 
 def seat_policy(match: Match, policy: BuiltinPolicy, spec: PolicySpec) -> Seated:
     parameters = policy.parameters_model.model_validate(dict(spec.parameters))
-    return Seated(spec.label, policy.build(match, parameters, spec.files), parameters)
+    return Seated(spec.label, with_current_globals(policy.build(match, parameters, spec.files)), parameters)
 
 
 class Lineup:

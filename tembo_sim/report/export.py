@@ -16,6 +16,8 @@ from tembo_sim.report.files import checked_suffix, write_file
 _SHEET_ROWS = 1_048_576
 # What a spreadsheet would run as a formula. A signed number is left as it is: it can only be a number.
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+# Where the list separator is ";", Excel starts a new cell there, and takes no notice of quotes that began mid-cell.
+_LATER_FORMULA = r'([;\t\r\n])([ "]*[=+\-@])'
 _SIGNED_NUMBER = r"^[+-]\d+(\.\d+)?$"
 
 
@@ -32,7 +34,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
 
 def _inert(text: pl.Expr) -> pl.Expr:
     runs = text.str.contains(_FORMULA) & ~text.str.contains(_SIGNED_NUMBER)
-    return pl.when(runs).then("'" + text).otherwise(text)
+    return pl.when(runs).then("'" + text).otherwise(text).str.replace_all(_LATER_FORMULA, "${1}'${2}")
 
 
 def csv_bytes(table: pl.DataFrame) -> bytes:

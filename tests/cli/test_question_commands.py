@@ -123,3 +123,32 @@ def test_two_runs_of_one_file_go_by_their_folders_names(ask):
     for goal in (14, 26):
         assert ask(f"run plain.yaml --set goal={goal} --out goal{goal} --no-report").status == 0
     assert ask("compare goal14 goal26").out.startswith("With goal26, the game is")
+
+
+@pytest.mark.parametrize(
+    ("line", "held"),
+    [
+        ("knobs plain.yaml --table {0}/open.xlsx", "open.xlsx"),
+        ("losses plain.yaml --chart {0}/why.png", "why-timeline.png"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --out {0}/open.yaml --overwrite", "open.yaml"),
+    ],
+)
+def test_a_file_that_is_open_in_excel_is_found_before_playing(ask, tmp_path, monkeypatch, line, held):
+    def open_as_on_windows(path, *arguments, really_open=Path.open, **keywords):
+        if path.name == held:
+            raise PermissionError(13, "Permission denied")
+        return really_open(path, *arguments, **keywords)
+
+    (tmp_path / held).write_text("mine")
+    monkeypatch.setattr(Path, "open", open_as_on_windows)
+    monkeypatch.setattr("tembo_sim.experiment.execution.executor.play_schedule", None)
+    status, out, err = ask(line.format(tmp_path.as_posix()))
+    assert (status, out) == (2, "")
+    assert held in err
+    assert "close it" in err
+
+
+def test_a_folder_that_cannot_be_made_is_found_before_playing(ask):
+    status, out, err = ask("knobs plain.yaml --table log.csv/table.csv")
+    assert (status, out) == (2, "")
+    assert "cannot write this file" in err

@@ -33,7 +33,8 @@ def test_each_question_answers_in_numbers_or_says_why_not(name, command, tmp_pat
     write_experiment(RUNS[name], "it.yaml")
     run_experiment(read_experiment("it.yaml"), tmp_path / "run", jobs=1)
     for line in QUESTIONS:
-        status, out, err = command(*line.split(), "--jobs", 1, "--table", "table.csv", "--chart", "c.svg")
+        chart = ("--chart", "chart.svg") if name == "one deal" and "turns" in line else ()  # they lack intervals
+        status, out, err = command(*line.split(), "--jobs", 1, "--table", "table.csv", *chart)
         assert status in (0, 2), line
         assert not NOT_A_NUMBER.search(out + err + "".join(table.read_text() for table in tmp_path.glob("*.csv"))), line
     assert command("report", "run", "--full", "--tables").status == 0

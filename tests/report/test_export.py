@@ -18,7 +18,7 @@ def test_csv_keeps_formulas_inert_and_all_else_as_it_is(tmp_path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     assert header == ["'=name", "change"]
-    assert [name for name, _ in rows] == [f"'{text}" for text in FORMULAS] + PLAIN
+    assert [name for name, _ in rows] == [f"'{text}".replace("\t", "\t'") for text in FORMULAS] + PLAIN
     assert {change for _, change in rows} == {"-0.5"}
 
 
@@ -44,3 +44,10 @@ def test_a_file_that_cannot_be_written_is_named_and_nothing_is_left(tmp_path):
     with pytest.raises(InputError, match=r"t\.csv: cannot write"):
         save_table(table, tmp_path / "t.csv")
     assert [path.name for path in tmp_path.iterdir()] == ["t.csv"]
+
+
+@pytest.mark.parametrize("text", ["a;=1+1", "a; @cmd", 'a;"=1', "a\n=1", "=1;-A1;+A1"])
+def test_a_formula_stays_text_where_cells_end_at_a_semicolon(tmp_path, text):
+    path = save_table(pl.DataFrame({"n": [1], text: [text]}), tmp_path / "t.csv")
+    cells = path.read_text(encoding="utf-8-sig").replace("\n", ";").split(";")
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]

@@ -123,7 +123,7 @@ def read_limit(experiment: Experiment, text: str) -> Limit:
     """`turns<=30`, or with a condition as the measure, `(lost and turns<10)<=5%`."""
     found = _LIMIT.fullmatch(text.strip())
     if found is None:
-        raise InputError(f"a limit is a measure, <= or >=, and a number, as in turns<=30; not '{text}'.")
+        raise InputError(f"a limit is a measure, <= or >=, and a number, as in \"turns<=30\"; not '{text}'.")
     measure = read_measure(experiment, found[1])
     bound = _amount(found[3], measure, "a limit")
     return Limit(measure, -math.inf, bound) if "<" in found[2] else Limit(measure, bound, math.inf)

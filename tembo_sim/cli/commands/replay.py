@@ -11,6 +11,7 @@ import typer
 from tembo_sim.cli.options import ResultsFolder
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.report.files import check_writable, write_file
 
 if TYPE_CHECKING:
     from tembo_sim.experiment.results.replay import Replay
@@ -27,7 +28,7 @@ _ENDINGS = {".html": Format.html, ".htm": Format.html, ".json": Format.json, ".j
 Where = Annotated[
     list[str] | None,
     typer.Option(
-        "--where", metavar="COLUMN=VALUE", help="Only such games, as in outcome=won or 'turns<10'. May be repeated."
+        "--where", metavar="COLUMN=VALUE", help='Only such games, as in outcome=won or "turns<10". May be repeated.'
     ),
 ]
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="The most games to show.")]
@@ -70,6 +71,8 @@ def command(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: 
     from tembo_sim.experiment.results.filters import first_games
     from tembo_sim.experiment.results.reader import load
 
+    if out is not None:
+        check_writable(out)
     form = form or _ENDINGS.get(out.suffix.lower() if out else "", Format.text)
     results = load(folder)
     tell_notices(results.notices)
@@ -78,8 +81,6 @@ def command(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: 
         raise InputError(f"no game has {' and '.join(where)}." if where else "it holds no games yet.", str(folder))
     texts = _texts(_announced(results.replays(keys)), form)
     if out is not None:
-        from tembo_sim.report.files import write_file
-
         write_file(out, "".join(f"{text}\n" for text in texts).encode())
         tell(f"Wrote {out}")
     elif form is Format.html:

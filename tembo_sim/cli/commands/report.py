@@ -7,6 +7,7 @@ import typer
 
 from tembo_sim.cli.options import ResultsFolder
 from tembo_sim.cli.output import tell_notices
+from tembo_sim.report.files import check_writable
 
 
 def command(
@@ -28,6 +29,8 @@ def command(
     from tembo_sim.experiment.results.reader import load
     from tembo_sim.report.page.build import Report
 
+    if out is not None:
+        check_writable(out)
     results = load(folder)
     tell_notices(results.notices)
     made = Report(results, full)

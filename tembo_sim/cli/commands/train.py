@@ -7,6 +7,7 @@ import typer
 
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell, tell_notices
+from tembo_sim.report.files import check_writable
 
 
 def command(
@@ -30,5 +31,6 @@ def command(
     experiment = read_experiment(experiment_file, overrides or ())
     tell_notices(experiment.notices)
     path = out or experiment_file.with_suffix(trainer_of(experiment).suffix)
+    check_writable(path)
     train_policy(experiment, path, games=games, jobs=jobs, overwrite=overwrite, progress=True)
     tell(f"Wrote {path}. To play with it, put `policy: {path.name}` in an experiment beside it.")

@@ -59,7 +59,7 @@ def command(
     limits: Annotated[
         list[str] | None,
         typer.Option(
-            "--limit", metavar="MEASURE<=N", help="A limit on another mean, as in 'turns<=30'. May be repeated."
+            "--limit", metavar="MEASURE<=N", help='A limit on another mean, as in "turns<=30". May be repeated.'
         ),
     ] = None,
     out: Annotated[

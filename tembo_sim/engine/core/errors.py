@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+_NEAR = 0.7  # difflib's usual 0.6 takes "seed" for "rested"
+
 
 class InputError(ValueError):
     """Bad input. The command line prints it as one message and exits with status 2."""
@@ -27,8 +29,10 @@ def suggest(word: object, known: Iterable[str]) -> str:
     """A sentence with the nearest right spelling or, if none is near, the choices."""
     choices = list(known)
     by_folded = {choice.casefold(): choice for choice in choices}
-    nearest = difflib.get_close_matches(str(word).casefold(), by_folded, n=1)
-    if nearest:
+    typed = str(word).casefold()
+    holding = [choice for choice in by_folded if typed in choice.split("_")]
+    nearest = difflib.get_close_matches(typed, by_folded, n=1, cutoff=_NEAR) or holding * (len(holding) == 1)
+    if nearest and any(map(str.isalpha, typed)):  # numbers that look alike are not near
         return f"Did you mean '{by_folded[nearest[0]]}'?"
     return f"Choose from: {', '.join(choices)}." if choices else "There is nothing to choose from."
 

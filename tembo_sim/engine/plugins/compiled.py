@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, overload
 
@@ -11,10 +11,12 @@ import numpy as np
 
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.policy import CompiledPolicy, any_game_choose_entry
+from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry, python_function
 from tembo_sim.engine.jit.memory import address, as_pointer, record_dtype, whole_lines
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.engine.plugins.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
+from tembo_sim.engine.plugins.current import fresh_copy, globals_digest
 
 _CHOOSE_BY_FEATURES = any_game_choose_entry(choose_by_features)
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
@@ -57,8 +59,8 @@ def compiled_policy(function: Callable[..., Any] | None = None, /, **defaults: A
 
 
 @lru_cache(maxsize=64)
-def _entry(function: Callable[..., Any], position: np.dtype, move: np.dtype, me: np.dtype) -> Entry:
-    checked = numba.njit(function, boundscheck=True)
+def _entry(function: Callable[..., Any], _globals: bytes, position: np.dtype, move: np.dtype, me: np.dtype) -> Entry:
+    checked = numba.njit(fresh_copy(function), boundscheck=True)
 
     def call(position: Any, rows: int, count: int, me: Any) -> int:
         return checked(position, numba.carray(as_pointer(rows), count, move), me)
@@ -79,7 +81,8 @@ def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping
     first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields, _LAST_FIELD))
     for name, default in policy.defaults.items():
         first_me[name] = values.get(name, default)
-    entry = _entry(policy.function, observer.position_dtype, observer.move_dtype, first_me.dtype)
+    dtypes = observer.position_dtype, observer.move_dtype, first_me.dtype
+    entry = _entry(policy.function, globals_digest(policy.function), *dtypes)
     position_offset = whole_lines(observer.workspace_size)
     rows_offset = position_offset + whole_lines(observer.position_dtype.itemsize)
     addresses = entry.address, address(observer.bound), address(first_me)
@@ -93,3 +96,16 @@ def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping
         blind=not any(reads),
         refers_to=(entry, observer, first_me),
     )
+
+
+@lru_cache(maxsize=64)
+def _current_entry(entry: Entry, _globals: bytes) -> Entry:
+    return Entry(fresh_copy(entry.function), *entry._declared)
+
+
+def with_current_globals(policy: CompiledPolicy) -> CompiledPolicy:
+    """For a policy that a user wrote with `choose_entry`, whose entry point would be compiled only once."""
+    function = policy.choose.function
+    if in_package(function):
+        return policy
+    return replace(policy, choose=_current_entry(policy.choose, globals_digest(function)))

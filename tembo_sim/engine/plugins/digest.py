@@ -15,15 +15,16 @@ _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "
 _FIRST_MODULES = {"CompiledFunction": "tembo_sim.engine.users.compiled"}  # as the first release's runs hashed it
 
 
-def _is_installed(thing: Any) -> bool:
-    """Whether a class or function comes from a library, whose name then stands for it."""
-    top = str(getattr(thing, "__module__", "")).partition(".")[0]
+def is_installed(thing: Any) -> bool:
+    """Whether a module, class or function comes from a library, whose name then stands for it."""
+    module = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", "")
+    top = str(module).partition(".")[0]
     path = getattr(sys.modules.get(top), "__file__", None) or ""
     return top != "__main__" and (top in sys.stdlib_module_names or top == "tembo_sim" or "-packages" in path)
 
 
-def _global_names(code: CodeType) -> set[str]:
-    inner = (_global_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+def global_names(code: CodeType) -> set[str]:
+    inner = (global_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)
 
 
@@ -31,12 +32,12 @@ def _contents(thing: Any) -> Any:
     """What a value that is not plain data depends on."""
     if isinstance(thing, CodeType):
         return thing.co_code, thing.co_consts, thing.co_names
-    if isinstance(thing, type | FunctionType) and _is_installed(thing):
+    if isinstance(thing, type | FunctionType) and is_installed(thing):
         # This package's files may move in an upgrade, which must not change a user's policy.
         module = _FIRST_MODULES.get(thing.__qualname__, "tembo_sim") if in_package(thing) else thing.__module__
         return module, thing.__qualname__
     if isinstance(thing, FunctionType):
-        used = {name: thing.__globals__[name] for name in _global_names(thing.__code__) & set(thing.__globals__)}
+        used = {name: thing.__globals__[name] for name in global_names(thing.__code__) & set(thing.__globals__)}
         cells = [cell.cell_contents for cell in thing.__closure__ or ()]
         return thing.__code__, thing.__defaults__, thing.__kwdefaults__, cells, used
     if isinstance(thing, type):

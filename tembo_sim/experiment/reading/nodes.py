@@ -161,14 +161,21 @@ def _hint(text: str) -> str:
     return " Put a space after the colon." if ":" in text and ": " not in text else ""
 
 
+def as_plain_list(data: Any) -> Any:
+    """An array or a Series as a list, and a NumPy scalar as Python's own. Anything else stays as it is."""
+    for method in ("tolist", "to_list"):  # polars has only the second
+        if hasattr(data, method) and not isinstance(data, type):
+            return getattr(data, method)()
+    return data
+
+
 def from_data(data: Any, source: Source, line: int | None = None, depth: int = 0) -> Node:
     """Python's own data as nodes. Ranges and arrays become lists, and NumPy's scalars Python's."""
     if depth > MAX_NESTING:
         raise source.error(f"values are nested more than {MAX_NESTING} deep", line)
     if isinstance(data, Enum):
         data = data.value
-    if hasattr(data, "tolist") and not isinstance(data, type):
-        data = data.tolist()
+    data = as_plain_list(data)
     if isinstance(data, range) and data.step > 0 and data.start < data.stop and data[1000:]:
         data = f"{data.start}..{data[-1]} step {data.step}"  # so that a huge one is counted before it is written out
     if isinstance(data, Mapping):

@@ -137,6 +137,8 @@ def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], ch
         if name := parameter_name(game, spec, key):
             values = axis_values(node, name, parameter_type(game, spec, name))
             return Axis("parameter", name, node, values, [read_parameter(game, spec, name, one) for one in values])
+    if shared := spelling.match(key, ("seed", "games", "plays", "target_error", "keep_moves")):
+        raise node.error(f"`{shared}` is the same for all cells, so it cannot be swept. Give it outside `sweep`.")
     parameters = [name for spec in specs for name in parameters_model(game, spec).model_fields]
     known = dict.fromkeys([*settings, "policy", *parameters])
     raise node.error(f"unknown setting {quoted(key)} in sweep. {suggest(key, known)}")

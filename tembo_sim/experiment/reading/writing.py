@@ -11,6 +11,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.reading.nodes import as_plain_list
 
 
 def _relative(text: str, folder: Path) -> str:
@@ -24,6 +25,7 @@ def _relative(text: str, folder: Path) -> str:
 
 
 def _portable(value: Any, folder: Path) -> Any:
+    value = as_plain_list(value)
     if isinstance(value, Mapping):
         return {key: _portable(item, folder) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
@@ -33,8 +35,6 @@ def _portable(value: Any, folder: Path) -> Any:
         return items
     if isinstance(value, str | Path):
         return _relative(str(value), folder)
-    if hasattr(value, "tolist"):
-        return _portable(value.tolist(), folder)
     if value is None or isinstance(value, int | float):
         return value
     raise InputError(f"a {type(value).__name__} object cannot be written to a file. Name it as file.py:Name.")

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -6,6 +7,7 @@ from scipy import stats
 
 from tembo_sim import analysis
 from tembo_sim.analysis import contrasts
+from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.questions.robust_compare import DEPENDS, HOLDS, NO_DIFFERENCE, UNDECIDED, robust_verdict
 from tembo_sim.analysis.selection import Sample
 from tembo_sim.engine.contract.training import Trainer
@@ -264,3 +266,28 @@ def test_a_journey_without_stars_is_unrated_and_shifts_no_others():
 def test_relative_changes_are_chosen_by_their_labels():
     run = made_up(toy(sweep={"goal": [{"add": 0}, {"add": 1}, {"add": 2}]}), np.ones((3, 2)))
     assert analysis.pooled(analysis.subset(run, {"goal": "+0, +2"}), "goal")["goal"].to_list() == ["+0", "+2"]
+
+
+@pytest.mark.parametrize(("name", "opening"), [("with lions", "With lions, "), ("Without rain", "Without rain, ")])
+def test_a_variant_may_bring_its_own_preposition(name, opening):
+    run = made_up(toy(variants={"base": {}, name: {}}), [np.zeros(50), np.ones(50)])
+    assert analysis.describe_compare(analysis.compare(run)).startswith(opening)
+
+
+@pytest.mark.parametrize("series", [pl.Series, pd.Series, np.array])
+def test_a_series_is_a_list_of_values(series):
+    run = made_up(toy(sweep={"goal": series([1, 2, 3])}), np.ones((3, 2)))
+    assert analysis.pooled(analysis.subset(run, {"goal": series([1, 3])}), "goal")["goal"].to_list() == [1, 3]
+
+
+def test_every_text_column_can_be_measured_or_gets_a_message():
+    experiment = toy(game="tembo")
+    labels = experiment.game.labels(experiment.cells[0].setup)
+    for column in (column for column in experiment.game.columns if column.type == "text"):
+        name, value = column.names[-1], next(filter(None, labels[column.name]))
+        games = pl.DataFrame({name: [value, "other"]})
+        for operator, expected in (("=", [1, 0]), ("!=", [0, 1])):
+            assert games.select(read_measure(experiment, f"{name}{operator}{value}").value)[name].to_list() == expected
+        for text in (name, f"{name}<{value}", f"{name}=no such thing"):
+            with pytest.raises(InputError, match=name):
+                read_measure(experiment, text)

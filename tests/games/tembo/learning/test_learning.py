@@ -1,4 +1,5 @@
 import io
+import json
 
 import numpy as np
 import polars as pl
@@ -151,3 +152,20 @@ def saved(save, **arrays):
 def test_a_file_that_is_not_weights_is_refused(content):
     with pytest.raises(InputError, match="damaged"):
         read_weights(content)
+
+
+def with_one_bad_key(value, depth=3):
+    """Copies of a mapping, each with one key missing or holding the wrong kind of thing."""
+    for key in list(value)[:6] if isinstance(value, dict) and depth else ():
+        yield {name: item for name, item in value.items() if name != key}
+        yield from (value | {key: bad} for bad in (None, "x", [[]], *with_one_bad_key(value[key], depth - 1)))
+
+
+def test_weights_with_one_bad_key_are_read_or_refused_with_a_message():
+    arrays, refused = dict(np.load(io.BytesIO(shipped_weights()))), 0
+    for about in with_one_bad_key(json.loads(arrays["about"].tobytes())):
+        try:
+            read_weights(saved(np.savez, **arrays | {"about": np.frombuffer(json.dumps(about).encode(), np.uint8)}))
+        except InputError:
+            refused += 1
+    assert refused > 10

@@ -1,0 +1,99 @@
+"""Compile users' functions with their globals as they are now.
+
+numba freezes the globals that a function reads when it first compiles it, and a notebook may change them afterwards.
+"""
+
+import copy
+from collections.abc import Callable, Iterator
+from functools import update_wrapper
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import is_jitted
+
+from tembo_sim.engine.jit.compiling import kernel, python_function
+from tembo_sim.engine.plugins.digest import global_names, is_installed, object_digest
+
+
+def _is_users_helper(value: Any) -> bool:
+    return isinstance(getattr(value, "py_func", None), FunctionType) and not is_installed(value.py_func)
+
+
+def _is_users_module(value: Any) -> bool:
+    return isinstance(value, ModuleType) and not is_installed(value)
+
+
+def _values_read(function: Callable[..., Any], met: set[Any]) -> Iterator[Any]:
+    """Its code, and what it and its helpers take from globals, closures and users' modules."""
+    names = sorted(global_names(function.__code__))
+    waiting = [function.__globals__[name] for name in names if name in function.__globals__]
+    waiting += [cell.cell_contents for cell in function.__closure__ or ()]
+    modules = set()
+    yield function.__code__, function.__defaults__
+    for value in waiting:
+        if _is_users_module(value) and value not in modules:
+            modules.add(value)
+            waiting += [vars(value)[name] for name in names if name in vars(value)]
+        elif _is_users_helper(value) and value not in met:
+            met.add(value)
+            yield from _values_read(value.py_func, met)
+        else:
+            yield value
+
+
+def globals_digest(function: Callable[..., Any]) -> bytes:
+    """Changes with anything that numba would freeze into the function."""
+    return object_digest(tuple(_values_read(function, set())))
+
+
+def fresh_copy(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function with its own copy of what it reads, in which no helper has been compiled yet."""
+    helpers: dict[Any, Any] = {}
+
+    def copied(value: Any, names: set[str], modules: frozenset[ModuleType] = frozenset()) -> Any:
+        if _is_users_module(value) and value not in modules:
+            twin = ModuleType(value.__name__)
+            vars(twin).update({n: copied(v, names, modules | {value}) for n, v in vars(value).items() if n in names})
+            return twin
+        if _is_users_helper(value):
+            if value not in helpers:
+                plain = _with_own_globals(value.py_func)
+                helpers[value] = _compiled_like(value, plain)  # before its own helpers, since it may be one of them
+                fill(plain)
+                _keep_signatures(value, helpers[value])
+            return helpers[value]
+        return copy.copy(value) if isinstance(value, np.ndarray) else value  # numba reads a large array in place
+
+    def fill(plain: Callable[..., Any]) -> None:
+        names = global_names(plain.__code__)
+        plain.__globals__.update(
+            {name: copied(plain.__globals__[name], names) for name in names & {*plain.__globals__}}
+        )
+        for cell in plain.__closure__ or ():
+            cell.cell_contents = copied(cell.cell_contents, names)
+
+    fresh = _with_own_globals(python_function(function))
+    fill(fresh)
+    return fresh
+
+
+def _with_own_globals(function: Callable[..., Any]) -> Callable[..., Any]:
+    cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
+    twin = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, cells)
+    return update_wrapper(twin, function)
+
+
+def _compiled_like(helper: Any, function: Callable[..., Any]) -> Any:
+    if not is_jitted(helper) or helper.targetoptions.get("no_cpython_wrapper"):
+        return kernel(function)
+    return numba.jit(function, locals=helper.locals, **helper.targetoptions)
+
+
+def _keep_signatures(helper: Any, twin: Any) -> None:
+    """Types that the user declared, as in `@njit("i8(f8)")`, convert the arguments and the result."""
+    if is_jitted(helper) and not helper._can_compile:
+        for signature in helper.nopython_signatures:
+            twin.compile(signature)
+        twin.disable_compile()
