@@ -23,4 +23,5 @@ def test_the_manual_the_examples_and_the_messages_use_double_quotes():
 def test_help_uses_double_quotes_and_plain_brackets(name, command):
     status, text, _ = command(name, "--help")
     assert status == 0
+    assert "Arguments:" in text or name == "schema"
     assert not re.search(r"\s'[^']+'|\\\[", text)

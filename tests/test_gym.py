@@ -75,13 +75,12 @@ def test_a_game_without_decisions_is_refused():
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
 def test_a_vector_environment_stacks_rows_that_have_null_columns(mode):
-    envs = gymnasium.make_vec("tembo_sim/Game-v0", 4, mode, game="tembo", max_moves=4)
+    envs = gymnasium.make_vec("tembo_sim/Game-v0", 4, mode, game="bumuntu", players=2, turn_cap=6, others="random")
     envs.reset(seed=1)
-    envs.action_space.seed(1)
-    infos = [envs.step(envs.action_space.sample())[4] for _ in range(150)]
+    rows = [info["row"] for info in (envs.step([0] * 4)[4] for _ in range(30)) if "row" in info]
     envs.close()
-    rows = [info for info in infos if "row" in info]
-    assert any((mask != info["_row"]).any() for info in rows for name, mask in info["row"].items() if name[0] == "_")
+    assert {outcome for row in rows for outcome in row["outcome"][row["_outcome"]]} == {"turn_cap"}
+    assert all("win_share_3" not in row for row in rows)
 
 
 def test_a_null_column_still_reads_as_none():

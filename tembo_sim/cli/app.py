@@ -44,6 +44,9 @@ class _GroupedHelp(TyperGroup):
 class _PlainHelp(TyperCommand):
     """Older releases of typer escape brackets in plain help, and lose arguments' descriptions under a newer click."""
 
+    def format_arguments(self, ctx: Any, formatter: Any) -> None:
+        """typer lists them itself, and a newer click would do so again."""
+
     def get_help(self, ctx: Any) -> str:
         declared = signature(self.callback).parameters  # type: ignore[arg-type]
         for parameter in self.params:

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-_NEAR = 0.7  # difflib's usual 0.6 takes "seed" for "rested"
+_NEAR = 0.65  # difflib's usual 0.6 takes "seed" for "rested"
 
 
 class InputError(ValueError):
