@@ -11,6 +11,7 @@ from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
+from tembo_sim.engine.contract.scoring_policy import ScoringParameters, ScoringPolicy, blind_spot, score_entry
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core import rules as _rules
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
@@ -41,10 +42,13 @@ __all__ = [
     "PolicyParameters",
     "PositionFeatures",
     "Rules",
+    "ScoringParameters",
+    "ScoringPolicy",
     "Settings",
     "SetupError",
     "Views",
     "below",
+    "blind_spot",
     "check_game",
     "choose_entry",
     "copy_bytes",
@@ -53,6 +57,7 @@ __all__ = [
     "next_below",
     "record_dtype",
     "row_dtype",
+    "score_entry",
     "setting",
     "standing_columns",
     "substream",

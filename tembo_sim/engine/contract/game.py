@@ -52,6 +52,7 @@ class Game:
     restrictions: ClassVar[Mapping[str, str]] = {}  # what a policy's `never` may name, in the order of the tags' bits
     default_policy: ClassVar[str] = "random"
     ladder: ClassVar[tuple[Any, ...]] = ("random",)  # weakest first, each as an experiment file would write it
+    kinds_of_table: ClassVar[tuple[str, ...]] = ()  # policies that are *assumed* to play as people do, weakest first
     has_decisions: ClassVar[bool] = True
     running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
     rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with

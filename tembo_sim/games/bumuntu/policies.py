@@ -8,11 +8,12 @@ from pydantic import Field
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, score_entry
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.seat import is_stopping
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_at, record_dtype
 from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import animal_ends
@@ -21,7 +22,7 @@ from tembo_sim.games.bumuntu.codes import move_parts
 from tembo_sim.games.bumuntu.moves import legal
 from tembo_sim.games.bumuntu.rules import RULES, apply, food_cost, result
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, swap_worth, tile_worth
-from tembo_sim.games.bumuntu.state import FEEDING, MOVES, PLAYING, SHIFTING, STATE, STATE_SIZE, TABLES
+from tembo_sim.games.bumuntu.state import FEEDING, MOVES, PLAYING, SHIFTING, STATE, STATE_SIZE
 
 _PATIENCE = 20  # turns in a row with no tile collected, after which greedy plays at random
 _MOST_OPTIONS = 12
@@ -98,12 +99,13 @@ def greedy(tables: Record, view: Record, moves: Record, player: Record) -> int:
 
 
 @kernel
-def _greedy_score(tables: Record, view: Record, move: Move) -> int:
-    if view.barren_turns >= _PATIENCE:
-        return 0
+def _score_greedily(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
     scores = local_record(SCORES)
     count_scores(tables, view, scores)
-    return _RANK_STEP * _rank(tables, view, move) + move_worth(tables, view, scores, move)
+    for index in range(moves.count):
+        move = moves.code[index]
+        score = _RANK_STEP * _rank(tables, view, move) + move_worth(tables, view, scores, move)
+        out.score[index] = score if view.barren_turns < _PATIENCE else 0
 
 
 @kernel
@@ -141,21 +143,19 @@ def rollout(tables: Record, view: Record, moves: Record, player: Record) -> int:
 
 
 _GREEDY = choose_entry(greedy, RULES)
-_GREEDY_SCORE = Entry(_greedy_score, int, TABLES, STATE, int)
+_GREEDY_SCORES = score_entry(_score_greedily, RULES)
 _ROLLOUT = choose_entry(rollout, RULES)
 
 
-class Greedy(BuiltinPolicy):
+class Greedy(ScoringPolicy):
     summary = "collects a tile whenever it can, and ends near the next"
-    parameters_model = VersionedParameters
+    parameters_model = VersionedScoringParameters
 
-    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_GREEDY)
 
-    def scores(
-        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
-    ) -> np.ndarray:
-        return np.array([_GREEDY_SCORE(match.tables[0], view[0], int(move)) for move in moves], float)
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_GREEDY_SCORES)
 
 
 class RolloutParameters(VersionedParameters):

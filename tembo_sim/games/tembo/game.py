@@ -42,6 +42,7 @@ class Tembo(Game):
     restrictions = RESTRICTIONS
     default_policy = "skilled"
     ladder = ("random", "novice", "skilled", "expert")
+    kinds_of_table = ("first_game", "family", "regulars")
     rollout_policy = "novice"
     notation = TemboNotation()
     drawing = TemboDrawing()
@@ -62,9 +63,10 @@ class Tembo(Game):
         return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
+        from tembo_sim.games.tembo.bots.kinds_of_table import TABLES
         from tembo_sim.games.tembo.bots.policies import POLICIES
 
-        return POLICIES
+        return POLICIES | TABLES
 
     @property
     def trainer(self) -> Trainer:

@@ -20,7 +20,11 @@ def _capped(lines: list[str]) -> list[str]:
 
 def assumptions(experiment: Experiment) -> list[str]:
     found = dict.fromkeys(phrase for cell in experiment.cells for phrase in experiment.game.assumptions(cell.setup))
-    return _capped(list(found))
+    named = {spec.name for cell in experiment.cells for spec in cell.policies}
+    kinds = [
+        f"how well {name} plays (not fitted to people)" for name in experiment.game.kinds_of_table if name in named
+    ]
+    return _capped([*kinds, *found])
 
 
 def _policy(game: Game, spec: PolicySpec) -> str:

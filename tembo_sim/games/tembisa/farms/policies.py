@@ -6,17 +6,18 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
+from tembo_sim.engine.contract.policy import CompiledPolicy, choose_entry
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, score_entry
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembisa.cards import D2, MAX_PLAYERS, STOP, dice_on
 from tembo_sim.games.tembisa.farms import codes
 from tembo_sim.games.tembisa.farms.codes import move_parts
 from tembo_sim.games.tembisa.farms.moves import can_build
 from tembo_sim.games.tembisa.farms.rules import RULES
-from tembo_sim.games.tembisa.farms.state import DISCARDING, STATE
+from tembo_sim.games.tembisa.farms.state import DISCARDING
 
 _LOWEST_TO_LOCK, _LOWEST_TO_ATTACK = 4, 2
 
@@ -68,22 +69,26 @@ def choose(tables: Record, view: Record, moves: Record, player: Record) -> int:
     return best
 
 
+@kernel
+def _score(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+    for index in range(moves.count):
+        out.score[index] = _rank(view, moves.code[index], record_at(_PARAMETERS, player.parameters).raids)
+
+
 _CHOOSE = choose_entry(choose, RULES)
-_RANK = Entry(_rank, int, STATE, int, int)
+_SCORE = score_entry(_score, RULES)
 
 
-class Builder(BuiltinPolicy):
+class Builder(ScoringPolicy):
     summary = "builds what it can, locks tall farms and never attacks"
-    parameters_model = VersionedParameters
+    parameters_model = VersionedScoringParameters
     raids: ClassVar[bool] = False
 
-    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_CHOOSE, np.array([(self.raids,)], _PARAMETERS))
 
-    def scores(
-        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
-    ) -> np.ndarray:
-        return np.array([_RANK(view[0], int(move), int(self.raids)) for move in moves], float)
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_SCORE, np.array([(self.raids,)], _PARAMETERS))
 
 
 class Raider(Builder):

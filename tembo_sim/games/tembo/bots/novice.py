@@ -4,7 +4,7 @@ from tembo_sim.engine.core.rng import next_fraction
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
-from tembo_sim.games.tembo.bots.skilled import WORKSPACE
+from tembo_sim.games.tembo.bots.skilled import WORKSPACE, copy_scores
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.moves import KEEP, LIFELINE, TOKEN_ENERGY, TOKEN_PLACE, TOKEN_REST, kind_of
 from tembo_sim.games.tembo.rules.state import MOVES, STATE, TABLES
@@ -87,6 +87,15 @@ def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -
         if place == 0 or score > best_score:
             best, best_score = place, score
     return workspace.shortlist.index[best]
+
+
+@kernel
+def score_novice(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+    likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
+    _score_shortlist(likes, tables, view, moves, workspace)
+    for place in range(workspace.shortlist.count):
+        workspace.scores[place] += likes.noise * next_fraction(player)
+    copy_scores(moves, workspace, out)
 
 
 SCORE_SHORTLIST = Entry(_score_shortlist, None, NOVICE, TABLES, STATE, MOVES, WORKSPACE)

@@ -16,12 +16,22 @@ from tembo_sim.engine.contract.policy import (
     VersionedParameters,
     choose_entry,
 )
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, blind_spot, score_entry
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.memory import aligned_zeros
-from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice
+from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.games.tembo.bots.blind_spots import sights
+from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
-from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, EVALUATE_MOVES, WORKSPACE, choose_skilled, evaluator_with
+from tembo_sim.games.tembo.bots.skilled import (
+    DESCRIBE_MOVES,
+    EVALUATE_MOVES,
+    SCORER,
+    WORKSPACE,
+    choose_skilled,
+    evaluator_with,
+    score_skilled,
+)
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
@@ -30,6 +40,7 @@ from tembo_sim.games.tembo.rules.state import MOVES
 _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
 )
+_SCORE_NOVICE, _SCORE_SKILLED = (score_entry(score, RULES) for score in (score_novice, score_skilled))
 _PASSED_OVER = 10  # how far below the worst scored move go those that were not worth scoring
 
 
@@ -59,11 +70,15 @@ def _scores(
     return scores
 
 
-class Novice(BuiltinPolicy):
+class Novice(ScoringPolicy):
     summary = "a first game: heads for the next landmark, eats what is near, ignores the deck and the lions, and slips"
-    parameters_model: ClassVar[type[PolicyParameters]] = VersionedParameters
+    parameters_model: ClassVar[type[PolicyParameters]] = VersionedScoringParameters
+    score_range = 40.0
 
-    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return CompiledPolicy(_SCORE_NOVICE, _novice_likes(), scratch_size=WORKSPACE.itemsize)
+
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_CHOOSE_NOVICE, _novice_likes(), scratch_size=WORKSPACE.itemsize)
 
     def scores(
@@ -75,10 +90,20 @@ class Novice(BuiltinPolicy):
         return _novice_file()
 
 
-class SkilledParameters(VersionedParameters):
+class NetworkParameters(VersionedParameters):
     weights: str | None = Field(
         None, description="a file that `tembo-sim train` wrote, in place of the shipped weights"
     )
+
+
+class SkilledParameters(NetworkParameters, VersionedScoringParameters):
+    # In the order of their bits: see blind_spots.py.
+    overlooks_lions: float = blind_spot("overlooks the lions")
+    neglects_food: float = blind_spot("neglects food")
+    ignores_deck: float = blind_spot("does not count cards")
+    ignores_next_player: float = blind_spot("does not plan for the next player")
+    hoards_tokens: float = blind_spot("hoards tokens")
+    wastes_tokens: float = blind_spot("wastes tokens")
 
 
 def weights_in(files: Mapping[str, bytes]) -> bytes:
@@ -92,21 +117,8 @@ def network_scores(
     return _scores(EVALUATE_MOVES, match, view, moves, evaluator_with(weights), thrift)
 
 
-class Skilled(BuiltinPolicy):
-    summary = "a practised table: a small network scores each move, with no look-ahead"
-    parameters_model: ClassVar[type[PolicyParameters]] = SkilledParameters
+class _WithNetworks(BuiltinPolicy):
     file_parameters = ("weights",)
-
-    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        weights = weights_record(weights_in(files))
-        return CompiledPolicy(
-            _CHOOSE_SKILLED, evaluator_with(weights), scratch_size=WORKSPACE.itemsize, refers_to=weights
-        )
-
-    def scores(
-        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
-    ) -> np.ndarray | None:
-        return network_scores(match, files, view, moves, thrift=False)
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
         if files:
@@ -122,26 +134,43 @@ class Skilled(BuiltinPolicy):
         return shipped_weights()
 
 
-class ExpertParameters(SkilledParameters):
+class Skilled(_WithNetworks, ScoringPolicy):
+    summary = "a practised table: a small network scores each move, with no look-ahead"
+    parameters_model: ClassVar[type[PolicyParameters]] = SkilledParameters
+    score_range = 40.0
+
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        weights = weights_record(weights_in(files))
+        scorer = np.array([(evaluator_with(weights)[0], address(sights()))], SCORER)
+        return CompiledPolicy(_SCORE_SKILLED, scorer, scratch_size=WORKSPACE.itemsize, refers_to=weights)
+
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        weights = weights_record(weights_in(files))
+        return CompiledPolicy(
+            _CHOOSE_SKILLED, evaluator_with(weights), scratch_size=WORKSPACE.itemsize, refers_to=weights
+        )
+
+    def scores(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+    ) -> np.ndarray | None:
+        return network_scores(match, files, view, moves, thrift=False)
+
+
+class ExpertParameters(NetworkParameters):
     simulations: int = Field(600, ge=1, le=100_000, description="rollouts for one decision, at most")
     horizon: int = Field(10, ge=0, le=200, description="cards that a rollout draws before the position is valued")
     candidates: int = Field(10, ge=2, le=MOST_CANDIDATES, description="best-scored moves that are tried")
 
 
-class Expert(Skilled):
+class Expert(_WithNetworks):
     summary = "veterans who count cards: tries skilled's best moves against reshuffled decks"
     parameters_model = ExpertParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        skilled = super().build(match, parameters, files)
+        weights = weights_record(weights_in(files))
         search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
-        search["evaluator"], search["rules"] = skilled.parameters, RULES.bind(0, match.seats)
-        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_WORKSPACE.itemsize, refers_to=skilled)
-
-    def scores(
-        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
-    ) -> None:
-        """A race settles only which move is best."""
+        search["evaluator"], search["rules"] = evaluator_with(weights), RULES.bind(0, match.seats)
+        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_WORKSPACE.itemsize, refers_to=weights)
 
 
 POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}

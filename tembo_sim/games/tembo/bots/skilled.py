@@ -2,12 +2,22 @@
 
 import numpy as np
 
+from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import address, call_int, call_void, record_at, record_dtype
+from tembo_sim.games.tembo.bots.blind_spots import (
+    HIDING_MASKS,
+    HOARDS_TOKENS,
+    SIGHT,
+    WASTES_TOKENS,
+    hide_features,
+    hide_inputs,
+)
 from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, shortlist_moves
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, score_moves
+from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, STATE, TABLES
 
 # A decision's working space. Zeroed once, it serves any number of decisions.
@@ -18,11 +28,14 @@ WORKSPACE = record_dtype(
     ("shortlist", SHORTLIST),
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
     ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
+    ("sight", "i8"),  # the address of a SIGHT if it is in a blind spot, else 0
 )
 
 
 # The addresses of DESCRIBE_MOVES, WEIGH_MOVES and a WEIGHTS record.
 EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights")))
+SCORER = record_dtype(("evaluator", EVALUATOR), ("sights", "i8"))  # the address of `sights()`
+_SIGHT_SIZE = SIGHT.itemsize
 
 
 @kernel
@@ -34,7 +47,11 @@ def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Reco
 @kernel
 def _weigh_moves(tables: Record, view: Record, weights: Record, workspace: Record) -> int:
     shortlist = workspace.shortlist
+    if workspace.sight:
+        hide_features(record_at(SIGHT, workspace.sight), shortlist)
     write_inputs(tables, view, workspace.survey, shortlist, workspace.thrift != 0, workspace.inputs)
+    if workspace.sight:
+        hide_inputs(record_at(SIGHT, workspace.sight), workspace.inputs)
     condition_move_layer(weights, workspace.inputs, workspace.move_layer)
     return score_moves(weights, workspace.move_layer, shortlist, workspace.scores)
 
@@ -61,6 +78,48 @@ def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) 
     return workspace.shortlist.index[
         evaluate_moves(record_at(EVALUATOR, player.parameters), tables, view, moves, workspace)
     ]
+
+
+@kernel
+def copy_scores(moves: Record, workspace: Record, out: Record) -> None:
+    for index in range(moves.count):
+        out.score[index] = UNSCORED
+    for place in range(workspace.shortlist.count):
+        out.score[workspace.shortlist.index[place]] = workspace.scores[place]
+
+
+@kernel
+def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
+    """A waster spends a token if it can. A hoarder spends one only on energy, when a Matriarch card would starve it."""
+    spends = TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
+    if habit == WASTES_TOKENS:
+        return spends
+    return not spends or (kind_of(move) == TOKEN_ENERGY and view.energy <= tables.matriarch_cost)
+
+
+@kernel
+def _keep_to_habit(tables: Record, view: Record, moves: Record, habit: int, out: Record) -> None:
+    """Drop the moves that go against it, unless that would leave none."""
+    remains = False
+    for index in range(moves.count):
+        remains |= out.score[index] > UNSCORED and _fits_habit(tables, view, moves.code[index], habit)
+    for index in range(moves.count if remains else 0):
+        if not _fits_habit(tables, view, moves.code[index], habit):
+            out.score[index] = UNSCORED
+
+
+@kernel
+def score_skilled(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+    scorer, workspace = record_at(SCORER, player.parameters), record_at(WORKSPACE, player.scratch)
+    hidden, habit, tokens = out.overlooked % HIDING_MASKS, out.overlooked & (HOARDS_TOKENS | WASTES_TOKENS), view.tokens
+    workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
+    if habit == HOARDS_TOKENS:  # or it would plan on spending them
+        view.tokens = 0
+    evaluate_moves(scorer.evaluator, tables, view, moves, workspace)
+    workspace.sight, view.tokens = 0, tokens
+    copy_scores(moves, workspace, out)
+    if tokens > 0 and habit in (HOARDS_TOKENS, WASTES_TOKENS):  # both at once cancel out
+        _keep_to_habit(tables, view, moves, habit, out)
 
 
 EVALUATE_MOVES = Entry(evaluate_moves, int, EVALUATOR, TABLES, STATE, MOVES, WORKSPACE)

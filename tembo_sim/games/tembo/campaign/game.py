@@ -36,6 +36,7 @@ class TemboCampaign(Game):
     restrictions = Tembo.restrictions
     default_policy = Tembo.default_policy
     ladder = Tembo.ladder
+    kinds_of_table = Tembo.kinds_of_table
     rollout_policy = Tembo.rollout_policy
     insight = CampaignInsight()
     notation = CampaignNotation()

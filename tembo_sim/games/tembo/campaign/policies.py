@@ -1,13 +1,15 @@
 """Tembo's built-in policies, as a campaign seats them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.jit.memory import address, whole_lines
+from tembo_sim.games.tembo.bots.kinds_of_table import kinds_of_table
 from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scores, weights_in
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
 from tembo_sim.games.tembo.bots.weights import weights_record
@@ -45,6 +47,15 @@ class _InCampaign(BuiltinPolicy):
         game = current_game(Position(match, view))
         return None if game is None else self.game_scores(game, parameters, files, moves, view["wins"][0] < STARS - 1)
 
+    def scores_overlooking(
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: Any, masks: Any
+    ) -> Any:
+        """Those of the game in hand, without thrift. Scenarios all score alike."""
+        game = current_game(Position(match, view))
+        if game is None:
+            return np.zeros((len(masks), len(moves)))
+        return cast(ScoringPolicy, super()).scores_overlooking(game.match, parameters, files, game.state, moves, masks)
+
     def game_scores(
         self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
     ) -> Any:
@@ -68,4 +79,9 @@ class CampaignExpert(_InCampaign, Expert):
     scenario_rollouts = 200
 
 
-POLICIES = {"novice": CampaignNovice(), "skilled": CampaignSkilled(), "expert": CampaignExpert()}
+POLICIES: dict[str, BuiltinPolicy] = {
+    "novice": CampaignNovice(),
+    "skilled": CampaignSkilled(),
+    "expert": CampaignExpert(),
+}
+POLICIES |= kinds_of_table(CampaignSkilled)

@@ -1,0 +1,32 @@
+"""Kinds of table: `skilled` with its dials set as such players might have them. The numbers are all *assumed*."""
+
+from typing import Annotated, Any
+
+from pydantic import create_model
+
+from tembo_sim.games.tembo.bots.policies import Skilled, SkilledParameters
+
+_DIALS = ("imprecision", "overlooks_lions", "neglects_food", "ignores_deck", "ignores_next_player", "hoards_tokens")
+_KINDS = {
+    "first_game": ("a table's first game", (0.35, 0.8, 0.25, 0.8, 0.7, 0.7)),
+    "family": ("a family after a few games", (0.25, 0.5, 0.15, 0.5, 0.45, 0.35)),
+    "regulars": ("regulars who play for fun", (0.2, 0.25, 0.1, 0.25, 0.25, 0.15)),
+}
+
+
+def _parameters(name: str, values: tuple[float, ...]) -> Any:
+    known, defaults = SkilledParameters.model_fields, zip(_DIALS, values, strict=True)
+    fields: dict[str, Any] = {dial: (Annotated[float, known[dial]], value) for dial, value in defaults}
+    return create_model(name, __base__=SkilledParameters, **fields)
+
+
+def kinds_of_table(skilled: type[Skilled]) -> dict[str, Skilled]:
+    """By name, each a subclass of `skilled` whose dials have other defaults."""
+    kinds = {}
+    for name, (who, values) in _KINDS.items():
+        members = {"summary": f"{who}, as assumed: skilled with its dials turned", "__module__": __name__}
+        kinds[name] = type(name, (skilled,), members | {"parameters_model": _parameters(name, values)})()
+    return kinds
+
+
+TABLES = kinds_of_table(Skilled)

@@ -1,0 +1,93 @@
+"""Each of skilled's dials makes it lose in its own way."""
+
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tembo_sim.experiment.reading import build_experiment
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots import blind_spots
+from tembo_sim.games.tembo.bots.features.move import FEATURE_LIST
+from tembo_sim.report.page.method import assumptions
+from tests.games.tembo.bots.positions import TEMBO, play, positions
+
+GAMES = 300
+
+
+@cache
+def endings(policy="skilled", **dials):
+    _, played = play(policy, GAMES, parameters=dials, journey="7", support=2)
+    counts = Counter(TEMBO.outcomes[index].name for index in played.rows["outcome"])
+    return Counter({name: count / GAMES for name, count in counts.items()})
+
+
+@pytest.mark.parametrize(
+    ("dial", "cause"), [("overlooks_lions", "caught"), ("neglects_food", "starved"), ("ignores_deck", "out_of_cards")]
+)
+def test_a_blind_spot_raises_its_own_cause_of_loss_the_most(dial, cause):
+    ((risen, by),) = (endings(**{dial: 1}) - endings()).most_common(1)
+    assert risen == cause and by > 0.05
+
+
+def test_imprecision_spans_from_skilled_to_below_novice():
+    wins = [endings(imprecision=dial)["won"] for dial in (0, 0.4, 0.6, 1)]
+    assert wins == sorted(wins, reverse=True) and wins[-1] < endings("novice")["won"]
+
+
+def test_the_kinds_of_table_are_listed_weakest_first():
+    wins = [endings(name)["won"] for name in (*TEMBO.kinds_of_table, "skilled")]
+    assert wins == sorted(set(wins))
+
+
+def moves_in_words(**dials):
+    match, played = play("skilled", 10, parameters=dials, support=5)
+    for deal in range(10):
+        position = match.deal(2026, deal)
+        for move in played.moves_of(deal).tolist():
+            yield position.state[0].copy(), TEMBO.notation.move_text(position, move)
+            position.apply(move)
+
+
+def test_a_hoarder_spends_a_token_only_against_starving():
+    spent = [(state["energy"], text) for state, text in moves_in_words(hoards_tokens=1) if text.startswith("token")]
+    assert spent and all(energy <= 2 and text == "token energy" for energy, text in spent)
+
+
+def test_a_waster_has_no_token_left_after_the_first_turn():
+    assert {state["tokens"] for state, _ in moves_in_words(wastes_tokens=1) if state["turns"] > 0} == {0}
+
+
+@pytest.mark.bounds
+def test_every_blind_spot_changes_the_scores_and_leaves_no_trace_on_the_view_or_the_next_decision():
+    skilled, changed = TEMBO.policy("skilled"), set()
+    masks = [0, *(1 << bit for bit in range(len(skilled.blind_spots))), 0]
+    for position in positions():
+        view = position.observe(position.seat).state
+        before = view.tobytes()
+        first, *others, last = skilled.scores_overlooking(position.match, None, {}, view, position.legal_moves(), masks)
+        changed |= {name for name, scores in zip(skilled.blind_spots, others, strict=True) if (scores != first).any()}
+        assert (first == last).all() and view.tobytes() == before
+    assert changed == set(skilled.blind_spots)
+
+
+def test_the_blind_spots_hide_features_that_exist():
+    hidden = {name for spot in blind_spots._HIDDEN for name in spot.move_features}
+    assert hidden <= {feature.name for feature in FEATURE_LIST}
+
+
+def test_a_campaign_has_the_same_dials():
+    campaign = builtin_game("tembo-campaign")
+    wins = [play(name, 60, game=campaign, support=3)[1].rows["won"].mean() for name in ("first_game", "skilled")]
+    assert wins[0] < wins[1] - 0.3
+
+
+def test_the_manual_gives_each_kind_of_table_s_dials_and_a_report_calls_them_assumed():
+    manual = (Path(__file__).parents[4] / "docs/policies.md").read_text(encoding="utf-8")
+    dials = re.findall(r"`(\w+)`", re.search(r"\| Policy \| `imprecision`.*", manual)[0])
+    for name in TEMBO.kinds_of_table:
+        defaults = TEMBO.policy(name).parameters_model()
+        assert f"| `{name}` | {' | '.join(str(getattr(defaults, dial)) for dial in dials)} |" in manual
+        assert name in assumptions(build_experiment({"game": "tembo", "policy": name}))[0]
