@@ -85,6 +85,8 @@ def tables():
 
 
 def _call(name, function):
+    if hasattr(function, "model_rebuild"):  # a model has no signature until it is first used
+        function.model_rebuild()
     parameters = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
     needed = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
     yield f"{name} needs ({', '.join(needed)})"
