@@ -1,7 +1,7 @@
 """Run an experiment into a folder, carrying on from whatever that folder already holds of it."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -85,11 +85,13 @@ def _stored_manifest(folder: Path, restart: bool) -> Manifest | None:
 
 def _inventory(listing: Listing, stored: Manifest | None, folder: Path, restart: bool) -> Inventory:
     """For a restart, every part is the run's unless it can be shown not to be."""
-    if stored is not None:
-        with suppress(*[InputError] * restart):
+    try:
+        if stored is not None:
             return take_inventory(listing, stored, folder)
-    moves = {part.moves for part in listing.parts}
-    return Inventory(listing.parts, [], [path for path in listing.moves if path not in moves], [])
+    except InputError:
+        if not restart:
+            raise
+    return Inventory([], [], [], [])
 
 
 class _Run:
@@ -140,11 +142,8 @@ class _Run:
         """Only damaged parts are deleted, and on a restart the run's own. Other parts are moved out of the way."""
         notice, unwanted = self._monitor.notice, list(listing.damaged)
         if restart:
-            own = {part.games for part in inventory.parts} | {part.moves for part in inventory.parts}
-            unwanted += [
-                *filter(None, own & {*listing.moves, *(part.games for part in listing.parts)}),
-                self._folder / REPORT,
-            ]
+            sound = {*listing.moves, *(part.games for part in listing.parts)}
+            unwanted += [*sound.difference(inventory.foreign, inventory.unused), self._folder / REPORT]
         else:
             for path in listing.damaged:
                 notice(f"{path} is cut short or damaged, so its games will be played again.")

@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +59,11 @@ class Listing:
 
 def part_number(path: Path) -> int:
     return int(path.name.split("-")[1])
+
+
+def overlap(parts: Sequence[Part]) -> bool:
+    spans = sorted(span for part in parts for span in part.spans)
+    return any(one.cell == next_one.cell and next_one.start < one.stop for one, next_one in pairwise(spans))
 
 
 def mark_of(spans: Sequence[Span], cell_ids: Sequence[str]) -> str:

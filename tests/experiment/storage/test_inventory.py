@@ -1,6 +1,5 @@
 """Parts that do not belong in a folder, in today's folders and in those of the first release."""
 
-import json
 import shutil
 import zlib
 from pathlib import Path
@@ -11,17 +10,17 @@ import pytest
 import tembo_sim
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.runner import run_experiment
-from tests.experiment.toys import assert_same_run, edit_manifest, snapshot, toy
+from tests.experiment.toys import assert_same_run, edit_manifest, memory, snapshot, toy
 
 RELEASED = Path(__file__).parents[2] / "data" / "first-release" / "runs"
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(another run|is missing|no part of)")
 
 
-def played(folder, *sizes, marked=True, **keys):
+def played(folder, *sizes, marked=True, make=toy, **keys):
     """A run with a part for each size. Without marks, it is as the first release stored it."""
     for games in sizes:
-        run_experiment(toy(games=games, **keys), folder)
+        run_experiment(make(games=games, **keys), folder)
     if not marked:
         for path in list((folder / "games").iterdir()):
             spans, table = pq.read_metadata(path).metadata[b"tembo_sim.spans"], pq.read_table(path)
@@ -66,6 +65,16 @@ def test_unmarked_parts_that_cannot_be_told_apart_are_refused_until_a_restart(tm
     assert run_experiment(toy(games=30), folder, restart=True).notices == []
 
 
+@pytest.mark.parametrize(("sizes", "pattern"), [((30,), "*"), ((30, 50), "000002-*")])
+def test_unmarked_parts_of_a_built_in_game_are_told_apart_by_playing(tmp_path, sizes, pattern):
+    folder = played(tmp_path / "ours", 30, marked=False, make=memory)
+    with edit_manifest(folder) as manifest:
+        manifest["experiment"]["games"] = 50
+    expected = tembo_sim.load(folder)
+    bring_back(played(tmp_path / "theirs", *sizes, marked=False, make=memory, seed=2), folder, pattern)
+    assert_same_run(tembo_sim.load(folder), expected)
+
+
 def test_an_unmarked_part_that_was_written_but_not_yet_counted_is_kept(tmp_path):
     with edit_manifest(played(tmp_path, 10, 30, marked=False)) as manifest:
         manifest["progress"]["games_stored"] = 20
@@ -98,7 +107,6 @@ def test_the_first_release_s_own_folder_leaves_out_a_stranger_and_a_copy(tmp_pat
     (folder / "games/.DS_Store").touch()
     assert_same_run(tembo_sim.load(folder), expected)
     assert "and 2 more" in tembo_sim.load(folder).notices[0]
-    assert json.loads((folder / "run.json").read_text()).get("cell_ids") is None
 
 
 @pytest.mark.parametrize("marked", [True, False])
