@@ -1,5 +1,6 @@
 import copy
 import pickle
+from contextlib import closing
 
 import gymnasium
 import numpy as np
@@ -75,12 +76,13 @@ def test_a_game_without_decisions_is_refused():
 
 @pytest.mark.parametrize("mode", ["sync", "async"])
 def test_a_vector_environment_stacks_rows_that_have_null_columns(mode):
-    envs = gymnasium.make_vec("tembo_sim/Game-v0", 4, mode, game="bumuntu", players=2, turn_cap=6, others="random")
-    envs.reset(seed=1)
-    rows = [info["row"] for info in (envs.step([0] * 4)[4] for _ in range(30)) if "row" in info]
-    envs.close()
-    assert {outcome for row in rows for outcome in row["outcome"][row["_outcome"]]} == {"turn_cap"}
-    assert all("win_share_3" not in row for row in rows)
+    def null_in_only_some(info):
+        return any((mask != info["_row"]).any() for name, mask in info.get("row", {}).items() if name[0] == "_")
+
+    with closing(gymnasium.make_vec("tembo_sim/Game-v0", 8, mode, game="tembo", max_moves=4)) as envs:
+        envs.reset(seed=1)
+        envs.action_space.seed(1)
+        assert any(null_in_only_some(envs.step(envs.action_space.sample())[4]) for _ in range(600))
 
 
 def test_a_null_column_still_reads_as_none():

@@ -87,7 +87,7 @@ def tune(
     table = without_infinities(chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA)))
     table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games)
     if out is not None and tuned:
-        write_experiment(tuned_document(experiment, tuned), out, formatting.wrapped(describe_tune(table)))
+        write_experiment(tuned_document(experiment, tuned), out, _file_comment(table))
     return table
 
 
@@ -208,3 +208,10 @@ def describe_tune(table: pl.DataFrame) -> str:
         "An interval is wider than the tolerance: raise `games`." if rough.any() else "",
         f"The search took {rows[0]['games_spent']:,} games; trying everything would take {rows[0]['games_of_grid']:,}.",
     )
+
+
+def _file_comment(table: pl.DataFrame) -> str:
+    """A file has no table beside it, so each target gets its own sentences."""
+    rows = table.filter(pl.col("status") != "alternative").rows(named=True)
+    findings = (formatting.sentences(_describe_goal(row), _describe_doubt([row])) for row in rows)
+    return "\n".join(map(formatting.wrapped, findings))

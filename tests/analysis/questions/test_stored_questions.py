@@ -178,3 +178,9 @@ def test_won_and_lost_games_first_differ_in_whichever_gauge_parts_first():
     table = pl.DataFrame(rows, ["gauge", "group", "turn", "mean"], orient="row")
     table = table.with_columns(low=pl.col("mean") - 0.1, high=pl.col("mean") + 0.1)
     assert "first differ clearly at turn 10, in rested elephants" in analysis.describe_timeline(table)
+
+
+def test_the_seats_of_many_cells_are_tallied_with_one_example():
+    finding = analysis.describe_seats(analysis.seats(played(memory(games=300, sweep={"mistakes": [0, 0.5, 1]}))))
+    assert finding.startswith("The seats are unfair in 3 cells. With ")
+    assert finding.count("seat 0") == 1

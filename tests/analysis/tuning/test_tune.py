@@ -147,3 +147,11 @@ def test_a_plus_sign_anywhere_makes_a_move_s_values_steps():
     experiment = as_experiment({"game": "tembo"})
     modes = read_modes(experiment, {"start_energy": "0..+2"}, experiment.cells)
     assert [(change.value, change.relative) for mode in modes for change in mode] == [(1, True), (2, True)]
+
+
+def test_many_targets_are_counted_in_the_finding_and_listed_in_the_file(tmp_path):
+    targets = {"players=1": "50%", "players=2": "50%", "players=3": "1%"}
+    experiment, out = toy(sweep={"players": "1..3"}), tmp_path / "tuned.yaml"
+    table = analysis.tune(experiment, targets, {"goal": "16..24"}, tolerance="8%", out=out, jobs=1)
+    assert analysis.describe_tune(table).startswith("2 of 3 targets were met on fresh deals. Nothing was found for")
+    assert out.read_text().count("# For ") == 3
