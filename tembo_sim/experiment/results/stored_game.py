@@ -16,6 +16,7 @@ from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import assemble_experiment
 from tembo_sim.experiment.storage.game_facts import CellFacts, GameFacts
 from tembo_sim.experiment.storage.manifest import Manifest
+from tembo_sim.experiment.storage.row_schema import KEY
 
 _PYTHON_TYPES = {"bool": bool, "int64": int, "float64": float, "string": str}
 _VERSIONED_IN_EVERY_GAME = {"random": 1, "ismcts": 1}  # for the first release, which stored no versions
@@ -138,6 +139,9 @@ def described_experiment(
 ) -> Experiment:
     """`decode` gives the real experiment, by running the stored game."""
     data, real = manifest["experiment"], cache(decode)
+    known = {*KEY, "players", *facts.always_recorded, *data["axes"], *(n for own in facts.columns for n in own.names)}
+    if unknown := [name for name in manifest["columns"] if name not in known and not name.startswith("policy")]:
+        raise ValueError(f"game_facts has no column '{unknown[0]}'")
 
     def setup(number: int) -> Any:
         return _setup(lambda: real().cells[number].setup, data, data["cells"][number], facts.cells[number])

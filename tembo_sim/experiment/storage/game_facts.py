@@ -28,6 +28,7 @@ class GameFacts(Model):
     cooperative: bool
     has_decisions: bool
     always_recorded: tuple[str, ...]
+    kinds_of_table: tuple[str, ...] = ()
     outcomes: tuple[Outcome, ...]
     columns: tuple[Column, ...]
     policies: dict[str, str]  # each one's summary
@@ -60,6 +61,7 @@ def game_facts(experiment: Experiment) -> dict[str, Any]:
         "columns": [asdict(column) for column in game.columns],
         "policies": {name: getattr(policy, "summary", "the game's own") for name, policy in game.policies.items()},
         "default_components": components and components.model_dump(mode="json"),
+        "kinds_of_table": game.kinds_of_table,
         "rated": game.insight.rated,
         "has_loss_details": bool(game.insight.loss_details()),
         "cells": [_cell_facts(game, cell, defaults) for cell in experiment.cells],

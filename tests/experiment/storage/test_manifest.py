@@ -91,6 +91,8 @@ def test_no_bad_or_missing_key_causes_a_crash(tmp_path, monkeypatch, make):
         (("experiment", "games"), "many", "'experiment.games'"),
         (("experiment", "cells", 1, "policies", 0), 7, "'experiment.policies'"),
         (("experiment", "cells", 1, "settings", "x"), 1, "'experiment.cells.1'"),
+        (("game_facts", "columns"), [], "game_facts has no column"),
+        (("game_facts", "columns", 0, "name"), "x", "game_facts has no column"),
         (("columns", "points"), GONE, "its columns"),
     ],
 )

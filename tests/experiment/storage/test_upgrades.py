@@ -115,7 +115,7 @@ def test_a_worker_plays_the_version_of_the_run(upgrade, tmp_path):
     here = run(tmp_path).experiment
     moves = CellPlayer(here, here.cells[0]).play_game(0, 0).moves.tolist()
     upgrade()
-    _, there = remote_tasks._opened(remote_tasks.Sender(tembo_sim.load(tmp_path).experiment)._pack([0]))
+    _, there = remote_tasks._opened(remote_tasks.Sender(tembo_sim.load(tmp_path).experiment)._pack((0,)))
     assert CellPlayer(there, there.cells[0]).play_game(0, 0).moves.tolist() == moves
 
 
