@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard
 
 import numpy as np
 from pydantic import Field
@@ -35,8 +35,22 @@ class PolicySpec:
     @property
     def label(self) -> str:
         """Its value in the `policy` column, such as `expert(simulations=200)`."""
-        given = ", ".join(f"{name}={_plain(value)}" for name, value in sorted(self.parameters.items()))
+        given = ", ".join(f"{name}={_plain(value)}" for name, value in sorted(_in_play(self.parameters).items()))
         return f"{self.name}({given})" if given else self.name
+
+    @property
+    def plausible(self) -> list[Mapping[str, float]]:
+        """The dials of each table that it may stand for. A user's own parameter of this name is none of these."""
+        tables = self.parameters.get("plausible")
+        return list(tables) if _are_tables(tables) else []
+
+
+def _are_tables(value: Any) -> TypeGuard[Sequence[Mapping[str, float]]]:
+    return isinstance(value, list | tuple) and all(isinstance(table, Mapping) for table in value)
+
+
+def _in_play(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in parameters.items() if not (name == "plausible" and _are_tables(value))}
 
 
 def _plain(value: Any) -> str:
@@ -50,7 +64,7 @@ class PolicyParameters(Model):
 
     mistakes: float = Field(0.0, ge=0, le=1, description="the share of decisions that are made at random")
     mistakes_interval: tuple[float, float] | None = Field(
-        None, description="the doubt about `mistakes` that `calibrate` found; play ignores it, `tune` reports on it"
+        None, description="the doubt about `mistakes` that `calibrate` found; play ignores it, questions report on it"
     )
     never: tuple[str, ...] = Field((), description="kinds of move to avoid while there is any other")
 
@@ -130,7 +144,7 @@ class BuiltinPolicy:
         changed = given.model_dump(exclude_defaults=True)
         parameters = given.model_dump(exclude={*ours}) | changed
         left_out = {*spec.files, *(("version", "rollouts_version") if is_versioned(self) else ())}
-        parameters = {name: value for name, value in parameters.items() if name not in left_out}
+        parameters = {name: value for name, value in _in_play(parameters).items() if name not in left_out}
         shipped = self.shipped_data().replace(b"\r\n", b"\n")  # git changes line ends on Windows
         identity = json.dumps([None if in_package(kind) else kind.__qualname__, parameters], sort_keys=True)
         return short_hash(identity.encode(), shipped, *(spec.files[name] for name in sorted(spec.files)))

@@ -35,6 +35,9 @@ def blind_spot(remark: str, default: float = 0.0) -> Any:
 
 class ScoringParameters(PolicyParameters):
     imprecision: float = Field(0.0, ge=0, le=1, description="picks good moves, but not always the best")
+    plausible: tuple[dict[str, float], ...] = Field(
+        (), description="the dials of each table that `calibrate` found plausible; `tune` and `compare` try them"
+    )
 
 
 class VersionedScoringParameters(VersionedParameters, ScoringParameters):

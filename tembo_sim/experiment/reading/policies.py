@@ -1,7 +1,7 @@
 """A policy as a file names it: built in, a user's code, a weights file, or a YAML file that holds any of these."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -10,11 +10,12 @@ from pydantic import ValidationError
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import match
 from tembo_sim.engine.lineup import check_policy, parameters_model, policy_of
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file, names_code, read_bytes, read_code
-from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
+from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_PLAUSIBLE_TABLES
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.typed import conform, first_problem, is_single, looks_like_several, one_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
@@ -112,13 +113,28 @@ def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
         raise
 
 
+def _read_plausible(game: Game, spec: PolicySpec, dials: Sequence[str], node: Node) -> list[dict[str, float]]:
+    if len(node.as_list()) > MAX_PLAUSIBLE_TABLES:
+        raise node.error(f"this lists {len(node.value):,} plausible tables, and the limit is {MAX_PLAUSIBLE_TABLES}.")
+    tables = []
+    for table in node.as_list():
+        given = table.fields("a plausible table", dials, "dial")
+        checked = configured(game, spec, given, table).parameters
+        tables.append({dial: checked[dial] for dial in given})
+    return tables
+
+
 def _with_parameters(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
     policy = policy_of(game, spec)
-    known = policy.parameters_model.model_fields
+    nodes = place.holding(dict(given)).fields(f"policy {spec.name}", policy.parameters_model.model_fields, "parameter")
     parameters, files = dict(spec.parameters), dict(spec.files)
-    for name, node in place.holding(dict(given)).fields(f"policy {spec.name}", known, "parameter").items():
+    if spec.plausible:  # a dial that is set or swept afterwards holds for every table
+        parameters["plausible"] = [{dial: one[dial] for dial in one if dial not in nodes} for one in spec.plausible]
+    for name, node in nodes.items():
         if name in policy.file_parameters and node.value is not None:
             parameters[name], files[name] = node.text, read_bytes(named_file(node))
+        elif name == "plausible" and isinstance(policy, ScoringPolicy):
+            parameters[name] = _read_plausible(game, spec, [*policy.dials, "mistakes"], node)
         else:
             parameters[name] = read_parameter(game, spec, name, node)
     return replace(spec, parameters=parameters, files=files)

@@ -10,9 +10,10 @@ from typing import Any, Literal
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import suggest
-from tembo_sim.engine.lineup import has_own_version, parameters_model
+from tembo_sim.engine.lineup import has_own_version, parameters_model, policy_of
 from tembo_sim.experiment.reading.limits import MAX_CELLS
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data, quoted
 from tembo_sim.experiment.reading.policies import (
@@ -135,6 +136,8 @@ def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], ch
     specs.sort(key=lambda spec: not has_own_version(game, spec))
     for spec in specs:
         if name := parameter_name(game, spec, key):
+            if name == "plausible" and isinstance(policy_of(game, spec), ScoringPolicy):
+                raise node.error("play ignores `plausible`, so it cannot be swept. List the tables under `policy`.")
             values = axis_values(node, name, parameter_type(game, spec, name))
             return Axis("parameter", name, node, values, [read_parameter(game, spec, name, one) for one in values])
     if shared := spelling.match(key, ("seed", "games", "plays", "target_error", "keep_moves")):
