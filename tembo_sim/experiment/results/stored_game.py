@@ -62,8 +62,8 @@ def playable(experiment: Experiment) -> Experiment:
     return replace(experiment, game=_real(experiment.game), cells=cells)
 
 
-def _model(types: Mapping[str, Any]) -> Any:
-    fields: dict[str, Any] = {name: (kind, None) for name, kind in types.items()}
+def _model(types: Mapping[str, Any], defaults: Mapping[str, Any]) -> Any:
+    fields: dict[str, Any] = {name: (kind, defaults.get(name)) for name, kind in types.items()}
     return create_model("Stored", __base__=Model, **fields)
 
 
@@ -108,7 +108,8 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
     columns = {name: _PYTHON_TYPES.get(kind, int) for name, kind in manifest["columns"].items()}
     values = data["cells"][0]["settings"] | data["default_settings"]
     settings = {name: Any if value is None else type(value) for name, value in values.items()}
-    parameters = _model({a.removeprefix("policy_"): columns[a] for a in data["axes"] if a.startswith("policy_")})
+    swept = {name: columns[name] for name in settings if name in data["axes"]}
+    parameters = _model({a.removeprefix("policy_"): columns[a] for a in data["axes"] if a.startswith("policy_")}, {})
     policies = {name: SimpleNamespace(summary=s, parameters_model=parameters) for name, s in facts.policies.items()}
     outcomes = {"outcome": [outcome.name for outcome in facts.outcomes]}
 
@@ -120,14 +121,14 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
 
     known = dict(facts) | {
         "rules_version": manifest["rules_version"],
-        "settings_model": _model(settings | {name: columns[name] for name in settings if name in data["axes"]}),
+        "settings_model": _model(settings | swept, {name: values[name] for name in values.keys() - swept}),
+        "editor": Editor(),
         "policies": policies,
         "policy_version": policy_version,
         "policy_cautions": lambda setup, spec: setup.facts.cautions.get(spec.label, []),
         "default_components": lambda: _components(lambda: real().default_components(), facts.default_components),
         "insight": _insight(lambda: real().insight, facts),
     }
-    known |= {} if data["components"] else {"editor": Editor()}
     known |= _about_setups(
         real, assumptions=lambda s: [*s.facts.assumptions], labels=lambda s: outcomes | s.facts.labels
     )

@@ -9,7 +9,9 @@ from polars.testing import assert_frame_equal
 import tembo_sim
 from tembo_sim import analysis
 from tembo_sim.engine.plugins import adapters, loader
+from tembo_sim.experiment.plan.serialisation import default_settings
 from tembo_sim.experiment.runner import run_experiment
+from tembo_sim.report import write_report
 from tembo_sim.report.page import method
 from tests.experiment.toys import edit_manifest, memory, toy
 
@@ -45,6 +47,7 @@ def test_reading_a_user_s_game_runs_none_of_it_and_gives_the_same_answers(tmp_pa
     assert repr(loaded) == repr(played)
     for ask, table in zip(questions, expected, strict=True):
         assert_frame_equal(ask(loaded), table)
+    assert default_settings(loaded.experiment.game)["rounds"] == 8
     if described:
         assert method.method(loaded.experiment) == method.method(played.experiment)
     for arguments in (["summary"], ["rank", "--where", "goal=12..13"], ["report"] if described else ["compare"]):
@@ -65,6 +68,7 @@ def test_a_competitive_game_with_unscored_outcomes_is_read_without_its_code(tmp_
     assert_frame_equal(loaded.summary(), played.summary().select(loaded.summary().columns))
     assert_frame_equal(loaded.policy_shares(), played.policy_shares())
     assert_frame_equal(analysis.seats(loaded), analysis.seats(played))
+    assert "A --full report shows them" in write_report(loaded).read_text()
 
 
 def test_the_first_release_s_folder_is_read_without_its_code(tmp_path, command, forbid_code):
