@@ -1,6 +1,6 @@
 """What the runner costs: start-up, overhead above bare play, memory, two cores, large runs, and a cluster's client.
 
-    python benchmarks/scale.py [--size 0.01] [--jobs 1] [--only start|overhead|cores|large|cluster]
+    python benchmarks/scale.py [--size 0.01] [--jobs 1] [--only start|overhead|cores|large|memory|cluster]
 
 It needs two idle cores and a few minutes, on Linux or macOS. Each measurement has a process of its own.
 
@@ -262,23 +262,35 @@ def say_reading(folder: Path) -> None:
         say(f"  {command} of that", f"{figures['whole']:.1f} s, peak {figures['peak']:.0f} MB")
 
 
-def large(folder: Path, size: float, jobs: int) -> None:
+def large_runs(size: float) -> tuple[Document, Document, Document]:
+    """A million games of Tembo, ten million, and ten million of tembisa-hunt."""
     grid = GRID if size >= 1 else {"journey": GRID["journey"]}
-    tenth = {
-        "game": "tembo",
-        "policy": "random",
-        "games": 1000 if size >= 1 else max(2, int(100_000 * size)),
-        "sweep": grid,
-    }
+    games = 1000 if size >= 1 else max(2, int(100_000 * size))
+    tenth = {"game": "tembo", "policy": "random", "games": games, "sweep": grid}
+    hunt = {"game": "tembisa-hunt", "games": max(2, int(5_000_000 * size)), "sweep": {"players": [2, 4]}}
+    return tenth, tenth | {"sweep": grid | {"lifelines": "0..9"}}, hunt
+
+
+def large(folder: Path, size: float, jobs: int) -> None:
+    tenth, tembo, hunt = large_runs(size)
     say_run("tembo random", small := measure(stored_run, tenth, folder / "tenth", jobs))
-    whole = measure(stored_run, tenth | {"sweep": grid | {"lifelines": "0..9"}}, folder / "whole", jobs)
-    say_run("tembo random", whole)
+    say_run("tembo random", whole := measure(stored_run, tembo, folder / "whole", jobs))
     growth = {clock: whole[clock] / small[clock] for clock in ("seconds", "cpu")}
     say("  time for ten times the games and cells", f"{growth['seconds']:.1f} times ({growth['cpu']:.1f} in CPU time)")
     say_reading(folder / "whole" / "run")
-    hunt = {"game": "tembisa-hunt", "games": max(2, int(5_000_000 * size)), "sweep": {"players": [2, 4]}}
     say_run("tembisa-hunt", measure(stored_run, hunt, folder / "hunt", jobs))
     say_reading(folder / "hunt" / "run")
+
+
+def memory(folder: Path, size: float, jobs: int) -> None:
+    """The `run` command as it is typed, which prints a summary and writes the report. Compiling is done beforehand."""
+    for document in large_runs(size)[1:]:
+        file = folder / f"{document['game']}.yaml"
+        for keys in (document | {"games": 2, "sweep": {}}, document):
+            file.write_text(json.dumps(keys))
+            out = tempfile.mkdtemp(dir=folder)
+            figures = timed("-m", "tembo_sim", "run", file, "--out", out, "--jobs", jobs)
+        say(f"{document['game']}, `run` with its report", f"peak {figures['peak']:.0f} MB")
 
 
 def cluster(folder: Path, size: float, jobs: int) -> None:
@@ -305,7 +317,7 @@ def cluster(folder: Path, size: float, jobs: int) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (start, overhead, cores, large, cluster)}
+    sections = {section.__name__: section for section in (start, overhead, cores, large, memory, cluster)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--size", type=float, default=1.0, help="below 1, a quick trial whose figures mean little")
     parser.add_argument("--jobs", type=int, default=2, help="the cores to play on")
