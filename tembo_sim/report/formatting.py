@@ -3,7 +3,8 @@
 import math
 from typing import Literal
 
-from tembo_sim.analysis.formatting import naming, spoken, value_words
+from tembo_sim.analysis.formatting import capital, naming, spoken, value_words
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.svg import printable
 
 # A share is shown as a percentage, and `points` is a difference between two shares.
@@ -26,6 +27,13 @@ def measure_name(name: str) -> str:
     return {"won": "win rate", "win_share": "win share of the first policy", "turns": "mean turns"}.get(
         name, spoken(name)
     )
+
+
+def setting_name(game: Game, name: str) -> str:
+    """With its meaning, but not the defaults that follow that after a semicolon."""
+    field = game.settings_model.model_fields.get(name)
+    meaning = (field.description or "").partition(";")[0] if field else ""
+    return capital(spoken(name)) + (f" ({meaning})" if meaning else "")
 
 
 def label(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.selection import Run, cell_value, played_cells
+from tembo_sim.analysis.selection import Run, cell_value, is_policy_axis, played_cells
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 
@@ -25,14 +25,25 @@ def varied_axes(run: Run) -> list[str]:
     return [axis for axis in run.experiment.axes if table[axis].n_unique() > 1]
 
 
-def chart_axes(run: Run, measure: str | None = None) -> list[str]:
-    """At most two: those that move the measure most. A number goes last, to lie along the bottom."""
+def is_rival(axis: str) -> bool:
+    """Variants and bots are alternatives to one another, so an average over them describes no game that is played."""
+    return axis == "variant" or is_policy_axis(axis)
+
+
+def rival_axes(run: Run) -> list[str]:
+    """The variants come first."""
+    return sorted(filter(is_rival, varied_axes(run)), key=lambda axis: (axis != "variant", axis != "policy"))
+
+
+def chart_axes(run: Run, measure: str | None = None, most: int = 2) -> list[str]:
+    """The variants and bots, then the axes that move the measure most. A number goes last, to lie along the bottom."""
     axes = varied_axes(run)
     table = axis_table(run.experiment, played_cells(run), axes)
-    if len(axes) > 2:
+    if len(axes) > most:
         value = read_measure(run.experiment, measure).value
         means = table.join(run.games.group_by("cell").agg(_mean=value.mean()).collect(engine="streaming"), "cell")
         spread = {axis: means.select(pl.col("_mean").mean().over(axis).std()).item() or 0 for axis in axes}
-        strongest = sorted(axes, key=lambda axis: -round(spread[axis], 9))[:2]
+        strongest = sorted(axes, key=lambda axis: (not is_rival(axis), -round(spread[axis], 9)))[:most]
         axes = [axis for axis in axes if axis in strongest]
-    return sorted(axes, key=lambda axis: is_ordered(table[axis]))
+    axes.sort(key=lambda axis: (is_ordered(table[axis]), not is_rival(axis)))
+    return sorted(axes, key=lambda axis: not is_rival(axis)) if len(axes) > 2 else axes

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
-MOST_SUMS = 24_000_000
-_BATCH_ROWS = 250_000
+MOST_SUMS = 6_000_000
+_BATCH_ROWS = 50_000
 _DEALS_A_STRIP = 16
 
 

@@ -1,17 +1,21 @@
-"""How a designer changes a game's components: what the reader of experiments, `init`, `list` and `schema` ask for."""
+"""How a designer changes a game's components: what the reader, the report, `init`, `list` and `schema` ask for."""
 
-from collections.abc import Callable, Mapping, Sequence
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import ValidationError
 
+from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.core.errors import SetupError
 
 Keys = tuple[str | int, ...]
 Notify = Callable[[str, Keys], None]  # hears of what was passed over, and where in the edits
 
 STARTER_FILE = "components.yaml"
+_MOST_ITEMS = 12  # of a list that is written out whole
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,37 @@ class Part:
     name: str
     meaning: str
     contents: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference between two set-ups: a sentence, and any pictures of what it names."""
+
+    words: str
+    pictures: Sequence[Picture] = ()
+
+
+def field_changes(name: str, before: Any, after: Any) -> Iterator[Change]:
+    """The differences between two pieces of JSON data, each named by the keys that lead to it."""
+    if before == after:
+        return
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from field_changes(f"{name} {key}".strip(), before.get(key), after.get(key))
+    elif before is None or after is None:
+        verb, value = ("Adds", after) if before is None else ("Removes", before)
+        yield Change(f"{verb} {name}: {_written(value)}.")
+    elif isinstance(before, list) and isinstance(after, list) and len(before) > _MOST_ITEMS:
+        old, new = (Counter(map(_written, items)) for items in (before, after))
+        differences = {"adds": new - old, "removes": old - new}
+        parts = [f"{verb} {', '.join(items.elements())}" for verb, items in differences.items() if items]
+        yield Change(f"Changes {name}: {'; '.join(parts) or 'the same items in another order'}.")
+    else:
+        yield Change(f"Changes {name} from {_written(before)} to {_written(after)}.")
+
+
+def _written(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
 def ignore_notice(notice: str, keys: Keys) -> None:
@@ -59,6 +94,10 @@ class Editor:
         except ValidationError as error:
             first = error.errors()[0]
             raise SetupError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", first["loc"]) from None
+
+    def changes(self, before: Any, after: Any) -> list[Change]:
+        """How the components `after` differ from those `before`, for a reader who has seen neither file."""
+        return list(field_changes("", *(each and each.model_dump(mode="json") for each in (before, after))))
 
     def choices(self, components: Any) -> Mapping[str, Sequence[str]]:
         """The values of each setting that names a component."""

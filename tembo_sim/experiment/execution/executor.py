@@ -1,6 +1,6 @@
 """Play an experiment's cells on every core."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
@@ -27,15 +27,25 @@ _MOST_CAUTIONS = 8
 
 
 def cautions(experiment: Experiment) -> list[str]:
-    """A sentence for each way in which some cell lies outside what its policies were made for."""
-    found = dict.fromkeys(
-        caution
-        for cell in experiment.cells
-        for spec in {spec.label: spec for spec in cell.policies}.values()
-        for caution in policy_cautions(experiment.game, cell.setup, spec)
-    )
+    """A sentence for each way in which some cell lies outside what its policies were made for.
+
+    One that holds for only some of the variants names them.
+    """
+    variants_of: dict[str, dict[object, None]] = {}
+    for cell in experiment.cells:
+        for spec in {spec.label: spec for spec in cell.policies}.values():
+            for caution in policy_cautions(experiment.game, cell.setup, spec):
+                variants_of.setdefault(caution, {})[cell.labels.get("variant")] = None
+    every = {cell.labels.get("variant") for cell in experiment.cells}
+    found = [text if set(names) == every else _in_variants(names, text) for text, names in variants_of.items()]
     more = len(found) - _MOST_CAUTIONS
-    return [*list(found)[:_MOST_CAUTIONS], *([f"There are {more:,} more cautions like these."] if more > 0 else [])]
+    return [*found[:_MOST_CAUTIONS], *([f"There are {more:,} more cautions like these."] if more > 0 else [])]
+
+
+def _in_variants(variants: Iterable[object], caution: str) -> str:
+    *others, last = (f'"{name}"' for name in variants)
+    names = f"{', '.join(others)} and {last}" if others else last
+    return f"In {names}, {caution[:1].lower()}{caution[1:]}"
 
 
 def stopping_rule(experiment: Experiment) -> StoppingRule | None:

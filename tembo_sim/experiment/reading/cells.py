@@ -96,7 +96,8 @@ class _Branch:
                 raise change.node.error(f"{change.name} is swept, so a variant can only shift it, as in {{add: 1}}.")
             if change.name in swept:
                 change.node.notice(
-                    f"{change.name} is swept too, so cells are labelled by its value before this change."
+                    f"{change.name} is swept too, so the cells of '{self._variant.name}' are labelled by its value "
+                    "before this change."
                 )
 
     def setting_labels(self, index: int) -> list[Any]:

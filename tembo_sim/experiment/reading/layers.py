@@ -28,6 +28,7 @@ class Edits:
     settings: tuple[tuple[str, Node], ...] = ()
     used: frozenset[Path] = frozenset()
     last_section: Node | None = None  # of components: where to point when they cannot be played
+    descriptions: tuple[str, ...] = ()  # of the files that the last layer uses
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ def _with_shared_file(game: Game, edits: Edits, name: Node, chain: tuple[Path, .
     if len(chain) >= MAX_FILE_CHAIN or len(edits.used) >= MAX_USED_FILES:
         raise name.error(f"`use` passes the limit of {MAX_USED_FILES} files, at most {MAX_FILE_CHAIN} deep.")
     fields = read_yaml(path, name.source.notices).fields("a file under `use`", SHARED_FILE_KEYS)
+    if not chain and "description" in fields and fields["description"].is_scalar:
+        edits = replace(edits, descriptions=(*edits.descriptions, fields["description"].text))
     return with_layer(game, replace(edits, used=edits.used | {identity}), fields, (*chain, identity))
 
 
@@ -92,7 +95,9 @@ def _variant(game: Game, base: Edits, name: str, body: Node) -> Variant:
         for key in direct.keys() & nested.keys():
             raise direct[key].error(f"'{key}' is given twice in variant '{name}'. Keep one.")
         body.value = fields = fields | {"settings": body.holding(nested | direct)}
-    edits = with_layer(game, replace(base, settings=()), fields)
+    edits = with_layer(game, replace(base, settings=(), descriptions=()), fields)
+    if edits.descriptions and "description" not in fields:  # a run stores the document, but not the files that it uses
+        body.value = fields | {"description": body.holding(" ".join(edits.descriptions))}
     policy = fields.get("policy")
     return Variant(name, body, edits, None if policy is None else read_lineup(game, policy), policy, fields.get("pin"))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from pydantic import create_model
+from pydantic import Field, create_model
 
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
@@ -62,8 +62,12 @@ def playable(experiment: Experiment) -> Experiment:
     return replace(experiment, game=_real(experiment.game), cells=cells)
 
 
-def _model(types: Mapping[str, Any], defaults: Mapping[str, Any]) -> Any:
-    fields: dict[str, Any] = {name: (kind, defaults.get(name)) for name, kind in types.items()}
+def _model(
+    types: Mapping[str, Any], defaults: Mapping[str, Any], meanings: Mapping[str, str | None] | None = None
+) -> Any:
+    fields: dict[str, Any] = {
+        name: (kind, Field(defaults.get(name), description=(meanings or {}).get(name))) for name, kind in types.items()
+    }
     return create_model("Stored", __base__=Model, **fields)
 
 
@@ -121,7 +125,9 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
 
     known = dict(facts) | {
         "rules_version": manifest["rules_version"],
-        "settings_model": _model(settings | swept, {name: values[name] for name in values.keys() - swept}),
+        "settings_model": _model(
+            settings | swept, {name: values[name] for name in values.keys() - swept}, facts.meanings
+        ),
         "editor": Editor(),
         "policies": policies,
         "policy_version": policy_version,

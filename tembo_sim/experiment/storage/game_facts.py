@@ -36,6 +36,7 @@ class GameFacts(Model):
     rated: str | None
     has_loss_details: bool
     cells: list[CellFacts]
+    meanings: dict[str, str | None] = Field(default_factory=dict)  # of the settings
 
 
 def _cell_facts(game: Game, cell: Cell, defaults: dict[str, Any]) -> dict[str, Any]:
@@ -62,6 +63,7 @@ def game_facts(experiment: Experiment) -> dict[str, Any]:
         "policies": {name: getattr(policy, "summary", "the game's own") for name, policy in game.policies.items()},
         "default_components": components and components.model_dump(mode="json"),
         "kinds_of_table": game.kinds_of_table,
+        "meanings": {name: field.description for name, field in game.settings_model.model_fields.items()},
         "rated": game.insight.rated,
         "has_loss_details": bool(game.insight.loss_details()),
         "cells": [_cell_facts(game, cell, defaults) for cell in experiment.cells],

@@ -65,19 +65,31 @@ def panels_height(count: int, own_scales: bool = False) -> float:
     return 0.5 + rows * {1: 2.4, 2: 1.7, 3: 1.2}[columns]
 
 
-def make_panels(figure: Figure, column: str | None, values: Sequence[Any], own_scales: bool = False) -> list[Axes]:
-    """One set of axes for each value: side by side on one scale, or one under another on scales of their own."""
-    rows, columns = panel_shape(len(values), own_scales)
-    grid = figure.add_gridspec(rows, columns)
+def make_panels(
+    figure: Figure,
+    column: str | None,
+    values: Sequence[Any],
+    own_scales: bool = False,
+    row_heights: Sequence[float] = (),
+) -> list[Axes]:
+    """One set of axes for each value: side by side on one scale, or one under another on scales of their own.
+
+    With `row_heights` there are that many rows, and the caller sets the scales.
+    """
+    rows, columns = panel_shape(len(values), own_scales or len(row_heights) == len(values))
+    grid = figure.add_gridspec(rows, columns, height_ratios=row_heights or None)
+    one_scale = not own_scales and not row_heights
     panels: list[Axes] = []
     for index, value in enumerate(values):
-        axes = figure.add_subplot(grid[divmod(index, columns)], sharey=panels[0] if panels and not own_scales else None)
+        axes = figure.add_subplot(grid[divmod(index, columns)], sharey=panels[0] if panels and one_scale else None)
         axes.tick_params(labelleft=index % columns == 0, labelsize=10 if columns == 1 else 9)
         # Ticks are most of the cost of drawing, so only the lowest panel of each column has them.
         axes.xaxis.set_visible(index >= len(values) - columns)
         axes.grid(axis="y")
         if column is not None:
-            axes.set_title(wrapped(value_name(column, value), LETTERS_ACROSS // columns), fontweight="bold", size=9)
+            axes.set_title(
+                wrapped(value_name(column, value), LETTERS_ACROSS // columns), fontweight="bold", size=9, pad=6
+            )
         panels.append(axes)
     return panels
 

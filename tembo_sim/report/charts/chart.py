@@ -1,19 +1,23 @@
 """A chart that is drawn when asked for: in a notebook, into a page or to a file."""
 
+import html
 import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 import matplotlib
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from tembo_sim.engine import svg
 from tembo_sim.report.files import checked_suffix, write_file
@@ -22,6 +26,7 @@ from tembo_sim.report.palette import GRID
 # Narrow enough, in inches, for its text to be read when it is shrunk to a phone.
 WIDTH = 4.9
 _PNG_DPI = 240
+_TIP = "tip:"  # starts the id by which matplotlib carries a tip into an SVG
 _TITLE_LETTERS, _TITLE_LINE = 49, 0.22
 _FONT = "DejaVu Sans"  # it comes with matplotlib, so that the layout is the same everywhere
 _STYLE: dict[Any, Any] = {
@@ -69,6 +74,17 @@ def _styled() -> Iterator[None]:
         yield
 
 
+def add_tip(axes: Axes, x: float, lines: Sequence[str]) -> None:
+    """Text that an SVG shows when the pointer is over the slot at `x`."""
+    area = Rectangle((x - 0.5, 0), 1, 1, transform=axes.get_xaxis_transform(), fill=False, lw=0, clip_on=False)
+    area.set(gid=_TIP + quote("\n".join(lines)), in_layout=False, zorder=5)
+    axes.add_artist(area)
+
+
+def _tip_element(found: re.Match[str]) -> str:
+    return f'<g class="tip" pointer-events="all"><title>{html.escape(unquote(found[1]))}</title>'
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """It shows itself in a notebook. `table` holds the numbers that it draws."""
@@ -77,14 +93,15 @@ class Chart:
     table: pl.DataFrame = field(repr=False)
     _height: float = field(repr=False)
     _draw: Callable[[Figure], None] = field(repr=False)
+    _width: float = field(default=WIDTH, repr=False)
 
     def figure(self) -> Figure:
         """A new matplotlib figure, free to be changed."""
-        lines = textwrap.wrap(svg.printable(self.title), _TITLE_LETTERS, max_lines=3)
+        lines = textwrap.wrap(svg.printable(self.title), int(_TITLE_LETTERS * self._width / WIDTH), max_lines=3)
         heading = _TITLE_LINE * len(lines) + 0.12 * bool(lines)
         height = self._height + heading
         with _styled():
-            figure = Figure((WIDTH, height))
+            figure = Figure((self._width, height))
             figure.set_layout_engine("constrained", rect=(0, 0, 1, self._height / height), w_pad=0.07)
             figure.text(0.015, 1 - 0.08 / height, "\n".join(lines), size=11, weight="bold", va="top")
             if self.table.is_empty():
@@ -111,6 +128,7 @@ class Chart:
         """One SVG element, fit for a file or a page."""
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         whole = self._rendered("svg", metadata=metadata, dpi=_PNG_DPI).decode()
+        whole = re.sub(f'<g id="{_TIP}([^"]*)">', _tip_element, whole)
         # matplotlib numbers its groups afresh in each figure, and a page may not have an id twice.
         body = re.sub(r'<g id="[^"]*"', "<g", whole[whole.index("<svg") :])
         return body.replace(f"font-family: '{_FONT}'", f"font-family: {svg.FONT}")
@@ -125,3 +143,7 @@ class Chart:
 
     def _repr_png_(self) -> bytes:
         return self.png()
+
+
+def is_wide(chart: Chart) -> bool:
+    return chart._width > WIDTH

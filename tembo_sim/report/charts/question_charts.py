@@ -163,7 +163,8 @@ def seats_chart(table: pl.DataFrame) -> Chart:
         widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= MOST_ROWS)
         title += f": the least even {widest.height} of {cells.height:,} cells"
         table = table.filter(pl.col("cell").is_in(widest["cell"].to_list()))
-    return _estimates(table, ["context", "seat"], title, unit="share", value_label="win share", marks="fair_share")
+    rows, groups = (["context"], ["seat"]) if table["cell"].n_unique() > 1 else (["seat"], [])
+    return _estimates(table, rows, title, groups, unit="share", value_label="win share", marks="fair_share")
 
 
 def lineups_chart(table: pl.DataFrame) -> Chart:

@@ -9,27 +9,50 @@ import polars as pl
 
 from tembo_sim.analysis import pooled
 from tembo_sim.analysis.formatting import capital, counted, listed, spoken
-from tembo_sim.analysis.like_cells import like_cells
+from tembo_sim.analysis.like_cells import like_cells, with_caveat
 from tembo_sim.analysis.pooling import quantiles
-from tembo_sim.analysis.selection import Run, check_names, is_policy_axis, played_cells
+from tembo_sim.analysis.selection import Run, check_names, played_cells
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
 from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.formatting import Unit, measure_name, value_name
 from tembo_sim.report.palette import outcome_colours
-from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, varied_axes
+from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, is_rival, rival_axes, varied_axes
 
 MOST_PANELS = 18
 _MOST_BARS = 60
+_MOST_STACKS = 100  # side by side
 _MOST_LINES = 5
 _MOST_LEVELS = 6  # of one axis, in the chart of every axis
 _TAIL = 0.001
 
 
-def _chosen_axes(run: Run, by: Sequence[str] | None, measure: str | None = None) -> list[str]:
-    if by is None:
-        return chart_axes(run, measure)
+def _levels(run: Run, axes: Sequence[str]) -> list[pl.Series]:
+    table = axis_table(run.experiment, played_cells(run), axes)
+    return [table[axis].unique() for axis in axes]
+
+
+def _mean_axes(run: Run, measure: str | None) -> list[str]:
+    """Three if they make a line for each variant or bot, in panels; else two."""
+    if rival_axes(run) and len(axes := chart_axes(run, measure, 3)) == 3:
+        lines, panels, across = _levels(run, axes)
+        if len(lines) <= _MOST_LINES and len(panels) <= MOST_PANELS and is_ordered(across):
+            return axes
+    return chart_axes(run, measure)
+
+
+def _stack_axes(run: Run) -> list[str]:
+    """As many as fit, and three only where one is the variants or bots."""
+    for most in (3, 2) if rival_axes(run) else (2,):
+        axes = chart_axes(run, most=most)
+        sizes = [len(values) for values in _levels(run, axes)]
+        if len(axes) < 2 or (sizes[0] <= MOST_PANELS and (len(axes) == 2 or sizes[1] * sizes[2] <= _MOST_STACKS)):
+            return axes
+    return [axis for axis in axes if is_rival(axis)][-1:] or axes[1:]
+
+
+def _checked(run: Run, by: Sequence[str]) -> list[str]:
     by = [by] if isinstance(by, str) else list(by)
     check_names(run.experiment, by)
     if len(by) > 2:
@@ -45,20 +68,18 @@ def mean_chart(run: Run, by: Sequence[str] | None = None, *, measure: str | None
     """The win rate, or another `measure`: a heat map over two axes, or with its intervals over one or none.
 
     A few policies or variants along a number are lines instead. `by` names the axes, the upright one first.
-    By default they are the two that matter most.
+    By default they are the variants or bots, and those that matter most.
     """
-    axes = _chosen_axes(run, by, measure)
+    axes = _mean_axes(run, measure) if by is None else _checked(run, by)
     table = pooled(run, axes, measure=measure)
     name = measure_name(table["measure"][0])
     options: dict[str, Any] = {"value_label": name, "unit": "share" if table["share"][0] else "number"}
     options["title"] = capital(name) + _by(axes)
+    if len(axes) == 3:
+        return line_chart(table, axes[2], "mean", group=axes[0], panel=axes[1], **options)
     if len(axes) == 2:
         down, across = axes
-        if (
-            (down == "variant" or is_policy_axis(down))
-            and is_ordered(table[across])
-            and table[down].n_unique() <= _MOST_LINES
-        ):
+        if is_rival(down) and is_ordered(table[across]) and table[down].n_unique() <= _MOST_LINES:
             return line_chart(table, across, "mean", group=down, **options)
         if table[down].n_unique() <= MOST_WRITTEN_COLUMNS < table[across].n_unique():
             down, across = across, down
@@ -95,7 +116,7 @@ def outcome_shares(run: Run, by: Sequence[str] = ()) -> pl.DataFrame:
     run = like_cells(run, by)
     counts = run.games.group_by("cell", "outcome").agg(games=pl.len().cast(pl.Int64)).collect(engine="streaming")
     outcomes = pl.DataFrame({"outcome": [outcome.name for outcome in run.experiment.game.outcomes]})
-    return (
+    shares = (
         axis_table(run.experiment, played_cells(run), by)
         .join(outcomes, how="cross", maintain_order="left_right")
         .join(counts, ["cell", "outcome"], how="left", maintain_order="left")
@@ -104,6 +125,7 @@ def outcome_shares(run: Run, by: Sequence[str] = ()) -> pl.DataFrame:
         .group_by(*by, "outcome", maintain_order=True)
         .agg(pl.col("games").sum(), pl.col("share").mean())
     )
+    return with_caveat(shares, run, by)
 
 
 def causes_chart(run: Run, by: Sequence[str] | None = None) -> Chart:
@@ -111,8 +133,8 @@ def causes_chart(run: Run, by: Sequence[str] | None = None) -> Chart:
 
     A competitive game has no losses of the whole table, so there it stacks all the ways in which a game can end.
     """
-    game, axes = run.experiment.game, _chosen_axes(run, by)
-    if len(axes) == 2 and axis_table(run.experiment, played_cells(run), axes)[axes[0]].n_unique() > MOST_PANELS:
+    game, axes = run.experiment.game, _stack_axes(run) if by is None else _checked(run, by)
+    if len(axes) == 2 and len(_levels(run, axes)[0]) > MOST_PANELS:
         axes = axes[1:]
     table = outcome_shares(run, axes).filter(pl.col("games").sum().over("outcome") > 0)
     if game.cooperative:
@@ -120,7 +142,7 @@ def causes_chart(run: Run, by: Sequence[str] | None = None) -> Chart:
     options: dict[str, Any] = {"value_label": "share of all games", "colours": outcome_colours(game)}
     options["title"] = ("Causes of loss" if game.cooperative else "How games end") + _by(axes)
     if axes:
-        return stacked_chart(table, axes[-1], "outcome", "share", panel=axes[0] if axes[1:] else None, **options)
+        return stacked_chart(table, axes, "outcome", "share", total="lost" if game.cooperative else "in all", **options)
     if table.height:
         shares = pl.concat(pooled(run, measure=f"outcome={name}") for name in table["outcome"])
         table = table.hstack(shares.select("low", "high"))

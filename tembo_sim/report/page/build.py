@@ -6,19 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tembo_sim import analysis
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.replay import Replay
-from tembo_sim.report.charts.run_charts import outcome_shares
 from tembo_sim.report.export import csv_bytes, save_table, workbook_bytes
 from tembo_sim.report.files import checked_suffix, write_file
 from tembo_sim.report.formatting import amount
 from tembo_sim.report.page import method, summary_table
 from tembo_sim.report.page.example_games import typical_games
+from tembo_sim.report.page.headline import headline
 from tembo_sim.report.page.sections import sections
+from tembo_sim.report.page.tables import MOST_ROWS, Table
+from tembo_sim.report.page.variants import variants
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.templating import render
 from tembo_sim.report.viewer import build_viewer
@@ -68,6 +69,8 @@ class Report:
     def page(self) -> str:
         experiment = self.experiment
         replays, excuses = typical_games(self.results, self.full)
+        played = variants(experiment)
+        drawn = any(change.pictures for variant in played for change in variant.changes)
         return render(
             "report.html",
             ["report.js", *(["viewer.js"] if replays else [])],
@@ -75,7 +78,11 @@ class Report:
             experiment=experiment,
             scope=self._scope(),
             notices=[*self.results.notices, *cautions(experiment)],
-            headline=self._headline(),
+            variants=played,
+            unlisted=max(0, len({cell.labels.get("variant") for cell in experiment.cells}) - len(played)),
+            key=experiment.game.drawing.key() if drawn else None,
+            headline=headline(self.results) if self.results.games_stored else None,
+            amount=amount,
             outcomes=self._outcomes(replays),
             sections=self.sections,
             full=self.full,
@@ -91,51 +98,30 @@ class Report:
         games = formatting.counted(self.results.games_stored, "game")
         axes = formatting.listed(map(spoken, experiment.axes))
         swept = f" in {formatting.counted(len(experiment.cells), 'cell')}, by {axes}"
-        policies = formatting.listed(self.summary["policy"].unique(maintain_order=True), most=4)
-        played = f", played by {policies}" if experiment.game.has_decisions else ""
-        return f"{games}{swept if experiment.axes else ''}{played}."
-
-    def _headline(self) -> dict[str, str] | None:
-        if not self.results.games_stored:
-            return None
-        cooperative = self.experiment.game.cooperative
-        row = analysis.pooled(self.results, measure="won" if cooperative else "turns").row(0, named=True)
-        scope = "Over all cells, " if len(self.experiment.cells) > 1 else ""
-        level = formatting.level(row)
-        said = f"the team wins {level} of its games." if cooperative else f"a game lasts {level} turns on average."
-        return {
-            "figure": amount(row["mean"], "share" if cooperative else "number"),
-            "caption": ("of games are won" if cooperative else "turns in an average game")
-            + ", over all cells" * bool(scope),
-            "sentence": formatting.capital(scope + said),
-        }
+        return f"{games}{swept if experiment.axes else ''}."
 
     def _outcomes(self, replays: Sequence[Replay]) -> list[dict[str, Any]]:
-        if not self.results.games_stored:
-            return []
         game = self.experiment.game
         numbers = {replay.row["outcome"]: number for number, replay in enumerate(replays, 1)}
         return [
             {
+                "id": outcome.name,
                 "name": spoken(outcome.name),
+                "met": bool(self.summary[f"outcome_{outcome.name}"].sum()),
                 "meaning": outcome.meaning,
                 "colour": outcome_colours(game)[outcome.name],
-                "share": share,
-                "text": amount(share, "share"),
                 "game": numbers.get(outcome.name),
             }
-            for outcome, share in zip(game.outcomes, outcome_shares(self.results)["share"], strict=True)
+            for outcome in game.outcomes
         ]
 
     def _table(self) -> dict[str, Any]:
         summary = self.summary
+        rows = summary.head(MOST_ROWS).rows(named=True)
         return {
-            "columns": summary_table.columns(self.experiment, summary),
-            "rows": summary.head(summary_table.MOST_ROWS).rows(named=True),
+            "shown": Table(summary_table.columns(self.experiment, summary), rows),
             "total": summary.height,
             "partial": self.results.partial,
             "csv": _download(csv_bytes(summary), "text/csv"),
-            "xlsx": _download(workbook_bytes({"summary": summary}), _XLSX)
-            if summary.height <= summary_table.MOST_ROWS
-            else None,
+            "xlsx": _download(workbook_bytes({"summary": summary}), _XLSX) if summary.height <= MOST_ROWS else None,
         }

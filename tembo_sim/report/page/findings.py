@@ -1,4 +1,4 @@
-"""Sentences for the report's own charts. Those for the analysis's questions are beside their tables."""
+"""The report's own sentences, with the small tables that go with them. The analysis words its own questions."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,9 @@ from scipy.special import ndtri
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.report.formatting import amount
+from tembo_sim.report.formatting import amount, label
+from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
+from tembo_sim.report.sweep import is_rival
 from tembo_sim.statistics.differences import ALPHA
 from tembo_sim.statistics.intervals import Z95
 
@@ -20,33 +22,89 @@ def precision(means: pl.DataFrame) -> str:
     reach = means.select(
         pl.max_horizontal(pl.col("high") - pl.col("mean"), pl.col("mean") - pl.col("low")).max()
     ).item()
+    if reach is None:
+        return "There are too few deals for intervals."
     return f"Each figure is good to within {formatting.gap_with_unit(reach, means['share'][0])}, with 95% confidence."
 
 
 def widest(levels: pl.DataFrame) -> str:
     """From the table of `axes_chart`."""
     spans = levels.group_by("axis", maintain_order=True).agg(span=pl.max("mean") - pl.min("mean"))
-    share, what = levels["share"][0], formatting.measure_words(levels["measure"][0])
-    ranked = spans.sort("span", descending=True, maintain_order=True).rows()
-    moves = formatting.listed(f"{formatting.gap_with_unit(span, share)} across {axis}" for axis, span in ranked)
-    return f"From lowest to highest, {what} moves by {moves}."
+    axis, span = spans.sort("span", descending=True, maintain_order=True).row(0)
+    size, what = formatting.gap_with_unit(span, levels["share"][0]), formatting.measure_words(levels["measure"][0])
+    return f"{formatting.capital(axis)} matters most: it moves {what} by up to {size}."
 
 
-def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> str:
-    """From the table of `causes_chart`, which in a co-operative game holds only the losses."""
-    totals = shares.group_by("outcome", maintain_order=True).agg(pl.sum("games", "share"))
-    ranked = totals.with_columns(pl.col("share") / pl.sum("share")).sort("share", descending=True, maintain_order=True)
-    (first, _, share), *others = ranked.rows()
-    meaning = next(outcome.meaning for outcome in game.outcomes if outcome.name == first)
-    kind, among = ("cause of loss", "losses") if game.cooperative else ("ending", "games")
-    if not others:
-        return f"Every loss has one cause: {spoken(first)} ({meaning})."
-    rest = formatting.listed(f"{spoken(name)} ({amount(part, 'share')})" for name, _, part in others)
-    main = (
-        f"The commonest {kind} is {spoken(first)} ({meaning}), with {amount(share, 'share')} of {among}; then {rest}."
+def differences(overall: pl.DataFrame) -> tuple[str, Table]:
+    """From the overall rows of `compare`, where there are several."""
+    rows, clear = overall.rows(named=True), pl.col("verdict").is_in(["higher", "lower"])
+    what, share = formatting.measure_words(rows[0]["measure"], rows[0]["share"]), rows[0]["share"]
+
+    def change(row: Row) -> Entry:
+        return Entry(formatting.change(row["difference"], row["low"], row["high"], share, unit=""), row["difference"])
+
+    columns = [label_column("candidate", f"against {label(rows[0]['baseline'])}")]
+    columns += [Column("change in points" if share else "change", change), text_column("verdict")]
+    names = overall.filter(clear).sort(pl.col("difference").abs(), descending=True, maintain_order=True)["candidate"]
+    if len(names) < 2:
+        said = f'Only "{names[0]}" clearly changes {what}.' if len(names) else f"None of these clearly changes {what}."
+    else:
+        some = "Each of these clearly changes" if len(names) == len(rows) else f"{len(names):,} of these clearly change"
+        said = f'{some} {what}. The largest change comes with "{names[0]}".'
+    return said, Table(columns, rows)
+
+
+def stars(ranking: pl.DataFrame) -> tuple[str, Table | None]:
+    """From `analysis.ranking`. The chart of win rates has already said which is easiest."""
+    subject, rated = spoken(ranking["subject"][0]), ranking.drop_nulls("measured_stars")
+    if rated["stars"].n_unique() < 2:
+        return f"No two of these {subject}s have different star ratings to check.", None
+    wrong = rated.filter("misrated")
+    if wrong.is_empty():
+        return "No star rating is clearly out of order.", None
+    count = wrong["name"].n_unique()
+    columns = [label_column(name) for name in ("policy", "players") if ranking[name].n_unique() > 1]
+    columns += [label_column("name", subject), text_column("stars"), text_column("measured_stars", "plays like")]
+    said = (
+        f"{formatting.counted(count, subject)} {'has' if count == 1 else 'have'} stars that are clearly out of order."
     )
-    shifts = ", and ".join(filter(None, (_shift(shares, axis, first) for axis in axes)))
-    return formatting.sentences(main, shifts and f"The share that is {spoken(first)} runs {shifts}.")
+    return said, Table(columns, wrong.rows(named=True))
+
+
+def verdicts(seats: pl.DataFrame) -> Table | None:
+    """From `analysis.seats`: a row a cell, if there are several."""
+    best = seats.sort("cell", "mean").unique("cell", keep="last", maintain_order=True).head(MOST_ROWS)
+    columns = [label_column("context", "cell"), text_column("verdict"), text_column("seat", "best seat")]
+    return Table([*columns, share_column("wins", "mean")], best.rows(named=True)) if best.height > 1 else None
+
+
+def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
+    """Each outcome's `part` of those in the table, for each value of `by` that has any."""
+    totals = shares.group_by(*by, "outcome", maintain_order=True).agg(pl.sum("share"))
+    whole = pl.sum("share").over(by) if by else pl.sum("share")
+    return totals.filter(whole > 0).select(*by, "outcome", part=pl.col("share") / whole)
+
+
+def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> tuple[str, Table | None]:
+    """From the table of `causes_chart`, which in a co-operative game holds only the losses."""
+    rivals = [axis for axis in axes if is_rival(axis)]
+    parts = _parts(shares, rivals)
+    kind, among = ("cause of loss", "losses") if game.cooperative else ("ending", "games")
+    first, share = parts.sort("part", descending=True, maintain_order=True).select("outcome", "part").row(0)
+    if parts["outcome"].n_unique() == 1:
+        return f'Every loss has one cause: "{spoken(first)}".', None
+    if not rivals:
+        main = f'The commonest {kind} is "{spoken(first)}", with {amount(share, "share")} of {among}.'
+        return formatting.sentences(main, next(filter(None, (_shift(shares, axis, first) for axis in axes)), "")), None
+    leaders = parts.filter(pl.col("part") == pl.max("part").over(rivals))["outcome"].unique()
+    who = formatting.listed(dict.fromkeys("variant" if axis == "variant" else "bot" for axis in rivals))
+    said = f'is "{spoken(leaders[0])}" for every {who}' if len(leaders) == 1 else f"depends on the {who}"
+    columns = [
+        *map(label_column, rivals),
+        *(share_column(spoken(n), n) for n in parts["outcome"].unique(maintain_order=True)),
+    ]
+    rows = parts.pivot("outcome", index=rivals, values="part").head(MOST_ROWS).rows(named=True)
+    return f"The commonest {kind} {said}. The table gives each as a share of the {among}.", Table(columns, rows)
 
 
 def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:
@@ -56,7 +114,7 @@ def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:
     if not rows or rows[-1][1] - rows[0][1] < _NOTABLE_SHIFT:
         return ""
     low, high = (f"{part:.0%} at {formatting.naming([axis], [value])}" for value, part in (rows[0], rows[-1]))
-    return f"from {low} to {high}"
+    return f"That share runs from {low} to {high}."
 
 
 def timing(lengths: pl.DataFrame) -> str:
@@ -65,8 +123,10 @@ def timing(lengths: pl.DataFrame) -> str:
     if len(rows) == 1:
         typical, middle = formatting.counted(rows[0]["median"], "turn"), f"{rows[0]['p10']:,} to {rows[0]['p90']:,}"
         return f"The median game lasts {typical}, and four in five last from {middle}."
-    ends = formatting.listed(f"{row['median']:,} for {spoken(row['outcome'])}" for row in rows)
-    return f"The median number of turns is {ends}."
+    if rows[0]["median"] == rows[-1]["median"]:
+        return f"The median game lasts {formatting.counted(rows[0]['median'], 'turn')}, however it ends."
+    first, last = (f'"{spoken(row["outcome"])}" (median turn {row["median"]:,})' for row in (rows[0], rows[-1]))
+    return f"The earliest ending is {first}, and the latest is {last}."
 
 
 def strongest_policy(shares: pl.DataFrame) -> str:

@@ -1,14 +1,12 @@
-"""The end of the report: how the games were played and counted, and what they take for granted."""
-
-from typing import Any
+"""How the games were played and counted, and what they take for granted."""
 
 from tembo_sim.analysis.formatting import counted, sentences
-from tembo_sim.analysis.selection import group_cells, is_mixed
+from tembo_sim.analysis.selection import is_mixed
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import policy_version
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.report.formatting import label
+from tembo_sim.report.formatting import label, setting_name
 
 _MOST_LINES = 40
 
@@ -40,32 +38,20 @@ def _policies(experiment: Experiment) -> list[str]:
 
 def _sweep(experiment: Experiment) -> list[str]:
     lines = []
-    for axis in experiment.axes:
+    for axis in (axis for axis in experiment.axes if axis not in ("variant", "policy")):  # these are listed apart
         values = list(dict.fromkeys(label(cell.labels.get(axis)) for cell in experiment.cells))
         shown = values if len(values) <= 16 else [*values[:3], "…", f"{values[-1]} ({len(values):,} values)"]
-        lines.append(f"{axis}: {', '.join(shown)}")
+        lines.append(f"{setting_name(experiment.game, axis)}: {', '.join(shown)}")
     return lines
 
 
-def _span(values: list[Any]) -> str:
-    """A relative change gives a number that can differ from cell to cell."""
-    if all(value == values[0] for value in values):
-        return label(values[0])
-    return f"{label(min(values))} to {label(max(values))} by cell"
-
-
 def _settings(experiment: Experiment) -> list[str]:
-    """Those that are set or always recorded, but not swept; where variants differ in one, its value in each."""
-    game = experiment.game
-    lines = []
-    for (variant,), numbers in group_cells(game, dict(enumerate(experiment.cells)), ["variant"]).items():
-        setups = [experiment.cells[number].setup for number in numbers]
-        given = {*setups[0].settings.model_fields_set, *game.always_recorded, "players"} - {*experiment.axes}
-        values = [setup.settings.resolved() for setup in setups]
-        parts = [f"{name} = {_span([one[name] for one in values])}" for name in values[0] if name in given]
-        parts += ["edited components"] if setups[0].components != game.default_components() else []
-        lines += [("" if variant is None else f"{variant}: ") + ", ".join(parts)] if parts else []
-    return [*_capped(lines), "All other settings are at their defaults."]
+    """Those that every result of the game is quoted with, where all the cells agree."""
+    game, values = experiment.game, [cell.setup.settings.resolved() for cell in experiment.cells]
+    names = [name for name in dict.fromkeys(["players", *game.always_recorded]) if name not in experiment.axes]
+    same = [name for name in names if all(one[name] == values[0][name] for one in values)]
+    given = ", ".join(f"{name} = {label(values[0][name])}" for name in same)
+    return [*filter(None, [given]), "A setting that this page does not name is at its default."]
 
 
 def _deals(experiment: Experiment) -> str:

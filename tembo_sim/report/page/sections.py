@@ -1,32 +1,40 @@
 """What the report shows of a run: each question that the run can answer, with its finding and its chart."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import polars as pl
 
 from tembo_sim import analysis
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
-from tembo_sim.analysis.selection import Run, Sample, is_mixed, is_policy_axis, played_cells
+from tembo_sim.analysis.selection import Run, Sample, cell_value, is_mixed, played_cells
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.stored_game import needs_stored_code
 from tembo_sim.experiment.results.summary import policy_shares
 from tembo_sim.report.charts import Chart, question_charts, run_charts
+from tembo_sim.report.charts.chart import is_wide
 from tembo_sim.report.page import findings
+from tembo_sim.report.page.tables import Table
 from tembo_sim.report.place_maps import place_pictures
-from tembo_sim.report.sweep import chart_axes, varied_axes
+from tembo_sim.report.sweep import rival_axes, varied_axes
 
 QUICK_GAMES = 1_500_000
+_TIPS = "Point at a bar, or tap it, for its numbers."
 _INTERVALS = "The ranges drawn are 95% intervals."
 
 
 @dataclass(frozen=True)
 class Section:
-    """`name` names its files. A `key` finding also opens the report. On the page, `pictures` replace the chart."""
+    """`name` names its files, and `table` is what they hold.
+
+    On the page, `about` names the one variant or bot that it covers, `details` go under the finding, and `pictures`
+    replace the chart.
+    """
 
     name: str
     question: str
@@ -34,8 +42,17 @@ class Section:
     chart: Chart
     table: pl.DataFrame
     reading: str = _INTERVALS
-    key: bool = True
+    details: Table | None = None
+    about: str = ""
     pictures: Sequence[Picture] = ()
+
+    @property
+    def wide(self) -> bool:
+        return bool(self.pictures) or is_wide(self.chart)
+
+
+def _shown_axes(run: Run, chart: Chart) -> list[str]:
+    return [axis for axis in run.experiment.axes if axis in chart.table.columns]
 
 
 def _averaged_over(run: Run, shown: Sequence[str]) -> str:
@@ -44,9 +61,9 @@ def _averaged_over(run: Run, shown: Sequence[str]) -> str:
 
 
 def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Section]:
-    axes = chart_axes(run, measure)
-    if axes:
-        chart = run_charts.mean_chart(run, axes, measure=measure)
+    if varied_axes(run):
+        chart = run_charts.mean_chart(run, measure=measure)
+        axes = _shown_axes(run, chart)
         table = chart.table.drop("row", strict=False)
         reading = findings.precision(table) if len(axes) == 2 else _INTERVALS
         reading = formatting.sentences(reading, _averaged_over(run, axes))
@@ -54,7 +71,7 @@ def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Section
 
 
 def _settings(run: Run) -> Iterator[Section]:
-    if len(varied_axes(run)) > 2:
+    if len(run.experiment.axes) > 2 and len(varied_axes(run)) > 1:
         chart = run_charts.axes_chart(run, "won" if run.experiment.game.cooperative else "turns")
         reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
         yield Section(
@@ -71,22 +88,27 @@ def _length(run: Run) -> Iterator[Section]:
 
 
 def _comparison(run: Run) -> Iterator[Section]:
-    if any(axis == "variant" or is_policy_axis(axis) for axis in varied_axes(run)):
+    if rival_axes(run):
         table = analysis.compare(run)
-        chart = question_charts.compare_chart(table.filter(scope="overall"))
+        overall = table.filter(scope="overall")
+        finding, details = (
+            findings.differences(overall) if overall.height > 1 else (analysis.describe_compare(table), None)
+        )
+        chart = question_charts.compare_chart(overall)
         reading = f"Both sides play the same deals, so the differences are paired. {_INTERVALS}"
-        yield Section("comparison", "Did the change matter?", analysis.describe_compare(table), chart, table, reading)
+        question = "Did the change matter?" if "variant" in rival_axes(run) else "How much does the bot matter?"
+        yield Section("comparison", question, finding, chart, table, reading, details)
 
 
 def _causes(run: Run) -> Iterator[Section]:
     chart, cooperative = run_charts.causes_chart(run), run.experiment.game.cooperative
     if chart.table["outcome"].n_unique() >= (1 if cooperative else 2):
-        shown = [axis for axis in run.experiment.axes if axis in chart.table.columns]
-        stacked = "A bar's height is the share of games that were lost; the rest were won."
-        reading = formatting.sentences(_INTERVALS if not shown else stacked * cooperative, _averaged_over(run, shown))
+        shown = _shown_axes(run, chart)
+        stacked = "A bar's height is the share of games that were lost. " * cooperative + _TIPS
+        reading = formatting.sentences(_INTERVALS if not shown else stacked, _averaged_over(run, shown))
         question = "Why are games lost?" if cooperative else "How do games end?"
-        finding = findings.causes(run.experiment.game, chart.table, shown)
-        yield Section("causes", question, finding, chart, chart.table.drop("row", strict=False), reading)
+        finding, details = findings.causes(run.experiment.game, chart.table, shown)
+        yield Section("causes", question, finding, chart, chart.table.drop("row", strict=False), reading, details)
 
 
 def _timing(run: Run) -> Iterator[Section]:
@@ -99,15 +121,16 @@ def _timing(run: Run) -> Iterator[Section]:
 def _loss_details(run: Run) -> Iterator[Section]:
     if run.experiment.game.insight.loss_details():
         table = analysis.losses(run)
-        chart = question_charts.losses_chart(table.filter(kind="detail"))
-        yield Section("losses", "What lies behind a loss?", analysis.describe_losses(table), chart, table, key=False)
+        details = table.filter(kind="detail")  # the causes have their own section
+        chart = question_charts.losses_chart(details)
+        yield Section("losses", "What lies behind a loss?", analysis.describe_losses(details), chart, table)
 
 
 def _timeline(run: Run) -> Iterator[Section]:
     table = analysis.timeline(run)
     reading = f"This comes from the games whose moves were kept. A game leaves its line when it ends. {_INTERVALS}"
     finding, chart = analysis.describe_timeline(table), question_charts.timeline_chart(table)
-    yield Section("timeline", "How does a game unfold?", finding, chart, table, reading, key=False)
+    yield Section("timeline", "How does a game unfold?", finding, chart, table, reading)
 
 
 def _places(run: Run) -> Iterator[Section]:
@@ -115,15 +138,15 @@ def _places(run: Run) -> Iterator[Section]:
     reading = "Darker or larger is more often, on each map's own scale. Area 2,5 is in column 2 and row 5."
     finding, chart = analysis.describe_places(table), question_charts.places_chart(table)
     pictures = place_pictures(run.experiment, table)
-    yield Section("places", "Where does it go wrong?", finding, chart, table, reading, key=False, pictures=pictures)
+    yield Section("places", "Where does it go wrong?", finding, chart, table, reading, pictures=pictures)
 
 
 def _ranking(run: Run) -> Iterator[Section]:
     if run.experiment.game.insight.rated in varied_axes(run):
         table = analysis.ranking(run)
         reading = f"Easiest first, averaged over the other settings, with the published stars. {_INTERVALS}"
-        finding, chart = analysis.describe_ranking(table), question_charts.ranking_chart(table)
-        yield Section("ranking", "Are the star ratings right?", finding, chart, table, reading)
+        (finding, details), chart = findings.stars(table), question_charts.ranking_chart(table)
+        yield Section("ranking", "Are the star ratings right?", finding, chart, table, reading, details)
 
 
 def _knobs(run: Run) -> Iterator[Section]:
@@ -148,7 +171,7 @@ def _seats(run: Run) -> Iterator[Section]:
     table = analysis.seats(run)
     reading = f"The black mark is an even share. {_INTERVALS}"
     finding, chart = analysis.describe_seats(table), question_charts.seats_chart(table)
-    yield Section("seats", "Are the seats fair?", finding, chart, table, reading)
+    yield Section("seats", "Are the seats fair?", finding, chart, table, reading, findings.verdicts(table))
 
 
 def _policies(run: Run) -> Iterator[Section]:
@@ -192,6 +215,9 @@ _COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settin
 _SLOW: list[Question] = [_timeline, _places, _components]  # they replay or deal games again
 _OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
 _OF_EVERY_GAME = {_win_rate, _length, _causes, _timing}
+# These would average rival variants or bots, so each is asked of one. The last two set the bots side by side.
+_OF_ONE_RIVAL = {_settings, _timing, _knobs, _loss_details, *_SLOW}
+_OF_ONE_VARIANT = {_ranking, _luck}
 
 
 def _questions(results: Results, full: bool) -> list[Question]:
@@ -217,13 +243,43 @@ def _first_deals(results: Results) -> tuple[Run, str]:
     )
 
 
+def _reference(run: Run) -> dict[str, Any]:
+    """The first variant, and the bot that wins nearest to half its games there, since that shows differences best."""
+    rivals, game = rival_axes(run), run.experiment.game
+    first = next(iter(played_cells(run).values()))
+    chosen = {axis: cell_value(game, first, axis) for axis in rivals}
+    if bots := [axis for axis in rivals if axis != "variant" and game.cooperative]:
+        rates = analysis.pooled(_only(run, chosen, ["variant"]), bots)
+        chosen |= rates.sort((pl.col("mean") - 0.5).abs(), maintain_order=True).select(bots).row(0, named=True)
+    return chosen
+
+
+def _only(run: Run, values: Mapping[str, Any], axes: Iterable[str]) -> Run:
+    return analysis.subset(run, {axis: [values[axis]] for axis in axes if axis in values})
+
+
+def _qualified(section: Section, about: str, sampling: str) -> Section:
+    """What its table leaves out goes in the small print, whether or not the finding ended with that."""
+    caveat = formatting.caveat(section.table)
+    finding, reading = (
+        section.finding.removesuffix(caveat).strip(),
+        formatting.sentences(section.reading, caveat, sampling),
+    )
+    return replace(section, finding=finding, reading=reading, about=about)
+
+
 def sections(results: Results, *, full: bool = False) -> list[Section]:
     if not results.games_stored:
         return []
     sample = (results, "") if full else _first_deals(results)
     found: list[Section] = []
+    reference = _reference(results)
     for question in _questions(results, full):
         run, caveat = (results, "") if question in _OF_EVERY_GAME else sample
+        fixed = [a for a in reference if question in _OF_ONE_RIVAL or (question in _OF_ONE_VARIANT and a == "variant")]
+        if question is _comparison:  # the first of these is what it compares
+            fixed = list(reference)[1:]
+        about = f"For {formatting.naming(fixed, [reference[axis] for axis in fixed])} only" if fixed else ""
         with suppress(analysis.CannotAnswer):
-            found += (replace(shown, reading=formatting.sentences(shown.reading, caveat)) for shown in question(run))
+            found += (_qualified(shown, about, caveat) for shown in question(_only(run, reference, fixed)))
     return found

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 from tembo_sim import InputError, analysis, report
-from tembo_sim.report.charts import heat_map, interval_chart, line_chart
+from tembo_sim.report.charts import heat_map, interval_chart, line_chart, stacked_chart
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.formatting import amount
 from tembo_sim.report.palette import outcome_colours
@@ -42,6 +42,29 @@ def test_the_stacks_are_each_cells_causes_in_the_outcomes_colours(grid):
             expected[colours["fell_short"], place] = (0, short)
             expected[colours["bust"], place] = (short, short + bust)
         assert bars(axes) == {key: pytest.approx(ends) for key, ends in expected.items() if ends[1] > ends[0]}
+
+
+def test_each_row_of_stacks_is_as_tall_as_its_bars_on_one_scale():
+    table = pl.DataFrame({"bot": ["a", "b", "c"], "map": 1, "level": 1, "part": "x", "share": [0.8, 0.4, 0.02]})
+    options = {"title": "", "value_label": "share", "total": "lost"}
+    figure = stacked_chart(table, ["bot", "map", "level"], "part", "share", **options).figure()
+    figure.draw_without_rendering()
+    filled = np.array([share / axes.get_ylim()[1] for axes, share in zip(figure.axes, table["share"], strict=True)])
+    heights = filled * [axes.get_position().height for axes in figure.axes]
+    assert filled.min() > 0.7
+    assert heights / heights[0] == pytest.approx([1, 0.5, 0.3], abs=0.01)
+    assert figure.get_supylabel() == "share (low rows enlarged)"
+
+
+def test_the_causes_keep_bots_apart_and_give_each_cells_numbers(play):
+    results = play(sweep={"head_start": [0, 3], "goal": [18, 24], "policy": ["random", "careful"]})
+    chart = report.causes_chart(results)
+    assert [axes.get_title("left") for axes in chart.figure().axes] == ["random", "careful"]
+    tips = [node.text.split("\n") for node in ElementTree.fromstring(chart.svg()).iterfind(".//{*}title")]
+    assert {lines[0]: lines[-1] for lines in tips} == {
+        f"{policy}, head start {start}, goal {goal}": f"lost: {amount(1 - rate, 'share')}"
+        for policy, start, goal, rate in results.summary()["policy", "head_start", "goal", "win_rate"].rows()
+    }
 
 
 def test_an_outcome_keeps_its_colour_when_others_are_absent(play):

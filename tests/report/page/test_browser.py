@@ -104,6 +104,32 @@ def test_charts_and_the_table_download(visit, report, hostile, tmp_path):
     }
 
 
+def test_a_bar_gives_its_numbers_to_the_pointer_and_the_keyboard(visit, report, hostile):
+    page, rows = visit(report), hostile.summary().rows(named=True)
+    tooltip, bars = page.locator(".tooltip"), page.locator("#causes .tip")
+    bars.first.hover()
+    expect(tooltip).to_contain_text(f"{HOSTILE[0]}bust{rows[0]['outcome_bust']:.1%}")
+    bars.first.click()
+    page.keyboard.press("ArrowRight")
+    expect(tooltip).to_contain_text(HOSTILE[1])
+    expect(tooltip).to_contain_text(f"lost{1 - rows[1]['win_rate']:.1%}")
+    expect(page.locator("output")).to_contain_text("0 /")
+    page.keyboard.press("Escape")
+    expect(tooltip).to_be_hidden()
+
+
+def test_the_table_keeps_its_labels_in_view(visit, play):
+    page = visit(write_report(play(games=5, sweep={"head_start": "0..4", "goal": "14..20"})), width=360)
+    labels, number = page.locator("#table th.label"), page.locator("#table td.number").first
+    page.locator("#table .scroller").scroll_into_view_if_needed()
+    expect(labels.last).not_to_have_css("left", "0px")
+    before, start = [label.bounding_box() for label in labels.all()], number.bounding_box()
+    page.locator("#table .scroller").evaluate("table => table.scrollTo(60, 80)")
+    assert [label.bounding_box() for label in labels.all()] == before
+    assert page.locator("#table td.label").nth(1).bounding_box()["x"] == before[1]["x"]
+    assert (number.bounding_box()["x"], number.bounding_box()["y"]) == (start["x"] - 60, start["y"] - 80)
+
+
 def test_the_pages_fit_a_phone(visit, report, replays):
     for path in (report, replays[1]):
         assert visit(path, width=360).evaluate("document.documentElement.scrollWidth") == 360

@@ -7,11 +7,11 @@ import pytest
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.experiment.reading import build_experiment
-from tembo_sim.report import Chart, write_report
+from tembo_sim.analysis.selection import Sample
+from tembo_sim.report import Chart, causes_chart, write_report
 from tembo_sim.report.page import sections
 from tembo_sim.report.page.example_games import typical_games
-from tembo_sim.report.page.method import method
+from tembo_sim.report.page.headline import headline
 
 
 @pytest.fixture
@@ -50,13 +50,13 @@ def test_the_charts_suit_the_axes(play, keys, names):
 def test_it_opens_with_the_findings_and_ends_with_what_is_assumed(play, page_of):
     results = play()
     page, row = page_of(results), results.summary().row(0, named=True)
-    assert re.findall(r'<section id="(\w+)"', page) == ["findings", "charts", "replays", "table", "method", "assumed"]
+    assert re.findall(r'<section id="(\w+)"', page) == ["played", "findings", "replays", "table", "method", "assumed"]
     rate, low, high = (f"{row[name]:.1%}" for name in ("win_rate", "win_rate_low", "win_rate_high"))
-    assert f"The team wins {rate} ({low} to {high}) of its games." in part(page, "findings")
+    assert f"the team wins. {rate} ({low} to {high})" in part(page, "findings")
     busts = row["outcome_bust"] / (1 - row["win_rate"])
-    assert f"cause of loss is bust (rolled a 0), with {busts:.1%} of losses" in part(page, "findings")
+    assert page.count(f"cause of loss is &#34;bust&#34;, with {busts:.1%} of losses") == 1
     assert "goal = 20 (points to reach)" in part(page, "assumed")
-    assert "careful &#8211; gambles only while" in part(page, "method")
+    assert "careful &#8211; gambles only while" in part(page, "played")
 
 
 def test_a_value_that_the_user_set_is_not_assumed(grid, page_of):
@@ -150,9 +150,53 @@ def test_a_caution_sets_its_command_as_code_and_the_rest_as_text(grid, page_of, 
     assert "&lt;b&gt; is new. <code>tembo-sim train &lt;x&gt;</code> refits it." in page_of(grid)
 
 
-def test_the_method_gives_the_span_of_a_setting_that_differs_by_cell():
-    keys = {"game": "tembo", "settings": {"start_energy": {"add": 2}}, "sweep": {"players": [2, 4]}}
-    assert "start_energy = 8 to 11 by cell" in method(build_experiment(keys))["Settings"][0]
+@pytest.fixture(scope="module")
+def contest(play):
+    variants = {"base": {}, "easy": {"head_start": 4}}
+    return play(variants=variants, sweep={"policy": ["random", "careful"], "goal": [16, 20]})
+
+
+def test_each_variant_and_bot_has_its_own_headline(contest, page_of):
+    findings = part(page_of(contest), "findings")
+    rates = contest.summary().group_by("variant", "policy").agg(pl.mean("win_rate"))
+    figures = dict(re.findall(r"(\w+, \w+) ([\d.]+)% \(", findings.partition("In brackets")[0]))
+    assert {name: float(rate) / 100 for name, rate in figures.items()} == pytest.approx(
+        {f"{variant}, {policy}": rate for variant, policy, rate in rates.rows()}, abs=0.0006
+    )
+
+
+def test_no_section_averages_variants_or_bots(contest):
+    found, base = shown(contest), contest.summary().filter(variant="base")
+    bot = base.group_by("policy").agg(pl.mean("win_rate")).sort((pl.col("win_rate") - 0.5).abs())["policy"][0]
+    for name in ("win-rate", "causes"):
+        assert {"variant", "policy"} <= {*found[name].table.columns}
+    assert found["comparison"].about == f"For {bot} only"
+    assert found["timing"].about == found["knobs"].about == f"For base, {bot} only"
+    assert found["timing"].table["games"].sum() == 400
+    step = base.filter(policy=bot)["win_rate"].diff()[1]
+    assert found["knobs"].table["effect"].item() == pytest.approx(step)
+
+
+def test_an_unfinished_run_draws_like_cells_only(play):
+    results = play(sweep={"policy": ["random", "careful"], "goal": [16, 20]})
+    stopped = Sample(results.experiment, results.games.filter(pl.col("cell") < 3))
+    busts = results.summary().filter(goal=16)["outcome_bust"].to_list()
+    shares = causes_chart(stopped, by="policy").table
+    assert shares.filter(outcome="bust")["share"].to_list() == pytest.approx(busts)
+    assert "leaves out goal 20" in shares["caveat"][0]
+    assert [figure.outcomes["bust"] for figure in headline(stopped).figures] == pytest.approx(busts)
+    assert "leaves out goal 20" in headline(stopped).caption
+    assert "averaged" not in headline(stopped).caption
+
+
+def test_several_differences_and_causes_go_in_tables(hostile):
+    found, summary = shown(hostile), hostile.summary()
+    assert [row["difference"] for row in found["comparison"].details.rows] == pytest.approx(
+        (summary["win_rate"][1:] - summary["win_rate"][0]).to_list()
+    )
+    assert f'The largest change comes with "{summary["variant"][-1]}".' in found["comparison"].finding
+    busts = summary["outcome_bust"] / (1 - summary["win_rate"])
+    assert [row["bust"] for row in found["causes"].details.rows] == pytest.approx(busts.to_list())
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.HTML", "<!doctype"), ("a.jsonl", "{"), ("a.txt", "Cell 0")])

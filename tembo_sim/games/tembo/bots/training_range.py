@@ -1,5 +1,6 @@
 """What a set of weights was trained on, and where a set-up goes beyond it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.map_checks import slot_count
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
-_ADVICE = "so it may play worse than people would. `tembo-sim train` refits it to an experiment."
+_ADVICE = "so it may play below its usual level. `tembo-sim train` can refit it."
 
 
 @once_per_components
@@ -54,6 +55,15 @@ def unfamiliar(setup: Setup, training: dict[str, Any]) -> list[str]:
     for name, value in _measures(setup):
         low, high = ranges.get(name, (value, value))
         if not low <= value <= high:
-            known = f"{low} only" if low == high else f"{low} to {high}"
-            cautions.append(f"The policy was trained on {name}: {known}, and this has {value}, {_ADVICE}")
+            cautions.append(f"The bot was not trained with {_beyond(setup, name, value, low, high)}, {_ADVICE}")
     return list(dict.fromkeys(cautions))
+
+
+def _beyond(setup: Setup, name: str, value: int, low: int, high: int) -> str:
+    """It gives the end of the range and not the value, so that a sweep past that end gets one caution."""
+    if isinstance(getattr(setup.settings, name, None), bool):
+        return f"{name} {'on' if value else 'off'}"
+    if hasattr(setup.settings, name):
+        return f"{name} above {high}" if value > high else f"{name} below {low}"
+    things = re.sub(r"with players = (\d)", r"each in a \1-player game", name)
+    return f"fewer than {low} {things}" if value < low else f"more than {high} {things}" if high else things

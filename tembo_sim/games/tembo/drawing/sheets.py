@@ -32,6 +32,13 @@ def _card(card: Card, components: Components) -> str:
     )
 
 
+def card(drawn: Card, shape: str) -> Picture:
+    body = pieces.card(drawn.id, tuple(drawn.face.split("/")), tuple(shape.split("/")), drawn.symbol)
+    title = f"Card {drawn.id}"
+    picture = svg.picture(CARD_WIDTH + 2, CARD_HEIGHT + 2, svg.group(body, x=1, y=1), label=title)
+    return Picture(str(drawn.id), title, picture, f"deck {drawn.deck}")
+
+
 def decks(components: Components) -> list[Picture]:
     pictures = []
     for deck, title in _DECK_TITLES.items():

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tembo_sim.engine.contract.editing import Editor, Keys, Notify, Part, ignore_notice
+from tembo_sim.engine.contract.editing import Change, Editor, Keys, Notify, Part, ignore_notice
 from tembo_sim.games.tembo.editing import values
+from tembo_sim.games.tembo.editing.changes import changes
 from tembo_sim.games.tembo.editing.draft import Draft
 from tembo_sim.games.tembo.editing.listings import listings
 from tembo_sim.games.tembo.editing.schema import components_schema
@@ -33,6 +34,9 @@ class TemboEditor(Editor):
                 notice = f"board {name}: its landmark has no space on one outer side. A Start there shuts the herd in."
                 notify(notice, draft.origin(("boards", name, "landmark")))
         return edited
+
+    def changes(self, before: Components, after: Components) -> list[Change]:
+        return changes(before, after)
 
     def choices(self, components: Components) -> Mapping[str, Sequence[str]]:
         return {"journey": list(components.journeys)}

@@ -2,6 +2,7 @@ import pytest
 
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
 from tembo_sim.games.tembo.setup.components import HouseRule, Journey
@@ -92,7 +93,9 @@ def test_a_warning_names_what_training_never_saw():
     for players in (1, 2, 3, 4):
         assert cautions(players=players, journey="A", support=5, events=True, reorient=True, table_talk=False) == []
     (caution,) = cautions(double_cost=11)
-    assert "double_cost: 2 to 7, and this has 11" in caution
+    assert caution.startswith("The bot was not trained with double_cost above 7, so it may play below its usual level.")
+    assert "with events on," in unfamiliar(TEMBO.setup(events=True), {"ranges": {"events": [0, 0]}})[0]
+    assert " elephants each in a 3-player game," in cautions(elephants=40)[0]
 
 
 def test_a_warning_names_only_the_house_rules_that_the_policy_cannot_foresee():

@@ -115,10 +115,12 @@ def test_train_writes_a_file_that_an_experiment_plays(command, tmp_path):
     assert (finished.status, "After 1,800 games" in finished.err) == (0, True)
     assert command("train", experiment).status == 2  # it would overwrite the file
 
-    assert "trained on double_cost" in command("run", experiment, "--out", tmp_path / "shipped", "--no-report").err
+    assert (
+        "not trained with double_cost" in command("run", experiment, "--out", tmp_path / "shipped", "--no-report").err
+    )
     experiment.write_text(experiment.read_text() + "policy: dear.npz\n")
     finished = command("run", experiment, "--out", tmp_path / "refitted", "--no-report")
-    assert (finished.status, "trained on" in finished.err) == (0, False)
+    assert (finished.status, "not trained" in finished.err) == (0, False)
     assert pl.read_parquet(tmp_path / "refitted/games")["won"].len() == 40
     assert (read_weights((tmp_path / "dear.npz").read_bytes()).layers["position"] != LAYERS["position"]).any()
 

@@ -1,0 +1,50 @@
+"""The report's first figures: the win rate or the length of a game, and how games end. Rivals are never averaged."""
+
+from dataclasses import dataclass
+
+from tembo_sim import analysis
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.like_cells import like_cells
+from tembo_sim.analysis.selection import Run
+from tembo_sim.report.charts.run_charts import outcome_shares
+from tembo_sim.report.sweep import rival_axes, varied_axes
+
+MOST_RIVALS = 40
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`name` is the variant's or the bot's, and is empty in a run that has only one."""
+
+    name: str
+    mean: str
+    interval: str
+    outcomes: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Headline:
+    caption: str
+    figures: list[Figure]
+
+
+def headline(run: Run) -> Headline:
+    cooperative, rivals = run.experiment.game.cooperative, rival_axes(run)
+    means = analysis.pooled(run, rivals, measure="won" if cooperative else "turns")
+    shares: dict[tuple[object, ...], dict[str, float]] = {}
+    for *rival, outcome, share in outcome_shares(run, rivals).select(*rivals, "outcome", "share").rows():
+        shares.setdefault(tuple(rival), {})[outcome] = share
+    figures = []
+    for row in means.head(MOST_RIVALS).rows(named=True):
+        values = tuple(row[axis] for axis in rivals)
+        mean, _, interval = formatting.level(row).partition(" ")
+        figures.append(Figure(formatting.naming(rivals, values), mean, interval, shares[values]))
+    others = formatting.listed(spoken(axis) for axis in varied_axes(like_cells(run, rivals)) if axis not in rivals)
+    caption = formatting.sentences(
+        ("The share of games that the team wins" if cooperative else "The mean number of turns in a game")
+        + (f", averaged over the sweep of {others}." if others else "."),
+        f"These are the first {MOST_RIVALS} of {means.height:,}." if means.height > MOST_RIVALS else "",
+        formatting.caveat(means),
+    )
+    return Headline(caption, figures)
