@@ -10,4 +10,5 @@ from .engine.core.errors import PolicyError as PolicyError
 from .experiment.plan.errors import RunError as RunError
 from .experiment.results.reader import Results as Results
 from .experiment.results.reader import load as load
+from .experiment.results.records import read_records as read_records
 from .version import __version__ as __version__

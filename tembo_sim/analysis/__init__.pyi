@@ -22,6 +22,8 @@ from .questions.luck import describe_luck as describe_luck
 from .questions.luck import luck as luck
 from .questions.rank import describe_ranking as describe_ranking
 from .questions.rank import ranking as ranking
+from .questions.review import describe_review as describe_review
+from .questions.review import review as review
 from .questions.robust_compare import describe_robust_compare as describe_robust_compare
 from .questions.robust_compare import robust_compare as robust_compare
 from .questions.seats import describe_seats as describe_seats

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
+
+import polars as pl
 
 from tembo_sim.analysis.formatting import counted, spoken
 from tembo_sim.engine.contract.drawing import ending, winners
@@ -12,6 +15,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import printable
 from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.report.formatting import value_name
+from tembo_sim.report.review_view import review_view
 from tembo_sim.report.templating import render
 
 
@@ -50,10 +54,10 @@ def _title(replay: Replay, last: Position) -> str:
     row = replay.row
     key = f"cell {row['cell']}, deal {row['deal']}" + (f", play {row['play']}" if row["play"] else "")
     how_it_ended = f"{spoken(row['outcome']).capitalize()} after {counted(row['turns'], 'turn')}"
-    return f"{': '.join(filter(None, [how_it_ended, winners(last)]))} ({key})"
+    return f"{': '.join(filter(None, [how_it_ended, winners(last)]))} ({printable(replay.origin or key)})"
 
 
-def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
+def _game(replay: Replay, review: pl.DataFrame | None, pieces: dict[str, int]) -> dict[str, Any]:
     drawing, positions = replay.match.game.drawing, replay.positions()
     frames = ("".join(drawing.panels(now, before)) for before, now in zip([None, *positions], positions, strict=False))
     words = ["The start of the game.", *map(replay.match.game.notation.move_words, positions, replay.moves)]
@@ -62,20 +66,24 @@ def _game(replay: Replay, pieces: dict[str, int]) -> dict[str, Any]:
         "title": _title(replay, positions[-1]),
         "about": _about(replay),
         "words": words,
+        "review": None if review is None else review_view(positions, replay.moves, review),
         "frames": [[pieces.setdefault(piece, len(pieces)) for piece in _cut(frame)] for frame in frames],
     }
 
 
-def build_viewer(replays: Sequence[Replay]) -> Viewer:
+def build_viewer(replays: Sequence[Replay], reviews: Sequence[pl.DataFrame] = ()) -> Viewer:
     pieces: dict[str, int] = {}
-    games = [_game(replay, pieces) for replay in replays]
+    games = [_game(replay, review, pieces) for replay, review in zip_longest(replays, reviews)]
     drawing = replays[0].match.game.drawing
     return Viewer(games, list(pieces), drawing.panels(replays[0].first), sections_of(drawing.key()))
 
 
-def replay_page(replays: Iterable[Replay]) -> str:
-    """One HTML page that steps through these games, and needs no other file."""
-    chosen = list(replays)
+def replay_page(replays: Iterable[Replay], *, reviews: Iterable[pl.DataFrame] = ()) -> str:
+    """One HTML page that steps through these games, and needs no other file. `reviews` has a table for each, if any."""
+    chosen, tables = list(replays), list(reviews)
     if not chosen:
         raise InputError("there is no game to show.")
-    return render("replay.html", ["viewer.js"], title=chosen[0].match.game.title, viewer=build_viewer(chosen))
+    if tables and len(tables) != len(chosen):
+        raise InputError(f"there are {counted(len(tables), 'review')} for {counted(len(chosen), 'game')}.")
+    titles = " and ".join(dict.fromkeys(replay.match.game.title for replay in chosen))
+    return render("replay.html", ["viewer.js"], title=titles, viewer=build_viewer(chosen, tables))

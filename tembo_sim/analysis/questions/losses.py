@@ -1,14 +1,22 @@
-"""Why did we lose? What the rows of the lost games say."""
+"""Why did we lose? What the rows of the lost games say, and what reviews of some of them add."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.blame import blame_details, blamed_losses
+from tembo_sim.analysis.evaluator import Progress
 from tembo_sim.analysis.like_cells import distinct_games, with_caveat
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.insight import Detail
+from tembo_sim.experiment.execution.progress import monitor_for
+
+_MOST_KINDS = 2  # of move, in the finding
 
 
 def _details(game: Game) -> dict[str, tuple[str, Detail]]:
@@ -29,26 +37,49 @@ def _details(game: Game) -> dict[str, tuple[str, Detail]]:
     return {name: (kind, detail) for kind, details in kinds.items() for name, detail in details.items()}
 
 
-def losses(run: Run) -> pl.DataFrame:
-    """Among lost games: each cause's share, the game's own details, and when each cause strikes.
-
-    A competitive game has no losses of the whole table, so there it describes how all the games ended.
-    """
-    game = run.experiment.game
-    details, lost = _details(game), ~pl.col("won") if game.cooperative else pl.lit(True)
-    measures = [Measure(name, pl.when(lost).then(d.value), d.share) for name, (_, d) in details.items()]
-    means = group_means(distinct_games(run), [list(played_cells(run))], measures)
-    if means.is_empty():
-        raise CannotAnswer("no game was lost.")
-    table = means.select(
+def _rows(
+    details: Mapping[str, tuple[str, Detail]], games: pl.LazyFrame, cells: Sequence[int], among: str
+) -> pl.DataFrame:
+    means = group_means(games, [cells], [Measure(name, d.value, d.share) for name, (_, d) in details.items()])
+    return means.select(
         pl.Series("kind", [details[name][0] for name in means["measure"]]),
         pl.col("measure").alias("detail"),
         pl.Series("meaning", [details[name][1].meaning for name in means["measure"]]),
         *("games", "mean", "low", "high"),
-        pl.lit("losses" if game.cooperative else "games").alias("measure"),
+        pl.lit(among).alias("measure"),
         "share",
     )
+
+
+def losses(run: Run, *, review: int | None = None, jobs: int | None = None, progress: Progress = None) -> pl.DataFrame:
+    """Among lost games: each cause's share, the game's own details, and when each cause strikes.
+
+    A competitive game has no losses of the whole table, so there it describes how all the games ended. With `review`,
+    that many of the losses are reviewed, to find the share that were down to choices, and to which kinds.
+    """
+    game = run.experiment.game
+    lost = ~pl.col("won") if game.cooperative else pl.lit(True)
+    details = {
+        name: (kind, replace(d, value=pl.when(lost).then(d.value))) for name, (kind, d) in _details(game).items()
+    }
+    table = _rows(details, distinct_games(run), list(played_cells(run)), "losses" if game.cooperative else "games")
+    if table.is_empty():
+        raise CannotAnswer("no game was lost.")
+    if review and not (blamed := blamed_losses(run, review, jobs, monitor_for(progress))).is_empty():
+        table = pl.concat(
+            [table, _rows(blame_details(blamed, game.cooperative), blamed.lazy(), [0], "reviewed losses")]
+        )
     return with_caveat(table, run)
+
+
+def _blame(table: pl.DataFrame) -> list[str]:
+    findings = [
+        f"Of {row['games']:,} losses that were reviewed, {formatting.level(row)} were {row['meaning']}."
+        for row in table.filter(kind="blame").head(1).rows(named=True)
+    ]
+    kinds = table.filter(kind="choice").head(_MOST_KINDS).rows(named=True)
+    shares = formatting.listed(f"{formatting.amount(row['mean'], True)} were {row['meaning']}" for row in kinds)
+    return [*findings, f"Of all those reviewed, {shares}." if kinds else ""]
 
 
 def describe_losses(table: pl.DataFrame) -> str:
@@ -61,4 +92,4 @@ def describe_losses(table: pl.DataFrame) -> str:
         for kind in ("cause", "detail")
         for row in shares.filter(kind=kind).head(1).rows(named=True)
     ]
-    return formatting.sentences(*findings, formatting.caveat(table))
+    return formatting.sentences(*findings, *_blame(table), formatting.caveat(table))

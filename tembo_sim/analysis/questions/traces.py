@@ -4,7 +4,7 @@ These replay each cell's first deals, which are a fair sample, unlike the games 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -16,11 +16,12 @@ from tembo_sim.analysis import formatting
 from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.sampled_games import sampled_games
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells, whole_run
 from tembo_sim.engine.contract.insight import Insight
-from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.experiment.plan.chunks import CellPlayer, deals_kept
+from tembo_sim.experiment.plan.chunks import deals_kept
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.storage.row_schema import KEY
 from tembo_sim.statistics.differences import ALPHA, holm, unpaired
@@ -53,18 +54,6 @@ def _sample_keys(run: Run, games: int | None) -> pl.DataFrame:
     return keys
 
 
-def _sampled_games(run: Run, keys: pl.DataFrame) -> Iterator[tuple[int, Position, Sequence[Move]]]:
-    experiment, stored = run.experiment, whole_run(run)
-    if isinstance(stored, Results):
-        yield from ((replay.row["deal"], replay.first, replay.moves) for replay in stored.replays(keys))
-        return
-    cells = {number: experiment.cells[number] for number in keys["cell"].unique()}
-    matches = {number: Match(experiment.game, cell.setup, cell.pin) for number, cell in cells.items()}
-    players = {number: CellPlayer(experiment, cell) for number, cell in cells.items()}
-    for number, deal in keys.select("cell", "deal").rows():
-        yield deal, matches[number].deal(experiment.seed, deal), players[number].play_game(deal, 0).moves.tolist()
-
-
 def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves: Sequence[Move]) -> None:
     positions = [first, *first.after_each(moves)]
     ground = insight.ground(first.match.setup)
@@ -83,7 +72,7 @@ def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves
 def _traces(run: Run, games: int | None) -> _Traces:
     traces, insight = _Traces(), run.experiment.game.insight
     followed = 0
-    for deal, sampled in groupby(_sampled_games(run, _sample_keys(run, games)), lambda game: game[0]):
+    for deal, sampled in groupby(sampled_games(run, _sample_keys(run, games)), lambda game: game[0]):
         if games is None and followed > _MOST_MOVES:
             break
         for _, first, moves in sampled:

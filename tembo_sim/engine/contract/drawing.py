@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 
 if TYPE_CHECKING:
@@ -47,6 +48,10 @@ class Drawing:
         """
         return [self.position(position)]
 
+    def move_mark(self, position: Position, move: Move, better: bool) -> str:
+        """Markup to lay over the first panel, which shows where a move is made: the one played, or a `better` one."""
+        return ""
+
     def key(self) -> str | None:
         """What the symbols in a position mean."""
         return None
@@ -58,6 +63,21 @@ class Drawing:
     def places(self, setup: Setup, rates: Mapping[str, Mapping[tuple[int, int], float]]) -> str | None:
         """The map, marked with how many times a game each kind of `Insight.places` happens at each x, y."""
         return None
+
+
+def move_outline(boxes: Sequence[tuple[float, float, float, float]], better: bool) -> str:
+    """For `move_mark`: a frame around each box (left, top, width, height), and a label that says which move."""
+    if not boxes:
+        return ""
+    colour, dashes, label = ("#00703c", None, "better") if better else ("#b8400f", "5 3", "played")
+    frames = (
+        svg.rect(*box, stroke=svg.WHITE, stroke_width=6, rx=3)
+        + svg.rect(*box, stroke=colour, stroke_width=3, stroke_dasharray=dashes, rx=3)
+        for box in boxes
+    )
+    left, top, width, height = (min if better else max)(boxes, key=lambda box: box[1])
+    tag = svg.rect(-24, -8, 48, 16, colour, rx=4) + svg.text(0, 0, label, 12, svg.WHITE, anchor="middle", bold=True)
+    return svg.group(*frames, svg.group(tag, x=left + width / 2, y=top - 11 if better else top + height + 11))
 
 
 def winners(last: Position) -> str | None:

@@ -65,6 +65,7 @@ class Insight:
     rated: ClassVar[str | None] = None  # the setting whose values have stars
     loss_place: ClassVar[tuple[str, str] | None] = None  # the columns with the `x` and `y` at which a game ended
     most_dealt: ClassVar[int] = 20_000  # how many deals `dealt` can read in a few seconds
+    review_rollouts: ClassVar[int] = 500  # for each move of a review; fewer suit a game whose policy is slow
 
     def stars(self, setup: Setup) -> int | None:
         """The published difficulty, higher being harder."""
@@ -114,6 +115,10 @@ class Insight:
     def use(self, position: Position, move: Move) -> tuple[str, str] | None:
         """The component that a move uses, and how."""
         return position.match.game.notation.move_text(position, move).partition(" ")[0], "played"
+
+    def move_kind(self, seen: Position, move: Move) -> str:
+        """The name under which the cost of such moves is added up."""
+        return str(seen.match.game.views.move_details(seen, move).get("kind", "move"))
 
     def ground(self, setup: Setup) -> tuple[str, Sequence[tuple[int, int]]] | None:
         """The map's name and the `x, y` of its areas."""

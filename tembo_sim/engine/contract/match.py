@@ -58,6 +58,12 @@ class Match:
         position = 0 if self._pinned is None else address(self._pinned.state)
         return np.array([(position, self.pin is not None and self.pin.reshuffle)], OPENING)
 
+    def starting_at(self, position: "Position") -> "Match":
+        """The same match, in which every deal is this position, hidden part and all."""
+        match = Match(self.game, self.setup)
+        vars(match)["_pinned"] = position
+        return match
+
     def blank(self) -> "Position":
         """A zeroed state, for a game's own code to fill."""
         return Position(self, aligned_zeros(1, self.game.rules.state_dtype))

@@ -94,6 +94,9 @@ class CompiledPolicy:
     scratch_size: int = 0
     blind: bool = False  # it never looks at the view, so none is made
     refers_to: Any = None  # what `parameters` holds addresses of, to keep it alive
+    # Lets a co-operative game's rollouts end early: `(tables, view, first_view, moves, player)` gives the chance of
+    # winning, or PLAY_ON. `moves` is working space.
+    estimate: Entry | None = None
 
 
 def choose_entry(function: Callable[..., Any], rules: Rules) -> Entry:

@@ -52,15 +52,19 @@ def stopping_rule(experiment: Experiment) -> StoppingRule | None:
     return None if experiment.target_error is None else StoppingRule(experiment, experiment.target_error)
 
 
+def cores(jobs: int | None) -> int:
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise InputError(f"jobs must be a whole number from 1 up, or None for every core, not {jobs!r}")
+    return jobs or joblib.cpu_count()
+
+
 def open_pool(experiment: Experiment, jobs: int | None, scheduler: str | None = None) -> Pool:
     """Compiles what the experiment needs. Close the pool when done."""
     if scheduler is not None:
         from tembo_sim.experiment.execution.dask_backend import Cluster
 
         return Cluster(experiment, scheduler)
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
-        raise InputError(f"jobs must be a whole number from 1 up, or None for every core, not {jobs!r}")
-    workers = jobs or joblib.cpu_count()
+    workers = cores(jobs)
     needs_processes = any(holds_gil(experiment.game, cell.policies) for cell in distinct_lineups(experiment).values())
     if not needs_processes:
         return Threads(experiment, workers)

@@ -41,7 +41,7 @@ def read_records(path: str | os.PathLike[str], experiment: Experiment | None = N
         if not last.over:
             raise node.error(f"the game is not over after the record's {len(moves)} moves. Add the rest of them.")
         source = record.get("source")
-        policy = str(source.get("policy", "unknown")) if isinstance(source, Mapping) else "unknown"
+        policy = str((isinstance(source, Mapping) and source.get("policy")) or "unknown players")
         row = {"cell": 0, "deal": number, "play": 0, "policy": policy, **last.row()}
         yield Replay(match, first, moves, row, 0, True, tuple(notices), origin=f"{file.name}, line {node.line}")
     if number == 0:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.drawing import Drawing, move_outline, status
 from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.bumuntu.notation import title
 from tembo_sim.games.bumuntu.state import ANIMALS
 from tembo_sim.games.bumuntu.views import BumuntuView, BumuntuViews, Cell, Tile
@@ -137,6 +138,12 @@ class BumuntuDrawing(Drawing):
     def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
         parts = zip(_parts(position, previous), (status(position), "The favor board and the scores"), strict=True)
         return [svg.picture(width, height, *shapes, label=label) for (width, height, shapes), label in parts]
+
+    def move_mark(self, position: Position, move: Move, better: bool) -> str:
+        details = BumuntuViews().move_details(position, move)
+        cells = filter(None, (details["cell"], details["target"]))
+        boxes = [(_MARGIN + _CELL * column, _TOP + _CELL * row, _CELL, _CELL) for row, column in cells]
+        return move_outline(boxes, better)
 
     def key(self) -> str:
         board = [

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class BumuntuInsight(Insight):
+    review_rollouts = 160
+
     def knobs(self, setup: Setup) -> list[str]:
         absent = tuple(animal for animal in ANIMALS if animal not in setup.settings.animals)
         return [name for name in super().knobs(setup) if not name.startswith(("board_size", "turn_cap", *absent))]

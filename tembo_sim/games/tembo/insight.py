@@ -83,6 +83,7 @@ class TemboInsight(Insight):
     rated = "journey"
     loss_place = ("end_column", "end_row")
     most_dealt = 1_000_000
+    review_rollouts = 120
 
     def stars(self, setup: Setup) -> int | None:
         return setup.components.journeys[setup.settings.journey].stars

@@ -12,11 +12,35 @@
 
   // Drawing
 
+  function reserveRoom(paragraph, sentences) {
+    paragraph.dataset.longest = sentences.reduce((a, b) => (b.length > a.length ? b : a));
+  }
+
+  function drawReview(review) {
+    find(".review-curves").innerHTML = review.curves;
+    find(".review-finding").textContent = review.finding;
+    reserveRoom(find(".review-note"), review.notes);
+    find(".review-turns").replaceChildren(...review.turns.map(({ frame, kind, label }) => {
+      const button = Object.assign(document.createElement("button"), { textContent: label, className: kind });
+      button.addEventListener("click", () => goTo(frame));
+      return button;
+    }));
+  }
+
+  function drawReviewFrame(review, frame) {
+    find(".review-note span").textContent = review.notes[frame];
+    find(".viewer-table svg").insertAdjacentHTML("beforeend", review.marks[frame]);
+    for (const cursor of viewer.querySelectorAll("[data-cursor]")) {
+      for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${(100 * frame) / slider.max}%`);
+    }
+  }
+
   function drawGame(game) {
     chooser.selectedIndex = games.indexOf(game);
     slider.max = game.frames.length - 1;
     find(".viewer-about").textContent = game.about;
-    find(".viewer-words").dataset.longest = game.words.reduce((a, b) => (b.length > a.length ? b : a));
+    reserveRoom(find(".viewer-words"), game.words);
+    if (game.review) drawReview(game.review);
     log.replaceChildren(...game.words.map((words, frame) => {
       const entry = Object.assign(document.createElement("li"), { textContent: words, value: frame });
       entry.addEventListener("click", () => goTo(frame));
@@ -29,6 +53,7 @@
     find("output").textContent = `${frame} / ${slider.max}`;
     find(".viewer-words span").textContent = game.words[frame];
     find(".viewer-table").innerHTML = game.frames[frame].map((piece) => pieces[piece]).join("");
+    if (game.review) drawReviewFrame(game.review, frame);
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const entry = log.children[frame];
     entry.setAttribute("aria-current", "step");
@@ -111,6 +136,10 @@
   chooser.addEventListener("change", () => choose(games[chooser.selectedIndex]));
   slider.addEventListener("input", () => goTo(slider.valueAsNumber));
   playButton.addEventListener("click", () => (playTimer === null ? play() : pause()));
+  find(".review-curves")?.addEventListener("click", (event) => {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    goTo(Math.round((slider.max * (event.clientX - left)) / width));
+  });
   for (const button of viewer.querySelectorAll("[data-step]")) {
     button.addEventListener("click", () => goTo(shown.frame + Number(button.dataset.step)));
   }

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tembo_sim import analysis
 from tembo_sim.report import replay_page, write_report
 from tests.processes import PATIENCE_SECONDS
 from tests.report.hostile import HOSTILE
@@ -128,6 +129,21 @@ def test_the_table_keeps_its_labels_in_view(visit, play):
     assert [label.bounding_box() for label in labels.all()] == before
     assert page.locator("#table td.label").nth(1).bounding_box()["x"] == before[1]["x"]
     assert (number.bounding_box()["x"], number.bounding_box()["y"]) == (start["x"] - 60, start["y"] - 80)
+
+
+def test_a_review_leads_from_a_turning_point_to_the_better_move_on_the_map(visit, replays, tmp_path):
+    game = replays[0][0]
+    table = analysis.review(game, rollouts=20)
+    (path := tmp_path / "review.html").write_text(replay_page([game], reviews=[table]), encoding="ascii")
+    page = visit(path, width=360)
+    worst = table.row(table["cost"].arg_max(), named=True)
+    page.get_by_role("button", name=f"Move {worst['decision']}: cost").click()
+    expect(page.locator(".review-note")).to_contain_text(f'Better is "{worst["best"]}"')
+    expect(page.locator(".viewer-table")).to_contain_text("played")
+    expect(page.locator(".review-finding")).to_have_text(analysis.describe_review(table))
+    page.locator(".review-curves").click(position={"x": 1, "y": 50})
+    expect(page.locator("output")).to_have_text(f"0 / {len(table)}")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_the_pages_fit_a_phone(visit, report, replays):

@@ -21,6 +21,7 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice, score_novice
+from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
 from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
@@ -147,7 +148,11 @@ class Skilled(_WithNetworks, ScoringPolicy):
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         weights = weights_record(weights_in(files))
         return CompiledPolicy(
-            _CHOOSE_SKILLED, evaluator_with(weights), scratch_size=WORKSPACE.itemsize, refers_to=weights
+            _CHOOSE_SKILLED,
+            evaluator_with(weights),
+            scratch_size=WORKSPACE.itemsize,
+            refers_to=weights,
+            estimate=ESTIMATE,
         )
 
     def scores(

@@ -7,6 +7,7 @@ from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
@@ -72,6 +73,10 @@ class CampaignDrawing(TemboDrawing):
             savanna, team = super().parts(game, None if previous is None else current_game(previous))
         body = _games_so_far(position) + svg.group(team.body, y=_STRIP_HEIGHT)
         return savanna, Part(team.width, team.height + _STRIP_HEIGHT, body)
+
+    def move_mark(self, position: Position, move: Move, better: bool) -> str:
+        game = current_game(position)
+        return "" if game is None else super().move_mark(game, move, better)
 
     def key(self) -> str:
         box = svg.rect(-18, -10, 36, 20, pieces.EMPTY, rx=5)

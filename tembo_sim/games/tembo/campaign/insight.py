@@ -19,6 +19,7 @@ _SINGLE = TemboInsight()
 
 class CampaignInsight(Insight):
     most_dealt = TemboInsight.most_dealt
+    review_rollouts = 40
 
     def knobs(self, setup: Setup) -> list[str]:
         return _SINGLE.knobs(setup)

@@ -6,9 +6,11 @@ from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, Picture, status
 from tembo_sim.engine.contract.legend import legend
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import key, maps, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
+from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.views import TemboView, TemboViews
 
 
@@ -32,6 +34,11 @@ class TemboDrawing(Drawing):
         journey = setup.components.journeys[setup.settings.journey]
         before = None if previous is None else _view(previous)
         return maps.savanna(journey, view, before), table.table(view, status(position))
+
+    def move_mark(self, position: Position, move: Move, better: bool) -> str:
+        setup, parts = position.match.setup, move_parts(position, move)
+        face = _view(next(position.after_each([move]))).areas[parts.area].face if better and parts.area else None
+        return maps.move_mark(setup.components.journeys[setup.settings.journey], parts, face, better)
 
     def key(self) -> str:
         return legend(key.sections())

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from tembo_sim.engine import svg
+from tembo_sim.engine.contract.drawing import move_outline
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part
+from tembo_sim.games.tembo.move_parts import MoveParts
 from tembo_sim.games.tembo.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.grid import coordinates
 from tembo_sim.games.tembo.setup.components import Journey
@@ -129,6 +131,15 @@ def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part
         *(_trails(view, before) if before else ()),
         _on_cell(view.matriarch, pieces.matriarch()),
     )
+
+
+def move_mark(journey: Journey, move: MoveParts, face: tuple[str, ...] | None, better: bool) -> str:
+    """The cells, area or board that a move names. A card to be built there shows its `face`."""
+    boxes = [(CELL * x, CELL * y, CELL, CELL) for x, y in move.cells]
+    boxes += [(AREA * move.area[0], AREA * move.area[1], AREA, AREA)] if move.area else []
+    boxes += [_box(journey, str(move.slot))] if move.slot else []
+    card = _in_area(move.area, pieces.face(face, pieces.SAND)) if move.area and face else ""
+    return svg.group(card, move_outline(boxes, better), x=_LEFT, y=_TOP)
 
 
 def _lions(journey: Journey, scale: float, offset: float) -> Iterator[str]:

@@ -1,0 +1,116 @@
+"""Which move lost it? One game, decision by decision."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.decisions import judge_decisions, judging_policy
+from tembo_sim.analysis.evaluator import Progress
+from tembo_sim.analysis.verdicts import CAUSES, LEAST_BLUNDER, SLIPS, Verdict, sides, verdict
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.engine.lineup import Lineup, parameters_model, policy_cautions
+from tembo_sim.engine.play import Played
+from tembo_sim.experiment.execution.progress import monitor_for
+from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.statistics.intervals import wilson
+
+FEWEST_ROLLOUTS, MOST_ROLLOUTS = 10, 100_000
+# For a policy with no chance in it, gentlest first.
+_VARIATIONS: tuple[dict[str, float], ...] = ({}, {"imprecision": 0.05}, {"mistakes": 0.02})
+_FEWEST_PLAYS, _PLAYS_TO_SEE_VARIATION = 200, 8
+
+
+def _play(match: Match, spec: PolicySpec, seed: int, plays: int) -> Played:
+    return Lineup(match, [spec] * match.seats).play(seed, np.zeros(plays, int), np.arange(plays))
+
+
+def _varied(match: Match, spec: PolicySpec, seed: int) -> PolicySpec:
+    """The policy, made just unsteady enough that its plays of one deal are not all the same game."""
+    known = parameters_model(match.game, spec).model_fields
+    for variation in (each for each in _VARIATIONS if each.keys() <= known.keys()):
+        varied = replace(spec, parameters={**spec.parameters, **variation})
+        played = _play(match, varied, seed, _PLAYS_TO_SEE_VARIATION)
+        if len({played.moves_of(play).tobytes() for play in range(_PLAYS_TO_SEE_VARIATION)}) > 1:
+            break
+    return varied
+
+
+def _this_deal(replay: Replay, spec: PolicySpec, plays: int, seed: int) -> pl.DataFrame:
+    """For each seat, its share of the wins when the policy plays the game's own cards, in their own order."""
+    match = replay.match.starting_at(replay.first)
+    varied = _varied(match, spec, seed)
+    rows = _play(match, varied, seed, plays).rows
+    shares = [rows["won"] if match.game.cooperative else rows["win_share"][:, seat] for seat in range(match.seats)]
+    wins = np.nansum(shares, axis=1)
+    low, high = wilson(wins, plays)
+    found = {"seat": range(match.seats), "deal_chance": wins / plays, "deal_low": low, "deal_high": high}
+    return pl.DataFrame(found).with_columns(policy=pl.lit(spec.label), deal_policy=pl.lit(varied.label))
+
+
+def review(
+    replay: Replay,
+    *,
+    policy: Any = None,
+    rollouts: int | None = None,
+    seed: int = 1,
+    jobs: int | None = None,
+    progress: Progress = None,
+) -> pl.DataFrame:
+    """A row a decision: the chance of winning if `policy` played on, the move's cost, the best move, and its luck."""
+    if not isinstance(replay, Replay):
+        raise InputError("review takes one game, such as results.replay(cell, deal) or one of read_records(file).")
+    game, monitor = replay.match.game, monitor_for(progress)
+    spec = judging_policy(game, policy)
+    rollouts = game.insight.review_rollouts if rollouts is None else rollouts
+    if not FEWEST_ROLLOUTS <= rollouts <= MOST_ROLLOUTS:
+        raise InputError(f"rollouts must be from {FEWEST_ROLLOUTS} to {MOST_ROLLOUTS:,}, not {rollouts}.")
+    for caution in policy_cautions(game, replay.match.setup, spec):
+        monitor.notice(caution)
+    with on_compile(monitor.compiling):
+        decisions = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs)
+        return decisions.join(
+            _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed), "seat", maintain_order="left"
+        )
+
+
+def points(value: float, error: float, sign: str = "") -> str:
+    return f"{round(100 * value):{sign}d} ± {max(1, round(100 * error))} points"
+
+
+def _ending(found: Verdict, result: float) -> str:
+    if found.cause is None:
+        return "won" if result == 1 else "shared the win"
+    not_small = found.cause == SLIPS and found.costliest and found.costliest["cost"] >= LEAST_BLUNDER
+    return (
+        "lost to several mistakes" if not_small else CAUSES[found.cause]
+    ) + ", though that is a close call" * found.close
+
+
+def _side_words(seat: int | None, side: pl.DataFrame, has_winner: bool) -> str:
+    found, first = verdict(side), side.row(0, named=True)
+    who = "the team" if seat is None else f"seat {seat}"
+    cost = points(found.cost, found.cost_error) if found.cost else "too little to measure"
+    luck = f", and its luck came to {points(found.luck, found.luck_error, '+')}" if found.luck_error else ""
+    words = [
+        f"{formatting.capital(who)} {_ending(found, first['result']) if has_winner else 'did not win'}.",
+        f"It began with a chance of {first['chance']:.0%}. Against the best moves found, its own cost {cost}{luck}.",
+    ]
+    if worst := found.costliest:
+        words.append(f"Move {worst['decision']} cost most, {points(worst['cost'], worst['cost_error'])}:")
+        words.append(f'"{worst["move"]}", where "{worst["best"]}" was better.')
+    deal = {"share": True, "mean": first["deal_chance"], "low": first["deal_low"], "high": first["deal_high"]}
+    words.append(f"Played by {first['deal_policy']}, {who} wins this very deal {formatting.level(deal)} of the time.")
+    return formatting.sentences(*words)
+
+
+def describe_review(table: pl.DataFrame) -> str:
+    """What lost the game, and how often strong play wins the same deal. Each rival seat has a line of its own."""
+    has_winner = "others" not in table or table["result"].sum() > 0
+    findings = "\n".join(_side_words(seat, side, has_winner) for seat, side in sides(table).items())
+    return f"{findings} Chances are those of {table['policy'][0]} playing on."

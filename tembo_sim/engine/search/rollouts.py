@@ -1,0 +1,98 @@
+"""Paired rollouts: play on after each of several moves, against the same samples of what the player cannot see."""
+
+from tembo_sim.engine.core.rng import Key, substream
+from tembo_sim.engine.core.rules import (
+    ANY_MOVES,
+    BOUND_RULES,
+    GAME_OVER,
+    Move,
+    apply_move,
+    list_moves,
+    observe_state,
+    sample_state,
+    seat_result,
+    seat_to_move,
+)
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
+
+OWN_MOVE = NO_MOVE  # among the moves to try: whatever the policy itself would play
+PLAY_ON = -1.0  # what a policy's `estimate` returns until a rollout has gone far enough
+
+# All addresses. `estimate` is 0 to play to the end; the last four are working space.
+SANDBOX = record_dtype(*((name, "i8") for name in ("rules", "players", "estimate", "world", "state", "seen", "moves")))
+
+# One move in one sample. `move` may start as OWN_MOVE, and ends as the move that was played.
+ROLLOUT = record_dtype(("move", "i8"), ("result", "f8"))
+_PLAYER_SIZE, _ROLLOUT_SIZE = PLAYER.itemsize, ROLLOUT.itemsize
+
+
+@kernel
+def _player(box: Record, seat: int) -> Record:
+    return record_at(PLAYER, box.players + seat * _PLAYER_SIZE)
+
+
+@kernel
+def _restart(box: Record, rules: Record, key: Key) -> None:
+    copy_bytes(box.state, box.world, rules.state_size)
+    for seat in range(rules.seats):
+        player = _player(box, seat)
+        player.rng = substream(key, seat)
+        clear_bytes(player.memory, player.memory_size)
+
+
+@kernel
+def _policy_move(box: Record, rules: Record, seat: int) -> Move:
+    moves = record_at(ANY_MOVES, box.moves)
+    list_moves(rules, box.state, moves)
+    move = decide(rules, box.state, moves, _player(box, seat), box.seen)
+    if move == NO_MOVE:
+        raise ValueError("the policy chose a move that is not on the list of legal moves")
+    return move
+
+
+@kernel
+def _play_on(box: Record, rules: Record, view: Address, whose: int) -> float:
+    while True:
+        seat = seat_to_move(rules, box.state)
+        if seat == GAME_OVER or is_stopping(_player(box, 0)):
+            return seat_result(rules, box.state, whose)
+        if box.estimate:
+            observe_state(rules, box.state, seat, box.seen)
+            chance = call_float(box.estimate, (rules.tables, box.seen, view, box.moves, _player(box, seat)))
+            if chance != PLAY_ON:
+                return chance
+        apply_move(rules, box.state, _policy_move(box, rules, seat))
+
+
+@kernel
+def try_moves(box: Record, view: Address, whose: int, key: Key, rollouts: Address, count: int) -> None:
+    """Fill `count` ROLLOUT records with seat `whose`'s results in one sample of the view."""
+    rules = record_at(BOUND_RULES, box.rules)
+    sample_state(rules, view, substream(key, 0), box.world)
+    for index in range(count):
+        rollout = record_at(ROLLOUT, rollouts + index * _ROLLOUT_SIZE)
+        if rollout.move == OWN_MOVE:
+            _restart(box, rules, substream(key, 1))
+            rollout.move = _policy_move(box, rules, seat_to_move(rules, box.state))
+        first = 0
+        while record_at(ROLLOUT, rollouts + first * _ROLLOUT_SIZE).move != rollout.move:
+            first += 1
+        if first < index:
+            rollout.result = record_at(ROLLOUT, rollouts + first * _ROLLOUT_SIZE).result
+        else:
+            _restart(box, rules, substream(key, 2))
+            apply_move(rules, box.state, rollout.move)
+            rollout.result = _play_on(box, rules, view, whose)
+
+
+@kernel
+def _try_in_samples(
+    box: Record, view: Address, whose: int, key: Key, samples: int, rollouts: Address, count: int
+) -> None:
+    for sample in range(samples):
+        try_moves(box, view, whose, substream(key, sample), rollouts + sample * count * _ROLLOUT_SIZE, count)
+
+
+TRY_IN_SAMPLES = Entry(_try_in_samples, None, SANDBOX, int, int, int, int, int, int)
