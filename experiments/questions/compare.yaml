@@ -1,7 +1,7 @@
 # Did my change matter? Each variant plays the same deals as the first, so small differences show.
 #   tembo-sim compare experiments/questions/compare.yaml
 # Is it the change, or the bot?
-#   tembo-sim compare experiments/questions/compare.yaml --robust --rung novice --rung skilled --set games=4000
+#   tembo-sim compare experiments/questions/compare.yaml --robust --rung novice --rung skilled --weaknesses --set games=4000
 game: tembo
 games: 10000
 settings: {players: 3, support: 1}

@@ -40,5 +40,7 @@ from .questions.traces import timeline as timeline
 from .questions.traces import usage as usage
 from .selection import CannotAnswer as CannotAnswer
 from .selection import subset as subset
+from .tuning.difficulty import difficulty as difficulty
+from .tuning.difficulty_text import describe_difficulty as describe_difficulty
 from .tuning.tune import describe_tune as describe_tune
 from .tuning.tune import tune as tune

@@ -1,6 +1,6 @@
 """A finding and its table as plain text. A saved table has every row and column; this shows those worth reading."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ _NEVER_SHOWN = (
         "predicted_high",
     ),
     *("mistakes", "mistakes_low", "mistakes_high", "doubt_low", "doubt_high", "games_spent", "games_of_grid"),
+    *("doubt_mean", "tables", "tables_missing", "weakness", "matched_rate"),
     *("cell", "tolerance", "screened", "robust", "detail", "play_share", "fair_share", "paired", "read", "caveat"),
 )
 _SHOWN_IF_VARIED = ("measure", "baseline", "context", "policy", "variant", "players", "kind", "goal", "plays")
@@ -57,6 +58,8 @@ def _is_shown(column: pl.Series) -> bool:
 
 
 def _table_lines(table: pl.DataFrame) -> list[str]:
+    if "weakness" in table.columns:  # the finding gives this verdict, which the rungs' rows lack
+        table = table.drop("across_tables")
     if "misrated" in table.columns and table["measured_stars"].is_null().all():
         table = table.drop("misrated")
     worth_showing = (
@@ -71,6 +74,11 @@ def _table_lines(table: pl.DataFrame) -> list[str]:
         (texts if column.dtype == pl.String else numbers)[heading] = [_entry(row, column.name) for row in rows]
     rest = [f"... and {len(table) - len(rows):,} more rows, which --table saves."] if len(rows) < len(table) else []
     return aligned(texts, numbers) + rest
+
+
+def grid_text(grid: pl.DataFrame, row_names: Sequence[str]) -> str:
+    texts = {name: list(map(label, grid[name])) for name in row_names}
+    return "\n".join(aligned(texts, {label(c.name): list(map(label, c)) for c in grid.drop(row_names)}))
 
 
 def answer_text(finding: str, table: pl.DataFrame | None) -> str:

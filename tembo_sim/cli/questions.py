@@ -52,7 +52,7 @@ Sample = Annotated[
     typer.Option(min=1, metavar="N", help="Replay this many games, playing again those whose moves were not kept."),
 ]
 
-_LATER_ANSWERS = ("timeline", "places", "usage", "spreads", "skill")  # the second and third tables of a command
+_LATER_ANSWERS = ("timeline", "places", "usage", "spreads", "skill", "grid")  # the second and third tables of a command
 
 
 def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
@@ -97,7 +97,7 @@ def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
     check_writable(path)
 
 
-def _later_file(path: Path, name: str) -> Path:
+def later_file(path: Path, name: str) -> Path:
     return path.with_stem(f"{path.stem}-{name}")
 
 
@@ -116,7 +116,7 @@ class Question:
         if self.chart is not None:
             checked_suffix(self.chart, (".png", ".svg"), "a chart")
         for path in filter(None, (self.table, self.chart)):
-            for file in (path, *(_later_file(path, name) for name in _LATER_ANSWERS)):
+            for file in (path, *(later_file(path, name) for name in _LATER_ANSWERS)):
                 check_writable(file)
         self._answered = False
 
@@ -149,7 +149,7 @@ class Question:
 
         print("\n" * self._answered + answer_text(finding, table if printed else None), flush=True)
         table_file, chart_file = (
-            _later_file(path, name) if path and self._answered else path for path in (self.table, self.chart)
+            later_file(path, name) if path and self._answered else path for path in (self.table, self.chart)
         )
         self._answered = True
         if table_file is not None:

@@ -1,6 +1,7 @@
 from .charts import Chart as Chart
 from .charts.question_charts import calibrate_chart as calibrate_chart
 from .charts.question_charts import compare_chart as compare_chart
+from .charts.question_charts import difficulty_chart as difficulty_chart
 from .charts.question_charts import effects_chart as effects_chart
 from .charts.question_charts import losses_chart as losses_chart
 from .charts.question_charts import luck_chart as luck_chart

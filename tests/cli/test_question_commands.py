@@ -75,12 +75,34 @@ def test_a_calibrated_policy_goes_on_to_tune_and_the_tuned_file_runs(ask, comman
     assert command("run", "easy.yaml", "--no-report", "--jobs", 1).status == 0
 
 
+def test_a_file_is_compared_over_its_plausible_tables_and_a_stored_run_on_request(ask, command):
+    policy = "policy: {name: careful, mistakes: 0.2, mistakes_interval: [0.1, 0.3]}\n"
+    Path("fitted.yaml").write_text(f"game: '{TOY}'\ngames: 100\nsweep: {{goal: [12, 20]}}\n{policy}")
+    assert command("run", "fitted.yaml", "--out", "fitted", "--no-report", "--jobs", 1).status == 0
+    lines = ("fitted.yaml", "fitted --plausible", "fitted", "fitted.yaml --no-plausible")
+    said = [" ".join(ask(f"compare {line}").out.split()) for line in lines]
+    assert ["Over 2 plausible tables" in text for text in said] == [True, True, False, False]
+    assert ["best fit alone" in text for text in said] == [False, False, True, True]
+
+
+def test_a_difficulty_grid_is_printed_and_saved(ask):
+    done = ask("tune plain.yaml --target 95% --move goal=0,8,99 --grid --each players --table d.csv --chart d.svg")
+    assert [line.split() for line in done.out.splitlines()[-2:]] == [["policy", "2", "players"], ["careful", "8"]]
+    assert Path("d-grid.csv").read_text(encoding="utf-8-sig") == "policy,2 players\ncareful,8\n"
+    assert "The most goal" in Path("d.svg").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("compare nowhere", "nowhere"),
         ("compare run memory.yaml", "different games"),
         ("compare run --retrain 10", "go with --robust"),
+        ("compare run --robust --plausible", "no plausible tables"),
+        ("compare run --robust --weaknesses", "no kinds of weakness"),
+        ("tune run --target 50% --move rounds=1..9 --grid", "rounds is not swept"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --move rounds=1..9 --grid", "one setting"),
+        ("tune plain.yaml --target 50% --move goal=1..9 --grid --out x.yaml", "do not go with --grid"),
         ("compare run --robust --retrain 10", "no policy that can be retrained"),
         ("compare run --set goal=3", "not a stored run"),
         ("compare run --chart chart.pdf", ".png or .svg"),

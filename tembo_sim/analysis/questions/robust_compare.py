@@ -11,14 +11,17 @@ from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import with_caveat
 from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.questions.compare import (
+from tembo_sim.analysis.questions import across_tables
+from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs, without_policy_axes
+from tembo_sim.analysis.questions.pairings import (
     Pairing,
     compare_pairings,
     joined,
     pair_across,
     pair_within,
+    with_own_cells,
 )
-from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs, without_policy_axes
+from tembo_sim.analysis.questions.weak_tables import equally_weak_tables, policy_with_blind_spots
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Where, as_experiment, is_policy_axis
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
@@ -76,26 +79,31 @@ def robust_compare(
     rungs: Sequence[Any] | None = None,
     retrain: int = 0,
     search_games: int = SEARCH_GAMES,
+    weaknesses: bool | None = None,
     jobs: int | None = None,
     progress: Progress = False,
 ) -> pl.DataFrame:
     """The `overall` rows of `compare` for each rung, and for the learned policy after `retrain` games a side.
 
-    Both sides play the first experiment's deals. `robust` is the verdict on a candidate over all its rows.
+    Both sides play the first experiment's deals. `robust` is the verdict on a candidate over all its rungs.
+    `weaknesses` adds rows for tables of equal win rate and different weakness: by default, unless `rungs` are named.
     """
     experiment = as_experiment(experiment)
     both, pairings = _sides(experiment, None if other is None else as_experiment(other), baseline)
     specs, trainer = read_rungs(both, rungs), both.game.trainer
     if retrain and trainer is None:
         raise InputError(f"{both.game.name} has no policy that can be retrained.")
-    used = sorted({number for pairing in pairings for pair in pairing.cells.values() for number in pair})
-    both = replace(both, cells=tuple(_seated(both.cells[number], specs[-1]) for number in used))
-    place = {number: index for index, number in enumerate(used)}
-    pairings = [replace(p, cells={c: (place[a], place[b]) for c, (a, b) in p.cells.items()}) for p in pairings]
+    dialled = policy_with_blind_spots(both.game)
+    if weaknesses and dialled is None:
+        raise InputError(
+            f"{both.game.name} has no kinds of weakness to try: they need a team's policy with blind spots."
+        )
+    both, pairings = with_own_cells(both, pairings)
+    both = replace(both, cells=tuple(_seated(cell, specs[-1]) for cell in both.cells))
     _check_sides_differ(both, pairings)
     levels = {spec.label: [_seated(cell, spec) for cell in both.cells] for spec in specs}
     tables = []
-    with Evaluator(both, [read_measure(both, measure)], jobs, progress) as evaluator:
+    with Evaluator(both, [read_measure(both, measure), read_measure(both)], jobs, progress) as evaluator:
         if retrain and trainer is not None:
             trained = _retrained(evaluator, pairings, retrain)
             levels[f"{trainer.policy}, retrained"] = [_seated(cell, trained[n]) for n, cell in enumerate(both.cells)]
@@ -106,8 +114,29 @@ def robust_compare(
             sample = evaluator.sample(cells, evaluator.play(cells, deals[name]))
             table = with_caveat(compare_pairings(sample, pairings, measure), sample, both.axes)
             tables.append(table.filter(scope="overall").select(pl.lit(name).alias("policy"), pl.all()))
+        if dialled is not None and (not rungs if weaknesses is None else weaknesses):
+            tables += _by_weakness(evaluator, pairings, measure)
     parts = pl.concat(tables, how="diagonal").partition_by("candidate", maintain_order=True)
-    return pl.concat(part.with_columns(robust=pl.lit(robust_verdict(part))) for part in parts)
+    table = pl.concat(part.with_columns(robust=pl.lit(robust_verdict(_rungs(part)))) for part in parts)
+    added = pl.selectors.by_name("weakness", "matched_rate", "across_tables", require_all=False)
+    return table.select(~added, added)
+
+
+def _by_weakness(evaluator: Evaluator, pairings: Sequence[Pairing], measure: str | None) -> list[pl.DataFrame]:
+    cells = evaluator.experiment.cells
+    baselines = [cells[number] for number in sorted({pair[0] for p in pairings for pair in p.cells.values()})]
+    rate, weak = equally_weak_tables(evaluator, lambda spec: [_seated(cell, spec) for cell in baselines])
+    if len(weak) < 2:
+        evaluator.monitor.notice("kinds of weakness were not compared: the dials hardly move the baseline's win rate.")
+        return []
+    seated = [[_seated(cell, spec) for cell in cells] for spec in weak.values()]
+    rows = across_tables.compare_across(evaluator, seated, pairings, measure)
+    names = pl.DataFrame({"policy": [spec.label for spec in weak.values()], "weakness": list(weak)})
+    return [names[rows["table"]].hstack(rows.drop("table")).with_columns(matched_rate=rate)]
+
+
+def _rungs(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.filter(pl.col("weakness").is_null()) if "weakness" in rows.columns else rows
 
 
 def _check_sides_differ(experiment: Experiment, pairings: Sequence[Pairing]) -> None:
@@ -154,6 +183,31 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
     )
 
 
+def _describe_weaknesses(weak: pl.DataFrame) -> str:
+    """Whom the change helps. Tables are told apart only if they clearly differ."""
+    rows = weak.sort("difference").rows(named=True)
+    if rows[0]["across_tables"] in (across_tables.ALIKE, across_tables.UNDECIDED):
+        low, high = (formatting.gap(row["difference"], row["share"], "+") for row in (rows[0], rows[-1]))
+        spread = f"from {low} to {high}{' points' * rows[0]['share']}"
+        return f"No kind of weakness is clearly affected more than another: the changes run {spread}."
+    most, least = sorted((rows[0], rows[-1]), key=lambda row: -abs(row["difference"]))
+    verb = ("helps" if most["difference"] > 0 else "hurts") if most["measure"] == "won" else "affects"
+    first, second = (formatting.change(r["difference"], r["low"], r["high"], r["share"]) for r in (most, least))
+    return (
+        f"It {verb} most a table that {most['weakness']}: {first}, against {second} for one that {least['weakness']}."
+    )
+
+
 def describe_robust_compare(table: pl.DataFrame) -> str:
-    findings = list(map(_describe_candidate, table.partition_by("candidate", maintain_order=True)))
-    return formatting.sentences(formatting.first_of(findings, 3, "more candidate"), formatting.caveat(table))
+    weak = table.drop_nulls("weakness") if "weakness" in table.columns else table.clear()
+    findings = []
+    for (candidate,), rungs in _rungs(table).partition_by("candidate", as_dict=True, maintain_order=True).items():
+        own = weak.filter(candidate=candidate)
+        findings.append(formatting.sentences(_describe_candidate(rungs), _describe_weaknesses(own) if len(own) else ""))
+    return formatting.sentences(
+        formatting.first_of(findings, 3, "more candidate"),
+        f"Each weak table was set to win about {weak['matched_rate'][0]:.0%} of the baseline's games."
+        if len(weak)
+        else "",
+        formatting.caveat(table),
+    )

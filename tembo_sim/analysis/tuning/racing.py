@@ -100,10 +100,10 @@ class Race:
         last = self.on_fresh_deals(self._closest(tried))
         return (last, []) if last.miss <= 0 else (None, _nearest_first([*confirmed, last])[:1])
 
-    def on_fresh_deals(self, candidate: Candidate) -> Candidate:
-        again = Candidate(candidate.mode, candidate.cells)
-        self._play([again], range(self.fresh, self.fresh + self.most_deals))
-        self.fresh += self.most_deals
+    def on_fresh_deals(self, candidate: Candidate, deals: int | None = None) -> Candidate:
+        again, deals = Candidate(candidate.mode, candidate.cells), deals or self.most_deals
+        self._play([again], range(self.fresh, self.fresh + deals))
+        self.fresh += deals
         return again
 
     def _playable(self, modes: Sequence[Mode]) -> list[Candidate]:

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 from typing import Any
 
 import polars as pl
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress, with_mistakes
+from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import without_infinities
 from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
 from tembo_sim.analysis.selection import Playable, Sample, as_experiment, group_cells, is_policy_axis
 from tembo_sim.analysis.tuning.racing import Candidate, Check, Race
 from tembo_sim.analysis.tuning.targets import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
@@ -28,7 +30,10 @@ _SCHEMA = {
     "worst_mean": pl.Float64,
     "limits": pl.String,
     "games": pl.Int64,
+    "doubt_mean": pl.Float64,
+    **dict.fromkeys(("tables", "tables_missing"), pl.Int64),
 }
+_LAST = ("doubt_mean", "tables", "tables_missing")  # saved tables keep their earlier columns in place
 
 
 def tune(
@@ -73,12 +78,10 @@ def tune(
         for race, candidates in zip(races, modes, strict=True):
             answer, others = race.run(candidates)
             if answer is not None:
-                rows += _rows(race, answer, "answer", _doubt(race, answer))
+                rows += _rows(race, answer, "answer", _on_plausible_tables(race, answer))
                 tuned |= {number: (cell, answer.mode) for number, cell in zip(race.numbers, answer.cells, strict=True)}
             rows += [
-                row
-                for candidate in others
-                for row in _rows(race, candidate, "alternative" if answer else "closest", {})
+                row for candidate in others for row in _rows(race, candidate, "alternative" if answer else "closest")
             ]
         evaluator.caution([cell for cell, mode in tuned.values() if mode])
     if not rows:
@@ -86,22 +89,28 @@ def tune(
     grid = sum(len(m) * plays_a_deal(experiment, c) for race, m in zip(races, modes, strict=True) for c in race.cells)
     table = without_infinities(chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA)))
     table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games)
+    table = table.select(pl.exclude(_LAST), *_LAST)
     if out is not None and tuned:
         write_experiment(tuned_document(experiment, tuned), out, _file_comment(table))
     return table
 
 
-def _doubt(race: Race, answer: Candidate) -> dict[str, list[float]]:
-    """Each goal's mean at both ends of a calibrated policy's dial."""
-    means: dict[str, list[float]] = {}
-    for mistakes in answer.cells[0].policies[0].parameters.get("mistakes_interval") or ():
-        candidate = race.on_fresh_deals(
-            Candidate(answer.mode, [with_mistakes(cell, mistakes) for cell in answer.cells])
-        )
-        for check in candidate.checks:
-            if check.kind == "target":
-                means.setdefault(check.goal.name, []).append(check.estimate["mean"])
-    return means
+def _on_plausible_tables(race: Race, answer: Candidate) -> list[Candidate]:
+    tables = plausible_tables(answer.cells)
+    deals = deals_a_table(race.most_deals, len(tables))
+    return [race.on_fresh_deals(Candidate(answer.mode, cells), deals) for cells in tables]
+
+
+def _doubt(answer: Check, tables: Sequence[Candidate]) -> dict[str, Any]:
+    """The range takes in the answer's own interval, so that it never looks surer than that."""
+    checks = [[check for check in table.checks if check.goal is answer.goal] for table in tables]
+    means = [check.estimate["mean"] for own in checks for check in own if check.kind == "target"]
+    if not means:
+        return {}
+    ends = [*means, answer.estimate["low"], answer.estimate["high"]]
+    missing = sum(any(check.ruled_out for check in own) for own in checks)
+    spread = {"doubt_mean": fmean(means), "doubt_low": min(ends), "doubt_high": max(ends)}
+    return spread | {"tables": len(means), "tables_missing": missing}
 
 
 def _worst_cell(race: Race, candidate: Candidate, goal: Goal) -> dict[str, Any]:
@@ -120,17 +129,15 @@ def _limit_words(check: Check) -> str:
     return f"{found} (beyond its limit)" if check.miss > 0 else found
 
 
-def _rows(race: Race, candidate: Candidate, status: str, doubt: Mapping[str, Sequence[float]]) -> list[dict[str, Any]]:
+def _rows(race: Race, candidate: Candidate, status: str, tables: Sequence[Candidate] = ()) -> list[dict[str, Any]]:
     rows = []
     for check in (check for check in candidate.checks if check.kind == "target"):
         goal, estimate = check.goal, check.estimate
         limits = [_limit_words(other) for other in candidate.checks if other.kind == "limit" and other.goal is goal]
-        ends = [*doubt[goal.name], estimate["low"], estimate["high"]] if goal.name in doubt else []
         row = {"goal": goal.name, "mode": mode_words(candidate.mode), "changes": len(candidate.mode), "status": status}
         row |= {"target": goal.target, "tolerance": goal.tolerance, "limits": ", ".join(limits) or None}
         row |= {name: estimate[name] for name in ("mean", "low", "high", "games")}
-        row |= {"doubt_low": min(ends, default=None), "doubt_high": max(ends, default=None)}
-        rows.append(row | _worst_cell(race, candidate, goal))
+        rows.append(row | _doubt(check, tables) | _worst_cell(race, candidate, goal))
     return rows
 
 
@@ -192,10 +199,16 @@ def _describe_doubt(rows: Sequence[formatting.Row]) -> str:
     doubtful = [row for row in rows if formatting.has_interval(row["doubt_low"], row["doubt_high"])]
     if not doubtful:
         return ""
-    row = max(doubtful, key=lambda row: row["doubt_high"] - row["doubt_low"])
-    low, high = (formatting.amount(row[name], row["share"]) for name in ("doubt_low", "doubt_high"))
+    row = max(doubtful, key=lambda row: (row["tables_missing"], row["doubt_high"] - row["doubt_low"]))
+    mean, low, high = (formatting.amount(row[f"doubt_{name}"], row["share"]) for name in ("mean", "low", "high"))
     where = f" for {row['goal']}" if len(rows) > 1 else ""
-    return f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}{where}."
+    return formatting.sentences(
+        f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}{where}.",
+        f"The mean over {formatting.counted(row['tables'], 'plausible table')} is {mean}.",
+        f"Whether the target is met depends on which is right: it is clearly missed with {row['tables_missing']}."
+        if row["tables_missing"]
+        else "None clearly misses the target.",
+    )
 
 
 def describe_tune(table: pl.DataFrame) -> str:

@@ -27,13 +27,31 @@ def command(
         int, typer.Option(min=0, metavar="GAMES", help="With --robust: also retrain the bot this long on each side.")
     ] = 0,
     search_games: questions.SearchGames = 200,
+    weaknesses: Annotated[
+        bool | None,
+        typer.Option(
+            "--weaknesses/--no-weaknesses",
+            help="With --robust: also try equally weak tables of different kinds.  [default: unless --rung is given]",
+            show_default=False,
+        ),
+    ] = None,
+    plausible: Annotated[
+        bool | None,
+        typer.Option(
+            "--plausible/--no-plausible",
+            help="Also play a calibrated policy's plausible tables.  [default: for files, but not for stored runs]",
+            show_default=False,
+        ),
+    ] = None,
 ) -> None:
     """Did my change matter?
 
     Compare two runs, or cells with a baseline, deal by deal.
     """
-    if not robust and (rungs or retrain):
-        raise InputError("--rung and --retrain go with --robust.")
+    if not robust and (rungs or retrain or weaknesses):
+        raise InputError("--rung, --retrain and --weaknesses go with --robust.")
+    if robust and plausible:
+        raise InputError("--robust puts its own policies in the seats, so it has no plausible tables. Choose one.")
     chosen = questions.read_where(baseline, "--baseline")
     sources = [source] if other is None else [source, other]
     if robust:
@@ -46,11 +64,20 @@ def command(
             rungs=questions.read_rungs(rungs),
             retrain=retrain,
             search_games=search_games,
+            weaknesses=weaknesses,
             jobs=question.jobs,
             progress=True,
         )
         question.answer("compare", found, analysis.describe_robust_compare(found))
     else:
         run, *others = (question.run(path, where) for path in sources)
-        found = analysis.compare(run, next(iter(others), None), baseline=chosen, measure=measure)
+        found = analysis.compare(
+            run,
+            next(iter(others), None),
+            baseline=chosen,
+            measure=measure,
+            plausible=not any(path.is_dir() for path in sources) if plausible is None else plausible,
+            jobs=question.jobs,
+            progress=True,
+        )
         question.answer("compare", found, analysis.describe_compare(found))

@@ -1,15 +1,15 @@
 """`tembo-sim tune`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tembo_sim import analysis
+from tembo_sim import analysis, report
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
-from tembo_sim.cli.questions import MeasureText, Question, check_new_file, question_command, read_where
+from tembo_sim.cli.questions import MeasureText, Question, check_new_file, later_file, question_command, read_where
 from tembo_sim.engine.core.errors import InputError
 
 Targets = Annotated[
@@ -35,6 +35,31 @@ def _targets(options: Sequence[str]) -> dict[str, str]:
     if len(targets) < len(options):
         raise InputError("two targets are for the same cells. Say which each is for, as in --target stars=1:70%.")
     return targets
+
+
+def _answer_with_grid(
+    question: Question,
+    source: Path,
+    targets: Mapping[str, str],
+    moves: Mapping[str, str],
+    each: Sequence[str] | None,
+    measure: str | None,
+) -> None:
+    from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid, row_names
+    from tembo_sim.cli.answer_text import grid_text
+
+    if len(moves) > 1:
+        raise InputError("a grid shows one setting. Give --move once.")
+    ((setting, values),) = moves.items()
+    given = question.run(source, None) if source.is_dir() else question.experiment(source)
+    found = analysis.difficulty(
+        given, targets, setting, values, each=each, measure=measure, jobs=question.jobs, progress=True
+    )
+    question.answer("difficulty", found, analysis.describe_difficulty(found), printed=False)
+    grid = difficulty_grid(found)
+    print(f"\n{grid_text(grid, row_names(found))}")
+    if question.table is not None:
+        tell(f"Grid: {report.save_table(grid, later_file(question.table, 'grid'))}")
 
 
 @question_command
@@ -66,11 +91,24 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="The experiment file to write.  [default: NAME-tuned.yaml]")
     ] = None,
     overwrite: Overwrite = False,
+    grid: Annotated[
+        bool,
+        typer.Option(
+            "--grid",
+            help="A table for the rulebook: the least of one setting that reaches the target, by players, stars and "
+            "policy. It can also be read from a stored run that swept the setting.",
+        ),
+    ] = False,
 ) -> None:
     """Which settings give the difficulty that I want?
 
     Search for the fewest changes that reach a target.
     """
+    if grid:
+        if tolerance or one_mode or worst or limits or out:
+            raise InputError("--tolerance, --one-mode, --worst, --limit and --out do not go with --grid.")
+        _answer_with_grid(question, file, _targets(targets), read_where(moves, "--move"), each, measure)
+        return
     experiment = question.experiment(file)
     out = out or Path(f"{experiment.name}-tuned.yaml")
     check_new_file(out, overwrite, file)

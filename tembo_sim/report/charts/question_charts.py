@@ -6,10 +6,12 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis.formatting import capital, spoken
+from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid, heading, legend, row_names
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
 from tembo_sim.report.charts.intervals import MOST_ROWS
+from tembo_sim.report.charts.text_grid import text_grid
 from tembo_sim.report.formatting import Unit, label, measure_name, value_name
 from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
 
@@ -71,7 +73,20 @@ def compare_chart(table: pl.DataFrame) -> Chart:
     """For `compare` and `robust_compare`."""
     baselines = table["baseline"].unique().to_list()
     title = f"Difference from {label(baselines[0]) if len(baselines) == 1 else 'the baseline'}"
-    return _estimates(table, ["candidate", "context"], title, ["policy"], value="difference", **_differences(table))
+    options = {"value": "difference", **_differences(table)}
+    if "weakness" in table.columns and table["weakness"].count():
+        title += f", by level of play, and by weakness at {table['matched_rate'].drop_nulls()[0]:.0%} wins"
+        table = table.with_columns(policy=pl.coalesce("weakness", "policy"))
+        return _estimates(table, ["policy"], title, ["candidate"], **options)
+    if "tables" in table.columns:
+        doubt = table.drop_nulls("tables").with_columns(difference="doubt_mean", low="doubt_low", high="doubt_high")
+        names = {"best fit": table, "plausible tables: mean and range": doubt}
+        table = pl.concat(rows.with_columns(policy=pl.lit(name)) for name, rows in names.items())
+    return _estimates(table, ["candidate", "context"], title, ["policy"], **options)
+
+
+def difficulty_chart(table: pl.DataFrame) -> Chart:
+    return text_grid(difficulty_grid(table), row_names(table), title=heading(table), note=legend(table))
 
 
 def ranking_chart(table: pl.DataFrame) -> Chart:
