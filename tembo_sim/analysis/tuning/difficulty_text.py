@@ -50,7 +50,7 @@ def heading(table: pl.DataFrame) -> str:
     which = {"more": "least", "less": "most", None: "hardest"}[row["easier"]]
     target = formatting.amount(row["target"], row["share"]) if table["target"].n_unique() == 1 else "its target"
     what = formatting.measure_words(row["measure"], row["share"])
-    return f"The {which} {row['setting']} at which {what} reaches {target}"
+    return f"The {which} {row['setting']} at which {what} reaches {target.replace('.0%', '%')}"
 
 
 def legend(table: pl.DataFrame) -> str:
@@ -68,7 +68,7 @@ def legend(table: pl.DataFrame) -> str:
 def describe_difficulty(table: pl.DataFrame) -> str:
     close = table["status"].eq(TOO_CLOSE).sum()
     return formatting.sentences(
-        f"{heading(table)} is in the table.",
+        f"{heading(table)}, by {formatting.listed(map(formatting.spoken, _axes(table)))}.",
         legend(table),
         f"Of its {len(table):,} entries, more games could change {close:,}." if close else "",
         formatting.caveat(table),
