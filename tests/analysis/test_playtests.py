@@ -256,6 +256,109 @@ def test_a_second_sheet_with_data_must_be_chosen_or_left(tmp_path, rows, hidden)
     assert tally(as_advised(path, "--sheet Log")) == {(3, "5"): (1, 1)}
 
 
+def refusal(path, options="", **settings):
+    with pytest.raises(InputError) as caught:
+        tembo(path, options, **settings)
+    return str(caught.value)
+
+
+def offered(message, header):
+    return re.findall(rf'--column "{re.escape(header)}=(\w+)"', message)
+
+
+@pytest.mark.parametrize(
+    ("rows", "header", "names"),
+    [
+        ("journey,Played,Won|1,5,1|5,4,0|9,3,1", "Played", ["support", "count"]),
+        ("journey,Tries,won|1,7,yes|5,12,no|9,8,yes", "Tries", ["count"]),
+        ("journey,result,Solo?|1,won,yes|5,lost,no", "Solo?", ["settings"]),
+        ("Played,Did you win?|5,1|4,0", "Did you win?", ["won", "wins"]),
+        ("journey,result,Coached|1,won,x|5,lost,", "Coached", []),
+        ("journey,Game 1,Game 2,result|1,won,lost,won", "Game 2", ["results"]),
+        ("journey,Day 1,Day 2|1,won,won", "Day 1", ["results"]),
+        ("journey,won,New journey|1,yes,5", "New journey", ["journey"]),
+        ("won,Journey felt|yes,long|no,short", "Journey felt", []),
+        ("won,notes|yes,|no,played solo", "notes", ["settings"]),
+        ("won,notes|yes,got a rule wrong - does not count", "notes", []),
+        ("won,notes|yes,replayed x3", "notes", []),
+    ],
+)
+def test_a_refusal_offers_the_readings_that_fit(tmp_path, rows, header, names):
+    path = saved(tmp_path, rows)
+    message = refusal(path)
+    assert offered(message, header) == [*names, "ignore"]
+    assert "--set" not in message
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "games"),
+    [
+        ("journey,result,Solo?|1,won,yes|5,lost,no", "--column Solo?=settings", {(1, "1"): (1, 1), (3, "5"): (1, 0)}),
+        ("won,notes|no,played solo|yes,", "--column notes=settings", {(1, "1"): (1, 0), (3, "1"): (1, 1)}),
+        ("won,notes|no,played solo|yes,", "--skip-rows 2", {(3, "1"): (1, 1)}),
+        ("journey,G1,G2|1,won,lost|1,lost,|1,,", "--column G1=results --column G2=results", {(3, "1"): (3, 1)}),
+        (
+            "journey,won,New journey|1,yes,5",
+            "--column 'New journey=journey' --column journey=ignore",
+            {(3, "5"): (1, 1)},
+        ),
+        (
+            "Date,Location,Duration,Rating,Fun score,Notes,won|1 May,Home,45,4,7,lost 2 elephants; player 2 cut off,yes"
+            "|2 May,Club,15,5,9,did not use the matriarch,no",
+            "",
+            {(3, "1"): (2, 1)},
+        ),
+    ],
+)
+def test_what_holds_for_single_rows_can_be_read(tmp_path, rows, options, games):
+    assert tally(as_advised(saved(tmp_path, rows), options)) == games
+
+
+def test_a_result_beside_several_games_must_be_explained(tmp_path):
+    path, count = saved(tmp_path, "Played,Won|5,1|4,0|3,1"), "--column Played=count"
+    assert offered(refusal(path, count), "won") == ["wins", "won"]
+    assert [tally(tembo(path, f"{count} --column won={name}"))[3, "1"] for name in ("wins", "won")] == [
+        (12, 2),
+        (12, 8),
+    ]
+    path, games = saved(tmp_path, "G1,G2,result|won,lost,won"), "--column G1=results --column G2=results"
+    assert offered(refusal(path, games), "result") == ["results", "ignore"]
+    assert tally(tembo(path, f"{games} --column result=ignore")) == {(3, "1"): (2, 1)}
+
+
+def test_tallies_in_strokes(tmp_path):
+    (path := tmp_path / "log.csv").write_text("journey,wins,losses\n1,|||,|\n5,||,||||\n")
+    assert [offered(refusal(path), name) for name in ("wins", "losses")] == [["wins", "ignore"], ["losses", "ignore"]]
+    assert tally(tembo(path, "--column wins=wins --column losses=losses")) == {(3, "1"): (4, 3), (3, "5"): (6, 2)}
+
+
+def test_every_row_s_note_is_heeded(tmp_path):
+    path = saved(tmp_path, "won,notes|yes,2 players only|no,with 3 support cards")
+    assert re.search("row 2 it says players 2.* row 3 it says support_cards 3", refusal(path))
+    assert "row 3 it says support_cards 3" in refusal(path, players=2)
+    settings = [cell.setup.settings for cell in tembo(path, "--column notes=settings").cells]
+    assert [(each.players, each.support, each.support_cards) for each in settings] == [(2, 0, None), (3, 0, 3)]
+
+
+@pytest.mark.parametrize("name", ["journey 12 two players", "Journey12_2p", "week 3 journey 12 players 2"])
+def test_a_set_up_in_the_file_s_name(tmp_path, name):
+    path = saved(tmp_path, "won|yes").rename(tmp_path / f"{name}.csv")
+    assert "--set journey=12 --set players=2" in refusal(path)
+    assert tally(tembo(path, journey=12, players=2)) == {(2, "12"): (1, 1)}
+    assert tally(as_advised(path, "--column 'file name=settings'")) == {(2, "12"): (1, 1)}
+    assert tally(as_advised(path, "--column 'file name=ignore'")) == {(3, "1"): (1, 1)}
+
+
+def test_sheets_and_headings_with_different_set_ups_are_not_advised_one_setting(tmp_path):
+    path, both = workbook(tmp_path, {"2p": "won|yes|no", "Solo": "won|yes"}), "--sheet 2p --sheet Solo"
+    assert offered(refusal(path, both), "sheet name") == ["settings", "ignore"]
+    assert "--set" not in refusal(path, both)
+    assert tally(tembo(path, f"{both} --column 'sheet name=settings'")) == {(2, "1"): (2, 1), (1, "1"): (1, 1)}
+    path = workbook(tmp_path, {"2p": "won,notes|yes,played solo"})
+    assert "row 2 it says players 1" in refusal(path, "--column 'sheet name=settings'")
+    assert "--set" not in refusal(saved(tmp_path, "date,won|Journey 5,|1 May,yes|Journey 9,|2 May,no"))
+
+
 def test_a_sheet_of_notes_is_only_named_but_a_sheet_s_name_may_hold_a_setting(tmp_path):
     path = workbook(tmp_path, {"Read me": "One row a game|Thanks", "Journey 12": "won|yes"})
     with pytest.raises(InputError, match="the sheet's name says journey 12"):

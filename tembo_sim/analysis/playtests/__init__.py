@@ -1,7 +1,7 @@
 """A log of real games, from a CSV file or a workbook. Whatever is passed over and could change the answer is refused.
 
 `log` reads it, and says what was read. `rows` decides which rows are games, `setups` and `results` read what a row
-says was played and how it ended, and `doubts` examines the columns that are not read.
+says was played and how it ended, `doubts` examines the columns that are not read, and `remarks` the notes and titles.
 """
 
 from tembo_sim.analysis.playtests.log import Playtest, Playtests, read_playtests

@@ -1,22 +1,22 @@
-"""Refuse a log if a column or a title that is not read could change the answer, and say how to settle it."""
+"""Refuse a log if a column that is not read could change the answer, and say how to settle it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, UNFINISHED, ending_in_words, means_nothing, switch
-from tembo_sim.analysis.playtests.rows import Sheet, names_game, names_in
-from tembo_sim.analysis.playtests.setups import main_settings, read_logged, stated_settings
+from tembo_sim.analysis.playtests.remarks import stated_settings
+from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, UNFINISHED, ending_in_words
+from tembo_sim.analysis.playtests.rows import ROLES, TALLIES, Sheet, names_game, names_in
+from tembo_sim.analysis.playtests.setups import main_settings, read_logged
 from tembo_sim.analysis.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import fold
-from tembo_sim.experiment.plan.model import Cell
-from tembo_sim.experiment.reading import Row
 from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of, words_of
+from tembo_sim.experiment.reading.marks import are_small_counts, means_nothing, switch, tally
 from tembo_sim.experiment.reading.nodes import quoted
 
 _PLAY_ID = {"play", "game", "match", "session", "playtest", "test", "id", "playid", "gameid", "uuid", "timestamp"}
@@ -49,6 +49,7 @@ class _Doubt(NamedTuple):
     finding: str
     name: str | None = None  # under which the column could be read
     advice: str = "To read it so"
+    readings: Sequence[str] = ()  # in place of a name, if only the values tell: all that they fit
 
 
 def _other_games(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
@@ -65,13 +66,13 @@ def _other_games(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | N
 
 def _tally(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
     is_tallied = not sheet.table.mapped.isdisjoint(("wins", "losses"))
-    if not is_quantity(header, ["0"] if is_tallied else values) or resembled(header, sheet.known - set(RESULT_COLUMNS)):
+    counts = ["0"] if is_tallied else [str(tally(text)) if set(text) <= set("|/I ") else text for text in values]
+    if not is_quantity(header, counts) or resembled(header, sheet.known - set(RESULT_COLUMNS)):
         return None
     words = set(words_of(header))
     role = "wins" if words & {"wins", "won"} else "losses" if words & {"losses", "lost"} else "count"
-    return _Doubt(
-        "looks like a number of games", role, f"If it is each row's {role.replace('count', 'number of games')}"
-    )
+    readings = _readings(sheet, header, values)
+    return _Doubt("looks like a number of games", readings=[role] if role != "count" else readings)
 
 
 def _is_play_id(header: str) -> bool:
@@ -116,9 +117,31 @@ def _settings(sheet: Sheet) -> set[str]:
     return set(sheet.game.settings_model.model_fields)
 
 
+def _is_numbered(sheet: Sheet, header: str) -> bool:
+    """Whether it is one of a series, such as `Game 1` and `Game 2`."""
+    return sum(re.sub(r"\d+", "#", name) == re.sub(r"\d+", "#", header) for name in sheet.table.columns) > 1
+
+
+def _is_further_game(sheet: Sheet, header: str, values: Sequence[str]) -> bool:
+    """Whether the column holds only results, and these cannot be of the game that the rest of the row describes."""
+
+    def won(text: str) -> bool | None:
+        return ending.won if (ending := ending_in_words(sheet.game, text)) else None
+
+    if not all(means_nothing(text) or ending_in_words(sheet.game, text) for text in set(values)):
+        return False
+    for row in (row for row in sheet.table.rows if won(row.cells.get(header, "")) is not None):
+        said = {won(text) for text in row.cells.values()} | {switch(row.cells.get(name, "")) for name in ("won", "win")}
+        if said >= {True, False} or "results" in sheet.table.mapped or _is_numbered(sheet, header):
+            return True
+    return False
+
+
 def _results(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
     """A column that tells how games ended, in rows where no other does."""
-    if "won" not in sheet.known or not sheet.table.mapped.isdisjoint(("wins", "losses")):
+    if "won" in sheet.known and _is_further_game(sheet, header, values):
+        return _Doubt("holds results", readings=["results"])
+    if "won" not in sheet.known or not sheet.table.mapped.isdisjoint(TALLIES):
         return None
     words = set(words_of(header))
     for row in (row for row in sheet.table.rows if header in row.cells and row.cells.keys().isdisjoint(RESULT_COLUMNS)):
@@ -126,17 +149,47 @@ def _results(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
             return _Doubt("looks like the result", "outcome" if "result" in sheet.table.columns else "result")
         if switch(row.cells[header]) is not None and (stems_of(header) | words) & (_RESULT_WORDS | {"losses"}):
             is_loss = words & {"loss", "losses", "lost", "lose", "defeat"} and not words & {"win", "won"}
-            return _Doubt("looks like the result", "lost" if is_loss else "won")
+            names = ["lost", "losses"] if is_loss else ["won", "wins"]
+            return _Doubt("looks like the result", readings=names if values[0].isdecimal() else names[:1])
     return None
 
 
 def _could_be(sheet: Sheet, name: str, values: Sequence[str]) -> bool:
     """Whether most of the values are possible for this setting, and not all are what the experiment has anyway."""
-    cell, tried, read = sheet.experiment.cells[0], list(dict.fromkeys(values))[:_MOST_VALUES], []
+    usual = cell_value(sheet.game, sheet.experiment.cells[0], name)
+    return any(value != usual for value in _read_as(sheet, name, values))
+
+
+def _read_as(sheet: Sheet, name: str, values: Sequence[str]) -> list[object]:
+    """The values as this setting's, or none unless most are possible."""
+    tried, read = list(dict.fromkeys(values))[:_MOST_VALUES], []
     for text in tried:
         with suppress(InputError):
-            read.append(read_logged(sheet.game, name, text, cell.setup.components))
-    return 2 * len(read) > len(tried) and any(value != cell_value(sheet.game, cell, name) for value in read)
+            read.append(read_logged(sheet.game, name, text, sheet.experiment.cells[0].setup.components))
+    return read if 2 * len(read) > len(tried) else []
+
+
+def _readings(sheet: Sheet, header: str, values: Sequence[str]) -> list[str]:
+    """The free roles and settings that the values fit. Of the many numeric settings, only the main and the named."""
+    table, fields, counts = sheet.table, sheet.game.settings_model.model_fields, set(map(tally, values))
+    are_switches, roles = counts <= {0, 1}, []
+    if are_switches and stated_settings(sheet, header, is_note=True):
+        return ["settings"]
+    if None not in counts and not are_switches:
+        roles.append("count")
+    if None not in counts and "won" in sheet.known and not any(map(table.values, RESULT_COLUMNS)):
+        is_result = None not in map(switch, values) and table.mapped.isdisjoint(("wins", "losses"))
+        if is_result:
+            roles += ["results"] if _is_numbered(sheet, header) else ["won", "lost"]
+        if not is_result or values[0].isdecimal():
+            roles += ["wins", "losses"]
+    names = [*(name for name in fields if stems_of(header) <= stems_of(name)), *main_settings(sheet.game), *roles]
+    names += [name for name in fields if are_switches and fields[name].annotation is bool]
+    tried = list(dict.fromkeys(values))[:_MOST_VALUES]
+    fitting = [
+        name for name in dict.fromkeys(names) if name in roles or len(_read_as(sheet, name, tried)) == len(tried)
+    ]
+    return [name for name in fitting if name not in table.columns or name == "results"]
 
 
 def _setting(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
@@ -149,17 +202,26 @@ def _setting(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
     if "players" not in table.columns and has_names and not any(map(str.isdigit, "".join(values))):
         return _Doubt("looks like the players' names", "names", "To count them")
     if name in missing or (name == "variant" and name not in given):
-        return _Doubt(f"looks like the setting `{name}`", name)
+        if name == "variant" or _read_as(sheet, name, values):
+            return _Doubt(f"looks like the setting `{name}`", name)
+        return _Doubt(
+            f"looks like the setting `{name}`, but has other values", readings=_readings(sheet, header, values)
+        )
     is_index = _is_play_id(header) or (header.startswith("column ") and len(set(values)) == len(values) > 2)
     is_aside = is_remark(header) or is_one_each(header, values) or stems <= _ABOUT_A_PLAYER
     if is_index or (is_aside and not stems & _RULES):
         return None
-    if name:
-        is_twin = name in _settings(sheet) and _could_be(sheet, name, values)
-        return _Doubt(f"looks like a second `{name}`") if is_twin else None
-    candidates = [*(name for name in missing if stems <= stems_of(name)), *main]
-    if fitting := [name for name in dict.fromkeys(candidates) if _could_be(sheet, name, values)]:
-        return _Doubt(f"has values that could be {' or '.join(fitting[:3])}", fitting[0], f"If it is {fitting[0]}")
+    if name in _settings(sheet) and _could_be(sheet, name, values):
+        return _Doubt(
+            f"looks like a second `{name}`. To read it instead, give {sheet.choices.to_replace(header, name)}"
+        )
+    candidates = [] if name else [*(name for name in missing if stems <= stems_of(name)), *main]
+    counts = {tally(row.cells.get(header, "0")) for row in table.rows}
+    is_ticked = counts == {1} and "1" not in values
+    if (are_small_counts(values) and (len(counts) > 1 or is_ticked)) or any(
+        _could_be(sheet, name, values) for name in candidates
+    ):
+        return _Doubt("has values that could change the answer", readings=_readings(sheet, header, values))
     unusual = {fold(text) for text in values if not means_nothing(text) and switch(text) is not False} - _USUAL_RULES
     if (stems & _RULES and unusual) or ("version" in stems and len(unusual) > 1):
         name = "variant" if "variant" in sheet.known else None
@@ -170,47 +232,17 @@ def _setting(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
 def check_columns(sheet: Sheet) -> list[str]:
     """The columns that are passed over. If some could change the answer, one refusal names them all."""
     table, findings = sheet.table, []
-    passed = [name for name in table.columns if name not in sheet.known and name not in table.mapped]
+    passed = [name for name in table.columns if name not in sheet.known | table.mapped | sheet.settled]
     for header in (name for name in passed if not ("deal" in passed and name in _GAME_KEYS)):
         checks = (_other_games, _void_games, _tally, _repeated_play, _row_for_each_player, _results, _setting)
         if doubt := next(filter(None, (check(sheet, header, table.values(header)) for check in checks)), None):
             read = f" {doubt.advice}, give {sheet.choices.to_map(header, doubt.name)}." if doubt.name else ""
+            for name in doubt.readings:
+                meaning = f"holds {ROLES[name]}" if name in ROLES else f"is `{name}`"
+                meaning += ", as yes or no for the whole row" * (name in RESULT_COLUMNS)
+                read += f" If it {meaning}, give {sheet.choices.to_map(header, name)}."
             ignore = f"To pass the column over, give {sheet.choices.to_map(header)}."
             findings.append(f"column {quoted(header)} {doubt.finding}.{read} {ignore}")
     if findings:
         raise table.error("\nAlso, ".join(findings))
     return passed
-
-
-def _remarks(sheet: Sheet, played: Sequence[tuple[Row, Cell]]) -> Iterator[tuple[str, str, Row | None, str]]:
-    """Text about all the games: where it is, the text, its row, and how to pass it over."""
-    table, lines = sheet.table, {row.line for row, _ in played}
-    yield "the sheet's name", table.sheet, None, ""
-    titles = [Row(line, dict(zip(map(str, range(len(cells))), cells, strict=True))) for line, cells in table.titles]
-    headings = [row for row in table.rows if row.line not in lines and sheet.known.isdisjoint(row.cells)]
-    for row in (*titles, *headings):
-        yield "this row", " ".join(row.cells.values()), row, sheet.to_skip(row)
-
-
-def check_remarks(sheet: Sheet, played: Sequence[tuple[Row, Cell]], passed: Sequence[str]) -> None:
-    """Refuse if a title or a note says `Journey 12` of games that would be fitted as another."""
-    game = sheet.game
-
-    def check(
-        place: str, text: str, at: Row | None, ignore: str, games: Sequence[tuple[Row, Cell]], names: list[str]
-    ) -> None:
-        for name, value in stated_settings(games[0][1], game, text, names):
-            for taken in (cell_value(game, cell, name) for row, cell in games if name not in row.cells):
-                if taken != value:
-                    advice = f"If that holds for all the games, give --set {name}={value}."
-                    advice += f" To pass it over, give {ignore}." * bool(ignore)
-                    raise sheet.table.error(
-                        f"{place} says {name} {value}, but the experiment has {taken}. {advice}", at
-                    )
-
-    for remark in _remarks(sheet, played) if played else ():
-        check(*remark, played, list(game.settings_model.model_fields))
-    for row, cell in played:
-        for header in (header for header in passed if header in row.cells):
-            place, names = f"column {quoted(header)}", [name for name in main_settings(game) if name not in row.cells]
-            check(place, row.cells[header], row, sheet.choices.to_map(header), [(row, cell)], names)

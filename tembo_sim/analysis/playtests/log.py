@@ -8,15 +8,17 @@ from typing import Any
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.measures import Measure, columns_of, read_measure
-from tembo_sim.analysis.playtests.doubts import check_columns, check_remarks
-from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, means_nothing, read_ending, read_value
-from tembo_sim.analysis.playtests.rows import ROLES, Sheet, game_rows
+from tembo_sim.analysis.playtests.doubts import check_columns
+from tembo_sim.analysis.playtests.remarks import check_notes, check_titles, read_sheets
+from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, read_ending, read_value
+from tembo_sim.analysis.playtests.rows import TALLIES, Sheet, game_rows
 from tembo_sim.analysis.playtests.setups import main_settings, read_cell
 from tembo_sim.analysis.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.reading import Row, TableChoices, read_tables
+from tembo_sim.experiment.reading import Row, TableChoices
 from tembo_sim.experiment.reading.headers import resembled, words_of
+from tembo_sim.experiment.reading.marks import means_nothing, tally
 from tembo_sim.experiment.reading.nodes import quoted
 
 # One real game, by the names of the game's result columns. What the log does not give is absent, as `outcome` is for
@@ -54,7 +56,7 @@ class _SheetReader:
         self._noted: dict[str, list[Row]] = {}
         self._blank: list[Row] = []
 
-    def read(self) -> list[tuple[Cell, Playtest]]:
+    def read(self, path: Path) -> list[tuple[Cell, Playtest]]:
         sheet, played, games = self.sheet, [], []
         passed = check_columns(sheet)
         self._check_measure()
@@ -65,7 +67,8 @@ class _SheetReader:
                     games.append(game)
             except InputError as error:
                 raise sheet.table.error(f"{error.problem} {self._advice(row, error)}", row) from error
-        check_remarks(sheet, played, passed)
+        check_titles(sheet, played, path)
+        check_notes(sheet, played, passed)
         self._check_blank_results(games)
         self._check_blank_settings(played)
         if passed:
@@ -85,7 +88,7 @@ class _SheetReader:
 
     def _check_measure(self) -> None:
         table, name = self.sheet.table, self.measure.name
-        is_tallied = name == "won" and not table.mapped.isdisjoint(("wins", "losses"))
+        is_tallied = name == "won" and not table.mapped.isdisjoint(TALLIES)
         if not is_tallied and set(table.columns).isdisjoint(RESULT_COLUMNS if name == "won" else [name]):
             raise table.error(
                 f"the log has no column `{name}`, only {formatting.listed(map(quoted, table.columns), 12)}. "
@@ -97,7 +100,7 @@ class _SheetReader:
         if error.problem.startswith("players") and not any(map(str.isdigit, row.cells.get("players", "0"))):
             return f"If the column lists their names, give {choices.to_map('players', 'names')}."
         for name in (name for name in RESULT_COLUMNS if error.problem.startswith(quoted(row.cells.get(name, "")))):
-            if row.cells[name].isdigit() or row.cells[name] in ("x", "X"):
+            if None not in map(tally, self.sheet.table.values(name)):
                 role = "losses" if name.startswith("los") else "wins"
                 return f"If the column marks or counts {role}, give {choices.to_map(name, role)}. {skip}"
         return skip
@@ -147,7 +150,12 @@ class _SheetReader:
     def _check_blank_results(self, games: Sequence[Playtest]) -> None:
         """Where only wins are marked, or only losses, a blank may be the other."""
         sheet, blank = self.sheet, self._blank
-        if self.measure.name == "won" and blank and len({game["won"] for game in games}) == 1:
+        if (
+            self.measure.name == "won"
+            and blank
+            and len({game["won"] for game in games}) == 1
+            and "results" not in sheet.table.mapped
+        ):
             marked, other = ("wins", "loss") if games[0]["won"] else ("losses", "win")
             column = next(name for name in RESULT_COLUMNS if sheet.table.values(name))
             raise sheet.table.error(
@@ -167,7 +175,7 @@ class _SheetReader:
                     above = value
                     continue
                 is_meant = name in cell.setup.settings.model_fields_set or not getattr(cell.setup.settings, name)
-                if above not in (None, value) and not is_meant:
+                if above not in (None, value) and not is_meant and name in self.sheet.table.columns:
                     problem = f"{name} is blank, which could mean {above}, as above, or the default, {value}"
                     advice = f"Fill it in, or say what every blank is, as in --set {name}={above}."
                     raise self.sheet.table.error(f"{problem}. {advice}", row)
@@ -212,13 +220,13 @@ def read_playtests(
         raise InputError(f"a log records columns, so the measure must be one of {game.name}'s, not '{chosen.name}'.")
     known = [*settings, *(name for name in columns if name not in RESULT_COLUMNS)]
     known += [*(RESULT_COLUMNS if game.cooperative else ()), *(["variant"] if "variant" in experiment.axes else [])]
-    tables = read_tables(path, known, choices, ROLES)
-    notices = list(tables[-1].notices)
-    sheets = [Sheet(experiment, table, choices, frozenset(known), notices) for table in tables]
+    sheets = read_sheets(experiment, Path(path), known, choices)
+    tables, notices = [sheet.table for sheet in sheets], sheets[0].notices
     given = {name for table in tables for name in table.columns}
+    given |= {name for table in tables for row in table.rows for name in row.cells}
     given |= {"players" for table in tables if "names" in table.mapped}
     named = [name for name in settings if name in given]
-    played = [pair for sheet in sheets for pair in _SheetReader(sheet, chosen, named).read()]
+    played = [pair for sheet in sheets for pair in _SheetReader(sheet, chosen, named).read(Path(path))]
     if not played:
         raise InputError("the log has no game with a result.", str(Path(path)))
     by_setup: dict[str, tuple[Cell, list[Playtest]]] = {}

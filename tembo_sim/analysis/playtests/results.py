@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tembo_sim.engine.contract.game import Game
@@ -10,33 +9,21 @@ from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.reading import read_number
+from tembo_sim.experiment.reading.marks import means_nothing, switch
 from tembo_sim.experiment.reading.nodes import quoted
 
 LOSS_COLUMNS = ("lost", "loss", "lost?", "loss?")  # where yes means a loss
 RESULT_COLUMNS = ("won", "result", "outcome", "win", "won?", "win?", *LOSS_COLUMNS)
 UNFINISHED = ("abandoned", "aborted", "unfinished", "incomplete", "dnf", "not_finished", "did_not_finish")
 
-_NOTHING = ("_", "none", "n/a", "na")
 _WORDS = dict.fromkeys(("won", "win", "w", "victory", "success"), True)
 _WORDS |= dict.fromkeys(("lost", "loss", "lose", "l", "defeat", "fail", "failure"), False)
-_MARKS = dict.fromkeys("\u2705\u2713\u2714\u2611", "yes") | dict.fromkeys("\u274c\u2717\u2718\u2716\u274e\u2610", "no")
 
 
 class Ending(NamedTuple):
     won: bool | None  # None if the game was not finished
     outcome: str | None = None
     free_text: bool = False  # whether there were more words, which were not understood
-
-
-def means_nothing(text: str) -> bool:
-    return spelling.fold(text) in _NOTHING
-
-
-def switch(text: str) -> bool | None:
-    """Yes or no, as a word, a tick or a cross."""
-    with suppress(ValueError):
-        return spelling.switch(_MARKS.get(text.rstrip("\ufe0f"), text.rstrip("!.")))
-    return None
 
 
 def ending_in_words(game: Game, text: str) -> Ending | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, ending_in_words, means_nothing, switch
+from tembo_sim.analysis.playtests.results import LOSS_COLUMNS, RESULT_COLUMNS, ending_in_words
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
@@ -16,10 +16,22 @@ from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import Row, Table, TableChoices
 from tembo_sim.experiment.reading.headers import words_of
 from tembo_sim.experiment.reading.limits import MAX_ROWS
+from tembo_sim.experiment.reading.marks import tally
 from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.games import game_names
 
-ROLES = ("game", "play", "names", "count", "wins", "losses")  # what a column can be only if the user says so
+# What a column can be only if the user says so.
+ROLES = {
+    "game": "the game's name",
+    "play": "the id of a play",
+    "names": "the players' names",
+    "count": "the number of games in the row",
+    "wins": "the row's wins",
+    "losses": "the row's losses",
+    "results": "the result of one of the row's games",
+    "settings": "settings in words",
+}
+TALLIES = ("wins", "losses", "results")  # the roles that stand in for a result column
 _FEWEST_SPARE_ROWS = 3
 
 
@@ -32,6 +44,7 @@ class Sheet:
     choices: TableChoices
     known: frozenset[str]  # the columns that are read
     notices: list[str]
+    settled: frozenset[str] = frozenset()  # the notes and names that the user has had read as settings, or ignored
 
     @property
     def game(self) -> Game:
@@ -134,14 +147,41 @@ def _with_players(row: Row) -> Row:
 def _tally(sheet: Sheet, row: Row, role: str) -> int:
     """A number of games, where a mark is one and a blank is none."""
     text = row.cells.get(role, "0")
-    ending = ending_in_words(sheet.game, text)
-    if text.isdecimal() and len(text) < 10:
-        return int(text)
-    if means_nothing(text) or switch(text) is False:
-        return 0
-    if text in ("x", "X") or switch(text) or (ending and ending.won is {"wins": True, "losses": False}.get(role, 0)):
+    if (count := tally(text)) is not None:
+        return count
+    if (ending := ending_in_words(sheet.game, text)) and ending.won is {"wins": True, "losses": False}.get(role, 0):
         return 1
     raise sheet.table.error(f"{role} must be a number of games, not {quoted(text)}.", row)
+
+
+def _one_for_each_result(sheet: Sheet, rows: list[Row]) -> list[Row]:
+    for name in (name for name in (*RESULT_COLUMNS, "wins", "losses", "count") if sheet.table.values(name)):
+        header = next((key for key, given in sheet.choices.columns.items() if given == name), name)
+        further = f" If it is one more game, give {sheet.choices.to_map(header, 'results')}." * (name not in ROLES)
+        raise sheet.table.error(
+            f"column {quoted(header)} stands beside the results of single games.{further} "
+            f"If it sums them up, give {sheet.choices.to_map(header)}."
+        )
+    return [
+        replace(row, cells=row.cells | ({"result": text} if text else {}))
+        for row in rows
+        for text in row.cells.get("results", "").split("\n")
+    ]
+
+
+def _check_counted_results(sheet: Sheet, rows: list[Row]) -> None:
+    """Beside 5 games, a 1 may be one win or five."""
+    for name in (name for name in RESULT_COLUMNS if name not in sheet.table.mapped):
+        for row in (row for row in rows if row.cells.get(name, "").isdecimal() and _tally(sheet, row, "count") > 1):
+            role, choices = "losses" if name in LOSS_COLUMNS else "wins", sheet.choices
+            is_switch = set(sheet.table.values(name)) <= {"0", "1"}
+            raise sheet.table.error(
+                f"this row is several games, and its {name} is a number. "
+                f"If the column counts {role}, give {choices.to_map(name, role)}."
+                + f" If 1 and 0 mean all of a row's games and none, give {choices.to_map(name, name)}."
+                * is_switch,
+                row,
+            )
 
 
 def _counted(sheet: Sheet, row: Row) -> list[tuple[Row, int]]:
@@ -169,6 +209,10 @@ def game_rows(sheet: Sheet) -> list[Row]:
         rows = list(_joined(sheet, rows))
     if "names" in mapped:
         rows = [_with_players(row) for row in rows]
+    if "results" in mapped:
+        rows = _one_for_each_result(sheet, rows)
+    if "count" in mapped:
+        _check_counted_results(sheet, rows)
     counted = [pair for row in rows for pair in _counted(sheet, row)]
     if sum(count for _, count in counted) > MAX_ROWS:
         raise InputError(f"the log passes the limit of {MAX_ROWS:,} games.", sheet.table.file)

@@ -1,14 +1,12 @@
 """What a logged game was played with: the row's settings, and the experiment's for the rest."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
-from tembo_sim.analysis.playtests.results import means_nothing, switch
 from tembo_sim.analysis.selection import cell_value, is_policy_axis
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core import spelling
@@ -16,7 +14,8 @@ from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import read_setting
-from tembo_sim.experiment.reading.typed import first_problem, is_single
+from tembo_sim.experiment.reading.marks import means_nothing, switch
+from tembo_sim.experiment.reading.typed import first_problem
 
 
 def main_settings(game: Game) -> list[str]:
@@ -33,18 +32,6 @@ def read_logged(game: Game, name: str, text: str, components: Any) -> Any:
     if field.annotation is bool and (yes := switch(text)) is not None:
         return yes
     return read_setting(game, name, text, components)
-
-
-def stated_settings(cell: Cell, game: Game, text: str, names: Iterable[str]) -> Iterator[tuple[str, Any]]:
-    """The values that free text gives to these settings, as `Journey 12, 3 players` does."""
-    for name in (name for name in names if is_single(game.settings_model.model_fields[name].annotation)):
-        word = re.escape(name.removesuffix("s")).replace("_", "[ _-]")
-        pattern = rf"\b{word}s?(?: level)?[ _:=#-]*(\d+|(?<=[ :=])(?-i:[A-Z]|[Oo]n|[Oo]ff|[Yy]es|[Nn]o))\b"
-        if name == "players":  # `player 2` is a seat
-            pattern = r"\b(\d+)[ -]?(?:players?|p)\b|\bplayers[ :=]+(\d+)\b|\b(solo)\b"
-        for found in re.finditer(pattern, text, re.IGNORECASE):
-            with suppress(InputError):
-                yield name, read_logged(game, name, found[found.lastindex or 0], cell.setup.components)
 
 
 def _base_cells(experiment: Experiment, cells: Mapping[str, str]) -> list[Cell]:

@@ -85,6 +85,10 @@ class Editor:
         """The columns that a table at these keys may have. The caller leaves any others out, with a notice."""
         return ()
 
+    def fits_column(self, keys: Keys, column: str, text: str) -> bool:
+        """Whether that column could hold this text. Advice on an unknown header offers only the columns that fit."""
+        return True
+
     def edited(self, components: Any, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Any:
         """The components after one `components:` section of a file. Raises SetupError with `keys` into `edits`."""
         if components is None:

@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from tembo_sim.engine.contract.editing import Keys
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
-from tembo_sim.engine.core.spelling import fold, match
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
-from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
 from tembo_sim.experiment.reading.table_choices import TableChoices
 from tembo_sim.experiment.reading.tables import Table, read_tables
 from tembo_sim.experiment.reading.typed import text_of
+from tembo_sim.experiment.reading.unread_columns import Fits, check_unread
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
-_COPIES = "copies"
-_IN_OR_OUT = {"include", "included", "exclude", "excluded", "active", "enabled", "disabled", "use", "used", "keep"}
-_IN_OR_OUT |= {"cut", "removed", "deleted", "dropped", "retired", "skip", "print", "statu", "version"}
 
 
 @dataclass(eq=False)
@@ -59,37 +58,14 @@ def _placed_in(edits: Node) -> Iterator[None]:
         raise edits.at(error.keys).error(error.problem) from error
 
 
-def _check_passed_over(table: Table, header: str, columns: Sequence[str], choices: TableChoices) -> None:
-    """Refuse a column that is not read, if it could change the components."""
-    missing = [name for name in columns if name not in table.columns and name != _COPIES]
-    values = table.values(header)
-    name = resembled(header, missing)
-    if name is None and is_quantity(header, values):
-        doubt, name = "looks like a number of copies", _COPIES if _COPIES in columns else None
-    elif name is not None:
-        doubt = f"looks like `{name}`"
-    elif _IN_OR_OUT & stems_of(header) and len({fold(row.cells.get(header, "")) for row in table.rows}) > 1:
-        doubt = "may say which rows count (`skip_rows` leaves rows out)"
-    elif is_remark(header) or is_one_each(header, values):
-        return
-    elif twin := resembled(header, columns):
-        doubt = f"looks like a second `{twin}`"
-    elif missing:
-        doubt, name = f"is unknown, and no column gives {' or '.join(f'`{name}`' for name in missing)}", missing[0]
-    else:
-        return
-    read = f"To read it, write {choices.to_map(header, name)} in place of the file's name. " if name else ""
-    raise table.error(f"column {quoted(header)} {doubt}. {read}To pass it over, write {choices.to_map(header)}.")
-
-
-def _table_rows(table: Table, source: Source, columns: Sequence[str], choices: TableChoices) -> list[Node]:
+def _table_rows(table: Table, source: Source, columns: Sequence[str], choices: TableChoices, fits: Fits) -> list[Node]:
     source.notices.extend(notice for notice in table.notices if notice not in source.notices)
     used = [column for column in table.columns if column in columns or not columns]
     if not used:
         raise source.error(f"no header was found. Name the columns in a row of their own: {', '.join(columns)}.")
     if extra := [column for column in table.columns if column not in used]:
         for column in extra:
-            _check_passed_over(table, column, columns, choices)
+            check_unread(table, column, columns, choices, fits)
         names = ", ".join(map(quoted, extra))
         source.notice(f"passed over: column {names}. The columns that are read: {', '.join(columns)}.")
     return [
@@ -99,24 +75,24 @@ def _table_rows(table: Table, source: Source, columns: Sequence[str], choices: T
     ]
 
 
-def _content(node: Node, part: str, columns: Sequence[str]) -> Node:
+def _content(game: Game, node: Node, keys: Keys) -> Node:
     """What a named file holds. A YAML file may repeat the key that it stands under."""
     file, choices = (node.file, node.choices) if isinstance(node, _TableName) else (None, None)
     path, choices = named_file(file or node), choices or TableChoices(yaml_file=node.text)
     if path.suffix.lower() not in YAML_SUFFIXES:
-        rows = []
+        rows, columns = [], game.editor.table_columns(keys)
         for table in read_tables(path, columns, choices):
             source = Source(table.file, path.parent, node.source.notices, RowError)
-            rows += _table_rows(table, source, columns, choices)
+            rows += _table_rows(table, source, columns, choices, partial(game.editor.fits_column, keys))
         return Node(rows, source)
     root = read_yaml(path, node.source.notices)
-    return root.at([part]) if root.is_mapping and len(root.value) == 1 else root
+    return root.at([str(keys[0])]) if root.is_mapping and len(root.value) == 1 else root
 
 
 def _with_content(game: Game, node: Node, keys: Sequence[str | int], depth: int = 0) -> Node:
     """A copy of the tree in which the name of a file, at these keys, has given way to its content."""
     if depth == len(keys):
-        return _content(node, str(keys[0]), game.editor.table_columns(tuple(keys)))
+        return _content(game, node, tuple(keys))
     children = node.value.copy()
     key = keys[depth] if node.is_list else match(str(keys[depth]), children)
     children[key] = _with_content(game, children[key], keys, depth + 1)
@@ -137,7 +113,7 @@ def _with_files_read(game: Game, section: Node) -> Node:
 
 def edited_components(game: Game, components: Any, section: Node) -> Any:
     if isinstance(section.value, str) and section.text.lower().endswith(YAML_SUFFIXES):
-        section = _content(section, "components", ())
+        section = _content(game, section, ("components",))
     if not section.entries("components"):
         return components
     edits = _with_files_read(game, section)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import fold
@@ -33,17 +33,28 @@ class TableChoices:
 
     def to_read(self, sheets: Iterable[str]) -> str:
         names = list(sheets)
-        return self._advice("sheet", names, " ".join(f'--sheet "{name}"' for name in names))
+        return replace(self, sheets=names)._as_yaml() or " ".join(f'--sheet "{name}"' for name in names)
 
     def to_map(self, header: str, name: str = IGNORE) -> str:
-        return self._advice("columns", {header: name}, f'--column "{header}={name}"')
+        return self._to_map({header: name})
+
+    def to_replace(self, header: str, name: str) -> str:
+        """To read a column in place of the one that now has this name."""
+        old = next((key for key, given in self.columns.items() if fold(given) == fold(name)), name)
+        return self._to_map({header: name, old: IGNORE})
 
     def to_skip(self, rows: int | str, sheet: str) -> str:
-        span = f"{sheet}!{rows}" if len(self.sheets) > 1 else rows
-        return self._advice("skip_rows", span, f'--skip-rows "{span}"')
+        span = f"{sheet}!{rows}" if len(self.sheets) > 1 else str(rows)
+        return replace(self, skip_rows=[*self.skip_rows, span])._as_yaml() or f'--skip-rows "{span}"'
 
-    def _advice(self, key: str, value: object, option: str) -> str:
+    def _to_map(self, columns: Mapping[str, str]) -> str:
+        options = " ".join(f'--column "{header}={name}"' for header, name in columns.items())
+        return replace(self, columns={**self.columns, **columns})._as_yaml() or options
+
+    def _as_yaml(self) -> str | None:
+        """All the choices, since advice to a YAML file replaces what is written there."""
         if self.yaml_file is None:
-            return option
-        file, written = (json.dumps(part, ensure_ascii=False) for part in (self.yaml_file, value))
-        return f"{{file: {file}, {key}: {written}}}"
+            return None
+        keys = {"file": self.yaml_file, "sheet": self.sheets, "columns": self.columns, "skip_rows": self.skip_rows}
+        written = (f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items() if value)
+        return f"{{{', '.join(written)}}}"

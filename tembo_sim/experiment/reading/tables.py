@@ -197,7 +197,7 @@ def _rows(lines: Sequence[Line], header: Line, names: dict[int, str], source: So
             raise source.error("this row has more cells than the header. Put quotes round a cell's own commas.", number)
         named: dict[str, str] = {}
         for name, cell in ((names[index], cell) for index, cell in enumerate(cells) if cell and index in names):
-            named[name] = f"{named[name]}, {cell}" if name in named else cell  # several columns can share a role
+            named[name] = f"{named[name]}\n{cell}" if name in named else cell  # several columns can share a role
         if named:
             yield Row(number, named)
 

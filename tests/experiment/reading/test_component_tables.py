@@ -76,3 +76,41 @@ def test_cards_that_are_marked_as_cut_are_not_played_unasked(read, write):
 def test_copies_of_a_card_that_exists_are_refused(read):
     with pytest.raises(InputError, match="card 17: copies must be from 0 to 10, and can be given only under"):
         read("components: {cards: {17: {copies: 0}}}")
+
+
+def offers(read, table, verb="add"):
+    """Each table that the refusal says to write."""
+    with pytest.raises(InputError) as refusal:
+        read(f"components:\n  cards:\n    {verb}: {table}")
+    return re.findall(r"\{file: .*?[\]}]\}", str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("verb", "rows", "names"),
+    [
+        ("change", "id,deck,Icon\n17,II,paw", ["symbol"]),
+        ("change", "id,symbl\n17,paw", ["symbol"]),
+        ("change", "id,symbol,new symbol\n17,none,paw", ["symbol"]),
+        ("change", "id,Qty\n17,4", []),
+        ("add", f"{HEADER},symbol,# in deck\n{CARD},paw,3", ["copies", "deck"]),
+        ("add", f"{HEADER},symbol,Stock\n{CARD},paw,4", ["copies"]),
+        ("add", f"{HEADER},Paw?\n{CARD},x", []),
+        ("add", "id,deck,face,Shape,symbol\n50,I,wo./oGG/.ow,slash,paw", ["footprint"]),
+    ],
+)
+def test_only_the_fields_that_fit_are_offered_and_each_can_be_read(read, write, verb, rows, names):
+    write("cards.csv", rows)
+    tables = offers(read, "cards.csv", verb)
+    assert [next(iter(YAML().load(table)["columns"].values())) for table in tables] == [*names, "ignore"]
+    for table in tables[:-1]:
+        cards = read(f"components:\n  cards:\n    {verb}: {table}").cells[0].setup.components.cards
+        assert [card.symbol for card in cards if card.id == (17 if verb == "change" else 50)] == ["paw"]
+
+
+def test_notes_that_change_the_cards_are_refused_and_advice_keeps_earlier_choices(read, write):
+    others = [CARD.replace("50", number) for number in ("51", "52")]
+    notes = f"{CARD},paw,print 3 copies\n{others[0]},paw,CUT - do not use\n{others[1]},paw,a short cut; 3x3 art"
+    write("cards.csv", f"{HEADER},Icon,notes\n{notes}\n")
+    skipping, _ = offers(read, advice(read, "cards.csv"))
+    (ignoring,) = offers(read, skipping)
+    assert [(card.id, card.symbol) for card in new_cards(adding(read, ignoring))] == [(50, "paw"), (52, "paw")]

@@ -1,10 +1,12 @@
 """Edits to Tembo's components, as docs/editing.md describes them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Change, Editor, Keys, Notify, Part, ignore_notice
+from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.changes import changes
 from tembo_sim.games.tembo.editing.draft import Draft
@@ -12,7 +14,7 @@ from tembo_sim.games.tembo.editing.listings import listings
 from tembo_sim.games.tembo.editing.schema import components_schema
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.editing.starter import starter_files
-from tembo_sim.games.tembo.setup.components import Board, Components
+from tembo_sim.games.tembo.setup.components import Board, Components, published_components
 
 __all__ = ["TemboEditor"]
 
@@ -23,6 +25,17 @@ class TemboEditor(Editor):
 
     def table_columns(self, keys: Keys) -> Sequence[str]:
         return list(SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")].fields)
+
+    def fits_column(self, keys: Keys, column: str, text: str) -> bool:
+        field = SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")].fields[column]
+        if column == "copies" and any(values.folded(key) in ("change", "drop") for key in keys):
+            return False
+        try:
+            value = field.read(text)
+        except SetupError:
+            return False
+        is_footprint = column == "footprint" and values.spelled(value, published_components().footprints) is not None
+        return is_footprint or re.fullmatch(field.looks, str(value), re.DOTALL) is not None
 
     def edited(self, components: Components, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Components:
         draft = Draft(components)

@@ -23,6 +23,7 @@ TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, onc
 _NUMBER = {"type": "integer", "minimum": 0}
 _TEXT = {"type": "string"}
 _DRAWING = {"type": ["string", "array"], "items": _TEXT}
+_FACE, _SHAPE, _MAP = r"\S{3}/\S{3}/\S{3}", r"[#./]+", r".+\n.+"
 _AREA = {"type": "array", "items": _NUMBER, "minItems": 2, "maxItems": 2}
 _COLOURS = {"type": "array", "items": {"enum": list(get_args(Colour))}}
 
@@ -33,6 +34,7 @@ class Field:
     meaning: str
     schema: Mapping[str, Any]
     required: bool = False
+    looks: str = ".*"  # a pattern for the value, where `read` takes any text and leaves the check for later
 
 
 @dataclass(frozen=True)
@@ -79,18 +81,26 @@ _AMOUNT = Field(values.optional_number, "the effect's number", _NUMBER)
 _CARD = {
     "id": Field(values.whole_number, "its number; the shuffle goes by it", _NUMBER),
     "deck": Field(values.deck, "the deck that it belongs to", {"enum": list(get_args(Deck))}, required=True),
-    "face": Field(values.face, "3 x 3 spaces: o open, w water, x rough, G R N B trees", _DRAWING, required=True),
-    "footprint": Field(_footprint_name_or_drawing, "a footprint's name, or its drawing", _DRAWING, required=True),
+    "face": Field(
+        values.face, "3 x 3 spaces: o open, w water, x rough, G R N B trees", _DRAWING, required=True, looks=_FACE
+    ),
+    "footprint": Field(
+        _footprint_name_or_drawing, "a footprint's name, or its drawing", _DRAWING, required=True, looks=_SHAPE
+    ),
     "symbol": Field(_symbol, "its symbol, if any", {"enum": list(get_args(Symbol))}),
     "copies": Field(values.whole_number, "how many of a new card; each further copy's id is 1000 higher", _NUMBER),
 }
 _FOOTPRINT = {
     "name": _NAME,
-    "shape": Field(values.footprint, "up to 3 x 3: # for an elephant, a dot for a gap", _DRAWING, required=True),
+    "shape": Field(
+        values.footprint, "up to 3 x 3: # for an elephant, a dot for a gap", _DRAWING, required=True, looks=_SHAPE
+    ),
 }
 _BOARD = {
     "name": Field(values.board_name, "its name", _TEXT),
-    "landmark": Field(values.face, "the top left area, 3 x 3, with L for a purple space", _DRAWING, required=True),
+    "landmark": Field(
+        values.face, "the top left area, 3 x 3, with L for a purple space", _DRAWING, required=True, looks=_FACE
+    ),
     "bonuses": Field(
         values.bonuses,
         "of the top right, bottom left and bottom right areas",
@@ -104,7 +114,11 @@ _JOURNEY = {
     "lioness": Field(values.area, "her first area: [column, row], counted from 0", _AREA, required=True),
     "lion": Field(_optional_area, "his first area, if he is in play", _AREA | {"type": ["array", "null"]}),
     "map": Field(
-        values.journey_map, "a mark an area: 1 to 8 boards, Ss Start, DD Destination", _DRAWING, required=True
+        values.journey_map,
+        "a mark an area: 1 to 8 boards, Ss Start, DD Destination",
+        _DRAWING,
+        required=True,
+        looks=_MAP,
     ),
 }
 _EVENT = {"name": _NAME, "effect": _effect(EFFECTS), "amount": _AMOUNT}

@@ -1,0 +1,71 @@
+"""Refuse a table of components if a column that is not read could change them, and say how to settle it."""
+
+from collections.abc import Callable, Sequence
+
+from tembo_sim.engine.core.spelling import fold
+from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of
+from tembo_sim.experiment.reading.marks import are_small_counts, multiple_in, withdraws_row
+from tembo_sim.experiment.reading.nodes import quoted
+from tembo_sim.experiment.reading.table_choices import TableChoices
+from tembo_sim.experiment.reading.tables import Table
+
+Fits = Callable[[str, str], bool]  # whether a field could have this text
+
+_COPIES = "copies"
+_IN_OR_OUT = {"include", "included", "exclude", "excluded", "active", "enabled", "disabled", "use", "used", "keep"}
+_IN_OR_OUT |= {"cut", "removed", "deleted", "dropped", "retired", "skip", "print", "statu", "version"}
+
+
+def _doubt(table: Table, header: str, columns: Sequence[str]) -> str | None:
+    missing = [name for name in columns if name not in table.columns and name != _COPIES]
+    values, varies = table.values(header), len({fold(row.cells.get(header, "")) for row in table.rows}) > 1
+    if name := resembled(header, missing):
+        return f"looks like `{name}`"
+    if is_quantity(header, values):
+        return "looks like a number of copies"
+    if _IN_OR_OUT & stems_of(header) and varies:
+        return "may say which rows count (`skip_rows` leaves rows out)"
+    if is_remark(header) or is_one_each(header, values):
+        return None
+    if are_small_counts(values) and (varies or values[0] != "1"):
+        return "holds counts or marks, which could change the components"
+    if twin := resembled(header, columns):
+        return f"looks like a second `{twin}`"
+    return f"is unknown, and no column gives {' or '.join(f'`{name}`' for name in missing)}" if missing else None
+
+
+def _ways_to_read(table: Table, header: str, columns: Sequence[str], choices: TableChoices, fits: Fits) -> list[str]:
+    values, named = set(table.values(header)), resembled(header, columns)
+    fitting = [name for name in columns if all(fits(name, text) for text in values)]
+    free = sorted((name for name in fitting if name not in table.columns), key=lambda name: name != named)
+    ways = [f"To read it as `{name}`, write {choices.to_map(header, name)}." for name in free]
+    if named in fitting and named in table.columns:
+        ways.append(f"To read it in place of `{named}`, write {choices.to_replace(header, named)}.")
+    return ways or [f"To use what it says, put that in a column that is read: {', '.join(columns)}."]
+
+
+def _check_notes(table: Table, header: str, choices: TableChoices) -> None:
+    findings = []
+    for row in (row for row in table.rows if header in row.cells):
+        note = row.cells[header]
+        if withdraws_row(note):
+            advice = f"To leave the row out, write {choices.to_skip(row.line, table.sheet)}."
+        elif (copies := multiple_in(note, _COPIES)) is not None and str(copies) != row.cells.get(_COPIES, "1"):
+            advice = f"For several of a new card, give their number in a column `{_COPIES}`."
+        else:
+            continue
+        findings.append(f"{quoted(note)} in row {row.line}. {advice}")
+    if findings:
+        more = f" More notes like these: {len(findings) - 5}." * (len(findings) > 5)
+        raise table.error(
+            f"column {quoted(header)} says {' It says '.join(findings[:5])}{more} "
+            f"To pass all its notes over, write {choices.to_map(header)} in place of the file's name."
+        )
+
+
+def check_unread(table: Table, header: str, columns: Sequence[str], choices: TableChoices, fits: Fits) -> None:
+    if doubt := _doubt(table, header, columns):
+        ways = " ".join(_ways_to_read(table, header, columns, choices, fits))
+        ignore = f"To pass it over, write {choices.to_map(header)} in place of the file's name."
+        raise table.error(f"column {quoted(header)} {doubt}. {ways} {ignore}")
+    _check_notes(table, header, choices)
