@@ -83,7 +83,12 @@ def _header_rank(cells: Sequence[str], known: Sequence[str]) -> tuple[int, int]:
 
 def _best_header(lines: Sequence[Line], known: Sequence[str]) -> tuple[tuple[int, int], int]:
     """The rank and the index of the first row that looks most like a header."""
-    ranks = [_header_rank(cells, known) for _, cells in lines[:_HEADER_SEARCH_ROWS]] or [(0, 0)]
+
+    def rank(cells: Sequence[str]) -> tuple[int, int]:
+        found = _header_rank(cells, known)
+        return min(found, (1, False)) if _has_figures(cells[:1], 1) else found  # `5, won, lost` is a row of games
+
+    ranks = [rank(cells) for _, cells in lines[:_HEADER_SEARCH_ROWS]] or [(0, 0)]
     return max(ranks), ranks.index(max(ranks))
 
 
