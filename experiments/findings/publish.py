@@ -38,13 +38,37 @@ def journeys() -> None:
     publish("journey-by-support", results.summary())
     report.mean_chart(results).save(FINDINGS / "win-rate.png")
     report.causes_chart(results).save(FINDINGS / "causes.png")
-    by_support = analysis.pooled(results, by=["support"])
+    by_support = analysis.pooled(results, by=["policy", "support"])
     publish("support", by_support, analysis.describe_pooled(by_support))
-    unaided = analysis.subset(results, {"support": 0})
+    unaided = analysis.subset(results, {"support": 0, "policy": "skilled"})
     ranking, losses = analysis.ranking(unaided), analysis.losses(unaided)
     publish("stars", ranking, analysis.describe_ranking(ranking))
     report.ranking_chart(ranking).save(FINDINGS / "stars.png")
     publish("losses", losses, analysis.describe_losses(losses))
+
+
+def kinds_of_table() -> None:
+    results = play("questions/difficulty")
+    table = analysis.difficulty(results, "50%", "support")
+    publish("difficulty", table, analysis.describe_difficulty(table))
+    report.difficulty_chart(table).save(FINDINGS / "difficulty.png")
+    three_players = analysis.subset(results, {"players": 3})
+    publish("kinds-of-table", results.summary().filter(players=3))
+    report.causes_chart(three_players).save(FINDINGS / "kinds-of-table.png")
+    outcomes = [outcome.name for outcome in results.experiment.game.outcomes]
+    shares = [analysis.pooled(three_players, by=["policy", "support"], measure=name) for name in outcomes]
+    publish("causes-by-support", pl.concat(shares))
+
+
+def tips() -> None:
+    leaning, rules = play("findings/tips"), play("findings/talk-and-tokens")
+    labels = leaning.summary()["policy"].unique(maintain_order=True).cast(pl.String)
+    tables = []
+    for name in ("family", "skilled"):
+        own = analysis.subset(leaning, {"policy": labels.filter(labels.str.starts_with(name)).to_list()})
+        tables += [analysis.compare(own, baseline={"policy": name}).with_columns(bot=pl.lit(name))]
+        tables += [analysis.compare(analysis.subset(rules, {"policy": name})).with_columns(bot=pl.lit(name))]
+    publish("tips", pl.concat(tables, how="diagonal_relaxed").filter(scope="overall"))
 
 
 def players() -> None:
@@ -76,7 +100,7 @@ def other_games() -> None:
         publish(name, play(name).policy_shares())
 
 
-PARTS = {part.__name__: part for part in (journeys, players, worth, campaign, expansion, other_games)}
+PARTS = {part.__name__: part for part in (journeys, kinds_of_table, tips, players, worth, campaign, expansion, other_games)}
 
 if __name__ == "__main__":
     FINDINGS.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,5 @@
-# A difficulty table for the rulebook: the least support with which each kind of table wins 60% of its games.
-#   tembo-sim tune experiments/questions/difficulty.yaml --target 60% --move support=0..5 --grid
+# A difficulty table for the rulebook: the least support with which each kind of table wins 50% of its games.
+#   tembo-sim tune experiments/questions/difficulty.yaml --target 50% --move support=0..5 --grid
 # That plays 216,000 games. To try other targets without playing them again, store them with `tembo-sim run`, and give
 # `tune` that folder in place of this file.
 game: tembo

@@ -35,7 +35,7 @@ class NewSkilled(Skilled):
     """Plays as the old novice, and has one more parameter."""
 
     parameters_model = create_model("NewParameters", __base__=SkilledParameters, daring=(float, 0.0))
-    build, scores = Novice.build, Novice.scores
+    at_its_best, scorer, scores = Novice.at_its_best, Novice.scorer, Novice.scores
 
     def shipped_data(self):
         return NEW_WEIGHTS
