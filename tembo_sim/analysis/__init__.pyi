@@ -1,7 +1,8 @@
+from .calibration.checks import calibration_checks as calibration_checks
+from .calibration.finding import describe_calibrate as describe_calibrate
 from .pooling import describe_pooled as describe_pooled
 from .pooling import pooled as pooled
 from .questions.calibrate import calibrate as calibrate
-from .questions.calibrate import describe_calibrate as describe_calibrate
 from .questions.compare import compare as compare
 from .questions.compare import describe_compare as describe_compare
 from .questions.effects import component_effects as component_effects

@@ -375,14 +375,31 @@ def test_the_summary_says_what_was_read_and_what_was_taken_from_the_experiment()
 
 
 def test_each_game_keeps_all_that_its_row_gives(tmp_path):
-    log = tembo(saved(tmp_path, "result,turns,landmarks|Loss - starved,21,3|Lost (caught),-,|lost,ages,0|Win,30,"))
+    log = tembo(saved(tmp_path, "result,turns,landmarks|Loss - starved,21,3|Lost (caught),-,|lost,,0|Win,30,"))
     assert log.games[0] == (
         {"won": False, "outcome": "starved", "turns": 21, "landmarks": 3},
         {"won": False, "outcome": "caught"},
         {"won": False, "landmarks": 0},
         {"won": True, "outcome": "won", "turns": 30},
     )
-    assert log.notices[0].endswith("turns was not understood, and is taken as unknown, in row 4.")
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("result,turns|won,30|lost,ages", "row 3: turns must be a number, not 'ages'"),
+        ("result,landmarks|won,4|lost,14", "row 3: landmarks is from 0 to . in this set-up, so it cannot be 14"),
+        ("result,landmarks|lost,-1", "row 2: landmarks is from 0"),
+        ("won,Turns taken|yes,30", 'looks like the result `turns`. To read it so, give --column "Turns taken=turns"'),
+        ("won,Landmarks visited|no,2", "looks like the result `landmarks`"),
+        ("won,Ending|yes,|no,starved", 'looks like the cause of a loss. To read it so, give --column "Ending=outcome"'),
+        ("result,Reason|lost,lions", "looks like the cause of a loss"),
+        ("won,outcome|no,starved|no,lions", "row 3: 'no' 'lions' names no cause of loss, though other rows do"),
+    ],
+)
+def test_a_cause_or_number_that_would_be_lost_to_the_fit_is_refused(tmp_path, rows, message):
+    with pytest.raises(InputError, match=message):
+        tembo(saved(tmp_path, rows))
 
 
 @pytest.mark.parametrize("game", game_names())

@@ -11,7 +11,8 @@ from tembo_sim.statistics import by_deal
 from tembo_sim.statistics.clustered import clustered_means, with_intervals
 from tembo_sim.statistics.differences import holm, paired_means, paired_shares, sample_to_tell, unpaired
 from tembo_sim.statistics.intervals import Z95, wilson
-from tembo_sim.statistics.likelihood import DialModel, Totals
+from tembo_sim.statistics.likelihood import Surface, Totals, terms
+from tembo_sim.statistics.sampling import draw, representatives
 
 VALUE = {"value": pl.col("value")}
 
@@ -117,11 +118,28 @@ def test_cells_weigh_the_same_however_many_games_they_have():
     assert (found["mean"], found["variance"]) == pytest.approx((0.75, 0.25 / 1000 / 4))
 
 
-def test_the_dial_is_the_estimate_of_a_logistic_regression():
-    dials, levels, games = np.linspace(0, 1, 6), np.array([2.0, 0.5, 1.0]), np.array([30, 20, 10])
-    wins = np.array([20.0, 9, 5])
-    model = DialModel.of_wins(dials, special.expit(levels[:, None] - 4 * dials), np.full(3, 1e9), games)
-    reference = sm.GLM(np.c_[wins, games - wins], np.full(3, -4.0), sm.families.Binomial(), offset=levels).fit()
-    fit = model.fit(Totals(games, wins, wins))
-    assert fit.best == pytest.approx(reference.params[0], abs=0.002)
-    assert (fit.low, fit.high) == pytest.approx(reference.conf_int()[0], abs=0.01)
+def test_a_surface_recovers_the_levels_of_points_and_set_ups():
+    rng, centre = np.random.default_rng(1), np.full(2, 0.5)
+    points, setup, games = rng.random((300, 2)), np.arange(300) % 3, np.full(300, 500.0)
+    truth = special.expit(2 - 4 * points[:, 0] ** 2 - points.prod(1) + np.array([1, 0, -1])[setup])
+    wins = rng.binomial(500, truth).astype(float)
+    surface = Surface.fitted(points, centre, setup, 3, Totals(games, wins, wins), share=True)
+    found = surface.means(terms(points, centre) @ surface.coefficients)[np.arange(300), setup]
+    assert found == pytest.approx(truth, abs=0.02)
+
+
+def test_a_surface_s_likelihood_peaks_at_the_estimate_of_a_logistic_regression():
+    setups, games, wins = np.array([2.0, 0.5, 1.0]), np.array([30.0, 20, 10]), np.array([20.0, 9, 5])
+    reference = sm.GLM(np.c_[wins, games - wins], np.ones(3), sm.families.Binomial(), offset=setups).fit()
+    likelihood = Surface(True, np.zeros(0), setups).log_likelihood(Totals(games, wins, wins), slack=0)
+    levels = np.linspace(-3, 3, 601)
+    assert levels[likelihood(levels).argmax()] == pytest.approx(reference.params[0], abs=0.01)
+
+
+def test_draws_follow_a_narrow_ridge_and_a_few_stand_for_all():
+    points = draw(lambda rows: -(((rows[:, :2].sum(1) - 1) / 0.01) ** 2) / 2, 4, np.random.default_rng(1))
+    assert points[:, :2].sum(1).std() == pytest.approx(0.01, rel=0.2)
+    assert points.std(0) == pytest.approx(12**-0.5, rel=0.15)  # each dial is still uniform
+    few = points[representatives(points, 8)]
+    assert few.mean(0) == pytest.approx(0.5, abs=0.08)
+    assert few.std(0) == pytest.approx(12**-0.5, rel=0.3)

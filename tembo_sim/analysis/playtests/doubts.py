@@ -40,6 +40,7 @@ _USUAL_RULES = {"base", "standard", "normal", "default"}
 _VOID_IF = dict.fromkeys((*UNFINISHED, "nowinstats", "exclude", "excluded", "void", "ignore", "cheated"), True)
 _VOID_IF |= dict.fromkeys(("finished", "complete", "completed", "valid", "include", "counts"), False)
 _RESULT_WORDS = {"win", "won", "loss", "lost", "lose", "result", "outcome", "victory", "defeat", "success"}
+_CAUSE_WORDS = {"cause", "reason"}
 _ABOUT_A_PLAYER = {"seat", "position", "startposition", "new", "winner", "rank", "userid", "team"}
 _GAME_KEYS = ("cell", "deal", "play", "seed")  # as in a table of simulated games
 _MOST_VALUES = 50  # of a column, tried as a setting
@@ -154,6 +155,27 @@ def _results(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
     return None
 
 
+def _causes(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
+    """A column that tells why games were lost, in rows where the result does not."""
+
+    def names_outcome(text: str) -> bool:
+        return bool((ending := ending_in_words(sheet.game, text)) and ending.outcome and not ending.won)
+
+    free = [name for name in ("outcome", "result") if name in sheet.known and name not in sheet.table.columns]
+    for row in (
+        row for row in sheet.table.rows if "won" in sheet.known and not means_nothing(row.cells.get(header, "-"))
+    ):
+        is_cause = names_outcome(row.cells[header]) or stems_of(header) & _CAUSE_WORDS
+        if is_cause and not any(names_outcome(row.cells.get(name, "")) for name in RESULT_COLUMNS):
+            return _Doubt("looks like the cause of a loss", next(iter(free), None))
+    return None
+
+
+def _logged_number(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
+    name = resembled(header, [name for name in sheet.game.logged if name not in sheet.table.columns])
+    return _Doubt(f"looks like the result `{name}`", name) if name and any(map(str.isdigit, "".join(values))) else None
+
+
 def _could_be(sheet: Sheet, name: str, values: Sequence[str]) -> bool:
     """Whether most of the values are possible for this setting, and not all are what the experiment has anyway."""
     usual = cell_value(sheet.game, sheet.experiment.cells[0], name)
@@ -234,7 +256,17 @@ def check_columns(sheet: Sheet) -> list[str]:
     table, findings = sheet.table, []
     passed = [name for name in table.columns if name not in sheet.known | table.mapped | sheet.settled]
     for header in (name for name in passed if not ("deal" in passed and name in _GAME_KEYS)):
-        checks = (_other_games, _void_games, _tally, _repeated_play, _row_for_each_player, _results, _setting)
+        checks = (
+            _other_games,
+            _void_games,
+            _tally,
+            _repeated_play,
+            _row_for_each_player,
+            _results,
+            _causes,
+            _logged_number,
+            _setting,
+        )
         if doubt := next(filter(None, (check(sheet, header, table.values(header)) for check in checks)), None):
             read = f" {doubt.advice}, give {sheet.choices.to_map(header, doubt.name)}." if doubt.name else ""
             for name in doubt.readings:

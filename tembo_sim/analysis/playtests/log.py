@@ -17,9 +17,9 @@ from tembo_sim.analysis.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import Row, TableChoices
-from tembo_sim.experiment.reading.headers import resembled, words_of
 from tembo_sim.experiment.reading.marks import means_nothing, tally
 from tembo_sim.experiment.reading.nodes import quoted
+from tembo_sim.experiment.results.replay import Replay
 
 # One real game, by the names of the game's result columns. What the log does not give is absent, as `outcome` is for
 # a loss of unknown cause.
@@ -35,6 +35,7 @@ class Playtests:
     measure: Measure
     summary: str  # what was read, in words
     notices: tuple[str, ...]
+    replays: tuple[Replay, ...] = ()  # those of the games whose moves were recorded
 
     @property
     def results(self) -> tuple[tuple[float, ...], ...]:
@@ -55,6 +56,7 @@ class _SheetReader:
         self._cells: dict[tuple[str | None, ...], Cell] = {}
         self._noted: dict[str, list[Row]] = {}
         self._blank: list[Row] = []
+        self._unread_causes: list[Row] = []
 
     def read(self, path: Path) -> list[tuple[Cell, Playtest]]:
         sheet, played, games = self.sheet, [], []
@@ -70,6 +72,7 @@ class _SheetReader:
         check_titles(sheet, played, path)
         check_notes(sheet, played, passed)
         self._check_blank_results(games)
+        self._check_causes(games)
         self._check_blank_settings(played)
         if passed:
             self._name_passed_over(passed)
@@ -80,11 +83,8 @@ class _SheetReader:
 
     def _name_passed_over(self, passed: Sequence[str]) -> None:
         sheet = self.sheet
-        unread = [name for name in columns_of(sheet.experiment) if name in sheet.known - set(sheet.table.columns)]
-        near = {header: "outcome" if "cause" in words_of(header) else resembled(header, unread) for header in passed}
-        options = " ".join(sheet.choices.to_map(header, name) for header, name in near.items() if name in unread)
-        names, hint = formatting.listed(map(quoted, passed), 20), f" To read more, give {options}." if options else ""
-        sheet.notices.append(f"{sheet.table.file}: passed over, as neither a setting nor a result: {names}.{hint}")
+        names = formatting.listed(map(quoted, passed), 20)
+        sheet.notices.append(f"{sheet.table.file}: passed over, as neither a setting nor a result: {names}.")
 
     def _check_measure(self) -> None:
         table, name = self.sheet.table, self.measure.name
@@ -115,7 +115,7 @@ class _SheetReader:
         return self._cells[written]
 
     def _game(self, row: Row) -> Playtest | None:
-        """Only a fault in the measure is refused. Any other result that cannot be read is unknown, with a notice."""
+        """A fault in what is fitted is refused. Any other result that cannot be read is unknown, with a notice."""
         game, found = self.sheet.game, dict[str, Any]()
         try:
             ending = read_ending(game, row.cells) if game.cooperative else None
@@ -131,21 +131,34 @@ class _SheetReader:
             found = {"won": ending.won} | ({"outcome": ending.outcome} if ending.outcome else {})
             if ending.free_text:
                 self._note("free text beside the result was passed over, in", row)
+                self._unread_causes += [row] * (not ending.outcome)
         for name, column in self._columns.items():
             if name in row.cells and not means_nothing(row.cells[name]):
                 labels = game.labels(self._cell(row).setup) if column.type == "text" else {}
                 try:
                     found[name] = read_value(name, column, row.cells[name], labels)
                 except InputError:
-                    if name == self.measure.name:
+                    if name in (self.measure.name, *game.logged):
                         raise
                     self._note(f"{name} was not understood, and is taken as unknown, in", row)
+        for name, (least, most) in game.insight.result_ranges(self._cell(row).setup).items() if found else ():
+            if not least <= found.get(name, least) <= most:
+                raise InputError(f"{name} is from {least} to {most} in this set-up, so it cannot be {row.cells[name]}.")
         if self.measure.name not in found:
             self._blank.append(row)
             return None
         if self.measure.share and not 0 <= found[self.measure.name] <= 1:
             raise InputError(f"{self.measure.name} lies from 0 to 1, so it cannot be {row.cells[self.measure.name]}.")
         return found
+
+    def _check_causes(self, games: Sequence[Playtest]) -> None:
+        """If one cause were always written in other words, the rest would seem commoner than they are."""
+        sheet = self.sheet
+        if self._unread_causes and any("outcome" in game and not game["won"] for game in games):
+            row, causes = self._unread_causes[0], ", ".join(outcome.name for outcome in sheet.game.outcomes[1:])
+            text = " ".join(quoted(row.cells[name]) for name in RESULT_COLUMNS if name in row.cells)
+            problem = f"{text} names no cause of loss, though other rows do. Write one of {causes}, or just lost"
+            raise sheet.table.error(f"{problem}. To leave the row out, give {sheet.to_skip(row)}.", row)
 
     def _check_blank_results(self, games: Sequence[Playtest]) -> None:
         """Where only wins are marked, or only losses, a blank may be the other."""
@@ -204,20 +217,23 @@ def _summary(sheets: Sequence[Sheet], cells: Sequence[Cell], games: Sequence[Pla
     )
 
 
+def log_measure(experiment: Experiment, measure: str | None) -> Measure:
+    """A co-operative game's log needs `won`; a competitive one's, `turns` or another column that skill moves."""
+    game = experiment.game
+    chosen = read_measure(experiment, measure or ("won" if game.cooperative else "turns"))
+    if chosen.name not in columns_of(experiment):
+        raise InputError(f"a log records columns, so the measure must be one of {game.name}'s, not '{chosen.name}'.")
+    return chosen
+
+
 def read_playtests(
     experiment: Experiment,
     path: str | os.PathLike[str],
     measure: str | None = None,
     choices: TableChoices | None = None,
 ) -> Playtests:
-    """A co-operative game's log needs `won`; a competitive one's, `turns` or another column that skill moves."""
     game, settings, choices = experiment.game, experiment.game.settings_model.model_fields, choices or TableChoices()
-    chosen, columns = (
-        read_measure(experiment, measure or ("won" if game.cooperative else "turns")),
-        columns_of(experiment),
-    )
-    if chosen.name not in columns:
-        raise InputError(f"a log records columns, so the measure must be one of {game.name}'s, not '{chosen.name}'.")
+    chosen, columns = log_measure(experiment, measure), columns_of(experiment)
     known = [*settings, *(name for name in columns if name not in RESULT_COLUMNS)]
     known += [*(RESULT_COLUMNS if game.cooperative else ()), *(["variant"] if "variant" in experiment.axes else [])]
     sheets = read_sheets(experiment, Path(path), known, choices)

@@ -1,6 +1,5 @@
-"""Which bot plays like my playtesters? The skill dial, `mistakes`, fitted to a log by maximum likelihood."""
+"""Which bot plays like my playtesters? A policy's dials, fitted to all that a log says."""
 
-import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,69 +8,32 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress, with_mistakes
-from tembo_sim.analysis.playtests import Playtests, read_playtests
+from tembo_sim.analysis.calibration.checks import Checks, as_columns
+from tembo_sim.analysis.calibration.dials import MISTAKES, Dials, chosen_dials
+from tembo_sim.analysis.calibration.evidence import Evidence
+from tembo_sim.analysis.calibration.finding import describe_calibrate
+from tembo_sim.analysis.calibration.fitting import Fit, Fitter
+from tembo_sim.analysis.calibration.moves import MoveEvidence, weigh_moves
+from tembo_sim.analysis.evaluator import Evaluator, Progress
+from tembo_sim.analysis.playtests import read_sources
 from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import version_parameters
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import TableChoices, write_experiment
-from tembo_sim.statistics.differences import t_difference
-from tembo_sim.statistics.intervals import Z95, wilson
-from tembo_sim.statistics.likelihood import DialModel, Fit, Totals
 
-_FIRST_DIALS = np.array([0, 0.02, 0.05, 0.1, 0.2, 0.35, 0.6, 1])  # close where a few mistakes lose a long game
-_FINE_DIALS = 6
-_WIDE = 4.0  # standard errors: the first pass only rules out what is plainly wrong
-_FEWEST_TO_REJECT = 10  # real games; in fewer, one lucky game can put the bot outside their interval
-_FEWEST_DEALS, _GAMES_A_REAL_GAME = 10, 20
-
-
-class _Simulator:
-    """Plays each of the log's set-ups in proportion to its real games, each on deals of its own."""
-
-    def __init__(self, evaluator: Evaluator, log: Playtests) -> None:
-        self.evaluator, self.log = evaluator, log
-        self.counts = np.array([len(results) for results in log.results])
-        sums, squares = (np.array([np.power(results, n).sum() for results in log.results]) for n in (1, 2))
-        self.real = Totals(self.counts, sums, squares)
-        self._next_deal = 0
-
-    def model(self, dials: np.ndarray, games: int) -> DialModel:
-        deals = np.maximum(np.ceil(games * self.counts / self.counts.sum()), _FEWEST_DEALS).astype(int)
-        cells = [[with_mistakes(cell, dial) for dial in dials] for cell in self.log.cells]
-        for some, count in zip(cells, deals.tolist(), strict=True):
-            self.evaluator.expect(some, count)
-        moments = []
-        for some, count in zip(cells, deals.tolist(), strict=True):
-            played = self.evaluator.play(some, range(self._next_deal, self._next_deal + count))
-            self._next_deal += count
-            value = self.log.measure.value
-            moments.append(played.group_by("cell").agg(m=value.mean(), v=value.var()).sort("cell").select("m", "v"))
-        means, variances = np.array([table.to_numpy() for table in moments], float).transpose(2, 0, 1)
-        if np.isnan(means).any():
-            raise CannotAnswer(f"some of the log's set-ups never give a value for {self.log.measure.name}.")
-        if self.log.measure.share:
-            return DialModel.of_wins(dials, means, deals, self.counts)
-        return DialModel.of_numbers(dials, means, np.nan_to_num(variances), self.counts)
-
-    def fit(self) -> tuple[DialModel, Fit]:
-        games = max(self.evaluator.experiment.games, _GAMES_A_REAL_GAME * self.counts.sum())
-        rough = self.model(_FIRST_DIALS, games // 4).fit(self.real, z=_WIDE)
-        margin = max(0.1 * (rough.high - rough.low), 0.005)
-        dials = np.linspace(max(rough.low - margin, 0) ** 0.5, min(rough.high + margin, 1) ** 0.5, _FINE_DIALS) ** 2
-        model = self.model(dials, games)
-        # The simulated games have an error of their own, which widens the interval a little.
-        return model, model.fit(self.real, z=Z95 * math.sqrt(1 + self.counts.sum() / games))
+_MANY_LAPSES = 0.05
 
 
 def calibrate(
     experiment: Playable,
-    log: str | os.PathLike[str],
+    log: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
     *,
     measure: str | None = None,
+    dials: str | Sequence[str] = (),
     sheet: str | Sequence[str] = (),
     columns: Mapping[str, str] | None = None,
     skip_rows: int | str | Sequence[int | str] = (),
@@ -79,31 +41,47 @@ def calibrate(
     jobs: int | None = None,
     progress: Progress = False,
 ) -> pl.DataFrame:
-    """Observed against predicted results, for all the games and then by set-up, with the fitted dial in every row.
+    """Observed against predicted results, for all the games and then by set-up, with the fitted dials in every row.
 
-    The dial is turned on the experiment's policy. `out` gets the fitted policy, as a file that `policy:` accepts.
+    `log` is a table of results, a file of game records, or a list of these. The dials are the experiment's policy's,
+    or those that `dials` names. With `measure`, only that result is fitted. `out` gets a file that `policy:` accepts.
     `sheet`, `columns` (a name or "ignore", by header) and `skip_rows` settle what the log leaves in doubt.
     """
     experiment = as_experiment(experiment)
-    if not experiment.game.has_decisions:
-        raise CannotAnswer(f"{experiment.game.name} has no decisions, so there is no skill to fit.")
-    policies = experiment.cells[0].policies
+    game, policies = experiment.game, experiment.cells[0].policies
+    if not game.has_decisions:
+        raise CannotAnswer(f"{game.name} has no decisions, so there is no skill to fit.")
     if len(policies) > 1 or any(cell.policies != policies for cell in experiment.cells):
-        raise InputError("calibrate turns the dial of one policy. Choose it, as with --set policy=NAME.")
+        raise InputError("calibrate turns the dials of one policy. Choose it, as with --set policy=NAME.")
+    turned = chosen_dials(game, policies[0], _texts(dials))
+    paths = [log] if isinstance(log, str | os.PathLike) else list(log)
     choices = TableChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
-    playtests = read_playtests(experiment, log, measure, choices)
-    with Evaluator(
-        replace(experiment, cells=playtests.cells, plays=1), [playtests.measure], jobs, progress
-    ) as evaluator:
+    playtests = read_sources(experiment, paths, measure, choices)
+    evidence = Evidence(game, playtests)
+    # Random moves are no account of how a table loses, so they are only ever fitted to how well it does.
+    fitted = [playtests.measure.name] if measure or turned.names == [MISTAKES] else list(evidence.statistics)
+    trials = replace(experiment, cells=playtests.cells, plays=1)
+    # The matrices are small, so BLAS's threads would only take cores from the games.
+    with threadpool_limits(1), Evaluator(trials, evidence.measures, jobs, progress) as evaluator:
         evaluator.monitor.say(playtests.summary)
         for notice in playtests.notices:
             evaluator.monitor.notice(notice)
-        model, fit = _Simulator(evaluator, playtests).fit()
-    fit = Fit(round(fit.best, 4), math.floor(fit.low * 1e4) / 1e4, math.ceil(fit.high * 1e4) / 1e4)
-    table = _table(playtests, model, fit).with_columns(policy=pl.lit(policies[0].name), read=pl.lit(playtests.summary))
+        moves = weigh_moves(turned, playtests.replays, np.random.default_rng(experiment.seed))
+        fit = Fitter(evaluator, turned, evidence, fitted, moves).fit()
+        ranges = _ranges(turned, fit)
+        if MISTAKES not in ranges:
+            alone = chosen_dials(game, policies[0], [MISTAKES])
+            ranges |= _ranges(alone, Fitter(evaluator, alone, evidence, fitted[:1]).sketch())
+    table = _table(evidence, fit, ranges).with_columns(
+        policy=pl.lit(policies[0].name),
+        read=pl.lit(playtests.summary),
+        weakness=pl.lit(None if turned.names == [MISTAKES] else _weakness(turned, fit), pl.String),
+        basis=pl.lit(_basis(turned, evidence, fitted, moves)),
+    )
     if out is not None:
-        comment = formatting.wrapped(f"Fitted to {Path(log).name}. {playtests.summary} {describe_calibrate(table)}")
-        write_experiment({"policy": _policy_document(experiment, fit)}, out, comment)
+        names = formatting.listed(Path(path).name for path in paths)
+        comment = formatting.wrapped(f"Fitted to {names}. {playtests.summary} {describe_calibrate(table)}")
+        write_experiment({"policy": _policy_document(experiment, turned, fit, ranges)}, out, comment)
     return table
 
 
@@ -111,67 +89,68 @@ def _texts(given: int | str | Sequence[int | str]) -> list[str]:
     return [str(item) for item in ([given] if isinstance(given, int | str) else given)]
 
 
-def _policy_document(experiment: Experiment, fit: Fit) -> dict[str, Any]:
+def _ranges(dials: Dials, fit: Fit) -> dict[str, tuple[float, ...]]:
+    """Each dial's best value, and the ends of an interval that holds it and 95% of the posterior."""
+    low, high = np.quantile(fit.draws, [0.025, 0.975], axis=0)
+    ends = [dials.named(point) for point in (fit.best, np.minimum(low, fit.best), np.maximum(high, fit.best))]
+    return {name: tuple(end[name] for end in ends) for name in dials.names}
+
+
+def _weakness(dials: Dials, fit: Fit) -> str:
+    turned = (f"{dials.remarks[name]} ({name} {value:.2g})" for name, value in dials.named(fit.best).items() if value)
+    return "; ".join(turned)
+
+
+def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveEvidence | None) -> str:
+    """What the fit rests on, and so what it cannot know."""
+    if moves:
+        return formatting.sentences(
+            f"The fit rests on {formatting.counted(moves.decisions, 'recorded move')} and on the results.",
+            f"No dial explains {moves.lapses:.0%} of the moves, so the moves count for little."
+            * (moves.lapses > _MANY_LAPSES and MISTAKES not in dials.names),
+        )
+    if len(dials) == 1:
+        return "Only the records' results were used, not their moves." * bool(evidence.log.replays)
+    if not evidence.causes or len(fitted) == 1:
+        more = "causes of loss or game records" if evidence.can_have_causes else "game records"
+        return (
+            f"The kind of weakness is {'unknown' if len(fitted) == 1 else 'largely unknown'}: "
+            f"tables that are weak in other ways fit as well. Fitting {more} would tell."
+        )
+    known, losses = evidence.games["outcome"].is_in(evidence.causes).sum(), (~evidence.games["won"]).sum()
+    return f"The {known:,} of {losses:,} losses that have a cause are taken to be typical." * (known < losses)
+
+
+def _table(evidence: Evidence, fit: Fit, ranges: Mapping[str, tuple[float, ...]]) -> pl.DataFrame:
+    log, checks = evidence.log, Checks(evidence, fit)
+    rows = [
+        {"setup": formatting.labels_words(cell.labels)}
+        | checks.of(log.measure.name, np.arange(len(log.cells)) == index)
+        for index, cell in enumerate(log.cells if len(log.cells) > 1 else ())
+    ]
+    rows.sort(key=lambda row: (-int(row["games"]), row["setup"]))
+    first = {"setup": "all games"} | checks.of(log.measure.name) | as_columns(checks.others())
+    table = pl.DataFrame([first, *rows], infer_schema_length=1)
+    dials = {
+        f"{'dial_' * (name != MISTAKES)}{name}{end}": value
+        for name, values in ranges.items()
+        for end, value in zip(("", "_low", "_high"), values, strict=True)
+    }
+    return log.measure.labelled(table.with_columns(**dials))
+
+
+def _policy_document(
+    experiment: Experiment, dials: Dials, fit: Fit, ranges: Mapping[str, tuple[float, ...]]
+) -> dict[str, Any]:
     spec, written = experiment.cells[0].policies[0], experiment.document.get("policy")
     # As the file wrote it, if it did, because there its paths are whole.
     plain = {"name": spec.name, **spec.parameters}
     named = plain if not spec.files or isinstance(written, list | None) else written
     named = dict(named) if isinstance(named, dict) else {"name": named}
     named |= named.pop("parameters", None) or {}
-    named |= version_parameters(experiment.game, spec)
-    return named | {"mistakes": fit.best, "mistakes_interval": [fit.low, fit.high]}
-
-
-def _observed(results: np.ndarray, share: bool) -> dict[str, Any]:
-    if share:
-        low, high = wilson(results.sum(), len(results))
-    else:
-        error = results.std(ddof=1) / math.sqrt(len(results)) if len(results) > 1 else 0.0
-        _, low, high, *_ = t_difference(results.mean(), np.array(error), np.array(len(results) - 1))
-    return {"games": len(results), "observed": results.mean(), "low": float(low), "high": float(high)}
-
-
-def _table(log: Playtests, model: DialModel, fit: Fit) -> pl.DataFrame:
-    dials = np.clip([fit.best, *np.linspace(fit.low, fit.high, 21)], model.dials[0], model.dials[-1])
-    by_setup, results = model.means(dials), [np.array(values) for values in log.results]
-    overall = np.average(by_setup, axis=0, weights=[len(values) for values in results])
-    parts = [("all games", np.concatenate(results), overall)]
-    if len(log.cells) > 1:
-        setups = zip((formatting.labels_words(cell.labels) for cell in log.cells), results, by_setup, strict=True)
-        parts += sorted(setups, key=lambda part: (-len(part[1]), part[0]))
-    rows = [
-        {"setup": name, **_observed(values, log.measure.share)}
-        | {"predicted": predicted[0], "predicted_low": predicted.min(), "predicted_high": predicted.max()}
-        for name, values, predicted in parts
-    ]
-    dial = {"mistakes": fit.best, "mistakes_low": fit.low, "mistakes_high": fit.high}
-    return log.measure.labelled(pl.DataFrame(rows).with_columns(**dial))
-
-
-def describe_calibrate(table: pl.DataFrame) -> str:
-    row = table.row(0, named=True)
-    share, games, what = row["share"], row["games"], formatting.measure_words(row["measure"], row["share"])
-    best, low, high = (formatting.amount(row[name], True) for name in ("mistakes", "mistakes_low", "mistakes_high"))
-    # The playtesters' interval comes from their own games: the bot's range ends where the dial does.
-    seen, predicted, least, most = (
-        formatting.amount(row[name], share) for name in ("observed", "predicted", "low", "high")
-    )
-    matches = row["low"] <= row["predicted"] <= row["high"]
-    if games == 1 or (games < _FEWEST_TO_REJECT and not matches):
-        doubt = f"{formatting.counted(games, 'game')} cannot show whether {row['policy']} plays like the playtesters."
-        return f"{doubt} Log at least {_FEWEST_TO_REJECT}."
-    if row["mistakes_low"] == 0 and row["mistakes_high"] == 1:
-        return f"{formatting.counted(games, 'game')} cannot tell any level of {row['policy']} from another by {what}."
-    bot = f"{row['policy']} with {best} of its moves made at random"
-    record = f"In their {formatting.counted(games, 'game')} {what} was {seen}, and that bot's is {predicted}."
-    if not matches:
-        advice = "Calibrate another policy, such as a stronger one."
-        return f"No value of the dial matches the playtesters; the likeliest is {bot}. {record} {advice}"
-    return formatting.sentences(
-        f"The playtesters play like {bot} ({low} to {high}).",
-        record,
-        f"So few games tell little: their true figure could be anything from {least} to {most}, "
-        f"and it would take {4 * games:,} games to halve that doubt."
-        if games < 400
-        else f"Their true figure lies from {least} to {most}.",
-    )
+    outdated = spec.parameters.keys() - dials.policy.parameters.keys()
+    named = {name: value for name, value in named.items() if name not in outdated}
+    named |= version_parameters(experiment.game, spec) | dials.named(fit.best)
+    if dials.names == [MISTAKES]:
+        return named | {"mistakes_interval": list(ranges[MISTAKES][1:])}
+    return named | {"plausible": [dials.named(table) for table in fit.plausible]}

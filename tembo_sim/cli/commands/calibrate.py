@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tembo_sim import analysis
+from tembo_sim.cli.answer_text import answer_text
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Question, check_new_file, question_command
@@ -24,10 +25,17 @@ def command(
     question: Question,
     file: ExperimentFile,
     log: Annotated[
-        Path, typer.Argument(metavar="LOG", help="Real games as CSV or xlsx: a row has settings and result.")
+        list[Path],
+        typer.Argument(
+            metavar="LOG...", help="Real games: CSV or xlsx with a row for each, or game records as .json or .jsonl."
+        ),
     ],
     measure: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The result to fit.  [default: won; if competitive, turns]")
+        str | None, typer.Option(metavar="COLUMN", help="Fit only this result.  [default: all that the log gives]")
+    ] = None,
+    dial: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Fit only this dial, such as mistakes. Repeat it for several."),
     ] = None,
     sheet: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A sheet of the log to read. Repeat it for several.")
@@ -42,16 +50,17 @@ def command(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The policy file to write.")] = Path("playtesters.yaml"),
     overwrite: Overwrite = False,
 ) -> None:
-    """Make a bot that plays as well as your playtesters.
+    """Make a bot that plays like your playtesters.
 
-    Fit its rate of mistakes to a log of real games.
+    Fit its kinds of weakness to the results, or the recorded moves, of real games.
     """
     experiment = question.experiment(file)
-    check_new_file(out, overwrite, file, log)
+    check_new_file(out, overwrite, file, *log)
     found = analysis.calibrate(
         experiment,
         log,
         measure=measure,
+        dials=dial or (),
         sheet=sheet or (),
         columns=dict(map(_mapping, column or ())),
         skip_rows=skip_rows or (),
@@ -59,5 +68,9 @@ def command(
         jobs=question.jobs,
         progress=True,
     )
-    question.answer("calibrate", found, analysis.describe_calibrate(found))
+    question.answer("calibrate", found, analysis.describe_calibrate(found), printed=False)
+    checks = analysis.calibration_checks(found)
+    by_setup = found.select("setup", *checks.columns).drop("verdict")
+    for table in [checks] * (checks.height > 1) + [by_setup] * (checks.height == 1 or by_setup.height > 1):
+        print(answer_text("", table), flush=True)
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")

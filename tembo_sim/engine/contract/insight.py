@@ -81,6 +81,10 @@ class Insight:
         builtin = game.policies.get(policy.name)
         return builtin is not None and "simulations" in builtin.parameters_model.model_fields
 
+    def result_ranges(self, setup: Setup) -> Mapping[str, tuple[int, int]]:
+        """The least and the most that a result column can hold. A log of real games is checked against them."""
+        return {}
+
     def loss_details(self) -> Mapping[str, Detail]:
         """What explains a loss beyond its outcome, by a name that is also a measure."""
         return {}

@@ -104,10 +104,11 @@ def play_experiment(
     jobs: int | None = None,
     progress: bool | Monitor | None = False,
     scheduler: str | None = None,
+    apart: bool = False,
 ) -> "pl.DataFrame":
     """The rows that a run would store, in memory and in key order.
 
-    With `deals`, every cell plays just those, whatever `games` and `target_error` say.
+    With `deals`, every cell plays just those, whatever `games` and `target_error` say. For `apart`, see Schedule.
     """
     if deals is not None and (deals.step != 1 or deals.start < 0):
         raise ValueError(f"deals must be consecutive and not negative, not {deals}")
@@ -115,7 +116,7 @@ def play_experiment(
     if deals is None:
         schedule = Schedule(experiment, range(experiment.games), rule=stopping_rule(experiment))
     else:
-        schedule = Schedule(experiment, deals)
+        schedule = Schedule(experiment, deals, apart=apart)
     chunks: list[Chunk] = []
     play_schedule(experiment, schedule, chunks.append, monitor_for(progress), jobs, scheduler)
     import polars as pl

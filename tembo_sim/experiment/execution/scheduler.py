@@ -51,6 +51,9 @@ class Schedule:
 
     `in_rounds`, every cell plays its first deals before any plays more, and each round doubles the deals played. A run
     that is stopped is then a smaller run of the same sweep, yet a cell is prepared only a few times.
+
+    `apart`, each cell plays as many deals, but the ones after those of the cell before. This is for many small cells
+    that differ only in their dials and set-up, so one pace serves them all.
     """
 
     def __init__(
@@ -60,12 +63,14 @@ class Schedule:
         stored: Iterable[Span] = (),
         rule: StoppingRule | None = None,
         in_rounds: bool = False,
+        apart: bool = False,
     ) -> None:
         self.settled: dict[int, int] = {}  # the deals of each cell that has met the target
         self._deals = deals
+        self._stride = len(deals) * apart
         self._rule = rule
         self._plays = [plays_a_deal(experiment, cell) for cell in experiment.cells]
-        lineups = [tuple(spec.label for spec in cell.policies) for cell in experiment.cells]
+        lineups = [() if apart else tuple(spec.label for spec in cell.policies) for cell in experiment.cells]
         examples = dict(zip(lineups, experiment.cells, strict=True))
         paces = {lineup: Pace(_fewest_games(experiment, cell)) for lineup, cell in examples.items()}
         self._paces = [paces[lineup] for lineup in lineups]
@@ -95,7 +100,8 @@ class Schedule:
     def _set_goal(self, cell: int, at_least: int, start: int, played: Sequence[Span] = ()) -> None:
         goal = self._deals.stop if self._rule is None else min(self._deals.stop, next_look(at_least))
         self._goals[cell] = goal
-        for span in gaps(Span(cell, start * self._plays[cell], goal * self._plays[cell]), played):
+        first, last = ((deal + cell * self._stride) * self._plays[cell] for deal in (start, goal))
+        for span in gaps(Span(cell, first, last), played):
             self._queue(span)
             self._missing[cell] += span.games
 

@@ -15,6 +15,7 @@ from tembo_sim.games.tembo.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, TIERS
 from tembo_sim.games.tembo.setup.components import Card
+from tembo_sim.games.tembo.setup.journey import geometry
 
 _EARLY_DRAWS = 3
 _EARLY_EVENTS = 2  # V1: those that are active from the start
@@ -87,6 +88,9 @@ class TemboInsight(Insight):
 
     def stars(self, setup: Setup) -> int | None:
         return setup.components.journeys[setup.settings.journey].stars
+
+    def result_ranges(self, setup: Setup) -> Mapping[str, tuple[int, int]]:
+        return {"landmarks": (0, geometry(setup.components.journeys[setup.settings.journey]).fields["slots"])}
 
     def knobs(self, setup: Setup) -> list[str]:
         """Without those that nothing in this set-up can use."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from tembo_sim.analysis.calibration.checks import calibration_checks
 from tembo_sim.analysis.formatting import capital, spoken
 from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid, heading, legend, row_names
 from tembo_sim.engine.svg import MUTED
@@ -206,10 +207,19 @@ def tune_chart(table: pl.DataFrame) -> Chart:
 
 
 def calibrate_chart(table: pl.DataFrame) -> Chart:
+    """The outcomes' shares if the log gives causes of loss, and else the measure by set-up."""
+    outcomes = calibration_checks(table).filter("share", ~pl.col("measure").str.ends_with("_half"))
+    rows, title, options = "setup", f"Observed and predicted {_measure(table)}", {}
+    if outcomes.height > 1:
+        name = pl.col("measure").str.replace_all("_", " ")
+        table = outcomes.with_columns(ending=pl.format("{}: {}", name, "verdict"))
+        rows, title, options = (
+            "ending",
+            "How the games ended, observed and predicted",
+            {"value_label": "share of games"},
+        )
     observed = table.with_columns(mean="observed", source=pl.lit("playtesters"))
     predicted = table.with_columns(
         low="predicted_low", high="predicted_high", mean="predicted", source=pl.lit("fitted bot")
     )
-    return _estimates(
-        pl.concat([observed, predicted]), ["setup"], f"Observed and predicted {_measure(table)}", ["source"]
-    )
+    return _estimates(pl.concat([observed, predicted]), [rows], title, ["source"], **options)

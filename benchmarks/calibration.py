@@ -1,0 +1,132 @@
+"""How near `calibrate` comes to tables whose truth is known, as Markdown tables.
+
+    python benchmarks/calibration.py [--only TABLE]... [--records] [--seed N] [--jobs N]
+
+Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
+deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
+a few game records instead. Each line takes about a minute of one core.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+import tembo_sim
+from tembo_sim import analysis
+from tembo_sim.analysis.evaluator import Evaluator
+from tembo_sim.analysis.measures import read_measure
+from tembo_sim.experiment.reading import build_experiment
+
+POLICIES = Path(__file__).parent.parent / "policies"
+LOGGED, JUDGED, RECORDS, REPEATS = 300, 2400, 10, 4
+OUTCOMES = ("won", "starved", "out_of_cards", "caught", "wiped_out")
+CHANGES = {
+    "as it is": {},
+    "fewer lions": {"lion_cards_1": 2, "lion_cards_2": 2, "lion_cards_3": 2},
+    "more energy": {"start_energy": {"add": 2}},
+}
+EASY = {"journey": [1], "players": [3], "support": [5]}
+HARD = {"journey": [7], "players": [3], "support": [0]}
+MIXED = {"journey": [1, 2, 3, 5, 9], "players": [2, 3, 4], "support": [1, 3, 4, 5]}
+TABLES: dict[str, tuple[Any, dict[str, list[int]]]] = {
+    "novice": ("novice", EASY),
+    "novice, 60 set-ups": ("novice", MIXED),
+    "mixed team": (["skilled", "novice", "novice"], MIXED | {"players": [3]}),
+    "forager": (f"{POLICIES}/forager.py:forager", EASY),
+    "linear": (f"{POLICIES}/linear.py:Linear", EASY),
+    "lion_shy": (f"{POLICIES}/lion_shy.py:LionShy", HARD),
+    "mistakes": ({"name": "skilled", "mistakes": 0.15}, MIXED),
+    "family": ("family", MIXED),
+}
+
+
+def experiment(policy: Any, sweep: dict[str, list[int]], **keys: Any) -> dict[str, Any]:
+    return {"game": "tembo", "policy": policy, "sweep": sweep} | keys
+
+
+def deals_each(games: int, sweep: dict[str, list[int]]) -> int:
+    return games // int(np.prod([len(values) for values in sweep.values()]))
+
+
+def shares(policy: Any, sweep: dict[str, list[int]], jobs: int | None, changes: int = len(CHANGES)) -> np.ndarray:
+    """Each outcome's share, and then what each change adds to the win rate, in points."""
+    found = []
+    for change in list(CHANGES.values())[:changes]:
+        planned = build_experiment(experiment(policy, sweep, seed=271_828, variants={"rules": change}))
+        with Evaluator(planned, [], jobs, False) as evaluator:
+            outcomes = evaluator.play_apart(planned.cells, deals_each(JUDGED, sweep))["outcome"]
+        found.append([100 * (outcomes == name).mean() for name in OUTCOMES])
+    return np.array([*found[0], *(changed[0] - found[0][0] for changed in found[1:])])
+
+
+def write_log(policy: Any, sweep: dict[str, list[int]], seed: int, jobs: int | None, folder: Path) -> Path:
+    planned = build_experiment(experiment(policy, sweep, seed=seed))
+    logged = [read_measure(planned, name) for name in ("turns", "landmarks")]
+    with Evaluator(planned, logged, jobs, False) as evaluator:
+        games = evaluator.play_apart(planned.cells, deals_each(LOGGED, sweep))
+    settings = pl.DataFrame([dict(cell.labels) for cell in planned.cells])[games["cell"]]
+    settings.hstack(games.select("outcome", "turns", "landmarks")).write_csv(folder / "log.csv")
+    return folder / "log.csv"
+
+
+def write_records(policy: Any, sweep: dict[str, list[int]], seed: int, folder: Path) -> Path:
+    rng, lines = np.random.default_rng(seed), []
+    for number in range(RECORDS):
+        one = {name: [int(rng.choice(values))] for name, values in sweep.items()}
+        planned = experiment(policy, one, games=1, seed=1000 * seed + number)
+        run = tembo_sim.run(planned, folder / f"run-{seed}-{number}", jobs=1, report=False, progress=False)
+        lines.append(json.dumps(run.replay(0, 0).record))
+    (folder / "games.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    return folder / "games.jsonl"
+
+
+def fit(log: Path, jobs: int | None) -> tuple[pl.DataFrame, str, float]:
+    started, out = time.process_time(), log.with_name("fitted.yaml")
+    table = analysis.calibrate({"game": "tembo", "policy": "skilled"}, log, out=out, jobs=jobs)
+    return table, str(out), time.process_time() - started
+
+
+def from_log(name: str, seed: int, jobs: int | None, folder: Path) -> list[str]:
+    policy, sweep = TABLES[name]
+    table, fitted, seconds = fit(write_log(policy, sweep, seed, jobs, folder), jobs)
+    pairs = zip(shares(policy, sweep, jobs), shares(fitted, sweep, jobs), strict=True)
+    misfits = analysis.calibration_checks(table).filter(verdict="differs")["measure"]
+    return [name, *(f"{true:.0f}, {found:.0f}" for true, found in pairs), ", ".join(misfits), f"{seconds:.0f}"]
+
+
+def from_records(name: str, seed: int, jobs: int | None, folder: Path) -> list[str]:
+    """A record's worth: the results that would give the outcomes' shares as closely, over the number of records."""
+    policy, sweep = TABLES[name]
+    truth, errors = shares(policy, sweep, jobs, 1) / 100, []
+    for repeat in range(REPEATS):
+        _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), jobs)
+        errors.append(shares(fitted, sweep, jobs, 1) / 100 - truth)
+    results = (truth * (1 - truth)).sum() / np.square(errors).sum(1).mean()
+    return [name, f"{100 * np.abs(errors).max(1).mean():.0f}", f"{results / RECORDS:.1f}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--only", action="append", choices=list(TABLES))
+    parser.add_argument("--records", action="store_true")
+    parser.add_argument("--seed", type=int, default=7, help="of the logged games")
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    headers = [*OUTCOMES, *list(CHANGES)[1:], "misfit reported", "CPU seconds"]
+    if options.records:
+        headers = ["largest error in a share, points", "results that a record is worth"]
+    print("| table |", " | ".join(headers), "|\n|---|" + "--:|" * len(headers))
+    for name in options.only or TABLES:
+        with tempfile.TemporaryDirectory() as folder:
+            line = (from_records if options.records else from_log)(name, options.seed, options.jobs, Path(folder))
+        print("|", " | ".join(line), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

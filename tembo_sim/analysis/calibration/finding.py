@@ -1,0 +1,72 @@
+"""The table that `calibrate` returns, in words."""
+
+import polars as pl
+
+from tembo_sim.analysis import formatting
+from tembo_sim.analysis.calibration.checks import CLOSE, DIFFERS, FEWEST_TO_JUDGE, MATCHES, calibration_checks
+from tembo_sim.analysis.formatting import Row, amount, counted, listed, spoken
+
+_NO_IDEA = 0.95  # an interval for `mistakes` that is this wide rules out next to nothing
+
+
+def _bot(row: Row) -> str:
+    if row.get("weakness") is None:
+        best, low, high = (amount(row[name], True) for name in ("mistakes", "mistakes_low", "mistakes_high"))
+        return f"{row['policy']} with {best} of its moves made at random ({low} to {high})"
+    return f"{row['policy']} if it {row['weakness']}" if row["weakness"] else f"{row['policy']} at its best"
+
+
+def _gaps(checks: list[Row]) -> str:
+    return "; ".join(
+        f"{spoken(each['measure'])} is {amount(each['observed'], each['share'])} in the log "
+        f"and {amount(each['predicted'], each['share'])} for the bot"
+        for each in checks
+    )
+
+
+def _agreement(checks: list[Row]) -> str:
+    matching = [spoken(each["measure"]) for each in checks if each["verdict"] == MATCHES]
+    close = [each for each in checks if each["verdict"] == CLOSE]
+    return formatting.sentences(
+        f"It matches the log in: {listed(matching, 12)}." if matching and len(checks) > 1 else "",
+        f"Near, but further than chance explains: {_gaps(close)}." if close else "",
+    )
+
+
+def describe_calibrate(table: pl.DataFrame) -> str:
+    row, checks = table.row(0, named=True), list[Row](calibration_checks(table).rows(named=True))
+    share, games, what = row["share"], row["games"], formatting.measure_words(row["measure"], row["share"])
+    # The playtesters' interval comes from their own games: the bot's range ends where the dials do.
+    seen, predicted, least, most = (amount(row[name], share) for name in ("observed", "predicted", "low", "high"))
+    record = f"In their {counted(games, 'game')} {what} was {seen}, and that bot's is {predicted}."
+    misfits, one_dial, basis = (
+        [each for each in checks if each["verdict"] == DIFFERS],
+        row.get("weakness") is None,
+        row.get("basis", ""),
+    )
+    if games == 1 or (games < FEWEST_TO_JUDGE and not row["low"] <= row["predicted"] <= row["high"]):
+        doubt = f"{counted(games, 'game')} cannot show whether {row['policy']} plays like the playtesters."
+        return formatting.sentences(doubt, f"Log at least {FEWEST_TO_JUDGE}. The best guess is {_bot(row)}.", basis)
+    if misfits:
+        advice = "It may misjudge a change that bears on these."
+        if checks[0] in misfits:
+            stronger = row["measure"] == "won" and row["observed"] > row["predicted"]
+            advice = f"Calibrate another policy{', such as a stronger one' * stronger}."
+        opening = "No value of the dial" if one_dial else "No setting of the dials"
+        nearest = f"{opening} matches the playtesters: {_gaps(misfits)}. The nearest is {_bot(row)}."
+        if checks[0] not in misfits and not any(each["share"] for each in misfits):
+            nearest = f"The best fit is {_bot(row)}. {record} It does not match the whole log: {_gaps(misfits)}."
+        return formatting.sentences(nearest, _agreement(checks), advice, basis)
+    if one_dial and row["mistakes_high"] - row["mistakes_low"] > _NO_IDEA:
+        return f"{counted(games, 'game')} cannot tell any level of {row['policy']} from another by {what}."
+    likeness = "The playtesters play like" if one_dial else "The simplest bot that fits the playtesters is"
+    return formatting.sentences(
+        f"{likeness} {_bot(row)}.",
+        record,
+        _agreement(checks),
+        basis,
+        f"So few games tell little: their true figure could be anything from {least} to {most}, "
+        f"and it would take {4 * games:,} games to halve that doubt."
+        if games < 400
+        else f"Their true figure lies from {least} to {most}.",
+    )
