@@ -28,7 +28,7 @@ from tembo_sim.experiment.storage.manifest import (
     describe_run,
     read_manifest,
 )
-from tembo_sim.experiment.storage.parquet_files import Listing, Part, list_files, mark_of
+from tembo_sim.experiment.storage.parquet_files import Listing, Part, is_renamed_part, list_files, mark_of
 from tembo_sim.experiment.storage.resume_check import as_played, changes
 from tembo_sim.experiment.storage.row_schema import RowMaker
 from tembo_sim.experiment.storage.whole_files import patiently
@@ -149,11 +149,15 @@ class _Run:
                 notice(f"{path} is cut short or damaged, so its games will be played again.")
             for text in inventory.missing_notices():
                 notice(text)
+        foreign = list(inventory.foreign)
         for path in listing.others:
-            notice(f"{path} is no part of the run. Move it away, or other programs may misread its folder.")
-        for path in inventory.foreign:
+            if is_renamed_part(path):
+                foreign.append(path)
+            else:
+                notice(f"{path} is no part of the run. Move it away, or other programs may misread its folder.")
+        for path in foreign:
             notice(f"{path} belongs to another run, or repeats this one's games. It is moved to {SET_ASIDE}/.")
-        for path in (*inventory.foreign, *inventory.unused):
+        for path in (*foreign, *inventory.unused):
             set_aside(self._folder, path)
         for path in unwanted:
             patiently(partial(path.unlink, missing_ok=True))

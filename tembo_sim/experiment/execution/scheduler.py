@@ -50,7 +50,8 @@ class Schedule:
     its deals, whatever the workers.
 
     `in_rounds`, every cell plays its first deals before any plays more, and each round doubles the deals played. A run
-    that is stopped is then a smaller run of the same sweep, yet a cell is prepared only a few times.
+    that is stopped is then a smaller run of the same sweep, yet a cell is prepared only a few times. The second round
+    waits until the first is reported, since a task may be given back or lost at a stop. Later rounds do not wait.
 
     `apart`, each cell plays as many deals, but the ones after those of the cell before. This is for many small cells
     that differ only in their dials and set-up, so one pace serves them all.
@@ -76,9 +77,10 @@ class Schedule:
         self._paces = [paces[lineup] for lineup in lineups]
         self._overruns: Counter[int] = Counter()
         self._lock = threading.Lock()
-        self._first_round = FIRST_ROUND_DEALS if in_rounds else max(deals.stop, 1)
+        self._first_round = FIRST_ROUND_DEALS if in_rounds else max(deals.stop + self._stride * len(lineups), 1)
         self._waiting: list[tuple[int, Span]] = []  # a heap, by the round in which each span starts
         self._waiting_games = 0
+        self._first_round_missing = 0  # games
         self._goals = [0] * len(experiment.cells)
         self._missing = [0] * len(experiment.cells)
         self.games_done = 0
@@ -104,6 +106,10 @@ class Schedule:
         for span in gaps(Span(cell, first, last), played):
             self._queue(span)
             self._missing[cell] += span.games
+            self._first_round_missing += self._games_in_first_round(span)
+
+    def _games_in_first_round(self, span: Span) -> int:
+        return max(0, min(span.stop, self._first_round * self._plays[span.cell]) - span.start)
 
     def _queue(self, span: Span) -> None:
         deal = span.start // self._plays[span.cell]
@@ -120,14 +126,15 @@ class Schedule:
 
     @property
     def has_work(self) -> bool:
-        return bool(self._waiting)
+        """Whether there are games to hand out now. A report may release more."""
+        return any(round_number == 0 or not self._first_round_missing for round_number, _ in self._waiting[:1])
 
     def take(self, seconds: float, workers: int) -> list[Span]:
         """Spans that should take about this long; less towards the end, so that the workers finish together."""
         with self._lock:
             spans: list[Span] = []
             games_left, seconds_left = MAX_TASK_GAMES, seconds
-            while self._waiting and len(spans) < _MAX_TASK_SPANS:
+            while self.has_work and len(spans) < _MAX_TASK_SPANS:
                 pace = self._paces[self._waiting[0][1].cell]
                 each = pace.seconds
                 if each is None:
@@ -189,5 +196,6 @@ class Schedule:
             self._paces[cell].add(chunk)
             self.games_done += chunk.span.games
             self._missing[cell] -= chunk.span.games
+            self._first_round_missing -= self._games_in_first_round(chunk.span)
             if self._missing[cell] == 0:
                 self._look(cell)

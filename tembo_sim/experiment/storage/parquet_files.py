@@ -21,7 +21,9 @@ from tembo_sim.experiment.storage.row_schema import KEY, Types
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_NAME = re.compile(r"part-(\d{6,})-([0-9a-f]{8})\.parquet")
+_STEM = r"part-(\d{6,})-([0-9a-f]{8})"
+_NAME = re.compile(rf"{_STEM}\.parquet")
+_COPY_NAME = re.compile(rf"(?!\.).*{_STEM}.*\.parquet")  # a hidden `._part-...` is macOS's own
 _SPANS_KEY, _MARK_KEY, _MOVES_KEY = b"tembo_sim.spans", b"tembo_sim.mark", b"tembo_sim.moves"
 _VALUES_AT_A_TIME = 8192
 
@@ -59,6 +61,11 @@ class Listing:
 
 def part_number(path: Path) -> int:
     return int(path.name.split("-")[1])
+
+
+def is_renamed_part(path: Path) -> bool:
+    """Whether one of a listing's `others` is a copy, such as a sync client's `part-... (conflicted copy).parquet`."""
+    return path.is_file() and bool(_COPY_NAME.fullmatch(path.name))
 
 
 def overlap(parts: Sequence[Part]) -> bool:

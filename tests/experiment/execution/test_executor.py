@@ -106,8 +106,23 @@ def test_rounds_double_and_quick_ones_are_played_together(seconds_a_game, ends):
     plan, spans = Schedule(toy(), range(200), in_rounds=True), []
     plan.report(Chunk(plan.take(1, 1)[0], None, [], seconds_a_game))
     while plan.has_work:
-        spans += plan.take(100, 0.01)
+        for span in plan.take(100, 0.01):
+            spans.append(span)
+            plan.report(Chunk(span, None, [], seconds_a_game * span.games))
     assert [(span.cell, span.stop) for span in spans] == [(cell, end) for end in ends for cell in (0, 1)]
+
+
+def test_the_second_round_waits_for_a_task_of_the_first_that_may_yet_be_given_back():
+    plan = Schedule(toy(), range(200), in_rounds=True)
+    plan.report(Chunk(plan.take(1, 1)[0], None, [], 1e-3))
+    first, second = plan.take(100, 0.01)
+    plan.report(Chunk(first, None, [], 0.015))
+    assert (second, plan.has_work, plan.take(100, 0.01)) == (Span(1, 0, 16), False, [])
+    plan.give_back([second])
+    plan.time_first(Chunk(second, None, [], 0.016))
+    assert plan.take(100, 0.01) == [second]
+    plan.report(Chunk(second, None, [], 0.016))
+    assert plan.take(100, 0.01)[:2] == [Span(0, 16, 32), Span(1, 16, 32)]
 
 
 def test_spans_that_are_given_back_come_first_and_their_cell_is_timed_anew():

@@ -98,6 +98,19 @@ def test_a_part_that_comes_back_after_its_games_were_played_again_counts_once(tm
     assert_same_run(tembo_sim.load(folder), whole)
 
 
+@pytest.mark.parametrize("name", ["{} (conflicted copy)", "{} 2", "Copy of {}", "{}.sync-conflict-20260101"])
+def test_a_renamed_copy_of_a_part_is_set_aside_and_a_user_s_own_file_is_not(tmp_path, name):
+    played(tmp_path, 10)
+    parts = sorted(tmp_path.glob("*s/*.parquet"))
+    for part in parts:
+        shutil.copy(part, part.with_stem(name.format(part.stem)))
+    (tmp_path / "games/notes.txt").touch()
+    played(tmp_path, 10)
+    assert sorted(tmp_path.glob("*s/*.parquet")) == parts
+    assert len(list(tmp_path.glob("set-aside/*/*.parquet"))) == len(parts) == 2
+    assert (tmp_path / "games/notes.txt").exists()
+
+
 def test_the_first_release_s_own_folder_leaves_out_a_stranger_and_a_copy(tmp_path):
     folder = shutil.copytree(RELEASED / "toy", tmp_path / "toy")
     expected, own = tembo_sim.load(RELEASED / "toy"), next((folder / "games").iterdir())
