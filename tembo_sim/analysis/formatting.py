@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 Row = Mapping[str, Any]
 
 _NO_INTERVAL = "too few deals for an interval"
+_LONG_LABEL = re.compile(r"\b(\w+)\(\w+(?:=[^()=\n]*){4,}\)")  # a policy with four or more parameters
 
 
 def _digits(value: float) -> int:
@@ -136,6 +138,21 @@ def value_words(value: Any) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _short_label(label: re.Match[str]) -> str:
+    return f"{label[1]} #{zlib.crc32(ascii(label[0]).encode()) >> 16:04x}"
+
+
+def abbreviated(text: str) -> str:
+    """With a name such as `skilled #3fa1` for each long label of a policy. A label has the same one everywhere."""
+    return _LONG_LABEL.sub(_short_label, text)
+
+
+def abbreviations(texts: Iterable[str]) -> list[str]:
+    """A line for each name that `abbreviated` makes in these texts."""
+    found = (f"{_short_label(label)} is {label[0]}" for text in texts for label in _LONG_LABEL.finditer(text))
+    return list(dict.fromkeys(found))
 
 
 def _named_value(name: str, value: Any) -> str:

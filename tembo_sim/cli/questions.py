@@ -71,7 +71,7 @@ def _tell_assumptions(experiment: "Experiment") -> None:
     from tembo_sim.report.page.method import assumptions
 
     if found := assumptions(experiment):
-        tell_notices([f"these are assumed, as the published rules do not give them: {'; '.join(found)}."])
+        tell_notices([f"these results rest on assumptions: {'; '.join(found)}."])
 
 
 def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":

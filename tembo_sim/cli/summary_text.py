@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.analysis.formatting import counted
+from tembo_sim.analysis.formatting import abbreviated, abbreviations, counted
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE
@@ -37,12 +37,15 @@ def label_text(value: Any) -> str:
 
 
 def aligned(labels: Columns, numbers: Columns) -> list[str]:
+    """Long labels of policies are abbreviated, and spelled out under the table."""
+    key = abbreviations(entry for entries in labels.values() for entry in entries)
+    labels = {heading: list(map(abbreviated, entries)) for heading, entries in labels.items()}
     columns = []
     for pad, group in ((str.ljust, labels), (str.rjust, numbers)):
         for heading, entries in group.items():
             width = max(map(len, (heading, *entries)))
             columns.append([pad(text, width) for text in (heading, *entries)])
-    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)] + key
 
 
 def _labels(rows: Sequence[Row], names: Sequence[str]) -> Columns:

@@ -9,6 +9,7 @@ from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, short_hash
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy, rollout_version
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
@@ -82,6 +83,25 @@ def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
         return []
     policy = policy_of(game, spec)
     return policy.cautions(setup, policy.parameters_model.model_validate(dict(spec.parameters)), spec.files)
+
+
+def policy_weaknesses(game: Game, spec: PolicySpec) -> list[str]:
+    """A sentence or two on how a built-in policy's dials make it play. A stored game has them as data."""
+    if "weaknesses" in vars(game):
+        return vars(game)["weaknesses"].get(spec.label, [])
+    if is_users(spec) or spec.name not in game.policies:
+        return []
+    policy = policy_of(game, spec)
+    values = dict(policy.parameters_model.model_validate(dict(spec.parameters)))
+    remarks = (policy.dials if isinstance(policy, ScoringPolicy) else {}) | {"mistakes": "moves at random"}
+    turned = {name: remark for name, remark in remarks.items() if values[name]}
+    said = []
+    if remark := turned.pop("imprecision", None):
+        said.append(f"It {remark} (imprecision {values['imprecision']:.3g}, on a scale of 0 to 1).")
+    if shares := [f"{remark} at {100 * values[name]:.3g}%" for name, remark in turned.items()]:
+        shares[0] += " of its decisions"
+        said.append(f"It {' and '.join(filter(None, [', '.join(shares[:-1]), shares[-1]]))}.")
+    return said
 
 
 def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from tembo_sim.analysis.formatting import capital, naming, spoken, value_words
+from tembo_sim.analysis.formatting import abbreviated, capital, naming, spoken, value_words
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.svg import printable
 
@@ -38,7 +38,7 @@ def setting_name(game: Game, name: str) -> str:
 
 def label(value: object) -> str:
     """A value of an axis or of any other column."""
-    return printable(value_words(value))
+    return printable(abbreviated(value_words(value)))
 
 
 def amount(value: float | None, unit: Unit = "number") -> str:
@@ -66,4 +66,4 @@ def value_name(column: str, value: object) -> str:
         return spoken(label(value))
     if column in _NAMES:
         return label(value)
-    return printable(naming([spoken(column)], [value]))
+    return label(naming([spoken(column)], [value]))

@@ -10,6 +10,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from tembo_sim.analysis.formatting import abbreviated
 from tembo_sim.version import __version__
 
 
@@ -28,6 +29,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["with_code"] = _with_code
+    environment.filters["abbreviated"] = abbreviated
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 

@@ -16,6 +16,7 @@ MAX_TASK_GAMES = 32_768  # bounds the memory that a task's rows and moves take
 _MAX_TASK_SPANS = 32
 _SHORTEST_TASK_SECONDS = 0.01
 FIRST_ROUND_DEALS = 16
+_CHEAP_GAME_SECONDS, _CHEAP_ROUND_SECONDS = 1e-4, 0.1
 _MOST_OVERRUN = 5  # times the seconds that a task was meant to take
 _MOST_DOUBLINGS = 16  # of that, to stay within what a timer can wait
 _FEWEST_VECTORISED_GAMES = 32  # a lone game costs as many calls as a batch, and if it filled a task none would grow
@@ -155,8 +156,10 @@ class Schedule:
         round_number, span = heapq.heappop(self._waiting)
         self._waiting_games -= span.games
         pace, round_end = self._paces[span.cell], self._first_round * self._plays[span.cell] << round_number
-        # Rounds that would take less time than preparing the cell are played together.
-        worthwhile = max(pace.fewest_games, _SHORTEST_TASK_SECONDS / (pace.seconds or 1))
+        # Each round prepares the cell again, so short ones are played together. Cheap games come in the largest sweeps.
+        each = pace.seconds or 1
+        shortest = _CHEAP_ROUND_SECONDS if each < _CHEAP_GAME_SECONDS else _SHORTEST_TASK_SECONDS
+        worthwhile = max(pace.fewest_games, shortest / each)
         while round_end < worthwhile:
             round_end *= 2
         stop = min(span.stop, span.start + games, round_end)

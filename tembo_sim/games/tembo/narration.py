@@ -1,13 +1,15 @@
 """A move, and what came of it, in a sentence or two."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, get_args
 
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.games.tembo.effect_words import effect_words
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.rules.grid import COLOURS, coordinates
-from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING, OVER
+from tembo_sim.games.tembo.setup.components import Event, ImmediateEffect
 
 DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 END_BOARDS = {"Ss": "Start", "D": "Destination"}  # by their letters on a journey's map
@@ -28,6 +30,11 @@ _PLAIN_DEEDS = {
 
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _in_letters(number: int) -> str:
+    """For the start of a sentence, where a digit would run on from the seat's number before it."""
+    return {2: "two", 3: "three", 4: "four"}.get(number, f"as many as {number}")
 
 
 def _area(place: tuple[int, int]) -> str:
@@ -65,16 +72,37 @@ def _deed(position: Position, move: Move) -> str:
     return (deeds | _PLAIN_DEEDS)[parts.kind]
 
 
-def _lion_news(tables: Any, before: Any, after: Any) -> Iterator[str]:
-    roused = any(after[field].sum() != before[field].sum() for field in ("lions_left", "lost_to_lions"))
+def _tiles_revealed(position: Position, before: Any, after: Any) -> list[Event]:
+    """V1: the two tiles in force, the older first, if this move revealed one."""
+    tiles, revealed = list(position.match.setup.components.events.values()), after["events_revealed"]
+    shown = after["event_stack"][revealed - 2 : revealed] if revealed > before["events_revealed"] else ()
+    return [tiles[tile] for tile in shown]
+
+
+def _event_news(tiles: Sequence[Event]) -> Iterator[str]:
+    for tile, when in zip(tiles, ("by the older event", "by a new event"), strict=False):
+        if tile is tiles[-1] or tile.effect in get_args(ImmediateEffect):
+            yield f"{when}, {effect_words(tile)}"
+
+
+def _lion_news(position: Position, before: Any, after: Any) -> Iterator[str]:
+    tables, rules = position.match.tables[0], position.match.setup.components.house_rules
+    used = (rule for n, rule in enumerate(rules) if after["house_rule_uses"][n] > before["house_rule_uses"][n])
+    fired = {rule.effect for rule in used} | {tile.effect for tile in _tiles_revealed(position, before, after)}
+    drawn, chased = (after[field].sum() != before[field].sum() for field in ("lions_left", "lost_to_lions"))
     for lion, name in enumerate(_LIONS[: tables["lions"]]):
         area, stands = _area(area_place(tables, after["lion_area"][lion])), after["lion_stands"][lion]
         if after["lion_area"][lion] != before["lion_area"][lion]:
             yield f"the {name} moves to {area}{'' if stands else ' and lies down'}"
         elif stands != before["lion_stands"][lion]:
             yield f"the {name} {'stands up' if stands else 'lies down'} in {area}"
-        elif roused:
-            yield f"the {name} stays in {area}"
+        elif drawn or f"wake_{name}" in fired:
+            # L3: only a chase or calming lays it down again. The lioness goes first, and may have ended the game.
+            had_turn = after["phase"] != OVER or (after["lion_stands"][0] if lion else drawn)
+            if not stands and chased and had_turn and "calm_lions" not in fired:
+                yield f"the {name} stands up in {area}, chases and lies down again"
+            else:
+                yield f"the {name} {'stays' if stands else 'is left lying'} in {area}"
 
 
 def _consequences(position: Position, before: Any, after: Any) -> list[str]:
@@ -91,12 +119,10 @@ def _consequences(position: Position, before: Any, after: Any) -> list[str]:
     news += [f"the {boards[b]} landmark is visited" for slot, b in enumerate(after["board"]) if visited >> slot & 1]
     if rise("energy"):
         news.append(f"energy {'rises' if rise('energy') > 0 else 'falls'} to {max(0, after['energy'])}")
-    if rise("events_revealed"):
-        events = list(position.match.setup.components.events)
-        news.append(f"the event '{events[after['event_stack'][after['events_revealed'] - 1]]}' begins")
-    if rise("lions_left"):
-        news.append(f"{_count(-rise('lions_left'), 'Lion card')} {'is' if rise('lions_left') == -1 else 'are'} drawn")
-    news += _lion_news(position.match.tables[0], before, after)
+    news += _event_news(_tiles_revealed(position, before, after))
+    if cards := -rise("lions_left"):
+        news.append("a Lion card is drawn" if cards == 1 else f"{_in_letters(cards)} Lion cards are drawn")
+    news += _lion_news(position, before, after)
     if rise("lost_to_lions"):
         news.append(f"lions chase off {_count(rise('lost_to_lions'), 'elephant')}")
     if after["phase"] == DOUBLING:

@@ -15,6 +15,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from tembo_sim.engine.svg import MUTED, shortened
+from tembo_sim.report.charts.chart import PANEL_TITLE
 from tembo_sim.report.formatting import Unit, label, value_name
 from tembo_sim.report.palette import series_colours
 
@@ -87,9 +88,8 @@ def make_panels(
         axes.xaxis.set_visible(index >= len(values) - columns)
         axes.grid(axis="y")
         if column is not None:
-            axes.set_title(
-                wrapped(value_name(column, value), LETTERS_ACROSS // columns), fontweight="bold", size=9, pad=6
-            )
+            title = wrapped(value_name(column, value), LETTERS_ACROSS // columns)
+            axes.set_title(title, fontweight="bold", size=9, pad=6, gid=PANEL_TITLE)
         panels.append(axes)
     return panels
 

@@ -21,11 +21,13 @@ from matplotlib.patches import Rectangle
 
 from tembo_sim.engine import svg
 from tembo_sim.report.files import checked_suffix, write_file
+from tembo_sim.report.formatting import label
 from tembo_sim.report.palette import GRID
 
 # Narrow enough, in inches, for its text to be read when it is shrunk to a phone.
 WIDTH = 4.9
 _PNG_DPI = 240
+PANEL_TITLE = "panel-title"  # an id in matplotlib, and a class in the SVG
 _TIP = "tip:"  # starts the id by which matplotlib carries a tip into an SVG
 _TITLE_LETTERS, _TITLE_LINE = 49, 0.22
 _FONT = "DejaVu Sans"  # it comes with matplotlib, so that the layout is the same everywhere
@@ -97,7 +99,7 @@ class Chart:
 
     def figure(self) -> Figure:
         """A new matplotlib figure, free to be changed."""
-        lines = textwrap.wrap(svg.printable(self.title), int(_TITLE_LETTERS * self._width / WIDTH), max_lines=3)
+        lines = textwrap.wrap(label(self.title), int(_TITLE_LETTERS * self._width / WIDTH), max_lines=3)
         heading = _TITLE_LINE * len(lines) + 0.12 * bool(lines)
         height = self._height + heading
         with _styled():
@@ -129,6 +131,7 @@ class Chart:
         metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         whole = self._rendered("svg", metadata=metadata, dpi=_PNG_DPI).decode()
         whole = re.sub(f'<g id="{_TIP}([^"]*)">', _tip_element, whole)
+        whole = whole.replace(f'<g id="{PANEL_TITLE}"', f'<g class="{PANEL_TITLE}"')
         # matplotlib numbers its groups afresh in each figure, and a page may not have an id twice.
         body = re.sub(r'<g id="[^"]*"', "<g", whole[whole.index("<svg") :])
         return body.replace(f"font-family: '{_FONT}'", f"font-family: {svg.FONT}")

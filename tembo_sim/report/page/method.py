@@ -1,10 +1,10 @@
 """How the games were played and counted, and what they take for granted."""
 
-from tembo_sim.analysis.formatting import counted, sentences
+from tembo_sim.analysis.formatting import abbreviated, counted, sentences
 from tembo_sim.analysis.selection import is_mixed
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import policy_version
+from tembo_sim.engine.lineup import policy_version, policy_weaknesses
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.formatting import label, setting_name
 
@@ -20,7 +20,9 @@ def assumptions(experiment: Experiment) -> list[str]:
     found = dict.fromkeys(phrase for cell in experiment.cells for phrase in experiment.game.assumptions(cell.setup))
     named = {spec.name for cell in experiment.cells for spec in cell.policies}
     kinds = [
-        f"how well {name} plays (not fitted to people)" for name in experiment.game.kinds_of_table if name in named
+        f'the skill of the "{name}" bot, which is not fitted to people'
+        for name in experiment.game.kinds_of_table
+        if name in named
     ]
     return _capped([*kinds, *found])
 
@@ -28,7 +30,12 @@ def assumptions(experiment: Experiment) -> list[str]:
 def _policy(game: Game, spec: PolicySpec) -> str:
     summary = game.policies[spec.name].summary if spec.name in game.policies else "your own policy"
     version = policy_version(game, spec)
-    return f"{spec.label}{f', version {version}' if version else ''} \N{EN DASH} {summary}."
+    name = abbreviated(spec.label)
+    return sentences(
+        f"{name}{f', version {version}' if version else ''} \N{EN DASH} {summary}.",
+        *policy_weaknesses(game, spec),
+        f"In full: {spec.label}." if name != spec.label else "",
+    )
 
 
 def _policies(experiment: Experiment) -> list[str]:
@@ -50,8 +57,10 @@ def _settings(experiment: Experiment) -> list[str]:
     game, values = experiment.game, [cell.setup.settings.resolved() for cell in experiment.cells]
     names = [name for name in dict.fromkeys(["players", *game.always_recorded]) if name not in experiment.axes]
     same = [name for name in names if all(one[name] == values[0][name] for one in values)]
-    given = ", ".join(f"{name} = {label(values[0][name])}" for name in same)
-    return [*filter(None, [given]), "A setting that this page does not name is at its default."]
+    given = [
+        f"{'Players' if name == 'players' else setting_name(game, name)}: {label(values[0][name])}" for name in same
+    ]
+    return [*given, "A setting that this page does not name is at its default."]
 
 
 def _deals(experiment: Experiment) -> str:

@@ -114,7 +114,9 @@ def _causes(run: Run) -> Iterator[Section]:
 def _timing(run: Run) -> Iterator[Section]:
     chart, counts = run_charts.timing_chart(run), run_charts.lengths(run)
     question = "When does each cause strike?" if run.experiment.game.cooperative else "When do games end?"
-    reading = "Each strip holds the games that ended in that way, in all cells together, on a scale of its own."
+    pooled = formatting.listed(map(spoken, varied_axes(run)))
+    reading = "Each strip holds the games that ended in that way, on a scale of its own."
+    reading += f" It pools the sweep of {pooled}." if pooled else ""
     yield Section("timing", question, findings.timing(run_charts.typical_lengths(counts)), chart, counts, reading)
 
 

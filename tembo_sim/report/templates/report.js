@@ -97,6 +97,11 @@
   }
 
   for (const chart of document.querySelectorAll(".chart")) {
+    // The names of a wide chart's rows stay in view while it scrolls.
+    chart.addEventListener("scroll", () => {
+      const picture = chart.querySelector("svg");
+      chart.style.setProperty("--scrolled", `${(chart.scrollLeft * picture.viewBox.baseVal.width) / picture.clientWidth}px`);
+    });
     const bars = [...chart.querySelectorAll(".tip")];
     bars.forEach((bar, place) => {
       // The tooltip takes the place of the browser's own, which a touch screen never shows.

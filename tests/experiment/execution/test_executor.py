@@ -100,7 +100,7 @@ def test_small_cells_share_a_task():
 
 
 @pytest.mark.parametrize(
-    ("seconds_a_game", "ends"), [(1e-3, [16, 32, 64, 128, 200]), (1e-4, [128, 200]), (1e-5, [200])]
+    ("seconds_a_game", "ends"), [(1e-3, [16, 32, 64, 128, 200]), (1.2e-4, [128, 200]), (9e-5, [200])]
 )
 def test_rounds_double_and_quick_ones_are_played_together(seconds_a_game, ends):
     plan, spans = Schedule(toy(), range(200), in_rounds=True), []

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import tembo_sim
 from tembo_sim import analysis
 from tembo_sim.report import replay_page, write_report
 from tests.processes import PATIENCE_SECONDS
@@ -149,6 +150,19 @@ def test_a_review_leads_from_a_turning_point_to_the_better_move_on_the_map(visit
 def test_the_pages_fit_a_phone(visit, report, replays):
     for path in (report, replays[1]):
         assert visit(path, width=360).evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.fixture(scope="module")
+def rivals(tmp_path_factory):
+    variants = {"as published": {}, "more energy to start": {"start_energy": 9}, "cheaper doubles": {"double_cost": 3}}
+    experiment = {"game": "tembo", "games": 40, "policy": "novice", "keep_moves": 0, "variants": variants}
+    return tembo_sim.run(experiment, tmp_path_factory.mktemp("rivals"), progress=False).folder / "report.html"
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_tables_of_findings_show_every_column(visit, rivals, width):
+    tables = visit(rivals, width).locator(".section .scroller")
+    assert tables.evaluate_all("all => all.map(one => one.scrollWidth - one.clientWidth)") == [0, 0]
 
 
 def test_the_viewer_steps_by_key_slider_and_button(visit, replays):

@@ -24,7 +24,7 @@ def kinds_of_table(skilled: type[Skilled]) -> dict[str, Skilled]:
     """By name, each a subclass of `skilled` whose dials have other defaults."""
     kinds = {}
     for name, (who, values) in _KINDS.items():
-        members = {"summary": f"{who}, as assumed: skilled with its dials turned", "__module__": __name__}
+        members = {"summary": f"imitates {who} (assumed, not fitted to people)", "__module__": __name__}
         kinds[name] = type(name, (skilled,), members | {"parameters_model": _parameters(name, values)})()
     return kinds
 

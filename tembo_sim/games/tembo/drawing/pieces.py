@@ -162,9 +162,9 @@ def lion_frame(standing: bool) -> str:
 
 
 def lion_in_corner(name: str, standing: bool) -> str:
-    """Each has a corner of its own, so that both can share an area."""
+    """Each has a corner of its own, so that both can share an area and no elephant stands right over one."""
     tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
-    return svg.group(tip, lion(name, standing), x=4 if name == "lioness" else AREA - 4, y=4)
+    return svg.group(tip, lion(name, standing), x=0 if name == "lioness" else AREA, scale=1.15)
 
 
 def lion_trail(across: float, down: float) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
+from tembo_sim.games.tembo.effect_words import effect_words
 from tembo_sim.games.tembo.narration import DIRECTIONS
+from tembo_sim.games.tembo.setup.components import Event
 from tembo_sim.games.tembo.views import HandCard, TemboView
 
 WIDTH, PAD = 364, 14
@@ -37,7 +38,8 @@ def _standees(standing: tuple[str, ...]) -> str:
     return "".join(trees)
 
 
-def _facts(view: TemboView, settings: Mapping[str, Any]) -> dict[str, str]:
+def _facts(view: TemboView, tiles: Mapping[str, Event]) -> dict[str, str]:
+    settings = view.settings
     landmarks = sum(area.kind == "landmark" for area in view.areas.values())
     deck = f"{view.cards_left} cards: {view.matriarch_cards_left} Matriarch, {view.lion_cards_left} Lion"
     facts = {
@@ -48,7 +50,8 @@ def _facts(view: TemboView, settings: Mapping[str, Any]) -> dict[str, str]:
         "Trees": _standees(view.standees),
     }
     if settings["events"] or view.events:
-        facts["Events"] = svg.text(0, 0, ", then ".join(svg.shortened(name, 16) for name in view.events) or "none")
+        older, newer = [effect_words(tiles[name]) for name in view.events] or ("none", "")
+        facts |= {"Events": svg.text(0, 0, older), "": svg.text(0, 0, newer)}
     return facts
 
 
@@ -79,9 +82,9 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
     )
 
 
-def table(view: TemboView, status: str) -> Part:
+def table(view: TemboView, status: str, tiles: Mapping[str, Event]) -> Part:
     settings, seats = view.settings, len(view.rested)
-    facts = _facts(view, settings)
+    facts = _facts(view, tiles)
     parts = [
         svg.text(0, 8, status + _PHASES.get(view.phase, ""), 15, bold=True),
         svg.text(WIDTH - 2 * PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),

@@ -8,9 +8,10 @@ from typing import Any
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.contract.editing import Change, field_changes
 from tembo_sim.games.tembo.drawing import sheets
+from tembo_sim.games.tembo.effect_words import effect_words
 from tembo_sim.games.tembo.setup.components import Card, Components, Event, HouseRule
+from tembo_sim.games.tembo.setup.settings import TemboSettings
 
-_COLOURS = ("green", "red", "brown", "blue")
 _TRIGGERS = {
     "setup": "at the start",
     "build": "when a card is built",
@@ -20,25 +21,19 @@ _TRIGGERS = {
     "chase": "after a chase that takes an elephant",
     "card": "when card {card} is played",
 }
-_EFFECTS = {
-    **{f"lay_{colour}": f"the {colour} standee lies down" for colour in _COLOURS},
-    "raise_trees": "every standee stands up",
-    "tire": "each player tires {n} elephant{s}",
-    "rest": "each player rests {n} elephant{s}",
-    "lose_token": "the team loses {n} token{s}",
-    "gain_token": "the team gains {n} token{s}",
-    "lose_elephant": "each player gives up {n} elephant{s}",
-    "wake_lioness": "the lioness is activated",
-    "wake_lion": "the lion is activated",
-    "calm_lions": "both lions lie down",
-    "gain_energy": "the team gains {n} energy",
-    "lose_energy": "the team loses {n} energy",
-    **{f"rich_{colour}": f"a {colour} tree gives {{n}} energy from then on" for colour in _COLOURS},
-    "water": "water gives {n} elephant{s} from then on",
-    "rough": "a rough space takes {n} elephant{s} from then on",
-    "no_paw": "the paw symbol does nothing from then on",
-    "no_rotate": "the rotate symbol does nothing from then on",
-    "cost": "the cost is {n} energy",
+_COSTS = {"matriarch": "matriarch_cost", "double": "double_cost"}
+# What a card, a journey or a board now has, by the field that changed.
+_FIELDS = {
+    "deck": "a place in deck {new} instead of {old}",
+    "face": "different spaces",
+    "footprint": "a different footprint",
+    "symbol": "the symbol {new} instead of {old}",
+    "stars": "a star rating of {new} instead of {old}",
+    "lioness": "the lioness starting in {new} instead of {old}",
+    "lion": "the lion starting in {new} instead of {old}",
+    "map": "a different map",
+    "landmark": "different landmark spaces",
+    "bonuses": "the bonuses {new} instead of {old}",
 }
 
 
@@ -58,7 +53,10 @@ def _drawn_changes(
 ) -> Iterator[Change]:
     added = [name for name in after if name not in before]
     removed = [name for name in before if name not in after]
-    changed = [name for name in after if name in before and before[name] != after[name]]
+    alike: dict[str, list[str]] = {}
+    for name in after:
+        if name in before and before[name] != after[name]:
+            alike.setdefault(_differences(before[name], after[name]), []).append(name)
 
     def named(names: Sequence[str]) -> str:
         return f"{noun} {names[0]}" if len(names) == 1 else f"{len(names)} {noun}s: {', '.join(names)}"
@@ -67,29 +65,42 @@ def _drawn_changes(
         yield Change(f"Adds {named(added)}.", [draw(name, after[name]) for name in added])
     if removed:
         yield Change(f"Removes {named(removed)}.", [draw(name, before[name]) for name in removed])
-    if changed:
+    for differences, changed in alike.items():
         both = [(draw(name, side[name]), when) for name in changed for side, when in ((before, "was"), (after, "now"))]
-        yield Change(f"Changes {named(changed)}.", [replace(one, title=f"{one.title} {when}") for one, when in both])
+        pictures = [replace(one, title=f"{one.title} {when}") for one, when in both]
+        yield Change(f"Changes {named(changed)}. {'Each' if changed[1:] else 'It'} has {differences}.", pictures)
+
+
+def _differences(before: Any, after: Any) -> str:
+    def words(field: str, value: Any) -> str:
+        if field in ("lioness", "lion"):
+            return "no area" if value is None else f"area {value[0]},{value[1]}"
+        return "'" + "', '".join(value) + "'" if field == "bonuses" else f"'{value}'" if field == "symbol" else value
+
+    return ", and ".join(
+        _FIELDS[field].format(old=words(field, getattr(before, field)), new=words(field, new))
+        for field, new in after
+        if new != getattr(before, field)
+    )
 
 
 def _card_changes(before: Components, after: Components) -> Iterator[Change]:
-    def cards(components: Components) -> dict[str, tuple[Card, str]]:
+    def cards(components: Components) -> dict[str, Card]:
         """A footprint counts by its shape, whatever its name."""
         return {
-            str(card.id): (card.model_copy(update={"footprint": ""}), components.footprints[card.footprint])
+            str(card.id): card.model_copy(update={"footprint": components.footprints[card.footprint]})
             for card in components.cards
         }
 
-    return _drawn_changes("card", cards(before), cards(after), lambda _, shaped: sheets.card(*shaped))
-
-
-def _effect(source: Event | HouseRule) -> str:
-    return _EFFECTS[source.effect].format(n=source.amount, s="" if source.amount == 1 else "s")
+    return _drawn_changes("card", cards(before), cards(after), lambda _, card: sheets.card(card, card.footprint))
 
 
 def _house_rule(rule: HouseRule) -> str:
     limit = {None: "", 1: ", once a game"}.get(rule.uses, f", up to {rule.uses} times a game")
-    return f"{_TRIGGERS[rule.when].format(card=rule.card)}, {_effect(rule)}{limit}"
+    effect = effect_words(rule)
+    if rule.effect == "cost" and rule.when in _COSTS:
+        effect += f" ({TemboSettings.model_fields[_COSTS[rule.when]].default} in the published game)"
+    return f"{_TRIGGERS[rule.when].format(card=rule.card)}, {effect}{limit}"
 
 
 def _house_rule_changes(before: Sequence[HouseRule], after: Sequence[HouseRule]) -> Iterator[Change]:
@@ -102,8 +113,7 @@ def _house_rule_changes(before: Sequence[HouseRule], after: Sequence[HouseRule])
 
 def _event_changes(before: Mapping[str, Event], after: Mapping[str, Event]) -> Iterator[Change]:
     for name in {**before, **after}:
-        # A tile's lasting effect ends when the tile is covered.
-        old, new = (name in side and _effect(side[name]).removesuffix(" from then on") for side in (before, after))
+        old, new = (name in side and effect_words(side[name]) for side in (before, after))
         if not (old and new):
             yield Change(f"{'Adds' if new else 'Removes'} the Event tile {name}: {new or old}.")
         elif old != new:

@@ -1,8 +1,9 @@
 from typing import get_args
 
 from tembo_sim.games.tembo.editing import TemboEditor
+from tembo_sim.games.tembo.editing.changes import _FIELDS
 from tembo_sim.games.tembo.editing.sections import EFFECTS
-from tembo_sim.games.tembo.setup.components import HouseRule, Trigger, published_components
+from tembo_sim.games.tembo.setup.components import Board, Card, HouseRule, Journey, Trigger, published_components
 
 EDITOR, PUBLISHED = TemboEditor(), published_components()
 
@@ -36,4 +37,18 @@ def test_every_house_rule_has_words_of_its_own():
 def test_the_order_of_house_rules_is_a_change():
     cheap, dear = (HouseRule(when="double", effect="cost", amount=amount) for amount in (2, 4))
     (change,) = EDITOR.changes(with_rules(cheap, dear), with_rules(dear, cheap))
-    assert change.words.endswith("order: at a double, the cost is 4 energy; at a double, the cost is 2 energy.")
+    first, second = (f"at a double, the cost is {n} energy (5 in the published game)" for n in (4, 2))
+    assert change.words.endswith(f"order: {first}; {second}.")
+
+
+def test_cards_that_change_alike_share_a_sentence():
+    edits = {"17": {"symbol": "paw"}, "18": {"symbol": "paw"}, "21": {"deck": "II", "face": "ooo/ooo/ooo"}}
+    edited = EDITOR.edited(PUBLISHED, {"cards": {"change": edits}})
+    assert [change.words for change in EDITOR.changes(PUBLISHED, edited)] == [
+        "Changes 2 cards: 17, 18. Each has the symbol 'paw' instead of 'none'.",
+        "Changes card 21. It has a place in deck II instead of I, and different spaces.",
+    ]
+
+
+def test_every_field_of_a_drawn_component_has_words():
+    assert {*_FIELDS} == {*Card.model_fields, *Journey.model_fields, *Board.model_fields} - {"id"}

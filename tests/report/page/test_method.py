@@ -1,0 +1,41 @@
+import re
+
+import pytest
+
+import tembo_sim
+from tembo_sim.cli.summary_text import summary_text
+from tembo_sim.engine.lineup import policy_weaknesses
+from tembo_sim.experiment.reading.experiments import build_experiment
+from tembo_sim.experiment.results.stored_game import StandIn
+from tembo_sim.experiment.storage.game_facts import game_facts
+from tembo_sim.report.page.build import Report
+from tembo_sim.report.page.method import method
+
+DIALS = {"name": "skilled", "imprecision": 0.25, "hoards_tokens": 0.35, "ignores_deck": 0.5, "wastes_tokens": 0.1}
+
+
+def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
+    policy = {"name": "skilled", "overlooks_lions": 0.5, "neglects_food": 0.125, "mistakes": 0.02}
+    experiment = build_experiment({"game": "tembo", "sweep": {"policy": [policy, "skilled", "family"]}})
+    words = "It overlooks the lions at 50% of its decisions, neglects food at 12.5% and moves at random at 2%."
+    turned, plain, family = method(experiment)["Played by"]
+    assert turned.endswith(words)
+    assert " It " not in plain
+    assert "(imprecision 0.25, on a scale of 0 to 1). It overlooks the lions at 50%" in family
+    stored = StandIn(lambda: pytest.fail("stored code ran"), None, {"weaknesses": game_facts(experiment)["weaknesses"]})
+    assert policy_weaknesses(stored, experiment.cells[0].policies[0]) == [words]
+
+
+def test_long_labels_get_short_names_that_are_spelled_out(tmp_path):
+    policies = [DIALS, DIALS | {"ignores_deck": 0.6}]
+    experiment = {"game": "tembo", "games": 5, "keep_moves": 0, "sweep": {"policy": policies}}
+    results = tembo_sim.run(experiment, tmp_path, report=False, progress=False)
+    key = dict(re.findall(r"^(skilled #\w{4}) is (.*)$", summary_text(results), re.MULTILINE))
+    assert list(key.values()) == results.summary()["policy"].to_list()
+    opening, findings = Report(results).page().split('<section id="findings">')
+    assert "Players: 3" in opening
+    findings = findings[: findings.index("</section>")]
+    assert "hoards_tokens" not in findings
+    for name, label in key.items():
+        assert name in findings
+        assert re.search(f"{name}, version 1.*In full: {re.escape(label)}", opening)
