@@ -50,8 +50,8 @@ def _facts(view: TemboView, tiles: Mapping[str, Event]) -> dict[str, str]:
         "Trees": _standees(view.standees),
     }
     if settings["events"] or view.events:
-        older, newer = [effect_words(tiles[name]) for name in view.events] or ("none", "")
-        facts |= {"Events": svg.text(0, 0, older), "": svg.text(0, 0, newer)}
+        older, newer = [effect_words(tiles[name]) for name in view.events] or ("none", "none")
+        facts |= {"Events": svg.text(0, 0, older), "and": svg.text(0, 0, newer)}
     return facts
 
 
