@@ -100,7 +100,9 @@ def other_games() -> None:
         publish(name, play(name).policy_shares())
 
 
-PARTS = {part.__name__: part for part in (journeys, kinds_of_table, tips, players, worth, campaign, expansion, other_games)}
+PARTS = {
+    part.__name__: part for part in (journeys, kinds_of_table, tips, players, worth, campaign, expansion, other_games)
+}
 
 if __name__ == "__main__":
     FINDINGS.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 
 from tembo_sim.analysis.playtests import read_playtests
+from tembo_sim.analysis.playtests.sources import read_sources
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import TableChoices, build_experiment, read_experiment
 from tembo_sim.games import game_names
@@ -347,6 +348,14 @@ def test_a_set_up_in_the_file_s_name(tmp_path, name):
     assert tally(tembo(path, journey=12, players=2)) == {(2, "12"): (1, 1)}
     assert tally(as_advised(path, "--column 'file name=settings'")) == {(2, "12"): (1, 1)}
     assert tally(as_advised(path, "--column 'file name=ignore'")) == {(3, "1"): (1, 1)}
+
+
+def test_several_files_can_each_be_read_with_the_set_up_in_its_name(tmp_path):
+    paths = [saved(tmp_path, "won|yes").rename(tmp_path / f"{name}.csv") for name in ("2p", "solo")]
+    log = read_sources(
+        build_experiment({"game": "tembo"}), paths, None, TableChoices(columns={"file name": "settings"})
+    )
+    assert tally(log) == {(2, "1"): (1, 1), (1, "1"): (1, 1)}
 
 
 def test_sheets_and_headings_with_different_set_ups_are_not_advised_one_setting(tmp_path):

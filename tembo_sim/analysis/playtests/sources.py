@@ -8,8 +8,10 @@ from pathlib import Path
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.playtests.log import Playtest, Playtests, log_measure, read_playtests
+from tembo_sim.analysis.playtests.remarks import FILE_NAME
 from tembo_sim.analysis.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import TableChoices
 from tembo_sim.experiment.results.records import read_records
@@ -45,7 +47,8 @@ def read_sources(
     tables = [file for file in files if file.suffix.lower() not in _RECORD_ENDINGS]
     if not files or len({file.resolve() for file in files}) < len(files):
         raise InputError("name at least one log or file of game records, and each only once.")
-    if (choices.sheets or choices.columns or choices.skip_rows) and len(tables) != 1:
+    columns = [key for key in choices.columns if not match(key, [FILE_NAME])]  # every file has a name
+    if (choices.sheets or columns or choices.skip_rows) and len(tables) != 1:
         raise InputError(f"sheets, columns and rows can be chosen in one CSV file or workbook, not in {len(tables)}.")
     chosen = log_measure(experiment, measure)
     logs = [
