@@ -1,5 +1,6 @@
 """What share of a run's losses were down to choices, from quick reviews of a random sample of them."""
 
+from contextlib import closing
 from typing import Any
 
 import polars as pl
@@ -31,14 +32,14 @@ def blamed_losses(run: Run, games: int, jobs: int | None, monitor: Monitor) -> p
     """A row for each reviewed loss: its `cause`, the `kind` of move that cost most in it, and the judging `policy`."""
     spec, keys = judging_policy(run.experiment.game), _sample_of_losses(run, games)
     rows: list[tuple[Any, ...]] = []
-    with on_compile(monitor.compiling):
-        for number, (deal, first, moves) in enumerate(sampled_games(run, keys)):
-            monitor.advance(number, len(keys))
+    with closing(monitor), on_compile(monitor.compiling):
+        monitor.advance(0, len(keys))
+        for number, (deal, first, moves) in enumerate(sampled_games(run, keys), 1):
             rollouts = first.match.game.insight.review_rollouts // QUICKER
             for side in sides(judge_decisions(first, moves, spec, rollouts, number, jobs, quick=True)).values():
                 costs = side.group_by("kind", maintain_order=True).agg(pl.sum("cost"))
                 rows.append((0, deal, verdict(side).cause, costs["kind"][costs["cost"].arg_max() or 0], spec.label))
-    monitor.close()
+            monitor.advance(number, len(keys))
     schema = {"cell": pl.Int32, "deal": pl.Int64, "cause": pl.String, "kind": pl.String, "policy": pl.String}
     return pl.DataFrame(rows, schema=schema, orient="row").drop_nulls("cause")
 

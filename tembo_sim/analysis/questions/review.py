@@ -21,9 +21,9 @@ from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.statistics.intervals import wilson
 
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 10, 100_000
-# For a policy with no chance in it, gentlest first.
+# For a policy with little or no chance in it, gentlest first.
 _VARIATIONS: tuple[dict[str, float], ...] = ({}, {"imprecision": 0.05}, {"mistakes": 0.02})
-_FEWEST_PLAYS, _PLAYS_TO_SEE_VARIATION = 200, 8
+_FEWEST_PLAYS, _PLAYS_TO_SEE_VARIATION = 200, 20
 
 
 def _play(match: Match, spec: PolicySpec, seed: int, plays: int) -> Played:
@@ -31,12 +31,13 @@ def _play(match: Match, spec: PolicySpec, seed: int, plays: int) -> Played:
 
 
 def _varied(match: Match, spec: PolicySpec, seed: int) -> PolicySpec:
-    """The policy, made just unsteady enough that its plays of one deal are not all the same game."""
+    """The policy, made just unsteady enough that most of its plays of one deal are different games."""
     known = parameters_model(match.game, spec).model_fields
     for variation in (each for each in _VARIATIONS if each.keys() <= known.keys()):
         varied = replace(spec, parameters={**spec.parameters, **variation})
         played = _play(match, varied, seed, _PLAYS_TO_SEE_VARIATION)
-        if len({played.moves_of(play).tobytes() for play in range(_PLAYS_TO_SEE_VARIATION)}) > 1:
+        different = {played.moves_of(play).tobytes() for play in range(_PLAYS_TO_SEE_VARIATION)}
+        if 2 * len(different) > _PLAYS_TO_SEE_VARIATION:
             break
     return varied
 

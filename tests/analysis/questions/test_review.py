@@ -16,6 +16,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
+from tembo_sim.report import replay_page
 from tests.engine.conformance.rearranging import rearranged
 from tests.toy_game import GAMBLE, SAFE
 
@@ -148,6 +149,14 @@ def test_a_game_with_no_chance_in_it_has_no_luck_even_if_it_ends_at_the_turn_cap
     table = analysis.review(replay, rollouts=10)
     assert table.select("luck", "luck_error", "result").unique().rows() == [(0, 0, 0)]
     assert "Seat 0 did not win." in analysis.describe_review(table)
+
+
+def test_a_campaign_is_reviewed_from_its_first_scenario_to_its_end(play):
+    replay = play(game="tembo-campaign", games=1, policy="random").replay(0, 0)
+    table = analysis.review(replay, policy="novice", rollouts=10)
+    assert table["kind"].to_list().count("scenario") == replay.row["games_played"]
+    assert table["chance"][0] + table["choice"].sum() + table["luck"].sum() == pytest.approx(0)
+    assert "review-curves" in replay_page([replay], reviews=[table])
 
 
 def test_what_cannot_be_reviewed_is_refused(play, weak_run):
