@@ -2,7 +2,7 @@
 
     python benchmarks/review.py [--scale 1] [--only calibration]
 
-Three players at support 0, on journeys 1 to 12 in turn. At scale 1 it takes about five minutes of CPU time.
+Three players at support 0, on journeys 1 to 12 in turn. At scale 1 it takes about eight minutes of CPU time.
 """
 
 import argparse
@@ -94,22 +94,37 @@ def with_blunder(game: Replay, pick: np.random.Generator) -> tuple[Replay, int] 
     return Replay(game.match, game.first, moves, game.row, SEED, kept=True), at
 
 
+def remeasured(game: Replay, table: pl.DataFrame, at: int) -> float:
+    position = game.positions()[at]
+    best, played = rollouts(position, [TEMBO.notation.find_move(position, table["best"][at]), game.moves[at]], 500, 3)
+    return best - played
+
+
 def blunders(scale: float) -> None:
-    pick, found = np.random.default_rng(SEED), []
+    """skilled makes the other moves, and one of those may be worse still, so a rival is measured again."""
+    pick, ranks = np.random.default_rng(SEED), []
     for game, at in islice(filter(None, (with_blunder(game, pick) for game in games("skilled"))), round(16 * scale)):
-        found.append(analysis.review(game)["cost"].arg_max() == at)
-    print(f"A planted blunder of {LEAST_BLUNDER:.0%} or more was the costliest move in {sum(found)} of {len(found)}")
+        table = analysis.review(game)
+        ranks.append(int((table["cost"] > table["cost"][at]).sum()) + 1)
+        if ranks[-1] > 1:
+            rival = int(table["cost"].to_numpy().argmax())
+            costs = (
+                f"move {n + 1} {table['cost'][n]:.0%}, again {remeasured(game, table, n):.0%}" for n in (at, rival)
+            )
+            print("Planted: {}. Costliest: {}.".format(*costs))
+    print(f"Where a planted blunder of {LEAST_BLUNDER:.0%} or more ranks among the costs: {sorted(ranks)}")
 
 
 def errors(scale: float) -> None:
     """Lost games of a family, reviewed twice with other samples, and once as quickly as `losses` does."""
     lost = (game for game in games("family") if not game.positions()[-1].result(0))
-    pairs, blamed = [], []
+    pairs, blamed, close = [], [], []
     for game in islice(lost, round(8 * scale)):
         one, other = (analysis.review(game, seed=seed) for seed in (1, 2))
         quick = judge_decisions(game.first, game.moves, SKILLED, ROLLOUTS // QUICKER, 3, None, quick=True)
         pairs.append(one.join(other, "decision", suffix="_again"))
         blamed.append([verdict(table).cause != CARDS for table in (one, other, quick)])
+        close.append(verdict(one).close or verdict(other).close)
     both = pl.concat(pairs)
     for name in ("chance", "cost", "luck"):
         stated = np.hypot(both[f"{name}_error"], both[f"{name}_error_again"]).to_numpy()
@@ -117,6 +132,8 @@ def errors(scale: float) -> None:
         within, typical = np.mean(apart[stated > 0] <= Z95 * stated[stated > 0]), both[f"{name}_error"].mean()
         print(f"{name}: mean error {100 * typical:.1f} points; two reviews agree within their errors in {within:.0%}")
     first, *others = np.array(blamed).T
+    unwarned = (first != others[0]) & ~np.array(close)
+    print(f"Close calls: {sum(close)}. Other losses on which two reviews differ: {unwarned.sum()}")
     for name, again in zip(("second", "quick"), others, strict=True):
         print(f"A {name} review agrees on choices or cards in {(first == again).sum()} of {len(first)} losses")
 
