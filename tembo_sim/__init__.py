@@ -10,4 +10,15 @@ import lazy_loader
 
 # Each name in __init__.pyi is imported when first used, so that the command line starts without the compiler.
 __getattr__, __dir__, _ = lazy_loader.attach_stub(__name__, __file__)
-__all__ = ["Batch", "InputError", "PolicyError", "Results", "RunError", "__version__", "load", "run", "simulate"]
+__all__ = [
+    "Batch",
+    "InputError",
+    "PolicyError",
+    "Results",
+    "RunError",
+    "__version__",
+    "load",
+    "read_records",
+    "run",
+    "simulate",
+]

@@ -126,8 +126,8 @@ def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part
         *(_in_area(lion.area, pieces.lion_frame(lion.standing)) for lion in view.lions),
         *(_changes(view, before) if before else ()),
         *(_in_area(place, svg.group(pieces.tick(), x=AREA - 4, y=AREA - 4)) for place in visited),
-        *(_in_area(lion.area, pieces.lion_in_corner(lion.name, lion.standing)) for lion in view.lions),
         *(_on_cell(group.cell, pieces.elephants(group.seat, group.count)) for group in view.elephants),
+        *(_in_area(lion.area, pieces.lion_in_corner(lion.name, lion.standing)) for lion in view.lions),
         *(_trails(view, before) if before else ()),
         _on_cell(view.matriarch, pieces.matriarch()),
     )
