@@ -1,10 +1,10 @@
 """How near `calibrate` comes to tables whose truth is known, as Markdown tables.
 
-    python benchmarks/calibration.py [--only TABLE]... [--records] [--seed N] [--jobs N]
+    python benchmarks/calibration.py [--only TABLE]... [--records REPEATS] [--seed N] [--jobs N]
 
 Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
 deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
-a few game records instead. Each line takes about a minute of one core.
+ten game records instead, and is repeated so many times. A line takes about two minutes of one core.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from tembo_sim.analysis.measures import read_measure
 from tembo_sim.experiment.reading import build_experiment
 
 POLICIES = Path(__file__).parent.parent / "policies"
-LOGGED, JUDGED, RECORDS, REPEATS = 300, 2400, 10, 4
+LOGGED, JUDGED, RECORDS = 300, 2400, 10
 OUTCOMES = ("won", "starved", "out_of_cards", "caught", "wiped_out")
 CHANGES = {
     "as it is": {},
@@ -100,11 +100,11 @@ def from_log(name: str, seed: int, jobs: int | None, folder: Path) -> list[str]:
     return [name, *(f"{true:.0f}, {found:.0f}" for true, found in pairs), ", ".join(misfits), f"{seconds:.0f}"]
 
 
-def from_records(name: str, seed: int, jobs: int | None, folder: Path) -> list[str]:
+def from_records(name: str, repeats: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
     """A record's worth: the results that would give the outcomes' shares as closely, over the number of records."""
     policy, sweep = TABLES[name]
     truth, errors = shares(policy, sweep, jobs, 1) / 100, []
-    for repeat in range(REPEATS):
+    for repeat in range(repeats):
         _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), jobs)
         errors.append(shares(fitted, sweep, jobs, 1) / 100 - truth)
     results = (truth * (1 - truth)).sum() / np.square(errors).sum(1).mean()
@@ -114,7 +114,7 @@ def from_records(name: str, seed: int, jobs: int | None, folder: Path) -> list[s
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", action="append", choices=list(TABLES))
-    parser.add_argument("--records", action="store_true")
+    parser.add_argument("--records", type=int, metavar="REPEATS")
     parser.add_argument("--seed", type=int, default=7, help="of the logged games")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
@@ -124,7 +124,8 @@ def main() -> None:
     print("| table |", " | ".join(headers), "|\n|---|" + "--:|" * len(headers))
     for name in options.only or TABLES:
         with tempfile.TemporaryDirectory() as folder:
-            line = (from_records if options.records else from_log)(name, options.seed, options.jobs, Path(folder))
+            rest = options.seed, options.jobs, Path(folder)
+            line = from_records(name, options.records, *rest) if options.records else from_log(name, *rest)
         print("|", " | ".join(line), "|", flush=True)
 
 

@@ -19,6 +19,7 @@ MATCHES, CLOSE, DIFFERS, TOO_FEW = "matches", "close", "differs", "too few games
 FEWEST_TO_JUDGE = 10  # real games; in fewer, one lucky game can put the bot outside their interval
 _CLOSE_SHARE, _CLOSE_DEVIATIONS = 0.05, 0.25
 _FEWEST_IN_A_HALF = 30
+_FEWEST_ODD_GAMES = 4  # among several rare causes, one often turns up twice in a short log
 
 Check = dict[str, Any]
 _PARTS = ("games", "observed", "low", "high", "predicted", "predicted_low", "predicted_high", "verdict", "share")
@@ -62,10 +63,9 @@ class Checks:
         for cause in evidence.causes:
             share, count = left * self._means.get(cause, 1), (evidence.games["outcome"] == cause).sum()
             left = left - share
-            yield (
-                cause,
-                _check(Totals(*np.array([[games], [count], [count]])), share @ won.games / won.games.sum(), True),
-            )
+            check = _check(Totals(*np.array([[games], [count], [count]])), share @ won.games / won.games.sum(), True)
+            is_slight = abs(count - games * check["predicted"]) < _FEWEST_ODD_GAMES
+            yield cause, check | ({"verdict": TOO_FEW} if is_slight and check["verdict"] == DIFFERS else {})
 
     def _halves(self) -> Iterator[tuple[str, Check]]:
         """A table may match overall, yet find the hard set-ups harder than the bot does."""

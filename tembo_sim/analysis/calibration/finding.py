@@ -48,7 +48,7 @@ def describe_calibrate(table: pl.DataFrame) -> str:
         doubt = f"{counted(games, 'game')} cannot show whether {row['policy']} plays like the playtesters."
         return formatting.sentences(doubt, f"Log at least {FEWEST_TO_JUDGE}. The best guess is {_bot(row)}.", basis)
     if misfits:
-        advice = "It may misjudge a change that bears on these."
+        advice = "So it may misjudge how much a change would help the playtesters, even if it wins as often."
         if checks[0] in misfits:
             stronger = row["measure"] == "won" and row["observed"] > row["predicted"]
             advice = f"Calibrate another policy{', such as a stronger one' * stronger}."

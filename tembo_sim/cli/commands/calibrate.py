@@ -25,11 +25,10 @@ def command(
     question: Question,
     file: ExperimentFile,
     log: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="LOG...", help="Real games: CSV or xlsx with a row for each, or game records as .json or .jsonl."
-        ),
+        Path,
+        typer.Argument(metavar="LOG", help="Real games: CSV or xlsx with a row for each, or game records as JSON."),
     ],
+    more: Annotated[list[Path] | None, typer.Argument(metavar="[MORE]...", help="Further logs or records.")] = None,
     measure: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Fit only this result.  [default: all that the log gives]")
     ] = None,
@@ -54,11 +53,11 @@ def command(
 
     Fit its kinds of weakness to the results, or the recorded moves, of real games.
     """
-    experiment = question.experiment(file)
-    check_new_file(out, overwrite, file, *log)
+    experiment, logs = question.experiment(file), [log, *(more or ())]
+    check_new_file(out, overwrite, file, *logs)
     found = analysis.calibrate(
         experiment,
-        log,
+        logs,
         measure=measure,
         dials=dial or (),
         sheet=sheet or (),
@@ -72,5 +71,5 @@ def command(
     checks = analysis.calibration_checks(found)
     by_setup = found.select("setup", *checks.columns).drop("verdict")
     for table in [checks] * (checks.height > 1) + [by_setup] * (checks.height == 1 or by_setup.height > 1):
-        print(answer_text("", table), flush=True)
+        print(answer_text("", table).removeprefix("\n"), flush=True)
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")

@@ -59,6 +59,12 @@ def test_a_few_games_get_the_simplest_account(tmp_path):
     assert policy.parameters["reckless"] == policy.parameters["timid"] == 0
 
 
+def test_a_rare_cause_that_turns_up_twice_does_not_reject_the_bot(tmp_path):
+    (tmp_path / "log.csv").write_text("result\n" + "won\n" * 5 + "bust\n" * 3 + "fell short\n" * 2)
+    table, _ = fitted(tmp_path / "log.csv", tmp_path, dials="reckless")
+    assert analysis.calibration_checks(table).filter(measure="fell_short")["verdict"].item() == "too few games"
+
+
 def test_a_dial_that_cannot_give_the_causes_is_reported_though_it_matches_the_wins(tmp_path):
     table, policy = fitted(log_of(tmp_path, "timid", "outcome"), tmp_path, dials="reckless")
     assert "No setting of the dials matches" in analysis.describe_calibrate(table)
