@@ -18,8 +18,8 @@ def experiment(**keys):
     return toy(game=GAME, settings=SETTINGS, **keys)
 
 
-def log_of(folder, kind, *columns, games=400):
-    run = played(experiment(games=games, seed=5, policy={"name": "careful", **TABLES[kind]}))
+def log_of(folder, kind, *columns):
+    run = played(experiment(games=600, seed=7, policy={"name": "careful", **TABLES[kind]}))
     run.games.select(columns).collect().write_csv(folder / "log.csv")
     return folder / "log.csv"
 
