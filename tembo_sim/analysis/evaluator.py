@@ -111,14 +111,6 @@ def with_settings(game: Game, cell: Cell, changes: Mapping[str, Any]) -> Cell | 
     return replace(cell, setup=setup)
 
 
-def with_mistakes(cell: Cell, mistakes: float) -> Cell:
-    """The cell with the skill dial of all its policies set."""
-    dial = {"mistakes": float(mistakes)}
-    return replace(
-        cell, policies=tuple(replace(spec, parameters={**spec.parameters, **dial}) for spec in cell.policies)
-    )
-
-
 def renumbered(games: pl.DataFrame, numbers: Sequence[int]) -> pl.DataFrame:
     """The games with cell `i` called `numbers[i]`."""
     return games.with_columns(cell=pl.Series(numbers, dtype=pl.Int32).gather(games["cell"]))
