@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from tembo_sim import analysis
-from tembo_sim.cli.answer_text import answer_text
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Question, check_new_file, question_command
@@ -53,6 +52,8 @@ def command(
 
     Fit its kinds of weakness to the results, or the recorded moves, of real games.
     """
+    from tembo_sim.cli.answer_text import answer_text
+
     experiment, logs = question.experiment(file), [log, *(more or ())]
     check_new_file(out, overwrite, file, *logs)
     found = analysis.calibrate(

@@ -256,6 +256,7 @@ def test_a_restart_that_cannot_begin_discards_nothing(tmp_path):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_run_that_is_stopped_early_has_games_of_every_cell(tmp_path, monkeypatch, jobs):
     monkeypatch.setattr(scheduler, "_SHORTEST_TASK_SECONDS", 1e-9)
+    monkeypatch.setattr(scheduler, "_CHEAP_ROUND_SECONDS", 1e-9)
     monkeypatch.setattr(scheduler, "MAX_TASK_GAMES", 50)
     experiment = toy(games=3000, sweep={"goal": "10..15"})
     with pytest.raises(KeyboardInterrupt):
