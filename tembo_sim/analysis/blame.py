@@ -29,7 +29,7 @@ def _sample_of_losses(run: Run, games: int) -> pl.DataFrame:
 
 
 def blamed_losses(run: Run, games: int, jobs: int | None, monitor: Monitor) -> pl.DataFrame:
-    """A row for each reviewed loss: its `cause`, the `kind` of move that cost most in it, and the judging `policy`."""
+    """A row for each reviewed loss: its `cause`, the `kind` of move that cost most in its decline, and the `policy`."""
     spec, keys = judging_policy(run.experiment.game), _sample_of_losses(run, games)
     rows: list[tuple[Any, ...]] = []
     with closing(monitor), on_compile(monitor.compiling):
@@ -37,8 +37,9 @@ def blamed_losses(run: Run, games: int, jobs: int | None, monitor: Monitor) -> p
         for number, (deal, first, moves) in enumerate(sampled_games(run, keys), 1):
             rollouts = first.match.game.insight.review_rollouts // QUICKER
             for side in sides(judge_decisions(first, moves, spec, rollouts, number, jobs, quick=True)).values():
-                costs = side.group_by("kind", maintain_order=True).agg(pl.sum("cost"))
-                rows.append((0, deal, verdict(side).cause, costs["kind"][costs["cost"].arg_max() or 0], spec.label))
+                found = verdict(side)
+                costs = found.decisive.group_by("kind", maintain_order=True).agg(pl.sum("cost"))
+                rows.append((0, deal, found.cause, costs["kind"][costs["cost"].arg_max() or 0], spec.label))
             monitor.advance(number, len(keys))
     schema = {"cell": pl.Int32, "deal": pl.Int64, "cause": pl.String, "kind": pl.String, "policy": pl.String}
     return pl.DataFrame(rows, schema=schema, orient="row").drop_nulls("cause")

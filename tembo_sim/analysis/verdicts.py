@@ -15,10 +15,11 @@ CAUSES = {
 }
 
 LEAST_BLUNDER = 0.15
-_BLUNDER_S_SHARE = 0.4  # of the cost of all the moves
+_BLUNDER_S_SHARE = 0.4  # of the cost of all the moves in the decline
 _LEAST_TO_BLAME = 0.1  # moves that cost less in all did not lose the game, however small its chance was
 _LEAST_TURNING_POINT, _MOST_TURNING_POINTS = 0.08, 3
 _CLEAR = 2.0  # standard errors
+_NEAR_PEAK, _NEAR_PEAK_DOUBT = 0.8, 0.05  # as shares of the peak
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,7 @@ class Verdict:
 
     cause: str | None
     close: bool  # whether the errors leave it open if the moves were to blame
-    cost: float
-    cost_error: float
-    luck: float
-    luck_error: float
-    costliest: dict[str, Any] | None  # the row of the costliest move that is clearly worse than another
+    decisive: pl.DataFrame  # the decisions that it rests on: the decline that lost the game, or all of a win
 
 
 def sides(decisions: pl.DataFrame) -> dict[int | None, pl.DataFrame]:
@@ -52,17 +49,58 @@ def turning_points(side: pl.DataFrame, name: str) -> list[int]:
     return large["decision"].head(_MOST_TURNING_POINTS).to_list()
 
 
-def verdict(side: pl.DataFrame) -> Verdict:
-    cost, luck, cost_error = float(side["cost"].sum()), float(side["luck"].sum()), math.hypot(*side["cost_error"])
-    if "others" in side:
-        luck_error, taken = math.hypot(*side["luck_error"]), {CARDS: -luck, RIVALS: -float(side["others"].sum())}
-    else:  # the team's luck is what its choices leave of the way from its first chance to its result
-        luck_error, taken = math.hypot(side["chance_error"][0], *side["choice_error"]), {CARDS: -luck}
-    costliest = next(_largest(side, "cost").iter_rows(named=True), None)
+def costliest(decisions: pl.DataFrame) -> dict[str, Any] | None:
+    """The row of the costliest move that is clearly worse than another."""
+    return next(_largest(decisions, "cost").iter_rows(named=True), None)
+
+
+def as_costly(decisions: pl.DataFrame, row: dict[str, Any]) -> list[int]:
+    """The other decisions whose cost is not clearly below this one's, costliest first."""
+    error = (pl.col("cost_error") ** 2 + row["cost_error"] ** 2).sqrt()
+    others = decisions.filter(pl.col("decision") != row["decision"], pl.col("cost") > 0)
+    near = others.filter(row["cost"] - pl.col("cost") < _CLEAR * error)
+    return near.sort("cost", descending=True, maintain_order=True)["decision"].to_list()
+
+
+def deciding_draw(decisions: pl.DataFrame) -> dict[str, Any] | None:
+    """The row whose luck did most to bring about the result, if that is large and clear."""
+    towards_result = pl.col("luck") * (1 if decisions["result"][0] > 0 else -1)
+    return next(_largest(decisions, "luck").filter(towards_result >= _LEAST_TURNING_POINT).iter_rows(named=True), None)
+
+
+def _decline(side: pl.DataFrame, near: float) -> pl.DataFrame:
+    """The decisions from the last at which the chance, with the best move found, was near its peak."""
+    within_reach = pl.max_horizontal("chance", pl.sum_horizontal("chance", "choice", "cost"))
+    last_near_peak = pl.col("decision").filter(within_reach >= near * within_reach.max()).last()
+    return side.filter(pl.col("decision") >= last_near_peak)
+
+
+def _blame(decline: pl.DataFrame) -> tuple[str, float]:
+    """The cause, and by how much the moves' cost exceeds what anything else took."""
+    cost = float(decline["cost"].sum())
+    taken = {
+        cause: -float(decline[name].sum()) for cause, name in ((CARDS, "luck"), (RIVALS, "others")) if name in decline
+    }
     cause = max(taken, key=taken.__getitem__)
     margin = cost - max(taken[cause], _LEAST_TO_BLAME)
     if margin > 0:
-        cause = BLUNDER if costliest and costliest["cost"] >= max(LEAST_BLUNDER, _BLUNDER_S_SHARE * cost) else SLIPS
+        worst = costliest(decline)
+        cause = BLUNDER if worst and worst["cost"] >= max(LEAST_BLUNDER, _BLUNDER_S_SHARE * cost) else SLIPS
+    return cause, margin
+
+
+def verdict(side: pl.DataFrame) -> Verdict:
+    """A loss is judged on its last decline, since what was made good before that did not lose the game."""
+    if side["result"][0] > 0:
+        return Verdict(None, False, side)
+    decline = _decline(side, _NEAR_PEAK)
+    cause, margin = _blame(decline)
+    if "others" in side:
+        luck_error = math.hypot(*decline["luck_error"])
+    else:  # the team's luck is what its choices leave of the way from its first chance to its result
+        luck_error = math.hypot(decline["chance_error"][0], *decline["choice_error"])
     # A cost that is overstated overstates the luck after it too, so the two errors add.
-    close = abs(margin) < cost_error + luck_error
-    return Verdict(None if side["result"][0] > 0 else cause, close, cost, cost_error, luck, luck_error, costliest)
+    close = abs(margin) < math.hypot(*decline["cost_error"]) + luck_error
+    # The errors also leave it open where the decline began.
+    margins = (_blame(_decline(side, _NEAR_PEAK + shift))[1] for shift in (-_NEAR_PEAK_DOUBT, _NEAR_PEAK_DOUBT))
+    return Verdict(cause, close or any((other > 0) != (margin > 0) for other in margins), decline)

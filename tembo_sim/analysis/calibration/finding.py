@@ -7,6 +7,8 @@ from tembo_sim.analysis.calibration.checks import CLOSE, DIFFERS, FEWEST_TO_JUDG
 from tembo_sim.analysis.formatting import Row, amount, counted, listed, spoken
 
 _NO_IDEA = 0.95  # an interval for `mistakes` that is this wide rules out next to nothing
+_STRONG_DIAL = 0.5
+_VISIBLE_GAP = 0.1  # of the width of the log's interval
 
 
 def _bot(row: Row) -> str:
@@ -31,6 +33,29 @@ def _agreement(checks: list[Row]) -> str:
         f"It matches the log in: {listed(matching, 12)}." if matching and len(checks) > 1 else "",
         f"Near, but further than chance explains: {_gaps(close)}." if close else "",
     )
+
+
+def _why_apart(row: Row) -> str:
+    visible = abs(row["predicted"] - row["observed"]) > _VISIBLE_GAP * (row["high"] - row["low"])
+    if not (visible and row["low"] <= row["predicted"] <= row["high"]):
+        return ""
+    return (
+        "That gap is within chance for this number of games. "
+        "The fit does not chase it, but leans to the simplest account of the whole log."
+    )
+
+
+def _other_kinds(row: Row) -> str:
+    """The dials that the best fit turns but may not need, and those that it leaves at 0 but may need."""
+    names = [key[len("dial_") : -len("_low")] for key in row if key.startswith("dial_") and key.endswith("_low")]
+    needless = [name for name in names if row[f"dial_{name}"] and not row[f"dial_{name}_low"]]
+    possible = [name for name in names if not row[f"dial_{name}"] and row[f"dial_{name}_high"] >= _STRONG_DIAL]
+    doubts = [
+        f"{listed(dials, 12)} could be {value}"
+        for dials, value in ((needless, "0"), (possible, f"{_STRONG_DIAL} or more"))
+        if dials
+    ]
+    return f"Other kinds of weakness fit too: {'; '.join(doubts)}." if doubts and len(names) > 1 else ""
 
 
 def describe_calibrate(table: pl.DataFrame) -> str:
@@ -62,7 +87,9 @@ def describe_calibrate(table: pl.DataFrame) -> str:
     likeness = "The playtesters play like" if one_dial else "The simplest bot that fits the playtesters is"
     return formatting.sentences(
         f"{likeness} {_bot(row)}.",
+        _other_kinds(row),
         record,
+        _why_apart(row),
         _agreement(checks),
         basis,
         f"So few games tell little: their true figure could be anything from {least} to {most}, "

@@ -75,7 +75,7 @@ def calibrate(
     table = _table(evidence, fit, ranges).with_columns(
         policy=pl.lit(policies[0].name),
         read=pl.lit(playtests.summary),
-        weakness=pl.lit(None if turned.names == [MISTAKES] else _weakness(turned, fit), pl.String),
+        weakness=pl.lit(None if turned.names == [MISTAKES] else _weakness(turned, ranges), pl.String),
         basis=pl.lit(_basis(turned, evidence, fitted, moves)),
     )
     if out is not None:
@@ -96,9 +96,13 @@ def _ranges(dials: Dials, fit: Fit) -> dict[str, tuple[float, ...]]:
     return {name: tuple(end[name] for end in ends) for name in dials.names}
 
 
-def _weakness(dials: Dials, fit: Fit) -> str:
-    turned = (f"{dials.remarks[name]} ({name} {value:.2g})" for name, value in dials.named(fit.best).items() if value)
-    return "; ".join(turned)
+def _weakness(dials: Dials, ranges: Mapping[str, tuple[float, ...]]) -> str:
+    """Each dial that the best fit turns, with its interval: the best value alone would look surer than it is."""
+    return "; ".join(
+        f"{dials.remarks[name]} ({name} between {low:.2g} and {high:.2g})"
+        for name, (best, low, high) in ranges.items()
+        if best and name in dials.names
+    )
 
 
 def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveEvidence | None) -> str:

@@ -74,12 +74,13 @@ def losses(run: Run, *, review: int | None = None, jobs: int | None = None, prog
 
 def _blame(table: pl.DataFrame) -> list[str]:
     findings = [
-        f"Of {row['games']:,} losses that were reviewed, {formatting.level(row)} were {row['meaning']}."
+        f"Of {row['games']:,} losses that had a quick review, {formatting.level(row)} were {row['meaning']}."
         for row in table.filter(kind="blame").head(1).rows(named=True)
     ]
     kinds = table.filter(kind="choice").head(_MOST_KINDS).rows(named=True)
     shares = formatting.listed(f"{formatting.amount(row['mean'], True)} were {row['meaning']}" for row in kinds)
-    return [*findings, f"Of all those reviewed, {shares}." if kinds else ""]
+    caution = "A quick review is rougher than `review`, which may judge a game otherwise." if findings else ""
+    return [*findings, f"Of all those reviewed, {shares}." if kinds else "", caution]
 
 
 def describe_losses(table: pl.DataFrame) -> str:

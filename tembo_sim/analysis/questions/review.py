@@ -9,7 +9,18 @@ import polars as pl
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.decisions import judge_decisions, judging_policy
 from tembo_sim.analysis.evaluator import Progress
-from tembo_sim.analysis.verdicts import CAUSES, LEAST_BLUNDER, SLIPS, Verdict, sides, verdict
+from tembo_sim.analysis.verdicts import (
+    CARDS,
+    CAUSES,
+    LEAST_BLUNDER,
+    SLIPS,
+    Verdict,
+    as_costly,
+    costliest,
+    deciding_draw,
+    sides,
+    verdict,
+)
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
@@ -54,6 +65,20 @@ def _this_deal(replay: Replay, spec: PolicySpec, plays: int, seed: int) -> pl.Da
     return pl.DataFrame(found).with_columns(policy=pl.lit(spec.label), deal_policy=pl.lit(varied.label))
 
 
+def _deed(words: str) -> str:
+    """The first sentence of a move's words. The others say what came of it."""
+    return words.split(". ")[0].removesuffix(".") + "."
+
+
+def _in_words(replay: Replay, decisions: pl.DataFrame) -> pl.DataFrame:
+    notation, positions = replay.match.game.notation, replay.positions()
+    best = map(notation.find_move, positions, decisions["best"])
+    return decisions.with_columns(
+        move_words=pl.Series(map(notation.move_words, positions, replay.moves)),
+        best_words=pl.Series(map(_deed, map(notation.move_words, positions, best))),
+    )
+
+
 def review(
     replay: Replay,
     *,
@@ -74,7 +99,7 @@ def review(
     for caution in policy_cautions(game, replay.match.setup, spec):
         monitor.notice(caution)
     with on_compile(monitor.compiling):
-        decisions = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs)
+        decisions = _in_words(replay, judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs))
         return decisions.join(
             _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed), "seat", maintain_order="left"
         )
@@ -87,24 +112,54 @@ def points(value: float, error: float, sign: str = "") -> str:
 def _ending(found: Verdict, result: float) -> str:
     if found.cause is None:
         return "won" if result == 1 else "shared the win"
-    not_small = found.cause == SLIPS and found.costliest and found.costliest["cost"] >= LEAST_BLUNDER
+    worst = costliest(found.decisive)
+    not_small = found.cause == SLIPS and worst and worst["cost"] >= LEAST_BLUNDER
     return (
         "lost to several mistakes" if not_small else CAUSES[found.cause]
     ) + ", though that is a close call" * found.close
 
 
+def _move_and_better(row: formatting.Row) -> str:
+    return f'"{_deed(row["move_words"])}" Better was: "{row["best_words"]}"'
+
+
+def _costliest_words(decisions: pl.DataFrame) -> str:
+    if not (worst := costliest(decisions)):
+        return ""
+    cost, others = points(worst["cost"], worst["cost_error"]), as_costly(decisions, worst)
+    if not others:
+        return f"Move {worst['decision']} cost most, {cost}: {_move_and_better(worst)}"
+    doubt = f"{'Moves' if len(others) > 1 else 'Move'} {formatting.listed(map(str, others), 3)} may have cost as much."
+    return f"Move {worst['decision']} cost {cost}: {_move_and_better(worst)} {doubt}"
+
+
+def _draw_words(decisions: pl.DataFrame) -> str:
+    if not (draw := deciding_draw(decisions)):
+        return ""
+    effect = f"{'added' if draw['luck'] > 0 else 'took'} {points(abs(draw['luck']), draw['luck_error'])}"
+    return f'The luck after move {draw["decision"]} {effect}: "{draw["move_words"]}"'
+
+
+def _earlier_blunder_words(side: pl.DataFrame, decline_start: int) -> str:
+    worst = costliest(side.filter(pl.col("decision") < decline_start))
+    if not worst or worst["cost"] < LEAST_BLUNDER:
+        return ""
+    cost = points(worst["cost"], worst["cost_error"])
+    return f"Earlier, move {worst['decision']} cost {cost}, but did not lose the game: {_move_and_better(worst)}"
+
+
 def _side_words(seat: int | None, side: pl.DataFrame, has_winner: bool) -> str:
     found, first = verdict(side), side.row(0, named=True)
-    who = "the team" if seat is None else f"seat {seat}"
-    cost = points(found.cost, found.cost_error) if found.cost else "too little to measure"
-    luck = f", and its luck came to {points(found.luck, found.luck_error, '+')}" if found.luck_error else ""
+    who, start = "the team" if seat is None else f"seat {seat}", found.decisive.row(0, named=True)
+    later = start["decision"] > first["decision"] and start["chance"] > 0
+    decline = f", and the decline that lost it began at move {start['decision']}, from {start['chance']:.0%}" * later
+    events = [_costliest_words(found.decisive), _draw_words(found.decisive)]
     words = [
         f"{formatting.capital(who)} {_ending(found, first['result']) if has_winner else 'did not win'}.",
-        f"It began with a chance of {first['chance']:.0%}. Against the best moves found, its own cost {cost}{luck}.",
+        f"It started with a chance of {first['chance']:.0%}{decline}.",
+        *(reversed(events) if found.cause == CARDS else events),
+        _earlier_blunder_words(side, start["decision"]),
     ]
-    if worst := found.costliest:
-        words.append(f"Move {worst['decision']} cost most, {points(worst['cost'], worst['cost_error'])}:")
-        words.append(f'"{worst["move"]}", where "{worst["best"]}" was better.')
     deal = {"share": True, "mean": first["deal_chance"], "low": first["deal_low"], "high": first["deal_high"]}
     words.append(f"Played by {first['deal_policy']}, {who} wins this very deal {formatting.level(deal)} of the time.")
     return formatting.sentences(*words)

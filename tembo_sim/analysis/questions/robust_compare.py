@@ -34,6 +34,7 @@ HOLDS, DEPENDS, UNDECIDED, NO_DIFFERENCE = (
     "no clear difference",
 )
 _SATURATED = 0.02  # a rung that wins less often than this on both sides, or loses so, cannot show a change
+_FEWEST_TO_SEE_SATURATION = 50  # deals
 
 
 def _seated(cell: Cell, rung: PolicySpec) -> Cell:
@@ -167,8 +168,14 @@ def robust_verdict(rows: pl.DataFrame) -> str:
 
 def _describe_candidate(rows: pl.DataFrame) -> str:
     first = rows.row(0, named=True)
-    telling = rows.filter(~_saturated() | pl.col("verdict").is_in(["higher", "lower"]))
-    silent = [name for name in rows["policy"] if name not in telling["policy"]]
+    left_out = _saturated() & ~pl.col("verdict").is_in(["higher", "lower"])
+    few = pl.col("deals") < _FEWEST_TO_SEE_SATURATION
+    reasons = [
+        f"{name}, which played only {formatting.counted(deals, 'deal')}"
+        for name, deals in rows.filter(left_out & few).select("policy", "deals").rows()
+    ]
+    if alike := rows.filter(left_out & ~few)["policy"].to_list():
+        reasons.append(f"{formatting.listed(alike)}, where nearly all games end alike on both sides")
     verdict = {
         HOLDS: "holds at every level",
         DEPENDS: "depends on the bot",
@@ -176,25 +183,26 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
         NO_DIFFERENCE: "is not clear at any level",
     }[first["robust"]]
     return formatting.sentences(
-        f"The difference between {first['candidate']} and {first['baseline']} {verdict}.",
-        f"That leaves out {formatting.listed(silent)}, where nearly all games end alike on both sides."
-        if silent
-        else "",
+        f"With {formatting.listed(rows['policy'])} playing, "
+        f"the difference between {first['candidate']} and {first['baseline']} {verdict}.",
+        f"That leaves out {', and '.join(reasons)}." if reasons else "",
     )
 
 
 def _describe_weaknesses(weak: pl.DataFrame) -> str:
     """Whom the change helps. Tables are told apart only if they clearly differ."""
     rows = weak.sort("difference").rows(named=True)
+    opening = f"Apart from those bots, {len(rows)} tables were tried, each weak in its own way."
     if rows[0]["across_tables"] in (across_tables.ALIKE, across_tables.UNDECIDED):
         low, high = (formatting.gap(row["difference"], row["share"], "+") for row in (rows[0], rows[-1]))
         spread = f"from {low} to {high}{' points' * rows[0]['share']}"
-        return f"No kind of weakness is clearly affected more than another: the changes run {spread}."
+        return f"{opening} No kind of weakness is clearly affected more than another: the changes run {spread}."
     most, least = sorted((rows[0], rows[-1]), key=lambda row: -abs(row["difference"]))
     verb = ("helps" if most["difference"] > 0 else "hurts") if most["measure"] == "won" else "affects"
     first, second = (formatting.change(r["difference"], r["low"], r["high"], r["share"]) for r in (most, least))
     return (
-        f"It {verb} most a table that {most['weakness']}: {first}, against {second} for one that {least['weakness']}."
+        f"{opening} Among these, the change {verb} most a table that {most['weakness']}: "
+        f"{first}, against {second} for one that {least['weakness']}."
     )
 
 

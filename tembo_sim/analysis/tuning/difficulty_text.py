@@ -67,9 +67,10 @@ def legend(table: pl.DataFrame) -> str:
 
 def describe_difficulty(table: pl.DataFrame) -> str:
     close = table["status"].eq(TOO_CLOSE).sum()
+    which = f"{close:,} of the {len(table):,} entries" if len(table) > 1 else "it"
     return formatting.sentences(
         f"{heading(table)}, by {formatting.listed(map(formatting.spoken, _axes(table)))}.",
         legend(table),
-        f"Of its {len(table):,} entries, more games could change {close:,}." if close else "",
+        f"More games could change {which}." if close else "",
         formatting.caveat(table),
     )

@@ -74,11 +74,14 @@ def tune(
     modes = [read_modes(experiment, moves, race.cells) for race in races]
     rows: list[dict[str, Any]] = []
     tuned: dict[int, tuple[Cell, Mode]] = {}
+    on_tables = 0  # games that an answer from the full grid would need as well
     with evaluator:
         for race, candidates in zip(races, modes, strict=True):
             answer, others = race.run(candidates)
             if answer is not None:
+                searched = evaluator.games_played
                 rows += _rows(race, answer, "answer", _on_plausible_tables(race, answer))
+                on_tables += evaluator.games_played - searched
                 tuned |= {number: (cell, answer.mode) for number, cell in zip(race.numbers, answer.cells, strict=True)}
             rows += [
                 row for candidate in others for row in _rows(race, candidate, "alternative" if answer else "closest")
@@ -88,7 +91,7 @@ def tune(
         raise chosen.never_measured()
     grid = sum(len(m) * plays_a_deal(experiment, c) for race, m in zip(races, modes, strict=True) for c in race.cells)
     table = without_infinities(chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA)))
-    table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games)
+    table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games + on_tables)
     table = table.select(pl.exclude(_LAST), *_LAST)
     if out is not None and tuned:
         write_experiment(tuned_document(experiment, tuned), out, _file_comment(table))
@@ -205,7 +208,7 @@ def _describe_doubt(rows: Sequence[formatting.Row]) -> str:
     return formatting.sentences(
         f"Given the doubt about the playtesters' skill, they could see anything from {low} to {high}{where}.",
         f"The mean over {formatting.counted(row['tables'], 'plausible table')} is {mean}.",
-        f"Whether the target is met depends on which is right: it is clearly missed with {row['tables_missing']}."
+        f"Whether the target is met depends on which is right: {row['tables_missing']} of them would clearly miss it."
         if row["tables_missing"]
         else "None clearly misses the target.",
     )
@@ -214,12 +217,13 @@ def _describe_doubt(rows: Sequence[formatting.Row]) -> str:
 def describe_tune(table: pl.DataFrame) -> str:
     chosen = table.filter(pl.col("status") != "alternative")
     rows = chosen.rows(named=True)
+    spent, grid = rows[0]["games_spent"], rows[0]["games_of_grid"]
     rough = ((chosen["high"] - chosen["low"]) / 2 > chosen["tolerance"]).fill_null(True) & (chosen["games"] > 1)
     return formatting.sentences(
         _describe_goal(rows[0]) if len(rows) == 1 else _describe_goals(rows),
         _describe_doubt(rows),
         "An interval is wider than the tolerance: raise `games`." if rough.any() else "",
-        f"The search took {rows[0]['games_spent']:,} games; trying everything would take {rows[0]['games_of_grid']:,}.",
+        f"The search took {spent:,} games; trying everything would take {grid:,}." if spent < grid else "",
     )
 
 

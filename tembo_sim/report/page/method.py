@@ -29,6 +29,8 @@ def assumptions(experiment: Experiment) -> list[str]:
 
 def _policy(game: Game, spec: PolicySpec) -> str:
     summary = game.policies[spec.name].summary if spec.name in game.policies else "your own policy"
+    if spec.plausible or spec.parameters.get("mistakes_interval"):
+        summary = "fitted to playtests"
     version = policy_version(game, spec)
     name = abbreviated(spec.label)
     return sentences(

@@ -49,6 +49,8 @@ def test_causes_of_loss_tell_the_kind_of_weakness(kind, other, tmp_path):
 def test_wins_alone_leave_the_kind_unknown_and_the_plausible_tables_differ(tmp_path):
     table, policy = fitted(log_of(tmp_path, "reckless", "won"), tmp_path)
     assert "The kind of weakness is unknown" in analysis.describe_calibrate(table)
+    assert "Other kinds of weakness fit too" in analysis.describe_calibrate(table)
+    assert " between 0 and " in table["weakness"][0]
     assert len(policy.plausible) == 8
     assert {each["reckless"] > each["timid"] for each in policy.plausible} == {True, False}
 
@@ -57,6 +59,14 @@ def test_a_few_games_get_the_simplest_account(tmp_path):
     (tmp_path / "log.csv").write_text("result\nwon\nwon\nwon\nbust\n")
     _, policy = fitted(tmp_path / "log.csv", tmp_path)
     assert policy.parameters["reckless"] == policy.parameters["timid"] == 0
+
+
+def test_a_fit_that_is_off_the_log_s_rate_says_why(tmp_path):
+    (tmp_path / "log.csv").write_text("result\n" + "won\nlost\n" * 15)
+    table, _ = fitted(tmp_path / "log.csv", tmp_path)
+    for gap in (0, 0.08):
+        finding = analysis.describe_calibrate(table.with_columns(predicted=table["observed"] + gap))
+        assert ("That gap is within chance" in finding) == bool(gap)
 
 
 def test_a_rare_cause_that_turns_up_twice_does_not_reject_the_bot(tmp_path):

@@ -148,6 +148,18 @@ def test_a_real_change_holds_at_every_level():
     assert "easy and base holds at every level" in analysis.describe_robust_compare(table)
 
 
+@pytest.mark.parametrize(
+    ("deals", "reason"), [(5, "which played only 5 deals"), (500, "where nearly all games end alike")]
+)
+def test_a_rung_is_said_to_end_alike_only_on_enough_deals(deals, reason):
+    table = analysis.robust_compare(
+        toy(games=deals, settings={"goal": 2}, sweep={"head_start": [4, 5]}), rungs=["careful"], jobs=1
+    )
+    finding = analysis.describe_robust_compare(table)
+    assert finding.startswith("With careful playing")
+    assert f"That leaves out careful, {reason}" in finding
+
+
 def test_a_longer_game_helps_a_careful_bot_and_busts_a_random_one():
     table = analysis.robust_compare(toy(settings={"goal": 14}, sweep={"rounds": [10, 40]}), jobs=1)
     assert table.select("verdict", "robust").rows() == [("lower", DEPENDS), ("higher", DEPENDS)]

@@ -115,21 +115,40 @@ def test_a_policy_with_no_chance_in_it_is_varied_to_replay_the_deal(careful, wea
     assert analysis.review(weak_run.replay(0, 0), policy="random")["deal_policy"][0] == "random"
 
 
+def lost_game(weak, steps):
+    """A loss from each move's cost and luck, in points."""
+    costs, lucks = np.array(steps).T / 100
+    return weak.head(len(steps)).with_columns(
+        pl.selectors.ends_with("_error") * 0 + 0.01,
+        decision=np.arange(len(steps)) + 1,
+        chance=(costs - lucks)[::-1].cumsum()[::-1],
+        cost=costs,
+        choice=-costs,
+        luck=lucks,
+        result=0,
+    )
+
+
 @pytest.mark.parametrize(
-    ("costs", "luck", "cause", "words"),
+    ("steps", "cause", "words"),
     [
-        ([0.5, 0.05], -0.1, "blunder", "The team lost to one blunder."),
-        ([0.06] * 9, -0.1, "slips", "The team lost to many small slips."),
-        ([0.2] * 3, -0.1, "slips", "The team lost to several mistakes."),
-        ([0.2], -0.5, "cards", "The team lost to the cards."),
-        ([0.31], -0.3, "blunder", "lost to one blunder, though that is a close call."),
-        ([0.03], 0.0, "cards", "lost to the cards"),
+        ([(50, -5), (5, -5)], "blunder", "The team lost to one blunder."),
+        ([(50, -5), (5, -5)], "blunder", "Move 1 cost most, 50 ± 1 points"),
+        ([(6, -1)] * 9, "slips", "The team lost to many small slips."),
+        ([(20, -3)] * 3, "slips", "The team lost to several mistakes."),
+        ([(21, 0), (20, 0), (10, 0)], "blunder", "Move 2 may have cost as much."),
+        ([(20, -50)], "cards", "The team lost to the cards."),
+        ([(31, -30)], "blunder", "lost to one blunder, though that is a close call."),
+        ([(60, 39), (0, -79)], "blunder", "though that is a close call."),
+        ([(3, 0)], "cards", "lost to the cards"),
+        ([(60, 0), (0, -30)], "blunder", "The luck after move 2 took 30 ± 1 points"),
+        ([(30, 28)] * 4 + [(0, -89)], "cards", "began at move 5, from 89%. The luck after move 5 took 89 ± 1 points"),
+        ([(60, 55), (0, -89)], "cards", "Earlier, move 1 cost 60 ± 1 points, but did not lose the game"),
+        ([(0, -60), (0, 60), (70, -10)], "blunder", "began at move 3"),
     ],
 )
-def test_the_verdict_weighs_the_moves_against_the_cards(weak, costs, luck, cause, words):
-    table = weak.head(len(costs)).with_columns(
-        pl.selectors.ends_with("_error") * 0 + 0.01, cost=np.array(costs), luck=luck / len(costs), result=0
-    )
+def test_the_verdict_weighs_the_moves_against_the_cards_in_the_last_decline(weak, steps, cause, words):
+    table = lost_game(weak, steps)
     assert verdict(table).cause == cause
     assert words in analysis.describe_review(table)
 
@@ -176,7 +195,7 @@ def test_losses_blames_choices_for_more_of_a_weak_team_s_losses(play, weak_run):
     assert weak.filter(detail="choices")["low"][0] > strong.filter(detail="choices")["high"][0]
     assert share["choices"] == pytest.approx(share["blunder"] + share["slips"]) == pytest.approx(1 - share["cards"])
     assert share["choices_move"] == share["choices"]
-    assert "Of 30 losses that were reviewed" in analysis.describe_losses(weak)
+    assert "Of 30 losses that had a quick review" in analysis.describe_losses(weak)
 
 
 def skilled_moves(position):
@@ -212,5 +231,9 @@ def test_a_planted_blunder_is_the_costliest_move():
     table = analysis.review(replace(game, moves=(*moves[:at], blunder)), rollouts=20)
     assert table["cost"].arg_max() == at
     assert table["cost"][at] > 0.5
-    assert "lost to one blunder" in analysis.describe_review(table)
+    finding = analysis.describe_review(table)
+    assert "lost to one blunder" in finding
+    assert f"Move {at + 1} cost most" in finding
+    assert "plays a Matriarch card" in finding
+    assert table["move"][at] not in finding
     assert table.filter(pl.col("kind").str.starts_with("token"))["luck"].unique().to_list() == [0]

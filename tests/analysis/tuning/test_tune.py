@@ -38,6 +38,8 @@ def test_tune_matches_the_full_grid_on_under_a_fifth_of_its_games(target, plays)
     answer = table.row(0, named=True)
     assert answer["games_spent"] == sum(count for _, count in plays) <= grid["len"].sum() / 5
     assert (answer["status"], answer["games"], answer["games_of_grid"]) == ("answer", games, grid["len"].sum())
+    assert "trying everything" in analysis.describe_tune(table)
+    assert "trying everything" not in analysis.describe_tune(table.with_columns(games_of_grid="games_spent"))
     found = {"rounds": 8, "head_start": 0} | {
         name: int(value) for name, value in (part.split() for part in answer["mode"].split(", ") if part != "no change")
     }

@@ -137,6 +137,7 @@ def test_a_review_leads_from_a_turning_point_to_the_better_move_on_the_map(visit
     table = analysis.review(game, rollouts=20)
     (path := tmp_path / "review.html").write_text(replay_page([game], reviews=[table]), encoding="ascii")
     page = visit(path, width=360)
+    expect(page.locator(".review-finding")).to_be_in_viewport()
     worst = table.row(table["cost"].arg_max(), named=True)
     page.get_by_role("button", name=f"Move {worst['decision']}: cost").click()
     expect(page.locator(".review-note")).to_contain_text(f'Better is "{worst["best"]}"')

@@ -26,6 +26,13 @@ def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
     assert policy_weaknesses(stored, experiment.cells[0].policies[0]) == [words]
 
 
+def test_a_calibrated_bot_is_described_as_fitted():
+    policy = {"name": "skilled", "imprecision": 0.25, "plausible": [{"imprecision": 0.2}, {"imprecision": 0.3}]}
+    (words,) = method(build_experiment({"game": "tembo", "policy": policy}))["Played by"]
+    assert "fitted to playtests" in words
+    assert "practised" not in words
+
+
 def test_long_labels_get_short_names_that_are_spelled_out(tmp_path):
     policies = [DIALS, DIALS | {"ignores_deck": 0.6}]
     experiment = {"game": "tembo", "games": 5, "keep_moves": 0, "sweep": {"policy": policies}}
