@@ -123,14 +123,18 @@ def _move_and_better(row: formatting.Row) -> str:
     return f'"{_deed(row["move_words"])}" Better was: "{row["best_words"]}"'
 
 
+def _doubt(decisions: pl.DataFrame, worst: dict[str, Any]) -> str:
+    others = as_costly(decisions, worst)
+    moves = f"{'Moves' if len(others) > 1 else 'Move'} {formatting.listed(map(str, others), 3)}"
+    return f"{moves} may have cost as much." if others else ""
+
+
 def _costliest_words(decisions: pl.DataFrame) -> str:
     if not (worst := costliest(decisions)):
         return ""
-    cost, others = points(worst["cost"], worst["cost_error"]), as_costly(decisions, worst)
-    if not others:
-        return f"Move {worst['decision']} cost most, {cost}: {_move_and_better(worst)}"
-    doubt = f"{'Moves' if len(others) > 1 else 'Move'} {formatting.listed(map(str, others), 3)} may have cost as much."
-    return f"Move {worst['decision']} cost {cost}: {_move_and_better(worst)} {doubt}"
+    cost, doubt = points(worst["cost"], worst["cost_error"]), _doubt(decisions, worst)
+    opening = f"Move {worst['decision']} {'cost' if doubt else 'cost most,'} {cost}:"
+    return formatting.sentences(opening, _move_and_better(worst), doubt)
 
 
 def _draw_words(decisions: pl.DataFrame) -> str:
@@ -141,11 +145,13 @@ def _draw_words(decisions: pl.DataFrame) -> str:
 
 
 def _earlier_blunder_words(side: pl.DataFrame, decline_start: int) -> str:
-    worst = costliest(side.filter(pl.col("decision") < decline_start))
+    earlier = side.filter(pl.col("decision") < decline_start)
+    worst = costliest(earlier)
     if not worst or worst["cost"] < LEAST_BLUNDER:
         return ""
     cost = points(worst["cost"], worst["cost_error"])
-    return f"Earlier, move {worst['decision']} cost {cost}, but did not lose the game: {_move_and_better(worst)}"
+    opening = f"Earlier, move {worst['decision']} cost {cost}, but did not lose the game:"
+    return formatting.sentences(opening, _move_and_better(worst), _doubt(earlier, worst))
 
 
 def _side_words(seat: int | None, side: pl.DataFrame, has_winner: bool) -> str:

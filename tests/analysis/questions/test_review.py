@@ -144,6 +144,7 @@ def lost_game(weak, steps):
         ([(60, 0), (0, -30)], "blunder", "The luck after move 2 took 30 ± 1 points"),
         ([(30, 28)] * 4 + [(0, -89)], "cards", "began at move 5, from 89%. The luck after move 5 took 89 ± 1 points"),
         ([(60, 55), (0, -89)], "cards", "Earlier, move 1 cost 60 ± 1 points, but did not lose the game"),
+        ([(29, 29), (30, 30), (0, -89)], "cards", "Move 1 may have cost as much."),
         ([(0, -60), (0, 60), (70, -10)], "blunder", "began at move 3"),
     ],
 )
