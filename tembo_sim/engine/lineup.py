@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from pydantic import ValidationError
 
 from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
 from tembo_sim.engine.batch.observer import Observer
@@ -11,7 +12,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, short_hash
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy, rollout_version
-from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.core.errors import InputError, PolicyError
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
@@ -74,6 +75,17 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     return short_hash(repr(parts).encode())
 
 
+def _stored_parameters(policy: BuiltinPolicy, spec: PolicySpec) -> PolicyParameters:
+    """A stored run opens without its policies being checked, so that a later release's can still be summarised."""
+    try:
+        return policy.parameters_model.model_validate(dict(spec.parameters))
+    except ValidationError as error:
+        raise InputError(
+            f"policy {spec.label} has a parameter that this tembo-sim cannot read. The run's run.json is damaged, or "
+            "was written by a later release."
+        ) from error
+
+
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     """No code from a results folder is run for these. A game that such a folder describes has them as data."""
     if stored := vars(game).get("policy_cautions"):
@@ -82,7 +94,7 @@ def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     if was_an_object or isinstance(spec.files.get("source"), StoredSource):
         return []
     policy = policy_of(game, spec)
-    return policy.cautions(setup, policy.parameters_model.model_validate(dict(spec.parameters)), spec.files)
+    return policy.cautions(setup, _stored_parameters(policy, spec), spec.files)
 
 
 def policy_weaknesses(game: Game, spec: PolicySpec) -> list[str]:
@@ -92,7 +104,7 @@ def policy_weaknesses(game: Game, spec: PolicySpec) -> list[str]:
     if is_users(spec) or spec.name not in game.policies:
         return []
     policy = policy_of(game, spec)
-    values = dict(policy.parameters_model.model_validate(dict(spec.parameters)))
+    values = dict(_stored_parameters(policy, spec))
     remarks = (policy.dials if isinstance(policy, ScoringPolicy) else {}) | {"mistakes": "moves at random"}
     turned = {name: remark for name, remark in remarks.items() if values[name]}
     said = []

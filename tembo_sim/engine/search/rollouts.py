@@ -92,6 +92,8 @@ def _try_in_samples(
     box: Record, view: Address, whose: int, key: Key, samples: int, rollouts: Address, count: int
 ) -> None:
     for sample in range(samples):
+        if is_stopping(_player(box, 0)):
+            return
         try_moves(box, view, whose, substream(key, sample), rollouts + sample * count * _ROLLOUT_SIZE, count)
 
 

@@ -103,6 +103,13 @@ def test_the_message_names_the_key(tmp_path, command, path, value, named):
     assert (done.status, "run.json" in done.err, named in done.err) == (2, True, True)
 
 
+def test_a_bad_parameter_of_a_built_in_policy_is_a_damaged_file(tmp_path, command):
+    manifest = json.loads((run_experiment(memory(policy="random"), tmp_path).folder / "run.json").read_text())
+    (tmp_path / "run.json").write_text(mutated(manifest, ("experiment", "policies", 0, "parameters"), {"x": 1}))
+    done = command("report", tmp_path)
+    assert (done.status, "run.json is damaged" in done.err) == (2, True)
+
+
 @pytest.mark.parametrize("content", ["", '{"progress": {', '{"program": "tembo-sim"}', None])
 def test_restart_gets_past_a_damaged_or_lost_manifest(tmp_path, content):
     folder = run_experiment(toy(), tmp_path / "run").folder
