@@ -166,13 +166,13 @@ def first_task(file: str, folder: str) -> Figures:
 
 def traffic(document: Document, games: int) -> Figures:
     """The bytes of a task of this many games, and of its answer."""
-    from tembo_sim.experiment.execution.remote_tasks import Sender, play_parcel
+    from tembo_sim.experiment.execution.remote_tasks import Sender, play_remote_task
     from tembo_sim.experiment.execution.worker import Task
     from tembo_sim.experiment.plan.spans import Span
     from tembo_sim.experiment.reading import build_experiment
 
-    parcel = Sender(build_experiment(document)).parcel(Task([Span(0, 1000, 1000 + games)], most_seconds=600))
-    return {"out": len(pickle.dumps(parcel)), "back": len(pickle.dumps(play_parcel(parcel)))}
+    remote = Sender(build_experiment(document)).pack(Task([Span(0, 1000, 1000 + games)], most_seconds=600))
+    return {"out": len(pickle.dumps(remote)), "back": len(pickle.dumps(play_remote_task(remote)))}
 
 
 # The parent, which stays small: a child's peak memory starts from its parent's.
