@@ -1,6 +1,8 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
 from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -26,6 +28,10 @@ def is_users(spec: PolicySpec) -> bool:
     return spec.instance is not None or "source" in spec.files
 
 
+def _parameters(policy: BuiltinPolicy, spec: PolicySpec) -> Any:
+    return policy.parameters_model.model_validate(dict(spec.parameters))
+
+
 def policy_version(game: Game, spec: PolicySpec) -> int | None:
     """The version that plays. None for a user's code, which is known by its content."""
     return None if is_users(spec) else game.policy_version(spec.name, spec.parameters, spec.files)
@@ -36,7 +42,7 @@ def version_parameters(game: Game, spec: PolicySpec) -> dict[str, int]:
     version = policy_version(game, spec)
     if version is None:
         return {}
-    parameters = parameters_model(game, spec).model_validate(dict(spec.parameters))
+    parameters = _parameters(policy_of(game, spec), spec)
     rollouts = rollout_version(game, parameters)[1] if isinstance(parameters, SearchParameters) else 1
     wanted = {"version": version} | ({"rollouts_version": rollouts} if rollouts > 1 else {})
     return {name: value for name, value in wanted.items() if spec.parameters.get(name) is None}
@@ -58,7 +64,7 @@ def has_own_version(game: Game, spec: PolicySpec) -> bool:
 
 def check_policy(game: Game, spec: PolicySpec) -> None:
     """Raise InputError, pydantic's ValidationError or PolicyError unless this policy can be seated."""
-    parameters = parameters_model(game, spec).model_validate(dict(spec.parameters))
+    parameters = _parameters(policy_of(game, spec), spec)
     game.restriction_mask(parameters.never)
     if isinstance(parameters, SearchParameters):
         rollout_policy(game, parameters)
@@ -70,7 +76,7 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     policy = policy_of(game, spec)
     parts: list[object] = [policy_version(game, spec), policy.fingerprint(spec)]
     if isinstance(policy, TreeSearch):
-        parameters = SearchParameters.model_validate(dict(spec.parameters))
+        parameters = _parameters(policy, spec)
         parts += [rollout_version(game, parameters), rollout_policy(game, parameters).fingerprint(PolicySpec(""))]
     return short_hash(repr(parts).encode())
 
@@ -78,7 +84,7 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
 def _stored_parameters(policy: BuiltinPolicy, spec: PolicySpec) -> PolicyParameters:
     """A stored run opens without its policies being checked, so that a later release's can still be summarised."""
     try:
-        return policy.parameters_model.model_validate(dict(spec.parameters))
+        return _parameters(policy, spec)
     except ValidationError as error:
         raise InputError(
             f"policy {spec.label} has a parameter that this tembo-sim cannot read. The run's run.json is damaged, or "
@@ -86,10 +92,9 @@ def _stored_parameters(policy: BuiltinPolicy, spec: PolicySpec) -> PolicyParamet
         ) from error
 
 
+@singledispatch
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
-    """No code from a results folder is run for these. A game that such a folder describes has them as data."""
-    if stored := vars(game).get("policy_cautions"):
-        return stored(setup, spec)
+    """No code from a results folder is run for these. A stored game overrides this, and answers from its data."""
     was_an_object = not is_users(spec) and spec.name not in game.policies
     if was_an_object or isinstance(spec.files.get("source"), StoredSource):
         return []
@@ -97,23 +102,15 @@ def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     return policy.cautions(setup, _stored_parameters(policy, spec), spec.files)
 
 
-def policy_weaknesses(game: Game, spec: PolicySpec) -> list[str]:
-    """A sentence or two on how a built-in policy's dials make it play. A stored game has them as data."""
-    if "weaknesses" in vars(game):
-        return vars(game)["weaknesses"].get(spec.label, [])
+@singledispatch
+def turned_dials(game: Game, spec: PolicySpec) -> dict[str, tuple[str, float]]:
+    """The remark and the value of each dial of a built-in policy that is above 0. A stored game overrides this."""
     if is_users(spec) or spec.name not in game.policies:
-        return []
+        return {}
     policy = policy_of(game, spec)
     values = dict(_stored_parameters(policy, spec))
     remarks = (policy.dials if isinstance(policy, ScoringPolicy) else {}) | {"mistakes": "moves at random"}
-    turned = {name: remark for name, remark in remarks.items() if values[name]}
-    said = []
-    if remark := turned.pop("imprecision", None):
-        said.append(f"It {remark} (imprecision {values['imprecision']:.3g}, on a scale of 0 to 1).")
-    if shares := [f"{remark} at {100 * values[name]:.3g}%" for name, remark in turned.items()]:
-        shares[0] += " of its decisions"
-        said.append(f"It {' and '.join(filter(None, [', '.join(shares[:-1]), shares[-1]]))}.")
-    return said
+    return {name: (remark, values[name]) for name, remark in remarks.items() if values[name]}
 
 
 def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:
@@ -122,7 +119,7 @@ def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:
 
 
 def seat_policy(match: Match, policy: BuiltinPolicy, spec: PolicySpec) -> Seated:
-    parameters = policy.parameters_model.model_validate(dict(spec.parameters))
+    parameters = _parameters(policy, spec)
     return Seated(spec.label, with_current_globals(policy.build(match, parameters, spec.files)), parameters)
 
 

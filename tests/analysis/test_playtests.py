@@ -16,6 +16,10 @@ SPREADSHEETS = Path(__file__).parents[1] / "data" / "spreadsheets"
 CLEAN = "goal,players,won\n20,2,true\n20,2,false\n24,3,false\n"
 
 
+def results(log):
+    return tuple(tuple(game[log.measure.name] for game in games) for games in log.games)
+
+
 def read(tmp_path, text, encoding="utf-8", experiment=None):
     (tmp_path / "log.csv").write_bytes(text.encode(encoding))
     return read_playtests(experiment or toy(), tmp_path / "log.csv")
@@ -31,7 +35,7 @@ def read(tmp_path, text, encoding="utf-8", experiment=None):
 )
 def test_a_log_as_people_save_it(tmp_path, text, encoding):
     clean, log = read(tmp_path, CLEAN), read(tmp_path, text, encoding)
-    assert log.results == clean.results == ((1, 0), (0,))
+    assert results(log) == results(clean) == ((1, 0), (0,))
     assert [cell.labels for cell in log.cells] == [{"players": 2, "goal": 20}, {"players": 3, "goal": 24}]
 
 
@@ -41,7 +45,7 @@ def test_a_workbook_with_notes_and_an_unfinished_game(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "log.xlsx")
     log = read_playtests(toy(), tmp_path / "log.xlsx")
-    assert log.results == ((1,), (0,))
+    assert results(log) == ((1,), (0,))
     assert ["'Notes'" in log.notices[0], "row 3" in log.notices[1]] == [True, True]
 
 
@@ -93,7 +97,7 @@ def tembo(path, options="", **settings):
 def tally(log):
     """Games and wins by players and journey."""
     settings = [cell.setup.settings for cell in log.cells]
-    return {(s.players, s.journey): (len(won), sum(won)) for s, won in zip(settings, log.results, strict=True)}
+    return {(s.players, s.journey): (len(won), sum(won)) for s, won in zip(settings, results(log), strict=True)}
 
 
 def as_advised(path, options):
@@ -199,7 +203,7 @@ def test_a_game_that_says_won_is_not_taken_for_the_header(tmp_path):
     path = saved(tmp_path, "Who,How|Ada,won|Bo,lost")
     with pytest.raises(InputError, match="How=NAME"):
         tembo(path)
-    assert tembo(path, "--column How=result").results == ((1, 0),)
+    assert results(tembo(path, "--column How=result")) == ((1, 0),)
 
 
 @pytest.mark.parametrize(

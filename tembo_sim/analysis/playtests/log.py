@@ -37,11 +37,6 @@ class Playtests:
     notices: tuple[str, ...]
     replays: tuple[Replay, ...] = ()  # those of the games whose moves were recorded
 
-    @property
-    def results(self) -> tuple[tuple[float, ...], ...]:
-        """For each cell, its games' values of the measure."""
-        return tuple(tuple(float(game[self.measure.name]) for game in games) for games in self.games)
-
 
 class _SheetReader:
     """Reads the games of one sheet. `named` has the settings that any sheet of the log gives."""

@@ -12,6 +12,7 @@ from pydantic import Field, create_model
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.core.settings import Model
+from tembo_sim.engine.lineup import policy_cautions, turned_dials
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import assemble_experiment
 from tembo_sim.experiment.storage.game_facts import CellFacts, GameFacts
@@ -43,6 +44,10 @@ class StandIn:
 
     def __hash__(self) -> int:
         return hash(repr(self._data))
+
+
+policy_cautions.register(StandIn, lambda game, setup, spec: setup.facts.cautions.get(spec.label, []))
+turned_dials.register(StandIn, lambda game, spec: game.dials.get(spec.label, {}))
 
 
 def _real(value: Any) -> Any:
@@ -131,7 +136,6 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
         "editor": Editor(),
         "policies": policies,
         "policy_version": policy_version,
-        "policy_cautions": lambda setup, spec: setup.facts.cautions.get(spec.label, []),
         "default_components": lambda: _components(lambda: real().default_components(), facts.default_components),
         "insight": _insight(lambda: real().insight, facts),
     }

@@ -8,7 +8,7 @@ from pydantic import Field
 from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.settings import Model
-from tembo_sim.engine.lineup import policy_cautions, policy_weaknesses
+from tembo_sim.engine.lineup import policy_cautions, turned_dials
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import default_settings, plain
 
@@ -37,7 +37,7 @@ class GameFacts(Model):
     has_loss_details: bool
     cells: list[CellFacts]
     meanings: dict[str, str | None] = Field(default_factory=dict)  # of the settings
-    weaknesses: dict[str, list[str]] = Field(default_factory=dict)  # by the policy's label
+    dials: dict[str, dict[str, tuple[str, float]]] = Field(default_factory=dict)  # by the policy's label
 
 
 def _cell_facts(game: Game, cell: Cell, defaults: dict[str, Any]) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def game_facts(experiment: Experiment) -> dict[str, Any]:
     facts = {name: getattr(game, name) for name in ("name", "title", "cooperative", "has_decisions", "always_recorded")}
     specs = {spec.label: spec for cell in experiment.cells for spec in cell.policies}
     facts |= {
-        "weaknesses": {label: said for label, spec in specs.items() if (said := policy_weaknesses(game, spec))},
+        "dials": {label: turned for label, spec in specs.items() if (turned := turned_dials(game, spec))},
         "outcomes": [asdict(outcome) for outcome in game.outcomes],
         "columns": [asdict(column) for column in game.columns],
         "policies": {name: getattr(policy, "summary", "the game's own") for name, policy in game.policies.items()},

@@ -1,10 +1,12 @@
 """How the games were played and counted, and what they take for granted."""
 
-from tembo_sim.analysis.formatting import abbreviated, counted, sentences
+from collections.abc import Iterator
+
+from tembo_sim.analysis.formatting import abbreviated, counted, listed, sentences
 from tembo_sim.analysis.selection import is_mixed
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import policy_version, policy_weaknesses
+from tembo_sim.engine.lineup import policy_version, turned_dials
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.formatting import label, setting_name
 
@@ -27,6 +29,17 @@ def assumptions(experiment: Experiment) -> list[str]:
     return _capped([*kinds, *found])
 
 
+def _weaknesses(game: Game, spec: PolicySpec) -> Iterator[str]:
+    shares: list[str] = []
+    for name, (remark, value) in turned_dials(game, spec).items():
+        if name == "imprecision":
+            yield f"It {remark} (imprecision {value:.3g}, on a scale of 0 to 1)."
+        else:
+            shares.append(f"{remark} at {100 * value:.3g}%{'' if shares else ' of its decisions'}")
+    if shares:
+        yield f"It {listed(shares, len(shares))}."
+
+
 def _policy(game: Game, spec: PolicySpec) -> str:
     summary = game.policies[spec.name].summary if spec.name in game.policies else "your own policy"
     if spec.plausible or spec.parameters.get("mistakes_interval"):
@@ -35,7 +48,7 @@ def _policy(game: Game, spec: PolicySpec) -> str:
     name = abbreviated(spec.label)
     return sentences(
         f"{name}{f', version {version}' if version else ''} \N{EN DASH} {summary}.",
-        *policy_weaknesses(game, spec),
+        *_weaknesses(game, spec),
         f"In full: {spec.label}." if name != spec.label else "",
     )
 
