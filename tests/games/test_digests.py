@@ -78,9 +78,9 @@ POLICY_DIGESTS = {
         ("novice", 1): "9939c13ab271054c",
         ("skilled", 1): "e412e5f5b1b96c38",
         ("expert", 1): "a740e23a89838765",
-        ("first_game", 1): "742466520f64b117",
-        ("family", 1): "d2bbf27374169c26",
-        ("regulars", 1): "ac3dcb70c882265f",
+        ("first_game", 1): "090eab12df896229",
+        ("family", 1): "500ca57b14229a27",
+        ("regulars", 1): "dac529ecb7b51152",
     },
     ("tembo-campaign", 1): {
         ("random", 1): "55a405ec9cc7ba00",
@@ -88,9 +88,9 @@ POLICY_DIGESTS = {
         ("novice", 1): "0af23d07390e8c5c",
         ("skilled", 1): "2862f0265338cf71",
         ("expert", 1): "7c96ec3097e54ef7",
-        ("first_game", 1): "b58863dbefdd3338",
-        ("family", 1): "88b9b49d275470c4",
-        ("regulars", 1): "b710c887b1e8c440",
+        ("first_game", 1): "d68fc19641310bcc",
+        ("family", 1): "b3b39166bf1e6206",
+        ("regulars", 1): "0e86528546c6b387",
     },
 }
 # The digests use small budgets, so they would not notice a change to these.

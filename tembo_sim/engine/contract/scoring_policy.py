@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _CHOOSE_WEAKLY = any_game_choose_entry(choose_weakly)
 _RANKS_IN_REACH = 8  # at full imprecision, for a policy whose scores only rank the moves
-_PASSED_OVER = 10  # how far below the worst scored move `scores` puts those that were not considered
+_PASSED_OVER = 10  # how far below the worst scored move `plain_scores` puts those that were not considered
 _IS_BLIND_SPOT = {"blind_spot": True}
 
 
@@ -51,6 +51,30 @@ def score_entry(function: Callable[..., Any], rules: Rules) -> Entry:
 
 def _scores_size(match: "Match") -> int:
     return 8 + 8 * match.game.rules.moves_dtype["code"].shape[0]
+
+
+def _score_rows(
+    scorer: CompiledPolicy, match: "Match", view: np.ndarray, moves: Sequence[int] | np.ndarray, masks: Sequence[int]
+) -> np.ndarray:
+    listed = np.empty(1, match.game.rules.moves_dtype)
+    listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
+    memory, scratch = (aligned_zeros(size, np.uint8) for size in (scorer.memory_size, scorer.scratch_size))
+    player, out = np.zeros(1, PLAYER), np.empty(1, SCORES)
+    player["seat"], player["rules"] = match.game.rules.seat(match.tables[0], view[0]), address(match.bound_rules)
+    player["parameters"] = 0 if scorer.parameters is None else address(scorer.parameters)
+    player["memory"], player["scratch"] = address(memory), address(scratch)
+    arguments, rows = (match.tables[0], view[0], listed[0], player[0], out[0]), np.empty((len(masks), len(moves)))
+    for row, mask in zip(rows, masks, strict=True):
+        out["overlooked"] = mask
+        scorer.choose(*arguments)
+        row[:] = out["score"][0, : len(moves)]
+    return rows
+
+
+def plain_scores(scorer: CompiledPolicy, match: "Match", view: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """A number for every move, with nothing overlooked."""
+    (scores,) = _score_rows(scorer, match, view, moves, [0])
+    return np.where(scores == UNSCORED, scores[scores != UNSCORED].min() - _PASSED_OVER, scores)
 
 
 class ScoringPolicy(BuiltinPolicy):
@@ -117,22 +141,9 @@ class ScoringPolicy(BuiltinPolicy):
         masks: Sequence[int],
     ) -> np.ndarray:
         """A row of scores for each mask of blind spots, UNSCORED for a move that it would not consider."""
-        scorer, listed = self.scorer(match, parameters, files), np.empty(1, match.game.rules.moves_dtype)
-        listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
-        memory, scratch = (aligned_zeros(size, np.uint8) for size in (scorer.memory_size, scorer.scratch_size))
-        player, out = np.zeros(1, PLAYER), np.empty(1, SCORES)
-        player["seat"], player["rules"] = match.game.rules.seat(match.tables[0], view[0]), address(match.bound_rules)
-        player["parameters"] = 0 if scorer.parameters is None else address(scorer.parameters)
-        player["memory"], player["scratch"] = address(memory), address(scratch)
-        arguments, rows = (match.tables[0], view[0], listed[0], player[0], out[0]), np.empty((len(masks), len(moves)))
-        for row, mask in zip(rows, masks, strict=True):
-            out["overlooked"] = mask
-            scorer.choose(*arguments)
-            row[:] = out["score"][0, : len(moves)]
-        return rows
+        return _score_rows(self.scorer(match, parameters, files), match, view, moves, masks)
 
     def scores(
         self, match: "Match", parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
-        (scores,) = self.scores_overlooking(match, parameters, files, view, moves, [0])
-        return np.where(scores == UNSCORED, scores[scores != UNSCORED].min() - _PASSED_OVER, scores)
+        return plain_scores(self.scorer(match, parameters, files), match, view, moves)

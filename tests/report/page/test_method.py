@@ -4,10 +4,10 @@ import pytest
 
 import tembo_sim
 from tembo_sim.cli.summary_text import summary_text
-from tembo_sim.engine.lineup import policy_weaknesses
+from tembo_sim.engine.lineup import turned_dials
 from tembo_sim.experiment.reading.experiments import build_experiment
 from tembo_sim.experiment.results.stored_game import StandIn
-from tembo_sim.experiment.storage.game_facts import game_facts
+from tembo_sim.experiment.storage.game_facts import GameFacts, game_facts
 from tembo_sim.report.page.build import Report
 from tembo_sim.report.page.method import method
 
@@ -21,9 +21,10 @@ def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
     turned, plain, family = method(experiment)["Played by"]
     assert turned.endswith(words)
     assert " It " not in plain
-    assert "(imprecision 0.25, on a scale of 0 to 1). It overlooks the lions at 50%" in family
-    stored = StandIn(lambda: pytest.fail("stored code ran"), None, {"weaknesses": game_facts(experiment)["weaknesses"]})
-    assert policy_weaknesses(stored, experiment.cells[0].policies[0]) == [words]
+    assert "(imprecision 0.4, on a scale of 0 to 1). It overlooks the lions at 50%" in family
+    stored = StandIn(lambda: pytest.fail("stored code ran"), None, dict(GameFacts(**game_facts(experiment))))
+    spec = experiment.cells[0].policies[0]
+    assert turned_dials(stored, spec) == turned_dials(experiment.game, spec)
 
 
 def test_a_calibrated_bot_is_described_as_fitted():

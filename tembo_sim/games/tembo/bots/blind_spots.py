@@ -52,6 +52,7 @@ _NEXT_PLAYER = _Unseen(
 # In the order of their bits, which is that of the parameters in policies.py.
 _HIDDEN = (_LIONS, _FOOD, _DECK, _NEXT_PLAYER)
 HIDING_MASKS = 1 << len(_HIDDEN)
+IGNORES_NEXT_PLAYER = 1 << _HIDDEN.index(_NEXT_PLAYER)
 HOARDS_TOKENS, WASTES_TOKENS = HIDING_MASKS, 2 * HIDING_MASKS
 
 # What is left in sight under one combination of blind spots.

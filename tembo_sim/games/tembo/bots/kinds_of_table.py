@@ -8,9 +8,9 @@ from tembo_sim.games.tembo.bots.policies import Skilled, SkilledParameters
 
 _DIALS = ("imprecision", "overlooks_lions", "neglects_food", "ignores_deck", "ignores_next_player", "hoards_tokens")
 _KINDS = {
-    "first_game": ("a table's first game", (0.35, 0.8, 0.25, 0.8, 0.7, 0.7)),
-    "family": ("a family after a few games", (0.25, 0.5, 0.15, 0.5, 0.45, 0.35)),
-    "regulars": ("regulars who play for fun", (0.2, 0.25, 0.1, 0.25, 0.25, 0.15)),
+    "first_game": ("a table's first game", (0.55, 0.8, 0.25, 0.8, 0.7, 0.7)),
+    "family": ("a family after a few games", (0.4, 0.5, 0.15, 0.5, 0.45, 0.35)),
+    "regulars": ("regulars who play for fun", (0.25, 0.25, 0.1, 0.25, 0.25, 0.15)),
 }
 
 

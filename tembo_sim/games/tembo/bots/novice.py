@@ -1,13 +1,14 @@
 """`novice`: a few plain preferences (data/novice.yaml), blurred by noise. None is about the deck or the lions."""
 
+import numpy as np
+
 from tembo_sim.engine.core.rng import next_fraction
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
 from tembo_sim.games.tembo.bots.skilled import WORKSPACE, copy_scores
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.moves import KEEP, LIFELINE, TOKEN_ENERGY, TOKEN_PLACE, TOKEN_REST, kind_of
-from tembo_sim.games.tembo.rules.state import MOVES, STATE, TABLES
 
 PREFERENCES = (
     *("way_gained", "detour", "purple", "landmark", "energy", "half_tree", "elephant_placed", "elephant_gained"),
@@ -67,23 +68,21 @@ def novice_score(tables: Record, view: Record, likes: Record, family: int, move:
 
 
 @kernel
-def _score_shortlist(likes: Record, tables: Record, view: Record, moves: Record, workspace: Record) -> None:
-    call_void(likes.describe, (tables, view, moves, workspace))
-    shortlist = workspace.shortlist
-    for place in range(shortlist.count):
-        move = moves.code[shortlist.index[place]]
-        workspace.scores[place] = novice_score(
-            tables, view, likes, shortlist.family[place], move, shortlist.features[place]
-        )
+def _blurred_score(tables: Record, view: Record, moves: Record, player: Record, place: int) -> float:
+    """Of the move in that place on the shortlist."""
+    likes, shortlist = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch).shortlist
+    move = moves.code[shortlist.index[place]]
+    score = novice_score(tables, view, likes, shortlist.family[place], move, shortlist.features[place])
+    return np.float32(score) + likes.noise * next_fraction(player)
 
 
 @kernel
 def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
-    _score_shortlist(likes, tables, view, moves, workspace)
+    workspace = record_at(WORKSPACE, player.scratch)
+    call_void(record_at(NOVICE, player.parameters).describe, (tables, view, moves, workspace))
     best, best_score = 0, 0.0
     for place in range(workspace.shortlist.count):
-        score = workspace.scores[place] + likes.noise * next_fraction(player)
+        score = _blurred_score(tables, view, moves, player, place)
         if place == 0 or score > best_score:
             best, best_score = place, score
     return workspace.shortlist.index[best]
@@ -91,11 +90,8 @@ def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -
 
 @kernel
 def score_novice(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
-    likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
-    _score_shortlist(likes, tables, view, moves, workspace)
+    workspace = record_at(WORKSPACE, player.scratch)
+    call_void(record_at(NOVICE, player.parameters).describe, (tables, view, moves, workspace))
     for place in range(workspace.shortlist.count):
-        workspace.scores[place] += likes.noise * next_fraction(player)
+        workspace.scores[place] = _blurred_score(tables, view, moves, player, place)
     copy_scores(moves, workspace, out)
-
-
-SCORE_SHORTLIST = Entry(_score_shortlist, None, NOVICE, TABLES, STATE, MOVES, WORKSPACE)

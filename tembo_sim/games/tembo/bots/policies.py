@@ -16,17 +16,22 @@ from tembo_sim.engine.contract.policy import (
     VersionedParameters,
     choose_entry,
 )
-from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, blind_spot, score_entry
+from tembo_sim.engine.contract.scoring_policy import (
+    ScoringPolicy,
+    VersionedScoringParameters,
+    blind_spot,
+    plain_scores,
+    score_entry,
+)
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.engine.jit.memory import address
 from tembo_sim.games.tembo.bots.blind_spots import sights
-from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, SCORE_SHORTLIST, choose_novice, score_novice
+from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
 from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
     DESCRIBE_MOVES,
-    EVALUATE_MOVES,
     SCORER,
     WORKSPACE,
     choose_skilled,
@@ -36,13 +41,11 @@ from tembo_sim.games.tembo.bots.skilled import (
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
-from tembo_sim.games.tembo.rules.state import MOVES
 
 _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
 )
 _SCORE_NOVICE, _SCORE_SKILLED = (score_entry(score, RULES) for score in (score_novice, score_skilled))
-_PASSED_OVER = 10  # how far below the worst scored move go those that were not worth scoring
 
 
 @cache
@@ -51,24 +54,11 @@ def _novice_file() -> bytes:
 
 
 @cache
-def _novice_likes() -> np.ndarray:
+def _novice_likes(noisy: bool = True) -> np.ndarray:
     from ruamel.yaml import YAML
 
-    likes = YAML(typ="safe").load(_novice_file())
+    likes = YAML(typ="safe").load(_novice_file()) | ({} if noisy else {"noise": 0})
     return np.array([(DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
-
-
-def _scores(
-    score: Any, match: Match, view: np.ndarray, moves: np.ndarray, liking: np.ndarray, thrift: bool = False
-) -> np.ndarray:
-    listed, workspace = np.empty(1, MOVES), aligned_zeros(1, WORKSPACE)[0]
-    listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
-    workspace["thrift"] = thrift
-    score(liking[0], match.tables[0], view[0], listed[0], workspace)
-    count = workspace["shortlist"]["count"]
-    scores = np.full(len(moves), workspace["scores"][:count].min() - _PASSED_OVER, np.float64)
-    scores[workspace["shortlist"]["index"][:count]] = workspace["scores"][:count]
-    return scores
 
 
 class Novice(ScoringPolicy):
@@ -85,7 +75,8 @@ class Novice(ScoringPolicy):
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray:
-        return _scores(SCORE_SHORTLIST, match, view, moves, _novice_likes())
+        scorer = CompiledPolicy(_SCORE_NOVICE, _novice_likes(noisy=False), scratch_size=WORKSPACE.itemsize)
+        return plain_scores(scorer, match, view, moves)
 
     def shipped_data(self) -> bytes:
         return _novice_file()
@@ -111,11 +102,10 @@ def weights_in(files: Mapping[str, bytes]) -> bytes:
     return files["weights"] if "weights" in files else shipped_weights()
 
 
-def network_scores(
-    match: Match, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray, thrift: bool
-) -> np.ndarray:
+def network_scorer(files: Mapping[str, bytes], *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
     weights = weights_record(weights_in(files))
-    return _scores(EVALUATE_MOVES, match, view, moves, evaluator_with(weights), thrift)
+    scorer = np.array([(evaluator_with(weights)[0], address(sights()), thrift, relative)], SCORER)
+    return CompiledPolicy(_SCORE_SKILLED, scorer, scratch_size=WORKSPACE.itemsize, refers_to=weights)
 
 
 class _WithNetworks(BuiltinPolicy):
@@ -138,12 +128,10 @@ class _WithNetworks(BuiltinPolicy):
 class Skilled(_WithNetworks, ScoringPolicy):
     summary = "a practised table: a small network scores each move, with no look-ahead"
     parameters_model: ClassVar[type[PolicyParameters]] = SkilledParameters
-    score_range = 40.0
+    score_range = 1.5  # the best move is 1 above the mean
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        weights = weights_record(weights_in(files))
-        scorer = np.array([(evaluator_with(weights)[0], address(sights()))], SCORER)
-        return CompiledPolicy(_SCORE_SKILLED, scorer, scratch_size=WORKSPACE.itemsize, refers_to=weights)
+        return network_scorer(files, relative=True)
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         weights = weights_record(weights_in(files))
@@ -158,7 +146,7 @@ class Skilled(_WithNetworks, ScoringPolicy):
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
-        return network_scores(match, files, view, moves, thrift=False)
+        return plain_scores(network_scorer(files), match, view, moves)
 
 
 class ExpertParameters(NetworkParameters):

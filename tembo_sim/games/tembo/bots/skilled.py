@@ -8,6 +8,7 @@ from tembo_sim.engine.jit.memory import address, call_int, call_void, record_at,
 from tembo_sim.games.tembo.bots.blind_spots import (
     HIDING_MASKS,
     HOARDS_TOKENS,
+    IGNORES_NEXT_PLAYER,
     SIGHT,
     WASTES_TOKENS,
     hide_features,
@@ -34,7 +35,12 @@ WORKSPACE = record_dtype(
 
 # The addresses of DESCRIBE_MOVES, WEIGH_MOVES and a WEIGHTS record.
 EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights")))
-SCORER = record_dtype(("evaluator", EVALUATOR), ("sights", "i8"))  # the address of `sights()`
+SCORER = record_dtype(
+    ("evaluator", EVALUATOR),
+    ("sights", "i8"),  # the address of `sights()`
+    ("thrift", "i8"),  # whether to turn on the WORKSPACE's
+    ("relative", "i8"),  # whether to scale the scores: see `_scale_scores`
+)
 _SIGHT_SIZE = SIGHT.itemsize
 
 
@@ -89,6 +95,20 @@ def copy_scores(moves: Record, workspace: Record, out: Record) -> None:
 
 
 @kernel
+def _scale_scores(workspace: Record) -> None:
+    """Put the best move 1 above the mean, so that `imprecision` means the same in any position and for any network.
+
+    A network that feels safe scores its moves almost alike, and an imprecise table would then dawdle as people do not.
+    """
+    count, top, total = workspace.shortlist.count, UNSCORED, 0.0
+    for place in range(count):
+        top, total = max(top, workspace.scores[place]), total + workspace.scores[place]
+    lead = top - total / count
+    for place in range(count if lead > 0 else 0):
+        workspace.scores[place] /= lead
+
+
+@kernel
 def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
     """A waster spends a token if it can. A hoarder spends one only on energy, when a Matriarch card would starve it."""
     spends = TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
@@ -112,14 +132,16 @@ def _keep_to_habit(tables: Record, view: Record, moves: Record, habit: int, out:
 def score_skilled(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
     scorer, workspace = record_at(SCORER, player.parameters), record_at(WORKSPACE, player.scratch)
     hidden, habit, tokens = out.overlooked % HIDING_MASKS, out.overlooked & (HOARDS_TOKENS | WASTES_TOKENS), view.tokens
+    if tables.players == 1:  # there is no next player to forget, and those features describe one's own next turn
+        hidden &= ~IGNORES_NEXT_PLAYER
+    workspace.thrift |= scorer.thrift
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0
     evaluate_moves(scorer.evaluator, tables, view, moves, workspace)
     workspace.sight, view.tokens = 0, tokens
+    if scorer.relative:
+        _scale_scores(workspace)
     copy_scores(moves, workspace, out)
     if tokens > 0 and habit in (HOARDS_TOKENS, WASTES_TOKENS):  # both at once cancel out
         _keep_to_habit(tables, view, moves, habit, out)
-
-
-EVALUATE_MOVES = Entry(evaluate_moves, int, EVALUATOR, TABLES, STATE, MOVES, WORKSPACE)

@@ -7,10 +7,10 @@ import numpy as np
 
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
-from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, plain_scores
 from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.kinds_of_table import kinds_of_table
-from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scores, weights_in
+from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scorer, weights_in
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
 from tembo_sim.games.tembo.bots.weights import weights_record
 from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, ROLLOUTS, choose_in_campaign
@@ -72,7 +72,7 @@ class CampaignSkilled(_InCampaign, Skilled):
     def game_scores(
         self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
     ) -> Any:
-        return network_scores(game.match, files, game.state, moves, thrift)
+        return plain_scores(network_scorer(files, thrift=thrift), game.match, game.state, moves)
 
 
 class CampaignExpert(_InCampaign, Expert):

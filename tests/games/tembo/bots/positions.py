@@ -7,7 +7,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.bots.skilled import EVALUATE_MOVES, WORKSPACE, evaluator_with
+from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, WEIGH_MOVES, WORKSPACE
 from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.state import MOVES
 
@@ -43,5 +43,6 @@ def judged(position, workspace=None):
     workspace = aligned_zeros(1, WORKSPACE)[0] if workspace is None else workspace
     tables, view, moves = position.match.tables[0], position.observe(position.seat), np.zeros(1, MOVES)
     TEMBO.rules.legal(tables, view.state[0], moves[0])
-    EVALUATE_MOVES(evaluator_with(weights_record(shipped_weights()))[0], tables, view.state[0], moves[0], workspace)
+    DESCRIBE_MOVES(tables, view.state[0], moves[0], workspace)
+    WEIGH_MOVES(tables, view.state[0], weights_record(shipped_weights())[0], workspace)
     return workspace, moves["code"][0, workspace["shortlist"]["index"][: workspace["shortlist"]["count"]]].tolist()

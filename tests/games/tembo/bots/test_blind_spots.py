@@ -37,6 +37,21 @@ def test_imprecision_spans_from_skilled_to_below_novice():
     assert wins == sorted(wins, reverse=True) and wins[-1] < endings("novice")["won"]
 
 
+def test_an_imprecise_table_does_not_waste_the_time_that_fewer_lions_give_it():
+    dials = {"imprecision": 0.75, "overlooks_lions": 0.9, "ignores_deck": 0.5}
+    fewer = {"lion_cards_1": 2, "lion_cards_2": 2, "lion_cards_3": 2}
+    before, after = (play("skilled", GAMES, parameters=dials, support=5, **rules)[1].rows for rules in ({}, fewer))
+    assert after["won"].mean() > before["won"].mean() + 0.17  # novice gains 0.28; with unscaled scores this gains 0.09
+
+
+def test_a_solo_player_has_no_next_player_to_ignore():
+    careful, careless = (
+        play("skilled", 5, parameters={"imprecision": 0.3, "ignores_next_player": share}, players=1)[1].moves.tolist()
+        for share in (0, 1)
+    )
+    assert careful == careless
+
+
 def test_the_kinds_of_table_are_listed_weakest_first():
     wins = [endings(name)["won"] for name in (*TEMBO.kinds_of_table, "skilled")]
     assert wins == sorted(set(wins))
