@@ -1,5 +1,7 @@
 from .calibration.checks import calibration_checks as calibration_checks
 from .calibration.finding import describe_calibrate as describe_calibrate
+from .map_design.design import design as design
+from .map_design.finding import describe_design as describe_design
 from .pooling import describe_pooled as describe_pooled
 from .pooling import pooled as pooled
 from .questions.calibrate import calibrate as calibrate

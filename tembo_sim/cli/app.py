@@ -25,7 +25,7 @@ _COMMANDS_BY_TASK = {
     "Set up an experiment": ("init", "list", "show", "check", "schema"),
     "Play it and see the results": ("run", "summary", "report", "replay"),
     "Understand the game": ("losses", "review", "rank", "seats", "luck", "ladder", "effects", "setups"),
-    "Try changes": ("compare", "knobs", "cards", "tune"),
+    "Try changes": ("compare", "knobs", "cards", "tune", "design"),
     "Fit the bots": ("calibrate", "train"),
 }
 

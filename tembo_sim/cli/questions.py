@@ -36,6 +36,13 @@ MeasureText = Annotated[
         help='What to average: a column, an outcome, or a condition such as "lost and turns<10".  [default: wins]',
     ),
 ]
+Tolerance = Annotated[
+    str | None, typer.Option(metavar="GAP", help="How near to a target is near enough.  [default: 3%]")
+]
+Limits = Annotated[
+    list[str] | None,
+    typer.Option("--limit", metavar="MEASURE<=N", help='A limit on another mean, as in "turns<=30". May be repeated.'),
+]
 TableFile = Annotated[Path | None, typer.Option("--table", metavar="FILE", help="Save the table, as .csv or .xlsx.")]
 ChartFile = Annotated[Path | None, typer.Option("--chart", metavar="FILE", help="Save the chart, as .png or .svg.")]
 Rungs = Annotated[

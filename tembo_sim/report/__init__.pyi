@@ -1,6 +1,7 @@
 from .charts import Chart as Chart
 from .charts.question_charts import calibrate_chart as calibrate_chart
 from .charts.question_charts import compare_chart as compare_chart
+from .charts.question_charts import design_chart as design_chart
 from .charts.question_charts import difficulty_chart as difficulty_chart
 from .charts.question_charts import effects_chart as effects_chart
 from .charts.question_charts import losses_chart as losses_chart
@@ -19,4 +20,5 @@ from .charts.run_charts import mean_chart as mean_chart
 from .charts.run_charts import timing_chart as timing_chart
 from .export import save_table as save_table
 from .page.build import write_report as write_report
+from .page.proposals import design_page as design_page
 from .viewer import replay_page as replay_page

@@ -11,7 +11,7 @@ from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import with_settings
 from tembo_sim.analysis.measures import Measure, read_measure
 from tembo_sim.analysis.options import read_items, read_pairs
-from tembo_sim.analysis.selection import check_names, group_cells, select_cells
+from tembo_sim.analysis.selection import check_names, group_cells, is_policy_axis, select_cells
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -73,6 +73,12 @@ def mode_words(mode: Mode) -> str:
 def in_mode(game: Game, cell: Cell, mode: Mode) -> Cell | None:
     settings = cell.setup.settings.resolved()
     return with_settings(game, cell, {change.name: change.value_in(settings) for change in mode})
+
+
+def check_one_level(experiment: Experiment) -> None:
+    skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
+    if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
+        raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")
 
 
 def _amount(text: float | str, measure: Measure, what: str) -> float:

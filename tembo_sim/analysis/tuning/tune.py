@@ -12,9 +12,19 @@ from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import without_infinities
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
-from tembo_sim.analysis.selection import Playable, Sample, as_experiment, group_cells, is_policy_axis
-from tembo_sim.analysis.tuning.racing import Candidate, Check, Race
-from tembo_sim.analysis.tuning.targets import Goal, Mode, Targets, mode_words, read_goals, read_limit, read_modes
+from tembo_sim.analysis.selection import Playable, Sample, as_experiment, is_policy_axis
+from tembo_sim.analysis.tuning.candidates import Candidate, Check
+from tembo_sim.analysis.tuning.racing import Race
+from tembo_sim.analysis.tuning.targets import (
+    Goal,
+    Mode,
+    Targets,
+    check_one_level,
+    mode_words,
+    read_goals,
+    read_limit,
+    read_modes,
+)
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -60,9 +70,7 @@ def tune(
     if isinstance(experiment, Sample):  # the file that is written would have the other cells too
         raise InputError("tune takes a whole experiment. Choose its cells in the targets, as in {'players=2': '55%'}.")
     experiment = as_experiment(experiment)
-    skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
-    if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
-        raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")
+    check_one_level(experiment)
     each, limits = ([given] if isinstance(given, str) else given for given in (each, limits))
     chosen = read_measure(experiment, measure)
     goals = read_goals(experiment, targets, each, chosen, tolerance, worst)
@@ -127,16 +135,11 @@ def _worst_cell(race: Race, candidate: Candidate, goal: Goal) -> dict[str, Any]:
     }
 
 
-def _limit_words(check: Check) -> str:
-    found = f"{check.estimate['measure']} {formatting.amount(check.estimate['mean'], check.estimate['share'])}"
-    return f"{found} (beyond its limit)" if check.miss > 0 else found
-
-
 def _rows(race: Race, candidate: Candidate, status: str, tables: Sequence[Candidate] = ()) -> list[dict[str, Any]]:
     rows = []
     for check in (check for check in candidate.checks if check.kind == "target"):
         goal, estimate = check.goal, check.estimate
-        limits = [_limit_words(other) for other in candidate.checks if other.kind == "limit" and other.goal is goal]
+        limits = [other.words for other in candidate.checks if other.kind == "limit" and other.goal is goal]
         row = {"goal": goal.name, "mode": mode_words(candidate.mode), "changes": len(candidate.mode), "status": status}
         row |= {"target": goal.target, "tolerance": goal.tolerance, "limits": ", ".join(limits) or None}
         row |= {name: estimate[name] for name in ("mean", "low", "high", "games")}

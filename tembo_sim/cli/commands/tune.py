@@ -9,7 +9,16 @@ import typer
 from tembo_sim import analysis, report
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
-from tembo_sim.cli.questions import MeasureText, Question, check_new_file, later_file, question_command, read_where
+from tembo_sim.cli.questions import (
+    Limits,
+    MeasureText,
+    Question,
+    Tolerance,
+    check_new_file,
+    later_file,
+    question_command,
+    read_where,
+)
 from tembo_sim.engine.core.errors import InputError
 
 Targets = Annotated[
@@ -69,9 +78,7 @@ def command(
     targets: Targets,
     moves: Moves,
     measure: MeasureText = None,
-    tolerance: Annotated[
-        str | None, typer.Option(metavar="GAP", help="How near to a target is near enough.  [default: 3%]")
-    ] = None,
+    tolerance: Tolerance = None,
     each: Annotated[
         list[str] | None, typer.Option(metavar="AXIS", help="Give each value of this axis a mode of its own.")
     ] = None,
@@ -81,12 +88,7 @@ def command(
     worst: Annotated[
         str | None, typer.Option(metavar="GAP", help="How far from its target any one cell may be.")
     ] = None,
-    limits: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--limit", metavar="MEASURE<=N", help='A limit on another mean, as in "turns<=30". May be repeated.'
-        ),
-    ] = None,
+    limits: Limits = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The experiment file to write.  [default: NAME-tuned.yaml]")
     ] = None,

@@ -11,6 +11,7 @@ import numpy as np
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.contract.maps import MapMaker
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import BuiltinPolicy, RandomPolicy, is_versioned, named_version
 from tembo_sim.engine.contract.search_policy import TreeSearch
@@ -61,6 +62,7 @@ class Game:
     views: ClassVar[Views] = Views()
     insight: ClassVar[Insight] = Insight()
     editor: ClassVar[Editor] = Editor()
+    map_maker: ClassVar[MapMaker | None] = None
     _stored_versions: Mapping[str, int] | None = None
 
     def tables(self, setup: Setup) -> np.ndarray:

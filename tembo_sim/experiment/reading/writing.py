@@ -9,6 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.scalarstring import LiteralScalarString
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.nodes import as_plain_list
@@ -33,6 +34,8 @@ def _portable(value: Any, folder: Path) -> Any:
         if not any(isinstance(item, dict) for item in items):
             items.fa.set_flow_style()
         return items
+    if isinstance(value, str) and "\n" in value and value.replace("\n", "").isprintable():
+        return LiteralScalarString(value)  # a drawing stays one
     if isinstance(value, str | Path):
         return _relative(str(value), folder)
     if value is None or isinstance(value, int | float):

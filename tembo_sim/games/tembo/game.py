@@ -11,6 +11,7 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.insight import TemboInsight
+from tembo_sim.games.tembo.map_maker import TemboMapMaker
 from tembo_sim.games.tembo.notation import TemboNotation
 from tembo_sim.games.tembo.rules.columns import COLUMNS, STARVED_BY
 from tembo_sim.games.tembo.rules.contract import RULES
@@ -49,6 +50,7 @@ class Tembo(Game):
     views = TemboViews()
     insight = TemboInsight()
     editor = TemboEditor()
+    map_maker = TemboMapMaker()
 
     def tables(self, setup: Setup) -> np.ndarray:
         return build_tables(setup)

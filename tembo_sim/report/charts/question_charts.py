@@ -19,7 +19,7 @@ from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
 _MOST_EFFECTS = 16
 _MOST_RANKINGS = 3  # as dots; more are a heat map
 _MOST_MAPS = 32
-_STATUSES = {"answer": BLUE, "alternative": GREY, "closest": ORANGE}
+_STATUSES = {"answer": BLUE, "alternative": GREY, "unchanged": GREY, "closest": ORANGE}
 
 
 def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
@@ -204,6 +204,14 @@ def setups_chart(table: pl.DataFrame) -> Chart:
 def tune_chart(table: pl.DataFrame) -> Chart:
     title = "Each candidate against its target"
     return _estimates(table, ["mode", "goal"], title, group="status", colours=_STATUSES, marks="target")
+
+
+def design_chart(table: pl.DataFrame) -> Chart:
+    if "effect" in table.columns:
+        return effects_chart(table)
+    table = table.with_columns(row=pl.coalesce("changes", pl.concat_str("kind", "name", separator=" ")))
+    title = f"Each {table['kind'][0]} against the target"
+    return _estimates(table, ["row"], title, group="status", colours=_STATUSES, marks="target")
 
 
 def calibrate_chart(table: pl.DataFrame) -> Chart:

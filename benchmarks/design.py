@@ -1,0 +1,44 @@
+"""What `design` costs, and whether its proposals hold on deals that it never played.
+
+    python benchmarks/design.py [CASE]...
+
+Each case has three players, `skilled`, support 0, a target of 55% and the default 10,000 games. It runs on one core.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import tembo_sim
+from tembo_sim import analysis
+from tembo_sim.experiment.reading import read_experiment
+
+EXPERIMENT = {"game": "tembo", "seed": 4_821, "settings": {"players": 3, "journey": 12}}
+CASES: dict[str, dict[str, Any]] = {"plain": {}, "caught": {"limits": ["caught>=25%"]}, "edit": {"edit": True}}
+OTHER_DEALS = ["seed=90210", "games=4000"]
+
+
+def main() -> None:
+    tembo_sim.simulate("tembo", 1, jobs=1)  # compiling is not counted
+    tembo_sim.simulate("tembo", 1, policy="novice", jobs=1)
+    print("| case | CPU seconds | maps | games | won | won on other deals | starved | caught | second bot |")
+    print("|---|--:|--:|--:|---|---|---|---|---|")
+    for case in sys.argv[1:] or CASES:
+        with tempfile.TemporaryDirectory() as folder:
+            out, started = Path(folder, "designed.yaml"), time.process_time()
+            table = analysis.design(EXPERIMENT, "55%", out=out, jobs=1, **CASES[case])
+            cells = [case, f"{time.process_time() - started:.0f}", f"{table['maps_tried'][0]:,}"]
+            answers = table.filter(status="answer")
+            if answers.is_empty():
+                sys.exit(analysis.describe_design(table))
+            run = tembo_sim.run(read_experiment(out, OTHER_DEALS), Path(folder, "run"), jobs=1, report=False)
+            again = analysis.pooled(run, "variant")["mean"]
+        shares = (answers["mean"], again, answers["share_starved"], answers["share_caught"])
+        cells += [f"{table['games_spent'][0]:,}", *(", ".join(f"{share:.1%}" for share in each) for each in shares)]
+        print(f"| {' | '.join([*cells, ', '.join(answers['second_verdict'])])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The search behind `design`: new maps that meet a target, or the fewest changes to one."""

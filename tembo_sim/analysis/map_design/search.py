@@ -1,0 +1,40 @@
+"""What the two searches share: the maps that have been tried, and those that were then confirmed."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from tembo_sim.analysis.map_design.space import Space
+from tembo_sim.analysis.tuning.candidates import Candidate, nearest_first
+from tembo_sim.analysis.tuning.racing import Race
+from tembo_sim.engine.contract.maps import Map, MapChange
+
+
+class Search:
+    """It races on deals beyond the experiment's own, and confirms on those, so that `run` gives the same figures."""
+
+    def __init__(self, space: Space, race: Race, wanted: int, most_maps: int) -> None:
+        self.space, self.race, self.wanted, self.most_maps = space, race, wanted, most_maps
+        self.tried: list[Candidate] = []
+        self.confirmed: dict[Map, Candidate] = {}  # whether they passed or not
+        self._seen = {space.own}
+
+    @property
+    def answers(self) -> list[Candidate]:
+        return [candidate for candidate in self.confirmed.values() if candidate.miss <= 0]
+
+    def enter(self, modes: Iterable[tuple[MapChange, ...]], most: int | None = None) -> list[Candidate]:
+        room = min(self.most_maps - len(self.tried), most or self.most_maps)
+        entered = self.race.enter(list(islice(self.space.candidates(modes, self._seen), room)))
+        self.tried += entered
+        return entered
+
+    def confirm(self, candidate: Candidate) -> Candidate:
+        if (drawn := self.space.map_of(candidate)) not in self.confirmed:
+            self.confirmed[drawn] = self.race.on_deals(candidate, range(self.race.most_deals))
+        return self.confirmed[drawn]
+
+    def outcome(self) -> list[Candidate]:
+        """The answers or, if there is none, the closest map."""
+        if not self.answers and self.tried:
+            self.confirm(self.race.closest(self.tried)[0])
+        return self.answers or nearest_first(self.confirmed.values())[:1]

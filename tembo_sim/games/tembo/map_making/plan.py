@@ -1,0 +1,84 @@
+"""A journey as things that can be moved, in place of a drawing (M1, M3)."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.games.tembo.setup.components import Journey
+from tembo_sim.games.tembo.setup.map_checks import SIDES, Point, check_journey, marked, slot_count
+
+FEWEST_BOARDS = 2
+
+End = tuple[Point, Point]  # the two halves of the Start, `S` first, or of the Destination
+
+_PIECES = ("lioness", "lion")  # the fields of a journey that are areas
+
+
+def moved(point: Point, step: Point) -> Point:
+    return point[0] + step[0], point[1] + step[1]
+
+
+def areas_of(board: Point) -> list[Point]:
+    """A board is given by its top left area."""
+    return [moved(board, step) for step in ((0, 0), (1, 0), (0, 1), (1, 1))]
+
+
+def end_beside(board: Point, side: Point) -> End:
+    """The two areas along that side of the board, clockwise."""
+    x, y = board
+    return {
+        (0, -1): ((x, y - 1), (x + 1, y - 1)),
+        (1, 0): ((x + 2, y), (x + 2, y + 1)),
+        (0, 1): ((x + 1, y + 2), (x, y + 2)),
+        (-1, 0): ((x - 1, y + 1), (x - 1, y)),
+    }[side]
+
+
+def faces(end: End, board: Point) -> bool:
+    return any(set(end) == set(end_beside(board, side)) for side in SIDES)
+
+
+def neighbours(board: Point) -> Iterator[tuple[Point, Point]]:
+    """Where another board would share a side with this one: that side, and the step from this board to it."""
+    for x, y in SIDES:
+        for slip in (0, -1, 1):
+            yield (x, y), (2 * x or slip, 2 * y or slip)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """It need not be legal, and may reach past the top or the left of a drawing."""
+
+    boards: tuple[Point, ...]
+    start: End
+    destination: End
+    pieces: Mapping[str, Point]
+
+    @classmethod
+    def of(cls, journey: Journey) -> Self:
+        rows = journey.map.split()
+        boards = tuple(min(marked(rows, str(slot + 1))) for slot in range(slot_count(journey)))
+        (start,), (twin,), (near, far) = (sorted(marked(rows, mark)) for mark in "SsD")
+        pieces = {name: area for name in _PIECES if (area := getattr(journey, name)) is not None}
+        return cls(boards, (start, twin), (near, far), pieces)
+
+    @property
+    def savanna(self) -> list[Point]:
+        return [area for board in self.boards for area in areas_of(board)]
+
+    def journey(self, like: Journey) -> Journey | None:
+        """`like` with this layout and without its stars, which rated another. None if the layout is not legal."""
+        marks = {area: str(index // 4 + 1) for index, area in enumerate(self.savanna)}
+        marks |= dict(zip((*self.start, *self.destination), "SsDD", strict=True))
+        if len(marks) < 4 * len(self.boards) + 4:
+            return None
+        columns, rows = (range(min(values), max(values) + 1) for values in zip(*marks, strict=True))
+        drawing = "".join("".join(marks.get((x, y), ".") for x in columns) + "\n" for y in rows)
+        pieces = {name: moved(area, (-columns[0], -rows[0])) for name, area in self.pieces.items()}
+        journey = like.model_copy(update={"map": drawing, "stars": 0, **pieces})
+        try:
+            check_journey(journey)
+        except SetupError:
+            return None
+        return journey
