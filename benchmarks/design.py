@@ -2,7 +2,7 @@
 
     python benchmarks/design.py [CASE]...
 
-Each case has three players, `skilled`, support 0, a target of 55% and the default 10,000 games. It runs on one core.
+Each case has three players, `skilled`, support 0 and the default 10,000 games. It runs on one core.
 """
 
 import sys
@@ -16,7 +16,11 @@ from tembo_sim import analysis
 from tembo_sim.experiment.reading import read_experiment
 
 EXPERIMENT = {"game": "tembo", "seed": 4_821, "settings": {"players": 3, "journey": 12}}
-CASES: dict[str, dict[str, Any]] = {"plain": {}, "caught": {"limits": ["caught>=25%"]}, "edit": {"edit": True}}
+CASES: dict[str, dict[str, Any]] = {
+    "plain": {"target": "55%"},
+    "caught": {"target": "30%", "limits": ["caught>=25%"]},
+    "edit": {"target": "55%", "edit": True},
+}
 OTHER_DEALS = ["seed=90210", "games=4000"]
 
 
@@ -28,7 +32,7 @@ def main() -> None:
     for case in sys.argv[1:] or CASES:
         with tempfile.TemporaryDirectory() as folder:
             out, started = Path(folder, "designed.yaml"), time.process_time()
-            table = analysis.design(EXPERIMENT, "55%", out=out, jobs=1, **CASES[case])
+            table = analysis.design(EXPERIMENT, out=out, jobs=1, **CASES[case])
             cells = [case, f"{time.process_time() - started:.0f}", f"{table['maps_tried'][0]:,}"]
             answers = table.filter(status="answer")
             if answers.is_empty():

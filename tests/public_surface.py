@@ -74,6 +74,7 @@ def tables():
             "robust_compare": analysis.robust_compare(tembo | variants, rungs=rungs).columns,
             "calibrate": analysis.calibrate(tembo, log, **turns).columns,
             "tune": analysis.tune(tembo, "50%", {"support": [1]}).columns,
+            "design": analysis.design(tembo, "50%", proposals=1, candidates=1).columns,
             "difficulty": analysis.difficulty(run, "50%", "support").columns,
             "knobs": analysis.knobs(tembo, ["support"]).columns,
             "card_values": analysis.card_values(tembo | {"games": 1}).columns,

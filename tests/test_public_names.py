@@ -67,7 +67,7 @@ def test_a_command_s_options_are_documented_with_it(name):
 def test_a_function_s_arguments_and_columns_are_documented_with_it(name):
     arguments = inspect.signature(FUNCTIONS[name][1]).parameters.values()
     wanted = {name, *(each.name for each in arguments if each.kind is not each.VAR_KEYWORD)}
-    wanted |= {re.sub("^shift_.*", "shift_", column) for column in tables().get(name, ())}
+    wanted |= {re.sub("^(shift_|share_).*", r"\1", column) for column in tables().get(name, ())}
     if name == "robust_compare":  # its row refers to the columns of `compare`
         wanted -= documented_with_function("compare") - {name, *(each.name for each in arguments)}
     assert wanted - documented_with_function(name) == set()

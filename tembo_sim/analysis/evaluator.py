@@ -89,10 +89,10 @@ class Evaluator:
                 parts.append(games.select(self._columns).with_columns(pl.col("cell") + start))
         return pl.concat(parts, how="vertical_relaxed")
 
-    def play_apart(self, cells: Sequence[Cell], deals: int) -> pl.DataFrame:
-        """Each cell plays this many deals that neither it nor any cell of an earlier call has played."""
+    def play_apart(self, cells: Sequence[Cell], deals: int, beyond: int = 0) -> pl.DataFrame:
+        """Each cell plays this many deals, past the first `beyond`, that no cell of this or an earlier call has."""
         experiment = replace(self.experiment, cells=tuple(replace(cell, labels={}) for cell in cells), axes=())
-        first = range(self._tally.done, self._tally.done + deals)
+        first = range(beyond + self._tally.done, beyond + self._tally.done + deals)
         games = play_experiment(experiment, deals=first, jobs=self.jobs, progress=self._tally, apart=True)
         self._tally.done += len(games)
         return games.select(self._columns)

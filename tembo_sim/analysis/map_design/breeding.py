@@ -1,112 +1,137 @@
 """New maps, by evolution with niches: the leaders must look unlike each other, and gain by losing in other ways."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache, cached_property
 from random import Random
 
 import numpy as np
 
 from tembo_sim.analysis.map_design.search import Search
+from tembo_sim.analysis.map_design.surrogate import Surrogate
 from tembo_sim.analysis.tuning.candidates import Candidate
-from tembo_sim.engine.contract.maps import MapChange
+from tembo_sim.engine.contract.maps import Map, MapChange
 
 LEAST_DISTANCE = 0.33  # between two leaders, and so between two proposals
 
-_FOUNDERS, _PARENTS, _CHILDREN, _NEWCOMERS = 96, 6, 42, 6
-_FEWEST_GENERATIONS = 4  # random maps may meet the target at once, but they nearly all lose in one way
-_HEATS = (16, 10, 6)  # in each generation, so many leaders double their games, one heat after another
-_PARENT_GAMES, _PROMISING_GAMES, _MOST_GAMES = 128, 256, 512
+_FOUNDERS, _PARENTS, _CHILDREN, _NEWCOMERS = 192, 6, 36, 12
+_SCREENED = 100  # random maps that are guessed at in each generation, to choose the newcomers
+_FEWEST_GENERATIONS = 3  # random maps may meet the target at once, but they nearly all lose in one way
+_HEATS = (12, 8, 4)  # in each generation, so many leaders more than are wanted double their games, heat after heat
+_PROMISING_GAMES, _MOST_GAMES = 256, 512
 _NOVELTY = 10  # if a tenth of the games end otherwise than on any other leader, that makes up for one tolerance
-_FINAL_HEAT = 8
+_FINAL_HEAT = 6
 
 
-def _shortfall(candidate: Candidate) -> float:
-    """In tolerances, from the target itself and from a little way inside each limit. Every miss counts."""
-    return math.hypot(*(max(check.miss + 1, 0) for check in candidate.checks))
+class Breeding:
+    """Maps are ranked by a surrogate's guess, but only their own games can make them answers."""
 
+    def __init__(self, search: Search) -> None:
+        self.search, self.space, self.race = search, search.space, search.race
+        self.generator = Random(self.space.experiment.seed)
+        self.names = list(self.race.measures)
+        self.features = cache(self.space.maker.features)
+        self.neighbours = cache(lambda drawn: [step.map for step in self.space.maker.changes(drawn, self.space.sizes)])
 
-def _leaders(search: Search, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
-    """One after another, the best that is unlike the answers and the leaders before it."""
-    space, outcomes = search.space, [outcome.name for outcome in search.space.experiment.game.outcomes]
-    chosen = search.answers
-    left = [candidate for candidate in candidates if space.map_of(candidate) not in search.confirmed]
-    everyone = [*left, *chosen]
-    endings = dict(zip(everyone, np.array([[c.means[name] for name in outcomes] for c in everyone]), strict=True))
-    shares, shortfalls = np.array([endings[candidate] for candidate in left]), np.array(list(map(_shortfall, left)))
-    waiting, first = np.ones(len(left), bool), len(chosen)
+    @cached_property
+    def surrogate(self) -> Surrogate:
+        played = {self.space.map_of(candidate): candidate.estimates for candidate in self.search.tried}
+        return Surrogate(self.features, played, self.names)
 
-    def is_apart(candidate: Candidate) -> bool:
-        drawn = space.map_of(candidate)
-        return all(space.maker.distance(drawn, space.map_of(other)) >= LEAST_DISTANCE for other in chosen)
+    def run(self) -> None:
+        born, generation = self._enter(self._random_maps(_FOUNDERS)), 0
+        while born and not self._has_finished():
+            for count in _HEATS:
+                leaders = self._leaders(self.search.tried, count + self.search.wanted)
+                self.race.advance([leader for leader in leaders if not self._has_played(leader, _MOST_GAMES)])
+                self._forget_guesses()
+            if generation >= _FEWEST_GENERATIONS and self._is_ready():
+                self._choose()
+            born, generation = self.search.has_room and not self._has_finished() and self._breed(), generation + 1
+        self._choose()
+        if not self.search.answers:
+            proven = [one for one in self.search.tried if self._has_played(one, _PROMISING_GAMES)]
+            self.search.confirm_closest(self._leaders(proven or self.search.tried, _FINAL_HEAT))
 
-    while len(chosen) < first + count and waiting.any():
-        gaps = [np.abs(shares - endings[other]).sum(axis=1) / 2 for other in chosen]
-        order = np.argsort(shortfalls - _NOVELTY * np.min(gaps or [0], axis=0), kind="stable")
-        for index in order[waiting[order]]:
-            waiting[index] = False
-            if is_apart(left[index]):
-                chosen.append(left[index])
-                break
-    return chosen[first:]
+    def _forget_guesses(self) -> None:
+        vars(self).pop("surrogate", None)
 
+    def _enter(self, maps: Sequence[Map]) -> bool:
+        entered = self.search.enter((MapChange("", "", drawn),) for drawn in maps)
+        self._forget_guesses()
+        return bool(entered)
 
-def _has_played(search: Search, candidate: Candidate, games: int) -> bool:
-    return candidate.deals >= min(games / len(candidate.cells), search.race.most_deals)
+    def _random_maps(self, count: int) -> list[Map]:
+        space, generator = self.space, self.generator
+        return [space.maker.random(space.own, generator.choice(space.sizes), generator) for _ in range(count)]
 
+    def _best_first(self, guesses: np.ndarray, rivals: Sequence[Map]) -> np.ndarray:
+        """By how many tolerances they are from the target and from just inside each limit, less their novelty."""
+        goal, column = self.race.goals[0], self.names.index
+        misses = [(guesses[:, column(self.race.measure.name)] - goal.target) / goal.tolerance]
+        for limit in self.race.limits:
+            mean = guesses[:, column(limit.measure.name)]
+            misses.append(np.maximum(np.maximum(limit.low - mean, mean - limit.high) / limit.scale + 1, 0))
+        endings = [column(outcome.name) for outcome in self.space.experiment.game.outcomes]
+        others = self.surrogate.means(rivals) if rivals else guesses[:0]
+        gaps = [np.abs(guesses - other)[:, endings].sum(axis=1) / 2 for other in others]
+        return np.argsort(np.linalg.norm(misses, axis=0) - _NOVELTY * np.min(gaps or [0], axis=0), kind="stable")
 
-def _random_maps(search: Search, generator: Random, count: int) -> Iterator[tuple[MapChange]]:
-    space = search.space
-    for _ in range(count):
-        yield (MapChange("", "", space.maker.random(space.own, generator.choice(space.sizes), generator)),)
+    def _leaders(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
+        """One after another, the best that is unlike the answers and the leaders before it."""
+        left = [candidate for candidate in candidates if self.space.map_of(candidate) not in self.search.confirmed]
+        if not left:
+            return []
+        maps, rivals = (list(map(self.space.map_of, each)) for each in (left, self.search.answers))
+        guesses, waiting = self.surrogate.means(maps), np.ones(len(left), bool)
+        leaders: list[Candidate] = []
+        while len(leaders) < count and waiting.any():
+            order = self._best_first(guesses, rivals)
+            for index in order[waiting[order]]:
+                waiting[index] = False
+                if all(self.space.maker.distance(maps[index], rival) >= LEAST_DISTANCE for rival in rivals):
+                    leaders.append(left[index])
+                    rivals.append(maps[index])
+                    break
+        return leaders
 
+    def _likeliest(self, maps: Sequence[Map], count: int, rivals: Sequence[Map]) -> list[Map]:
+        new = [drawn for drawn in dict.fromkeys(maps) if drawn not in self.search.seen]
+        return [new[index] for index in self._best_first(self.surrogate.means(new), rivals)[:count]] if new else []
 
-def _children(search: Search, parent: Candidate, generator: Random) -> Iterator[tuple[MapChange]]:
-    """Each kind of change is as likely as another, however many there are of it."""
-    kinds = defaultdict(list)
-    for change in search.space.maker.changes(search.space.map_of(parent), search.space.sizes):
-        kinds[change.kind].append(change)
-    while left := [changes for changes in kinds.values() if changes]:
-        changes = generator.choice(left)
-        yield (changes.pop(generator.randrange(len(changes))),)
+    def _children(self, parent: Map, count: int, rivals: Sequence[Map]) -> list[Map]:
+        """The likeliest of its neighbours, and of those of the likeliest one."""
+        near = self.neighbours(parent)
+        further = [drawn for step in self._likeliest(near, 1, rivals) for drawn in self.neighbours(step)]
+        return self._likeliest(near + further, count, rivals)
 
+    def _breed(self) -> bool:
+        rivals = list(map(self.space.map_of, self.search.answers))
+        parents = list(map(self.space.map_of, self._leaders(self.search.tried, _PARENTS + self.search.wanted // 4)))
+        born: list[Map] = []
+        for parent in parents:
+            born += self._children(parent, _CHILDREN // len(parents), rivals)
+            rivals.append(parent)
+        return self._enter(born + self._likeliest(self._random_maps(_SCREENED), _NEWCOMERS, rivals))
 
-def _breed(search: Search, generator: Random) -> list[Candidate]:
-    proven = [candidate for candidate in search.tried if _has_played(search, candidate, _PARENT_GAMES)]
-    parents = _leaders(search, proven, _PARENTS)
-    broods = [search.enter(_children(search, parent, generator), _CHILDREN // len(parents)) for parent in parents]
-    return [*search.enter(_random_maps(search, generator, _NEWCOMERS)), *(child for brood in broods for child in brood)]
+    def _has_played(self, candidate: Candidate, games: int) -> bool:
+        return candidate.deals >= min(games / len(candidate.cells), self.race.most_deals)
 
+    def _is_ready(self) -> bool:
+        promising = [one for one in self.search.tried if one.miss <= 0 and self._has_played(one, _PROMISING_GAMES)]
+        needed = self.search.wanted - len(self.search.answers)
+        return len(self._leaders(promising, needed)) == needed
 
-def _is_ready(search: Search) -> bool:
-    promising = [c for c in search.tried if c.miss <= 0 and _has_played(search, c, _PROMISING_GAMES)]
-    needed = search.wanted - len(search.answers)
-    return len(_leaders(search, promising, needed)) == needed
+    def _has_finished(self) -> bool:
+        """Each confirmation is dear, so only so many may fail."""
+        search = self.search
+        return len(search.answers) == search.wanted or len(search.confirmed) >= 3 * search.wanted
 
-
-def _has_finished(search: Search) -> bool:
-    """Each confirmation is dear, so only so many may fail."""
-    return len(search.answers) == search.wanted or len(search.confirmed) >= 3 * search.wanted
-
-
-def _choose(search: Search) -> None:
-    """Race for one proposal at a time, since each changes what counts as different."""
-    while not _has_finished(search):
-        hopeful = [c for c in search.tried if not c.ruled_out and _has_played(search, c, _PARENT_GAMES)]
-        finalist = next(search.race.finalists(_leaders(search, hopeful, _FINAL_HEAT), [], 1), None)
-        if finalist is None:
-            return
-        search.confirm(finalist)
-
-
-def breed_maps(search: Search) -> None:
-    generator = Random(search.space.experiment.seed)
-    born, generation = search.enter(_random_maps(search, generator, _FOUNDERS)), 0
-    while born and not _has_finished(search):
-        for count in _HEATS:
-            leaders = _leaders(search, search.tried, count + search.wanted)
-            search.race.advance([leader for leader in leaders if not _has_played(search, leader, _MOST_GAMES)])
-        if generation >= _FEWEST_GENERATIONS and _is_ready(search):
-            _choose(search)
-        born, generation = [] if _has_finished(search) else _breed(search, generator), generation + 1
-    _choose(search)
+    def _choose(self) -> None:
+        """Race for one proposal at a time, since each changes what counts as different."""
+        while not self._has_finished():
+            heat = self._leaders([one for one in self.search.tried if not one.ruled_out], _FINAL_HEAT)
+            finalist = next(self.race.finalists(heat, [], 1), None)
+            self._forget_guesses()
+            if finalist is None:
+                return
+            self.search.confirm(finalist)

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import without_infinities
-from tembo_sim.analysis.map_design.breeding import breed_maps
+from tembo_sim.analysis.map_design.breeding import Breeding
 from tembo_sim.analysis.map_design.document import check_document, proposals_document
 from tembo_sim.analysis.map_design.finding import describe_design
 from tembo_sim.analysis.map_design.search import Search
@@ -51,7 +52,7 @@ def design(
     tolerance: float | str | None = None,
     boards: Boards = None,
     proposals: int = 3,
-    candidates: int = 1000,
+    candidates: int = 800,
     variant: str | None = None,
     second_policy: Any = None,
     out: str | os.PathLike[str] | None = None,
@@ -85,7 +86,7 @@ def design(
         check_document(space, next(space.new_names(edit)))
     watched = [read_measure(experiment, name) for name in ("turns", *(each.name for each in experiment.game.outcomes))]
     with Evaluator(experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress) as evaluator:
-        race = Race(evaluator, goals, measure, bounds, watched, first_deal=experiment.games)
+        race = Race(evaluator, goals, measure, bounds, watched, apart=True)
         search = Search(space, race, proposals, candidates)
         found = _search(search, edit)
         rows = [_row(space, name, candidate, edit) for name, candidate in found.items()]
@@ -114,7 +115,8 @@ def _search(search: Search, edit: bool) -> dict[str, Candidate]:
     space = search.space
     shown = {space.own_name: change_map(search)} if edit else {}
     if not edit:
-        breed_maps(search)
+        with threadpool_limits(1):  # the surrogate's matrices are small, and idle threads would spin
+            Breeding(search).run()
     found = [candidate for candidate in search.outcome() if candidate.mode]
     if edit:
         found.sort(key=lambda candidate: (space.maker.distance(space.own, space.map_of(candidate)), candidate.miss))
@@ -136,8 +138,8 @@ def _row(space: Space, name: str, candidate: Candidate, edit: bool) -> dict[str,
         "target": check.goal.target,
         "tolerance": check.goal.tolerance,
         **{column: check.estimate[column] for column in ("games", "mean", "low", "high")},
-        "turns": candidate.means["turns"],
-        **{f"share_{outcome.name}": candidate.means[outcome.name] for outcome in experiment.game.outcomes},
+        "turns": candidate.estimates["turns"]["mean"],
+        **{f"share_{outcome.name}": candidate.estimates[outcome.name]["mean"] for outcome in experiment.game.outcomes},
         "limits": ", ".join(other.words for other in candidate.checks if other.kind == "limit") or None,
         "policy": lineup_label(experiment.cells[0].policies),
         "context": space.context(),

@@ -46,10 +46,14 @@ def _changes(answers: Sequence[Row], own: Row) -> str:
     best = answers[0]
     if not best["steps"]:
         return f"{capital(_named([own]))} meets the target of {target_words(own)}, as it is: {_result(own)}."
-    others = f"The table has {len(answers) - 1} more with as few changes." if answers[1:] else ""
+    others = (
+        f"{capital(_named(answers[1:]))} {'do' if answers[2:] else 'does'} too, with as few changes."
+        if answers[1:]
+        else ""
+    )
     return sentences(
         f"If {best['changes']}, {_named([own])} goes from {_percent(own['mean'])} to {_result(best)} on fresh deals.",
-        f"The target was {target_words(own)}.",
+        f"That is {_named([best])}, which meets the target of {target_words(own)}.",
         others,
     )
 

@@ -23,7 +23,7 @@ def change_map(search: Search) -> Candidate:
     space, race = search.space, search.race
     parents = [unchanged := search.confirm(Candidate((), list(space.experiment.cells)))]
     for _ in range(MOST_STEPS):
-        if search.answers:
+        if search.answers or not search.has_room:
             break
         entered = search.enter(
             (*parent.mode, change)
@@ -35,6 +35,8 @@ def change_map(search: Search) -> Candidate:
             if len(search.answers) == search.wanted:
                 break
         parents = [] if search.answers else race.closest(entered, _KEPT)
+    if not search.answers:
+        search.confirm_closest(search.tried)
     return unchanged
 
 

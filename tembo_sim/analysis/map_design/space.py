@@ -1,12 +1,12 @@
 """The maps that an experiment could play, and its cells with one of them in place of its own."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.options import read_items
 from tembo_sim.analysis.selection import CannotAnswer, cell_value, group_cells, is_policy_axis, narrowed
 from tembo_sim.analysis.tuning.candidates import Candidate
 from tembo_sim.analysis.tuning.targets import check_one_level
@@ -15,6 +15,8 @@ from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 Boards = int | str | None
+
+_SIZES = re.compile(r"(\d{1,9})(?: *(?:\.\.|-) *(\d{1,9}))?")
 
 
 @dataclass(frozen=True)
@@ -75,15 +77,14 @@ def _of_variant(experiment: Experiment, variant: str | None) -> Experiment:
 
 
 def _read_sizes(boards: int | str, playable: Sequence[int]) -> range:
-    sizes = [str(size).strip() for size in read_items(str(boards), "the number of boards")]
-    allowed = {str(size): size for size in playable}
-    if not sizes or not set(sizes) <= allowed.keys():
+    found = _SIZES.fullmatch(str(boards).strip())
+    if found is None:
+        raise InputError(f"--boards takes one number or a range, as in 4..6; not '{boards}'.")
+    fewest, most = sorted((int(found[1]), int(found[2] or found[1])))
+    if fewest < playable[0] or most > playable[-1]:
         span = f"{playable[0]} to {playable[-1]}" if playable[1:] else playable[0]
         raise InputError(f"with these components and settings a map has {span} boards, so --boards cannot be {boards}.")
-    numbers = {allowed[size] for size in sizes}
-    if len(numbers) <= max(numbers) - min(numbers):
-        raise InputError(f"--boards takes one number or a range, as in 4..6; not {boards}.")
-    return range(min(numbers), max(numbers) + 1)
+    return range(fewest, most + 1)
 
 
 def _sizes(experiment: Experiment, maker: MapMaker, size: int, boards: Boards, edit: bool) -> range:

@@ -55,7 +55,7 @@ class Candidate:
     deals: int = 0
     games: pl.DataFrame | None = None
     checks: list[Check] = field(default_factory=list)
-    means: dict[str, float] = field(default_factory=dict)  # of every measure, for the last goal
+    estimates: dict[str, dict] = field(default_factory=dict)  # by measure, for the last goal
 
     @property
     def miss(self) -> float:

@@ -1,4 +1,4 @@
-"""The race behind `tune` and `design`. Candidates share deals, and games go only to those that could be the answer."""
+"""The race behind `tune` and `design`. Games go only to the candidates that could still be the answer."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -20,7 +20,10 @@ _CONFIRMATIONS = 3  # for each number of changes, since each costs as much as a 
 
 
 class Race:
-    """Candidates for all these goals at once. They race on the deals from `first_deal`, and none has seen `fresh`."""
+    """Candidates for all these goals at once. They share their deals, and no choice has looked at those from `fresh`.
+
+    If they race `apart`, each has deals of its own instead, and none plays the experiment's.
+    """
 
     def __init__(
         self,
@@ -29,14 +32,14 @@ class Race:
         measure: Measure,
         limits: Sequence[Limit],
         watched: Sequence[Measure] = (),
-        first_deal: int = 0,
+        apart: bool = False,
     ) -> None:
         self.evaluator, self.goals, self.measure, self.limits = evaluator, goals, measure, limits
         self.measures = {each.name: each for each in (measure, *(limit.measure for limit in limits), *watched)}
         self.numbers = [number for goal in goals for number in goal.cells]
         self.cells = [evaluator.experiment.cells[number] for number in self.numbers]
-        self.most_deals, self.first_deal = evaluator.experiment.games, first_deal
-        self.fresh = first_deal + self.most_deals
+        self.most_deals = self.fresh = evaluator.experiment.games
+        self.apart = apart
 
     def run(self, modes: Sequence[Mode]) -> tuple[Candidate | None, list[Candidate]]:
         """The confirmed answer and others like it; or else None and, on fresh deals too, the closest."""
@@ -105,11 +108,16 @@ class Race:
             for deals in {t.deals for t in candidates} - {self.most_deals}
         }
         for deals, group in sorted(groups.items()):
-            self._play(group, range(self.first_deal, self.first_deal + self.most_deals)[deals : max(2 * deals, first)])
+            self._play(group, range(deals, min(max(2 * deals, first), self.most_deals)), self.apart)
 
-    def _play(self, candidates: Sequence[Candidate], deals: range) -> None:
+    def _play(self, candidates: Sequence[Candidate], deals: range, apart: bool = False) -> None:
         cells = [cell for candidate in candidates for cell in candidate.cells]
-        played = distinct_games(self.evaluator.sample(cells, self.evaluator.play(cells, deals))).collect()
+        if apart:
+            played = self.evaluator.play_apart(cells, len(deals), beyond=self.most_deals)
+            played = played.with_columns(pl.col("deal") - pl.min("deal").over("cell") + deals.start)
+        else:
+            played = self.evaluator.play(cells, deals)
+        played = distinct_games(self.evaluator.sample(cells, played)).collect()
         played = played.with_columns(
             candidate=pl.col("cell") // len(self.cells), place=pl.col("cell") % len(self.cells)
         )
@@ -140,7 +148,7 @@ class Race:
             candidate.checks = []
         for row in group_means(games, map(range, ends[:-1], ends[1:]), measures).rows(named=True):
             candidate, goal = owners[row["group"]]
-            candidate.means[row["measure"]] = row["mean"]
+            candidate.estimates[row["measure"]] = row
             if row["measure"] == self.measure.name:
                 band = goal.target - goal.tolerance, goal.target + goal.tolerance
                 candidate.checks.append(Check(goal, "target", row, band, goal.tolerance))

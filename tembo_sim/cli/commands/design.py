@@ -58,7 +58,7 @@ def command(
         ),
     ] = None,
     proposals: Annotated[int, typer.Option(min=1, metavar="N", help="How many maps to propose.")] = 3,
-    candidates: Annotated[int, typer.Option(min=1, metavar="N", help="The most maps to try.")] = 1000,
+    candidates: Annotated[int, typer.Option(min=1, metavar="N", help="The most maps to try.")] = 800,
     variant: Annotated[
         str | None, typer.Option(metavar="NAME", help="The variant to design for, if there are several.")
     ] = None,

@@ -46,6 +46,10 @@ class MapMaker:
         """The share of the two that differs, from 0 to 1, when they are laid over each other as well as can be."""
         raise NotImplementedError
 
+    def features(self, drawn: Map) -> list[float]:
+        """Numbers, as many for every map, that go with how it plays. A search learns for itself what they are worth."""
+        raise NotImplementedError
+
     def with_map(self, setup: Setup, name: str, drawn: Map) -> Setup:
         """The set-up that adds this map to its components, and plays it."""
         raise NotImplementedError

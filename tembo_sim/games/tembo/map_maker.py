@@ -9,6 +9,7 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import sheets
 from tembo_sim.games.tembo.map_making.changes import one_step_changes
 from tembo_sim.games.tembo.map_making.distance import distance
+from tembo_sim.games.tembo.map_making.features import features
 from tembo_sim.games.tembo.map_making.generate import random_journey
 from tembo_sim.games.tembo.map_making.plan import FEWEST_BOARDS
 from tembo_sim.games.tembo.setup.components import Journey
@@ -39,6 +40,9 @@ class TemboMapMaker(MapMaker):
 
     def distance(self, one: Journey, other: Journey) -> float:
         return distance(one, other)
+
+    def features(self, drawn: Journey) -> list[float]:
+        return features(drawn)
 
     def with_map(self, setup: Setup, name: str, drawn: Journey) -> Setup:
         components = setup.components.model_copy(update={"journeys": setup.components.journeys | {name: drawn}})

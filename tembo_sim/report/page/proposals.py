@@ -44,10 +44,10 @@ def design_page(experiment: Playable, table: pl.DataFrame) -> str:
         raise InputError("this page needs the table of `design` with a target. Draw a ranking with `design_chart`.")
     rows = table.rows(named=True)
     first = rows[0]
-    subject = f"New {first['kind']}s" if first["changes"] is None else f"Changes to {first['kind']} {first['name']}"
+    subject = f"New {first['kind']}s" if first["changes"] is None else f"{capital(first['kind'])} {first['name']}"
     return render(
         "proposals.html",
-        title=f"{subject}, for a win rate of {100 * first['target']:.4g}%",
+        title=f"{subject} at {100 * first['target']:.4g}% wins",
         kicker=f"{experiment.game.title} \N{MIDDLE DOT} {experiment.name}",
         finding=describe_design(table),
         first=first,

@@ -1,1 +1,1 @@
-"""Journeys made by machine: random ones, those one step from another, and how far apart two are."""
+"""Journeys made by machine: random ones, those one step from another, how far apart two are, and their features."""

@@ -70,8 +70,9 @@ class Plan:
     def journey(self, like: Journey) -> Journey | None:
         """`like` with this layout and without its stars, which rated another. None if the layout is not legal."""
         marks = {area: str(index // 4 + 1) for index, area in enumerate(self.savanna)}
+        is_standing = all(area in marks for area in self.pieces.values())
         marks |= dict(zip((*self.start, *self.destination), "SsDD", strict=True))
-        if len(marks) < 4 * len(self.boards) + 4:
+        if not is_standing or len(marks) < 4 * len(self.boards) + 4:
             return None
         columns, rows = (range(min(values), max(values) + 1) for values in zip(*marks, strict=True))
         drawing = "".join("".join(marks.get((x, y), ".") for x in columns) + "\n" for y in rows)
