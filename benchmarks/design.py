@@ -13,15 +13,16 @@ from typing import Any
 
 import tembo_sim
 from tembo_sim import analysis
+from tembo_sim.analysis.selection import Sample
+from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.reading import read_experiment
 
 EXPERIMENT = {"game": "tembo", "seed": 4_821, "settings": {"players": 3, "journey": 12}}
 CASES: dict[str, dict[str, Any]] = {
     "plain": {"target": "55%"},
     "caught": {"target": "30%", "limits": ["caught>=25%"]},
-    "edit": {"target": "55%", "edit": True},
 }
-OTHER_DEALS = ["seed=90210", "games=4000"]
+OTHER_DEALS = ["seed=90210", "games=3000"]
 
 
 def main() -> None:
@@ -37,8 +38,8 @@ def main() -> None:
             answers = table.filter(status="answer")
             if answers.is_empty():
                 sys.exit(analysis.describe_design(table))
-            run = tembo_sim.run(read_experiment(out, OTHER_DEALS), Path(folder, "run"), jobs=1, report=False)
-            again = analysis.pooled(run, "variant")["mean"]
+            written = read_experiment(out, OTHER_DEALS)
+        again = analysis.pooled(Sample(written, play_experiment(written, jobs=1).lazy()), "variant")["mean"]
         shares = (answers["mean"], again, answers["share_starved"], answers["share_caught"])
         cells += [f"{table['games_spent'][0]:,}", *(", ".join(f"{share:.1%}" for share in each) for each in shares)]
         print(f"| {' | '.join([*cells, ', '.join(answers['second_verdict'])])} |", flush=True)

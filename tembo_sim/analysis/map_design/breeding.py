@@ -18,7 +18,7 @@ _SCREENED = 100  # random maps that are guessed at in each generation, to choose
 _FEWEST_GENERATIONS = 3  # random maps may meet the target at once, but they nearly all lose in one way
 _HEATS = (12, 8, 4)  # in each generation, so many leaders more than are wanted double their games, heat after heat
 _PROMISING_GAMES, _MOST_GAMES = 256, 512
-_NOVELTY = 10  # if a tenth of the games end otherwise than on any other leader, that makes up for one tolerance
+_NOVELTY = 40  # losing a tenth of the games otherwise than any rival, or the average map, is worth two tolerances
 _FINAL_HEAT = 6
 
 
@@ -64,17 +64,22 @@ class Breeding:
         space, generator = self.space, self.generator
         return [space.maker.random(space.own, generator.choice(space.sizes), generator) for _ in range(count)]
 
+    def _causes(self, guesses: np.ndarray) -> np.ndarray:
+        """Each way to lose as a share of the games, were the win rate on target."""
+        names = [each.name for each in self.space.experiment.game.outcomes if each.name != self.race.measure.name]
+        shares = np.maximum(guesses[:, list(map(self.names.index, names))], 1e-6)
+        return shares / shares.sum(axis=1, keepdims=True) * (1 - self.race.goals[0].target)
+
     def _best_first(self, guesses: np.ndarray, rivals: Sequence[Map]) -> np.ndarray:
-        """By how many tolerances they are from the target and from just inside each limit, less their novelty."""
+        """By the squares of their misses of the target and of just inside each limit, less their novelty."""
         goal, column = self.race.goals[0], self.names.index
         misses = [(guesses[:, column(self.race.measure.name)] - goal.target) / goal.tolerance]
         for limit in self.race.limits:
             mean = guesses[:, column(limit.measure.name)]
             misses.append(np.maximum(np.maximum(limit.low - mean, mean - limit.high) / limit.scale + 1, 0))
-        endings = [column(outcome.name) for outcome in self.space.experiment.game.outcomes]
-        others = self.surrogate.means(rivals) if rivals else guesses[:0]
-        gaps = [np.abs(guesses - other)[:, endings].sum(axis=1) / 2 for other in others]
-        return np.argsort(np.linalg.norm(misses, axis=0) - _NOVELTY * np.min(gaps or [0], axis=0), kind="stable")
+        others = self._causes(np.vstack([self.surrogate.average, *(self.surrogate.means(rivals) if rivals else ())]))
+        novelty = np.abs(self._causes(guesses) - others[:, None]).sum(axis=2).min(axis=0) / 2
+        return np.argsort(np.square(misses).sum(axis=0) - _NOVELTY * novelty, kind="stable")
 
     def _leaders(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
         """One after another, the best that is unlike the answers and the leaders before it."""
@@ -130,7 +135,7 @@ class Breeding:
         """Race for one proposal at a time, since each changes what counts as different."""
         while not self._has_finished():
             heat = self._leaders([one for one in self.search.tried if not one.ruled_out], _FINAL_HEAT)
-            finalist = next(self.race.finalists(heat, [], 1), None)
+            finalist = next(self.race.finalists(heat, []), None)
             self._forget_guesses()
             if finalist is None:
                 return

@@ -1,5 +1,6 @@
 """Which maps give me the difficulty I want?"""
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,6 +32,9 @@ from tembo_sim.experiment.reading import write_experiment
 from tembo_sim.experiment.reading.policies import lineup_label
 
 MOST_PROPOSALS = 12
+
+# For a tolerance of 3 points. Maps are plentiful, so one that is still in doubt after so many games is not worth more.
+_RACING_GAMES, _FEWEST_DEALS = 2048, 128
 
 _SCHEMA = {
     **dict.fromkeys(("kind", "name", "status", "changes"), pl.String),
@@ -86,7 +90,8 @@ def design(
         check_document(space, next(space.new_names(edit)))
     watched = [read_measure(experiment, name) for name in ("turns", *(each.name for each in experiment.game.outcomes))]
     with Evaluator(experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress) as evaluator:
-        race = Race(evaluator, goals, measure, bounds, watched, apart=True)
+        deals = math.ceil(_RACING_GAMES * (0.03 / goals[0].tolerance) ** 2 / len(experiment.cells))
+        race = Race(evaluator, goals, measure, bounds, watched, apart=True, most_deals=max(deals, _FEWEST_DEALS))
         search = Search(space, race, proposals, candidates)
         found = _search(search, edit)
         rows = [_row(space, name, candidate, edit) for name, candidate in found.items()]

@@ -37,7 +37,7 @@ class Search:
 
     def confirm(self, candidate: Candidate) -> Candidate:
         if (drawn := self.space.map_of(candidate)) not in self.confirmed:
-            self.confirmed[drawn] = self.race.on_deals(candidate, range(self.race.most_deals))
+            self.confirmed[drawn] = self.race.on_deals(candidate, range(self.space.experiment.games))
         return self.confirmed[drawn]
 
     def confirm_closest(self, candidates: Sequence[Candidate]) -> None:

@@ -30,7 +30,7 @@ def change_map(search: Search) -> Candidate:
             for parent in parents
             for change in space.maker.changes(space.map_of(parent), space.sizes)
         )
-        for finalist in islice(race.finalists(entered.copy(), [], 1), search.wanted + _SPARE_CONFIRMATIONS):
+        for finalist in islice(race.finalists(entered.copy(), []), search.wanted + _SPARE_CONFIRMATIONS):
             search.confirm(finalist)
             if len(search.answers) == search.wanted:
                 break

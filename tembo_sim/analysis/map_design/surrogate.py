@@ -26,7 +26,7 @@ class Surrogate:
         self._features, self._places = features, {drawn: place for place, drawn in enumerate(maps)}
         self._centre, self._scale = known.mean(axis=0), np.where(np.ptp(known, axis=0) > 1e-9, known.std(axis=0), 1)
         self._known = (known - self._centre) / self._scale
-        self._means, self._weights = np.zeros(len(names)), np.zeros((len(maps), len(names)))
+        self.average, self._weights = np.zeros(len(names)), np.zeros((len(maps), len(names)))
         prior = self._covariances(maps)
         for column, name in enumerate(names):
             if places := [place for place, drawn in enumerate(maps) if name in played[drawn]]:
@@ -36,7 +36,7 @@ class Surrogate:
                 )
                 noise = np.mean(variances * games) / games
                 between = max(means.var() - noise.mean(), noise.mean() / 20, 1e-12)
-                self._means[column] = means.mean()
+                self.average[column] = means.mean()
                 covariances = prior[np.ix_(places, places)] + np.diag(noise / between)
                 self._weights[places, column] = np.linalg.solve(covariances, means - means.mean())
 
@@ -51,4 +51,4 @@ class Surrogate:
 
     def means(self, maps: Sequence[Map]) -> np.ndarray:
         """By map and measure. For a map that has been played, its own games count too."""
-        return self._means + self._covariances(maps) @ self._weights
+        return self.average + self._covariances(maps) @ self._weights

@@ -33,13 +33,14 @@ class Race:
         limits: Sequence[Limit],
         watched: Sequence[Measure] = (),
         apart: bool = False,
+        most_deals: int | None = None,
     ) -> None:
         self.evaluator, self.goals, self.measure, self.limits = evaluator, goals, measure, limits
         self.measures = {each.name: each for each in (measure, *(limit.measure for limit in limits), *watched)}
         self.numbers = [number for goal in goals for number in goal.cells]
         self.cells = [evaluator.experiment.cells[number] for number in self.numbers]
-        self.most_deals = self.fresh = evaluator.experiment.games
-        self.apart = apart
+        self.fresh, self.apart = evaluator.experiment.games, apart
+        self.most_deals = min(most_deals or self.fresh, self.fresh)
 
     def run(self, modes: Sequence[Mode]) -> tuple[Candidate | None, list[Candidate]]:
         """The confirmed answer and others like it; or else None and, on fresh deals too, the closest."""
@@ -49,7 +50,7 @@ class Race:
             alive = self._playable(list(tier))
             tried += alive
             shortlist: list[Candidate] = []
-            for finalist in islice(self.finalists(alive, shortlist, _SHORTLIST), _CONFIRMATIONS):
+            for finalist in islice(self.finalists(alive, shortlist), _CONFIRMATIONS):
                 confirmed.append(self.on_fresh_deals(finalist))
                 if confirmed[-1].miss <= 0:
                     return confirmed[-1], shortlist
@@ -77,14 +78,14 @@ class Race:
             self.advance(candidates[start : start + _FIRST_BATCH])
         return candidates
 
-    def finalists(self, alive: list[Candidate], shortlist: list[Candidate], least: int) -> Iterator[Candidate]:
-        """Again and again, the nearest of at least so many that have passed, if there are so many. The lists change."""
+    def finalists(self, alive: list[Candidate], shortlist: list[Candidate]) -> Iterator[Candidate]:
+        """Again and again, once enough have passed or none is left to play, the nearest. Both lists are changed."""
         while True:
             alive[:] = nearest_first(candidate for candidate in alive if not candidate.ruled_out)
             done = [t for t in alive if t.deals >= self.most_deals or all(check.settled for check in t.checks)]
             alive[:] = [candidate for candidate in alive if candidate not in done]
             shortlist[:] = nearest_first([*shortlist, *(candidate for candidate in done if candidate.miss <= 0)])
-            if len(shortlist) < least and alive:
+            if len(shortlist) < _SHORTLIST and alive:
                 self.advance(alive[:_BATCH])
             elif shortlist:
                 yield shortlist.pop(0)
@@ -113,7 +114,7 @@ class Race:
     def _play(self, candidates: Sequence[Candidate], deals: range, apart: bool = False) -> None:
         cells = [cell for candidate in candidates for cell in candidate.cells]
         if apart:
-            played = self.evaluator.play_apart(cells, len(deals), beyond=self.most_deals)
+            played = self.evaluator.play_apart(cells, len(deals), beyond=self.fresh)
             played = played.with_columns(pl.col("deal") - pl.min("deal").over("cell") + deals.start)
         else:
             played = self.evaluator.play(cells, deals)
