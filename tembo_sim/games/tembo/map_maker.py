@@ -3,16 +3,20 @@
 from random import Random
 from typing import Any
 
+from ruamel.yaml import YAML
+
 from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.engine.contract.maps import MapChange, MapMaker
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import sheets
+from tembo_sim.games.tembo.editing.starter import starter_files
 from tembo_sim.games.tembo.map_making.changes import one_step_changes
 from tembo_sim.games.tembo.map_making.distance import distance
 from tembo_sim.games.tembo.map_making.features import features
 from tembo_sim.games.tembo.map_making.generate import random_journey
 from tembo_sim.games.tembo.map_making.plan import FEWEST_BOARDS
-from tembo_sim.games.tembo.setup.components import Journey
+from tembo_sim.games.tembo.setup.components import Journey, published_components
 from tembo_sim.games.tembo.setup.map_checks import slot_count
 
 
@@ -49,7 +53,9 @@ class TemboMapMaker(MapMaker):
         return Setup(setup.settings.changed(journey=name), components)
 
     def edits(self, name: str, drawn: Journey) -> dict[str, Any]:
-        return {"journeys": {name: drawn.model_dump(mode="json", exclude_defaults=True)}}
+        """As `init` writes a journey, since that has every field in the form that is read back."""
+        files = starter_files(published_components().model_copy(update={"journeys": {name: drawn}}))
+        return {"journeys": YAML(typ="safe").load(files[STARTER_FILE])["components"]["journeys"]["replace"]}
 
     def picture(self, name: str, drawn: Journey) -> Picture:
         return sheets.journey(name, drawn)

@@ -49,6 +49,16 @@ def test_the_lions_keep_their_areas_when_the_drawing_shifts():
     assert (moved.lioness, moved.lion) == ((4, 4), (3, 2))
 
 
+def test_further_pieces_are_moved_as_the_lions_are():
+    class Hunted(Journey):
+        starts: tuple
+
+    journey = Hunted(**dict(JOURNEYS["12"]) | {"starts": (("hyena", (5, 1)), ("calf", None))})
+    found = {change.words: change.map.starts for change in one_step_changes(journey, range(6, 7))}
+    assert found["board 4 moves two rows down with the hyena"] == (("hyena", (5, 3)), ("calf", None))
+    assert found["the Destination goes to the left of board 1"][0] == ("hyena", (5, 0))
+
+
 def test_a_board_takes_its_lion_and_its_end_board_along():
     moved = changes("1")["board 1 moves one column right with the Destination and the lion"]
     assert (moved.map.split()[:4], moved.lion) == ([".....DD", ".....11", ".....11", "....22."], (6, 1))

@@ -12,7 +12,22 @@ FEWEST_BOARDS = 2
 
 End = tuple[Point, Point]  # the two halves of the Start, `S` first, or of the Destination
 
-_PIECES = ("lioness", "lion")  # the fields of a journey that are areas
+_LIONS = ("lioness", "lion")
+
+
+def _starts(journey: Journey) -> dict[str, Point | None]:
+    """Where the journey puts any pieces besides the lions."""
+    return dict(getattr(journey, "starts", ()))
+
+
+def _pieces(journey: Journey) -> dict[str, Point]:
+    placed = {name: getattr(journey, name) for name in _LIONS} | _starts(journey)
+    return {name: area for name, area in placed.items() if area is not None}
+
+
+def _piece_fields(like: Journey, pieces: Mapping[str, Point]) -> dict[str, object]:
+    starts = tuple((name, pieces.get(name)) for name in _starts(like))
+    return {name: pieces.get(name) for name in _LIONS} | ({"starts": starts} if starts else {})
 
 
 def moved(point: Point, step: Point) -> Point:
@@ -60,8 +75,7 @@ class Plan:
         rows = journey.map.split()
         boards = tuple(min(marked(rows, str(slot + 1))) for slot in range(slot_count(journey)))
         (start,), (twin,), (near, far) = (sorted(marked(rows, mark)) for mark in "SsD")
-        pieces = {name: area for name in _PIECES if (area := getattr(journey, name)) is not None}
-        return cls(boards, (start, twin), (near, far), pieces)
+        return cls(boards, (start, twin), (near, far), _pieces(journey))
 
     @property
     def savanna(self) -> list[Point]:
@@ -77,7 +91,7 @@ class Plan:
         columns, rows = (range(min(values), max(values) + 1) for values in zip(*marks, strict=True))
         drawing = "".join("".join(marks.get((x, y), ".") for x in columns) + "\n" for y in rows)
         pieces = {name: moved(area, (-columns[0], -rows[0])) for name, area in self.pieces.items()}
-        journey = like.model_copy(update={"map": drawing, "stars": 0, **pieces})
+        journey = like.model_copy(update={"map": drawing, "stars": 0, **_piece_fields(like, pieces)})
         try:
             check_journey(journey)
         except SetupError:
