@@ -19,7 +19,7 @@ _CHANCE_OF_ZERO = {True: 0.1, False: 0.5}  # by whether the dial is general
 
 @dataclass(frozen=True)
 class Dials:
-    """A *point* has a number from 0 to 1 for each dial. For a general one it is the dial's square root, because a
+    """A *point* has a number from 0 to 1 for each dial. For `mistakes` it is the dial's square root, because a
     little of it loses many games.
     """
 
@@ -34,7 +34,7 @@ class Dials:
         return len(self.remarks)
 
     def values(self, points: np.ndarray) -> np.ndarray:
-        return np.where([name in _GENERAL for name in self.remarks], points * points, points)
+        return np.where([name == MISTAKES for name in self.remarks], points * points, points)
 
     def named(self, point: np.ndarray) -> dict[str, float]:
         values = zip(self.remarks, self.values(point).tolist(), strict=True)

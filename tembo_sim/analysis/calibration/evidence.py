@@ -11,9 +11,9 @@ from tembo_sim.analysis.playtests import Playtests
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.statistics.likelihood import Totals
 
-# See Surface.log_likelihood. Tables that lose alike can differ in pace by a standard deviation or two, and no dial is
-# meant for that. So beside causes of loss, the numbers only choose among tables that the causes cannot tell apart.
-_CAUSE_SLACK, _NUMBER_SLACK, _NUMBER_SLACK_BESIDE_CAUSES = 0.06, 0.5, 2.0
+# See Surface.log_likelihood. Tables that lose alike can differ in pace, and no dial is meant for that. So the numbers
+# count for little, and mostly choose among tables that the causes of loss cannot tell apart.
+_CAUSE_SLACK, _NUMBER_SLACK = 0.06, 0.5
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Evidence:
         causes = [outcome.name for outcome in game.outcomes[1:]] if game.cooperative else []
         self.can_have_causes = len(causes) > 1
         self.causes = causes if self.can_have_causes and self.games["outcome"].is_in(causes).any() else []
+        self.unlogged = [name for name in game.logged if not self.games[name].count()]
         self.statistics = {each.name: each for each in self._statistics(game)}
         self.real = {name: each.totals(self.games, len(log.cells)) for name, each in self.statistics.items()}
 
@@ -63,10 +64,9 @@ class Evidence:
                 cause, pl.when(outcome.is_in(self.causes[index:])).then(outcome == cause), True, _CAUSE_SLACK
             )
         # A win lasts longer than a loss, so wins and losses are kept apart: else the win rate would count twice.
-        slack = _NUMBER_SLACK_BESIDE_CAUSES if self.causes else _NUMBER_SLACK
         groups = {"_when_won": won, "_when_lost": ~won} if game.cooperative else {"": pl.lit(True)}
         for name in (name for name in game.logged if name != measure.name):
             for ending, group in groups.items():
                 value = pl.when(group).then(name)
                 if self.games.select(value.count()).item():
-                    yield Statistic(name + ending, value, False, slack)
+                    yield Statistic(name + ending, value, False, _NUMBER_SLACK)

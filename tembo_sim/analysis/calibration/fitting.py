@@ -24,7 +24,7 @@ from tembo_sim.statistics.sampling import draw, representatives
 # power is also its games' weight in the emulator, which thus fits best where it matters.
 _ROUNDS = ((0.5, 0.01), (0.7, 0.1), (1.0, 0.3), (1.0, 0.5))
 _POLISHING, _CONFIRMING, _TRYING_EACH = 0.3, 0.6, 0.04
-_MOST_GAMES_A_ROUND = 56_000  # for one dial; several share them
+_MOST_GAMES_A_ROUND = 49_000  # for one dial; several share them
 _MOST_GAMES_A_SKETCH_ROUND = 1500
 _PLAUSIBLE, _SPARE = 8, 2
 _MOST_SURPRISE = 3.5  # standard errors

@@ -18,7 +18,7 @@ from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.statistics.likelihood import heavy_tailed
 
 _MOST_DECISIONS = 3000  # by then the doubt that remains is about the model, not the dials
-_IMPRECISIONS = np.linspace(0, 1, 17) ** 2
+_IMPRECISIONS = np.linspace(0, 1, 21)
 _LEAST_LAPSE, _STEP = 1e-3, 1e-4
 # How far the dials that best predict a table's results may lie from those that best predict its moves.
 _SLACK, _SLACK_A_LAPSE = 0.02, 3.0

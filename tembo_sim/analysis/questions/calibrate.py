@@ -122,7 +122,13 @@ def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveE
             f"tables that are weak in other ways fit as well. Fitting {more} would tell."
         )
     known, losses = evidence.games["outcome"].is_in(evidence.causes).sum(), (~evidence.games["won"]).sum()
-    return f"The {known:,} of {losses:,} losses that have a cause are taken to be typical." * (known < losses)
+    return formatting.sentences(
+        f"The {known:,} of {losses:,} losses that have a cause are taken to be typical." * (known < losses),
+        f"The log gives no {' or '.join(evidence.unlogged)}, so a misfit could go unseen: "
+        "tables that lose alike, but at another pace, can gain differently from a change."
+        if evidence.unlogged
+        else "",
+    )
 
 
 def _table(evidence: Evidence, fit: Fit, ranges: Mapping[str, tuple[float, ...]]) -> pl.DataFrame:

@@ -98,6 +98,12 @@ def test_losses_without_a_cause_are_taken_to_be_like_the_rest(tmp_path):
     assert "The 20 of 40 losses that have a cause" in analysis.describe_calibrate(table)
 
 
+@pytest.mark.parametrize("columns", [["outcome"], ["outcome", "turns"]])
+def test_causes_without_turns_are_said_to_leave_the_pace_unchecked(columns, tmp_path):
+    table, _ = fitted(log_of(tmp_path, "timid", *columns), tmp_path)
+    assert ("The log gives no turns" in analysis.describe_calibrate(table)) == ("turns" not in columns)
+
+
 def test_a_few_records_fix_the_dials_as_their_results_cannot(tmp_path):
     keys = {"game": GAME, "settings": SETTINGS, "games": 15, "policy": {"name": "careful", "timid": 0.4}}
     run = tembo_sim.run(keys, tmp_path / "run", jobs=1, report=False, progress=False)
