@@ -4,7 +4,8 @@
 
 Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
 deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
-ten game records instead, and is repeated so many times. A line takes about two minutes of one core.
+ten game records instead, and is repeated so many times. A line takes about two minutes of one core,
+but `lion_shy`, which is plain Python, takes twenty.
 """
 
 import argparse
