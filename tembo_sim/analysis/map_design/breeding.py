@@ -19,7 +19,8 @@ _FEWEST_GENERATIONS = 3  # random maps may meet the target at once, but they nea
 _HEATS = (12, 8, 4)  # in each generation, so many leaders more than are wanted double their games, heat after heat
 _PROMISING_GAMES, _MOST_GAMES = 256, 512
 _NOVELTY = 40  # losing a tenth of the games otherwise than any rival, or the average map, is worth two tolerances
-_FINAL_HEAT = 6
+_FINAL_HEAT = 4
+_SAFE_MISS = -0.4  # a map this far inside its bands will most likely be confirmed, so may be chosen for its novelty
 
 
 class Breeding:
@@ -41,7 +42,7 @@ class Breeding:
         born, generation = self._enter(self._random_maps(_FOUNDERS)), 0
         while born and not self._has_finished():
             for count in _HEATS:
-                leaders = self._leaders(self.search.tried, count + self.search.wanted)
+                leaders = self._leaders(self._hopeful(), count + self.search.wanted)
                 self.race.advance([leader for leader in leaders if not self._has_played(leader, _MOST_GAMES)])
                 self._forget_guesses()
             if generation >= _FEWEST_GENERATIONS and self._is_ready():
@@ -118,6 +119,10 @@ class Breeding:
             rivals.append(parent)
         return self._enter(born + self._likeliest(self._random_maps(_SCREENED), _NEWCOMERS, rivals))
 
+    def _hopeful(self) -> list[Candidate]:
+        """A map that has raced to the end and missed may still be a parent, but must not keep its kin from playing."""
+        return [one for one in self.search.tried if one.deals < self.race.most_deals or one.miss <= 0]
+
     def _has_played(self, candidate: Candidate, games: int) -> bool:
         return candidate.deals >= min(games / len(candidate.cells), self.race.most_deals)
 
@@ -134,9 +139,11 @@ class Breeding:
     def _choose(self) -> None:
         """Race for one proposal at a time, since each changes what counts as different."""
         while not self._has_finished():
-            heat = self._leaders([one for one in self.search.tried if not one.ruled_out], _FINAL_HEAT)
-            finalist = next(self.race.finalists(heat, []), None)
+            heat = self._leaders([one for one in self._hopeful() if not one.ruled_out], _FINAL_HEAT)
+            others: list[Candidate] = []
+            nearest = next(self.race.finalists(heat, others), None)
             self._forget_guesses()
-            if finalist is None:
+            if nearest is None:
                 return
-            self.search.confirm(finalist)
+            safe = [other for other in others if other.miss <= _SAFE_MISS]
+            self.search.confirm(self._leaders([nearest, *safe], 1)[0])

@@ -27,7 +27,7 @@ from tembo_sim.statistics.differences import t_difference
 AGREES, EASIER, HARDER, CANNOT_TELL = "agrees", "finds it easier", "finds it harder", "cannot tell"
 
 _FIRST_GAMES, _SECOND_GAMES = 400, 2000  # on each map; a weak bot needs many, to win a few
-_MOST_KNOWN, _NEAREST_KNOWN, _FEWEST_KNOWN = 20, 10, 4
+_MOST_KNOWN, _NEAREST_KNOWN, _FEWEST_KNOWN = 20, 8, 4
 _FEWEST_EXPECTED = 5  # wins, and losses
 _WIDEST = math.log(20)  # a usual range that spans a greater ratio of odds rules out nothing worth knowing
 
