@@ -24,7 +24,7 @@ from tembo_sim.engine.lineup import Lineup
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS
-from tembo_sim.games.tembo.setup.components import HouseRule
+from tembo_sim.games.tembo.setup.components import Rule
 from tembo_sim.statistics.differences import paired_shares
 from tembo_sim.statistics.intervals import wilson
 
@@ -191,7 +191,7 @@ def on_new_components(evaluator: Evaluator) -> None:
 def after_refitting(evaluator: Evaluator) -> None:
     """What `train` gains, at its default length, on rules that the shipped weights never met."""
     published = TEMBO.default_components()
-    hunted = published.model_copy(update={"house_rules": (HouseRule(when="matriarch", effect="wake_lioness"),)})
+    hunted = published.model_copy(update={"house_rules": (Rule(when="matriarch", effect="wake_lioness"),)})
     cases = {"`double_cost: 0`": (None, {"double_cost": 0}), "each Matriarch action wakes the lioness": (hunted, {})}
     rows = []
     for name, (components, settings) in cases.items():

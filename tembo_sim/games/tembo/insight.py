@@ -25,7 +25,7 @@ _NEAR_AREAS = 2
 def _card_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
     """S5. Hands are as dealt: nothing before the first move takes a card from one."""
     tables = match.tables[0]
-    hands = states["hand"][:, : match.seats, : tables["cards_dealt"]].reshape(len(states), -1)
+    hands = np.hstack([states["hand"][:, seat, : tables["cards_dealt"][seat]] for seat in range(match.seats)])
     dealt = np.zeros((MAX_SAVANNA_CARDS, len(states)), bool)
     dealt[np.hstack([hands, states["deck"][:, : tables["tier_end"][0]]]).T, np.arange(len(states))] = True
     for index, card in enumerate(match.setup.components.cards):

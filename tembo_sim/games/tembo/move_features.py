@@ -7,8 +7,9 @@ from tembo_sim.games.tembo.bots.features.describe import describe_move
 from tembo_sim.games.tembo.bots.features.distances import STEP_COST
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, FEATURES, PLACING
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
+from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.contract import RULES
-from tembo_sim.games.tembo.rules.moves import PLACE, TOKEN_PLACE, TOKEN_ROTATE, kind_of
+from tembo_sim.games.tembo.rules.moves import PLACE, TOKEN_PLACE, TOKEN_ROTATE, USE, kind_of
 
 # A chosen few, in plain units: the network's own features grow as the built-in policies improve.
 _FEATURES = (
@@ -41,7 +42,7 @@ def _describe(tables: Record, view: Record, move: int, row: Record, survey: Reco
     features = local_record(FEATURES)
     family, kind = describe_move(tables, view, survey, move, features), kind_of(move)
     row.builds, row.places, row.calls = family == BUILDING, kind == PLACE, family == CALLING
-    row.spends_token = TOKEN_PLACE <= kind <= TOKEN_ROTATE
+    row.spends_token = TOKEN_PLACE <= kind <= TOKEN_ROTATE or (kind == USE and rule_of(tables, move).pays_tokens > 0)
     row.spaces, row.purple, row.visits = features.spaces, features.purple, features.purple_left == 1
     row.way_gained, row.detour = features.way_gained / STEP_COST, max(0, features.detour) / STEP_COST
     row.energy_gained, row.half_tree, row.starves = features.energy, features.half_tree, features.energy_after == 1

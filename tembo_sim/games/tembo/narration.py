@@ -1,15 +1,16 @@
 """A move, and what came of it, in a sentence or two."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.games.tembo.effect_words import effect_words
+from tembo_sim.games.tembo.effect_words import tile_words
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.rules.grid import COLOURS, coordinates
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DOUBLING, OVER
-from tembo_sim.games.tembo.setup.components import Event, ImmediateEffect
+from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 
 DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 END_BOARDS = {"Ss": "Start", "D": "Destination"}  # by their letters on a journey's map
@@ -72,23 +73,25 @@ def _deed(position: Position, move: Move) -> str:
     return (deeds | _PLAIN_DEEDS)[parts.kind]
 
 
-def _tiles_revealed(position: Position, before: Any, after: Any) -> list[Event]:
+def _tiles_revealed(position: Position, before: Any, after: Any) -> list[str]:
     """V1: the two tiles in force, the older first, if this move revealed one."""
-    tiles, revealed = list(position.match.setup.components.events.values()), after["events_revealed"]
+    tiles, revealed = list(position.match.setup.components.events), after["events_revealed"]
     shown = after["event_stack"][revealed - 2 : revealed] if revealed > before["events_revealed"] else ()
     return [tiles[tile] for tile in shown]
 
 
-def _event_news(tiles: Sequence[Event]) -> Iterator[str]:
+def _event_news(components: Components, tiles: Sequence[str]) -> Iterator[str]:
     for tile, when in zip(tiles, ("by the older event", "by a new event"), strict=False):
-        if tile is tiles[-1] or tile.effect in get_args(ImmediateEffect):
-            yield f"{when}, {effect_words(tile)}"
+        if tile is tiles[-1] or not rulebook_of(components).tiles[tile].is_modifier:
+            yield f"{when}, {tile_words(components, tile)}"
 
 
 def _lion_news(position: Position, before: Any, after: Any) -> Iterator[str]:
     tables, rules = position.match.tables[0], position.match.setup.components.house_rules
-    used = (rule for n, rule in enumerate(rules) if after["house_rule_uses"][n] > before["house_rule_uses"][n])
-    fired = {rule.effect for rule in used} | {tile.effect for tile in _tiles_revealed(position, before, after)}
+    used = (rule for n, rule in enumerate(rules) if after["fired"][n] > before["fired"][n])
+    fired = {rule.effect for rule in used} | {
+        position.match.setup.components.events[tile].effect for tile in _tiles_revealed(position, before, after)
+    }
     drawn, chased = (after[field].sum() != before[field].sum() for field in ("lions_left", "lost_to_lions"))
     for lion, name in enumerate(_LIONS[: tables["lions"]]):
         area, stands = _area(area_place(tables, after["lion_area"][lion])), after["lion_stands"][lion]
@@ -119,7 +122,7 @@ def _consequences(position: Position, before: Any, after: Any) -> list[str]:
     news += [f"the {boards[b]} landmark is visited" for slot, b in enumerate(after["board"]) if visited >> slot & 1]
     if rise("energy"):
         news.append(f"energy {'rises' if rise('energy') > 0 else 'falls'} to {max(0, after['energy'])}")
-    news += _event_news(_tiles_revealed(position, before, after))
+    news += _event_news(position.match.setup.components, _tiles_revealed(position, before, after))
     if cards := -rise("lions_left"):
         news.append("a Lion card is drawn" if cards == 1 else f"{_in_letters(cards)} Lion cards are drawn")
     news += _lion_news(position, before, after)

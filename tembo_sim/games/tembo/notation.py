@@ -48,7 +48,7 @@ def _read_cards(position: Position, hands: Any, deck: Any) -> None:
     index |= {letter: card for card, letter in _SPECIAL_LETTERS.items()}
     _require(all(name in index for name in [*deck, *(name for hand in hands for name in hand)]), "a card is unknown")
     held, stack = [[index[name] for name in hand] for hand in hands], [index[name] for name in deck]
-    dealt, ends = int(tables["cards_dealt"]), tables["tier_end"].tolist()
+    dealt, ends = int(tables["cards_dealt"][0]), tables["tier_end"].tolist()
     _require([len(hand) for hand in held] == [dealt] * position.match.seats, f"each seat is dealt {dealt} cards")
     _require(len(stack) == ends[-1], f"the deck has {ends[-1]} cards")
     piles = {tier: stack[start:end] for tier, (start, end) in enumerate(zip([0, *ends], ends, strict=False))}
@@ -94,7 +94,7 @@ class TemboNotation(Notation):
             "facing": [FACINGS[facing] for facing in tables["facing"][: match.seats]],
             "first": int(state["first_seat"]),
             "hands": [
-                sorted(_card_names(match, hand[: tables["cards_dealt"]])) for hand in state["hand"][: match.seats]
+                sorted(_card_names(match, hand[: tables["cards_dealt"][0]])) for hand in state["hand"][: match.seats]
             ],
             "deck": self.cards_to_come(first),
             "events": _event_names(first),

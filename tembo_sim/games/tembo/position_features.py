@@ -1,23 +1,17 @@
 """Named numbers about a position of Tembo, for users' vectorised and compiled policies and for Gymnasium."""
 
 from tembo_sim.engine.core.features import Feature, PositionFeatures
-from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
-from tembo_sim.games.tembo.rules.state import (
-    DOUBLING,
-    MATRIARCH_CARD,
-    REORIENTING,
-    ROUGH_COST,
-    STEPPING,
-    UNREACHABLE,
-    WATER_GAIN,
-)
-from tembo_sim.games.tembo.rules.turn import cards_left, tier_at
+from tembo_sim.games.tembo.rules.herd import steps_to_herd
+from tembo_sim.games.tembo.rules.language import ROUGH_COST, WATER_GAIN
+from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
+from tembo_sim.games.tembo.rules.state import DOUBLING, MATRIARCH_CARD, REORIENTING, STEPPING, UNREACHABLE
+from tembo_sim.games.tembo.rules.supply import cards_left, tier_at
 
-_FROM_THIS_SEAT = "this seat first, then the others in turn order"
+_FROM_THIS_SEAT = "this seat first, then the next three in turn order"
 _FEATURES = (
     Feature("players", "seats at the table"),
     Feature("turns", "turns played"),
@@ -32,10 +26,10 @@ _FEATURES = (
     Feature("doubling", "1 if a second Matriarch card has been drawn"),
     Feature("water_gain", "what a water space gives now"),
     Feature("rough_cost", "what a rough space takes now"),
-    Feature("rested", f"rested elephants: {_FROM_THIS_SEAT}", (MAX_PLAYERS,)),
-    Feature("tired", f"tired elephants: {_FROM_THIS_SEAT}", (MAX_PLAYERS,)),
-    Feature("on_map", f"elephants on the map: {_FROM_THIS_SEAT}", (MAX_PLAYERS,)),
-    Feature("holds_matriarch", f"1 if a Matriarch card is seen in the hand: {_FROM_THIS_SEAT}", (MAX_PLAYERS,)),
+    Feature("rested", f"rested elephants: {_FROM_THIS_SEAT}", (PUBLISHED_PLAYERS,)),
+    Feature("tired", f"tired elephants: {_FROM_THIS_SEAT}", (PUBLISHED_PLAYERS,)),
+    Feature("on_map", f"elephants on the map: {_FROM_THIS_SEAT}", (PUBLISHED_PLAYERS,)),
+    Feature("holds_matriarch", f"1 if a Matriarch card is seen in the hand: {_FROM_THIS_SEAT}", (PUBLISHED_PLAYERS,)),
     Feature("standees", "1 for each tree standee that stands: green, red, brown, blue", (COLOUR_COUNT,)),
     Feature("lion_standing", "1 if it stands: the lioness, then the lion", (2,)),
     Feature("lion_distance", f"its steps to the nearest of the herd; {UNREACHABLE} if it is not in play", (2,)),
@@ -44,7 +38,7 @@ _FEATURES = (
 
 @kernel
 def _describe_seats(tables: Record, view: Record, seat: int, row: Record) -> None:
-    for place in range(tables.players):
+    for place in range(min(tables.players, PUBLISHED_PLAYERS)):
         other = (seat + place) % tables.players
         row.rested[place], row.tired[place] = view.rested[other], view.tired[other]
         row.on_map[place] = view.on_map[other]
@@ -64,15 +58,6 @@ def _describe_deck(tables: Record, view: Record, row: Record) -> None:
 
 
 @kernel
-def _steps_to_herd(tables: Record, view: Record, lion: int) -> int:
-    nearest, areas = UNREACHABLE, view.herd_areas if lion < tables.lions else 0
-    while areas:
-        nearest = min(nearest, tables.area_distance[view.lion_area[lion], lowest_bit(areas)])
-        areas &= areas - 1
-    return nearest
-
-
-@kernel
 def _describe(tables: Record, view: Record, seat: int, row: Record) -> None:
     row.players, row.turns, row.energy, row.tokens = tables.players, view.turns, view.energy, view.tokens
     row.landmarks_left = tables.slots - bit_count(view.visited)
@@ -84,8 +69,10 @@ def _describe(tables: Record, view: Record, seat: int, row: Record) -> None:
     for colour in range(COLOUR_COUNT):
         row.standees[colour] = view.standees >> colour & 1
     for lion in range(2):
-        row.lion_standing[lion] = lion < tables.lions and view.lion_stands[lion]
-        row.lion_distance[lion] = _steps_to_herd(tables, view, lion)
+        row.lion_standing[lion] = view.lions_in_play >> lion & view.lion_stands[lion]
+        row.lion_distance[lion] = (
+            steps_to_herd(tables, view, view.lion_area[lion]) if view.lions_in_play >> lion & 1 else UNREACHABLE
+        )
 
 
 POSITION_FEATURES = PositionFeatures(RULES, _FEATURES, _describe)

@@ -24,14 +24,16 @@ from tembo_sim.engine.contract.scoring_policy import (
     score_entry,
 )
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.memory import address
+from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
 from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
+from tembo_sim.games.tembo.bots.search.lookahead import LOOK_AHEAD, LOOKAHEAD_WORKSPACE
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
     DESCRIBE_MOVES,
+    LOOKAHEAD,
     SCORER,
     WORKSPACE,
     choose_skilled,
@@ -41,6 +43,8 @@ from tembo_sim.games.tembo.bots.skilled import (
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
+from tembo_sim.games.tembo.setup.expansion import needs_lookahead
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 
 _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
@@ -102,10 +106,25 @@ def weights_in(files: Mapping[str, bytes]) -> bytes:
     return files["weights"] if "weights" in files else shipped_weights()
 
 
-def network_scorer(files: Mapping[str, bytes], *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
-    weights = weights_record(weights_in(files))
-    scorer = np.array([(evaluator_with(weights)[0], address(sights()), thrift, relative)], SCORER)
-    return CompiledPolicy(_SCORE_SKILLED, scorer, scratch_size=WORKSPACE.itemsize, refers_to=weights)
+def _evaluator(
+    match: Match, files: Mapping[str, bytes], workspace: np.dtype, *, confirms: bool = True
+) -> tuple[np.ndarray, dict[str, Any]]:
+    """An EVALUATOR, and the arguments of a CompiledPolicy that uses it and has this workspace."""
+    weights, lookahead, size = weights_record(weights_in(files)), None, workspace.itemsize
+    if needs_lookahead(rulebook_of(match.setup.components).rules):
+        lookahead = np.zeros(1, LOOKAHEAD)
+        lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), LOOK_AHEAD.address
+        lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
+        size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
+    return evaluator_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}
+
+
+def network_scorer(
+    match: Match, files: Mapping[str, bytes], *, thrift: bool = False, relative: bool = False
+) -> CompiledPolicy:
+    evaluator, arguments = _evaluator(match, files, WORKSPACE)
+    scorer = np.array([(evaluator[0], address(sights()), thrift, relative)], SCORER)
+    return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 
 
 class _WithNetworks(BuiltinPolicy):
@@ -131,22 +150,16 @@ class Skilled(_WithNetworks, ScoringPolicy):
     score_range = 1.5  # the best move is 1 above the mean
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        return network_scorer(files, relative=True)
+        return network_scorer(match, files, relative=True)
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        weights = weights_record(weights_in(files))
-        return CompiledPolicy(
-            _CHOOSE_SKILLED,
-            evaluator_with(weights),
-            scratch_size=WORKSPACE.itemsize,
-            refers_to=weights,
-            estimate=ESTIMATE,
-        )
+        evaluator, arguments = _evaluator(match, files, WORKSPACE)
+        return CompiledPolicy(_CHOOSE_SKILLED, evaluator, estimate=ESTIMATE, **arguments)
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
-        return plain_scores(network_scorer(files), match, view, moves)
+        return plain_scores(network_scorer(match, files), match, view, moves)
 
 
 class ExpertParameters(NetworkParameters):
@@ -160,10 +173,10 @@ class Expert(_WithNetworks):
     parameters_model = ExpertParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        weights = weights_record(weights_in(files))
+        evaluator, arguments = _evaluator(match, files, SEARCH_WORKSPACE, confirms=False)
         search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
-        search["evaluator"], search["rules"] = evaluator_with(weights), RULES.bind(0, match.seats)
-        return CompiledPolicy(_CHOOSE_EXPERT, search, scratch_size=SEARCH_WORKSPACE.itemsize, refers_to=weights)
+        search["evaluator"], search["rules"] = evaluator, RULES.bind(0, match.seats)
+        return CompiledPolicy(_CHOOSE_EXPERT, search, **arguments)
 
 
 POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tembo_sim.engine.core.rules import BOUND_RULES
 from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import address, call_int, call_void, record_at, record_dtype
@@ -18,6 +19,7 @@ from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, shortlist_moves
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, score_moves
+from tembo_sim.games.tembo.rules.language import MATRIARCH_COST
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, STATE, TABLES
 
@@ -33,8 +35,14 @@ WORKSPACE = record_dtype(
 )
 
 
-# The addresses of DESCRIBE_MOVES, WEIGH_MOVES and a WEIGHTS record.
-EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights")))
+# The addresses of DESCRIBE_MOVES, WEIGH_MOVES, a WEIGHTS record, and a LOOKAHEAD record or 0.
+EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights", "lookahead")))
+LOOKAHEAD = record_dtype(
+    ("rules", BOUND_RULES),
+    ("call", "i8"),  # the address of search/lookahead.py's entry, which is compiled only for rules that need it
+    ("scratch_offset", "i8"),
+    ("confirms", "i8"),  # whether to test an ability by rollouts, or leave that to the search
+)
 SCORER = record_dtype(
     ("evaluator", EVALUATOR),
     ("sights", "i8"),  # the address of `sights()`
@@ -67,8 +75,9 @@ DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
 WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, WEIGHTS, WORKSPACE)
 
 
-def evaluator_with(weights: np.ndarray) -> np.ndarray:
-    return np.array([(DESCRIBE_MOVES.address, WEIGH_MOVES.address, address(weights))], EVALUATOR)
+def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> np.ndarray:
+    records = address(weights), 0 if lookahead is None else address(lookahead)
+    return np.array([(DESCRIBE_MOVES.address, WEIGH_MOVES.address, *records)], EVALUATOR)
 
 
 @kernel
@@ -79,11 +88,21 @@ def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Recor
 
 
 @kernel
+def look_ahead(
+    evaluator: Record, tables: Record, view: Record, moves: Record, player: Record, workspace: Record, best: int
+) -> int:
+    """After `evaluate_moves`: add what an expansion's rules make of the moves, and return the best one's place."""
+    if not (evaluator.lookahead and tables.needs_lookahead):
+        return best
+    call = record_at(LOOKAHEAD, evaluator.lookahead).call
+    return call_int(call, (tables, view, moves, player, evaluator, workspace, best))
+
+
+@kernel
 def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    workspace = record_at(WORKSPACE, player.scratch)
-    return workspace.shortlist.index[
-        evaluate_moves(record_at(EVALUATOR, player.parameters), tables, view, moves, workspace)
-    ]
+    evaluator, workspace = record_at(EVALUATOR, player.parameters), record_at(WORKSPACE, player.scratch)
+    best = evaluate_moves(evaluator, tables, view, moves, workspace)
+    return workspace.shortlist.index[look_ahead(evaluator, tables, view, moves, player, workspace, best)]
 
 
 @kernel
@@ -114,7 +133,7 @@ def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
     spends = TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
     if habit == WASTES_TOKENS:
         return spends
-    return not spends or (kind_of(move) == TOKEN_ENERGY and view.energy <= tables.matriarch_cost)
+    return not spends or (kind_of(move) == TOKEN_ENERGY and view.energy <= view.terms[MATRIARCH_COST])
 
 
 @kernel
@@ -138,8 +157,9 @@ def score_skilled(tables: Record, view: Record, moves: Record, player: Record, o
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0
-    evaluate_moves(scorer.evaluator, tables, view, moves, workspace)
+    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace)
     workspace.sight, view.tokens = 0, tokens
+    look_ahead(scorer.evaluator, tables, view, moves, player, workspace, best)
     if scorer.relative:
         _scale_scores(workspace)
     copy_scores(moves, workspace, out)

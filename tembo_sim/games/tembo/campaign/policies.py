@@ -72,7 +72,7 @@ class CampaignSkilled(_InCampaign, Skilled):
     def game_scores(
         self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
     ) -> Any:
-        return plain_scores(network_scorer(files, thrift=thrift), game.match, game.state, moves)
+        return plain_scores(network_scorer(game.match, files, thrift=thrift), game.match, game.state, moves)
 
 
 class CampaignExpert(_InCampaign, Expert):

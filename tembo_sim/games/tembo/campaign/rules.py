@@ -83,7 +83,7 @@ def _set_up_game(tables: Record, state: Record, chosen: int) -> None:
         game.rested[seat] = min(journey.rested, remaining)
         game.tired[seat] = remaining - game.rested[seat] + min(scenario.elephants, state.removed[seat])
     game.energy = state.energy
-    gain_energy(journey, game, scenario.energy)
+    gain_energy(game, scenario.energy)
     game.standees_in_play &= ~scenario.removed_trees
     game.standees = game.standees_in_play & ~scenario.lying_trees
     game.uses_events = scenario.events
@@ -106,7 +106,7 @@ def _close_game(tables: Record, state: Record) -> None:
     if won:
         state.energy = game.energy
         for seat in range(tables.players):
-            state.removed[seat] = tables.journeys[state.journey].elephants - elephants_of(game, seat)
+            state.removed[seat] = max(0, tables.journeys[state.journey].elephants - elephants_of(game, seat))
         _draw_journey(tables, state)
     else:
         _start_afresh(tables, state)

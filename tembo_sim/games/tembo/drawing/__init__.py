@@ -33,7 +33,7 @@ class TemboDrawing(Drawing):
         setup, view = position.match.setup, _view(position)
         journey = setup.components.journeys[setup.settings.journey]
         before = None if previous is None else _view(previous)
-        return maps.savanna(journey, view, before), table.table(view, status(position), setup.components.events)
+        return maps.savanna(journey, view, before), table.table(view, status(position), setup.components)
 
     def move_mark(self, position: Position, move: Move, better: bool) -> str:
         setup, parts = position.match.setup, move_parts(position, move)

@@ -1,14 +1,13 @@
 """What lies beside the map: energy, tokens, the deck, standees, events and each player's hand and elephants."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
-from tembo_sim.games.tembo.effect_words import effect_words
+from tembo_sim.games.tembo.effect_words import tile_words
 from tembo_sim.games.tembo.narration import DIRECTIONS
-from tembo_sim.games.tembo.setup.components import Event
+from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.views import HandCard, TemboView
 
 WIDTH, PAD = 364, 14
@@ -38,7 +37,7 @@ def _standees(standing: tuple[str, ...]) -> str:
     return "".join(trees)
 
 
-def _facts(view: TemboView, tiles: Mapping[str, Event]) -> dict[str, str]:
+def _facts(view: TemboView, components: Components) -> dict[str, str]:
     settings = view.settings
     landmarks = sum(area.kind == "landmark" for area in view.areas.values())
     deck = f"{view.cards_left} cards: {view.matriarch_cards_left} Matriarch, {view.lion_cards_left} Lion"
@@ -50,7 +49,7 @@ def _facts(view: TemboView, tiles: Mapping[str, Event]) -> dict[str, str]:
         "Trees": _standees(view.standees),
     }
     if settings["events"] or view.events:
-        older, newer = [effect_words(tiles[name]) for name in view.events] or ("none", "none")
+        older, newer = [tile_words(components, name) for name in view.events] or ("none", "none")
         facts |= {"Events": svg.text(0, 0, older), "and": svg.text(0, 0, newer)}
     return facts
 
@@ -82,9 +81,9 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
     )
 
 
-def table(view: TemboView, status: str, tiles: Mapping[str, Event]) -> Part:
+def table(view: TemboView, status: str, components: Components) -> Part:
     settings, seats = view.settings, len(view.rested)
-    facts = _facts(view, tiles)
+    facts = _facts(view, components)
     parts = [
         svg.text(0, 8, status + _PHASES.get(view.phase, ""), 15, bold=True),
         svg.text(WIDTH - 2 * PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),

@@ -8,8 +8,7 @@ from typing import Any
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.contract.editing import Change, field_changes
 from tembo_sim.games.tembo.drawing import sheets
-from tembo_sim.games.tembo.effect_words import effect_words
-from tembo_sim.games.tembo.setup.components import Card, Components, Event, HouseRule
+from tembo_sim.games.tembo.setup.components import Card, Components, Event, Rule
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 
 _TRIGGERS = {
@@ -95,15 +94,15 @@ def _card_changes(before: Components, after: Components) -> Iterator[Change]:
     return _drawn_changes("card", cards(before), cards(after), lambda _, card: sheets.card(card, card.footprint))
 
 
-def _house_rule(rule: HouseRule) -> str:
+def _house_rule(rule: Rule) -> str:
     limit = {None: "", 1: ", once a game"}.get(rule.uses, f", up to {rule.uses} times a game")
-    effect = effect_words(rule)
+    effect = rule.effect
     if rule.effect == "cost" and rule.when in _COSTS:
         effect += f" ({TemboSettings.model_fields[_COSTS[rule.when]].default} in the published game)"
-    return f"{_TRIGGERS[rule.when].format(card=rule.card)}, {effect}{limit}"
+    return f"{_TRIGGERS[str(rule.when)].format(card=rule.card)}, {effect}{limit}"
 
 
-def _house_rule_changes(before: Sequence[HouseRule], after: Sequence[HouseRule]) -> Iterator[Change]:
+def _house_rule_changes(before: Sequence[Rule], after: Sequence[Rule]) -> Iterator[Change]:
     old, new = Counter(before), Counter(after)
     yield from (Change(f"Adds a house rule: {_house_rule(rule)}.") for rule in (new - old).elements())
     yield from (Change(f"Removes a house rule: {_house_rule(rule)}.") for rule in (old - new).elements())
@@ -113,7 +112,7 @@ def _house_rule_changes(before: Sequence[HouseRule], after: Sequence[HouseRule])
 
 def _event_changes(before: Mapping[str, Event], after: Mapping[str, Event]) -> Iterator[Change]:
     for name in {**before, **after}:
-        old, new = (name in side and effect_words(side[name]) for side in (before, after))
+        old, new = (name in side and side[name].effect for side in (before, after))
         if not (old and new):
             yield Change(f"{'Adds' if new else 'Removes'} the Event tile {name}: {new or old}.")
         elif old != new:

@@ -7,8 +7,9 @@ from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.listings import VERBS, Entry, Listing, dropped_names, entries
 from tembo_sim.games.tembo.editing.sections import SECTIONS, TILE_WITH_AMOUNT, Section
-from tembo_sim.games.tembo.setup.component_checks import check_components, check_count, title
+from tembo_sim.games.tembo.setup.component_checks import check_components, check_count
 from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.language.rulebook import title
 
 Name = str | int
 

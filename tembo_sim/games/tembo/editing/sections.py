@@ -7,17 +7,12 @@ from functools import partial
 from typing import Any, get_args
 
 from tembo_sim.games.tembo.editing import values
-from tembo_sim.games.tembo.setup.components import (
-    Bonus,
-    Colour,
-    Deck,
-    ImmediateEffect,
-    PersistentEffect,
-    Symbol,
-    Trigger,
-)
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES
+from tembo_sim.games.tembo.setup.components import Colour, Deck
+from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
+from tembo_sim.games.tembo.setup.language.vocabulary import TRIGGERS
 
-EFFECTS = (*get_args(ImmediateEffect), *get_args(PersistentEffect))
+EFFECTS = tuple(effect for effect in ONE_WORD_EFFECTS if effect != "cost")
 TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded
 
 _NUMBER = {"type": "integer", "minimum": 0}
@@ -52,7 +47,7 @@ class Section:
 
 
 def _symbol(value: Any) -> str:
-    return "none" if values.means_nothing(value) else values.choice(value, get_args(Symbol), "symbol")
+    return "none" if values.means_nothing(value) else values.choice(value, ("none", "paw", "rotate"), "symbol")
 
 
 def _optional_area(value: Any) -> list[int] | None:
@@ -87,7 +82,7 @@ _CARD = {
     "footprint": Field(
         _footprint_name_or_drawing, "a footprint's name, or its drawing", _DRAWING, required=True, looks=_SHAPE
     ),
-    "symbol": Field(_symbol, "its symbol, if any", {"enum": list(get_args(Symbol))}),
+    "symbol": Field(_symbol, "its symbol, if any", {"enum": ["none", "paw", "rotate"]}),
     "copies": Field(values.whole_number, "how many of a new card; each further copy's id is 1000 higher", _NUMBER),
 }
 _FOOTPRINT = {
@@ -104,7 +99,7 @@ _BOARD = {
     "bonuses": Field(
         values.bonuses,
         "of the top right, bottom left and bottom right areas",
-        {"type": "array", "items": {"enum": list(get_args(Bonus))}, "minItems": 3, "maxItems": 3},
+        {"type": "array", "items": {"enum": list(BONUS_NAMES)}, "minItems": 3, "maxItems": 3},
         required=True,
     ),
 }
@@ -124,9 +119,9 @@ _JOURNEY = {
 _EVENT = {"name": _NAME, "effect": _effect(EFFECTS), "amount": _AMOUNT}
 _HOUSE_RULE = {
     "when": Field(
-        partial(values.choice, known=get_args(Trigger), noun="trigger"),
+        partial(values.choice, known=TRIGGERS, noun="trigger"),
         "its trigger",
-        {"enum": list(get_args(Trigger))},
+        {"enum": list(TRIGGERS)},
         required=True,
     ),
     "card": Field(values.optional_number, "with `when: card`, that card's id", _NUMBER),

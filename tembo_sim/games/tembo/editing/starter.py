@@ -11,9 +11,9 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 
 from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.games.tembo.editing.sections import SECTIONS
-from tembo_sim.games.tembo.setup.component_checks import WITHOUT_AMOUNT
 from tembo_sim.games.tembo.setup.components import Components
 
+WITHOUT_AMOUNT = ("lay_", "raise_", "wake_", "calm_", "no_")
 _CARD_FILE = "cards.csv"
 _HEAD = f"""\
 # Every component of Tembo, for you to change. `tembo-sim show` draws what was read.

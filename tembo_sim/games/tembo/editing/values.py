@@ -6,7 +6,8 @@ from typing import Any, get_args
 
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, suggest
-from tembo_sim.games.tembo.setup.components import Bonus, Colour, Deck, journey_name
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES
+from tembo_sim.games.tembo.setup.components import Colour, Deck, journey_name
 
 _NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
 TYPED_LINE_BREAK = re.compile(r"(\\r)?\\n|<br ?/?>")  # as card tools write one
@@ -88,7 +89,7 @@ def deck(value: Any) -> str:
 
 
 def bonuses(value: Any) -> list[str]:
-    names = [choice(item, get_args(Bonus), "bonus") for item in items(value)]
+    names = [choice(item, BONUS_NAMES, "bonus") for item in items(value)]
     if len(names) != 3:
         raise SetupError(f"a board is 2 x 2 areas: its landmark and three bonuses, not {len(names)}")
     return names

@@ -9,7 +9,7 @@ from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.setup.components import Card, Components, HouseRule, Journey, Trigger
+from tembo_sim.games.tembo.setup.components import Card, Components, Journey, Rule
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 
 HELD_OUT_JOURNEYS = ("3", "7", "11")
@@ -74,9 +74,9 @@ def _resized(cards: list[Card], chance: random.Random) -> list[Card]:
     return cards + [card.model_copy(update={"id": len(cards) + number}) for number, card in enumerate(chosen)]
 
 
-def _cost_rule(chance: random.Random) -> HouseRule:
-    when: Trigger = "double" if chance.random() < 0.5 else "matriarch"
-    return HouseRule(when=when, effect="cost", amount=chance.randint(0, 3), uses=chance.randint(1, 2))
+def _cost_rule(chance: random.Random) -> Rule:
+    when = "double" if chance.random() < 0.5 else "matriarch"
+    return Rule(when=when, effect="cost", amount=chance.randint(0, 3), uses=chance.randint(1, 2))
 
 
 def _card_set(published: Components, chance: random.Random) -> Components:

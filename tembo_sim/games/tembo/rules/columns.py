@@ -5,10 +5,9 @@ from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, MARGIN, SAVANNA_AREAS, START_AREA, bit_of, row_of
 from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
-from tembo_sim.games.tembo.rules.placing import all_visited
+from tembo_sim.games.tembo.rules.placing import destination_is_open
 from tembo_sim.games.tembo.rules.state import ON_ENERGY, ON_PLACING, ON_REST, ON_ROTATION, STARVED, UNREACHABLE, WON
-from tembo_sim.games.tembo.rules.supply import elephants_of
-from tembo_sim.games.tembo.rules.turn import cards_left
+from tembo_sim.games.tembo.rules.supply import cards_left, elephants_of
 
 STARVED_BY = ("matriarch", "double", "reorienting", "effect")
 
@@ -59,12 +58,12 @@ def _areas_to_destination(tables: Record, area: int) -> int:
 
 @kernel
 def _areas_to_go(tables: Record, state: Record) -> int:
-    nearest, areas = UNREACHABLE, state.herd_areas * all_visited(tables, state)
+    nearest, areas = UNREACHABLE, state.herd_areas * destination_is_open(state)
     while areas:
         nearest = min(nearest, _areas_to_destination(tables, lowest_bit(areas)))
         areas &= areas - 1
     for slot in range(tables.slots):
-        areas = 0 if state.visited >> slot & 1 else state.herd_areas
+        areas = 0 if state.visited >> slot & 1 or destination_is_open(state) else state.herd_areas
         while areas:
             nearest = min(nearest, tables.area_distance[4 * slot + state.board_turns[slot], lowest_bit(areas)])
             areas &= areas - 1

@@ -2,26 +2,28 @@
 
 from tembo_sim.engine.core.rng import Key, below, shuffle_rank, sort_ranks, substream
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
+from tembo_sim.games.tembo.rules.course import play_on
 from tembo_sim.games.tembo.rules.grid import BLANK_FACE, BOARD_FACES, COLOUR_COUNT, row_of
-from tembo_sim.games.tembo.rules.herd import cover, lay_face
+from tembo_sim.games.tembo.rules.herd import area_at, cover, lay_face
+from tembo_sim.games.tembo.rules.language import AT_SETUP, TERMS
 from tembo_sim.games.tembo.rules.state import (
     ACTING,
-    AT_SETUP,
     DECKS,
     LION_CARD,
     MATRIARCH_CARD,
     MAX_DECK,
+    NEW_CARD,
+    NO_CARD,
     REORIENTING,
     STARTING,
-    TERMS,
     TIERS,
 )
 from tembo_sim.games.tembo.rules.supply import take_card
-from tembo_sim.games.tembo.rules.triggers import fire_house_rules, reveal_events
+from tembo_sim.games.tembo.rules.triggers import fire, reveal_events
 
 # Streams within a deal. Each deck has its own number, 0 to 4, and these follow.
-_BOARD_ORDER, _BOARD_TURNS, _FIRST_SEAT, _EVENT_ORDER = range(DECKS, DECKS + 4)
+_BOARD_ORDER, _BOARD_TURNS, _FIRST_SEAT, _EVENT_ORDER, _DICE = range(DECKS, DECKS + 5)
 
 _PILE = record_dtype(("ranks", "i8", (MAX_DECK,)), ("items", "i2", (MAX_DECK,)))
 
@@ -41,6 +43,10 @@ def _shuffle_deck(tables: Record, key: Key, deck: int, pile: Record) -> None:
     for copy in range(tables.lion_cards[deck]):
         pile.ranks[count] = shuffle_rank(stream, -2 * copy - 3, LION_CARD)
         count += 1
+    for kind in range(tables.new_kinds):
+        for copy in range(tables.new_cards[deck, kind]):
+            pile.ranks[count] = shuffle_rank(stream, tables.new_card_id[kind] + copy, NEW_CARD + kind)
+            count += 1
     sort_ranks(pile.ranks, count, pile.items, 0)
 
 
@@ -55,9 +61,16 @@ def _shuffle_cards(tables: Record, state: Record, key: Key, pile: Record) -> Non
             state.deck[start + index] = pile.items[index]
         start = tables.tier_end[tier]
     _shuffle_deck(tables, key, STARTING, pile)
+    spare = tables.players * tables.usual_deal  # a larger hand takes nothing from the others, which keeps deals paired
     for seat in range(tables.players):
-        for index in range(tables.cards_dealt):
-            take_card(state, seat, pile.items[seat * tables.cards_dealt + index], STARTING)
+        for index in range(tables.cards_dealt[seat]):
+            take_card(
+                state,
+                seat,
+                pile.items[seat * tables.usual_deal + index if index < tables.usual_deal else spare],
+                STARTING,
+            )
+            spare += index >= tables.usual_deal
 
 
 @kernel
@@ -79,6 +92,7 @@ def shuffle(tables: Record, state: Record, key: Key) -> None:
     _shuffle_boards(tables, state, key, pile)
     _shuffle_cards(tables, state, key, pile)
     state.first_seat = below(substream(key, _FIRST_SEAT), tables.players)  # S2
+    state.dice = substream(key, _DICE) if tables.is_expanded else 0
     if tables.events:  # V1
         order = substream(key, _EVENT_ORDER)
         for tile in range(tables.event_count):
@@ -105,6 +119,21 @@ def mark_drawn(state: Record, card: int) -> None:
 
 
 @kernel
+def _lay_out_expansion(tables: Record, state: Record) -> None:
+    state.triggers, state.tier, state.here = tables.triggers, -1, area_at(tables, tables.start_cell)
+    for kind in range(tables.new_kinds):
+        for deck in range(DECKS):
+            state.new_cards_left[deck, kind] = tables.new_cards[deck, kind]
+    state.pieces_in_play = tables.pieces_at_start
+    for piece in range(tables.piece_count):
+        state.piece_cell[piece] = tables.pieces[piece].start
+        state.pieces_led |= tables.pieces[piece].is_led << piece
+    for counter in range(tables.counter_count):
+        for seat in range(tables.players):
+            state.counters[counter, seat] = tables.counters[counter].start
+
+
+@kernel
 def lay_out(tables: Record, state: Record) -> None:
     """S1 to S3 and S5, in a state that holds only what `shuffle` wrote."""
     for slot in range(tables.slots):
@@ -112,15 +141,19 @@ def lay_out(tables: Record, state: Record) -> None:
     for seat in range(tables.players):
         state.rested[seat] = tables.rested
         state.tired[seat] = tables.elephants - tables.rested
+        copy_bytes(state.lasting_terms[seat], tables.terms, TERMS)
         for index in range(state.hand_count[seat]):
             mark_drawn(state, state.hand[seat, index])
     for deck in range(DECKS):
         state.matriarchs_left[deck] = tables.matriarch_cards[deck]
         state.lions_left[deck] = tables.lion_cards[deck]
-    for term in range(TERMS):
-        state.terms[term] = state.lasting_terms[term] = tables.terms[term]
-    for lion in range(2):
-        state.lion_area[lion] = tables.lion_start[lion]
+    copy_bytes(state.terms, tables.terms, TERMS)
+    for lion in range(max(2, tables.lions)):  # the bots read two areas even with one lion
+        state.lion_area[lion] = tables.predators[lion].start
+    state.lions_in_play = tables.lions_at_start
+    state.card = state.unresolved = NO_CARD
+    state.round_is_due = True
+    _lay_out_expansion(tables, state)
     state.seat = state.first_seat
     state.energy = tables.start_energy
     state.tokens = tables.support_tokens
@@ -134,11 +167,17 @@ def lay_out(tables: Record, state: Record) -> None:
 
 
 @kernel
-def finish_setup(tables: Record, state: Record) -> None:
+def wind_up_setup(tables: Record, state: Record) -> None:
     """All that follows S4."""
     state.phase = ACTING
-    fire_house_rules(tables, state, AT_SETUP, 0)
+    fire(tables, state, AT_SETUP, 0)
     reveal_events(tables, state, 2)
+
+
+@kernel
+def finish_setup(tables: Record, state: Record) -> None:
+    wind_up_setup(tables, state)
+    play_on(tables, state)
 
 
 @kernel

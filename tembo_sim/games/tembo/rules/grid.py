@@ -35,6 +35,7 @@ NO_SPACE, OPEN, WATER, ROUGH, PURPLE, TREE = range(6)  # a space's terrain; a tr
 TERRAIN_LETTERS = ".owxLGRNB"
 COLOURS = ("green", "red", "brown", "blue")
 COLOUR_COUNT = len(COLOURS)
+NEW_TERRAIN = TREE + COLOUR_COUNT  # and those after it
 FACINGS = "NESW"
 
 

@@ -1,9 +1,9 @@
 """What lies on the map: faces, and the herd that covers their spaces."""
 
+from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.grid import START_AREA, area_of, bit_of, row_of, spot_of
-
-EVERY_AREA, NO_AREA = -1, -2
+from tembo_sim.games.tembo.rules.state import UNREACHABLE
 
 
 @kernel
@@ -20,6 +20,40 @@ def lay_face(tables: Record, state: Record, area: int, face: int) -> None:
 @kernel
 def area_at(tables: Record, cell: int) -> int:
     return area_of(tables.site[cell])
+
+
+@kernel
+def terrain_at(tables: Record, state: Record, cell: int) -> int:
+    site = tables.site[cell]
+    return tables.faces[state.face[area_of(site)]].terrain[spot_of(site)]
+
+
+@kernel
+def is_sheltered(tables: Record, state: Record, cell: int) -> bool:
+    return tables.shelters >> terrain_at(tables, state, cell) & 1 != 0
+
+
+@kernel
+def cells_apart(cell: int, other: int) -> int:
+    return max(abs(row_of(cell) - row_of(other)), abs(bit_of(cell) - bit_of(other)))
+
+
+@kernel
+def cells_to_herd(state: Record, cell: int) -> int:
+    nearest = cells_apart(cell, state.matriarch)
+    for index in range(state.herd_count):
+        nearest = min(nearest, cells_apart(cell, state.herd[index].cell))
+    return nearest
+
+
+@kernel
+def steps_to_herd(tables: Record, state: Record, area: int) -> int:
+    """L2's distance, from an area of the savanna."""
+    nearest, areas = UNREACHABLE, state.herd_areas
+    while areas:
+        nearest = min(nearest, tables.area_distance[area, lowest_bit(areas)])
+        areas &= areas - 1
+    return nearest
 
 
 @kernel
@@ -41,7 +75,7 @@ def cover(tables: Record, state: Record, cell: int) -> None:
 
 @kernel
 def uncover(tables: Record, state: Record, cell: int) -> None:
-    """Free a cell. `near` and `herd_areas` are out of date until `remove_elephants` has run."""
+    """Free a cell. `near` and `herd_areas` are out of date until `regroup` has run."""
     site = tables.site[cell]
     state.covered[area_of(site)] &= ~(1 << spot_of(site))
     if area_of(site) != START_AREA:  # M3
@@ -59,26 +93,53 @@ def put_elephants(tables: Record, state: Record, cell: int, elephants: int) -> N
 
 
 @kernel
-def remove_elephants(tables: Record, state: Record, area: int) -> int:
-    """Take the elephants off one area, EVERY_AREA or NO_AREA, and return their number. Brings `near` up to date."""
+def regroup(tables: Record, state: Record) -> None:
+    """Free the spaces that have no elephant left, and bring `near` up to date."""
     for row in range(state.near_top, state.near_bottom + 1):
         state.near[row] = 0
     state.herd_areas = 0
     state.near_top = state.near_bottom = row_of(state.matriarch)
     cover(tables, state, state.matriarch)
-    removed = kept = 0
+    kept = 0
     for index in range(state.herd_count):
         member = state.herd[index]
-        if area in (EVERY_AREA, area_at(tables, member.cell)):
+        if member.elephants == 0:
             uncover(tables, state, member.cell)
-            state.on_map[member.seat] -= member.elephants
-            removed += member.elephants
         else:
             cover(tables, state, member.cell)
             state.herd[kept] = member
             kept += 1
     state.herd_count = kept
-    return removed
+
+
+@kernel
+def take_elephants(tables: Record, state: Record, area: int, most: int) -> int:
+    """L3: take elephants off an area, the earliest placed first, and return their number."""
+    taken = 0
+    for index in range(state.herd_count):
+        member = state.herd[index]
+        if area_at(tables, member.cell) == area and not is_sheltered(tables, state, member.cell):
+            count = min(member.elephants, most - taken)
+            member.elephants -= count
+            state.on_map[member.seat] -= count
+            taken += count
+    regroup(tables, state)
+    return taken
+
+
+@kernel
+def recall_herd(tables: Record, state: Record, rested: bool) -> None:
+    """A1.2. The pieces that travel with the herd go to the Matriarch."""
+    for seat in range(tables.players):
+        (state.rested if rested else state.tired)[seat] += state.on_map[seat]
+        state.on_map[seat] = 0
+    for index in range(state.herd_count):
+        uncover(tables, state, state.herd[index].cell)
+    state.herd_count = 0
+    regroup(tables, state)
+    for piece in range(tables.piece_count):
+        if state.pieces_led >> piece & 1:
+            state.piece_cell[piece] = state.matriarch
 
 
 @kernel

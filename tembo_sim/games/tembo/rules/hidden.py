@@ -1,10 +1,11 @@
 """What a seat may know, and a random game that fits it.
 
-Hidden are the order of the deck and of the event stack, the cards left out, every hand until S4 is over and, without
-table talk, the other hands. Which deck a card in a hand came from is no secret: everyone saw it drawn.
+Hidden are the order of the deck and of the event stack, the rolls to come, the cards left out, every hand until S4 is
+over and, without table talk, the other hands. Which deck a card in a hand came from is no secret: everyone saw it
+drawn.
 """
 
-from tembo_sim.engine.core.rng import Key, next_below, next_fraction
+from tembo_sim.engine.core.rng import Key, next_below, next_fraction, next_random
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
@@ -13,15 +14,18 @@ from tembo_sim.games.tembo.rules.limits import MAX_EVENTS, MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import (
     DECKS,
     DOUBLING,
+    FACE_UP,
     HIDDEN,
     KNOWN_SAVANNA,
     LION_CARD,
     MATRIARCH_CARD,
     MAX_DECK,
+    NEW_CARD,
     REORIENTING,
     STATE_SIZE,
     TIERS,
 )
+from tembo_sim.games.tembo.rules.supply import count_card, tier_at
 
 _URNS = record_dtype(
     ("rng", "i8"),
@@ -38,6 +42,8 @@ _URNS = record_dtype(
 def _hide_hand(view: Record, seat: int) -> None:
     for index in range(view.hand_count[seat]):
         card = view.hand[seat, index]
+        if view.hand_back[seat, index] & FACE_UP:
+            continue
         if card != MATRIARCH_CARD:
             view.drawn[card >> 6] &= ~(1 << (card & 63))
         elif view.phase == DOUBLING and seat == view.seat:  # D3 has shown it
@@ -52,6 +58,9 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
     copy_bytes(view, state, STATE_SIZE)
     for position in range(MAX_DECK):
         view.deck[position] = HIDDEN
+    for position in range(state.cards_drawn, state.cards_seen):
+        view.deck[position] = state.deck[position]
+    view.dice = 0
     for position in range(state.events_revealed, MAX_EVENTS):
         view.event_stack[position] = HIDDEN
     sees_all = tables.table_talk or seat == EVERY_SEAT
@@ -134,12 +143,15 @@ def _fill_hands(tables: Record, state: Record, urns: Record) -> None:
 
 @kernel
 def _fill_deck(tables: Record, state: Record, urns: Record) -> None:
-    position = state.cards_drawn
+    position = max(state.cards_drawn, state.cards_seen)
     for tier in range(TIERS):
         for _ in range(state.matriarchs_left[tier]):
             _put(urns, tier, MATRIARCH_CARD)
         for _ in range(state.lions_left[tier]):
             _put(urns, tier, LION_CARD)
+        for kind in range(tables.new_kinds):
+            for _ in range(state.new_cards_left[tier, kind]):
+                _put(urns, tier, NEW_CARD + kind)
         while position < tables.tier_end[tier]:
             state.deck[position] = _pull(urns, tier)
             position += 1
@@ -159,10 +171,18 @@ def _fill_events(tables: Record, state: Record, urns: Record) -> None:
 
 
 @kernel
+def _count_seen_cards(tables: Record, state: Record, change: int) -> None:
+    """Those on top of the deck that a rule has shown."""
+    for position in range(state.cards_drawn, state.cards_seen):
+        count_card(state, state.deck[position], tier_at(tables, position), change)
+
+
+@kernel
 def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
     copy_bytes(state, view, STATE_SIZE)
     urns = local_record(_URNS)
     urns.rng = key
+    _count_seen_cards(tables, state, -1)
     for deck in range(DECKS):
         urns.count[deck] = 0
         for index in range(tables.deck_card_count[deck]):
@@ -171,5 +191,7 @@ def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
                 _put(urns, deck, card)
     _fill_hands(tables, state, urns)
     _fill_deck(tables, state, urns)
+    _count_seen_cards(tables, state, 1)
     if tables.events:
         _fill_events(tables, state, urns)
+    state.dice = next_random(urns) if tables.is_expanded else 0

@@ -2,16 +2,33 @@
 
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
 from tembo_sim.engine.jit.simd import copy_eight, eight_from, nonzero_lanes, store
 from tembo_sim.games.tembo.rules import moves as codes
+from tembo_sim.games.tembo.rules.abilities import add_abilities, list_offer
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import has_room, is_rough
+from tembo_sim.games.tembo.rules.language import FREE_ROTATION, NO_ROTATE
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.rules.move_limits import keep_allowed, widen_reach
 from tembo_sim.games.tembo.rules.moves import encode
 from tembo_sim.games.tembo.rules.placing import rough_price
-from tembo_sim.games.tembo.rules.state import ACTING, DOUBLING, MATRIARCH_CARD, NO_ROTATE, OTHER, ROTATE, STEPPING, TAKE
+from tembo_sim.games.tembo.rules.state import (
+    ACTING,
+    DOUBLING,
+    MATRIARCH_CARD,
+    NO_CARD,
+    OFFERING,
+    OTHER,
+    REORIENTING,
+    ROTATE,
+    STATE,
+    STATE_SIZE,
+    STEPPING,
+    TAKE,
+)
 from tembo_sim.games.tembo.rules.supply import placeable
+from tembo_sim.games.tembo.rules.terms import update_terms
 
 _EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
 
@@ -19,7 +36,8 @@ _EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
 @kernel
 def turns_freely(tables: Record, state: Record, card: int) -> bool:
     """T3, tokens aside."""
-    return tables.cards[card].symbol == ROTATE and not state.terms[NO_ROTATE]
+    has_symbol = tables.cards[card].symbols & ROTATE != 0 and not state.terms[NO_ROTATE]
+    return has_symbol or state.terms[FREE_ROTATION] != 0
 
 
 @kernel
@@ -117,19 +135,19 @@ def _facings(tables: Record, state: Record, card: int) -> int:
 
 
 @kernel
-def _add_builds(tables: Record, state: Record, moves: Record) -> int:
-    count = sites = first = 0
+def _add_builds(tables: Record, state: Record, moves: Record, count: int) -> int:
+    start, sites, first = count, 0, 0
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
         facings = 0 if card == MATRIARCH_CARD else _facings(tables, state, card)
         while facings:
             move = encode(codes.BUILD, card, 0, lowest_bit(facings), 0)
             facings &= facings - 1
-            if count == 0:
-                first = move
-                count = sites = _add_build_sites(tables, state, moves, 0, move)
+            if count == start:
+                count = _add_build_sites(tables, state, moves, start, move)
+                first, sites = move, count - start
             else:
-                count = _add_again(moves, count, 0, sites, move - first)
+                count = _add_again(moves, count, start, sites, move - first)
     return count
 
 
@@ -153,18 +171,62 @@ def _add_token_moves(state: Record, moves: Record, count: int) -> int:
 
 
 @kernel
-def _list_turn(tables: Record, state: Record, moves: Record) -> int:
-    """T1."""
-    count, can_place = _add_builds(tables, state, moves), placeable(state) > 0 and has_room(state)
+def _add_other_actions(tables: Record, state: Record, moves: Record, count: int) -> int:
+    can_place = placeable(state) > 0 and has_room(state)
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
         if card == MATRIARCH_CARD:
             count = _add_matriarch_moves(state, moves, count)
         elif can_place:
             count = _add_placements(tables, state, moves, count, card, _facings(tables, state, card))
+    return count
+
+
+@kernel
+def _copy_for_listing(tables: Record, state: Record, card: int, copy: Record) -> None:
+    """With the terms that would be in force if this card (or NO_CARD) were played, and their reach."""
+    copy_bytes(copy, state, STATE_SIZE)
+    if NO_CARD < card < MATRIARCH_CARD:
+        copy.card = card
+        update_terms(tables, copy)
+    widen_reach(copy)
+
+
+@kernel
+def _list_limited_actions(tables: Record, state: Record, moves: Record) -> int:
+    """R4: a card's own modifiers change what it can do, so each card is listed as if it were the whole hand."""
+    copy, count, seat = local_record(STATE), 0, state.seat
+    for is_build in range(1, -1, -1):
+        for index in range(state.hand_count[seat]):
+            _copy_for_listing(tables, state, state.hand[seat, index], copy)
+            copy.hand[seat, 0], copy.hand_count[seat] = state.hand[seat, index], 1
+            end = (
+                _add_builds(tables, copy, moves, count) if is_build else _add_other_actions(tables, copy, moves, count)
+            )
+            count = keep_allowed(tables, copy, moves, count, end)
+    return count
+
+
+@kernel
+def _list_actions(tables: Record, state: Record, moves: Record) -> int:
+    """T1."""
+    if tables.limits_moves:
+        count = _list_limited_actions(tables, state, moves)
+    else:
+        count = _add_other_actions(tables, state, moves, _add_builds(tables, state, moves, 0))
     if count == 0:  # T4
         for index in range(state.hand_count[state.seat]):
             count = _add(moves, count, encode(codes.DISCARD, state.hand[state.seat, index], 0, 0, 0))
+    return count
+
+
+@kernel
+def _add_single_moves(state: Record, moves: Record, count: int) -> int:
+    """The moves that play no card from the hand, in a step, a double or a turn."""
+    if state.phase == STEPPING:
+        return _add_spaces(state, moves, count, encode(codes.STEP, 0, 0, 0, 0), True)
+    if state.phase == DOUBLING:  # D3
+        return _add_matriarch_moves(state, moves, count)
     return _add_token_moves(state, moves, count) if state.tokens > 0 else count
 
 
@@ -181,12 +243,19 @@ def _list_orientations(tables: Record, state: Record, moves: Record) -> int:
 
 @kernel
 def legal(tables: Record, state: Record, moves: Record) -> None:
-    if state.phase == ACTING:
-        moves.count = _list_turn(tables, state, moves)
-    elif state.phase == STEPPING:
-        moves.count = _add_spaces(state, moves, 0, encode(codes.STEP, 0, 0, 0, 0), True)
-    elif state.phase == DOUBLING:  # D3
-        count = _add_matriarch_moves(state, moves, 0)
-        moves.count = _add(moves, count, encode(codes.LIFELINE, 0, 0, 0, 0)) if state.lifelines > 0 else count
-    else:
+    if state.phase == OFFERING:
+        moves.count = list_offer(tables, state, moves)
+        return
+    if state.phase == REORIENTING:
         moves.count = _list_orientations(tables, state, moves)
+        return
+    count = _list_actions(tables, state, moves) if state.phase == ACTING else 0
+    if tables.limits_moves:
+        copy = local_record(STATE)
+        _copy_for_listing(tables, state, NO_CARD, copy)
+        count = keep_allowed(tables, copy, moves, count, _add_single_moves(copy, moves, count))
+    else:
+        count = _add_single_moves(state, moves, count)
+    if state.phase == DOUBLING and state.lifelines > 0:
+        count = _add(moves, count, encode(codes.LIFELINE, 0, 0, 0, 0))
+    moves.count = add_abilities(tables, state, moves, count) if state.phase == ACTING else count

@@ -1,11 +1,23 @@
-"""L1 to L3."""
+"""L1 to L3, for the lions and for any other predator (R8)."""
 
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.effects import apply_effect, house_rule_is_due
-from tembo_sim.games.tembo.rules.herd import area_at, remove_elephants
-from tembo_sim.games.tembo.rules.state import AT_CHASE, CAUGHT, OVER, STAYS, UNREACHABLE
-from tembo_sim.games.tembo.rules.supply import end_game, remove_from_each, test_wiped_out
+from tembo_sim.games.tembo.rules.firing import react
+from tembo_sim.games.tembo.rules.herd import area_at, is_sheltered, take_elephants
+from tembo_sim.games.tembo.rules.language import (
+    AT_CAUGHT,
+    AT_CHASE,
+    AT_TAKEN,
+    CHASE_ON_STANDING,
+    LION_SPEED,
+    LION_TAKES,
+    LION_TOLL,
+    LIONS_TO_CATCH,
+)
+from tembo_sim.games.tembo.rules.limits import MAX_COUNT
+from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, CAUGHT, MAX_HERD, OVER, STAYS, UNREACHABLE
+from tembo_sim.games.tembo.rules.supply import end_game, give_up, test_wiped_out
+from tembo_sim.games.tembo.rules.terms import update_terms
 
 
 @kernel
@@ -20,44 +32,76 @@ def lion_step(tables: Record, area: int, herd_areas: int) -> int:
 
 
 @kernel
-def both_lions_in(tables: Record, state: Record, area: int) -> bool:
-    return tables.lions == 2 and state.lion_area[0] == area and state.lion_area[1] == area
+def speed_of(tables: Record, state: Record, lion: int) -> int:
+    speed = tables.predators[lion].speed
+    return state.terms[LION_SPEED] if speed == AS_THE_LIONS else speed
+
+
+@kernel
+def would_be_caught(tables: Record, state: Record, cell: int) -> bool:
+    """E1, with the Matriarch on this cell."""
+    area, present = area_at(tables, cell), 0
+    for lion in range(tables.lions):
+        present += (state.lion_area[lion] == area) & state.lions_in_play >> lion & tables.predators[lion].catches
+    return present >= state.terms[LIONS_TO_CATCH] and not is_sheltered(tables, state, cell)
 
 
 @kernel
 def test_caught(tables: Record, state: Record) -> None:
-    if both_lions_in(tables, state, area_at(tables, state.matriarch)):  # E1
-        end_game(state, CAUGHT)
+    update_terms(tables, state)
+    if would_be_caught(tables, state, state.matriarch):
+        react(tables, state, AT_CAUGHT, 0)
+        update_terms(tables, state)
+        if state.phase != OVER and would_be_caught(tables, state, state.matriarch):
+            end_game(state, CAUGHT)
+
+
+@kernel
+def _take_pieces(tables: Record, state: Record, area: int) -> int:
+    taken = 0
+    for piece in range(tables.piece_count):
+        cell = state.piece_cell[piece]
+        if state.pieces_led >> piece & 1 and area_at(tables, cell) == area and not is_sheltered(tables, state, cell):
+            taken |= 1 << piece
+    state.pieces_led &= ~taken
+    state.pieces_in_play &= ~taken
+    return taken
 
 
 @kernel
 def _chase(tables: Record, state: Record, lion: int) -> None:
     """L3."""
-    area = state.lion_area[lion]
-    removed = remove_elephants(tables, state, area)
-    if area == area_at(tables, state.matriarch):
-        removed += remove_from_each(tables, state, tables.lion_toll)
-    if removed == 0:
+    area, takes = state.lion_area[lion], tables.predators[lion].takes
+    most = state.terms[LION_TAKES] if takes == AS_THE_LIONS else takes
+    removed = take_elephants(tables, state, area, MAX_HERD if most == MAX_COUNT else most)
+    if area == area_at(tables, state.matriarch) and not is_sheltered(tables, state, state.matriarch):
+        for seat in range(tables.players):
+            removed += give_up(state, seat, state.terms[LION_TOLL])
+    pieces = _take_pieces(tables, state, area)
+    if removed == 0 and pieces == 0:
         return
     state.lion_stands[lion] = False
     state.lost_to_lions += removed
-    test_wiped_out(tables, state)
-    for index in range(tables.house_rule_count):
-        if state.phase != OVER and house_rule_is_due(tables, state, index, AT_CHASE, 0):
-            state.house_rule_uses[index] += 1
-            apply_effect(tables, state, tables.house_rules[index].effect, tables.house_rules[index].amount)
+    state.taken = removed
+    if removed:
+        test_wiped_out(tables, state)
+        react(tables, state, AT_CHASE, lion)
+    while pieces:
+        react(tables, state, AT_TAKEN, lowest_bit(pieces))
+        pieces &= pieces - 1
 
 
 @kernel
 def activate_lion(tables: Record, state: Record, lion: int) -> None:
     """L1. Does nothing if that lion is not in play or the game is over."""
-    if lion >= tables.lions or state.phase == OVER:
+    if not state.lions_in_play >> lion & 1 or state.phase == OVER:
         return
+    update_terms(tables, state)
     stood = state.lion_stands[lion]
-    if stood:
+    for _ in range(speed_of(tables, state, lion) if stood else 0):
         state.lion_area[lion] = lion_step(tables, state.lion_area[lion], state.herd_areas)
     state.lion_stands[lion] = True
     test_caught(tables, state)
-    meets_herd = state.herd_areas >> state.lion_area[lion] & 1
-    if state.phase != OVER and meets_herd and (stood or tables.chase_on_standing):
+    meets_herd = state.herd_areas >> state.lion_area[lion] & state.lion_stands[lion]
+    if state.phase != OVER and meets_herd and (stood or state.terms[CHASE_ON_STANDING]):
         _chase(tables, state, lion)

@@ -1,24 +1,52 @@
 """P2 to P4: putting elephants on the map, and what that yields."""
 
-from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, DESTINATION_FACE, PURPLE, TREE, WATER, area_of, spot_of
-from tembo_sim.games.tembo.rules.herd import is_rough, lay_face, put_elephants
-from tembo_sim.games.tembo.rules.state import AT_LANDMARK, NO_PAW, PAW, RICH, ROUGH_COST, WATER_GAIN, WON
+from tembo_sim.games.tembo.rules import language as terms
+from tembo_sim.games.tembo.rules.grid import (
+    BLANK_FACE,
+    DESTINATION_AREA,
+    DESTINATION_FACE,
+    NEW_TERRAIN,
+    PURPLE,
+    ROUGH,
+    TREE,
+    WATER,
+)
+from tembo_sim.games.tembo.rules.herd import area_at, cells_apart, lay_face, put_elephants, terrain_at
+from tembo_sim.games.tembo.rules.language import AT_ARRIVE, AT_COVER, AT_LANDMARK, AT_REACH, AT_TREE
+from tembo_sim.games.tembo.rules.state import OVER, PAW, WON
 from tembo_sim.games.tembo.rules.supply import end_game, gain, gain_energy
-from tembo_sim.games.tembo.rules.triggers import fire_house_rules
+from tembo_sim.games.tembo.rules.terms import update_terms
+from tembo_sim.games.tembo.rules.triggers import fire
 
 
 @kernel
 def rough_price(tables: Record, state: Record, card: int) -> int:
     """P3: the elephants that a rough space takes with this card."""
-    has_paw = tables.cards[card].symbol == PAW and not state.terms[NO_PAW]
-    return tables.paw_cost if has_paw else state.terms[ROUGH_COST]
+    has_paw = tables.cards[card].symbols & PAW and not state.terms[terms.NO_PAW]
+    return 1 if state.terms[terms.IGNORE_ROUGH] else state.terms[terms.PAW_COST if has_paw else terms.ROUGH_COST]
 
 
 @kernel
-def all_visited(tables: Record, state: Record) -> bool:
-    return state.visited == (1 << tables.slots) - 1
+def space_price(state: Record, terrain: int, rough_cost: int) -> int:
+    if terrain >= NEW_TERRAIN:
+        return state.terms[terms.TERRAIN_COST + terrain - NEW_TERRAIN]
+    return rough_cost if terrain == ROUGH else 1
+
+
+@kernel
+def destination_is_open(state: Record) -> bool:
+    return state.face[DESTINATION_AREA] != BLANK_FACE
+
+
+@kernel
+def open_destination_if_due(tables: Record, state: Record) -> None:
+    """M4. It then stays open."""
+    needed = min(tables.slots, state.terms[terms.LANDMARKS_NEEDED])
+    if bit_count(state.visited) >= needed and not destination_is_open(state):
+        for half in range(2):
+            lay_face(tables, state, DESTINATION_AREA + half, DESTINATION_FACE + half)
 
 
 @kernel
@@ -28,49 +56,85 @@ def bare_purple(tables: Record, state: Record, area: int) -> int:
 
 
 @kernel
-def _visit(tables: Record, state: Record, slot: int) -> None:
-    state.visit_turn[bit_count(state.visited)] = state.turns
-    state.visited |= 1 << slot
-    if all_visited(tables, state):  # M4
-        for half in range(2):
-            lay_face(tables, state, DESTINATION_AREA + half, DESTINATION_FACE + half)
-
-
-@kernel
-def reap(tables: Record, state: Record, cell: int) -> None:
-    """P4 for one newly covered space. Its four parts do not affect one another, so spaces can be taken in turn."""
-    area = area_of(tables.site[cell])
-    face = tables.faces[state.face[area]]
-    terrain = face.terrain[spot_of(tables.site[cell])]
+def _reap_space(tables: Record, state: Record, cell: int) -> bool:
+    """P4.1 to P4.3, which do not affect one another, so spaces can be taken in turn. True if the herd has arrived."""
+    area, terrain = area_at(tables, cell), terrain_at(tables, state, cell)
     if terrain == WATER:  # P4.1
-        state.held_back += gain(state, state.seat, state.terms[WATER_GAIN])
-    elif terrain >= TREE:  # P4.2
+        state.held_back += gain(state, state.seat, state.terms[terms.WATER_GAIN])
+    elif TREE <= terrain < NEW_TERRAIN:  # P4.2
         colour = terrain - TREE
-        if face.trees[colour] & ~state.covered[area] == 0 and state.standees >> colour & 1:
+        if tables.faces[state.face[area]].trees[colour] & ~state.covered[area] == 0 and state.standees >> colour & 1:
             state.standees &= ~(1 << colour)
             state.trees_eaten += 1
-            gain_energy(tables, state, state.terms[RICH + colour])
+            gain_energy(state, state.terms[terms.RICH + colour])
     elif terrain == PURPLE and bare_purple(tables, state, area) == 0:
-        if area < DESTINATION_AREA:
-            if not state.visited >> (area >> 2) & 1:  # P4.3
-                _visit(tables, state, area >> 2)
-        elif bare_purple(tables, state, area ^ 1) == 0:  # P4.4
-            end_game(state, WON)
+        if area >= DESTINATION_AREA:
+            return bare_purple(tables, state, area ^ 1) == 0
+        if not state.visited >> (area >> 2) & 1:  # P4.3
+            state.visit_turn[bit_count(state.visited)] = state.turns
+            state.visited |= 1 << (area >> 2)
+            open_destination_if_due(tables, state)
+    return False
 
 
 @kernel
-def fire_landmark_rules(tables: Record, state: Record, visited_before: int) -> None:
-    for _ in range(bit_count(state.visited ^ visited_before)):
-        fire_house_rules(tables, state, AT_LANDMARK, 0)
+def front_of(state: Record, shape: Record, corner: int) -> int:
+    """R8: a placement's front is its space that is farthest from the Matriarch."""
+    front = corner + shape.offset[0]
+    for index in range(shape.size):
+        cell = corner + shape.offset[index]
+        front = cell if cells_apart(cell, state.matriarch) > cells_apart(front, state.matriarch) else front
+    return front
+
+
+@kernel
+def _note_placement(tables: Record, state: Record, shape: Record, corner: int) -> None:
+    front = front_of(state, shape, corner)
+    state.spaces, state.here = shape.size, area_at(tables, front)
+    for piece in range(tables.piece_count):
+        if state.pieces_led >> piece & 1 and (tables.pieces[piece].follows_placements or front == state.matriarch):
+            state.piece_cell[piece] = front
+
+
+@kernel
+def _fire_yield_rules(tables: Record, state: Record, shape: Record, corner: int, eaten: int, visited: int) -> None:
+    areas = 0
+    for index in range(shape.size):
+        areas |= 1 << area_at(tables, corner + shape.offset[index])
+        fire(tables, state, AT_COVER, terrain_at(tables, state, corner + shape.offset[index]))
+    while eaten:
+        fire(tables, state, AT_TREE, lowest_bit(eaten))
+        eaten &= eaten - 1
+    while visited:
+        fire(tables, state, AT_LANDMARK, state.board[lowest_bit(visited)])
+        visited &= visited - 1
+    for piece in range(tables.piece_count):
+        waits = (state.pieces_in_play & ~state.pieces_led) >> piece & 1
+        if waits and areas >> area_at(tables, state.piece_cell[piece]) & 1:
+            fire(tables, state, AT_REACH, piece)
+
+
+@kernel
+def reap(tables: Record, state: Record, shape: Record, corner: int) -> None:
+    """P4, for a shape that has just been covered."""
+    if tables.is_expanded:
+        _note_placement(tables, state, shape, corner)
+        update_terms(tables, state)
+    standees, visited, has_arrived = state.standees, state.visited, False
+    for index in range(shape.size):
+        has_arrived |= _reap_space(tables, state, corner + shape.offset[index])
+    if has_arrived:  # P4.4
+        fire(tables, state, AT_ARRIVE, 0)
+        if state.phase != OVER:
+            end_game(state, WON)
+    elif tables.is_expanded:
+        _fire_yield_rules(tables, state, shape, corner, standees & ~state.standees, state.visited & ~visited)
 
 
 @kernel
 def place(tables: Record, state: Record, shape: Record, corner: int, rough_cost: int) -> None:
     """Cover a shape's spaces from its top left `corner`, all before any of them yields."""
-    visited = state.visited
     for index in range(shape.size):
         cell = corner + shape.offset[index]
-        put_elephants(tables, state, cell, rough_cost if is_rough(state, cell) else 1)
-    for index in range(shape.size):
-        reap(tables, state, corner + shape.offset[index])
-    fire_landmark_rules(tables, state, visited)
+        put_elephants(tables, state, cell, space_price(state, terrain_at(tables, state, cell), rough_cost))
+    reap(tables, state, shape, corner)

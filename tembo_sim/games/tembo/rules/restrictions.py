@@ -2,6 +2,7 @@
 
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import moves as codes
+from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING
 
@@ -15,8 +16,10 @@ RESTRICTIONS = {
     "rotate": "lays a card or a footprint other than the way its player faces",
     "reorient": "pays to turn a board",
     "lifeline": "declines a double",
+    "abilities": "uses an ability that a rule adds",
 }
 _TOKENS, _ENERGY, _REST, _TOKEN_ROTATE, _PLACE, _MATRIARCH, _ROTATE, _REORIENT, _LIFELINE = (1 << n for n in range(9))
+_ABILITIES = _LIFELINE << 1
 
 
 @kernel
@@ -37,4 +40,6 @@ def tags(tables: Record, state: Record, move: int) -> int:
         return _TOKENS | _TOKEN_ROTATE | _ROTATE
     if kind == codes.TOKEN_PLACE:
         return _TOKENS | _PLACE
+    if kind == codes.USE:
+        return _ABILITIES | _TOKENS * (rule_of(tables, move).pays_tokens > 0)
     return _REORIENT * (kind == codes.ORIENT) + _LIFELINE * (kind == codes.LIFELINE)

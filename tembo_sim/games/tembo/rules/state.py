@@ -3,46 +3,44 @@
 from tembo_sim.engine.core.rules import moves_dtype
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.rules.grid import AREAS, CELLS, COLOUR_COUNT, FACES, ROWS, SAVANNA_AREAS
+from tembo_sim.games.tembo.rules.language import EFFECT, RULE, TERMS
 from tembo_sim.games.tembo.rules.limits import (
+    MAX_ABILITIES,
+    MAX_ABILITY_MOVES,
     MAX_BOARDS,
+    MAX_COUNTERS,
+    MAX_ELEPHANTS,
     MAX_EVENTS,
     MAX_HAND,
-    MAX_HOUSE_RULES,
+    MAX_NEW_CARD_KINDS,
+    MAX_NEW_CARDS,
+    MAX_PIECES,
     MAX_PLAYERS,
+    MAX_PREDATORS,
+    MAX_RULES,
     MAX_SAVANNA_CARDS,
     MAX_SPECIAL_CARDS,
 )
 
-WON, STARVED, OUT_OF_CARDS, CAUGHT, WIPED_OUT = range(5)
-REORIENTING, ACTING, STEPPING, DOUBLING, OVER = range(5)  # the phase: what is being decided
+WON, STARVED, OUT_OF_CARDS, CAUGHT, WIPED_OUT, BY_RULE = range(6)
+REORIENTING, ACTING, STEPPING, DOUBLING, OVER, OFFERING = range(6)  # the phase: what is being decided
+TURN_DUE, BEFORE_ACTION, AFTER_ACTION, TURN_ENDED = range(4)  # the stage of the turn
 BY_MATRIARCH, BY_DOUBLE, BY_REORIENTING, BY_EFFECT = range(4)  # what took the last energy
 
-# In a deck or a hand, a Savanna card is its index in the components; these come after.
-MATRIARCH_CARD, LION_CARD, HIDDEN = range(MAX_SAVANNA_CARDS, MAX_SAVANNA_CARDS + 3)
-MAX_DECK = MAX_SAVANNA_CARDS + MAX_SPECIAL_CARDS
+# In a deck or a hand, a Savanna card is its index in the components; these come after, and then each new kind.
+MATRIARCH_CARD, LION_CARD, HIDDEN, NEW_CARD = range(MAX_SAVANNA_CARDS, MAX_SAVANNA_CARDS + 4)
+NO_CARD = -1
+MAX_DECK = MAX_SAVANNA_CARDS + MAX_SPECIAL_CARDS + MAX_NEW_CARDS
 DECK_NAMES = ("support", "I", "II", "III", "starting")  # the first four are the tiers of the stack, from the top
 TIERS, STARTING, DECKS = 4, 4, 5
 KNOWN_SAVANNA = 8  # added to a hand card's deck once the table can tell that it is no Matriarch card
+FACE_UP = 16  # and this once the table has seen which card it is
 
-PLAIN, PAW, ROTATE = range(3)
-ALL, OTHER, TAKE, STEP_BONUS = range(4)
+PAW, ROTATE = 1, 2  # bits of a card's symbols; new symbols follow
+ALL, OTHER, TAKE, STEP_BONUS, NEW_BONUS = range(5)
 BONUS_NAMES = ("all", "other", "take", "step")
 ON_ENERGY, ON_REST, ON_ROTATION, ON_PLACING = range(4)  # what a token is spent on
-
-# Effects. The persistent ones come first, and index the *terms*: the rule numbers that can change during a game.
-RICH = 0  # plus a colour
-WATER_GAIN, ROUGH_COST, NO_PAW, NO_ROTATE, TERMS = range(4, 9)
-LAY = TERMS  # plus a colour
-RAISE_TREES, TIRE, REST, LOSE_TOKEN, GAIN_TOKEN, LOSE_ELEPHANT, CALM_LIONS, GAIN_ENERGY, LOSE_ENERGY = range(12, 21)
-COST, WAKE = 21, 22  # WAKE plus a lion
-EFFECT_NAMES = (
-    *("rich_green", "rich_red", "rich_brown", "rich_blue", "water", "rough", "no_paw", "no_rotate"),
-    *("lay_green", "lay_red", "lay_brown", "lay_blue", "raise_trees", "tire", "rest", "lose_token", "gain_token"),
-    *("lose_elephant", "calm_lions", "gain_energy", "lose_energy", "cost", "wake_lioness", "wake_lion"),
-)
-AT_SETUP, AT_BUILD, AT_LANDMARK, AT_MATRIARCH, AT_DOUBLE, AT_CHASE, AT_CARD = range(7)
-TRIGGER_NAMES = ("setup", "build", "landmark", "matriarch", "double", "chase", "card")
-UNLIMITED = -1
+AS_THE_LIONS = -1  # a predator's trait that follows the term
 
 STAYS = 4  # a lion's heading when no step helps; otherwise its compass number less one
 UNREACHABLE = 99  # a distance in areas
@@ -58,27 +56,28 @@ SHAPE = record_dtype(
     ("first_facing", "i1"),  # the first facing in which the footprint has this shape
     ("offset", "i2", (9,)),  # of each cell from the top left of the box
 )
-CARD = record_dtype(("id", "i8"), ("deck", "i1"), ("symbol", "i1"), ("shape", SHAPE, (5,)))  # by facing, then SINGLE
-EVENT = record_dtype(("id", "i8"), ("effect", "i2"), ("amount", "i2"))
-HOUSE_RULE = record_dtype(*((name, "i4") for name in ("trigger", "effect", "amount", "uses", "card")))
+CARD = record_dtype(("id", "i8"), ("deck", "i1"), ("symbols", "i2"), ("shape", SHAPE, (5,)))  # by facing, then SINGLE
+EVENT = record_dtype(("id", "i8"), ("effect", EFFECT))
+PREDATOR = record_dtype(*((name, "i1") for name in ("start", "speed", "takes", "catches", "lion_cards")))
+PIECE = record_dtype(("start", "i2"), *((name, "i1") for name in ("is_led", "follows_placements", "is_vital")))
+COUNTER = record_dtype(*((name, "i1") for name in ("start", "most", "per_player")))
 
-# Settings that the kernels read under their own names.
+# Settings that the kernels read under their own names. The others are terms.
 NUMBERS = (
-    *("players", "elephants", "rested", "start_energy", "max_energy", "hand_size", "support_tokens", "lifelines"),
-    *("matriarch_cost", "double_cost", "reorient_cost", "paw_cost", "token_energy", "token_gain", "lion_toll"),
-    *("all_gain", "other_gain", "take_gain", "take_loss", "step_gain", "solo_gain"),
-    *("events", "reorient", "table_talk", "chase_on_standing", "caught_on_entry"),
+    *("players", "elephants", "rested", "start_energy", "support_tokens", "lifelines", "reorient_cost"),
+    *("events", "reorient", "table_talk"),
 )
 
 TABLES = record_dtype(
     *((name, "i2") for name in NUMBERS),
     ("facing", "i1", (MAX_PLAYERS,)),
-    ("terms", "i2", (TERMS,)),
+    *((name, "i1", (TERMS,)) for name in ("terms", "lowest_terms", "highest_terms")),
     # The journey
     ("slots", "i2"),
     ("start_cell", "i2"),
-    ("lions", "i2"),
-    ("lion_start", "i1", (2,)),
+    ("lions", "i2"),  # and other predators
+    ("lions_at_start", "i2"),  # a bit for each
+    ("predators", PREDATOR, (MAX_PREDATORS,)),
     ("area_cell", "i2", (AREAS,)),  # its top left cell; 0 if the map has no such area
     ("site", "i2", (CELLS,)),
     ("area_distance", "i1", (SAVANNA_AREAS, AREAS)),  # L2, from a savanna area to any area
@@ -100,16 +99,32 @@ TABLES = record_dtype(
     ("matriarch_cards", "i2", (DECKS,)),
     ("lion_cards", "i2", (DECKS,)),
     ("tier_end", "i2", (TIERS,)),  # where in the stack each tier ends
-    ("cards_dealt", "i2"),  # to each seat
-    # Events and house rules
+    ("new_kinds", "i2"),
+    ("new_card_id", "i8", (MAX_NEW_CARD_KINDS,)),
+    ("new_cards", "i1", (DECKS, MAX_NEW_CARD_KINDS)),
+    ("usual_deal", "i2"),  # to a seat that no rule gives another hand size
+    ("cards_dealt", "i2", (MAX_PLAYERS,)),
+    # Events, and what an expansion adds
     ("event_count", "i2"),
     ("event_tiles", EVENT, (MAX_EVENTS,)),
-    ("triggers", "i2"),  # a bit for each trigger that some house rule has
-    ("house_rule_count", "i2"),
-    ("house_rules", HOUSE_RULE, (MAX_HOUSE_RULES,)),
+    ("triggers", "i4"),  # a bit for each trigger that some rule names
+    *((name, "i2") for name in ("rule_count", "ability_count", "piece_count", "pieces_at_start", "counter_count")),
+    ("is_expanded", "i2"),  # whether there is more to play than the published rules and tiles
+    ("changes_terms", "i2"),  # whether a rule does
+    ("limits_moves", "i2"),  # whether legal moves depend on more than the published terms
+    ("shelters", "i2"),  # a bit for each terrain
+    ("closed_terrains", "i2"),  # and for each that is always impassable
+    ("pieces", PIECE, (MAX_PIECES,)),
+    ("counters", COUNTER, (MAX_COUNTERS,)),
+    ("abilities", "i1", (MAX_ABILITIES,)),  # each one's rule
+    # For the bots
+    ("has_other_lions", "i2"),  # whether predators differ from the published ones in how they move or catch
+    ("prize_terrains", "i2"),  # a bit for each terrain that a rule fires on
+    ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
+    ("rules", RULE, (MAX_RULES,)),
 )
 
-MAX_HERD = 40 * MAX_PLAYERS
+MAX_HERD = MAX_ELEPHANTS * MAX_PLAYERS
 HERD_MEMBER = record_dtype(("cell", "i2"), ("seat", "i1"), ("elephants", "i1"))
 
 STATE = record_dtype(
@@ -133,17 +148,22 @@ STATE = record_dtype(
     *((name, "i2", (MAX_PLAYERS,)) for name in ("rested", "tired", "on_map", "hand_count")),
     ("hand", "i2", (MAX_PLAYERS, MAX_HAND)),
     ("hand_back", "i1", (MAX_PLAYERS, MAX_HAND)),  # the deck that each card came from, which everyone can see
-    ("lion_area", "i1", (2,)),
-    ("lion_stands", "i1", (2,)),
+    ("lions_in_play", "i1"),  # a bit for each
+    ("lion_area", "i1", (MAX_PREDATORS,)),
+    ("lion_stands", "i1", (MAX_PREDATORS,)),
     ("board", "i1", (MAX_BOARDS,)),
     ("board_turns", "i1", (MAX_BOARDS,)),
     ("dealt_turns", "i1", (MAX_BOARDS,)),
     ("bonus", "i1", (SAVANNA_AREAS,)),
     ("face", "i2", (AREAS,)),
     ("covered", "i2", (AREAS,)),  # spots
-    ("terms", "i2", (TERMS,)),  # in force now
-    ("lasting_terms", "i2", (TERMS,)),  # in force where no tile says otherwise
-    ("house_rule_uses", "i4", (MAX_HOUSE_RULES,)),
+    ("terms", "i1", (TERMS,)),  # in force now, for the active player
+    # What the turn still holds
+    *((name, "i2") for name in ("stage", "steps", "refilling", "extra_cards", "extra_turns", "skipped_turns")),
+    ("card", "i2"),  # the Savanna card that is being played
+    ("unresolved", "i2"),  # the card that has just been drawn
+    ("unresolved_tier", "i2"),
+    ("triggers", "i4"),  # those that rules are waiting for
     ("uses_events", "i2"),
     ("events_revealed", "i2"),
     ("event_stack", "i2", (MAX_EVENTS,)),
@@ -152,16 +172,34 @@ STATE = record_dtype(
     ("lions_left", "i2", (DECKS,)),
     ("deck", "i2", (MAX_DECK,)),
     # Tallies, for the row
-    *((name, "i2") for name in ("turns", "decisions", "builds", "placements", "discards", "trees_eaten")),
+    ("decisions", "i4"),
+    *((name, "i2") for name in ("turns", "builds", "placements", "discards", "trees_eaten")),
     *((name, "i2") for name in ("matriarch_actions", "doubles", "lost_to_lions", "starved_by")),
     ("tokens_spent", "i2", (4,)),
     ("visit_turn", "i2", (MAX_BOARDS,)),  # in the order of the visits
     ("herd_count", "i2"),
     ("herd", HERD_MEMBER, (MAX_HERD,)),  # the elephants, a space at a time
+    ("lasting_terms", "i1", (MAX_PLAYERS, TERMS)),  # before tiles and modifiers
+    # What only an expansion uses
+    ("dice", "i8"),  # the key of the die's rolls
+    *((name, "i2") for name in ("die", "rolls", "round", "round_is_due", "tier", "cards_seen")),
+    *((name, "i2") for name in ("spaces", "taken", "here")),  # of the last placement, chase, and build or placement
+    *((name, "i2") for name in ("chosen_card", "chosen_seat", "chosen_thing", "their_card")),
+    *((name, "i2") for name in ("pieces_in_play", "pieces_led")),  # a bit for each
+    ("piece_cell", "i2", (MAX_PIECES,)),
+    ("counters", "i1", (MAX_COUNTERS, MAX_PLAYERS)),  # the team's is under seat 0
+    ("new_cards_left", "i1", (DECKS, MAX_NEW_CARD_KINDS)),
+    ("offers", "i2", (MAX_ABILITIES,)),  # how often each has been triggered and not yet answered
+    ("offered", "i2"),  # the one being answered
+    ("counted_modifiers", "i8"),  # those that have been in force in this turn
+    ("fired", "i2", (MAX_RULES,)),
+    ("used", "i1", (MAX_RULES, MAX_PLAYERS)),  # towards `uses`; under seat 0 unless they are per player
+    ("occasions", "i1", (MAX_RULES,)),  # towards `every`
+    ("in_force_for", "i1", (MAX_RULES,)),  # the seats for which a change lasts `until` something
 )
 STATE_SIZE = STATE.itemsize
 
 _SPACES = 9 * SAVANNA_AREAS + 4
 _BUILDS_A_CARD = 4 * (SAVANNA_AREAS - MAX_BOARDS) * (MAX_PLAYERS - 1)
-MAX_MOVES = MAX_HAND * (_BUILDS_A_CARD + 5 * _SPACES) + _SPACES + 3 + 8  # the list is written eight at a time
+MAX_MOVES = MAX_HAND * (_BUILDS_A_CARD + 5 * _SPACES) + _SPACES + 3 + MAX_ABILITY_MOVES + 8  # written eight at a time
 MOVES = moves_dtype(MAX_MOVES)

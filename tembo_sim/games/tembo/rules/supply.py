@@ -1,7 +1,8 @@
-"""Energy, each player's elephants and hands."""
+"""Energy, each player's elephants, the deck and the hands."""
 
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.state import KNOWN_SAVANNA, MATRIARCH_CARD, OVER, STARVED, WIPED_OUT
+from tembo_sim.games.tembo.rules.language import MAX_ENERGY
+from tembo_sim.games.tembo.rules.state import KNOWN_SAVANNA, LION_CARD, MATRIARCH_CARD, NEW_CARD, OVER, TIERS, WIPED_OUT
 
 
 @kernel
@@ -11,16 +12,13 @@ def end_game(state: Record, outcome: int) -> None:
 
 
 @kernel
-def gain_energy(tables: Record, state: Record, amount: int) -> None:
-    state.energy = min(state.energy + amount, tables.max_energy)  # S3
+def next_seat(tables: Record, seat: int) -> int:
+    return seat + 1 if seat + 1 < tables.players else 0
 
 
 @kernel
-def lose_energy(state: Record, amount: int, cause: int) -> None:
-    state.energy -= amount
-    if state.energy <= 0:  # E1
-        state.starved_by = cause
-        end_game(state, STARVED)
+def gain_energy(state: Record, amount: int) -> None:
+    state.energy = max(state.energy, min(state.energy + amount, state.terms[MAX_ENERGY]))  # S3
 
 
 @kernel
@@ -53,17 +51,14 @@ def placeable(state: Record) -> int:
 
 
 @kernel
-def remove_from_each(tables: Record, state: Record, amount: int) -> int:
-    """L3: each player takes elephants out of the game, rested ones first. Returns how many left it."""
-    removed = 0
-    for seat in range(tables.players):
-        rested = min(amount, state.rested[seat])
-        tired = min(amount - rested, state.tired[seat])
-        state.rested[seat] -= rested
-        state.tired[seat] -= tired
-        removed += rested + tired
+def give_up(state: Record, seat: int, amount: int) -> int:
+    """L3: a player takes elephants out of the game, rested ones first. Returns how many left it."""
+    rested = min(amount, state.rested[seat])
+    tired = min(amount - rested, state.tired[seat])
+    state.rested[seat] -= rested
+    state.tired[seat] -= tired
     _lose_placeable_first(state)
-    return removed
+    return rested + tired
 
 
 @kernel
@@ -76,6 +71,41 @@ def test_wiped_out(tables: Record, state: Record) -> None:
     for seat in range(tables.players):
         if elephants_of(state, seat) == 0:  # E1
             end_game(state, WIPED_OUT)
+
+
+@kernel
+def cards_left(tables: Record, state: Record) -> int:
+    return tables.tier_end[TIERS - 1] - state.cards_drawn
+
+
+@kernel
+def tier_at(tables: Record, position: int) -> int:
+    """The tier of the card at this place in the stack; the last tier for any place beyond it."""
+    tier = 0
+    for earlier in range(TIERS - 1):
+        tier += position >= tables.tier_end[earlier]
+    return tier
+
+
+@kernel
+def count_card(state: Record, card: int, tier: int, change: int) -> None:
+    """Take a card off the count of those still to come (-1), or put it back (1)."""
+    if card < MATRIARCH_CARD:
+        state.drawn[card >> 6] ^= 1 << (card & 63)
+    elif card == MATRIARCH_CARD:
+        state.matriarchs_left[tier] += change
+    elif card == LION_CARD:
+        state.lions_left[tier] += change
+    else:
+        state.new_cards_left[tier, card - NEW_CARD] += change
+
+
+@kernel
+def take_top_card(tables: Record, state: Record) -> int:
+    card = state.deck[state.cards_drawn]
+    count_card(state, card, tier_at(tables, state.cards_drawn), -1)
+    state.cards_drawn += 1
+    return card
 
 
 @kernel
@@ -101,8 +131,9 @@ def show_hand_has_no_matriarch(state: Record) -> None:
 
 
 @kernel
-def discard(state: Record, card: int) -> None:
-    seat, kept = state.seat, 0
+def remove_card(state: Record, seat: int, card: int) -> None:
+    """The seat must hold it."""
+    kept = 0
     for index in range(state.hand_count[seat]):
         held = state.hand[seat, index]
         state.hand[seat, kept] = held
@@ -110,5 +141,10 @@ def discard(state: Record, card: int) -> None:
         kept += held != card
     state.hand[seat, kept] = state.hand_back[seat, kept] = 0
     state.hand_count[seat] = kept
+
+
+@kernel
+def discard(state: Record, card: int) -> None:
+    remove_card(state, state.seat, card)
     if card == MATRIARCH_CARD:  # D3: no hand holds two
         show_hand_has_no_matriarch(state)

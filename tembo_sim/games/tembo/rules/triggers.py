@@ -1,17 +1,61 @@
-"""When events (V1) and house rules fire."""
+"""Firing Event tiles (V1) and rules (R1), with every effect."""
 
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules import effects
+from tembo_sim.games.tembo.rules import firing
+from tembo_sim.games.tembo.rules.conditions import active_tile
+from tembo_sim.games.tembo.rules.effects import carry_out, predators_meant
+from tembo_sim.games.tembo.rules.language import (
+    AT_DOUBLE,
+    AT_EVENT,
+    AT_SETUP,
+    COST,
+    DOUBLE_COST,
+    MATRIARCH_COST,
+    MULTIPLY,
+    WAKE,
+)
 from tembo_sim.games.tembo.rules.lions import activate_lion
-from tembo_sim.games.tembo.rules.state import AT_DOUBLE, COST, OVER, TERMS, WAKE
+from tembo_sim.games.tembo.rules.state import BY_EFFECT, OVER
+from tembo_sim.games.tembo.rules.terms import work_out_terms
 
 
 @kernel
-def _fire(tables: Record, state: Record, effect: int, amount: int) -> None:
-    if effect >= WAKE:
-        activate_lion(tables, state, effect - WAKE)
+def _bring_about(tables: Record, state: Record, effect: Record) -> None:
+    if effect.verb == WAKE:
+        lions = predators_meant(tables, state, effect.target)
+        for lion in range(tables.lions):
+            if lions >> lion & 1:
+                activate_lion(tables, state, lion)
     else:
-        effects.apply_effect(tables, state, effect, amount)
+        carry_out(tables, state, effect)
+        firing.test_starved(tables, state, BY_EFFECT)
+
+
+@kernel
+def follow_rule(tables: Record, state: Record, index: int) -> None:
+    rule = tables.rules[index]
+    for part in range(rule.effect_count):
+        if firing.is_carried_out(state, rule, part):
+            _bring_about(tables, state, rule.effects[part])
+
+
+@kernel
+def _fire_each_rule(tables: Record, state: Record, trigger: int, subject: int) -> None:
+    firing.begin_trigger(tables, state, trigger)
+    active = state.seat
+    for index in range(tables.rule_count):
+        for_each_seat = trigger == AT_SETUP and tables.rules[index].is_personal != 0
+        for seat in range(tables.players if for_each_seat else 1):
+            state.seat = seat if for_each_seat else active
+            if firing.fires_now(tables, state, index, trigger, subject):
+                follow_rule(tables, state, index)
+    state.seat = active
+
+
+@kernel
+def fire(tables: Record, state: Record, trigger: int, subject: int) -> None:
+    if firing.is_awaited(state, trigger):
+        _fire_each_rule(tables, state, trigger, subject)
 
 
 @kernel
@@ -19,32 +63,20 @@ def reveal_events(tables: Record, state: Record, count: int) -> None:
     if not state.uses_events or state.phase == OVER:
         return
     state.events_revealed += count
-    effects.refresh_terms(tables, state)
+    work_out_terms(tables, state)
     for newer in range(2):
-        tile = effects.active_tile(tables, state, newer)
-        if tile.effect >= TERMS and state.phase != OVER:
-            _fire(tables, state, tile.effect, tile.amount)
-
-
-@kernel
-def _fire_each_house_rule(tables: Record, state: Record, trigger: int, card: int) -> None:
-    for index in range(tables.house_rule_count):
-        if state.phase != OVER and effects.house_rule_is_due(tables, state, index, trigger, card):
-            state.house_rule_uses[index] += 1
-            _fire(tables, state, tables.house_rules[index].effect, tables.house_rules[index].amount)
-
-
-@kernel
-def fire_house_rules(tables: Record, state: Record, trigger: int, card: int) -> None:
-    if effects.has_house_rule(tables, trigger):
-        _fire_each_house_rule(tables, state, trigger, card)
+        tile = active_tile(state, newer)
+        if tables.event_tiles[tile].effect.verb > MULTIPLY and state.phase != OVER:
+            _bring_about(tables, state, tables.event_tiles[tile].effect)
+        fire(tables, state, AT_EVENT, tile)
 
 
 @kernel
 def matriarch_price(tables: Record, state: Record, trigger: int) -> int:
     """A1.3: the energy that the next action (AT_MATRIARCH) or double (AT_DOUBLE) would take."""
-    price = tables.double_cost if trigger == AT_DOUBLE else tables.matriarch_cost
-    for index in range(tables.house_rule_count):
-        if tables.house_rules[index].effect == COST and effects.house_rule_is_due(tables, state, index, trigger, 0):
-            price = tables.house_rules[index].amount
+    price = state.terms[DOUBLE_COST if trigger == AT_DOUBLE else MATRIARCH_COST] + 0
+    for index in range(tables.rule_count):
+        rule = tables.rules[index]
+        if rule.effects[0].verb == COST and rule.when >> trigger & 1 and firing.has_uses(tables, state, index):
+            price = rule.effects[0].amount.plus
     return price

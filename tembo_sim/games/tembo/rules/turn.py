@@ -1,175 +1,138 @@
-"""Playing a move: the actions (B1, P2, A1, T4), tokens (K1) and the draw (D1 to D3)."""
+"""Playing a move: the actions (B1, P2, A1, T4), tokens (K1) and abilities (R5)."""
 
 from tembo_sim.engine.core.rules import GAME_OVER
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules import supply
-from tembo_sim.games.tembo.rules.dealing import finish_setup, mark_drawn, turn_board
+from tembo_sim.games.tembo.rules.abilities import rule_of, use_ability
+from tembo_sim.games.tembo.rules.course import play_on
+from tembo_sim.games.tembo.rules.dealing import turn_board, wind_up_setup
+from tembo_sim.games.tembo.rules.firing import test_starved
 from tembo_sim.games.tembo.rules.grid import card_face
-from tembo_sim.games.tembo.rules.herd import EVERY_AREA, NO_AREA, cover, has_room, lay_face, remove_elephants, uncover
-from tembo_sim.games.tembo.rules.lions import activate_lion, test_caught
+from tembo_sim.games.tembo.rules.herd import cover, lay_face, recall_herd, regroup, uncover
+from tembo_sim.games.tembo.rules.lions import test_caught
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
-from tembo_sim.games.tembo.rules.placing import fire_landmark_rules, place, reap, rough_price
+from tembo_sim.games.tembo.rules.placing import place, reap, rough_price
 from tembo_sim.games.tembo.rules.state import (
     ACTING,
+    AFTER_ACTION,
     ALL,
-    AT_BUILD,
-    AT_CARD,
-    AT_DOUBLE,
-    AT_MATRIARCH,
     BY_DOUBLE,
     BY_MATRIARCH,
     BY_REORIENTING,
     DOUBLING,
-    LION_CARD,
     MATRIARCH_CARD,
+    NEW_BONUS,
+    NO_CARD,
     ON_ENERGY,
     ON_PLACING,
     ON_REST,
     ON_ROTATION,
     OTHER,
-    OUT_OF_CARDS,
     OVER,
-    STEPPING,
     TAKE,
-    TIERS,
     WON,
 )
-from tembo_sim.games.tembo.rules.triggers import fire_house_rules, matriarch_price, reveal_events
+from tembo_sim.games.tembo.rules.terms import update_terms
+from tembo_sim.games.tembo.rules.triggers import fire, matriarch_price, reveal_events
 
 
 @kernel
-def cards_left(tables: Record, state: Record) -> int:
-    return tables.tier_end[TIERS - 1] - state.cards_drawn
-
-
-@kernel
-def tier_at(tables: Record, position: int) -> int:
-    """The tier of the card at this place in the stack; the last tier for any place beyond it."""
-    tier = 0
-    for earlier in range(TIERS - 1):
-        tier += position >= tables.tier_end[earlier]
-    return tier
-
-
-@kernel
-def next_seat(tables: Record, seat: int) -> int:
-    return seat + 1 if seat + 1 < tables.players else 0
-
-
-@kernel
-def _draw_card(tables: Record, state: Record) -> None:
-    if cards_left(tables, state) == 0:  # E1
-        supply.end_game(state, OUT_OF_CARDS)
-        return
-    card, tier = state.deck[state.cards_drawn], tier_at(tables, state.cards_drawn)
-    state.cards_drawn += 1
-    if card == LION_CARD:  # D2
-        state.lions_left[tier] -= 1
-        for lion in range(2):
-            activate_lion(tables, state, lion)
-        return
-    if card == MATRIARCH_CARD:
-        state.matriarchs_left[tier] -= 1
-        if supply.holds(state, state.seat, card):  # D3
-            state.phase = DOUBLING
-            return
-    else:
-        mark_drawn(state, card)
-    supply.take_card(state, state.seat, card, tier)
-
-
-@kernel
-def _draw(tables: Record, state: Record) -> None:
-    """D1, and the end of the turn unless a double or the end of the game comes first."""
-    while state.phase == ACTING and state.hand_count[state.seat] < tables.hand_size:
-        _draw_card(tables, state)
-    if state.phase == ACTING:
-        state.seat = next_seat(tables, state.seat)
-        state.held_back = state.may_rotate = 0
+def _begin_action(state: Record) -> None:
+    """T1."""
+    state.turns += 1
+    state.stage, state.refilling = AFTER_ACTION, True
 
 
 @kernel
 def _take_bonus(tables: Record, state: Record, bonus: int, chosen: int) -> None:
     """B1."""
+    update_terms(tables, state)
+    terms = state.terms
     if tables.players == 1:
-        supply.gain(state, state.seat, tables.solo_gain)
+        supply.gain(state, state.seat, terms[words.SOLO_GAIN])
     elif bonus == ALL:
         for seat in range(tables.players):
-            supply.gain(state, seat, tables.all_gain)
+            supply.gain(state, seat, terms[words.ALL_GAIN])
     elif bonus == OTHER:
-        supply.gain(state, chosen, tables.other_gain)
+        supply.gain(state, chosen, terms[words.OTHER_GAIN])
     elif bonus == TAKE:
-        supply.gain(state, state.seat, tables.take_gain)
-        supply.lose(state, chosen, tables.take_loss)
+        supply.gain(state, state.seat, terms[words.TAKE_GAIN])
+        supply.lose(state, chosen, terms[words.TAKE_LOSS])
     else:
-        supply.gain(state, state.seat, tables.step_gain)
-        if supply.placeable(state) > 0 and has_room(state):
-            state.phase = STEPPING
+        supply.gain(state, state.seat, terms[words.STEP_GAIN])
+        state.steps += 1
 
 
 @kernel
 def _build(tables: Record, state: Record, move: int) -> None:
-    card, area = card_of(move), where_of(move)
+    area = state.here = where_of(move)
     state.builds += 1
     state.unbuilt &= ~(1 << area)
-    lay_face(tables, state, area, card_face(card, how_of(move)))
-    fire_house_rules(tables, state, AT_CARD, card)
-    fire_house_rules(tables, state, AT_BUILD, 0)
-    if state.phase != OVER:
+    lay_face(tables, state, area, card_face(card_of(move), how_of(move)))
+    fire(tables, state, words.AT_CARD, 0)
+    fire(tables, state, words.AT_BUILD, state.bonus[area])
+    if state.phase != OVER and state.bonus[area] < NEW_BONUS:  # a new bonus is only its rules
         _take_bonus(tables, state, state.bonus[area], seat_of(move))
 
 
 @kernel
 def _play_savanna_card(tables: Record, state: Record, move: int) -> None:
     card = card_of(move)
-    state.turns += 1
+    if kind_of(move) != codes.DISCARD:
+        state.card = card
+        update_terms(tables, state)  # the prices are those of the position in which the move was chosen
+    _begin_action(state)
     supply.discard(state, card)
     if kind_of(move) == codes.BUILD:
         _build(tables, state, move)
     elif kind_of(move) == codes.PLACE:
         state.placements += 1
         place(tables, state, tables.cards[card].shape[how_of(move)], where_of(move), rough_price(tables, state, card))
-        fire_house_rules(tables, state, AT_CARD, card)
+        fire(tables, state, words.AT_CARD, 0)
+        fire(tables, state, words.AT_PLACE, 0)
     else:  # T4
         state.discards += 1
         supply.show_hand_has_no_matriarch(state)
+    state.card = NO_CARD
 
 
 @kernel
 def _move_matriarch(tables: Record, state: Record, cell: int) -> None:
     """A1.1."""
-    visited = state.visited
     uncover(tables, state, state.matriarch)
     state.matriarch = cell
     cover(tables, state, cell)
-    reap(tables, state, cell)
-    if state.visited != visited:
-        remove_elephants(tables, state, NO_AREA)  # a house rule may wake a lion, which must see where she now is
-        fire_landmark_rules(tables, state, visited)
-    if state.phase != OVER and tables.caught_on_entry:
+    if tables.is_expanded:  # a rule must see where she now is
+        regroup(tables, state)
+    reap(tables, state, tables.cards[0].shape[codes.SINGLE], cell)
+    update_terms(tables, state)
+    if state.phase != OVER and state.terms[words.CAUGHT_ON_ENTRY]:
         test_caught(tables, state)
 
 
 @kernel
 def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> None:
     """A1, as an action or as a double (D3)."""
-    trigger = AT_DOUBLE if is_double else AT_MATRIARCH
+    trigger = words.AT_DOUBLE if is_double else words.AT_MATRIARCH
+    if not is_double:
+        _begin_action(state)
     state.doubles += is_double
     state.matriarch_actions += not is_double
-    state.turns += not is_double
     supply.discard(state, MATRIARCH_CARD)
     if cell != state.matriarch:
         _move_matriarch(tables, state, cell)
         if state.phase == OVER:
             return
-    for seat in range(tables.players):  # A1.2
-        state.tired[seat] += state.on_map[seat]
-    remove_elephants(tables, state, EVERY_AREA)
-    supply.lose_energy(state, matriarch_price(tables, state, trigger), BY_DOUBLE if is_double else BY_MATRIARCH)  # A1.3
+    update_terms(tables, state)
+    price, regrow = matriarch_price(tables, state, trigger), state.terms[words.TREES_REGROW]
+    recall_herd(tables, state, state.terms[words.RETURN_RESTED] != 0)  # A1.2
+    state.energy -= price  # A1.3
+    test_starved(tables, state, BY_DOUBLE if is_double else BY_MATRIARCH)
     if state.phase != OVER:
-        state.standees = state.standees_in_play  # A1.4
-        fire_house_rules(tables, state, trigger, 0)
+        state.standees = state.standees_in_play if regrow else state.standees  # A1.4
+        fire(tables, state, trigger, 0)
         reveal_events(tables, state, 1)
 
 
@@ -188,13 +151,14 @@ def _spend_token(tables: Record, state: Record, move: int) -> None:
         _place_one(tables, state, where_of(move))
     elif kind_of(move) == codes.TOKEN_ENERGY:
         state.tokens_spent[ON_ENERGY] += 1
-        supply.gain_energy(tables, state, tables.token_energy)
+        supply.gain_energy(state, state.terms[words.TOKEN_ENERGY])
     elif kind_of(move) == codes.TOKEN_REST:
         state.tokens_spent[ON_REST] += 1
-        supply.gain(state, state.seat, tables.token_gain)
+        supply.gain(state, state.seat, state.terms[words.TOKEN_GAIN])
     else:
         state.tokens_spent[ON_ROTATION] += 1
         state.may_rotate = True
+    fire(tables, state, words.AT_TOKEN, 0)
 
 
 @kernel
@@ -202,9 +166,10 @@ def _reorient(tables: Record, state: Record, move: int) -> None:
     """S4."""
     if kind_of(move) == codes.ORIENT:
         turn_board(tables, state, where_of(move), how_of(move))
-        supply.lose_energy(state, tables.reorient_cost, BY_REORIENTING)
+        state.energy -= tables.reorient_cost
+        test_starved(tables, state, BY_REORIENTING)
     if state.phase != OVER:
-        finish_setup(tables, state)
+        wind_up_setup(tables, state)
 
 
 @kernel
@@ -218,15 +183,17 @@ def apply(tables: Record, state: Record, move: int) -> None:
         _call_herd(tables, state, where_of(move), is_double)
     elif kind == codes.STEP:
         _place_one(tables, state, where_of(move))
+    elif kind <= codes.TOKEN_ROTATE:
+        _spend_token(tables, state, move)
     elif kind == codes.LIFELINE:
         state.lifelines -= 1
     elif kind in (codes.KEEP, codes.ORIENT):
         _reorient(tables, state, move)
-        return
-    else:
-        _spend_token(tables, state, move)
-        return
-    _draw(tables, state)
+    elif kind == codes.USE:
+        if rule_of(tables, move).use == words.ACTION:
+            _begin_action(state)
+        use_ability(tables, state, move)
+    play_on(tables, state)
 
 
 @kernel

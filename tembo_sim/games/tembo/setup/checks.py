@@ -7,7 +7,8 @@ from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.setup.component_checks import check_components
 from tembo_sim.games.tembo.setup.components import Components
-from tembo_sim.games.tembo.setup.map_checks import slot_count
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
+from tembo_sim.games.tembo.setup.map_checks import is_on_savanna, slot_count
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
 _PUBLISHED_STARTING_CARDS = 12
@@ -27,6 +28,7 @@ def check_setup(setup: Setup) -> None:
     _check_components(components)
     _check_map(components, numbers)
     _check_cards(components, numbers)
+    _check_expansion(components, numbers)
     if numbers["events"]:
         check_event_stack(components, numbers)
 
@@ -42,6 +44,20 @@ def _check_map(components: Components, numbers: dict[str, Any]) -> None:
         raise SetupError(problem, ("journey",))
     if numbers["layout"] is not None:
         _check_layout(numbers["layout"], components, slots)
+
+
+def _check_expansion(components: Components, numbers: dict[str, Any]) -> None:
+    name, book = numbers["journey"], rulebook_of(components)
+    journey = components.journeys[name]
+    for section in ("predators", "pieces"):
+        for piece, component in getattr(components, section).items():
+            start = dict(journey.starts).get(piece, component.start)
+            if isinstance(start, tuple) and not is_on_savanna(journey, start):
+                problem = f"the {piece} at {list(start)} is off the boards of journey {name}"
+                raise SetupError(f"{problem}. Give it an area under that journey's `starts`.", ("journey",))
+    for rule in [*book.in_play(name), *book.tiles.values()]:
+        if rule.reads_hands and not numbers["table_talk"] and numbers["players"] > 1:  # R9
+            raise SetupError(f"the rule '{rule.name}' shows what a hand holds, so it needs table_talk", ("table_talk",))
 
 
 def _check_layout(layout: list[Any], components: Components, slots: int) -> None:

@@ -1,49 +1,45 @@
-"""Tembo's cards, boards, journeys, events, house rules and scenarios, in the notation of data/components.yaml."""
+"""Tembo's components, and those that an expansion adds, in the notation of data/components.yaml."""
 
 import re
 from functools import cache
 from importlib import resources
 from typing import Literal
 
+from pydantic import Field
 from ruamel.yaml import YAML
 
 from tembo_sim.engine.core.settings import Model
+from tembo_sim.games.tembo.rules.limits import MAX_COUNT
 
 Deck = Literal["support", "starting", "I", "II", "III"]
-Bonus = Literal["all", "other", "take", "step"]
 Colour = Literal["green", "red", "brown", "blue"]
-Symbol = Literal["none", "paw", "rotate"]
-Trigger = Literal["setup", "build", "landmark", "matriarch", "double", "chase", "card"]
+Area = tuple[int, int]  # column, row
+# An area that every map has: where a lion starts, the one that an end board faces, or the most central.
+NamedArea = Literal["lioness", "lion", "start", "destination", "middle"]
 
-# With `amount` n. These happen once, when they fire:
-ImmediateEffect = Literal[
-    "lay_green",
-    "lay_red",
-    "lay_brown",
-    "lay_blue",
-    "raise_trees",  # every standee stands up
-    "tire",  # every player loses n
-    "rest",  # every player gains n
-    "lose_token",  # n tokens, as far as there are any
-    "gain_token",
-    "lose_elephant",  # each player removes n, as in L3
-    "wake_lioness",
-    "wake_lion",
-    "calm_lions",
-    "gain_energy",
-    "lose_energy",
-]
-# These hold while their tile is active or, as a house rule, from when it fires. An active tile beats a house rule.
-PersistentEffect = Literal[
-    "rich_green",  # that tree gives n energy
-    "rich_red",
-    "rich_brown",
-    "rich_blue",
-    "water",  # water gives n
-    "rough",  # a rough space takes n
-    "no_paw",
-    "no_rotate",
-]
+
+class Rule(Model):
+    """A rule as it is written. docs/rule-language.md defines its phrases, and `language` reads them."""
+
+    when: str | None = None
+    effect: str
+    amount: int = 1  # of an effect that is one word
+    uses: int | None = None
+    card: int | None = None
+    name: str | None = None
+    condition: str | None = None
+    seats: tuple[int, ...] | Literal["each"] | None = None
+    ability: Literal["free", "action"] | None = None
+    pay: str | None = None
+    every: int | None = None
+    per: str | None = None
+    until: str | None = None
+
+
+class Carrier(Model):
+    """A component that carries rules. A symbol or a bonus is nothing more."""
+
+    rules: tuple[Rule, ...] = ()
 
 
 class Card(Model):
@@ -51,43 +47,70 @@ class Card(Model):
     deck: Deck
     face: str
     footprint: str  # a name in `Components.footprints`
-    symbol: Symbol = "none"
+    symbol: str = "none"  # or several, parted by commas
+    rules: tuple[Rule, ...] = ()
+
+    @property
+    def symbols(self) -> list[str]:
+        return [] if self.symbol == "none" else [name.strip() for name in self.symbol.split(",")]
 
 
 class Board(Model):
     landmark: str
-    bonuses: tuple[Bonus, Bonus, Bonus]
+    bonuses: tuple[str, str, str]
 
 
 class Journey(Model):
     stars: int = 0
-    lioness: tuple[int, int]
-    lion: tuple[int, int] | None = None
+    lioness: Area
+    lion: Area | None = None
     map: str
+    starts: tuple[tuple[str, Area | None], ...] = ()  # of predators and pieces; None leaves one out
+    rules: tuple[Rule, ...] = ()
 
 
 class Event(Model):
-    effect: ImmediateEffect | PersistentEffect
+    effect: str = "nothing"
     amount: int = 1
+    rules: tuple[Rule, ...] = ()
 
 
-class HouseRule(Model):
-    """At each `when`, up to `uses` times a game, the effect fires. Rules with one trigger fire in their order.
+class Role(Carrier):
+    seats: tuple[int, ...] = ()
 
-    setup: at the end of the set-up (after S4), before the first events are revealed.
-    build: when the card is laid, before the area's bonus.
-    landmark: once for each landmark visited, after P4.4, if the game goes on.
-    matriarch, double: after A1.4 and before V1. A chosen action fires `matriarch`, a double only `double`.
-    chase: after a chase (L3) that removed an elephant, if the game goes on. It cannot wake a lion.
-    card: when that Savanna card has been built (before `build`) or placed (after P4, and after `landmark`).
-    The effect `cost` goes with `matriarch` and `double` only: A1.3 takes n energy instead; of several, the last counts.
-    """
 
-    when: Trigger
-    effect: ImmediateEffect | PersistentEffect | Literal["cost"]
-    amount: int = 1
-    uses: int | None = None
-    card: int | None = None
+class Terrain(Carrier):
+    mark: str
+    cost: int | Literal["impassable"] = 1
+    shelters: bool = False
+    colour: str | None = None
+
+
+class SpecialCard(Carrier):
+    decks: tuple[Literal["I", "II", "III"], ...]
+    copies: int = 1  # in each of them
+
+
+class Predator(Carrier):
+    """None stands for what the lions do."""
+
+    start: Area | NamedArea | None = None
+    waits: bool = False  # off the map, for a rule to release it
+    speed: int | None = None
+    takes: int | None = None
+    catches: bool = True
+    lion_cards: bool = True
+
+
+class Piece(Carrier):
+    start: Area | NamedArea | Literal["herd"] = "herd"
+    follows: Literal["placements", "matriarch"] = "placements"
+
+
+class Counter(Model):
+    start: int = 0
+    most: int = MAX_COUNT
+    per_player: bool = False
 
 
 class Scenario(Model):
@@ -106,8 +129,16 @@ class Components(Model):
     boards: dict[str, Board]
     journeys: dict[str, Journey]
     events: dict[str, Event]
-    house_rules: tuple[HouseRule, ...] = ()
-    scenarios: dict[str, Scenario] = {}  # noqa: RUF012 (pydantic copies defaults)
+    house_rules: tuple[Rule, ...] = ()
+    scenarios: dict[str, Scenario] = Field(default_factory=dict)
+    roles: dict[str, Role] = Field(default_factory=dict)
+    terrains: dict[str, Terrain] = Field(default_factory=dict)
+    symbols: dict[str, Carrier] = Field(default_factory=dict)
+    bonuses: dict[str, Carrier] = Field(default_factory=dict)
+    special_cards: dict[str, SpecialCard] = Field(default_factory=dict)
+    predators: dict[str, Predator] = Field(default_factory=dict)
+    pieces: dict[str, Piece] = Field(default_factory=dict)
+    counters: dict[str, Counter] = Field(default_factory=dict)
 
 
 def journey_name(typed: object) -> str:

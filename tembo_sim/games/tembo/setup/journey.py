@@ -9,7 +9,7 @@ import numpy as np
 
 from tembo_sim.games.tembo.rules.grid import AREAS, CELLS, DESTINATION_AREA, OFF_MAP, SAVANNA_AREAS, START_AREA, cell_at
 from tembo_sim.games.tembo.rules.state import STAYS, UNREACHABLE
-from tembo_sim.games.tembo.setup.components import Journey
+from tembo_sim.games.tembo.setup.components import Area, Journey, NamedArea
 
 Place = tuple[int, int]  # column, row
 
@@ -92,12 +92,9 @@ def geometry(journey: Journey) -> Geometry:
         area_cell[area] = cell_at(3 * column, 3 * row)
         for spot in range(9):
             site[cell_at(3 * column + spot % 3, 3 * row + spot // 3)] = 16 * area + spot
-    lions = [savanna[place] for place in (journey.lioness, journey.lion) if place is not None]
     fields = {
         "slots": slots,
         "start_cell": cell_at(*_moved((3 * start[0], 3 * start[1]), _side_middle(ahead))),
-        "lions": len(lions),
-        "lion_start": (lions[0], lions[-1]),
         "area_cell": area_cell,
         "site": site,
         "area_distance": distance,
@@ -106,3 +103,16 @@ def geometry(journey: Journey) -> Geometry:
     }
     faces = _destination_face(near_half, far_half, inward), _destination_face(far_half, near_half, inward)
     return Geometry(places, faces, fields)
+
+
+def area_named(journey: Journey, start: Area | NamedArea) -> int:
+    """R8: the savanna area where a predator or a piece starts."""
+    found = geometry(journey)
+    count = 4 * found.fields["slots"]
+    distance = found.fields["area_distance"][:count].astype(int)
+    if start in ("start", "destination"):
+        return int(distance[:, START_AREA if start == "start" else DESTINATION_AREA].argmin())
+    if start == "middle":
+        return int(distance[:, :count].sum(axis=1).argmin())
+    place = start if isinstance(start, tuple) else (start == "lion" and journey.lion) or journey.lioness
+    return next(area for area in range(count) if found.places[area] == place)

@@ -29,6 +29,10 @@ def slot_count(journey: Journey) -> int:
     return len(set(journey.map) & set(_SLOTS))
 
 
+def is_on_savanna(journey: Journey, area: Point) -> bool:
+    return area in marked(journey.map.split(), _SLOTS)
+
+
 @lru_cache(maxsize=256)  # every variant of an experiment has them all checked
 def check_journey(journey: Journey) -> None:
     """Raises SetupError, with the field as its key."""
@@ -43,7 +47,7 @@ def check_journey(journey: Journey) -> None:
     _check_end_board(rows, "D", "Destination")
     _check_reach(rows)
     for field, area in (("lioness", journey.lioness), ("lion", journey.lion)):
-        if area is not None and area not in marked(rows, _SLOTS):
+        if area is not None and not is_on_savanna(journey, area):
             where = "Give the [column, row] of an area of a numbered board, counted from 0."
             raise SetupError(f"the {field} at {list(area)} is off the map's boards. {where}", (field,))
 

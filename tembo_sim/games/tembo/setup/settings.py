@@ -11,8 +11,8 @@ from tembo_sim.games.tembo.setup.components import journey_name
 
 Facing = Literal["N", "E", "S", "W"]
 
-_ELEPHANTS = {1: 26, 2: 13, 3: 11, 4: 11}  # S2
-_START_ENERGY = {1: 9, 2: 9, 3: 7, 4: 6}  # S3
+_ELEPHANTS = {1: 26, 2: 13, 3: 11, 4: 11, 5: 11}  # S2; a fifth player is assumed to be like a fourth
+_START_ENERGY = {1: 9, 2: 9, 3: 7, 4: 6, 5: 6}  # S3
 
 
 def _gain(default: int, meaning: str, rule: str) -> Any:
@@ -26,7 +26,7 @@ def _special_cards(default: int, kind: str, deck: str) -> Any:
 class TableSettings(Settings):
     """What a single game and a campaign have in common."""
 
-    players: int = setting(3, "players at the table", rule="S2", ge=1, le=MAX_PLAYERS)
+    players: int = setting(3, "players at the table; 5 is beyond the published game", rule="S2", ge=1, le=MAX_PLAYERS)
     facing: tuple[Facing, ...] | None = setting(None, "the way each seat faces; N, E, S, W by default", rule="S2")
     support: int = setting(0, "support cards, and as many tokens", rule="S5", ge=0, le=5)
     support_cards: int | None = setting(None, "support cards; `support` by default", rule="S5", ge=0, le=5)
@@ -69,7 +69,7 @@ class TableSettings(Settings):
 
     def resolved(self) -> dict[str, Any]:
         derived = {
-            "facing": list("NESW"[: self.players]),
+            "facing": list("NESWN"[: self.players]),
             "support_cards": self.support,
             "support_tokens": self.support,
             "elephants": _ELEPHANTS[self.players],

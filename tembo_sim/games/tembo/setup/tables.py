@@ -22,24 +22,14 @@ from tembo_sim.games.tembo.rules.grid import (
     TREE,
     WATER,
 )
-from tembo_sim.games.tembo.rules.state import (
-    BONUS_NAMES,
-    DECK_NAMES,
-    EFFECT_NAMES,
-    FACE,
-    NUMBERS,
-    SHAPE,
-    STARTING,
-    TABLES,
-    TIERS,
-    TRIGGER_NAMES,
-    UNLIMITED,
-)
+from tembo_sim.games.tembo.rules.state import DECK_NAMES, FACE, NUMBERS, SHAPE, STARTING, TABLES, TIERS
 from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.expansion import closed_terrains, fill_expansion, hand_sizes
 from tembo_sim.games.tembo.setup.journey import geometry
+from tembo_sim.games.tembo.setup.language.encoding import bits
+from tembo_sim.games.tembo.setup.language.lexicon import bonus_names, symbol_names
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.memoising import once_per_components
-
-_SYMBOLS = ("none", "paw", "rotate")
 
 
 def _turned(picture: str, turns: int) -> np.ndarray:
@@ -48,14 +38,15 @@ def _turned(picture: str, turns: int) -> np.ndarray:
 
 
 @lru_cache(maxsize=4096)
-def _face(picture: str, turns: int) -> np.ndarray:
-    terrain = [TERRAIN_LETTERS.index(letter) for letter in _turned(picture, turns).flat]
+def _face(picture: str, turns: int, new_marks: str = "", closed: int = 0) -> np.ndarray:
+    terrain = [(TERRAIN_LETTERS + new_marks).index(letter) for letter in _turned(picture, turns).flat]
 
     def spots(kind: int) -> int:
         return sum(1 << spot for spot, found in enumerate(terrain) if found == kind)
 
     trees = [spots(TREE + colour) for colour in range(len(COLOURS))]
-    return np.array((511 - spots(NO_SPACE), spots(WATER), spots(ROUGH), spots(PURPLE), trees, terrain + [0] * 7), FACE)
+    spaces = sum(1 << spot for spot, kind in enumerate(terrain) if kind != NO_SPACE and not closed >> kind & 1)
+    return np.array((spaces, spots(WATER), spots(ROUGH), spots(PURPLE), trees, terrain + [0] * 7), FACE)
 
 
 @lru_cache(maxsize=1024)
@@ -74,14 +65,19 @@ def _shapes(footprint: str) -> np.ndarray:
     return shapes
 
 
+def _new_terrain(components: Components) -> tuple[str, int]:
+    return "".join(terrain.mark for terrain in components.terrains.values()), closed_terrains(components)
+
+
 def _fill_cards(tables: Any, components: Components) -> None:
+    symbols, terrain = symbol_names(components), _new_terrain(components)
     tables["card_count"] = len(components.cards)
     for index, card in enumerate(components.cards):
         deck = DECK_NAMES.index(card.deck)
         shapes = _shapes(components.footprints[card.footprint])
-        tables["cards"][index] = (card.id, deck, _SYMBOLS.index(card.symbol), shapes)
+        tables["cards"][index] = (card.id, deck, bits(map(symbols.index, card.symbols)), shapes)
         for facing in range(4):
-            tables["faces"][CARD_FACES + 4 * index + facing] = _face(card.face, facing)
+            tables["faces"][CARD_FACES + 4 * index + facing] = _face(card.face, facing, *terrain)
         tables["deck_cards"][deck, tables["deck_card_count"][deck]] = index
         tables["deck_card_count"][deck] += 1
 
@@ -89,49 +85,42 @@ def _fill_cards(tables: Any, components: Components) -> None:
 def _fill_boards(tables: Any, components: Components) -> None:
     tables["board_count"] = len(components.boards)
     for index, (name, board) in enumerate(components.boards.items()):
-        top_right, bottom_left, bottom_right = map(BONUS_NAMES.index, board.bonuses)
+        top_right, bottom_left, bottom_right = map(bonus_names(components).index, board.bonuses)
         tables["board_id"][index] = component_id(name)
         tables["board_bonus"][index, 1:] = top_right, bottom_right, bottom_left
         for turns in range(4):
-            tables["faces"][BOARD_FACES + 4 * index + turns] = _face(board.landmark, turns)
-
-
-def _effect(source: Any) -> tuple[int, int]:
-    is_switch = source.effect in ("no_paw", "no_rotate")
-    return EFFECT_NAMES.index(source.effect), 1 if is_switch else source.amount
-
-
-def _fill_effects(tables: Any, components: Components) -> None:
-    tables["event_count"] = len(components.events)
-    for index, (name, event) in enumerate(components.events.items()):
-        tables["event_tiles"][index] = (component_id(name), *_effect(event))
-    card_index = {card.id: index for index, card in enumerate(components.cards)}
-    tables["house_rule_count"] = len(components.house_rules)
-    for index, rule in enumerate(components.house_rules):
-        trigger = TRIGGER_NAMES.index(rule.when)
-        card = 0 if rule.card is None else card_index[rule.card]
-        tables["house_rules"][index] = (trigger, *_effect(rule), UNLIMITED if rule.uses is None else rule.uses, card)
-        tables["triggers"] |= 1 << trigger
+            tables["faces"][BOARD_FACES + 4 * index + turns] = _face(board.landmark, turns, *_new_terrain(components))
 
 
 @once_per_components
 def _component_tables(components: Components) -> np.ndarray:
     tables = np.zeros(1, TABLES)
-    for fill in (_fill_cards, _fill_boards, _fill_effects):
+    for fill in (_fill_cards, _fill_boards):
         fill(tables[0], components)
     return tables
+
+
+def _fill_deal(tables: Any, values: dict[str, Any], components: Components, starting_cards: int) -> None:
+    """S5. A larger hand (R4) is dealt from the cards that would leave the game, as far as they go."""
+    usual = tables["usual_deal"] = min(values["hand_size"], starting_cards // values["players"])
+    spare = starting_cards - usual * values["players"]
+    sizes = hand_sizes(values["hand_size"], rulebook_of(components).in_play(values["journey"]))
+    for seat, size in enumerate(sizes[: values["players"]]):
+        extra = max(0, min(size - values["hand_size"], spare))
+        tables["cards_dealt"][seat], spare = min(size, usual + extra), spare - extra
 
 
 def _fill_settings(tables: Any, values: dict[str, Any], components: Components) -> None:
     for name in NUMBERS:
         tables[name] = values[name]
     tables["facing"][: values["players"]] = [FACINGS.index(facing) for facing in values["facing"]]
-    tables["terms"][:6] = [*(values[f"{c}_energy"] for c in COLOURS), values["water_gain"], values["rough_cost"]]
     for name in ("matriarch_cards", "lion_cards"):
         tables[name][1:TIERS] = [values[f"{name}_{deck}"] for deck in range(1, TIERS)]
-    sizes = tables["deck_card_count"] + tables["matriarch_cards"] + tables["lion_cards"]
+    sizes = (
+        tables["deck_card_count"] + tables["matriarch_cards"] + tables["lion_cards"] + tables["new_cards"].sum(axis=1)
+    )
     tables["tier_end"] = np.cumsum([values["support_cards"], *sizes[1:TIERS]])
-    tables["cards_dealt"] = min(values["hand_size"], sizes[STARTING] // values["players"])  # S5
+    _fill_deal(tables, values, components, int(sizes[STARTING]))
     tables["layout_is_fixed"] = values["layout"] is not None
     for slot, (board, turns) in enumerate(values["layout"] or ()):
         tables["fixed_board"][slot], tables["fixed_turns"][slot] = list(components.boards).index(board), turns
@@ -140,10 +129,11 @@ def _fill_settings(tables: Any, values: dict[str, Any], components: Components) 
 def build_tables(setup: Setup) -> np.ndarray:
     tables = aligned_zeros(1, TABLES)
     tables.view(np.uint8)[:] = _component_tables(setup.components).view(np.uint8)
-    _fill_settings(tables[0], setup.settings.resolved(), setup.components)
     journey = geometry(setup.components.journeys[setup.settings.journey])
     for name, value in journey.fields.items():
         tables[0][name] = value
     for half, picture in enumerate(journey.destination_faces):
         tables[0]["faces"][DESTINATION_FACE + half] = _face(picture, 0)
+    for fill in (fill_expansion, _fill_settings):
+        fill(tables[0], setup.settings.resolved(), setup.components)
     return tables

@@ -20,7 +20,8 @@ from tembo_sim.games.tembo.rules.grid import (
     TERRAIN_LETTERS,
     coordinates,
 )
-from tembo_sim.games.tembo.rules.state import ACTING, LION_CARD, ROUGH_COST
+from tembo_sim.games.tembo.rules.language import ROUGH_COST
+from tembo_sim.games.tembo.rules.state import ACTING, LION_CARD
 from tests.games.tembo.bots.positions import TEMBO, judged, positions
 
 pytestmark = pytest.mark.bounds

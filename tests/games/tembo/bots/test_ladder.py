@@ -5,7 +5,7 @@ from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
-from tembo_sim.games.tembo.setup.components import HouseRule, Journey
+from tembo_sim.games.tembo.setup.components import Journey, Rule
 from tests.games.tembo.bots.positions import TEMBO, play
 
 CAMPAIGN = builtin_game("tembo-campaign")
@@ -100,7 +100,7 @@ def test_a_warning_names_what_training_never_saw():
 
 def test_a_warning_names_only_the_house_rules_that_the_policy_cannot_foresee():
     def cautions(**rule):
-        components = TEMBO.default_components().model_copy(update={"house_rules": (HouseRule(**rule),)})
+        components = TEMBO.default_components().model_copy(update={"house_rules": (Rule(**rule),)})
         return TEMBO.policy("skilled").cautions(TEMBO.setup(components), None, {})
 
     assert cautions(when="double", effect="cost", amount=2) == cautions(when="setup", effect="gain_token") == []

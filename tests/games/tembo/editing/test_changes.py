@@ -3,7 +3,7 @@ from typing import get_args
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.editing.changes import _FIELDS
 from tembo_sim.games.tembo.editing.sections import EFFECTS
-from tembo_sim.games.tembo.setup.components import Board, Card, HouseRule, Journey, Trigger, published_components
+from tembo_sim.games.tembo.setup.components import Board, Card, Journey, Rule, Trigger, published_components
 
 EDITOR, PUBLISHED = TemboEditor(), published_components()
 
@@ -30,12 +30,12 @@ def test_events_and_scenarios_give_their_old_values():
 
 
 def test_every_house_rule_has_words_of_its_own():
-    rules = [HouseRule(when=when, effect=effect) for when in get_args(Trigger) for effect in (*EFFECTS, "cost")]
+    rules = [Rule(when=when, effect=effect) for when in get_args(Trigger) for effect in (*EFFECTS, "cost")]
     assert len({change.words for change in EDITOR.changes(PUBLISHED, with_rules(*rules))}) == len(rules)
 
 
 def test_the_order_of_house_rules_is_a_change():
-    cheap, dear = (HouseRule(when="double", effect="cost", amount=amount) for amount in (2, 4))
+    cheap, dear = (Rule(when="double", effect="cost", amount=amount) for amount in (2, 4))
     (change,) = EDITOR.changes(with_rules(cheap, dear), with_rules(dear, cheap))
     first, second = (f"at a double, the cost is {n} energy (5 in the published game)" for n in (4, 2))
     assert change.words.endswith(f"order: {first}; {second}.")

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.games.tembo.editing import TemboEditor
-from tembo_sim.games.tembo.setup.components import Card, Components, Event, HouseRule, Scenario, published_components
+from tembo_sim.games.tembo.setup.components import Card, Components, Event, Rule, Scenario, published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 from tests.games.tembo.random_setups import edited, random_setup
 
@@ -154,8 +154,8 @@ def test_house_rules_add_up_from_one_edit_to_the_next_unless_replaced():
     cheap = {"when": "double", "effect": "cost", "amount": 2, "uses": 1}
     calm = {"when": "landmark", "effect": "calm_lions"}
     first = edited({"house_rules": [cheap]})
-    assert TemboEditor().edited(first, {"house rules": calm}).house_rules == (HouseRule(**cheap), HouseRule(**calm))
-    assert TemboEditor().edited(first, {"house_rules": {"replace": [calm]}}).house_rules == (HouseRule(**calm),)
+    assert TemboEditor().edited(first, {"house rules": calm}).house_rules == (Rule(**cheap), Rule(**calm))
+    assert TemboEditor().edited(first, {"house_rules": {"replace": [calm]}}).house_rules == (Rule(**calm),)
 
 
 def test_a_scenario_is_read_from_a_spreadsheet_row():

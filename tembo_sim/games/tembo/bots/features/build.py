@@ -10,10 +10,11 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, UNBUILT_COST, spa
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import bounded
 from tembo_sim.games.tembo.bots.features.next_players import MIDDLE
-from tembo_sim.games.tembo.bots.features.survey import PATCH_LANES
+from tembo_sim.games.tembo.bots.features.survey import PATCH_LANES, known_bonus
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, card_face
+from tembo_sim.games.tembo.rules.language import ALL_GAIN, OTHER_GAIN, SOLO_GAIN, STEP_GAIN, TAKE_GAIN, TAKE_LOSS
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
-from tembo_sim.games.tembo.rules.state import ALL, OTHER, STEP_BONUS, TAKE
+from tembo_sim.games.tembo.rules.state import ALL, NEW_BONUS, OTHER, STEP_BONUS, TAKE
 
 # A patch's lanes are walking costs, the cell's own included: from the herd, to the end, and to the next two goals.
 _FROM_HERD, _TO_END, _TO_GOAL, _TO_ONWARD = range(4)
@@ -71,11 +72,11 @@ def _relax(patch: Record, side: int) -> None:
 
 
 @inline_kernel
-def _walk_face(view: Record, survey: Record, area: int, face: Record, patch: Record) -> None:
+def _walk_face(tables: Record, view: Record, survey: Record, area: int, face: Record, patch: Record) -> None:
     for place in range(25):
         store(patch.walks, place, FAR)
     for spot in range(9):
-        patch.cost[spot] = space_cost(view, face.terrain[spot])
+        patch.cost[spot] = space_cost(tables, view, face.terrain[spot])
         store(patch.walks, _patch_place(spot), load(survey.entries, (area, spot)) + patch.cost[spot])
     _relax(patch, -1)
     _relax(patch, 1)
@@ -88,7 +89,7 @@ def _note_crossing(tables: Record, view: Record, survey: Record, area: int, face
     if not survey.areas_studied >> area & 1:
         _study_area(tables, survey, area)
     patch = local_record(_PATCH)
-    _walk_face(view, survey, area, face, patch)
+    _walk_face(tables, view, survey, area, face, patch)
     trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
     distance = crossing = onward = tree_distance = tree_crossing = water_distance = FAR
     for spot in range(9):
@@ -116,16 +117,18 @@ def _note_crossing(tables: Record, view: Record, survey: Record, area: int, face
 def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int) -> int:
     """B1: the change in a seat's rested elephants."""
     builds, is_chosen = seat == view.seat, seat == chosen
-    if tables.players == 1:
-        change = tables.solo_gain + 0
+    if bonus >= NEW_BONUS:
+        change = 0
+    elif tables.players == 1:
+        change = view.terms[SOLO_GAIN]
     elif bonus == ALL:
-        change = tables.all_gain
+        change = view.terms[ALL_GAIN]
     elif bonus == OTHER:
-        change = tables.other_gain * is_chosen
+        change = view.terms[OTHER_GAIN] * is_chosen
     elif bonus == TAKE:
-        change = tables.take_gain * builds - tables.take_loss * is_chosen
+        change = view.terms[TAKE_GAIN] * builds - view.terms[TAKE_LOSS] * is_chosen
     else:
-        change = tables.step_gain * builds
+        change = view.terms[STEP_GAIN] * builds
     return max(-view.rested[seat], min(change, view.tired[seat]))
 
 
@@ -139,7 +142,7 @@ def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: 
         for seat in range(tables.players):
             outcome.rested[seat] = view.rested[seat] + _bonus_gain(tables, view, bonus, chosen, seat)
             outcome.team_gain += outcome.rested[seat] - view.rested[seat]
-    features.bonus, features.team_gain = 1 + bonus if tables.players > 1 else 0, outcome.team_gain
+    features.bonus, features.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, outcome.team_gain
     features.rested_after, features.next_rested = outcome.rested[view.seat], outcome.rested[survey.followers[0].seat]
     features.second_rested = outcome.rested[survey.followers[1].seat]
 

@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.bots.features.next_players import NO_CARD
 from tembo_sim.games.tembo.bots.features.placement import describe_call, describe_placement
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.dealing import turn_board
+from tembo_sim.games.tembo.rules.language import MAX_ENERGY, TOKEN_ENERGY, TOKEN_GAIN
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.placing import rough_price
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
@@ -46,9 +47,9 @@ def describe_move(tables: Record, view: Record, survey: Record, move: int, featu
         describe_call(tables, view, survey, where, features)
         return CALLING
     if kind == codes.TOKEN_ENERGY:
-        features.energy = min(tables.token_energy, tables.max_energy - view.energy)
+        features.energy = min(view.terms[TOKEN_ENERGY], view.terms[MAX_ENERGY] - view.energy)
     elif kind == codes.TOKEN_REST:
-        features.team_gain = min(tables.token_gain, view.tired[view.seat])
+        features.team_gain = min(view.terms[TOKEN_GAIN], view.tired[view.seat])
         note_rested(view, survey, view.rested[view.seat] + features.team_gain, features)
     elif kind == codes.DISCARD:
         note_card(survey, card, features)

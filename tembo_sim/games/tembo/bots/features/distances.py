@@ -5,7 +5,7 @@ All of it follows from the faces on the map, so it is worked out again only when
 
 from typing import Any
 
-from tembo_sim.engine.jit.bits import lowest_bit
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
 from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store
@@ -15,6 +15,7 @@ from tembo_sim.games.tembo.rules.grid import (
     COLOUR_COUNT,
     DESTINATION_AREA,
     DESTINATION_FACE,
+    NEW_TERRAIN,
     NO_SPACE,
     ROUGH,
     ROW_STEP,
@@ -24,8 +25,9 @@ from tembo_sim.games.tembo.rules.grid import (
     bit_of,
     row_of,
 )
+from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED, ROUGH_COST, TERMS, TERRAIN_COST
 from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
-from tembo_sim.games.tembo.rules.state import ROUGH_COST
+from tembo_sim.games.tembo.rules.placing import destination_is_open, space_price
 
 STEP_COST = 4  # of an open space. Water costs one less, and rough terrain one more for each extra elephant.
 UNBUILT_COST = 8
@@ -34,6 +36,7 @@ NO_WALK = 2**7 - 1  # the same, in a byte
 DESTINATION_GOAL = MAX_BOARDS  # a *goal* is a slot's landmark, or this
 GOAL_LANES = 16
 WHOLE_AREA = 511
+_MOST_PRICE = 40  # of a space that is impassable for now
 
 # The last two are its cost, or FAR if the cell on that side is not walkable.
 _WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left", "from_right")))
@@ -52,8 +55,9 @@ TERRAIN = record_dtype(
     ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
     ("cell_count", "i8"),
     ("landmarks_left", "i8"),  # a bit for each slot
+    ("spare", "i8"),  # landmarks that need not be visited
     # The position that all this was worked out for, to tell when it is out of date
-    *((name, "i8") for name in ("tables", "rough_cost")),
+    *((name, "i8") for name in ("tables", "prices")),
     ("face", "i2", (SAVANNA_AREAS,)),
 )
 
@@ -65,7 +69,10 @@ def spot_cell(tables: Record, area: int, spot: int) -> int:
 
 
 @kernel
-def space_cost(view: Record, terrain: int) -> int:
+def space_cost(tables: Record, view: Record, terrain: int) -> int:
+    if terrain >= NEW_TERRAIN:
+        price = min(space_price(view, terrain, 1), _MOST_PRICE)
+        return FAR if tables.closed_terrains >> terrain & 1 else STEP_COST + price - 1
     cost = STEP_COST - (terrain == WATER) + (terrain == ROUGH) * (view.terms[ROUGH_COST] - 1)
     return FAR if terrain == NO_SPACE else cost
 
@@ -130,7 +137,7 @@ def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> Non
     corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
     _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
     for spot in range(9):
-        cost = UNBUILT_COST if is_unbuilt else space_cost(view, face.terrain[spot])
+        cost = UNBUILT_COST if is_unbuilt else space_cost(tables, view, face.terrain[spot])
         _set_cost(terrain, spot_cell(tables, area, spot), cost)
     if area < DESTINATION_AREA:
         _mark(terrain.spaces, corner, face.spaces)
@@ -177,6 +184,11 @@ def landmark_area(view: Record, slot: int) -> int:
 
 
 @kernel
+def landmarks_due(terrain: Record, landmarks_left: int) -> int:
+    return max(0, bit_count(landmarks_left) - terrain.spare)
+
+
+@kernel
 def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
     """The cheapest tour of each subset of the landmarks left, by Held and Karp's recurrence."""
     left = terrain.landmarks_left
@@ -192,7 +204,8 @@ def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
     subset = left & -left
     while subset:
         store(terrain.ahead, subset, FAR)
-        slots = subset
+        slots = subset if landmarks_due(terrain, subset) else 0
+        terrain.ahead[subset, DESTINATION_GOAL] = FAR if slots else 0
         while slots:
             slot = lowest_bit(slots)
             slots &= slots - 1
@@ -229,13 +242,22 @@ def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
+def _prices(tables: Record, view: Record) -> int:
+    prices = view.terms[ROUGH_COST] + 0
+    for term in range(TERRAIN_COST, TERMS if tables.limits_moves else 0):
+        prices = prices << 8 | view.terms[term]
+    return prices
+
+
+@kernel
 def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
     """Bring `terrain` up to date. It must be all zeros, or the result of an earlier call."""
     faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
     changed = nonzero_lanes(load(terrain.face, ()) - faces)
-    if terrain.tables != address_of(tables) or terrain.rough_cost != view.terms[ROUGH_COST]:
+    left, spare = 0 if destination_is_open(view) else left, max(0, tables.slots - view.terms[LANDMARKS_NEEDED])
+    if terrain.tables != address_of(tables) or terrain.prices != _prices(tables, view) or terrain.spare != spare:
         _start_afresh(tables, terrain)
-        terrain.tables, terrain.rough_cost = address_of(tables), view.terms[ROUGH_COST]
+        terrain.tables, terrain.prices, terrain.spare = address_of(tables), _prices(tables, view), spare
         changed = (1 << 4 * tables.slots) - 1 | 3 << DESTINATION_AREA
     if changed == 0 and left == terrain.landmarks_left:
         return
@@ -254,5 +276,5 @@ def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
 def next_goal(terrain: Record, costs: Vector, landmarks_left: int) -> int:
     """The first goal of the best tour, from a place with these costs to each."""
     ways = costs + load(terrain.ahead, landmarks_left)
-    allowed = landmarks_left if landmarks_left else 1 << DESTINATION_GOAL
+    allowed = landmarks_left if landmarks_due(terrain, landmarks_left) else 1 << DESTINATION_GOAL
     return lowest_bit(~nonzero_lanes(ways - least(ways)) & allowed)

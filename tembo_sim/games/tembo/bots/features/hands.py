@@ -7,9 +7,10 @@ from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, STEP
 from tembo_sim.games.tembo.bots.features.next_players import in_scene, scene_shift
 from tembo_sim.games.tembo.bots.features.route import stride
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, card_face
+from tembo_sim.games.tembo.rules.language import RICH
 from tembo_sim.games.tembo.rules.legal import turns_freely
 from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
-from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, RICH
+from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, PAW, ROTATE
 
 NO_HELD_CARD = MAX_SAVANNA_CARDS  # an index whose ratings stay 0
 
@@ -70,7 +71,9 @@ def rate_cards(tables: Record, view: Record, survey: Record) -> None:
             if card >= MATRIARCH_CARD:  # or hidden
                 continue
             held, face = survey.cards[card], tables.faces[card_face(card, 0)]
-            held.shape = 3 * (tables.cards[card].shape[0].size - 1) + tables.cards[card].symbol
+            held.shape = 3 * (tables.cards[card].shape[0].size - 1) + min(
+                tables.cards[card].symbols & (PAW | ROTATE), ROTATE
+            )
             held.stride, held.fit = stride(tables, view, survey.route, seat, card), _fit(tables, view, seat, card, goal)
             held.tree = held.colours = 0
             for colour in range(COLOUR_COUNT):

@@ -11,10 +11,11 @@ from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, re
 from tembo_sim.engine.jit.simd import bit_window, filled, lanes_below, load, nonzero_lanes, shifted_down, store
 from tembo_sim.games.tembo.bots.features.distances import FAR
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
+from tembo_sim.games.tembo.rules.language import RICH, ROUGH_COST
 from tembo_sim.games.tembo.rules.legal import turns_freely
 from tembo_sim.games.tembo.rules.limits import MAX_HAND
 from tembo_sim.games.tembo.rules.placing import rough_price
-from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, RICH, ROUGH_COST
+from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD
 
 RADIUS = 3
 INSIDE = 0x007F7F7F7F7F7F7F

@@ -17,13 +17,34 @@ from tembo_sim.games.tembo.bots.features.next_players import (
     place_in,
     spread,
 )
+from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
 from tembo_sim.games.tembo.bots.features.survey import elephants_among
 from tembo_sim.games.tembo.bots.features.threats import foresee_lions, refuge_in
-from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, PURPLE, TREE, WATER, area_of, bit_of, row_of, spot_of
-from tembo_sim.games.tembo.rules.herd import area_at, is_rough
-from tembo_sim.games.tembo.rules.lions import both_lions_in
+from tembo_sim.games.tembo.rules.grid import (
+    DESTINATION_AREA,
+    NEW_TERRAIN,
+    PURPLE,
+    TREE,
+    WATER,
+    area_of,
+    bit_of,
+    row_of,
+    spot_of,
+)
+from tembo_sim.games.tembo.rules.herd import area_at, is_rough, terrain_at
+from tembo_sim.games.tembo.rules.language import (
+    AT_DOUBLE,
+    AT_MATRIARCH,
+    CAUGHT_ON_ENTRY,
+    LION_TOLL,
+    MAX_ENERGY,
+    RICH,
+    WATER_GAIN,
+)
+from tembo_sim.games.tembo.rules.lions import would_be_caught
 from tembo_sim.games.tembo.rules.moves import SINGLE
-from tembo_sim.games.tembo.rules.state import AT_DOUBLE, AT_MATRIARCH, DOUBLING, RICH, WATER_GAIN
+from tembo_sim.games.tembo.rules.placing import destination_is_open, front_of, space_price
+from tembo_sim.games.tembo.rules.state import DOUBLING
 from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
 _WALKS_INTO_LIONS = 4
@@ -46,6 +67,7 @@ def _note_yield(
 ) -> tuple[int, int]:
     """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
     standees, reached, energy = view.standees + 0, 0, 0
+    is_open = destination_is_open(view)
     for index in range(shape.size):
         site = tables.site[corner + shape.offset[index]]
         area = area_of(site)
@@ -54,7 +76,7 @@ def _note_yield(
         if terrain == WATER:
             features.team_gain = min(features.team_gain + view.terms[WATER_GAIN], view.tired[view.seat])
             features.water = 1 + features.team_gain
-        elif terrain >= TREE:
+        elif TREE <= terrain < NEW_TERRAIN:
             colour = terrain - TREE
             if not view.standees >> colour & 1:
                 features.wasted += 1
@@ -63,7 +85,7 @@ def _note_yield(
             elif standees >> colour & 1:
                 standees ^= 1 << colour
                 energy += view.terms[RICH + colour]
-        elif terrain == PURPLE and not view.visited >> (area >> 2) & 1:
+        elif terrain == PURPLE and (area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or is_open)):
             bare = bit_count(face.purple & _bare_after(tables, view, area, shape, corner, vacated))
             if area >= DESTINATION_AREA:
                 twin = tables.faces[view.face[area ^ 1]]
@@ -71,7 +93,7 @@ def _note_yield(
             features.purple += 1
             features.purple_left = 1 + bare
             reached |= (bare == 0) << (area >> 2)
-    features.energy = min(energy, tables.max_energy - view.energy)
+    features.energy = min(energy, view.terms[MAX_ENERGY] - view.energy)
     features.wasted += energy - features.energy
     return standees, reached
 
@@ -102,7 +124,7 @@ def _head_on(survey: Record, reached: int) -> None:
 def _note_exposure(
     tables: Record, view: Record, survey: Record, shape: Record, corner: int, price: int, areas: int, features: Record
 ) -> None:
-    first, second, peril, closing = survey.struck, survey.struck_later, survey.peril, survey.closing
+    first, second, peril, closing = survey.struck, survey.struck_later, survey.lion_peril, survey.closing
     exposed = later = 0
     if areas != view.herd_areas:
         first, second, peril, closing = foresee_lions(tables, view, areas, area_at(tables, view.matriarch))
@@ -113,6 +135,8 @@ def _note_exposure(
         elephants = 1 + (price - 1) * is_rough(view, cell)
         exposed += elephants * (first >> area_at(tables, cell) & 1)
         later += elephants * (second >> area_at(tables, cell) & 1)
+    if tables.piece_count or tables.shelters:
+        peril = peril_with_pieces(tables, view, view.matriarch, front_of(view, shape, corner), first, second, peril)
     features.exposed, features.exposed_later, features.peril = exposed, later, peril
     features.closing = closing - survey.closing
 
@@ -136,6 +160,8 @@ def describe_placement(
     way = _note_way(survey, herd, reached, features)
     features.spaces = shape.size
     features.elephants = shape.size + (price - 1) * features.rough
+    for index in range(shape.size if tables.limits_moves else 0):
+        features.elephants += space_price(view, terrain_at(tables, view, corner + shape.offset[index]), 1) - 1
     features.detour = bounded(max(0, terrain.way[tip] - survey.way))
     note_rested(view, survey, view.rested[view.seat] - features.elephants + features.team_gain, features)
     note_lions(tables, view, area_at(tables, tip), features)
@@ -180,10 +206,12 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, featu
     features.energy_after = max(3, 2 + view.energy + features.energy - price) if survives else 1
     note_rested(view, survey, view.rested[view.seat] + features.team_gain, features)
     note_lions(tables, view, area, features)
-    refuge, toll = refuge_in(tables, view, survey, area), tables.players * tables.lion_toll
+    refuge, toll = refuge_in(tables, view, survey, area), tables.players * view.terms[LION_TOLL]
     features.exposed, features.exposed_later = toll * refuge.is_struck - survey.exposed, toll * refuge.is_struck_later
-    is_caught = moves and tables.caught_on_entry and both_lions_in(tables, view, area)
-    features.peril = _WALKS_INTO_LIONS if is_caught else refuge.peril
+    is_caught = moves and view.terms[CAUGHT_ON_ENTRY] and would_be_caught(tables, view, cell)
+    first, second = refuge.is_struck << area, refuge.is_struck_later << area
+    peril = peril_with_pieces(tables, view, cell, cell, first, second, refuge.peril)
+    features.peril = _WALKS_INTO_LIONS if is_caught else peril
     features.closing, features.refuge_closing = refuge.closing - survey.closing, refuge.closing
 
     frame_scene(view, terrain, cell, scene)

@@ -7,16 +7,16 @@ from tembo_sim.games.tembo.bots.features.move import CALLING, FAMILIES, FEATURE_
 from tembo_sim.games.tembo.bots.features.position_map import write_lions, write_march, write_supplies, write_walk
 from tembo_sim.games.tembo.bots.features.position_table import write_deck, write_energy, write_rules, write_table
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
 
 _SEAT = record_dtype(
     *((name, "f4") for name in ("rested", "no_rested", "few_rested", "tired", "on_map", "nearly_out", "matriarch")),
     *((name, "f4") for name in ("footprints", "paws", "rotates", "food", "hidden")),
 )
 INPUTS = record_dtype(
-    ("seats", _SEAT, (MAX_PLAYERS,)),
+    ("seats", _SEAT, (PUBLISHED_PLAYERS,)),
     ("phase", "f4", (4,)),
-    ("players", "f4", (MAX_PLAYERS,)),
+    ("players", "f4", (PUBLISHED_PLAYERS,)),
     *((name, "f4") for name in ("thrift", "tokens", "has_token", "may_rotate", "held_back", "lifelines")),
     # Energy
     *((name, "f4") for name in ("energy", "energy_room", "energy_margin", "means", "call_starves", "double_starves")),
@@ -50,10 +50,10 @@ INPUTS = record_dtype(
     # The route, and how well each hand suits it
     *((name, "f4") for name in ("steps", "builds", "builds_soon", "open_steps", "rough_soon", "turns_spare")),
     *((name, "f4") for name in ("lions_soon", "lions_later")),
-    ("strides", "f4", (MAX_PLAYERS,)),
+    ("strides", "f4", (PUBLISHED_PLAYERS,)),
     ("closing", "f4"),
     # Cards that fit the landmark ahead, and the food and bonuses in hand and on the route
-    ("fits", "f4", (MAX_PLAYERS,)),
+    ("fits", "f4", (PUBLISHED_PLAYERS,)),
     *((name, "f4") for name in ("hand_food", "hand_food_later", "food_soon", "food_soon_later", "route_food", "rough")),
     ("bonuses_soon", "f4", (4,)),
     *((name, "f4") for name in ("route_step_bonuses", "step_bonuses", "onward_purple")),

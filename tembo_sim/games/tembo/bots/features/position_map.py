@@ -2,14 +2,17 @@
 
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.bots.features.distances import landmarks_due
 from tembo_sim.games.tembo.bots.features.position_table import tree_energy
-from tembo_sim.games.tembo.bots.features.survey import goal_area
+from tembo_sim.games.tembo.bots.features.predators import watched_count, watched_lion
+from tembo_sim.games.tembo.bots.features.survey import goal_area, known_bonus
 from tembo_sim.games.tembo.bots.features.threats import foresee_march, lion_nearness, refuge_in
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.herd import area_at
+from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
 from tembo_sim.games.tembo.rules.placing import bare_purple
 from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, STEP_BONUS, UNREACHABLE
-from tembo_sim.games.tembo.rules.turn import next_seat
+from tembo_sim.games.tembo.rules.supply import next_seat
 
 _BLOCKED = 1500  # a way this long has no route at all
 _WAY_A_TURN = 9  # about what a turn covers, building included
@@ -20,15 +23,15 @@ def write_walk(tables: Record, view: Record, survey: Record, turns: int, out: Re
     terrain, goal, onward = survey.terrain, survey.tour[0], survey.tour[1]
     way = min(survey.way, _BLOCKED)
     purple = 2 - survey.purple_covered
-    for slot in range(tables.slots):
-        if terrain.landmarks_left >> slot & 1:
-            purple += bit_count(tables.faces[view.face[goal_area(view, slot)]].purple)
+    landmarks = landmarks_due(terrain, terrain.landmarks_left)
+    for stop in range(landmarks):
+        purple += bit_count(tables.faces[view.face[goal_area(view, survey.tour[stop])]].purple)
     needed = way / _WAY_A_TURN + purple / 3
     out.way, out.blocked, out.near_end = min(way, 500) / 150, way == _BLOCKED, max(0, 8 - needed) / 4
     out.slack = max(-2.0, min((turns - needed) / 6, 3.0))
     out.short_of_time = max(-1.0, min((needed - turns) / 2, 1.0))
     out.pace = min(2 * needed / (turns + 2), 4.0)
-    out.landmarks, out.purple, out.homeward = bit_count(terrain.landmarks_left) / 3, purple / 10, goal == onward
+    out.landmarks, out.purple, out.homeward = landmarks / 3, purple / 10, goal == onward
     out.goal_distance, out.at_goal = min(survey.herd_costs[goal], 90) / 30, survey.herd_costs[goal] <= 8
     out.onward_distance = min(survey.herd_costs[onward], 150) / 50
     out.goal_purple = bit_count(bare_purple(tables, view, goal_area(view, goal))) / 3
@@ -48,7 +51,8 @@ def write_supplies(tables: Record, view: Record, survey: Record, out: Record) ->
         for index in range(view.hand_count[seat]):
             if view.hand[seat, index] < MATRIARCH_CARD:
                 held |= survey.cards[view.hand[seat, index]].colours
-                out.fits[place] = max(out.fits[place], survey.cards[view.hand[seat, index]].fit)
+                if place < PUBLISHED_PLAYERS:
+                    out.fits[place] = max(out.fits[place], survey.cards[view.hand[seat, index]].fit)
         seat = next_seat(tables, seat)
     for colour in range(COLOUR_COUNT):
         energy, stands = tree_energy(view, colour) / 2, view.standees >> colour & 1
@@ -61,7 +65,7 @@ def write_supplies(tables: Record, view: Record, survey: Record, out: Record) ->
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
-        out.bonuses_soon[view.bonus[area]] += route.passed_soon >> area & 1
+        out.bonuses_soon[known_bonus(view, area)] += route.passed_soon >> area & 1
         out.route_step_bonuses += (view.bonus[area] == STEP_BONUS) * (route.passed >> area & 1) / 2
         out.step_bonuses += (view.bonus[area] == STEP_BONUS) / 3
     out.onward_purple = bit_count(bare_purple(tables, view, goal_area(view, survey.tour[1]))) / 3
@@ -77,19 +81,20 @@ def _nearer_lion(tables: Record, view: Record) -> int:
 def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> None:
     her_area = area_at(tables, view.matriarch)
     nearer = _nearer_lion(tables, view)
-    for rank in range(tables.lions):
-        lion = rank ^ nearer
+    for rank in range(watched_count(view)):
+        lion, watched = rank ^ nearer, watched_lion(tables, view, rank ^ nearer)
         out.by_matriarch[rank] = lion_nearness(tables, view, lion, her_area) / 8
-        out.on_matriarch[rank] = max(0, 2 - tables.area_distance[view.lion_area[lion], her_area]) / 2
+        out.on_matriarch[rank] = max(0, 2 - tables.area_distance[view.lion_area[watched], her_area]) / 2
         out.by_front[rank] = lion_nearness(tables, view, lion, area_at(tables, survey.front)) / 8
         out.by_goal[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[0])) / 8
         out.by_onward[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[1])) / 8
         out.lions_soon += lion_nearness(tables, view, lion, area_at(tables, survey.route.soon)) / 12
         out.lions_later += lion_nearness(tables, view, lion, area_at(tables, survey.route.later)) / 12
-        out.stands[rank] = view.lion_stands[lion]
-    out.one_lion = tables.lions == 1
-    if tables.lions == 2:
-        apart = tables.area_distance[view.lion_area[0], view.lion_area[1]]
+        out.stands[rank] = view.lion_stands[watched]
+    out.one_lion = watched_count(view) < 2
+    if watched_count(view) == 2:
+        one, other = watched_lion(tables, view, 0), watched_lion(tables, view, 1)
+        apart = tables.area_distance[view.lion_area[one], view.lion_area[other]]
         out.lions_apart, out.lions_together = min(apart, 6) / 3, apart == 0
     out.exposed, out.exposed_later = min(survey.exposed, 16) / 5, min(survey.exposed_later, 16) / 5
     out.closing = survey.closing / 8
@@ -106,8 +111,9 @@ def write_march(tables: Record, view: Record, survey: Record, lions: int, turns:
     refuge = refuge_in(tables, view, survey, area_at(tables, survey.front))
     out.front_peril, out.front_closing = refuge.peril / 2, refuge.closing / 8
     nearer = _nearer_lion(tables, view)
-    for rank in range(tables.lions):
+    for rank in range(watched_count(view)):
+        area = view.lion_area[watched_lion(tables, view, rank ^ nearer)]
         closest = UNREACHABLE << 8  # the distance, and in the low byte the step
         for step in range(0, route.steps + 1, 2):
-            closest = min(closest, tables.area_distance[view.lion_area[rank ^ nearer], route.areas[step]] << 8 | step)
+            closest = min(closest, tables.area_distance[area, route.areas[step]] << 8 | step)
         out.lion_ahead[rank], out.lion_off_route[rank] = min(closest & 255, 24) / 10, min(closest >> 8, 4) / 2

@@ -1,31 +1,40 @@
 """The networks' inputs about the seats, the rule numbers, the deck and energy."""
 
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.games.tembo.rules.effects import active_tile
+from tembo_sim.games.tembo.rules.conditions import active_tile
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.rules.state import (
+from tembo_sim.games.tembo.rules.language import (
+    ALL_GAIN,
     AT_DOUBLE,
     AT_MATRIARCH,
-    CALM_LIONS,
+    CALM,
+    CAUGHT_ON_ENTRY,
+    CHASE_ON_STANDING,
     GAIN_ENERGY,
-    HIDDEN,
+    HAND_SIZE,
+    LANDMARKS_NEEDED,
+    LION_TOLL,
     LOSE_ELEPHANT,
-    MATRIARCH_CARD,
+    MAX_ENERGY,
+    MULTIPLY,
     NO_PAW,
     NO_ROTATE,
-    PAW,
+    OTHER_GAIN,
     RICH,
-    ROTATE,
     ROUGH_COST,
-    TERMS,
-    TIERS,
+    SOLO_GAIN,
+    STEP_GAIN,
+    TAKE_GAIN,
+    TAKE_LOSS,
     TIRE,
+    TOKEN_ENERGY,
     WAKE,
     WATER_GAIN,
 )
-from tembo_sim.games.tembo.rules.supply import elephants_of
+from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
+from tembo_sim.games.tembo.rules.state import ACTING, HIDDEN, MATRIARCH_CARD, OFFERING, PAW, ROTATE, TIERS
+from tembo_sim.games.tembo.rules.supply import cards_left, elephants_of, holds, next_seat, tier_at
 from tembo_sim.games.tembo.rules.triggers import matriarch_price
-from tembo_sim.games.tembo.rules.turn import cards_left, next_seat, tier_at
 
 _FEWEST_BOARDS = 5  # on a published map
 _AMPLE_WAY_A_TURN, _SPARE_TURNS_A_BOARD = 7, 5
@@ -54,8 +63,8 @@ def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Re
             out.matriarch += _HIDDEN_MATRIARCH * (0 < view.hand_back[seat, index] < TIERS)
         else:
             out.footprints += (tables.cards[card].shape[0].size - 2) / 2
-            out.paws += (tables.cards[card].symbol == PAW) / 2
-            out.rotates += (tables.cards[card].symbol == ROTATE) / 2
+            out.paws += (tables.cards[card].symbols & PAW != 0) / 2
+            out.rotates += (tables.cards[card].symbols & ROTATE != 0) / 2
             out.food += (survey.cards[card].tree >> 1) * (survey.cards[card].tree & 1) / 3
             longest = max(longest, survey.cards[card].stride)
     return max(0, longest - 4) / 6
@@ -65,13 +74,17 @@ def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Re
 def write_table(tables: Record, view: Record, survey: Record, out: Record) -> None:
     seat = view.seat + 0
     for place in range(tables.players):
-        out.strides[place] = _write_seat(tables, view, survey, seat, out.seats[place])
-        out.held_matriarchs += out.seats[place].matriarch
+        if place < PUBLISHED_PLAYERS:
+            out.strides[place] = _write_seat(tables, view, survey, seat, out.seats[place])
+            out.held_matriarchs += out.seats[place].matriarch
+        else:
+            out.held_matriarchs += holds(view, seat, MATRIARCH_CARD)
         out.herd += view.on_map[seat] / 16
         out.team_rested += view.rested[seat] / 16
         out.team += elephants_of(view, seat) / 30
         seat = next_seat(tables, seat)
-    out.phase[view.phase] = out.players[tables.players - 1] = 1
+    out.phase[ACTING if view.phase == OFFERING else view.phase] = 1
+    out.players[min(tables.players, PUBLISHED_PLAYERS) - 1] = 1
     out.tokens, out.has_token = min(view.tokens, 10) / 3, view.tokens > 0
     out.may_rotate, out.held_back, out.lifelines = view.may_rotate, view.held_back / 3, min(view.lifelines, 3)
 
@@ -81,17 +94,23 @@ def write_rules(tables: Record, view: Record, out: Record) -> None:
     """Each is 0 in the published game."""
     out.water_gain, out.rough_cost = (view.terms[WATER_GAIN] - 3) / 3, view.terms[ROUGH_COST] - 2
     out.no_paw, out.no_rotate = view.terms[NO_PAW], view.terms[NO_ROTATE]
-    out.hand_size = tables.hand_size - (4 if tables.players == 1 else 3)
-    team_bonuses = 3 * tables.all_gain + tables.other_gain + tables.take_gain - tables.take_loss + tables.step_gain
-    out.bonuses = (tables.solo_gain - 4) / 2 if tables.players == 1 else (team_bonuses - 16) / 8
-    out.gentle_lions, out.safe_entry = not tables.chase_on_standing, not tables.caught_on_entry
-    out.lion_toll = tables.lion_toll - 1
+    out.hand_size = view.terms[HAND_SIZE] - (4 if tables.players == 1 else 3)
+    team_bonuses = (
+        3 * view.terms[ALL_GAIN]
+        + view.terms[OTHER_GAIN]
+        + view.terms[TAKE_GAIN]
+        - view.terms[TAKE_LOSS]
+        + view.terms[STEP_GAIN]
+    )
+    out.bonuses = (view.terms[SOLO_GAIN] - 4) / 2 if tables.players == 1 else (team_bonuses - 16) / 8
+    out.gentle_lions, out.safe_entry = not view.terms[CHASE_ON_STANDING], not view.terms[CAUGHT_ON_ENTRY]
+    out.lion_toll = view.terms[LION_TOLL] - 1
     out.events = view.uses_events
     if view.events_revealed > 0:  # V1: after the next call, the newer tile fires again and the older one goes
-        effect = active_tile(tables, view, 1).effect
-        out.will_wake, out.will_calm, out.will_feed = effect >= WAKE, effect == CALM_LIONS, effect == GAIN_ENERGY
+        effect = tables.event_tiles[active_tile(view, 1)].effect.verb
+        out.will_wake, out.will_calm, out.will_feed = effect == WAKE, effect == CALM, effect == GAIN_ENERGY
         out.will_tire, out.will_remove = effect == TIRE, effect == LOSE_ELEPHANT
-        out.will_lift = active_tile(tables, view, 0).effect < TERMS
+        out.will_lift = tables.event_tiles[active_tile(view, 0)].effect.verb <= MULTIPLY
 
 
 @kernel
@@ -104,8 +123,12 @@ def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int
     cards, tier = cards_left(tables, view), tier_at(tables, view.cards_drawn)
     in_tier = tables.tier_end[tier] - view.cards_drawn
     tier_matriarchs, tier_lions = min(view.matriarchs_left[tier], in_tier), view.lions_left[tier]
-    turns, ample = cards - lions, way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, tables.slots - 1)
-    if tables.slots < _FEWEST_BOARDS and turns > ample:
+    turns, boards = cards - lions, min(tables.slots, view.terms[LANDMARKS_NEEDED])
+    for kind in range(tables.new_kinds):
+        for deck in range(TIERS):
+            turns -= view.new_cards_left[deck, kind]
+    ample = way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, boards - 1)
+    if boards < _FEWEST_BOARDS and turns > ample:
         # The networks never had so much time in hand, and would dawdle. They see only the part that the walk will use.
         matriarchs, lions, turns = matriarchs * ample // turns, lions * ample // turns, ample
         cards = turns + lions
@@ -125,8 +148,8 @@ def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int
 def write_energy(tables: Record, view: Record, matriarchs: int, out: Record) -> None:
     energy = view.energy
     call, double = matriarch_price(tables, view, AT_MATRIARCH), matriarch_price(tables, view, AT_DOUBLE)
-    means = energy + view.tokens * tables.token_energy
-    out.energy, out.energy_room = energy / 6, max(0, 3 - tables.max_energy + energy) / 2
+    means = energy + view.tokens * view.terms[TOKEN_ENERGY]
+    out.energy, out.energy_room = energy / 6, max(0, 3 - view.terms[MAX_ENERGY] + energy) / 2
     out.means, out.energy_margin = min(means, 30) / 8, max(-30, min(means - call * matriarchs, 30)) / 8
     out.call_price, out.double_price = call - 2, (double - 5) / 2
     out.call_starves, out.double_starves, out.two_calls_starve = energy <= call, energy <= double, energy <= 2 * call

@@ -10,12 +10,13 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, STEP_COST, spot_c
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
+from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
 from tembo_sim.games.tembo.bots.features.threats import lion_nearness
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
 from tembo_sim.games.tembo.rules.herd import area_at, is_rough
 from tembo_sim.games.tembo.rules.moves import card_of, differ_only_in_seat, encode, how_of, kind_of, seat_of, where_of
-from tembo_sim.games.tembo.rules.state import MAX_MOVES
+from tembo_sim.games.tembo.rules.state import MAX_MOVES, NEW_BONUS, OFFERING
 
 _PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
 _LION_IS_CLOSE = 8
@@ -27,14 +28,14 @@ SHORTLIST = record_dtype(
     ("single", "i4", (CELLS,)),  # where a card's single placement on the cell was last put; may be stale
     ("count", "i8"),
 )
-_SPARES = record_dtype(("area", "i8", (4,)), ("remoteness", "i8", (4,)))  # by bonus
+_SPARES = record_dtype(("area", "i8", (BONUS_KINDS,)), ("remoteness", "i8", (BONUS_KINDS,)))  # by bonus
 
 
 @kernel
 def _building_sites(tables: Record, view: Record, survey: Record) -> tuple[int, int]:
     """The areas near the route, and for each bonus the most remote area, where a build only collects the bonus."""
     spares = local_record(_SPARES)
-    for bonus in range(4):
+    for bonus in range(BONUS_KINDS):
         spares.remoteness[bonus] = -1
     useful, areas = 0, view.unbuilt
     while areas:
@@ -46,11 +47,11 @@ def _building_sites(tables: Record, view: Record, survey: Record) -> tuple[int, 
         site, middle = survey.sites[area], spot_cell(tables, area, 4)
         is_far_ahead = walk_to(survey.walks, middle) == FAR and survey.terrain.way[middle] < survey.way
         remoteness = 0 if is_far_ahead else max(0, min(site.detour, site.onward_detour, site.later_detour))
-        bonus = view.bonus[area] if tables.players > 1 else 0
+        bonus = view.bonus[area] if tables.players > 1 or view.bonus[area] >= NEW_BONUS else 0
         if remoteness > spares.remoteness[bonus]:
             spares.area[bonus], spares.remoteness[bonus] = area, remoteness
     spare = 0
-    for bonus in range(4):
+    for bonus in range(BONUS_KINDS):
         if spares.remoteness[bonus] >= 0:
             spare |= 1 << spares.area[bonus]
     return useful, spare
@@ -61,7 +62,7 @@ def _is_worth_covering(tables: Record, view: Record, survey: Record, cell: int, 
     """Whether a space keeps up with the front, leads on to the goal after the next, or has a prize."""
     terrain, site, onward = survey.terrain, tables.site[cell], survey.tour[1]
     kind = tables.faces[view.face[area_of(site)]].terrain[spot_of(site)]
-    edible = (view.standees << TREE | 1 << WATER) >> kind & 1
+    edible = (view.standees << TREE | 1 << WATER | tables.prize_terrains) >> kind & 1
     leads_on = terrain.to_goal[cell, onward] - terrain.cost[cell] < survey.herd_costs[onward]
     is_purple = terrain.purple[row_of(cell)] >> bit_of(cell) & 1
     return (terrain.way[cell] <= survey.way + lag) | leads_on | (edible | is_purple != 0)
@@ -136,6 +137,8 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
             keep = _is_worth_placing(tables, view, survey, move)
         elif kind == codes.MATRIARCH:
             keep = _is_worth_calling(tables, view, survey, where_of(move))
+        elif kind == codes.USE:  # only lookahead.py can tell, but one answer to an offer must be here
+            keep = view.phase == OFFERING and index == moves.count - 1
         if keep:
             _add(tables, view, survey, moves, index, shortlist)
             actions += kind in (codes.BUILD, codes.PLACE, codes.STEP)
@@ -143,3 +146,5 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
         for index in range(moves.count):
             if kind_of(moves.code[index]) in (codes.PLACE, codes.STEP):
                 _add(tables, view, survey, moves, index, shortlist)
+    if shortlist.count == 0:  # a rule has barred all that were worth scoring
+        _add(tables, view, survey, moves, 0, shortlist)

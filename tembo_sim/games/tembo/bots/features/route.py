@@ -6,8 +6,8 @@ from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, FAR, STEP_COST, UNBUILT_COST
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
+from tembo_sim.games.tembo.rules.language import RICH
 from tembo_sim.games.tembo.rules.legal import turns_freely
-from tembo_sim.games.tembo.rules.state import RICH
 
 _MOST_STEPS = 120
 _NEXT = 2  # steps to the middle of the square in which walks from the herd are measured

@@ -1,6 +1,6 @@
 """What all the moves of one decision share: where the herd stands, where it is going, and what threatens it."""
 
-from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.jit.simd import lesser, load, store
@@ -16,15 +16,18 @@ from tembo_sim.games.tembo.bots.features.distances import (
 from tembo_sim.games.tembo.bots.features.hands import HELD_CARD, rate_cards
 from tembo_sim.games.tembo.bots.features.herd_distances import HERD_WALKS, is_in_range, measure_walks, walk_to
 from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gather_reach
+from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
 from tembo_sim.games.tembo.bots.features.route import ROUTE, trace_route
 from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions
 from tembo_sim.games.tembo.rules.grid import AREAS, DESTINATION_AREA, SAVANNA_AREAS, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
-from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_PLAYERS, MAX_SAVANNA_CARDS
-from tembo_sim.games.tembo.rules.state import ACTING, STATE
-from tembo_sim.games.tembo.rules.turn import next_seat
+from tembo_sim.games.tembo.rules.language import LION_TOLL
+from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_BONUSES, MAX_PLAYERS, MAX_SAVANNA_CARDS
+from tembo_sim.games.tembo.rules.state import ACTING, ALL, NEW_BONUS, STATE
+from tembo_sim.games.tembo.rules.supply import next_seat
 
 PATCH_LANES = 8
+BONUS_KINDS = NEW_BONUS + MAX_BONUSES
 
 # An unbuilt area, whatever is built on it. The first three are how far it lies off each part of the tour.
 SITE = record_dtype(*((name, "i4") for name in ("detour", "onward_detour", "later_detour", "is_beside_herd")))
@@ -43,7 +46,10 @@ SURVEY = record_dtype(
     ("purple_covered", "i8"),  # of goals not yet reached
     ("cards", HELD_CARD, (MAX_SAVANNA_CARDS + 1,)),  # only those in sight, in a hand
     ("elephants_in", "i2", (AREAS,)),
-    *((name, "i8") for name in ("exposed", "exposed_later", "peril", "closing", "struck", "struck_later")),
+    *(
+        (name, "i8")
+        for name in ("exposed", "exposed_later", "peril", "lion_peril", "closing", "struck", "struck_later")
+    ),
     ("walks", HERD_WALKS),
     ("sites", SITE, (SAVANNA_AREAS,)),  # of the unbuilt areas
     # Worked out for an area when a build on it is first described
@@ -54,7 +60,7 @@ SURVEY = record_dtype(
     ("refuges", REFUGE, (AREAS,)),
     # Worked out for a bonus and the seat that it chooses when a build first has them
     ("bonuses_known", "i8"),
-    ("bonuses", _AFTER_BONUS, (4 * MAX_PLAYERS,)),
+    ("bonuses", _AFTER_BONUS, (BONUS_KINDS * MAX_PLAYERS,)),
     # For trying out a turned board
     ("turned", STATE),
     ("turned_terrain", TERRAIN),
@@ -67,11 +73,17 @@ def goal_area(view: Record, goal: int) -> int:
 
 
 @kernel
+def known_bonus(view: Record, area: int) -> int:
+    """The networks take a new bonus for `all`, and are told that it rests no elephant."""
+    return view.bonus[area] if view.bonus[area] < NEW_BONUS else ALL
+
+
+@kernel
 def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
     terrain = survey.terrain
     costs, front = distances.goal_costs(terrain, view.matriarch), view.matriarch + 0
     store(survey.elephants_in, (), 0)
-    survey.elephants_in[area_at(tables, front)] = tables.players * tables.lion_toll
+    survey.elephants_in[area_at(tables, front)] = tables.players * view.terms[LION_TOLL]
     purple = terrain.purple[row_of(front)] >> bit_of(front) & 1
     for index in range(view.herd_count):
         cell = view.herd[index].cell
@@ -82,7 +94,7 @@ def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
     store(survey.herd_costs, (), costs)
     survey.front, survey.way, survey.purple_covered = front, terrain.way[front], purple
     left = terrain.landmarks_left
-    for stop in range(bit_count(left) + 2):
+    for stop in range(distances.landmarks_due(terrain, left) + 2):
         goal = survey.tour[stop] = distances.next_goal(terrain, costs, left)
         if goal != DESTINATION_GOAL:
             costs = load(terrain.from_landmark, goal)
@@ -99,7 +111,7 @@ def _leg_detour(survey: Record, cell: int, stop: int) -> int:
 
 @kernel
 def _assess_sites(tables: Record, view: Record, survey: Record) -> None:
-    areas, legs = view.unbuilt, bit_count(survey.terrain.landmarks_left)
+    areas, legs = view.unbuilt, distances.landmarks_due(survey.terrain, survey.terrain.landmarks_left)
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
@@ -141,7 +153,8 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
         seat = next_seat(tables, seat)
         gather_reach(tables, view, seat, survey.followers[follower])
     first, second, peril, closing = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
-    survey.peril, survey.closing = peril, closing
+    survey.lion_peril, survey.closing = peril, closing
+    survey.peril = peril_with_pieces(tables, view, view.matriarch, 0, first, second, peril)
     survey.struck, survey.struck_later = first, second
     survey.exposed, survey.exposed_later = elephants_among(survey, first), elephants_among(survey, second)
     survey.areas_studied = survey.refuges_known = survey.bonuses_known = 0

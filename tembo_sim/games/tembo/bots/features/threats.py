@@ -2,10 +2,18 @@
 
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.games.tembo.bots.features.predators import (
+    CAUGHT_CLOSING,
+    LION_CARDS_AHEAD,
+    NO_LION,
+    closing_at,
+    foresee_predators,
+    watched_count,
+    watched_lion,
+)
+from tembo_sim.games.tembo.rules.language import CHASE_ON_STANDING
 from tembo_sim.games.tembo.rules.lions import lion_step
 
-LION_CARDS_AHEAD = 3
-_CAUGHT_CLOSING = 15
 _MOST_CARDS_MARCHED = 8
 _STEPS_A_TURN = 1.4
 _HERD_LENGTH = 3  # steps from the front back to the Matriarch, on average
@@ -21,16 +29,18 @@ def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area:
     Peril is 3 if the first card would catch the Matriarch, 2 if the second, 1 if the third, and otherwise 0.
     Closing, 0 to 15, is how near to her both lions would be after two cards.
     """
+    if tables.has_other_lions:
+        return foresee_predators(tables, view, herd_areas, matriarch_area)
     here, there = view.lion_area[0] + 0, view.lion_area[1] + 0
     stands, other_stands = view.lion_stands[0] != 0, view.lion_stands[1] != 0
     first = second = closing = 0
     for card in range(LION_CARDS_AHEAD):
         for _ in range(tables.lions):
-            chases = stands or tables.chase_on_standing != 0
+            chases = stands or view.terms[CHASE_ON_STANDING] != 0
             if stands:
                 here = lion_step(tables, here, herd_areas)
             if tables.lions == 2 and here == there == matriarch_area:
-                return first, second, LION_CARDS_AHEAD - card, closing if card == 2 else _CAUGHT_CLOSING
+                return first, second, LION_CARDS_AHEAD - card, closing if card == 2 else CAUGHT_CLOSING
             struck = herd_areas & 1 << here if chases else 0
             herd_areas = herd_areas & ~struck | 1 << matriarch_area
             first |= struck if card == 0 else 0
@@ -40,7 +50,7 @@ def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area:
                 here, there, stands, other_stands = there, here, other_stands, stands
         if card == 1 and tables.lions == 2:
             one, other = tables.area_distance[here, matriarch_area], tables.area_distance[there, matriarch_area]
-            closing = 3 * max(0, 5 - max(one, other)) + max(0, 2 - min(one, other))
+            closing = closing_at(min(one, other), max(one, other))
     return first, second, 0, closing
 
 
@@ -60,8 +70,10 @@ def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns
 
     Returns the chases in the first three cards, those in the rest, and the cards that left both lions beside her.
     """
-    here, there = view.lion_area[0] + 0, view.lion_area[tables.lions - 1] + 0
-    stands, other_stands = view.lion_stands[0] != 0, view.lion_stands[tables.lions - 1] != 0
+    lions = watched_count(view)
+    one, other = max(0, watched_lion(tables, view, 0)), max(0, watched_lion(tables, view, 1))
+    here, there = view.lion_area[one] + 0, view.lion_area[other] + 0
+    stands, other_stands = view.lion_stands[one] != 0, view.lion_stands[other] != 0
     soon = later = hemmed = 0
     for card in range(min(cards, _MOST_CARDS_MARCHED)):
         step = int((card + 0.7) * _STEPS_A_TURN * turns / cards)
@@ -69,21 +81,20 @@ def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns
             break
         her_area = route.areas[max(0, step - _HERD_LENGTH)]
         herd_areas = 1 << route.areas[step] | 1 << her_area
-        for _ in range(tables.lions):
+        for _ in range(lions):
             here = lion_step(tables, here, herd_areas) if stands else here
             struck = herd_areas >> here & 1
             soon, later, stands = soon + struck * (card < 3), later + struck * (card >= 3), struck == 0
-            if tables.lions == 2:
+            if lions == 2:
                 here, there, stands, other_stands = there, here, other_stands, stands
-        hemmed += (
-            tables.lions == 2 and tables.area_distance[here, her_area] + tables.area_distance[there, her_area] <= 2
-        )
+        hemmed += lions == 2 and tables.area_distance[here, her_area] + tables.area_distance[there, her_area] <= 2
     return soon, later, hemmed
 
 
 @kernel
-def lion_nearness(tables: Record, view: Record, lion: int, area: int) -> int:
+def lion_nearness(tables: Record, view: Record, rank: int, area: int) -> int:
     """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
-    if lion >= tables.lions:
+    lion = watched_lion(tables, view, rank)
+    if lion == NO_LION:
         return 0
     return max(0, 12 - 2 * tables.area_distance[view.lion_area[lion], area] + view.lion_stands[lion])

@@ -10,15 +10,14 @@ import numpy as np
 from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, observe_state, sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.jit.memory import copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembo.bots.search import move_cache
 from tembo_sim.games.tembo.bots.search.move_cache import UNKNOWN, USUAL_MOVE, cache_move, find_cached, path_after
 from tembo_sim.games.tembo.bots.search.racing import HEAT, RACE, discount_rollouts, enter_moves, plan_heat, run_heat
-from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX, list_allowed, next_move
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR
+from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX, list_allowed, next_move, open_sandbox
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, evaluate_moves, look_ahead
 from tembo_sim.games.tembo.rules.state import MOVES, OVER, STATE, STATE_SIZE
 
-_RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
 _LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
 _QUICK_CANDIDATES = 6
 _FIRST_HEAT_SHARE = 0.5  # the first heat's rollouts count for less after a rehearsal, as they had no cached moves
@@ -56,7 +55,8 @@ def _search_and_cache(tables: Record, search: Record, work: Record, player: Reco
     box, quick = work.box, work.quick
     observe_state(box.rules, work.stage, work.stage.seat, work.stage_seen)
     list_allowed(box, work.stage, work.stage_moves)
-    enter_moves(tables, box, work.stage_seen, work.stage_moves, path, _QUICK_CANDIDATES, quick)
+    best = evaluate_moves(box.evaluator, tables, work.stage_seen, work.stage_moves, box.workspace)
+    enter_moves(box, work.stage_moves, best, path, _QUICK_CANDIDATES, quick)
     run_heat(tables, box, work.stage_seen, player, search.quick, quick)
     winner = quick.candidates[0]
     cache_move(box.cache, path, winner.move if winner.behind > 0 else USUAL_MOVE, winner.behind)
@@ -91,10 +91,10 @@ def _rehearse(tables: Record, view: Record, search: Record, work: Record, player
 def choose_expert(tables: Record, view: Record, moves: Record, player: Record) -> int:
     search, work = record_at(SEARCH, player.parameters), record_at(SEARCH_WORKSPACE, player.scratch)
     box, race = work.box, work.race
-    copy_bytes(box.evaluator, search.evaluator, _EVALUATOR_SIZE)
-    copy_bytes(box.rules, search.rules, _RULES_SIZE)
-    box.rules.tables, box.never, box.cache.count = address_of(tables), player.never, 0
-    enter_moves(tables, box, view, moves, 0, search.candidates, race)
+    open_sandbox(box, search.evaluator, search.rules, tables, player.never)
+    best = evaluate_moves(box.evaluator, tables, view, moves, box.workspace)
+    best = look_ahead(box.evaluator, tables, view, moves, player, box.workspace, best)
+    enter_moves(box, moves, best, 0, search.candidates, race)
     if search.rehearsal_simulations > 0:
         run_heat(tables, box, view, player, search.first, race)
         if race.count > 1 and (tables.table_talk or tables.players == 1):  # a cached move needs known hands

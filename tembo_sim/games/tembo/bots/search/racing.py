@@ -14,7 +14,6 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import roll_out
-from tembo_sim.games.tembo.bots.skilled import evaluate_moves
 from tembo_sim.games.tembo.rules.state import STATE
 
 MOST_CANDIDATES = 32
@@ -59,9 +58,10 @@ def _rise(candidates: Record, place: int) -> None:
 
 
 @kernel
-def enter_moves(tables: Record, box: Record, view: Record, moves: Record, path: int, most: int, race: Record) -> None:
+def enter_moves(box: Record, moves: Record, best: int, path: int, most: int, race: Record) -> None:
+    """Of those that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
-    top = workspace.scores[evaluate_moves(box.evaluator, tables, view, moves, workspace)]
+    top = workspace.scores[best]
     value = value_position(record_at(WEIGHTS, box.evaluator.weights), workspace.inputs)
     race.value, race.doubt = value, value * (1 - value)
     for place in range(workspace.shortlist.count):

@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, drop_restricted, list_moves, observe_state
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import copy_bytes, record_at, record_dtype
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
 from tembo_sim.games.tembo.bots.search.move_cache import MOVE_CACHE, UNKNOWN, find_cached, path_after, place_of_cached
@@ -21,6 +21,15 @@ SANDBOX = record_dtype(
     *((name, STATE) for name in ("state", "seen")),
     ("moves", MOVES),
 )
+
+_RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
+
+
+@kernel
+def open_sandbox(box: Record, evaluator: Record, rules: Record, tables: Record, never: int) -> None:
+    copy_bytes(box.evaluator, evaluator, _EVALUATOR_SIZE)
+    copy_bytes(box.rules, rules, _RULES_SIZE)
+    box.rules.tables, box.never, box.cache.count = address_of(tables), never, 0
 
 
 @kernel

@@ -1,0 +1,146 @@
+"""R2: the counters that a rule can read, and whether a rule applies."""
+
+from tembo_sim.engine.jit.bits import bit_count
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.rules.herd import area_at, steps_to_herd, terrain_at
+from tembo_sim.games.tembo.rules.language import EQUAL, LESS, MORE, NO_TILE
+from tembo_sim.games.tembo.rules.state import BEFORE_ACTION, MATRIARCH_CARD, NO_CARD, UNREACHABLE
+from tembo_sim.games.tembo.rules.supply import cards_left, elephants_of, holds, placeable, tier_at
+
+ZERO, ENERGY, TOKENS, TURN, ROUND, DECK, CARDS_LEFT, PLAYERS, STANDEES, DIE, OWN_COUNTER = range(11)
+RESTED, TIRED, ON_MAP, ELEPHANTS, PLACEABLE, HAND, HOLDS_MATRIARCH, HOLDS_SYMBOL = range(11, 19)
+LANDMARKS, LANDMARKS_LEFT, TREES_EATEN, MATRIARCH_ACTIONS, DOUBLES, BUILDS, PLACEMENTS, LOST_TO_LIONS = range(19, 27)
+SPACES, TAKEN, HERD, HERD_AREAS, HERD_ON, MATRIARCH_ON, PIECE_LED = range(27, 34)
+LIONS_STANDING, LIONS_HERE, LION_DISTANCE, LION_DISTANCE_TO_MATRIARCH = range(34, 38)
+
+
+@kernel
+def counter_seat(tables: Record, counter: int, seat: int) -> int:
+    return seat * tables.counters[counter].per_player
+
+
+@kernel
+def _of_table(tables: Record, state: Record, counter: int, subject: int) -> int:
+    if counter == OWN_COUNTER:
+        return state.counters[subject, counter_seat(tables, subject, state.seat)]
+    deck = state.tier if state.tier >= 0 else tier_at(tables, 0)
+    turn, cards = state.turns + (state.stage <= BEFORE_ACTION), cards_left(tables, state)
+    energy, tokens, rounds, players, die = (
+        state.energy + 0,
+        state.tokens + 0,
+        state.round + 0,
+        tables.players + 0,
+        state.die + 0,
+    )
+    return (0, energy, tokens, turn, rounds, deck, cards, players, bit_count(state.standees + 0), die)[counter]
+
+
+@kernel
+def _of_player(tables: Record, state: Record, counter: int, subject: int) -> int:
+    seat, symbols = state.seat, 0
+    for index in range(state.hand_count[seat]):
+        card = state.hand[seat, index]
+        symbols += card < MATRIARCH_CARD and tables.cards[card].symbols & subject != 0
+    elephants = state.rested[seat] + 0, state.tired[seat] + 0, state.on_map[seat] + 0, elephants_of(state, seat)
+    cards = state.hand_count[seat] + 0, int(holds(state, seat, MATRIARCH_CARD)), symbols
+    return (elephants + (placeable(state),) + cards)[counter - RESTED]  # noqa: RUF005 (numba cannot unpack)
+
+
+@kernel
+def _of_history(tables: Record, state: Record, counter: int) -> int:
+    if counter <= LANDMARKS_LEFT:
+        return bit_count(state.visited + 0) if counter == LANDMARKS else tables.slots - bit_count(state.visited + 0)
+    calls, actions = (state.matriarch_actions, state.doubles), (state.builds, state.placements)
+    return ((state.trees_eaten,) + calls + actions + (state.lost_to_lions, state.spaces, state.taken))[  # noqa: RUF005
+        counter - TREES_EATEN
+    ]
+
+
+@kernel
+def _of_herd(tables: Record, state: Record, counter: int, subject: int) -> int:
+    """For a terrain, `subject` has a bit for each kind that counts."""
+    if counter == PIECE_LED:
+        return state.pieces_led >> subject & 1
+    if counter == HERD_AREAS:
+        return bit_count(state.herd_areas)
+    count = 0 if counter == HERD else subject >> terrain_at(tables, state, state.matriarch) & 1
+    for index in range(0 if counter == MATRIARCH_ON else state.herd_count):
+        member = state.herd[index]
+        count += member.elephants if counter == HERD else subject >> terrain_at(tables, state, member.cell) & 1
+    return count
+
+
+@kernel
+def _of_lions(tables: Record, state: Record, counter: int) -> int:
+    standing, here, to_herd, to_her = 0, 0, UNREACHABLE, UNREACHABLE
+    for lion in range(tables.lions):
+        if state.lions_in_play >> lion & 1:
+            area = state.lion_area[lion]
+            standing, here = standing + state.lion_stands[lion], here + (area == state.here)
+            to_herd = min(to_herd, steps_to_herd(tables, state, area))
+            to_her = min(to_her, tables.area_distance[area, area_at(tables, state.matriarch)])
+    return (standing, here, to_herd, to_her)[counter - LIONS_STANDING]
+
+
+@kernel
+def value_of(tables: Record, state: Record, amount: Record) -> int:
+    counter, subject = amount.counter, amount.subject
+    if counter == ZERO:
+        return amount.plus
+    if counter < RESTED:
+        value = _of_table(tables, state, counter, subject)
+    elif counter < LANDMARKS:
+        value = _of_player(tables, state, counter, subject)
+    elif counter < HERD:
+        value = _of_history(tables, state, counter)
+    elif counter < LIONS_STANDING:
+        value = _of_herd(tables, state, counter, subject)
+    else:
+        value = _of_lions(tables, state, counter)
+    share = value * abs(amount.times) // amount.divisor
+    return amount.plus + (share if amount.times > 0 else -share)
+
+
+@kernel
+def is_met(tables: Record, state: Record, condition: Record) -> bool:
+    """Each comparison must hold, unless an alternative to it does. Its alternatives come straight after it."""
+    met = True
+    for index in range(condition.count):
+        comparison = condition.comparisons[index]
+        if not (met or comparison.is_alternative):
+            return False
+        left, right = value_of(tables, state, comparison.left), value_of(tables, state, comparison.right)
+        holds_now = comparison.holds_if & (LESS if left < right else MORE if left > right else EQUAL) != 0
+        met = holds_now or (met and comparison.is_alternative != 0)
+    return met
+
+
+@kernel
+def is_about(rule: Record, card: int) -> bool:
+    if not rule.is_about_cards:
+        return True
+    return NO_CARD < card < MATRIARCH_CARD and rule.cards[card >> 6] >> (card & 63) & 1 != 0
+
+
+@kernel
+def holds_its_card(state: Record, rule: Record) -> bool:
+    held = not rule.is_about_cards
+    for index in range(state.hand_count[state.seat]):
+        held |= is_about(rule, state.hand[state.seat, index])
+    return held
+
+
+@kernel
+def active_tile(state: Record, newer: int) -> int:
+    """V1: the older (0) or the newer (1) tile."""
+    return state.event_stack[state.events_revealed - 2 + newer]
+
+
+@kernel
+def applies(tables: Record, state: Record, rule: Record) -> bool:
+    """Whether it is for the active player, its tile is showing and its condition is met."""
+    if rule.tile != NO_TILE and (
+        state.events_revealed == 0 or (active_tile(state, 0) != rule.tile and active_tile(state, 1) != rule.tile)
+    ):
+        return False
+    return rule.seats >> state.seat & 1 != 0 and is_met(tables, state, rule.condition)

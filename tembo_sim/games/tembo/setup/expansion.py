@@ -1,0 +1,142 @@
+"""The part of the tables that rules and an expansion's components fill (R1 to R8)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tembo_sim.engine.core.rng import component_id
+from tembo_sim.games.tembo.rules import language as codes
+from tembo_sim.games.tembo.rules.grid import NEW_TERRAIN, ROW_STEP
+from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS
+from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, DECK_NAMES
+from tembo_sim.games.tembo.setup.components import Components, Journey, Predator
+from tembo_sim.games.tembo.setup.journey import area_named
+from tembo_sim.games.tembo.setup.language.encoding import bits, changed_terms, effect_record, write_rules
+from tembo_sim.games.tembo.setup.language.first_release import is_first_release
+from tembo_sim.games.tembo.setup.language.lexicon import LIONS, lexicon_of, predator_names
+from tembo_sim.games.tembo.setup.language.meaning import Meaning
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
+from tembo_sim.games.tembo.setup.language.vocabulary import Number
+
+_LIMITING_TERMS = set(range(codes.NO_BUILD, codes.TERMS))
+
+
+def closed_terrains(components: Components) -> int:
+    """A bit for each terrain that is impassable whatever happens, and so is no space at all."""
+    book = rulebook_of(components)
+    changed = changed_terms([*book.rules, *book.tiles.values()])
+    return bits(
+        NEW_TERRAIN + index
+        for index, terrain in enumerate(components.terrains.values())
+        if terrain.cost == "impassable" and codes.TERRAIN_COST + index not in changed
+    )
+
+
+def _fill_terms(tables: Any, values: dict[str, Any], components: Components) -> None:
+    for name, number in lexicon_of(components).numbers.items():
+        (term,) = number.terms
+        tables["terms"][term] = values[name] if number.usual is None else number.usual
+        tables["lowest_terms"][term], tables["highest_terms"][term] = number.lowest, number.highest
+    tables["terms"][codes.LANDMARKS_NEEDED] = tables["slots"]
+    for index, terrain in enumerate(components.terrains.values()):
+        tables["terms"][codes.TERRAIN_COST + index] = codes.IMPASSABLE if terrain.cost == "impassable" else terrain.cost
+        tables["shelters"] |= terrain.shelters << NEW_TERRAIN + index
+    tables["closed_terrains"] = closed_terrains(components)
+
+
+def _fill_predators(tables: Any, journey: Journey, components: Components) -> int:
+    """Returns a bit for each predator that this journey has."""
+    starts, present = {"lioness": journey.lioness, "lion": journey.lion} | dict(journey.starts), 0
+    for index, name in enumerate(predator_names(components)):
+        predator = components.predators.get(name, Predator())
+        start = starts.get(name, predator.start or "middle")
+        traits = (AS_THE_LIONS if trait is None else trait for trait in (predator.speed, predator.takes))
+        area = area_named(journey, start or "lioness")
+        tables["predators"][index] = (area, *traits, predator.catches, predator.lion_cards)
+        present |= (start is not None) << index
+        tables["lions_at_start"] |= (start is not None and not predator.waits) << index
+    tables["lions"] = present.bit_length()
+    return present
+
+
+def _fill_pieces(tables: Any, journey: Journey, components: Components, rules: Sequence[Meaning]) -> None:
+    tables["piece_count"] = len(components.pieces)
+    fatal = [rule for rule in rules if codes.AT_TAKEN in rule.trigger_codes and codes.LOSE_GAME in rule.verbs]
+    for index, (name, piece) in enumerate(components.pieces.items()):
+        start, cell = dict(journey.starts).get(name, piece.start), tables["start_cell"]
+        if start is not None and start != "herd":
+            cell = tables["area_cell"][area_named(journey, start)] + ROW_STEP + 1
+        is_vital = any(not rule.subjects or any(s.code >> index & 1 for s in rule.subjects) for rule in fatal)
+        tables["pieces"][index] = (cell, start == "herd", piece.follows == "placements", is_vital)
+        tables["pieces_at_start"] |= (start is not None) << index
+
+
+def _fill_stocks(tables: Any, components: Components) -> None:
+    tables["counter_count"], tables["new_kinds"] = len(components.counters), len(components.special_cards)
+    for index, counter in enumerate(components.counters.values()):
+        tables["counters"][index] = (counter.start, counter.most, counter.per_player)
+    for kind, (name, card) in enumerate(components.special_cards.items()):
+        tables["new_card_id"][kind] = component_id(name)
+        for deck in card.decks:
+            tables["new_cards"][DECK_NAMES.index(deck), kind] += card.copies
+
+
+def hand_sizes(usual: int, rules: Sequence[Meaning]) -> list[int]:
+    """R4: by seat, as the modifiers that always hold leave it."""
+    sizes = [usual] * MAX_PLAYERS
+    for rule in rules:
+        if not rule.is_modifier or rule.condition or rule.cards is not None or rule.section == "events":
+            continue
+        for effect in rule.effects:
+            if (
+                isinstance(effect.word, Number)
+                and effect.word.terms == (codes.HAND_SIZE,)
+                and not effect.amount.counter
+            ):
+                for seat in set(range(MAX_PLAYERS) if rule.seats is None else rule.seats):
+                    amount = effect.amount.plus
+                    size = {codes.SET: amount, codes.ADD: sizes[seat] + amount}.get(effect.code, sizes[seat] * amount)
+                    sizes[seat] = max(1, min(size, MAX_HAND))
+    return sizes
+
+
+def needs_lookahead(rules: Sequence[Meaning]) -> bool:
+    return any(not rule.is_modifier and not is_first_release(rule) for rule in rules)
+
+
+def _fill_switches(tables: Any, components: Components, rules: Sequence[Meaning], tiles: Sequence[Meaning]) -> None:
+    """They spare a game the work for whatever it does not have."""
+    every_rule = [*rules, *(tile for tile in tiles if not is_first_release(tile))]
+    changed, verbs = changed_terms(every_rule), {verb for rule in every_rule for verb in rule.verbs}
+    spaces = [
+        index for index in range(len(components.terrains)) if not tables["closed_terrains"] >> NEW_TERRAIN + index & 1
+    ]
+    tables["is_expanded"] = bool(every_rule or components.pieces)
+    tables["changes_terms"] = bool(changed)
+    tables["limits_moves"] = (
+        bool(changed & _LIMITING_TERMS)
+        or any(tables["terms"][codes.TERRAIN_COST + index] > 1 for index in spaces)
+        or any(rule.is_modifier and rule.cards for rule in rules)
+    )
+    tables["has_other_lions"] = any(
+        name not in LIONS or p != Predator(rules=p.rules) for name, p in components.predators.items()
+    ) or bool(verbs & {codes.RELEASE, codes.REMOVE} or changed & {codes.LION_SPEED, codes.LIONS_TO_CATCH})
+    for rule in rules:
+        for subject in rule.subjects if codes.AT_COVER in rule.trigger_codes else ():
+            tables["prize_terrains"] |= subject.code
+    tables["prize_terrains"] |= tables["shelters"]
+    tables["needs_lookahead"] = needs_lookahead(rules)
+
+
+def fill_expansion(tables: Any, values: dict[str, Any], components: Components) -> None:
+    """The tables must have the journey's geometry."""
+    book, journey = rulebook_of(components), components.journeys[values["journey"]]
+    rules = book.in_play(values["journey"])
+    _fill_terms(tables, values, components)
+    predators = _fill_predators(tables, journey, components)
+    _fill_pieces(tables, journey, components, rules)
+    _fill_stocks(tables, components)
+    write_rules(tables, rules, components, predators)
+    tables["event_count"] = len(book.tiles)
+    for index, (name, tile) in enumerate(book.tiles.items()):
+        tables["event_tiles"][index] = (component_id(name), effect_record(tile.effects[0], predators))
+    _fill_switches(tables, components, rules, list(book.tiles.values()))
