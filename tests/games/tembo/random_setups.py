@@ -1,24 +1,18 @@
 """Random components, rule numbers and house rules that the checks accept."""
 
-from typing import get_args
-
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.rules import limits
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 from tembo_sim.games.tembo.setup.checks import check_setup
-from tembo_sim.games.tembo.setup.component_checks import WITHOUT_AMOUNT
-from tembo_sim.games.tembo.setup.components import (
-    Bonus,
-    ImmediateEffect,
-    PersistentEffect,
-    Symbol,
-    Trigger,
-    published_components,
-)
+from tembo_sim.games.tembo.setup.components import published_components
+from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 
-EFFECTS = [*get_args(ImmediateEffect), *get_args(PersistentEffect)]
+TRIGGERS = ("setup", "build", "landmark", "matriarch", "double", "chase", "card")
+EFFECTS = [effect for effect in ONE_WORD_EFFECTS if effect != "cost"]
+WITHOUT_AMOUNT = ("lay_", "raise_", "wake_", "calm_", "no_")
 _SPECIAL_CARDS = [f"{kind}_cards_{deck}" for kind in ("matriarch", "lion") for deck in (1, 2, 3)]
 _SETTINGS = TemboSettings.model_json_schema()["properties"]
 _SIDES = [(0, -1), (1, 0), (0, 1), (-1, 0)]
@@ -58,13 +52,13 @@ def _cards(rng, count):
     return [
         {"id": id_, "deck": deck, "face": _face(rng), "footprint": _footprint(rng), "symbol": symbol}
         for id_, deck in zip(rng.sample(range(10_000), count), decks, strict=True)
-        for symbol in [rng.choice(get_args(Symbol))]
+        for symbol in [rng.choice(["none", "paw", "rotate"])]
     ]
 
 
 def _board(rng):
     landmark = "".join(rng.choices(".owxL", weights=[2, 4, 1, 1, 2], k=9))
-    return {"landmark": landmark, "bonuses": rng.choices(get_args(Bonus), k=3)}
+    return {"landmark": landmark, "bonuses": rng.choices(BONUS_NAMES, k=3)}
 
 
 def _square(x, y):
@@ -101,7 +95,7 @@ def _effect(rng, effects):
 
 
 def _house_rule(rng, cards):
-    when = rng.choice(get_args(Trigger))
+    when = rng.choice(TRIGGERS)
     effects = [effect for effect in EFFECTS if not (when == "chase" and effect.startswith("wake"))]
     effects += ["cost"] * 12 * (when in ("matriarch", "double"))
     card = rng.choice([card["id"] for card in cards if card["deck"] == "starting"]) if when == "card" else None
@@ -158,7 +152,7 @@ def setup_at_capacity(rng):
         boards=limits.MAX_BOARDS,
         slots=limits.MAX_BOARDS,
         events=limits.MAX_EVENTS,
-        house_rules=limits.MAX_HOUSE_RULES,
+        house_rules=limits.MAX_RULES,
     )
     most = dict(zip(_SPECIAL_CARDS, [6, 5, 5, 6, 5, limits.MAX_SPECIAL_CARDS - 27], strict=True))
     most |= {"hand_size": limits.MAX_HAND, "elephants": 40, "rested": 40, "support": 5, "support_tokens": 10}

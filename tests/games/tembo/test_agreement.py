@@ -3,14 +3,12 @@
 import random
 from collections import Counter
 from itertools import product
-from typing import get_args
 
 import pytest
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.games.tembo.setup.components import Trigger
 from tests.games.tembo.examples import EXAMPLES
-from tests.games.tembo.random_setups import random_setup, setup_at_capacity
+from tests.games.tembo.random_setups import TRIGGERS, random_setup, setup_at_capacity
 from tests.games.tembo.twins import NOTATION, TEMBO, Twins, compare_game
 
 SWITCHES = ("events", "reorient", "table_talk", "chase_on_standing", "caught_on_entry")
@@ -64,7 +62,7 @@ def test_they_agree_on_random_components_rule_numbers_and_house_rules(policy):
     rng = random.Random(policy)
     seen = compare_games((random_setup(rng) for _ in range(30)), policy)
     assert seen.keys() >= EXPECTED[policy]
-    assert policy != "random" or seen.keys() >= {f"house rule at {when}" for when in get_args(Trigger)}
+    assert policy != "random" or seen.keys() >= {f"house rule at {when}" for when in TRIGGERS}
 
 
 @pytest.mark.bounds
