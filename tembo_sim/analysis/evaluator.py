@@ -53,7 +53,9 @@ class Evaluator:
         needed = [name for measure in measures for name in measure.value.meta.root_names()]
         if any(map(may_repeat, experiment.cells)):  # only whole rows show that two games are the same
             needed += columns_of(experiment)
-        self._columns = list(dict.fromkeys(["cell", "deal", "play", "players", "outcome", *needed]))
+        names = dict.fromkeys(["cell", "deal", "play", "players", "outcome", *needed])
+        # Which rules are counted depends on the cells that are played.
+        self._columns = [*(name for name in names if not name.startswith("fired_")), "^fired_.*$"]
 
     def __enter__(self) -> Self:
         self.caution(self.experiment.cells)
@@ -87,7 +89,7 @@ class Evaluator:
                 games = play_experiment(experiment, deals=some, jobs=self.jobs, progress=self._tally)
                 self._tally.done += len(games)
                 parts.append(games.select(self._columns).with_columns(pl.col("cell") + start))
-        return pl.concat(parts, how="vertical_relaxed")
+        return pl.concat(parts, how="diagonal_relaxed")
 
     def play_apart(self, cells: Sequence[Cell], deals: int, beyond: int = 0) -> pl.DataFrame:
         """Each cell plays this many deals, past the first `beyond`, that no cell of this or an earlier call has."""

@@ -51,7 +51,23 @@ def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
 
 
 def columns_of(experiment: Experiment) -> dict[str, Column]:
-    return {name: column for column in experiment.game.columns for name in column.names}
+    counts = {rule.column: Column(rule.column, rule.sentence) for rule in experiment.added_rules}
+    return {name: column for column in experiment.game.columns for name in column.names} | counts
+
+
+def times_fired(column: str) -> pl.Expr:
+    """Null in a run that began without the column."""
+    return pl.coalesce(pl.selectors.by_name(column, require_all=False), pl.when(False).then("deal"))
+
+
+def _check_one_rule(experiment: Experiment, column: str) -> None:
+    rules = [rule for rule in experiment.added_rules if rule.column == column]
+    if len(rules) > 1 and any(rule.is_unnamed for rule in rules):
+        raise CannotAnswer(
+            f"{column} counts different rules in different cells, such as "
+            f'"{rules[0].sentence}" and "{rules[1].sentence}" '
+            "Give each rule a `name`: the same one if they should be compared, and otherwise different ones."
+        )
 
 
 def seat_columns(experiment: Experiment, stem: str) -> list[str]:
@@ -77,6 +93,7 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
             values[name] = pl.when(is_scored(game)).then(name), True
         elif column.type != "text":
             values[name] = pl.col(name), column.type == "bool"
+    values |= {rule.column: (times_fired(rule.column), False) for rule in experiment.added_rules}
     if game.cooperative:
         lost = ~pl.col("won")
         values["lost"] = lost, True
@@ -97,6 +114,7 @@ def _term(experiment: Experiment, text: str) -> Measure:
     name = spelling.match(name, {*named, *columns}) or name
     if name not in named and name not in columns:
         raise InputError(f"{experiment.game.name} has no column '{name}'. {suggest(name, [*named, *columns])}")
+    _check_one_rule(experiment, name)
     if name not in named:
         return _text_condition(experiment, name, condition)
     if condition is None:

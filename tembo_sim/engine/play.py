@@ -80,7 +80,7 @@ def play_compiled(
     rules = match.game.rules
     games = np.zeros(len(deals), GAME)
     games["deal"], games["play"] = deals, plays
-    rows = np.zeros(len(games), rules.row_dtype)
+    rows = np.zeros(len(games), match.row_dtype)
     players = Players(match, seats)
     players.records["stop"] = address(stop.byte)
     arrays = {
@@ -97,7 +97,7 @@ def play_compiled(
     chunk = aligned_zeros(1, CHUNK)[0]
     for name, array in arrays.items():
         chunk[name] = address(array)
-    chunk["seed"], chunk["game_count"], chunk["row_size"] = seed, len(games), rules.row_dtype.itemsize
+    chunk["seed"], chunk["game_count"], chunk["row_size"] = seed, len(games), rows.itemsize
     log = np.empty(_FIRST_LOG_MOVES_A_GAME * (len(games) + 10), np.int32)
     play = PLAY_CHUNK.compiled()
 

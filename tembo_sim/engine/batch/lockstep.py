@@ -79,7 +79,7 @@ class Lockstep:
 
     def rows(self) -> np.ndarray:
         """A row a game; zeros until it is over."""
-        rows = np.zeros(len(self.slots), self.match.game.rules.row_dtype)
+        rows = np.zeros(len(self.slots), self.match.row_dtype)
         loops.WRITE_ROWS(self._record, address(rows), rows.itemsize)
         return rows
 

@@ -38,5 +38,7 @@ def _column_faults(game: Game) -> Iterator[str]:
     for name in columns:
         if name in game.settings_model.model_fields or name in _RUNNERS_COLUMNS:
             yield f"the column '{name}' has the name of a setting or of a column that every run adds"
-    if game.rules.row_dtype != row_dtype(game.columns):
+    row = game.rules.row_dtype
+    room = row["fired"].itemsize // 4 if "fired" in (row.names or ()) and "fired" not in columns else 0
+    if row != row_dtype(game.columns, room):
         yield "its rules need row=row_dtype(columns)"

@@ -32,6 +32,16 @@ class Outcome:
     scored: bool = True
 
 
+@dataclass(frozen=True)
+class AddedRule:
+    """A rule that a set-up's components add to the game. Rows count how often it fires, in `column`."""
+
+    column: str  # begins with `fired_`
+    name: str
+    sentence: str
+    is_unnamed: bool = False  # its name is only its place in a list, which another set-up may give to another rule
+
+
 class Game:
     """Subclass it, give the class attributes and `tables`, and override the parts that the game can do better.
 
@@ -83,6 +93,23 @@ class Game:
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         """The values of each text column."""
         return {"outcome": [outcome.name for outcome in self.outcomes]}
+
+    def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
+        """In the order of the row's `fired` array (see `row_dtype`)."""
+        return ()
+
+    def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
+        """Endings that only some set-ups have, numbered on from `outcomes`: the same ones for each that has any."""
+        return ()
+
+    def fitted_to(self, setups: Iterable[Setup]) -> Self:
+        """The game with these set-ups' added outcomes among its `outcomes`."""
+        added = [each for each in next(filter(None, map(self.added_outcomes, setups)), ()) if each not in self.outcomes]
+        if not added:
+            return self
+        game = copy.copy(self)
+        vars(game)["outcomes"] = (*self.outcomes, *added)
+        return game
 
     def assumptions(self, setup: Setup) -> list[str]:
         """A phrase for each thing in this set-up that the published rules do not give and the user has not set."""

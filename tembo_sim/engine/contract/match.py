@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tembo_sim.engine.core.columns import arrow_columns
+from tembo_sim.engine.core.columns import Column, arrow_columns, row_dtype
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.game_loop import OPEN_GAME, OPENING, open_game
 from tembo_sim.engine.core.rules import BOUND_RULES, GAME_OVER, Move
@@ -37,7 +37,7 @@ class Match:
     """Holds the tables of one set-up. Threads may share it."""
 
     def __init__(self, game: "Game", setup: Setup, pin: Pin | None = None) -> None:
-        self.game = game
+        self.game = game.fitted_to([setup])
         self.setup = setup
         self.pin = pin
         self.seats: int = setup.settings.players
@@ -46,6 +46,16 @@ class Match:
     @cached_property
     def bound_rules(self) -> np.ndarray:
         return self.game.rules.bind(address(self.tables), self.seats)
+
+    @cached_property
+    def row_columns(self) -> tuple[Column, ...]:
+        added = self.game.added_rules(self.setup)
+        return (*self.game.columns, *(Column(rule.column, rule.sentence) for rule in added))
+
+    @cached_property
+    def row_dtype(self) -> np.dtype:
+        """As much of the rules' row as this set-up fills."""
+        return row_dtype(self.row_columns)
 
     @cached_property
     def _pinned(self) -> "Position | None":
@@ -74,7 +84,7 @@ class Match:
         return position
 
     def columns(self, rows: np.ndarray) -> dict[str, "pa.Array"]:
-        return arrow_columns(self.game.columns, rows, self.game.labels(self.setup))
+        return arrow_columns(self.row_columns, rows, self.game.labels(self.setup))
 
 
 class Position:
@@ -140,7 +150,8 @@ class Position:
         """The game's own columns, once it is over."""
         rows = np.zeros(1, self._rules.row_dtype)
         self._rules.write_row(*self._records, rows[0])
-        return {name: values[0].as_py() for name, values in self.match.columns(rows).items()}
+        filled = self.match.columns(np.frombuffer(rows, self.match.row_dtype, 1))
+        return {name: values[0].as_py() for name, values in filled.items()}
 
     def _repr_svg_(self) -> str:
         return self.match.game.drawing.position(self)

@@ -32,10 +32,13 @@ class Column:
         return [f"{self.name}_{self.first + index}" for index in range(self.count)] or [self.name]
 
 
-def row_dtype(columns: Sequence[Column]) -> np.dtype:
-    return record_dtype(
-        *((c.name, "f8" if c.type == "float" else "i4", (c.count,) if c.count else ()) for c in columns)
-    )
+def row_dtype(columns: Sequence[Column], added_rules: int = 0) -> np.dtype:
+    """With `added_rules`, the most that a set-up can have, the row ends in their counts: an array named `fired`.
+
+    Only the set-up's own counts may be written. Rows are cut off after them, so unused room costs nothing.
+    """
+    fields = [(c.name, "f8" if c.type == "float" else "i4", (c.count,) if c.count else ()) for c in columns]
+    return record_dtype(*fields, *([("fired", "i4", (added_rules,))] if added_rules else []))
 
 
 def _to_arrow(column: Column, values: np.ndarray, labels: Mapping[str, Sequence[str]]) -> "pa.Array":

@@ -105,4 +105,4 @@ def play_with_python(
             if loop.play_on() is None:
                 break
             parts.append(loop.games.played())
-    return _joined(parts, match.game.rules.row_dtype)
+    return _joined(parts, match.row_dtype)

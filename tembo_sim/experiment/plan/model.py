@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
-from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.game import AddedRule, Game
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, suggest
@@ -69,3 +70,15 @@ class Experiment:
     description: str = ""
     document: Mapping[str, Any] = field(default_factory=dict)  # the file's own keys as plain data, paths made absolute
     notices: tuple[str, ...] = ()  # what the reader passed over or guessed, to tell the user
+
+    def __post_init__(self) -> None:
+        vars(self)["game"] = self.game.fitted_to(cell.setup for cell in self.cells)
+
+    @cached_property
+    def added_rules(self) -> dict[AddedRule, list[int]]:
+        """Each with the numbers of the cells that have it. Rules of one name share a column."""
+        found: dict[AddedRule, list[int]] = {}
+        for number, cell in enumerate(self.cells):
+            for rule in self.game.added_rules(cell.setup):
+                found.setdefault(rule, []).append(number)
+        return found

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import Field, create_model
 
 from tembo_sim.engine.contract.editing import Editor
+from tembo_sim.engine.contract.game import AddedRule
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.core.settings import Model
 from tembo_sim.engine.lineup import policy_cautions, turned_dials
@@ -20,6 +21,7 @@ from tembo_sim.experiment.storage.manifest import Manifest
 from tembo_sim.experiment.storage.row_schema import KEY
 
 _PYTHON_TYPES = {"bool": bool, "int64": int, "float64": float, "string": str}
+_OPEN_ENDED = ("policy", "fired_")  # the beginnings of columns that a game does not declare
 _VERSIONED_IN_EVERY_GAME = {"random": 1, "ismcts": 1}  # for the first release, which stored no versions
 
 
@@ -80,7 +82,9 @@ def _components(real: Callable[[], Any], data: Any) -> StandIn | None:
     return None if data is None else StandIn(real, data, {"model_dump": lambda **_: data})
 
 
-def _setup(real: Callable[[], Any], data: Mapping[str, Any], cell: Mapping[str, Any], facts: CellFacts) -> StandIn:
+def _setup(real: Callable[[], Any], manifest: Manifest, number: int, facts: CellFacts) -> StandIn:
+    data = manifest["experiment"]
+    cell, rules = data["cells"][number], manifest.get("added_rules", ())
     values = data["default_settings"] | cell["settings"]
     resolved = values | facts.derived_settings
     known = values | {"resolved": resolved.copy, "model_fields_set": set(cell["settings"])}
@@ -89,6 +93,9 @@ def _setup(real: Callable[[], Any], data: Mapping[str, Any], cell: Mapping[str, 
         "settings": StandIn(lambda: real().settings, values, known),
         "components": _components(lambda: real().components, components),
         "facts": facts,
+        "added_rules": [
+            AddedRule(r["column"], r["name"], r["sentence"], r["is_unnamed"]) for r in rules if number in r["cells"]
+        ],
     }
     return StandIn(real, (values, components), parts)
 
@@ -128,6 +135,7 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
             return real().policy_version(name, parameters, files)
         return same[0].get("version", _VERSIONED_IN_EVERY_GAME.get(name))
 
+    game: StandIn
     known = dict(facts) | {
         "rules_version": manifest["rules_version"],
         "settings_model": _model(
@@ -136,13 +144,18 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
         "editor": Editor(),
         "policies": policies,
         "policy_version": policy_version,
+        "fitted_to": lambda setups: game,  # the stored outcomes are those of the whole run
         "default_components": lambda: _components(lambda: real().default_components(), facts.default_components),
         "insight": _insight(lambda: real().insight, facts),
     }
     known |= _about_setups(
-        real, assumptions=lambda s: [*s.facts.assumptions], labels=lambda s: outcomes | s.facts.labels
+        real,
+        assumptions=lambda s: [*s.facts.assumptions],
+        labels=lambda s: outcomes | s.facts.labels,
+        added_rules=lambda s: s.added_rules,
     )
-    return StandIn(real, data["game"], known)
+    game = StandIn(real, data["game"], known)
+    return game
 
 
 def described_experiment(
@@ -151,11 +164,11 @@ def described_experiment(
     """`decode` gives the real experiment, by running the stored game."""
     data, real = manifest["experiment"], cache(decode)
     known = {*KEY, "players", *facts.always_recorded, *data["axes"], *(n for own in facts.columns for n in own.names)}
-    if unknown := [name for name in manifest["columns"] if name not in known and not name.startswith("policy")]:
+    if unknown := [name for name in manifest["columns"] if name not in known and not name.startswith(_OPEN_ENDED)]:
         raise ValueError(f"game_facts has no column '{unknown[0]}'")
 
     def setup(number: int) -> Any:
-        return _setup(lambda: real().cells[number].setup, data, data["cells"][number], facts.cells[number])
+        return _setup(lambda: real().cells[number].setup, manifest, number, facts.cells[number])
 
     game: Any = _game(lambda: real().game, manifest, facts)
     return assemble_experiment(data, game, map(setup, range(len(data["cells"]))), folder=folder)

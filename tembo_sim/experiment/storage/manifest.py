@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,7 @@ def describe_run(experiment: Experiment, types: Types) -> Manifest:
         "rules_fingerprint": rules_fingerprint(experiment),
         "policy_fingerprints": dict(zip(specs, policy_fingerprints(experiment.game, specs.values()), strict=True)),
         "columns": dict(types),
+        "added_rules": [asdict(rule) | {"cells": cells} for rule, cells in experiment.added_rules.items()],
         "experiment": Encoder(experiment).encode(),
         "game_facts": None if experiment.game_spec.source is None else game_facts(experiment),
     }

@@ -68,6 +68,14 @@ class _Experiment(_Strict):
     files: list[Annotated[Base64Bytes, Field(strict=False)]]
 
 
+class _AddedRule(_Strict):
+    column: str
+    name: str
+    sentence: str
+    is_unnamed: bool
+    cells: list[_Place]
+
+
 class _Manifest(_Strict):
     format: _Count
     progress: _Progress
@@ -76,6 +84,7 @@ class _Manifest(_Strict):
     rules_fingerprint: str
     policy_fingerprints: dict[str, str]
     columns: dict[str, Literal["int32", "int64", "float64", "bool", "string"]]
+    added_rules: list[_AddedRule] = Field(default_factory=list)
     experiment: _Experiment
     cell_ids: list[str] | None = None
     unmarked_parts: dict[str, str] = Field(default_factory=dict)

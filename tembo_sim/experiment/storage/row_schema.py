@@ -119,7 +119,10 @@ class RowMaker:
             if kind == "string":
                 self.cell_values[name] = [_as_text(value) for value in self.cell_values[name]]
         own = {name: COLUMN_TYPES[column.type] for column in game.columns for name in column.names}
-        self.types: Types = _KEY_TYPES | self.cell_types | dict.fromkeys(self._seats, "string") | own
+        # A stored run may count the rule of a cell that was dropped before it was played.
+        dropped = [name for name in stored_columns or () if name.startswith("fired_") and name not in own]
+        self._counts = dict.fromkeys([*(rule.column for rule in experiment.added_rules), *dropped], COLUMN_TYPES["int"])
+        self.types: Types = _KEY_TYPES | self.cell_types | dict.fromkeys(self._seats, "string") | own | self._counts
         if stored_columns is not None:
             self.types = {name: self.types[name] for name in stored_columns if name in self.types}
         self._plays = np.array([plays_a_deal(experiment, cell) for cell in experiment.cells])
@@ -136,9 +139,9 @@ class RowMaker:
         import pyarrow as pa
 
         game, cells = self._experiment.game, self._experiment.cells
-        # Cells that share their text columns' values, as most do, are converted together.
-        groups = groupby(chunks, lambda chunk: game.labels(cells[chunk.span.cell].setup))
-        tables = [self._table(list(group), labels) for labels, group in groups]
+        # Cells that share their text columns' values and their rules, as most do, are converted together.
+        groups = groupby(chunks, lambda chunk: (game.labels(cells[chunk.span.cell].setup), chunk.rows.dtype.names))
+        tables = [self._table(list(group), labels) for (labels, _), group in groups]
         return pa.concat_tables(tables) if tables else arrow_schema(self.types).empty_table()
 
     def _table(self, chunks: Sequence[Chunk], labels: Mapping[str, Sequence[str]]) -> "pa.Table":
@@ -152,7 +155,9 @@ class RowMaker:
             columns[name] = picked([values[chunk.span.cell] for chunk in chunks], self.cell_types[name], chunk_of)
         if self._seats:
             columns.update(self._seat_columns(cells, chunk_of, keys["play"]))
-        columns.update(_own_columns(game.columns, [chunk.rows for chunk in chunks], labels))
+        counted = [Column(name, "") for name in self._counts if name in (chunks[0].rows.dtype.names or ())]
+        columns.update(_own_columns([*game.columns, *counted], [chunk.rows for chunk in chunks], labels))
+        columns.update({name: pa.nulls(len(chunk_of), pa.int32()) for name in self._counts if name not in columns})
         return pa.table({name: columns[name] for name in self.types})
 
     def _seat_columns(

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rules_on
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.insight import TemboInsight
@@ -63,6 +64,12 @@ class Tembo(Game):
 
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}
+
+    def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
+        return rules_on(setup.components, [setup.settings.journey])
+
+    def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
+        return [LOST_BY_RULE] if can_lose_by_rule(setup.components, [setup.settings.journey]) else []
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
         from tembo_sim.games.tembo.bots.kinds_of_table import TABLES

@@ -5,7 +5,8 @@ from tembo_sim.engine.core.rules import Rules
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.campaign import rules
 from tembo_sim.games.tembo.campaign.rules import game_number
-from tembo_sim.games.tembo.campaign.state import MAX_GAMES, STARS, STATE, TABLES
+from tembo_sim.games.tembo.campaign.state import MAX_GAMES, MAX_JOURNEYS, STARS, STATE, TABLES
+from tembo_sim.games.tembo.rules.limits import MAX_RULES
 from tembo_sim.games.tembo.rules.state import MOVES
 
 
@@ -40,13 +41,19 @@ def _write_row(tables: Record, state: Record, row: Record) -> None:
         row.outcome_of[number] = entry.outcome if was_played else NULL
         row.energy_before[number] = entry.energy if was_played else NULL
         row.removed_before[number] = entry.removed if was_played else NULL
+    for place in range(tables.rule_count):
+        row.fired[place] = 0
+    for number in range(played):
+        entry = state.games[number]
+        for index in range(tables.journeys[entry.journey].rule_count):
+            row.fired[tables.rule_place[entry.journey, index]] += entry.fired[index]
 
 
 RULES = Rules(
     tables=TABLES,
     state=STATE,
     moves=MOVES,
-    row=row_dtype(COLUMNS),
+    row=row_dtype(COLUMNS, MAX_JOURNEYS * MAX_RULES),
     deal=rules.deal,
     seat=rules.seat,
     legal=rules.legal,

@@ -15,7 +15,6 @@ from tembo_sim.games.tembo.campaign.state import MAX_GAMES
 from tembo_sim.games.tembo.drawing import TemboDrawing, key, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
-from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.setup.components import Scenario, published_components
 
 _INNER = WIDTH - 2 * PAD
@@ -27,7 +26,8 @@ def _games_so_far(position: Position) -> str:
     """A box for each game that a campaign can have."""
     state, journeys = position.state[0], campaign_journeys(position.match.setup.components)
     finished = state["games"][: state["wins"] + state["losses"]]
-    boxes = [(journeys[game["journey"]], Tembo.outcomes[game["outcome"]].name.replace("_", " ")) for game in finished]
+    outcomes = position.match.game.outcomes
+    boxes = [(journeys[game["journey"]], outcomes[game["outcome"]].name.replace("_", " ")) for game in finished]
     boxes += [] if position.over else [(journey_name(position), "now")]
     step = (_INNER + 4) / MAX_GAMES
     drawn = [svg.rect(step * n, 0, step - 4, _STRIP_HEIGHT - PAD, pieces.EMPTY, rx=6) for n in range(MAX_GAMES)]

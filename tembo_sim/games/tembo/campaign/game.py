@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rules_on
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
 from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
 from tembo_sim.games.tembo.campaign.editing import CampaignEditor
@@ -19,6 +20,10 @@ from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.setup.components import Components, published_components
 
 
+def _as_second_loss(loss: Outcome) -> Outcome:
+    return Outcome(loss.name, f"{loss.meaning}, in the second game lost")
+
+
 class TemboCampaign(Game):
     name = "tembo-campaign"
     title = "Tembo campaign"
@@ -27,10 +32,7 @@ class TemboCampaign(Game):
     settings_model = CampaignSettings
     components_model = Components
     always_recorded = ("support",)
-    outcomes = (
-        Outcome("won", "the team won three games"),
-        *(Outcome(loss.name, f"{loss.meaning}, in the second game lost") for loss in Tembo.outcomes[1:]),
-    )
+    outcomes = (Outcome("won", "the team won three games"), *map(_as_second_loss, Tembo.outcomes[1:]))
     columns = COLUMNS
     rules = RULES
     restrictions = Tembo.restrictions
@@ -57,6 +59,13 @@ class TemboCampaign(Game):
         outcomes, components = super().labels(setup)["outcome"], setup.components
         names = {"journey": campaign_journeys(components), "scenario": list(components.scenarios)}
         return {"outcome": outcomes, "outcome_of": outcomes, **names}
+
+    def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
+        return rules_on(setup.components, campaign_journeys(setup.components))
+
+    def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
+        can_lose = can_lose_by_rule(setup.components, campaign_journeys(setup.components))
+        return [_as_second_loss(LOST_BY_RULE)] if can_lose else []
 
     def assumptions(self, setup: Setup) -> list[str]:
         """C4: the shipped scenarios are this project's own."""

@@ -97,6 +97,8 @@ def _close_game(tables: Record, state: Record) -> None:
     """C3."""
     game, won = state.game, state.game.outcome == WON
     state.games[game_number(state)].outcome = game.outcome
+    for index in range(tables.journeys[state.journey].rule_count):
+        state.games[game_number(state)].fired[index] = game.fired[index]
     state.turns += game.turns
     state.wins += won
     state.losses += not won

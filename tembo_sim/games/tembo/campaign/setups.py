@@ -10,6 +10,7 @@ from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.rng import component_id
 from tembo_sim.engine.core.settings import Setup, setting
 from tembo_sim.engine.jit.memory import aligned_zeros
+from tembo_sim.games.tembo.added_rules import rules_on
 from tembo_sim.games.tembo.campaign.state import MAX_JOURNEYS, NO_JOURNEY, OFFERED, STARS, TABLES
 from tembo_sim.games.tembo.rules.grid import COLOURS
 from tembo_sim.games.tembo.setup.checks import check_setup
@@ -67,10 +68,13 @@ def _colour_bits(colours: Iterable[str]) -> int:
 
 def campaign_tables(setup: Setup) -> np.ndarray:
     array, journeys, values = aligned_zeros(1, TABLES), campaign_journeys(setup.components), setup.settings.resolved()
-    tables = array[0]
+    tables, rules = array[0], rules_on(setup.components, journeys)
+    tables["rule_count"] = len(rules)
     for index, name in enumerate(journeys):
         tables["journeys"][index : index + 1].view(np.uint8)[:] = build_tables(single_setup(setup, name)).view(np.uint8)
         tables["journey_id"][index] = component_id(name)
+        places = [rules.index(rule) for rule in rules_on(setup.components, [name])]
+        tables["rule_place"][index, : len(places)] = places
         level = setup.components.journeys[name].stars - 1
         tables["with_stars"][level, tables["with_stars_count"][level]] = index
         tables["with_stars_count"][level] += 1

@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.rules import state as single
-from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS, MAX_RULES
 
 MAX_JOURNEYS = 24
 MAX_SCENARIOS = 100
@@ -27,11 +27,14 @@ TABLES = record_dtype(
     ("journey_id", "i8", (MAX_JOURNEYS,)),
     ("scenarios", _SCENARIO, (MAX_SCENARIOS,)),
     ("scenario_id", "i8", (MAX_SCENARIOS,)),
-    *((name, "i2") for name in ("scenario_count", "players", "opening_energy", "opening_removed")),
+    *((name, "i2") for name in ("scenario_count", "players", "opening_energy", "opening_removed", "rule_count")),
+    ("rule_place", "i2", (MAX_JOURNEYS, MAX_RULES)),  # where the row counts each rule of each journey
 )
 
 # One game of the campaign; `energy` and `removed` are what it began with, before its scenario.
-_GAME = record_dtype(*((name, "i2") for name in ("journey", "scenario", "outcome", "energy", "removed")))
+_GAME = record_dtype(
+    *((name, "i2") for name in ("journey", "scenario", "outcome", "energy", "removed")), ("fired", "i2", (MAX_RULES,))
+)
 
 STATE = record_dtype(
     ("game", single.STATE),

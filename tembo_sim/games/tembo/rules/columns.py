@@ -104,3 +104,5 @@ def write_row(tables: Record, state: Record, row: Record) -> None:
     row.end_column = (bit_of(state.matriarch) - MARGIN) // 3
     row.end_row = (row_of(state.matriarch) - MARGIN) // 3
     _write_set_up(tables, state, row)
+    for index in range(tables.rule_count):
+        row.fired[index] = state.fired[index]

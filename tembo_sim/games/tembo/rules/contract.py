@@ -6,6 +6,7 @@ from tembo_sim.games.tembo.rules.columns import COLUMNS, write_row
 from tembo_sim.games.tembo.rules.dealing import deal
 from tembo_sim.games.tembo.rules.hidden import observe, sample
 from tembo_sim.games.tembo.rules.legal import legal
+from tembo_sim.games.tembo.rules.limits import MAX_RULES
 from tembo_sim.games.tembo.rules.restrictions import tags
 from tembo_sim.games.tembo.rules.state import MOVES, STATE, TABLES
 from tembo_sim.games.tembo.rules.turn import apply, result, seat
@@ -14,7 +15,7 @@ RULES = Rules(
     tables=TABLES,
     state=STATE,
     moves=MOVES,
-    row=row_dtype(COLUMNS),
+    row=row_dtype(COLUMNS, MAX_RULES),
     deal=deal,
     seat=seat,
     legal=legal,

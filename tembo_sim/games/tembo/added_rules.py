@@ -1,0 +1,38 @@
+"""What the rules that components carry add to the results: a column each, and perhaps an outcome."""
+
+from collections.abc import Collection
+
+from tembo_sim.engine.contract.game import AddedRule, Outcome
+from tembo_sim.games.tembo.rules.language import LOSE_GAME
+from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.language.rulebook import column_name, rulebook_of
+from tembo_sim.games.tembo.setup.language.sentences import sentence
+from tembo_sim.games.tembo.setup.memoising import once_per_components
+
+LOST_BY_RULE = Outcome("by_rule", "a rule ended the game")
+
+
+@once_per_components
+def _described(components: Components) -> list[AddedRule]:
+    return [
+        AddedRule(column_name(rule), rule.name, sentence(rule), rule.section == "house_rules" and not rule.written.name)
+        for rule in rulebook_of(components).rules
+    ]
+
+
+def rules_on(components: Components, journeys: Collection[str]) -> list[AddedRule]:
+    """For one journey, in the order of `Rulebook.in_play`."""
+    pairs = zip(rulebook_of(components).rules, _described(components), strict=True)
+    return [added for rule, added in pairs if rule.section != "journeys" or rule.carrier in journeys]
+
+
+@once_per_components
+def _journeys_lost_by_rule(components: Components) -> set[str]:
+    book = rulebook_of(components)
+    fatal = [rule for rule in (*book.rules, *book.tiles.values()) if LOSE_GAME in rule.verbs]
+    everywhere = any(rule.section != "journeys" for rule in fatal)
+    return set(components.journeys) if everywhere else {str(rule.carrier) for rule in fatal}
+
+
+def can_lose_by_rule(components: Components, journeys: Collection[str]) -> bool:
+    return not _journeys_lost_by_rule(components).isdisjoint(journeys)
