@@ -10,6 +10,18 @@ from tembo_sim.engine.core.rules import Move
 RECORD_FORMAT = 1
 
 
+def key_text(key: int) -> str:
+    """A stream's key as text, since JSON readers round large numbers."""
+    return f"{int(key) % 2**64:016x}"
+
+
+def read_key(deal: Mapping[str, Any], name: str) -> int:
+    try:
+        return int.from_bytes(int(deal[name], 16).to_bytes(8), signed=True)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise InputError(f"the record's deal needs '{name}': a key of up to 16 hexadecimal digits, in quotes") from None
+
+
 class Notation:
     """Every method has a default, so a new game replays before it has any notation of its own."""
 
@@ -20,6 +32,10 @@ class Notation:
     def move_words(self, position: Position, move: Move) -> str:
         """The move, and what came of it, as a sentence for people. It is given the full position."""
         return f"Seat {position.seat} plays {self.move_text(position, move)}."
+
+    def opening_words(self, first: Position) -> str:
+        """What a replay says before its first move."""
+        return "The start of the game."
 
     def normal_text(self, text: str) -> str:
         """One spelling for all the ways to write a move."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.settings import card_named
@@ -17,18 +17,6 @@ def card_names(cards: Iterable[int]) -> list[str]:
 def counted_names(copies: Iterable[int]) -> list[str]:
     """The cards of a hand or heap that is kept as a count of each card."""
     return [name for name, count in zip(CARD_NAMES, copies, strict=True) for _ in range(count)]
-
-
-def key_text(key: int) -> str:
-    """A stream's key as text, since JSON readers round large numbers."""
-    return f"{int(key) % 2**64:016x}"
-
-
-def read_key(deal: Mapping[str, Any], name: str) -> int:
-    try:
-        return int.from_bytes(int(deal[name], 16).to_bytes(8), signed=True)
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise InputError(f"the record's deal needs '{name}': a key of up to 16 hexadecimal digits, in quotes") from None
 
 
 def read_deck(match: Match, names: Iterable[object]) -> list[int]:

@@ -5,22 +5,87 @@ from collections.abc import Mapping
 from typing import Any
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry
-from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.move_parts import area_place, move_parts, rules_in_play
 from tembo_sim.games.tembo.narration import move_in_words
 from tembo_sim.games.tembo.rules.dealing import begin
-from tembo_sim.games.tembo.rules.grid import FACINGS
-from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, STARTING, STATE, TABLES, TIERS
+from tembo_sim.games.tembo.rules.grid import FACINGS, coordinates
+from tembo_sim.games.tembo.rules.language import ROLL
+from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, STARTING, STATE, TABLES, TIERS
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 
-_SPECIAL_LETTERS = {MATRIARCH_CARD: "M", LION_CARD: "L"}
 _BEGIN = Entry(begin, None, TABLES, STATE)
 
 
+def _names_by_card(match: Match) -> dict[int, int | str]:
+    components = match.setup.components
+    names: dict[int, int | str] = {place: card.id for place, card in enumerate(components.cards)}
+    names |= {card: f"special {name}" for card, name in enumerate(components.special_cards, NEW_CARD)}
+    return names | {MATRIARCH_CARD: "M", LION_CARD: "L"}
+
+
 def _card_names(match: Match, cards: Any) -> list[int | str]:
-    return [_SPECIAL_LETTERS.get(card) or match.setup.components.cards[card].id for card in cards.tolist()]
+    names = _names_by_card(match)
+    return [names[card] for card in cards.tolist()]
+
+
+def _dealt_hands(first: Position) -> list[list[int]]:
+    """Rules may have changed the first player's hand already (R7), but no other: it was the rest of the cards dealt."""
+    state, cards = first.state[0], first.match.setup.components.cards
+    seen = int.from_bytes(state["drawn"].tobytes(), "little")
+    dealt = {place for place, card in enumerate(cards) if card.deck == "starting" and seen >> place & 1}
+    hands = [
+        dealt & set(state["hand"][seat, : state["hand_count"][seat]].tolist()) for seat in range(first.match.seats)
+    ]
+    hands[state["first_seat"]] |= dealt.difference(*hands)
+    return [sorted(cards[place].id for place in hand) for hand in hands]
+
+
+def _whole_deck(position: Position) -> list[int | str]:
+    """A position that was reshuffled has forgotten the cards that were drawn, but its pin has them."""
+    match, state = position.match, position.state[0]
+    drawn, end = state["cards_drawn"], match.tables[0]["tier_end"][TIERS - 1]
+    gone = _card_names(match, state["deck"][:drawn]) if match.pin is None else match.pin.record["deal"]["deck"][:drawn]
+    return [*gone, *_card_names(match, state["deck"][drawn:end])]
+
+
+def _rolls_dice(match: Match) -> bool:
+    return any(
+        ROLL in rule.verbs for rule in (*rules_in_play(match), *rulebook_of(match.setup.components).tiles.values())
+    )
+
+
+def _dice(position: Position) -> dict[str, Any]:
+    """One key gives every roll, so a game that was reshuffled after a roll needs two."""
+    pin, state = position.match.pin, position.state[0]
+    if not _rolls_dice(position.match):
+        return {}
+    dice = {"dice": key_text(state["dice"])}
+    if pin is not None and pin.reshuffle and state["rolls"]:
+        return {"dice": pin.record["deal"]["dice"], "reshuffled": {"after_move": pin.moves, **dice}}
+    return dice
+
+
+def _expansion_summary(position: Position) -> dict[str, Any]:
+    """R8: only the parts that these components have."""
+    match, state = position.match, position.state[0]
+    pieces = {
+        name: [*coordinates(state["piece_cell"][piece]), bool(state["pieces_led"] >> piece & 1)]
+        if state["pieces_in_play"] >> piece & 1
+        else None
+        for piece, name in enumerate(match.setup.components.pieces)
+    }
+    counters = {
+        name: values[: match.seats] if counter.per_player else values[0]
+        for (name, counter), values in zip(
+            match.setup.components.counters.items(), state["counters"].tolist(), strict=False
+        )
+    }
+    summary = {"pieces": pieces, "counters": counters, "die": int(state["die"])}
+    return {name: value for name, value in summary.items() if value}
 
 
 def _event_names(position: Position) -> list[str]:
@@ -44,22 +109,23 @@ def _read_boards(position: Position, boards: Any) -> None:
 
 def _read_cards(position: Position, hands: Any, deck: Any) -> None:
     tables, state = position.match.tables[0], position.state[0]
-    index = {card.id: place for place, card in enumerate(position.match.setup.components.cards)}
-    index |= {letter: card for card, letter in _SPECIAL_LETTERS.items()}
+    index = {name: card for card, name in _names_by_card(position.match).items()}
     _require(all(name in index for name in [*deck, *(name for hand in hands for name in hand)]), "a card is unknown")
     held, stack = [[index[name] for name in hand] for hand in hands], [index[name] for name in deck]
-    dealt, ends = int(tables["cards_dealt"][0]), tables["tier_end"].tolist()
-    _require([len(hand) for hand in held] == [dealt] * position.match.seats, f"each seat is dealt {dealt} cards")
+    dealt, ends = tables["cards_dealt"][: position.match.seats].tolist(), tables["tier_end"].tolist()
+    sizes = f"each seat is dealt {dealt[0]}" if len(set(dealt)) == 1 else f"the seats are dealt {str(dealt)[1:-1]}"
+    _require([len(hand) for hand in held] == dealt, f"{sizes} cards")
     _require(len(stack) == ends[-1], f"the deck has {ends[-1]} cards")
     piles = {tier: stack[start:end] for tier, (start, end) in enumerate(zip([0, *ends], ends, strict=False))}
     for deck_number, pile in (piles | {STARTING: [card for hand in held for card in hand]}).items():
         box = Counter(tables["deck_cards"][deck_number, : tables["deck_card_count"][deck_number]].tolist())
         box[MATRIARCH_CARD], box[LION_CARD] = (tables[name][deck_number] for name in ("matriarch_cards", "lion_cards"))
+        box.update(dict(enumerate(tables["new_cards"][deck_number].tolist(), NEW_CARD)))
         _require(Counter(pile) <= box, "a card is repeated, or is outside its own deck")
     state["deck"][: len(stack)] = stack
-    state["hand"][: len(held), :dealt] = held
-    state["hand_back"][: len(held), :dealt] = STARTING
-    state["hand_count"][: len(held)] = dealt
+    for seat, hand in enumerate(held):
+        state["hand"][seat, : len(hand)], state["hand_back"][seat, : len(hand)] = hand, STARTING
+        state["hand_count"][seat] = len(hand)
 
 
 class TemboNotation(Notation):
@@ -83,7 +149,11 @@ class TemboNotation(Notation):
             "visited": int(state["visited"]).bit_count(),
             "rested": state["rested"][:seats].tolist(),
             "tired": state["tired"][:seats].tolist(),
-            "lions": [[*area_place(tables, area), bool(stands)] for area, stands in lions],
+            "lions": [
+                [*area_place(tables, area), bool(stands)] if state["lions_in_play"] >> lion & 1 else None
+                for lion, (area, stands) in enumerate(lions)
+            ],
+            **_expansion_summary(position),
         }
 
     def deal_summary(self, first: Position) -> dict[str, Any]:
@@ -93,11 +163,10 @@ class TemboNotation(Notation):
             "boards": [[boards[state["board"][s]], int(state["dealt_turns"][s])] for s in range(tables["slots"])],
             "facing": [FACINGS[facing] for facing in tables["facing"][: match.seats]],
             "first": int(state["first_seat"]),
-            "hands": [
-                sorted(_card_names(match, hand[: tables["cards_dealt"][0]])) for hand in state["hand"][: match.seats]
-            ],
-            "deck": self.cards_to_come(first),
+            "hands": _dealt_hands(first),
+            "deck": _whole_deck(first),
             "events": _event_names(first),
+            **_dice(first),
         }
 
     def cards_to_come(self, position: Position) -> list[int | str]:
@@ -107,8 +176,7 @@ class TemboNotation(Notation):
     def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
         assert position.match.pin is not None
         deal = position.match.pin.record["deal"]
-        deck = [*deal["deck"][: position.state[0]["cards_drawn"]], *self.cards_to_come(position)]
-        return {**deal, "deck": deck, "events": _event_names(position)}
+        return {**deal, "deck": _whole_deck(position), "events": _event_names(position), **_dice(position)}
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
         position = match.blank()
@@ -122,6 +190,7 @@ class TemboNotation(Notation):
             events = list(match.setup.components.events)
             _require(sorted(deal["events"]) == sorted(events), "it must list each Event tile once")
             state["event_stack"][: len(events)] = [events.index(name) for name in deal["events"]]
+        state["dice"] = read_key(deal, "dice") if _rolls_dice(match) else 0
         _BEGIN(match.tables[0], state)
         return position
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
@@ -16,7 +16,7 @@ from tembo_sim.games.tembisa.cards import CARD_NAMES, STOP
 from tembo_sim.games.tembisa.farms import codes
 from tembo_sim.games.tembisa.farms.codes import MOVE_KINDS, move_parts
 from tembo_sim.games.tembisa.farms.rules import DEAL_HANDS, SCORE
-from tembo_sim.games.tembisa.records import card_names, counted_names, key_text, read_deck, read_key
+from tembo_sim.games.tembisa.records import card_names, counted_names, read_deck
 
 parts_of = python_function(move_parts)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.notation import Notation
+from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.campaign.current import current_game
@@ -64,11 +64,11 @@ class CampaignNotation(Notation):
 
     def deal_summary(self, first: Position) -> dict[str, Any]:
         """Which games are dealt depends on how the earlier ones end, so the record has the key of their streams."""
-        return {"key": f"{int(first.state[0]['key']) % 2**64:016x}"}
+        return {"key": key_text(first.state[0]["key"])}
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
-        position, key = match.blank(), int(deal["key"], 16)
-        match.game.rules.deal(match.tables[0], position.state[0], (key + 2**63) % 2**64 - 2**63)
+        position = match.blank()
+        match.game.rules.deal(match.tables[0], position.state[0], read_key(deal, "key"))
         return position
 
     def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
