@@ -29,7 +29,8 @@ from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
 from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
-from tembo_sim.games.tembo.bots.search.lookahead import LOOK_AHEAD, LOOKAHEAD_WORKSPACE
+from tembo_sim.games.tembo.bots.search.lookahead.entry import LOOK_AHEAD
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
     DESCRIBE_MOVES,
@@ -40,7 +41,7 @@ from tembo_sim.games.tembo.bots.skilled import (
     evaluator_with,
     score_skilled,
 )
-from tembo_sim.games.tembo.bots.training_range import unfamiliar
+from tembo_sim.games.tembo.bots.training_range import unfamiliar, unseen
 from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.setup.expansion import needs_lookahead
@@ -81,6 +82,13 @@ class Novice(ScoringPolicy):
     ) -> np.ndarray:
         scorer = CompiledPolicy(_SCORE_NOVICE, _novice_likes(noisy=False), scratch_size=WORKSPACE.itemsize)
         return plain_scores(scorer, match, view, moves)
+
+    def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
+        if needs_lookahead(rulebook_of(setup.components).rules):
+            return [
+                "`novice` declines every ability, and does not foresee what a rule will do. Use a kind of table."
+            ]
+        return []
 
     def shipped_data(self) -> bytes:
         return _novice_file()
@@ -138,7 +146,7 @@ class _WithNetworks(BuiltinPolicy):
         return read_weights(files["weights"]).version if "weights" in files else None
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
-        return unfamiliar(setup, read_weights(weights_in(files)).training)
+        return unfamiliar(setup, read_weights(weights_in(files)).training) + unseen(setup)
 
     def shipped_data(self) -> bytes:
         return shipped_weights()

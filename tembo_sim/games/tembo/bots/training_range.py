@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.rules.language import AT_SETUP, COST, PEEK
 from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.map_checks import slot_count
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
+_NEW_COMPONENTS = {"new terrain": "terrains", "other predators": "predators", "pieces": "pieces"}
 _ADVICE = "so it may play below its usual level. `tembo-sim train` can refit it."
 
 
@@ -22,10 +25,11 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
         "water spaces on a card": [card.face.count("w") for card in cards],
         "spaces in a footprint": [components.footprints[card.footprint].count("#") for card in cards],
         "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
-        # The networks' inputs show house rules that change a cost or the set-up. They show no other house rule.
+        # The networks' inputs show rules that change a cost or the set-up. Of others they show only what has happened.
         "house rules that fire during play": [
-            sum(rule.effect != "cost" and rule.when != "setup" for rule in components.house_rules)
+            sum(COST not in rule.verbs and rule.trigger_codes != {AT_SETUP} for rule in rulebook_of(components).rules)
         ],
+        **{name: [len(getattr(components, section))] for name, section in _NEW_COMPONENTS.items()},
     }
 
 
@@ -51,12 +55,19 @@ def experience(setups: Iterable[Setup], earlier: dict[str, Any] | None = None) -
 
 
 def unfamiliar(setup: Setup, training: dict[str, Any]) -> list[str]:
-    ranges, cautions = training["ranges"], []
+    ranges, cautions = dict.fromkeys(_NEW_COMPONENTS, (0, 0)) | training["ranges"], []  # older files lack those
     for name, value in _measures(setup):
         low, high = ranges.get(name, (value, value))
         if not low <= value <= high:
             cautions.append(f"The bot was not trained with {_beyond(setup, name, value, low, high)}, {_ADVICE}")
     return list(dict.fromkeys(cautions))
+
+
+def unseen(setup: Setup) -> list[str]:
+    """What the networks have no input for, however they are trained."""
+    verbs = {verb for rule in rulebook_of(setup.components).rules for verb in rule.verbs}
+    things = ["cards shown by `peek`"] * (PEEK in verbs) + ["your own counters"] * bool(setup.components.counters)
+    return [f"The bot heeds {thing} only in its short rollouts, so it will understate their worth." for thing in things]
 
 
 def _beyond(setup: Setup, name: str, value: int, low: int, high: int) -> str:

@@ -137,7 +137,7 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
             keep = _is_worth_placing(tables, view, survey, move)
         elif kind == codes.MATRIARCH:
             keep = _is_worth_calling(tables, view, survey, where_of(move))
-        elif kind == codes.USE:  # only lookahead.py can tell, but one answer to an offer must be here
+        elif kind == codes.USE:  # only the look-ahead can tell, but one answer to an offer must be here
             keep = view.phase == OFFERING and index == moves.count - 1
         if keep:
             _add(tables, view, survey, moves, index, shortlist)

@@ -1,0 +1,76 @@
+"""A move that fires a rule gains, in score, the difference that the rule makes to the next position's value."""
+
+import math
+
+from tembo_sim.engine.core.rng import substream
+from tembo_sim.engine.core.rules import apply_move
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import copy_bytes
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING
+from tembo_sim.games.tembo.bots.search.rollouts import roll_out
+from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
+from tembo_sim.games.tembo.rules.state import STATE_SIZE
+
+_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is
+
+
+@kernel
+def _hash_of_firings(tables: Record, work: Record, move: int) -> int:
+    """0 if the move fires no rule. Moves that fire the same rules to the same effect share a hash."""
+    after, muted, fired = work.after, work.after_muted, 0
+    copy_bytes(after, work.world, STATE_SIZE)
+    apply_move(work.box.rules, after, move)
+    for index in range(tables.rule_count):
+        times = after.fired[index] - work.world.fired[index]
+        fired = substream(fired, index << 16 | times) if times and not tables.rules[index].is_modifier else fired
+    if fired == 0:
+        return 0
+    copy_bytes(muted, work.muted, STATE_SIZE)
+    apply_move(work.box.rules, muted, move)
+    for change in (after.energy - muted.energy, after.tokens - muted.tokens, after.phase - muted.phase):
+        fired = substream(fired, change)
+    for seat in range(tables.players):
+        fired = substream(fired, after.rested[seat] - muted.rested[seat])
+    for lion in range(tables.lions):
+        fired = substream(fired, after.lion_stands[lion] - muted.lion_stands[lion])
+    return fired
+
+
+@kernel
+def _worth_of_firings(tables: Record, work: Record, move: int) -> float:
+    key = _hash_of_firings(tables, work, move)
+    if key == 0:
+        return 0.0
+    for kind in range(work.kinds):
+        if work.firings[kind] == key:
+            return work.worth[kind]
+    gain = roll_out(tables, work.box, work.world, 0, move, 0) - roll_out(tables, work.box, work.muted, 0, move, 0)
+    kind = min(work.kinds, KINDS_OF_FIRING - 1)
+    work.firings[kind], work.worth[kind], work.kinds = key, gain / work.unit, kind + 1
+    return work.worth[kind]
+
+
+@kernel
+def _spends_token(move: int) -> bool:
+    return TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
+
+
+@kernel
+def credit_firings(tables: Record, moves: Record, work: Record, workspace: Record, best: int, chance: float) -> int:
+    """Add what the rules of `work.world` make of each move to its score, and return the best move's place."""
+    shortlist, scores, top = workspace.shortlist, workspace.scores, workspace.scores[best]
+    copy_bytes(work.muted, work.world, STATE_SIZE)
+    work.muted.triggers = work.kinds = 0
+    before = after = -math.inf  # the best action's score
+    for place in range(shortlist.count):
+        move, score = moves.code[shortlist.index[place]], scores[place]
+        if top - score <= _SCORE_RANGE:
+            scores[place] += chance * _worth_of_firings(tables, work, move) / A_POINT
+        if not _spends_token(move):
+            before, after = max(before, score), max(after, scores[place])
+    for place in range(shortlist.count):
+        if _spends_token(moves.code[shortlist.index[place]]) and before > -math.inf:  # an action still follows it
+            scores[place] += after - before
+    for place in range(shortlist.count):
+        best = place if scores[place] > scores[best] else best
+    return best

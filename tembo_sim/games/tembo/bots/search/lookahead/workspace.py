@@ -1,0 +1,47 @@
+"""Where moves are tried, and the sampled states that they are tried on."""
+
+from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX
+from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, STATE
+from tembo_sim.games.tembo.rules.supply import tier_at
+
+KINDS_OF_FIRING = 12
+_QUIET_CARDS = 3
+
+# Values are in units of the square root of value * (1 - value), so that they mean the same in a game nearly decided.
+A_POINT = 0.02  # of score
+
+LOOKAHEAD_WORKSPACE = record_dtype(
+    ("box", SANDBOX),
+    *((name, STATE) for name in ("quiet", "world", "muted", "after", "after_muted")),
+    ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
+    ("worth", "f8", (KINDS_OF_FIRING,)),
+    ("kinds", "i8"),
+    ("unit", "f8"),
+)
+
+
+@kernel
+def quieten(tables: Record, world: Record) -> None:
+    """Bring Savanna cards to the top of a sampled deck, so that one sample is a usual one."""
+    first = max(world.cards_drawn, world.cards_seen)
+    for place in range(first, world.cards_drawn + _QUIET_CARDS):
+        for other in range(place + 1, tables.tier_end[tier_at(tables, place)]):
+            if world.deck[other] < MATRIARCH_CARD <= world.deck[place]:
+                world.deck[place], world.deck[other] = world.deck[other], world.deck[place]
+
+
+@kernel
+def put_lion_on_top(tables: Record, world: Record) -> float:
+    """Returns the chance that it really is there."""
+    top, lions = world.cards_drawn, 0
+    if top < world.cards_seen:
+        return 1.0 if world.deck[top] == LION_CARD else 0.0
+    end = tables.tier_end[tier_at(tables, top)]
+    for place in range(top, end):
+        lions += world.deck[place] == LION_CARD
+    for place in range(top + 1, end):
+        if world.deck[place] == LION_CARD != world.deck[top]:
+            world.deck[place], world.deck[top] = world.deck[top], LION_CARD
+    return lions / max(1, end - top)
