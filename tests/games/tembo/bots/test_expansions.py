@@ -1,0 +1,120 @@
+"""The bots use what an expansion adds."""
+
+import numpy as np
+import pytest
+
+from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.rules.moves import USE
+from tembo_sim.games.tembo.setup.components import Components
+from tests.games.tembo.bots.positions import TEMBO, VARIED, judged, lineup_of, play, positions
+
+PUBLISHED = TEMBO.default_components()
+QUICK_SEARCH = {"simulations": 8, "horizon": 2}
+
+
+def expansion(*house_rules, **sections):
+    return Components.model_validate(PUBLISHED.model_dump() | {"house_rules": house_rules} | sections)
+
+
+def with_terrain(**terrain):
+    cards = [card.model_dump() | {"face": card.face.replace("o", "s", 1)} for card in PUBLISHED.cards]
+    return expansion(cards=cards, terrains={"new": {"mark": "s"} | terrain})
+
+
+def last_states(components, games, policy="skilled", parameters=None, blind_to=None, **settings):
+    """`blind_to` names a switch in the tables that tells the bots of the expansion."""
+    match, lineup = lineup_of(policy, components=components, parameters=parameters, journey="7", **settings)
+    if blind_to:
+        match.tables[0][blind_to] = 0
+    played = lineup.play(2026, np.arange(games), np.zeros(games, int))
+    ends = [[*match.deal(2026, deal).after_each(played.moves_of(deal).tolist())][-1] for deal in range(games)]
+    return np.concatenate([end.state for end in ends])
+
+
+def firings(*arguments, **keywords):
+    return last_states(*arguments, **keywords)["fired"][:, 0].sum()
+
+
+def test_skilled_seeks_a_terrain_that_feeds_and_shuns_one_that_starves():
+    salt, thorn = (with_terrain(rules=[{"effect": effect}]) for effect in ("gain_energy", "lose_energy"))
+    assert firings(salt, 40) > 1.2 * firings(salt, 40, blind_to="needs_lookahead")
+    assert firings(thorn, 40) < 0.7 * firings(thorn, 40, blind_to="needs_lookahead")
+
+
+def test_skilled_walks_round_a_dear_terrain():
+    def covered(cost):
+        return firings(with_terrain(cost=cost, rules=[{"effect": "nothing"}]), 40)
+
+    assert 0 < covered(4) < 0.6 * covered(1)
+
+
+def test_skilled_keeps_a_calf_from_the_lions_for_longer_than_a_bot_that_knows_nothing_of_it():
+    def turns(effect):
+        rules = [{"when": "taken", "effect": effect}]
+        return last_states(expansion(pieces={"calf": {"rules": rules}}), 80)
+
+    heeded, ignored = turns("lose_game"), turns("nothing")
+    assert heeded["fired"][:, 0].sum() / heeded["turns"].sum() < 1 / 30
+    assert heeded["fired"][:, 0].sum() < ignored["fired"][:, 0].sum() - 8
+
+
+def test_skilled_heads_home_once_it_has_the_landmarks_that_it_needs():
+    rows = play("skilled", 60, components=expansion({"effect": "landmarks_needed = 3"}), journey="7")[1].rows
+    assert rows["won"].mean() > 0.8
+    assert rows["landmarks"][rows["won"] > 0].mean() < 3.5
+
+
+@pytest.mark.parametrize(("policy", "parameters"), [("skilled", {}), ("family", {}), ("expert", QUICK_SEARCH)])
+def test_a_good_ability_is_used(policy, parameters):
+    feast = expansion({"ability": "free", "uses": 1, "effect": "gain_energy 3"})
+    assert firings(feast, 6, policy, parameters) >= 5
+    assert firings(feast, 6, policy, parameters | {"never": ["abilities"]}) == 0
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"ability": "free", "pay": "token", "effect": "lose_energy 2"},
+        {"ability": "action", "effect": "lose_game"},
+        {"ability": "free", "when": "turn", "effect": "lose_energy 3"},
+    ],
+)
+def test_a_harmful_ability_costs_no_win(rule):
+    with_it, without = (play("skilled", 30, components=c, support=2)[1].rows for c in (expansion(rule), PUBLISHED))
+    assert with_it["won"].tolist() == without["won"].tolist()
+
+
+def test_an_offer_that_saves_the_game_is_taken():
+    offer = {"ability": "free", "when": "draw matriarch", "condition": "holds_matriarch", "effect": "cancel"}
+    saved, usual = (last_states(c, 30, double_cost=12)["doubles"].sum() for c in (expansion(offer), PUBLISHED))
+    assert saved == 0 < usual
+
+
+def test_a_campaign_looks_ahead_too():
+    feast = expansion({"ability": "free", "uses": 1, "effect": "gain_energy 3"})
+    played = play("skilled", 2, builtin_game("tembo-campaign"), feast)[1]
+    assert (played.moves >> 24 == USE).sum() >= 2
+
+
+def test_the_forecast_for_any_predators_agrees_with_that_for_the_two_lions():
+    threats = set()
+    for position in positions(varied=VARIED[:3]):  # those with two lions
+        usual = judged(position)[0]["survey"]
+        position.match.tables[0]["has_other_lions"] = 1
+        general = judged(position)[0]["survey"]
+        position.match.tables[0]["has_other_lions"] = 0
+        threat = [int(usual[name]) for name in ("struck", "struck_later", "peril", "closing")]
+        assert threat == [general[name] for name in ("struck", "struck_later", "peril", "closing")]
+        threats.add(tuple(threat))
+    assert len(threats) > 10
+
+
+def test_a_run_is_told_what_the_bots_cannot_see():
+    def cautions(policy, components):
+        bot = TEMBO.policy(policy)
+        return " ".join(bot.cautions(TEMBO.setup(components), bot.parameters_model(), {}))
+
+    assert "other predators" in cautions("skilled", expansion(predators={"hyena": {}}))
+    assert "peek" in cautions("skilled", expansion({"when": "turn", "effect": "peek 1"}))
+    assert "declines every ability" in cautions("novice", expansion({"ability": "action", "effect": "calm"}))
+    assert cautions("skilled", PUBLISHED) == cautions("novice", PUBLISHED) == ""
