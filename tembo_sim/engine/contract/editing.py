@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -62,6 +63,10 @@ def ignore_notice(notice: str, keys: Keys) -> None:
     """The `Notify` of a caller with nobody to tell."""
 
 
+def _notify_under(notify: Notify, key: int, notice: str, keys: Keys) -> None:
+    notify(notice, (key, *keys))
+
+
 def _merged(old: Any, new: Any) -> Any:
     if not (isinstance(old, dict) and isinstance(new, Mapping)):
         return new
@@ -85,6 +90,10 @@ class Editor:
         """The columns that a table at these keys may have. The caller leaves any others out, with a notice."""
         return ()
 
+    def optional_columns(self, keys: Keys) -> Sequence[str]:
+        """Those that a table is not expected to have. It may have notes under such a header, so the caller warns."""
+        return ()
+
     def fits_column(self, keys: Keys, column: str, text: str) -> bool:
         """Whether that column could hold this text. Advice on an unknown header offers only the columns that fit."""
         return True
@@ -98,6 +107,15 @@ class Editor:
         except ValidationError as error:
             first = error.errors()[0]
             raise SetupError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", first["loc"]) from None
+
+    def edited_in_layers(self, components: Any, layers: Sequence[Mapping[str, Any]], notify: Notify) -> Any:
+        """The same for several sections in order. Keys begin with a section's place among them."""
+        for place, edits in enumerate(layers):
+            try:
+                components = self.edited(components, edits, partial(_notify_under, notify, place))
+            except SetupError as error:
+                raise SetupError(error.problem, (place, *error.keys)) from None
+        return components
 
     def changes(self, before: Any, after: Any) -> list[Change]:
         """How the components `after` differ from those `before`, for a reader who has seen neither file."""

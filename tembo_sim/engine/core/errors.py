@@ -2,12 +2,17 @@
 
 import difflib
 from collections.abc import Iterable
+from copy import copy
 
 _NEAR = 0.65  # difflib's usual 0.6 takes "seed" for "rested"
+_MOST_SHOWN = 50
 
 
 class InputError(ValueError):
     """Bad input. The command line prints it as one message and exits with status 2."""
+
+    line_word = "line"
+    others: tuple["InputError", ...] = ()  # further mistakes that were found with it
 
     def __init__(self, problem: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(problem, file, line)
@@ -15,10 +20,29 @@ class InputError(ValueError):
         self.file = file
         self.line = line
 
+    @property
+    def mistakes(self) -> list["InputError"]:
+        """This one alone, and then the others."""
+        first = copy(self)
+        first.others = ()
+        return [first, *self.others]
+
     def __str__(self) -> str:
+        if self.others:
+            more = [f"... and {len(self.others) + 1 - _MOST_SHOWN} more."] * (len(self.others) >= _MOST_SHOWN)
+            return "\n  ".join(["there are several things to mend.", *map(str, self.mistakes[:_MOST_SHOWN]), *more])
         if self.file is None:
             return self.problem
-        return f"{self.file}{'' if self.line is None else f', line {self.line}'}: {self.problem}"
+        return f"{self.file}{'' if self.line is None else f', {self.line_word} {self.line}'}: {self.problem}"
+
+
+def raise_together(errors: Iterable[InputError]) -> None:
+    """If there are any, raise the first with the rest as its `others`."""
+    mistakes = [mistake for error in errors for mistake in error.mistakes]
+    if mistakes:
+        first, *others = {(mistake.file, mistake.line, mistake.args): mistake for mistake in mistakes}.values()
+        first.others = tuple(others)
+        raise first from None
 
 
 class PolicyError(RuntimeError):

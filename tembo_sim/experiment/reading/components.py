@@ -8,7 +8,7 @@ from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.engine.core.errors import SetupError, raise_together
 from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
@@ -16,7 +16,7 @@ from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
 from tembo_sim.experiment.reading.table_choices import TableChoices
 from tembo_sim.experiment.reading.tables import Table, read_tables
 from tembo_sim.experiment.reading.typed import text_of
-from tembo_sim.experiment.reading.unread_columns import Fits, check_unread
+from tembo_sim.experiment.reading.unread_columns import Fields, check_unread, notes_advice
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
@@ -55,21 +55,32 @@ def _placed_in(edits: Node) -> Iterator[None]:
     try:
         yield
     except SetupError as error:
-        raise edits.at(error.keys).error(error.problem) from error
+        placed = [(edits.at(getattr(mistake, "keys", ())), mistake.problem) for mistake in error.mistakes]
+        files = [node.source.name for node, _ in placed]
+        placed.sort(key=lambda pair: (files.index(pair[0].source.name), pair[0].line or 0))
+        advice = [node.source.error(node.advice) for node, _ in placed if node.advice]
+        raise_together([*(node.error(problem) for node, problem in placed), *advice])
 
 
-def _table_rows(table: Table, source: Source, columns: Sequence[str], choices: TableChoices, fits: Fits) -> list[Node]:
+def _table_rows(table: Table, source: Source, fields: Fields, choices: TableChoices) -> list[Node]:
     source.notices.extend(notice for notice in table.notices if notice not in source.notices)
-    used = [column for column in table.columns if column in columns or not columns]
+    used, known = [column for column in table.columns if column in fields.names or not fields.names], fields.names
     if not used:
-        raise source.error(f"no header was found. Name the columns in a row of their own: {', '.join(columns)}.")
+        raise source.error(f"no header was found. Name the columns in a row of their own: {', '.join(known)}.")
     if extra := [column for column in table.columns if column not in used]:
         for column in extra:
-            check_unread(table, column, columns, choices, fits)
+            check_unread(table, column, fields, choices)
         names = ", ".join(map(quoted, extra))
-        source.notice(f"passed over: column {names}. The columns that are read: {', '.join(columns)}.")
+        source.notice(f"passed over: column {names}. The columns that are read: {', '.join(known)}.")
+    advice = {column: notes_advice(table, column, fields, choices) for column in used}
+    for text in filter(None, advice.values()):
+        source.notice(text)
     return [
-        Node({column: Node(row.cells.get(column, ""), source, row.line) for column in used}, source, row.line)
+        Node(
+            {column: Node(row.cells.get(column, ""), source, row.line, advice=advice[column]) for column in used},
+            source,
+            row.line,
+        )
         for row in table.rows
         if any(column in row.cells for column in used)
     ]
@@ -80,10 +91,11 @@ def _content(game: Game, node: Node, keys: Keys) -> Node:
     file, choices = (node.file, node.choices) if isinstance(node, _TableName) else (None, None)
     path, choices = named_file(file or node), choices or TableChoices(yaml_file=node.text)
     if path.suffix.lower() not in YAML_SUFFIXES:
-        rows, columns = [], game.editor.table_columns(keys)
-        for table in read_tables(path, columns, choices):
+        rows, editor = [], game.editor
+        fields = Fields(editor.table_columns(keys), editor.optional_columns(keys), partial(editor.fits_column, keys))
+        for table in read_tables(path, fields.names, choices):
             source = Source(table.file, path.parent, node.source.notices, RowError)
-            rows += _table_rows(table, source, columns, choices, partial(game.editor.fits_column, keys))
+            rows += _table_rows(table, source, fields, choices)
         return Node(rows, source)
     root = read_yaml(path, node.source.notices)
     return root.at([str(keys[0])]) if root.is_mapping and len(root.value) == 1 else root
@@ -111,11 +123,20 @@ def _with_files_read(game: Game, section: Node) -> Node:
     raise section.error(f"files of components name one another in a circle, or more than {MAX_FILE_CHAIN} deep.")
 
 
-def edited_components(game: Game, components: Any, section: Node) -> Any:
+def read_section(game: Game, section: Node) -> Node:
+    """With the content of each file in place of its name."""
     if isinstance(section.value, str) and section.text.lower().endswith(YAML_SUFFIXES):
         section = _content(game, section, ("components",))
-    if not section.entries("components"):
-        return components
-    edits = _with_files_read(game, section)
-    with _placed_in(edits):
-        return game.editor.edited(components, edits.plain(spelt=True), lambda text, keys: edits.at(keys).notice(text))
+    return _with_files_read(game, section) if section.entries("components") else section
+
+
+def edited_components(game: Game, sections: Sequence[Node]) -> Any:
+    """The game's components after these sections, which `read_section` has read."""
+    filled = [section for section in sections if section.value]
+    if not filled:
+        return game.default_components()
+    layers = filled[-1].holding(filled)
+    with _placed_in(layers):
+        return game.editor.edited_in_layers(
+            game.default_components(), layers.plain(spelt=True), lambda text, keys: layers.at(keys).notice(text)
+        )

@@ -11,7 +11,7 @@ from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.plan.model import Experiment, GameSpec, load_game
 from tembo_sim.experiment.reading.cells import Grid, make_cells
 from tembo_sim.experiment.reading.files import given_file, names_code, read_code
-from tembo_sim.experiment.reading.layers import Edits, Variant, read_variants, with_layer
+from tembo_sim.experiment.reading.layers import Edits, Variant, read_variants, with_components, with_layer
 from tembo_sim.experiment.reading.limits import MAX_GAMES, MAX_PLAYS, MAX_SEED
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.overrides import Override, apply_override, parse_override
@@ -138,9 +138,10 @@ def _check_swept_once(fields: Mapping[str, Node], axes: Sequence[Axis], variants
 
 def _grid(game: Game, root: Node, seed: int) -> Grid:
     fields: dict[str, Node] = root.value
-    edits = with_layer(game, Edits(game.default_components()), fields)
+    edits = with_layer(game, Edits(), fields)
     policies = read_lineup(game, fields.get("policy") or from_data(game.default_policy, root.source))
     variants = read_variants(game, edits, fields["variants"]) if "variants" in fields else []
+    edits, variants = with_components(game, edits, variants)
     axes: list[Axis] = []
     for key, node in fields.items():
         if key == "sweep":

@@ -1,13 +1,14 @@
 """Edits come in layers: shared files under `use`, then the experiment's own, then a variant's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError, raise_together
 from tembo_sim.engine.core.spelling import fold, match
-from tembo_sim.experiment.reading.components import edited_components
+from tembo_sim.experiment.reading.components import edited_components, read_section
 from tembo_sim.experiment.reading.files import named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_USED_FILES
 from tembo_sim.experiment.reading.nodes import Node
@@ -22,9 +23,10 @@ VARIANT_KEYS = ("description", "use", "components", "settings", "policy", "pin")
 
 @dataclass(frozen=True)
 class Edits:
-    """The components after some layers, and those layers' settings in order, not yet read."""
+    """Some layers' sections of components and their settings, in order. `with_components` carries the sections out."""
 
-    components: Any
+    components: Any = None
+    sections: tuple[Node, ...] = ()
     settings: tuple[tuple[str, Node], ...] = ()
     used: frozenset[Path] = frozenset()
     last_section: Node | None = None  # of components: where to point when they cannot be played
@@ -44,12 +46,12 @@ class Variant:
 
 
 def with_layer(game: Game, edits: Edits, fields: Mapping[str, Node], chain: tuple[Path, ...] = ()) -> Edits:
-    """Apply the `use`, `components` and `settings` of one file or variant."""
+    """Add the `use`, `components` and `settings` of one file or variant."""
     for name in fields["use"].as_list() if "use" in fields else ():
         edits = _with_shared_file(game, edits, name, chain)
     if "components" in fields:
-        components = edited_components(game, edits.components, fields["components"])
-        edits = replace(edits, components=components, last_section=fields["components"])
+        section = read_section(game, fields["components"])
+        edits = replace(edits, sections=(*edits.sections, section), last_section=fields["components"])
     if "settings" in fields:
         edits = replace(edits, settings=(*edits.settings, *setting_nodes(game, fields["settings"]).items()))
     return edits
@@ -112,3 +114,17 @@ def read_variants(game: Game, base: Edits, section: Node) -> list[Variant]:
         raise section.error("`variants` is empty. List at least one, or remove it.")
     section.value = {variant.name: variant.node for variant in variants.values()}
     return list(variants.values())
+
+
+def with_components(game: Game, base: Edits, variants: Sequence[Variant]) -> tuple[Edits, list[Variant]]:
+    """Refuses the mistakes of all at once. Variants that edit no components share the experiment's."""
+    made, mistakes = {}, []
+    for sections in dict.fromkeys([base.sections, *(variant.edits.sections for variant in variants)]):
+        try:
+            made[sections] = edited_components(game, sections)
+        except InputError as error:
+            mistakes.append(error)
+    raise_together(mistakes)
+    return replace(base, components=made[base.sections]), [
+        replace(variant, edits=replace(variant.edits, components=made[variant.edits.sections])) for variant in variants
+    ]

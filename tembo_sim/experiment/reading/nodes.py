@@ -17,8 +17,7 @@ _LONGEST_QUOTE = 60
 class RowError(InputError):
     """Bad input in a table, whose lines a spreadsheet calls rows."""
 
-    def __str__(self) -> str:
-        return super().__str__() if self.line is None else f"{self.file}, row {self.line}: {self.problem}"
+    line_word = "row"
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Node:
     line: int | None = None
     written: str | None = None
     located: str | None = None  # a path that has been followed, made absolute
+    advice: str = ""  # about its whole column, to go with a refusal of it
 
     @property
     def is_mapping(self) -> bool:

@@ -1,6 +1,7 @@
 """Refuse a table of components if a column that is not read could change them, and say how to settle it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from tembo_sim.engine.core.spelling import fold
 from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of
@@ -9,17 +10,39 @@ from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.reading.table_choices import TableChoices
 from tembo_sim.experiment.reading.tables import Table
 
-Fits = Callable[[str, str], bool]  # whether a field could have this text
-
 _COPIES = "copies"
 _IN_OR_OUT = {"include", "included", "exclude", "excluded", "active", "enabled", "disabled", "use", "used", "keep"}
 _IN_OR_OUT |= {"cut", "removed", "deleted", "dropped", "retired", "skip", "print", "statu", "version"}
 
 
-def _doubt(table: Table, header: str, columns: Sequence[str]) -> str | None:
+@dataclass(frozen=True)
+class Fields:
+    """What a table's columns can be read as."""
+
+    names: Sequence[str]
+    optional: Sequence[str]
+    fits: Callable[[str, str], bool]  # whether a field could have this text
+
+    def could_hold(self, name: str, values: Sequence[str]) -> bool:
+        return all(self.fits(name, text) for text in values)
+
+
+def notes_advice(table: Table, column: str, fields: Fields, choices: TableChoices) -> str:
+    """For an optional column that is read, unless it is plainly meant to be."""
+    if column not in fields.optional or column in table.mapped or fields.could_hold(column, table.values(column)):
+        return ""
+    return (
+        f"column {quoted(column)} is read as part of the game. If it holds only notes, write "
+        f"{choices.to_map(column)} in place of the file's name. To confirm it, write {choices.to_map(column, column)}."
+    )
+
+
+def _doubt(table: Table, header: str, fields: Fields) -> str | None:
+    columns = [name for name in fields.names if name not in fields.optional]
     missing = [name for name in columns if name not in table.columns and name != _COPIES]
     values, varies = table.values(header), len({fold(row.cells.get(header, "")) for row in table.rows}) > 1
-    if name := resembled(header, missing):
+    fitting = (name for name in fields.optional if values and fields.could_hold(name, values))
+    if name := resembled(header, missing) or next(fitting, None):
         return f"looks like `{name}`"
     if is_quantity(header, values):
         return "looks like a number of copies"
@@ -34,9 +57,9 @@ def _doubt(table: Table, header: str, columns: Sequence[str]) -> str | None:
     return f"is unknown, and no column gives {' or '.join(f'`{name}`' for name in missing)}" if missing else None
 
 
-def _ways_to_read(table: Table, header: str, columns: Sequence[str], choices: TableChoices, fits: Fits) -> list[str]:
-    values, named = set(table.values(header)), resembled(header, columns)
-    fitting = [name for name in columns if all(fits(name, text) for text in values)]
+def _ways_to_read(table: Table, header: str, fields: Fields, choices: TableChoices) -> list[str]:
+    columns, named = fields.names, resembled(header, fields.names)
+    fitting = [name for name in columns if fields.could_hold(name, table.values(header))]
     free = sorted((name for name in fitting if name not in table.columns), key=lambda name: name != named)
     ways = [f"To read it as `{name}`, write {choices.to_map(header, name)}." for name in free]
     if named in fitting and named in table.columns:
@@ -63,9 +86,9 @@ def _check_notes(table: Table, header: str, choices: TableChoices) -> None:
         )
 
 
-def check_unread(table: Table, header: str, columns: Sequence[str], choices: TableChoices, fits: Fits) -> None:
-    if doubt := _doubt(table, header, columns):
-        ways = " ".join(_ways_to_read(table, header, columns, choices, fits))
+def check_unread(table: Table, header: str, fields: Fields, choices: TableChoices) -> None:
+    if doubt := _doubt(table, header, fields):
+        ways = " ".join(_ways_to_read(table, header, fields, choices))
         ignore = f"To pass it over, write {choices.to_map(header)} in place of the file's name."
         raise table.error(f"column {quoted(header)} {doubt}. {ways} {ignore}")
     _check_notes(table, header, choices)

@@ -10,6 +10,7 @@ from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.changes import changes
 from tembo_sim.games.tembo.editing.draft import Draft
+from tembo_sim.games.tembo.editing.fields import Section
 from tembo_sim.games.tembo.editing.listings import listings
 from tembo_sim.games.tembo.editing.schema import components_schema
 from tembo_sim.games.tembo.editing.sections import SECTIONS
@@ -24,11 +25,17 @@ class TemboEditor(Editor):
         return [listing.keys for listing in listings(edits) if _names_file(listing.verb, listing.content)]
 
     def table_columns(self, keys: Keys) -> Sequence[str]:
-        return list(SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")].fields)
+        return list(_section_at(keys).spellings)
+
+    def optional_columns(self, keys: Keys) -> Sequence[str]:
+        section = _section_at(keys)
+        return [name for name, field in section.spellings.items() if name != field or section.fields[name].is_optional]
 
     def fits_column(self, keys: Keys, column: str, text: str) -> bool:
-        field = SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")].fields[column]
-        if column == "copies" and any(values.folded(key) in ("change", "drop") for key in keys):
+        section = _section_at(keys)
+        field = section.fields.get(column)
+        is_for_new_cards = column == "copies" and section.name == "cards"
+        if field is None or (is_for_new_cards and any(values.folded(key) in ("change", "drop") for key in keys)):
             return False
         try:
             value = field.read(text)
@@ -38,15 +45,11 @@ class TemboEditor(Editor):
         return is_footprint or re.fullmatch(field.looks, str(value), re.DOTALL) is not None
 
     def edited(self, components: Components, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Components:
-        draft = Draft(components)
-        for listing in listings(edits):
-            draft.carry_out(listing)
-        edited = draft.finished()
-        for name, board in edited.boards.items():
-            if draft.written("boards", name) and _has_empty_outer_side(board):
-                notice = f"board {name}: its landmark has no space on one outer side. A Start there shuts the herd in."
-                notify(notice, draft.origin(("boards", name, "landmark")))
-        return edited
+        return _edited(components, {(): edits}, notify)
+
+    def edited_in_layers(self, components: Components, layers: Sequence[Mapping[str, Any]], notify: Notify) -> Any:
+        """They are checked as a whole, so one may name what a later one defines."""
+        return _edited(components, {(place,): edits for place, edits in enumerate(layers)}, notify)
 
     def changes(self, before: Components, after: Components) -> list[Change]:
         return changes(before, after)
@@ -62,6 +65,22 @@ class TemboEditor(Editor):
 
     def starter_files(self, components: Components) -> dict[str, str]:
         return starter_files(components)
+
+
+def _edited(components: Components, layers: Mapping[Keys, Mapping[str, Any]], notify: Notify) -> Components:
+    draft = Draft(components)
+    for keys, edits in layers.items():
+        draft.carry_out(listings(edits, keys))
+    edited = draft.finished()
+    for name, board in edited.boards.items():
+        if draft.written("boards", name) and _has_empty_outer_side(board):
+            notice = f"board {name}: its landmark has no space on one outer side. A Start there shuts the herd in."
+            notify(notice, draft.origin(("boards", name, "landmark")))
+    return edited
+
+
+def _section_at(keys: Keys) -> Section:
+    return SECTIONS[values.choice(keys[0], SECTIONS, "kind of component")]
 
 
 def _names_file(verb: str, content: Any) -> bool:

@@ -1,20 +1,25 @@
 """Components while they are being edited, each remembering where in the edits it was written."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
-from tembo_sim.engine.core.errors import SetupError, suggest
+from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
 from tembo_sim.games.tembo.editing import values
-from tembo_sim.games.tembo.editing.listings import VERBS, Entry, Listing, dropped_names, entries
-from tembo_sim.games.tembo.editing.sections import SECTIONS, TILE_WITH_AMOUNT, Section
-from tembo_sim.games.tembo.setup.component_checks import check_components, check_count
+from tembo_sim.games.tembo.editing.entries import Entry, completed
+from tembo_sim.games.tembo.editing.fields import Section
+from tembo_sim.games.tembo.editing.listings import VERBS, Listing, dropped_names, entries
+from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
+from tembo_sim.games.tembo.editing.sections import SECTIONS
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES
+from tembo_sim.games.tembo.setup.component_checks import check_count, component_mistakes
 from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.language.meaning import ContradictionError
 from tembo_sim.games.tembo.setup.language.rulebook import title
 
 Name = str | int
 
-_AMOUNT_NEEDED = ("water", "rough", "cost")
-_TWO_BY_DEFAULT = ("tire", "rest", "rich_")  # as on the published tiles and tokens
+_REFERRED_TO = {"footprint": "footprints", "card": "cards", "symbol": "symbols", "bonuses": "bonuses"}
 
 
 class Draft:
@@ -23,125 +28,149 @@ class Draft:
         self._held: dict[str, dict[Any, dict[str, Any]]] = data | {
             "cards": {card.pop("id"): card for card in data["cards"]},
             "footprints": {name: {"shape": shape} for name, shape in data["footprints"].items()},
-            "house_rules": dict(enumerate(data["house_rules"])),
+            "house_rules": {rule.pop("name") or place: rule for place, rule in enumerate(data["house_rules"])},
         }
         self._origins: dict[Keys, Keys] = {}  # by (section, name, field), and by each shorter start of that
+        self._unread: set[Keys] = set()
+        self._mistakes: list[SetupError] = []
+        self._last_drop: Keys = ()
 
     def origin(self, keys: Keys) -> Keys:
         """Where in the edits a component's field was written or, failing that, what comes nearest."""
         starts = (keys[:length] for length in range(len(keys), 0, -1))
-        return next((self._origins[start] for start in starts if start in self._origins), ())
+        return next((self._origins[start] for start in starts if start in self._origins), self._last_drop)
 
     def written(self, section: str, name: Name) -> bool:
         return (section, name) in self._origins
 
-    def carry_out(self, listing: Listing) -> None:
-        section = listing.section
-        self._origins[section.name,] = listing.keys
-        if section.key is None and listing.verb in ("drop", "change"):
-            raise SetupError("house rules have no names, so they can only be added or all replaced", listing.keys)
-        if listing.verb == "drop":
-            self._drop(listing)
-            return
-        if listing.verb == "replace":
-            self._held[section.name].clear()
-        seen: set[Name] = set()
-        for entry in entries(listing):
-            name = self._name_of(section, entry)
-            if name in seen:
-                problem = f"{title(section.name, name)}: two {section.name} have this {section.key}"
-                raise SetupError(problem, entry.keys)
-            seen.add(name)
-            self._put(listing, name, entry)
-            try:
-                check_count(section.name, len(self._held[section.name]))
-            except SetupError as error:
-                raise SetupError(error.problem, entry.keys) from None
+    def carry_out(self, listings: Iterable[Listing]) -> None:
+        """One `components:` section. Its mistakes wait for `finished`, unless nothing sound is left to go on with."""
+        try:
+            for listing in listings:
+                self._origins[listing.section.name,] = listing.keys
+                if listing.verb in ("drop", "replace"):
+                    self._last_drop = listing.keys
+                self._drop(listing) if listing.verb == "drop" else self._put_all(listing)
+        except SetupError as error:
+            raise_together([*self._mistakes, error])
+        for number, card in self._held["cards"].items():
+            card["footprint"] = self._footprint_of(number, card["footprint"])
+
+    def _refuse(self, problem: str, keys: Keys) -> None:
+        self._mistakes.append(SetupError(problem, keys))
+
+    def _known(self, section: Section) -> list[str]:
+        return [*section.built_in, *(name for name in self._held[section.name] if isinstance(name, str))]
 
     def _spelled(self, section: Section, name: Name) -> Name:
-        return name if isinstance(name, int) else values.spelled(name, self._held[section.name]) or name
-
-    def _name_of(self, section: Section, entry: Entry) -> Name:
-        if section.key is None:
-            return len(self._held[section.name])
-        if values.folded(name := entry.fields[section.key]) in VERBS:
-            raise SetupError(f"a {section.noun} cannot be named '{name}', which is the word for an edit", entry.keys)
-        return self._spelled(section, name)
+        return name if isinstance(name, int) else values.spelled(name, self._known(section)) or name
 
     def _unknown(self, section: Section, name: Name, purpose: str) -> str:
-        hint = "" if isinstance(name, int) else f" {suggest(name, self._held[section.name])}"
+        hint = "" if isinstance(name, int) else f" {suggest(name, self._known(section))}"
+        if section is HOUSE_RULES:
+            return f"there is no house rule named '{name}' to {purpose}. Only one with a `name` can be.{hint}"
         return f"there is no {title(section.name, name)} to {purpose}.{hint}"
 
     def _drop(self, listing: Listing) -> None:
         section = listing.section
-        doomed = {self._spelled(section, name): keys for name, keys in dropped_names(listing)}
+        doomed = {self._spelled(section, name): keys for name, keys in dropped_names(listing, self._mistakes)}
         for name, keys in doomed.items():
             if self._held[section.name].pop(name, None) is None:
-                raise SetupError(self._unknown(section, name, "drop"), keys)
+                is_built_in = name in section.built_in
+                self._refuse(
+                    f"the {name} cannot be dropped" if is_built_in else self._unknown(section, name, "drop"), keys
+                )
 
-    def _put(self, listing: Listing, name: Name, entry: Entry) -> None:
+    def _put_all(self, listing: Listing) -> None:
         section, held = listing.section, self._held[listing.section.name]
-        subject = title(section.name, name)
-        if name in held and listing.verb == "add":
-            problem = f"{subject}: two {section.name} have this {section.key}. Choose another, or use `change`."
-            raise SetupError(problem, entry.keys)
-        if name not in held and listing.verb == "change":
-            raise SetupError(self._unknown(section, name, "change"), entry.keys)
-        given = {field: value for field, value in entry.fields.items() if field != section.key}
-        before = held.get(name, {})
-        if missing := [key for key, field in section.fields.items() if field.required and key not in before | given]:
-            raise SetupError(f"{subject} is new, and so needs: {', '.join(missing)}", entry.keys)
-        held[name] = _with_amount(before, given, subject, entry.keys) if "effect" in section.fields else before | given
-        self._origins[section.name, name] = entry.keys
-        self._origins |= {(section.name, name, field): keys for field, keys in entry.field_keys.items()}
+        if listing.verb == "replace":
+            held.clear()
+        seen: set[Name] = set()
+        for entry in entries(listing, self._mistakes):
+            name = entry.fields.pop(section.key, None)
+            is_unnamed = name is None  # as only a house rule can be
+            name = 1 + max([len(held) - 1, *(n for n in held if isinstance(n, int))]) if is_unnamed else name
+            name = self._spelled(section, name)
+            twice = f"{title(section.name, name)}: two {section.name.replace('_', ' ')} have this {section.key}"
+            if values.folded(name) in VERBS:
+                self._refuse(f"a {section.noun} cannot be named '{name}', which is the word for an edit", entry.keys)
+            elif name in seen or (name in held and listing.verb == "add"):
+                self._refuse(twice if name in seen else f"{twice}. Choose another, or use `change`.", entry.keys)
+            elif name not in (*held, *section.built_in) and listing.verb == "change":
+                self._refuse(self._unknown(section, "" if is_unnamed else name, "change"), entry.keys)
+            else:
+                self._put(section, name, entry)
+            seen.add(name)
 
-    def finished(self) -> Components:
-        """The checked components."""
-        cards = [{"id": number} | card for number, card in sorted(self._held["cards"].items())]
-        for card in cards:
-            card["footprint"] = self._footprint_of(card)
-        components = Components.model_validate(
-            self._held
-            | {
-                "cards": cards,
-                "footprints": {name: entry["shape"] for name, entry in self._held["footprints"].items()},
-                "house_rules": list(self._held["house_rules"].values()),
-            }
-        )
+    def _put(self, section: Section, name: Name, entry: Entry) -> None:
+        held = self._held[section.name]
+        held[name] = completed(section, entry, held.get(name, {}), title(section.name, name), self._mistakes)
+        self._origins |= {
+            (section.name, name, *path): keys for path, keys in ({(): entry.keys} | entry.origins).items()
+        }
+        self._unread |= {(section.name, name, *path) for path in entry.unread}
         try:
-            check_components(components)
+            check_count(section.name, len(held))
         except SetupError as error:
-            raise SetupError(error.problem, self._culprit(error.keys)) from None
-        return components
+            raise SetupError(error.problem, entry.keys) from None
 
-    def _footprint_of(self, card: dict[str, Any]) -> str:
+    def _footprint_of(self, card: int, typed: str) -> str:
         """Its name. One that is drawn on the card, and is like no other, is named by its drawing."""
-        footprints, typed = self._held["footprints"], card["footprint"]
-        if typed.strip("#./"):
-            return str(self._spelled(SECTIONS["footprints"], typed))
+        footprints = self._held["footprints"]
+        if typed in footprints or typed.strip("#./"):
+            return typed if typed in footprints else str(self._spelled(SECTIONS["footprints"], typed))
         name = next((name for name, entry in footprints.items() if entry["shape"] == typed), typed)
         if name not in footprints:
             footprints[name] = {"shape": typed}
-            self._origins["footprints", name] = self.origin(("cards", card["id"], "footprint"))
+            self._origins["footprints", name] = self.origin(("cards", card, "footprint"))
         return name
+
+    def _respell_references(self) -> None:
+        """Only now, since what they name may be defined after them."""
+        symbols, bonuses = self._known(SECTIONS["symbols"]), [*BONUS_NAMES, *self._held["bonuses"]]
+        for card in self._held["cards"].values():
+            if card.get("symbol", "none") != "none":
+                named = [found for name in card["symbol"].split(", ") for found in _symbols_in(name, symbols)]
+                card["symbol"] = ", ".join(named)
+        for board in self._held["boards"].values():
+            board["bonuses"] = [values.spelled(name, bonuses) or name for name in board["bonuses"]]
+        movers = [*self._held["predators"], *self._held["pieces"]]
+        for journey in self._held["journeys"].values():
+            journey["starts"] = [(values.spelled(name, movers) or name, at) for name, at in journey.get("starts", ())]
+
+    def finished(self) -> Components:
+        """The checked components. Raises a SetupError that has every mistake."""
+        self._respell_references()
+        house_rules = self._held["house_rules"].items()
+        components = Components.model_validate(
+            self._held
+            | {
+                "cards": [{"id": number} | card for number, card in sorted(self._held["cards"].items())],
+                "footprints": {name: entry["shape"] for name, entry in self._held["footprints"].items()},
+                "house_rules": [rule | {"name": name if isinstance(name, str) else None} for name, rule in house_rules],
+            }
+        )
+        raise_together([*self._mistakes, *self._placed(component_mistakes(components))])
+        return components
+
+    def _placed(self, mistakes: Iterable[SetupError]) -> Iterator[SetupError]:
+        """Without those that follow from a field that could not be read."""
+        for mistake in mistakes:
+            keys = mistake.keys
+            if keys[:1] == ("house_rules",) and keys[1:]:
+                keys = (keys[0], list(self._held["house_rules"])[int(keys[1])], *keys[2:])
+            is_in_doubt = isinstance(mistake, ContradictionError) and any(one[:-1] == keys[:-1] for one in self._unread)
+            if keys not in self._unread and not is_in_doubt:
+                yield SetupError(mistake.problem, self._culprit(keys))
 
     def _culprit(self, keys: Keys) -> Keys:
         """A component that these edits did not touch is at fault only because what it refers to has gone."""
-        referred_to = {"footprint": "footprints", "card": "cards"}.get(str(keys[-1]))
+        referred_to = _REFERRED_TO.get(str(keys[-1])) if keys else None
         return self.origin((referred_to,) if referred_to and keys not in self._origins else keys)
 
 
-def _with_amount(before: dict[str, Any], given: dict[str, Any], subject: str, keys: Keys) -> dict[str, Any]:
-    """An event or house rule after an edit. An amount belongs to its effect, so a new effect gets its own default."""
-    fields = before | given
-    if tile := TILE_WITH_AMOUNT.fullmatch(fields["effect"]):
-        if given.get("amount") not in (None, int(tile[2])):
-            raise SetupError(f"{subject}: the effect's name and `amount` give different numbers", keys)
-        return fields | {"effect": tile[1], "amount": int(tile[2])}
-    if fields["effect"] != before.get("effect"):
-        fields["amount"] = given.get("amount")
-    if fields["amount"] is not None:
-        return fields
-    if fields["effect"] in _AMOUNT_NEEDED:
-        raise SetupError(f"{subject}: the effect `{fields['effect']}` needs an amount", keys)
-    return fields | {"amount": 2 if fields["effect"].startswith(_TWO_BY_DEFAULT) else 1}
+def _symbols_in(typed: str, known: list[str]) -> list[str]:
+    """One name, or several with only spaces between them."""
+    each = [values.spelled(word, known) or "" for word in typed.split()]
+    whole = values.spelled(typed, known)
+    return each if whole is None and all(each) else [whole or typed]

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tembo_sim.games.tembo.editing.sections import SECTIONS, Section
+from tembo_sim.games.tembo.editing.fields import Section
+from tembo_sim.games.tembo.editing.sections import SECTIONS
 
 _NAME = {"type": ["string", "integer"]}
 _NAMES = {"anyOf": [_NAME, {"type": "array", "items": _NAME}]}
@@ -15,24 +16,18 @@ _FILE = {
 }
 
 
-def _component(section: Section) -> dict[str, Any]:
-    properties = {name: {"description": field.meaning, **field.schema} for name, field in section.fields.items()}
-    return {"type": "object", "properties": properties, "additionalProperties": False}
-
-
 def _section(section: Section) -> dict[str, Any]:
-    component = _component(section)
+    component = section.schema
     rows = {"type": "array", "items": component}
     named = dict(section.fields["shape"].schema) if section.name == "footprints" else component
-    by_name = {"type": "object", "additionalProperties": named if section.key else False}
+    by_name = {"type": "object", "additionalProperties": named}
     listing = [_FILE, rows, component, by_name]
     verbs = {
         "replace": {"description": "use these in place of all the others", "anyOf": listing},
         "add": {"description": "new ones", "anyOf": listing},
+        "change": {"description": "new values for some fields; the others stay", "anyOf": listing},
+        "drop": {"description": "those to leave out", **_NAMES},
     }
-    if section.key:
-        verbs["change"] = {"description": "new values for some fields; the others stay", "anyOf": listing}
-        verbs["drop"] = {"description": "those to leave out", **_NAMES}
     forms = [_FILE, rows, by_name | {"properties": verbs}, {"type": "null"}]
     return {"description": section.meaning, "anyOf": forms}
 

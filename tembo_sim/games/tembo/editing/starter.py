@@ -3,6 +3,7 @@
 import csv
 import io
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -10,10 +11,12 @@ from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from tembo_sim.engine.contract.editing import STARTER_FILE
+from tembo_sim.engine.core.settings import Model
 from tembo_sim.games.tembo.editing.sections import SECTIONS
-from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.components import Card, Components, Event, Journey, Rule, Scenario
+from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
 
-WITHOUT_AMOUNT = ("lay_", "raise_", "wake_", "calm_", "no_")
+_WITHOUT_AMOUNT = ("lay_", "raise_", "wake_", "calm_", "no_")
 _CARD_FILE = "cards.csv"
 _HEAD = f"""\
 # Every component of Tembo, for you to change. `tembo-sim show` draws what was read.
@@ -22,6 +25,7 @@ _HEAD = f"""\
 components:
   # A face is three rows of three, top row first:
   #   .  no space    o  open    w  water    x  rough    G R N B  a green, red, brown or blue tree (two spaces)
+  # A card's `rules` are one a line, as in:  when: place; if: energy < 3; effect: calm nearest
   cards: {_CARD_FILE}
 """
 _COMMENTS = {
@@ -34,34 +38,62 @@ _COMMENTS = {
 _HOUSE_RULE_EXAMPLES = """\
   # - {when: double, effect: cost, amount: 2, uses: 1}  # the first double costs 2
   # - {when: landmark, effect: calm_lions}              # each landmark calms the lions
+  # - {if: deck = III, effect: water_gain = 1}          # the last deck is dry
+  # - {ability: free, pay: token, effect: calm chosen}  # a token lays a lion down
 """
+_EXAMPLES = {
+    "roles": "scout: {seats: 0, rules: ignore_rough}",
+    "terrains": "river: {mark: v, cost: impassable}",
+    "symbols": "trumpet: {rules: calm nearest}",
+    "bonuses": "grove: {rules: gain_energy 1}",
+    "special_cards": "drought: {decks: [II, III], rules: lose_energy 1}",
+    "predators": "hyena: {start: middle, takes: 1}",
+    "pieces": "calf: {rules: {when: taken, effect: lose_game}}",
+    "counters": "fear: {most: 5}",
+}
 
 
 def starter_files(components: Components) -> dict[str, str]:
-    data = components.model_dump(mode="json", exclude_none=True)
     text = _HEAD
     for section, comment in _COMMENTS.items():
-        entries = {name: _styled(entry) for name, entry in data[section].items()}
+        entries = {name: _styled(entry) for name, entry in getattr(components, section).items()}
         text += f"\n  # {comment}\n{_indented({section: {'replace': entries}})}"
-    rules = _indented([_styled(rule) for rule in data["house_rules"]]) if data["house_rules"] else _HOUSE_RULE_EXAMPLES
-    return {STARTER_FILE: f"{text}\n  house_rules:\n{rules}", _CARD_FILE: _card_table(data["cards"])}
+    text += "\n  # Rules of your own (docs/rule-language.md). `tembo-sim check` reads them back in English.\n"
+    rules = [_styled(rule) for rule in components.house_rules]
+    text += f"  house_rules:\n{_indented(rules) if rules else _HOUSE_RULE_EXAMPLES}\n"
+    for section, example in _EXAMPLES.items():
+        entries = {name: _styled(entry) for name, entry in getattr(components, section).items()}
+        text += _indented({section: entries}) if entries else f"  # {section}: {{{example}}}\n"
+    return {STARTER_FILE: text, _CARD_FILE: _card_table(components.cards)}
 
 
-def _card_table(cards: list[dict[str, Any]]) -> str:
+def _fields(component: Model) -> dict[str, Any]:
+    """As a file gives them, without those that say nothing."""
+    fields = component.model_dump(mode="json", exclude_defaults=not isinstance(component, Journey | Scenario))
+    if isinstance(component, Event | Rule):
+        has_amount = component.effect in ONE_WORD_EFFECTS and not component.effect.startswith(_WITHOUT_AMOUNT)
+        fields |= {"effect": component.effect} | ({"amount": component.amount} if has_amount else {})
+    fields["starts"] = dict(fields.get("starts", ())) or None
+    fields["rules"] = [_fields(rule) for rule in getattr(component, "rules", ())] or None
+    return {"if" if name == "condition" else name: value for name, value in fields.items() if value is not None}
+
+
+def _card_table(cards: Sequence[Card]) -> str:
     table = io.StringIO()
     writer = csv.DictWriter(table, [name for name in SECTIONS["cards"].fields if name != "copies"], lineterminator="\n")
     writer.writeheader()
-    writer.writerows(cards)
+    for card in cards:
+        lines = ("; ".join(f"{name}: {value}" for name, value in _fields(rule).items()) for rule in card.rules)
+        writer.writerow(card.model_dump() | {"rules": "\n".join(lines)})
     return table.getvalue()
 
 
 def _styled(entry: Any) -> Any:
     """One line for each component but a journey, whose map is drawn."""
-    if isinstance(entry, dict) and "map" in entry:
-        return {field: _styled(value) for field, value in entry.items()} | {"map": LiteralScalarString(entry["map"])}
-    if isinstance(entry, dict):
-        needless = ["amount"] if entry.get("effect", "").startswith(WITHOUT_AMOUNT) else []
-        entry = CommentedMap({field: value for field, value in entry.items() if field not in needless})
+    if isinstance(entry, Journey):
+        return {name: _styled(one) for name, one in _fields(entry).items()} | {"map": LiteralScalarString(entry.map)}
+    if isinstance(entry, Model | dict):
+        entry = CommentedMap(entry if isinstance(entry, dict) else _fields(entry))
     elif isinstance(entry, list):
         entry = CommentedSeq(entry)
     else:

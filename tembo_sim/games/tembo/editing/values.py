@@ -6,12 +6,11 @@ from typing import Any, get_args
 
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, suggest
-from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 from tembo_sim.games.tembo.setup.components import Colour, Deck, journey_name
 
 _NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
 TYPED_LINE_BREAK = re.compile(r"(\\r)?\\n|<br ?/?>")  # as card tools write one
-_FACE_MARKS = str.maketrans("OWXlgrnb", "owxLGRNB")
+_FACE_MARKS = str.maketrans("lgrnb", "LGRNB")
 
 
 def folded(word: object) -> str:
@@ -58,12 +57,12 @@ def whole_number(value: Any) -> int:
     return _read(spelling.whole_number, value)
 
 
-def optional_number(value: Any) -> int | None:
-    return None if means_nothing(value) else whole_number(value)
-
-
 def switch(value: Any) -> bool:
     return _read(spelling.switch, value)
+
+
+def optional(reader: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: None if means_nothing(value) else reader(value)
 
 
 def choice(value: Any, known: Iterable[str], noun: str) -> str:
@@ -88,16 +87,36 @@ def deck(value: Any) -> str:
     return choice({"1": "I", "2": "II", "3": "III"}.get(name, name), get_args(Deck), "deck")
 
 
+def names(value: Any) -> list[str]:
+    """A list of names that may have spaces in them."""
+    if isinstance(value, list | tuple):
+        return [text(item) for item in value]
+    typed = "" if means_nothing(value) else value if isinstance(value, str) else text(value)
+    parts = re.split(r"(?i)[,;/+&()\[\]\r\n]|\sand\s", typed)
+    return [text(part) for part in parts if part.strip()]
+
+
+def symbols(value: Any) -> str:
+    return ", ".join(names(value)) or "none"
+
+
 def bonuses(value: Any) -> list[str]:
-    names = [choice(item, BONUS_NAMES, "bonus") for item in items(value)]
-    if len(names) != 3:
-        raise SetupError(f"a board is 2 x 2 areas: its landmark and three bonuses, not {len(names)}")
-    return names
+    found = names(value) if len(names(value)) == 3 else [text(item) for item in items(value)]
+    if len(found) != 3:
+        raise SetupError(f"a board is 2 x 2 areas: its landmark and three bonuses, not {len(found)}")
+    return found
 
 
 def colours(value: Any) -> list[str]:
     named = {choice(item, get_args(Colour), "tree colour") for item in items(value)}
     return [colour for colour in get_args(Colour) if colour in named]
+
+
+def seats(value: Any) -> list[int]:
+    try:
+        return sorted({whole_number(item) for item in items(value) if folded(item) != "and"})
+    except SetupError:
+        raise SetupError(f"write seats as numbers from 0, as in [0, 2], or as `each`, not '{value}'") from None
 
 
 def area(value: Any) -> list[int]:
@@ -130,7 +149,7 @@ def face(value: Any) -> str:
     marks = "".join(rows)
     if len(marks) == 9 and len(rows) in (1, 9):
         rows = [marks[:3], marks[3:6], marks[6:]]
-    return "/".join(rows).translate(_FACE_MARKS)
+    return "/".join(rows).lower().translate(_FACE_MARKS)
 
 
 def footprint(value: Any) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from tembo_sim.engine.core.errors import SetupError, suggest
+from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.setup.component_checks import check_components
 from tembo_sim.games.tembo.setup.components import Components
@@ -19,7 +19,7 @@ def _check_components(components: Components) -> None:
     try:
         check_components(components)
     except SetupError as error:
-        raise SetupError(error.problem) from None
+        raise_together(SetupError(mistake.problem) for mistake in error.mistakes)
 
 
 def check_setup(setup: Setup) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from tembo_sim.engine.core.errors import SetupError, suggest
+from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
 from tembo_sim.games.tembo.rules import limits
 from tembo_sim.games.tembo.setup.components import Board, Card, Components, Journey, Scenario
 from tembo_sim.games.tembo.setup.expansion_checks import (
@@ -51,9 +51,7 @@ def check_count(section: str, count: int) -> None:
 
 
 def check_components(components: Components) -> None:
-    """Raises the first of `component_mistakes`."""
-    for mistake in component_mistakes(components):
-        raise mistake
+    raise_together(component_mistakes(components))
 
 
 def component_mistakes(components: Components) -> list[SetupError]:

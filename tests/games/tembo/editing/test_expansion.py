@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
-from tembo_sim.games.tembo.editing.sections import EFFECTS, SECTIONS
+from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.setup.components import published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 from tests.games.tembo.twins import compare_game

@@ -28,6 +28,10 @@ _CHOICES = {
 }
 
 
+class ContradictionError(SetupError):
+    """A mistake in how a rule's fields go together, which can be judged only if all of them were read."""
+
+
 @dataclass(frozen=True)
 class Meaning:
     written: Rule
@@ -87,7 +91,8 @@ class Meaning:
 
 def read_rule(bare: Meaning, lexicon: Lexicon) -> tuple[Meaning, list[SetupError]]:
     """Fill in a Meaning that has only its rule and carrier. Each mistake's key is its field."""
-    rule, mistakes = bare.written, []
+    rule = bare.written
+    mistakes: list[SetupError] = []
 
     def read(field: str, reader: Callable[[str, Lexicon], Any], absent: Any) -> Any:
         text = getattr(rule, field)
@@ -108,8 +113,9 @@ def read_rule(bare: Meaning, lexicon: Lexicon) -> tuple[Meaning, list[SetupError
         mistakes.append(SetupError("until: it takes a trigger, such as turn_end", ("until",)))
     meaning = replace(bare, triggers=triggers, subjects=subjects, condition=condition, prices=prices, effects=effects)
     meaning = _with_carrier(replace(meaning, per_player=per_player, per=per, until=until), lexicon)
-    problems = [*_bad_numbers(rule), *(() if mistakes else _contradictions(meaning))]
-    return meaning, mistakes + [SetupError(problem, (field,)) for field, problem in problems]
+    if not mistakes:
+        mistakes += [ContradictionError(problem, (field,)) for field, problem in _contradictions(meaning)]
+    return meaning, mistakes + [SetupError(problem, (field,)) for field, problem in _bad_numbers(rule)]
 
 
 def _with_carrier(meaning: Meaning, lexicon: Lexicon) -> Meaning:

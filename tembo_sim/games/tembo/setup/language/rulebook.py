@@ -38,10 +38,13 @@ class Rulebook:
         return [rule for rule in self.rules if rule.section != "journeys" or rule.carrier == journey]
 
 
+def noun(section: str) -> str:
+    return "bonus" if section == "bonuses" else section[:-1].replace("_", " ")
+
+
 def title(section: str, name: str | int) -> str:
-    """How a message names a component. House rules have only their place in the list."""
-    noun = "bonus" if section == "bonuses" else section[:-1].replace("_", " ")
-    return f"{noun} {int(name) + 1 if section == 'house_rules' else name}"
+    """How a message names a component. A house rule with no name has only its place in the list."""
+    return f"{noun(section)} {name + 1 if section == 'house_rules' and isinstance(name, int) else name}"
 
 
 def column_name(rule: Meaning) -> str:
@@ -133,7 +136,7 @@ def rulebook_of(components: Components) -> Rulebook:
             rule = replace(rule, name=f"{heading} {seen.total() + 1}" if rule.name == heading else heading)
         seen[column_name(rule)] += 1
         found += _name_mistakes(components, rule, seen)
-        mistakes += [SetupError(f"{heading}: {error.problem}", (*keys, *error.keys)) for error in found]
+        mistakes += [type(error)(f"{heading}: {error.problem}", (*keys, *error.keys)) for error in found]
         rules.append(rule)
         all_keys.append(keys)
     book = Rulebook(tuple(rules), tiles, tuple(mistakes))

@@ -1,0 +1,148 @@
+"""A rule as a designer writes it: a mapping, or a line of a spreadsheet's cell. `setup/language` reads its phrases."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from tembo_sim.engine.core import spelling
+from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.games.tembo.editing import values
+from tembo_sim.games.tembo.editing.fields import LIKE_NOTES, NUMBER, TEXT, Field, Section, offering
+from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
+from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, SETTERS, TRIGGERS, VERBS
+
+_TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded
+_AMOUNT_NEEDED = ("water", "rough", "cost")
+_TWO_BY_DEFAULT = ("tire", "rest", *(name for name in SETTERS if name.startswith("rich_")))  # as on the published tiles
+_LABEL = r"([^\W\d][\w ]*?) ?:"
+
+
+def _is_absent(value: Any) -> bool:
+    """`false` is not, since `if: false` must not come to mean always."""
+    return value is None or values.folded(value) in ("", "none", "n/a", "\N{EN DASH}", "\N{EM DASH}")
+
+
+def _parts(value: Any) -> list[str]:
+    if isinstance(value, str) and (listed := re.fullmatch(r"\s*\[(.*)\]\s*", value, re.DOTALL)):
+        value = listed[1].split(",")
+    parts = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(part, Mapping) for part in parts):
+        raise SetupError("write it as a phrase with no colon, as in `gain_energy 2` or `energy < 3`")
+    return [spelling.tidy(values.text(part)).removesuffix(".") for part in parts]
+
+
+def _phrase(value: Any, joint: str) -> str | None:
+    return None if _is_absent(value) else joint.join(_parts(value))
+
+
+def _when(value: Any) -> str | None:
+    """A list is one of triggers, and a semicolon keeps the second from being taken for a subject of the first."""
+    text = _phrase(value, "; ")
+    return text and (values.spelled(text, TRIGGERS) or text)
+
+
+def _condition(value: Any) -> str | None:
+    """All of a list must hold."""
+    if _is_absent(value):
+        return None
+    parts = _parts(value)
+    needs_brackets = [len(parts) > 1 and "(" not in part and " or " in part.casefold() for part in parts]
+    return " and ".join(f"({part})" if needs else part for part, needs in zip(parts, needs_brackets, strict=True))
+
+
+def _effect(value: Any) -> str:
+    text = ", ".join(_parts(value))
+    if tile := _TILE_WITH_AMOUNT.fullmatch(values.folded(text)):
+        if " -" in text or "- " in text:
+            word, number = tile.groups()
+            raise SetupError(f"'{text}' is unclear. Write `{word} {number}` or `{SETTERS[word]} - {number}`.")
+        return tile[0]
+    return values.spelled(text, ONE_WORD_EFFECTS) or text
+
+
+def _seats(value: Any) -> list[int] | str | None:
+    return None if _is_absent(value) else "each" if values.folded(value) == "each" else values.seats(value)
+
+
+def with_amount(before: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """An event or a rule after an edit. An amount belongs to its effect, so a new effect gets its own default."""
+    fields = before | given
+    if tile := _TILE_WITH_AMOUNT.fullmatch(fields["effect"]):
+        if given.get("amount") not in (None, int(tile[2])):
+            raise SetupError("the effect's name and `amount` give different numbers")
+        return fields | {"effect": tile[1], "amount": int(tile[2])}
+    if fields["effect"] != before.get("effect"):
+        fields["amount"] = given.get("amount")
+    if fields["amount"] is not None:
+        return fields
+    if fields["effect"] in _AMOUNT_NEEDED:
+        raise SetupError(f"the effect `{fields['effect']}` needs an amount")
+    return fields | {"amount": 2 if fields["effect"] in _TWO_BY_DEFAULT else 1}
+
+
+def rule_of_line(line: str) -> dict[str, str]:
+    """From `when: card; if: energy < 3; effect: calm nearest`. What comes before the first label is the effect."""
+    line = re.sub(r"^\{(.*)\}$", r"\1", re.sub(r"^([-*\N{BULLET}]|\d+[.)]) ", "", spelling.tidy(line)))
+    unlabelled, *labelled = re.split(rf"(?:^|[;,]) ?{_LABEL}", line.strip("; "))
+    labels = ["effect"] * bool(unlabelled) + labelled[::2]
+    if twice := [label for label in labels if labels.count(label) > 1]:
+        raise SetupError(f"'{line}' gives `{twice[0]}` twice. Write one rule a line.")
+    return dict(zip(labels, [unlabelled] * bool(unlabelled) + labelled[1::2], strict=True))
+
+
+def _rules(value: Any) -> list[Any]:
+    """Each as it is written."""
+    if isinstance(value, list | tuple | Mapping):
+        return [value] if isinstance(value, Mapping) else list(value)
+    text = "" if _is_absent(value) else values.TYPED_LINE_BREAK.sub("\n", str(value))
+    return [line for line in text.splitlines() if line.strip()]
+
+
+def _or_list(schema: Mapping[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [schema, {"type": "array", "items": schema}]}
+
+
+def _optional(read: Callable[[Any], Any], meaning: str, schema: Mapping[str, Any], **rest: Any) -> Field:
+    return Field(read, meaning, schema, looks=LIKE_NOTES, is_optional=True, **rest)
+
+
+_COUNT, _LISTED = values.optional(values.whole_number), partial(_phrase, joint=", ")
+_TRIGGER, _ABILITIES = _or_list(offering(*TRIGGERS)), ("free", "action")
+SEATS = {"anyOf": [NUMBER, {"type": "array", "items": NUMBER}, {"enum": ["each"]}]}
+_RULE = {
+    "when": Field(_when, "its trigger", _TRIGGER, looks="|".join(TRIGGERS)),
+    "card": Field(_COUNT, "the id of the card that it belongs to", NUMBER),
+    "effect": Field(
+        _effect,
+        "what happens, or how a number changes",
+        _or_list(offering(*VERBS, *NUMBERS)),
+        stand_in="nothing",
+        looks="|".join([*ONE_WORD_EFFECTS, _TILE_WITH_AMOUNT.pattern]),
+        aliases=("do", "effects"),
+    ),
+    "amount": Field(_COUNT, "the number of an effect that is one word", NUMBER),
+    "uses": Field(_COUNT, "how often it fires in a game; without limit by default", NUMBER),
+    "name": _optional(values.optional(values.text), "what reports and replays call it", TEXT),
+    "if": _optional(_condition, "its condition", _or_list(TEXT), aliases=("condition",), attribute="condition"),
+    "seats": _optional(_seats, "on whose turns it applies, counted from 0", SEATS, aliases=("seat",)),
+    "ability": _optional(
+        values.optional(partial(values.choice, known=_ABILITIES, noun="kind of ability")),
+        "a player chooses to use it, for free or as the turn's action",
+        {"enum": list(_ABILITIES)},
+    ),
+    "pay": _optional(_LISTED, "an ability's price", _or_list(offering("token", "energy", "rested", "card"))),
+    "every": _optional(_COUNT, "it fires only every second, third, ... time", NUMBER),
+    "per": _optional(_LISTED, "what renews its uses", _or_list(offering("player", *TRIGGERS))),
+    "until": _optional(_LISTED, "what ends its changes to numbers", _TRIGGER),
+}
+HOUSE_RULES = Section("house_rules", "extra rules: triggers, modifiers and abilities", "name", _RULE)
+CARRIED_RULE = replace(HOUSE_RULES, name="rules")
+RULES = Field(
+    _rules,
+    "the rules that it carries",
+    _or_list({"anyOf": [TEXT, HOUSE_RULES.schema]}),
+    looks=r"(?i).*\b(effects?|do) ?:.*|\[\]",
+    is_optional=True,
+)
