@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.rules.restrictions import tags as tags_in_game
 from tembo_sim.games.tembo.rules.state import OVER, WON
 from tembo_sim.games.tembo.rules.state import STATE_SIZE as GAME_SIZE
 from tembo_sim.games.tembo.rules.supply import elephants_of, gain_energy
+from tembo_sim.games.tembo.rules.terms import update_terms
 from tembo_sim.games.tembo.rules.turn import apply as apply_in_game
 
 # The random streams of each game in a campaign. The last is for the hidden part of a sampled game.
@@ -83,10 +84,11 @@ def _set_up_game(tables: Record, state: Record, chosen: int) -> None:
         game.rested[seat] = min(journey.rested, remaining)
         game.tired[seat] = remaining - game.rested[seat] + min(scenario.elephants, state.removed[seat])
     game.energy = state.energy
-    gain_energy(game, scenario.energy)
     game.standees_in_play &= ~scenario.removed_trees
     game.standees = game.standees_in_play & ~scenario.lying_trees
     game.uses_events = scenario.events
+    update_terms(journey, game)
+    gain_energy(game, scenario.energy)
     state.phase = PLAYING
     if not journey.reorient:
         finish_setup(journey, game)
@@ -106,7 +108,7 @@ def _close_game(tables: Record, state: Record) -> None:
         state.phase = ENDED
         return
     if won:
-        state.energy = game.energy
+        state.energy = max(1, game.energy)  # a rule at `starving` can win with none
         for seat in range(tables.players):
             state.removed[seat] = max(0, tables.journeys[state.journey].elephants - elephants_of(game, seat))
         _draw_journey(tables, state)

@@ -3,12 +3,12 @@
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import moves as codes
-from tembo_sim.games.tembo.rules.conditions import applies, holds_its_card, is_about, is_met
+from tembo_sim.games.tembo.rules.conditions import applies, holds_its_card, is_about, is_met, waits_in_hand
 from tembo_sim.games.tembo.rules.firing import count_use, has_uses
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.limits import MAX_HAND
 from tembo_sim.games.tembo.rules.moves import ability_of, card_of, encode, how_of, seat_of, their_card_of
-from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD
+from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, NO_CARD
 from tembo_sim.games.tembo.rules.supply import next_seat
 from tembo_sim.games.tembo.rules.triggers import fire, follow_rule
 
@@ -60,10 +60,12 @@ def add_uses(tables: Record, state: Record, moves: Record, count: int, ability: 
         return count
     if rule.pays_tokens and state.terms[words.NO_TOKENS]:
         return count
+    if rule.when == 1 << words.AT_DRAW and state.unresolved == NO_CARD:  # another rule has cancelled the card
+        return count
     needs_card = rule.chooses & words.A_CARD != 0
     for index in range(state.hand_count[state.seat] if needs_card else 1):
         card = state.hand[state.seat, index] if needs_card else 0
-        if not needs_card or (card < MATRIARCH_CARD and (rule.when != 0 or is_about(rule, card))):
+        if not needs_card or (card < MATRIARCH_CARD and (is_about(rule, card) or not waits_in_hand(rule))):
             count = _add_partners(tables, state, rule, moves, count, encode(codes.USE, card, ability, 0, 0))
     return count
 

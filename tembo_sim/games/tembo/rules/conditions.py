@@ -3,7 +3,7 @@
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.herd import area_at, steps_to_herd, terrain_at
-from tembo_sim.games.tembo.rules.language import EQUAL, LESS, MORE, NO_TILE
+from tembo_sim.games.tembo.rules.language import AT_CARD, AT_DRAW, AT_LANDMARK, DREW_SAVANNA, EQUAL, LESS, MORE, NO_TILE
 from tembo_sim.games.tembo.rules.state import BEFORE_ACTION, MATRIARCH_CARD, NO_CARD, UNREACHABLE
 from tembo_sim.games.tembo.rules.supply import cards_left, elephants_of, holds, placeable, tier_at
 
@@ -12,6 +12,7 @@ RESTED, TIRED, ON_MAP, ELEPHANTS, PLACEABLE, HAND, HOLDS_MATRIARCH, HOLDS_SYMBOL
 LANDMARKS, LANDMARKS_LEFT, TREES_EATEN, MATRIARCH_ACTIONS, DOUBLES, BUILDS, PLACEMENTS, LOST_TO_LIONS = range(19, 27)
 SPACES, TAKEN, HERD, HERD_AREAS, HERD_ON, MATRIARCH_ON, PIECE_LED = range(27, 34)
 LIONS_STANDING, LIONS_HERE, LION_DISTANCE, LION_DISTANCE_TO_MATRIARCH = range(34, 38)
+_WHEN_PLAYED = sum(1 << trigger for trigger in range(AT_CARD, AT_LANDMARK + 1))
 
 
 @kernel
@@ -28,7 +29,7 @@ def _of_table(tables: Record, state: Record, counter: int, subject: int) -> int:
     energy, tokens, rounds, players, die = (
         state.energy + 0,
         state.tokens + 0,
-        state.round + 0,
+        max(1, state.round),
         tables.players + 0,
         state.die + 0,
     )
@@ -120,6 +121,13 @@ def is_about(rule: Record, card: int) -> bool:
     if not rule.is_about_cards:
         return True
     return NO_CARD < card < MATRIARCH_CARD and rule.cards[card >> 6] >> (card & 63) & 1 != 0
+
+
+@kernel
+def waits_in_hand(rule: Record) -> bool:
+    """R8: whether a card's rule is one for while it is held, and not for when it is drawn or played."""
+    is_for_its_draw = rule.when >> AT_DRAW & rule.subjects >> DREW_SAVANNA & 1
+    return not (is_for_its_draw or rule.when & _WHEN_PLAYED)
 
 
 @kernel

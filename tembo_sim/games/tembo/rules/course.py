@@ -14,6 +14,7 @@ from tembo_sim.games.tembo.rules.state import (
     AFTER_ACTION,
     BEFORE_ACTION,
     DOUBLING,
+    FACE_UP,
     LION_CARD,
     MATRIARCH_CARD,
     MOVES,
@@ -29,7 +30,7 @@ from tembo_sim.games.tembo.rules.triggers import fire
 
 
 @kernel
-def _resolve_card(tables: Record, state: Record, card: int, tier: int) -> None:
+def _resolve_card(tables: Record, state: Record, card: int, back: int) -> None:
     if card == LION_CARD:  # D2
         for lion in range(tables.lions):
             if tables.predators[lion].lion_cards:
@@ -39,7 +40,7 @@ def _resolve_card(tables: Record, state: Record, card: int, tier: int) -> None:
     elif card == MATRIARCH_CARD and supply.holds(state, state.seat, card):  # D3
         state.phase = DOUBLING
     elif state.hand_count[state.seat] < MAX_HAND:
-        supply.take_card(state, state.seat, card, tier)
+        supply.take_card(state, state.seat, card, back)
         state.extra_cards -= state.extra_cards > 0 and not state.refilling
 
 
@@ -48,7 +49,8 @@ def _draw_card(tables: Record, state: Record) -> None:
     if supply.cards_left(tables, state) == 0:  # E1
         supply.end_game(state, OUT_OF_CARDS)
         return
-    state.unresolved_tier = supply.tier_at(tables, state.cards_drawn)
+    was_shown = state.cards_drawn < state.cards_seen
+    state.unresolved_back = supply.tier_at(tables, state.cards_drawn) | FACE_UP * was_shown
     card = state.unresolved = supply.take_top_card(tables, state)
     kind = card - NEW_CARD + words.DREW_NEW_KIND if card >= NEW_CARD else max(0, card - MATRIARCH_CARD + 1)
     fire(tables, state, words.AT_DRAW, kind)
@@ -120,7 +122,7 @@ def play_on(tables: Record, state: Record) -> None:
             state.phase = STEPPING if can_step(tables, state) else ACTING
         elif state.unresolved != NO_CARD:
             card, state.unresolved = state.unresolved, NO_CARD
-            _resolve_card(tables, state, card, state.unresolved_tier)
+            _resolve_card(tables, state, card, state.unresolved_back)
         elif tables.is_expanded and state.tier < supply.tier_at(tables, state.cards_drawn):
             state.tier = supply.tier_at(tables, state.cards_drawn)
             fire(tables, state, words.AT_DECK, state.tier)

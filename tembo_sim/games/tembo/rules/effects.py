@@ -129,6 +129,8 @@ def _on_cards(tables: Record, state: Record, verb: int, amount: int) -> None:
         for index in range(state.hand_count[seat] - 1, -1, -1):
             if verb == verbs.REDRAW or state.hand[seat, index] != MATRIARCH_CARD:
                 supply.remove_card(state, seat, state.hand[seat, index])
+            else:  # all can tell what the card that stays is
+                state.hand_back[seat, index] |= FACE_UP
         state.refilling = True
     elif verb == verbs.DISCARD:
         if supply.holds(state, seat, state.chosen_card):

@@ -7,9 +7,17 @@ three has its own loop, and none calls the one above it, so rules cannot fire on
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.conditions import applies, holds_its_card, is_about
 from tembo_sim.games.tembo.rules.effects import carry_out
-from tembo_sim.games.tembo.rules.language import AT_DRAW, AT_LANDMARK, AT_STARVING, MULTIPLY, NO_ABILITY, UNLIMITED
+from tembo_sim.games.tembo.rules.language import (
+    AT_DRAW,
+    AT_LANDMARK,
+    AT_STARVING,
+    DREW_SAVANNA,
+    MULTIPLY,
+    NO_ABILITY,
+    UNLIMITED,
+)
 from tembo_sim.games.tembo.rules.limits import MAX_FIRINGS, MAX_PLAYERS
-from tembo_sim.games.tembo.rules.state import BY_EFFECT, NO_CARD, OVER, STARVED
+from tembo_sim.games.tembo.rules.state import BY_EFFECT, FACE_UP, NO_CARD, OVER, STARVED
 from tembo_sim.games.tembo.rules.supply import end_game
 
 
@@ -47,7 +55,10 @@ def count_use(tables: Record, state: Record, index: int) -> None:
 @kernel
 def _has_its_card(state: Record, rule: Record, trigger: int) -> bool:
     if trigger == AT_DRAW:  # none, once a rule has cancelled it
-        return state.unresolved != NO_CARD and is_about(rule, state.unresolved)
+        is_its_own = rule.subjects >> DREW_SAVANNA & 1
+        return state.unresolved != NO_CARD and (
+            is_about(rule, state.unresolved) if is_its_own else holds_its_card(state, rule)
+        )
     return is_about(rule, state.card) if trigger <= AT_LANDMARK else holds_its_card(state, rule)
 
 
@@ -59,11 +70,12 @@ def fires_now(tables: Record, state: Record, index: int, trigger: int, subject: 
         return False
     if not (has_uses(tables, state, index) and _has_its_card(state, rule, trigger) and applies(tables, state, rule)):
         return False
+    state.unresolved_back |= FACE_UP * (trigger == AT_DRAW)  # R9
     state.occasions[index] = (state.occasions[index] + 1) % rule.every
     if state.occasions[index] != 0:
         return False
     if rule.ability != NO_ABILITY:
-        state.offers[rule.ability] += 1
+        state.offers[rule.ability] += state.offers[rule.ability] < MAX_FIRINGS
         return False
     count_use(tables, state, index)
     return True

@@ -25,7 +25,7 @@ from tembo_sim.games.tembo.rules.state import (
     STATE_SIZE,
     TIERS,
 )
-from tembo_sim.games.tembo.rules.supply import count_card, tier_at
+from tembo_sim.games.tembo.rules.supply import count_card, holds, tier_at
 
 _URNS = record_dtype(
     ("rng", "i8"),
@@ -102,8 +102,8 @@ def _ways_to_fill_hands(tables: Record, state: Record, urns: Record) -> float:
 
 @kernel
 def _may_be_matriarch(state: Record, seat: int, index: int) -> bool:
-    shown_one = state.phase == DOUBLING and seat == state.seat
-    return state.hand[seat, index] == HIDDEN and state.hand_back[seat, index] < KNOWN_SAVANNA and not shown_one
+    is_unknown = state.hand[seat, index] == HIDDEN and state.hand_back[seat, index] < KNOWN_SAVANNA
+    return is_unknown and not holds(state, seat, MATRIARCH_CARD)
 
 
 @kernel

@@ -3,6 +3,7 @@
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.abilities import rule_of
+from tembo_sim.games.tembo.rules.language import AUTOMATIC
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING
 
@@ -41,5 +42,6 @@ def tags(tables: Record, state: Record, move: int) -> int:
     if kind == codes.TOKEN_PLACE:
         return _TOKENS | _PLACE
     if kind == codes.USE:
-        return _ABILITIES | _TOKENS * (rule_of(tables, move).pays_tokens > 0)
+        rule = rule_of(tables, move)
+        return _ABILITIES * (rule.use != AUTOMATIC) | _TOKENS * (rule.pays_tokens > 0)
     return _REORIENT * (kind == codes.ORIENT) + _LIFELINE * (kind == codes.LIFELINE)

@@ -162,7 +162,7 @@ STATE = record_dtype(
     *((name, "i2") for name in ("stage", "steps", "refilling", "extra_cards", "extra_turns", "skipped_turns")),
     ("card", "i2"),  # the Savanna card that is being played
     ("unresolved", "i2"),  # the card that has just been drawn
-    ("unresolved_tier", "i2"),
+    ("unresolved_back", "i2"),  # its `hand_back`
     ("triggers", "i4"),  # those that rules are waiting for
     ("uses_events", "i2"),
     ("events_revealed", "i2"),
@@ -182,7 +182,8 @@ STATE = record_dtype(
     ("lasting_terms", "i1", (MAX_PLAYERS, TERMS)),  # before tiles and modifiers
     # What only an expansion uses
     ("dice", "i8"),  # the key of the die's rolls
-    *((name, "i2") for name in ("die", "rolls", "round", "round_is_due", "tier", "cards_seen")),
+    ("rolls", "i4"),
+    *((name, "i2") for name in ("die", "round", "round_is_due", "tier", "cards_seen")),
     *((name, "i2") for name in ("spaces", "taken", "here")),  # of the last placement, chase, and build or placement
     *((name, "i2") for name in ("chosen_card", "chosen_seat", "chosen_thing", "their_card")),
     *((name, "i2") for name in ("pieces_in_play", "pieces_led")),  # a bit for each

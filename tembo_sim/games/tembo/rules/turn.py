@@ -118,14 +118,14 @@ def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> Non
     trigger = words.AT_DOUBLE if is_double else words.AT_MATRIARCH
     if not is_double:
         _begin_action(state)
-    state.doubles += is_double
-    state.matriarch_actions += not is_double
     supply.discard(state, MATRIARCH_CARD)
     if cell != state.matriarch:
         _move_matriarch(tables, state, cell)
-        if state.phase == OVER:
-            return
-    update_terms(tables, state)
+    update_terms(tables, state)  # R4: before it is counted, so that `doubles = 0` can price the first
+    state.doubles += is_double
+    state.matriarch_actions += not is_double
+    if state.phase == OVER:
+        return
     price, regrow = matriarch_price(tables, state, trigger), state.terms[words.TREES_REGROW]
     recall_herd(tables, state, state.terms[words.RETURN_RESTED] != 0)  # A1.2
     state.energy -= price  # A1.3
