@@ -102,7 +102,7 @@ def _house_rule(rng, cards):
     return {"when": when, "card": card, "uses": rng.choice([1, 2, None]), **_effect(rng, effects)}
 
 
-def _rule_numbers(rng):
+def rule_numbers(rng):
     """Each number at its default half the time, so that games last, and otherwise anywhere in its range."""
     numbers = {}
     for name, field in _SETTINGS.items():
@@ -117,14 +117,14 @@ def _rule_numbers(rng):
 def _with_settings(rng, components, **fixed):
     while True:
         try:
-            setup = Setup(TemboSettings(**_rule_numbers(rng) | fixed, journey="drawn"), components)
+            setup = Setup(TemboSettings(**rule_numbers(rng) | fixed, journey="drawn"), components)
             check_setup(setup)
         except ValueError:
             continue
         return setup
 
 
-def _components(rng, *, cards, boards, slots, events, house_rules):
+def random_components(rng, *, cards, boards, slots, events, house_rules):
     deck = _cards(rng, cards)
     return edited(
         {
@@ -141,12 +141,12 @@ def _components(rng, *, cards, boards, slots, events, house_rules):
 def random_setup(rng):
     slots = rng.choice([1, 1, 2, 2, 3, 5])
     sizes = {"cards": rng.randint(35, 60), "events": rng.randint(17, 24), "house_rules": rng.choice([0, 3, 8])}
-    return _with_settings(rng, _components(rng, boards=slots + rng.randint(0, 2), slots=slots, **sizes))
+    return _with_settings(rng, random_components(rng, boards=slots + rng.randint(0, 2), slots=slots, **sizes))
 
 
 def setup_at_capacity(rng):
     """As much of everything as the records are sized for, and energy enough to get through most of it."""
-    components = _components(
+    components = random_components(
         rng,
         cards=limits.MAX_SAVANNA_CARDS,
         boards=limits.MAX_BOARDS,

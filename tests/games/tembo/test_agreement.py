@@ -15,7 +15,7 @@ SWITCHES = ("events", "reorient", "table_talk", "chase_on_standing", "caught_on_
 # What must come up for a comparison to count. `random` tries everything, and `skilled` reaches the late game.
 _EVERY_KIND = {"build", "place", "matriarch", "double", "token energy", "token rest", "token rotate", "token place"}
 EXPECTED = {
-    "random": _EVERY_KIND | {"starved", "caught", "lost to lions", "wake_lion"},
+    "random": _EVERY_KIND | {"starved", "caught", "lost to lions", ("verb", "wake")},
     "skilled": {"won", "tree eaten"},
 }
 
@@ -62,7 +62,7 @@ def test_they_agree_on_random_components_rule_numbers_and_house_rules(policy):
     rng = random.Random(policy)
     seen = compare_games((random_setup(rng) for _ in range(30)), policy)
     assert seen.keys() >= EXPECTED[policy]
-    assert policy != "random" or seen.keys() >= {f"house rule at {when}" for when in TRIGGERS}
+    assert policy != "random" or seen.keys() >= {("trigger", when) for when in TRIGGERS}
 
 
 @pytest.mark.bounds

@@ -11,6 +11,7 @@ from tembo_sim.games.tembo.campaign.current import current_game
 from tests.games.tembo.model import ModelCampaign
 from tests.games.tembo.random_setups import edited
 from tests.games.tembo.twins import NOTATION, VIEWS, Twins, played_moves
+from tests.games.tembo.whole_state import rolls_of
 
 CAMPAIGN = builtin_game("tembo-campaign")
 
@@ -44,7 +45,7 @@ def compare_campaign(match, policy, deal):
         scenario = offers(position)[position.legal_moves().index(move)]
         position.apply(move)
         first = current_game(position)
-        twins = Twins(first, model.start(between["journey"], scenario, NOTATION.deal_summary(first)))
+        twins = Twins(first, model.start(between["journey"], scenario, NOTATION.deal_summary(first), rolls_of(first)))
         while twins.row is None:
             assert (position.seat, position.legal_moves()) == (first.seat, first.legal_moves())
             position.apply(move := next(moves))

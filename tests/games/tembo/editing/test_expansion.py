@@ -40,7 +40,7 @@ def test_the_expansion_s_parts_combine(setups):
 
 def test_the_expansion_is_played_as_the_model_plays_it(setups):
     models = [compare_game(setups["both"], "random", deal) for deal in range(3)]
-    assert any(model.seen["house rule at double"] for model in models)
+    assert any(model.seen["trigger", "double"] for model in models)
 
 
 def cards_from(path):

@@ -24,35 +24,35 @@ class ModelCampaign:
     def possible_journeys(self):
         """C1, C3"""
         if self.games and self.games[-1].outcome != "won":
-            return {self.games[-1].numbers.journey}
+            return {self.games[-1].settings.journey}
         return {name for name, journey in self.components.journeys.items() if journey.stars == self.wins + 1}
 
     def possible_scenarios(self, journey):
         """C2"""
         return self.components.scenarios.keys() - {journey}
 
-    def start(self, journey, scenario_name, deal):
+    def start(self, journey, scenario_name, deal, rolls):
         assert journey in self.possible_journeys() and scenario_name in self.possible_scenarios(journey)
         scenario = self.components.scenarios[scenario_name]
         settings = TemboSettings(**self.numbers, journey=journey, events=scenario.events)
-        return ModelGame(Setup(settings, self.components), deal, lambda table: self._carry_over(table, scenario))
+        return ModelGame(Setup(settings, self.components), deal, rolls, lambda table: self._carry_over(table, scenario))
 
     def _carry_over(self, table, scenario):
         """C3, then C2"""
         for player, removed in zip(table.players, self.removed, strict=True):
-            remaining = table.numbers.elephants - removed
+            remaining = table.settings.elephants - removed
             returned = min(scenario.elephants, removed)
-            player.rested = min(table.numbers.rested, remaining)
+            player.rested = min(table.settings.rested, remaining)
             player.tired = remaining - player.rested + returned
             player.removed = removed - returned
         table.energy = self.energy
-        table.change_energy(scenario.energy)
         table.standees -= set(scenario.removed_trees)
         table.standing = table.standees - set(scenario.lying_trees)
+        table.gain_energy(scenario.energy, table.numbers())
 
     def finish(self, game):
         """C3"""
         assert game.outcome
         self.games.append(game)
-        carried = game.energy, [player.removed for player in game.players]
+        carried = max(1, game.energy), [max(0, player.removed) for player in game.players]
         self.energy, self.removed = carried if game.outcome == "won" else self.opening

@@ -1,6 +1,7 @@
 """The map (M1 to M6). Cells are (x, y) and areas (column, row), with y and row growing southwards."""
 
 from collections import deque
+from functools import cache
 
 CLOCKWISE = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 CORNERS_CLOCKWISE = [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -18,8 +19,12 @@ def cells_of(area):
     return [(3 * area[0] + x, 3 * area[1] + y) for y in range(3) for x in range(3)]
 
 
-def around(cell):
-    return [plus(cell, (x, y)) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+def within(reach, cell):
+    return [plus(cell, (x, y)) for x in range(-reach, reach + 1) for y in range(-reach, reach + 1)]
+
+
+def cells_apart(a, b):
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 
 
 def turned(drawing, quarter_turns):
@@ -32,7 +37,7 @@ def turned(drawing, quarter_turns):
 
 class Savanna:
     def __init__(self, journey, boards, layout):
-        rows = journey.map.split()
+        self.journey, self.steps_to, rows = journey, cache(self._steps_to), journey.map.split()
         self.marks = {(column, row): mark for row, line in enumerate(rows) for column, mark in enumerate(line)}
         self.areas = {area for area, mark in self.marks.items() if mark.isdigit()}
         self.spaces = {}
@@ -85,7 +90,18 @@ class Savanna:
         """M1: both spaces of the tree that has this one."""
         return [other for other in cells_of(area_of(cell)) if self.spaces.get(other) == self.spaces[cell]]
 
-    def steps_to(self, target):
+    def area_named(self, start):
+        """R8. Of two equals, it is the first: by slot and then clockwise, or in reading order."""
+        if start == "middle":
+            slots = sorted({self.marks[area] for area in self.areas})
+            areas = [plus(self._marked(slot)[0], corner) for slot in slots for corner in CORNERS_CLOCKWISE]
+            return min(areas, key=lambda area: sum(self.steps_to(area).values()))
+        ends = {"start": self.faced[self._marked("S")[0]], "destination": self.faced[self._marked("D")[0]]}
+        return (ends | {"lioness": self.journey.lioness, "lion": self.journey.lion or self.journey.lioness}).get(
+            start, start
+        )
+
+    def _steps_to(self, target):
         """L2: how many steps each savanna area is from `target`, which may be half of an end board."""
         steps = {self.faced[target]: 1} if target in self.faced else {target: 0}
         waiting = deque(steps)
