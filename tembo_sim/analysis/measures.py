@@ -55,7 +55,7 @@ def columns_of(experiment: Experiment) -> dict[str, Column]:
     return {name: column for column in experiment.game.columns for name in column.names} | counts
 
 
-def times_fired(column: str) -> pl.Expr:
+def _times_fired(column: str) -> pl.Expr:
     """Null in a run that began without the column."""
     return pl.coalesce(pl.selectors.by_name(column, require_all=False), pl.when(False).then("deal"))
 
@@ -93,7 +93,7 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
             values[name] = pl.when(is_scored(game)).then(name), True
         elif column.type != "text":
             values[name] = pl.col(name), column.type == "bool"
-    values |= {rule.column: (times_fired(rule.column), False) for rule in experiment.added_rules}
+    values |= {rule.column: (_times_fired(rule.column), False) for rule in experiment.added_rules}
     if game.cooperative:
         lost = ~pl.col("won")
         values["lost"] = lost, True

@@ -65,9 +65,13 @@ def run(
     """
     checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
     folder = default_folder(checked.name) if out is None else Path(out).expanduser()
-    results = run_experiment(
-        checked, folder, jobs, progress=monitor_for(progress), scheduler=scheduler, restart=restart
-    )
+    monitor = monitor_for(progress)
+    results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
+    if checked.added_rules:
+        from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
+
+        for note in rule_notes(rule_counts(results)):
+            monitor.notice(note)
     if report:
         from tembo_sim.report import write_report
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
-from tembo_sim.cli.output import tell
+from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.cli.stopping import requests_to_stop_as_interrupt
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.experiment.plan.errors import RunError
@@ -66,9 +66,11 @@ def command(
         mended = "A mended policy is a different one, so give it another --out, or use --restart."
         raise PolicyError(f"{error}\nThe finished games are in {folder}. {mended}") from error
 
+    from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
     from tembo_sim.cli.summary_text import summary_text
 
     print(summary_text(results, _MOST_CELLS_PRINTED), flush=True)
+    tell_notices(rule_notes(rule_counts(results)))
     tell(f"Games: {folder / GAMES}")
     if report:
         from tembo_sim.report import write_report

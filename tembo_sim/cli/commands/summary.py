@@ -25,11 +25,12 @@ def command(
     """Print each cell's win rate and how its games ended."""
     import json
 
+    from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
     from tembo_sim.cli.summary_text import summary_text
     from tembo_sim.experiment.results.reader import load
 
     results = load(folder)
-    tell_notices(results.notices)
+    tell_notices([*results.notices, *rule_notes(rule_counts(results))])
     if table is not None:
         from tembo_sim.report import save_table
 

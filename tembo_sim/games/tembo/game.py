@@ -65,6 +65,9 @@ class Tembo(Game):
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}
 
+    def assumptions(self, setup: Setup) -> list[str]:
+        return super().assumptions(setup) + setup.settings.assumed_for_five()
+
     def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
         return rules_on(setup.components, [setup.settings.journey])
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.replay import Replay
@@ -17,6 +18,7 @@ from tembo_sim.report.formatting import amount
 from tembo_sim.report.page import method, summary_table
 from tembo_sim.report.page.example_games import typical_games
 from tembo_sim.report.page.headline import headline
+from tembo_sim.report.page.rule_table import rule_table
 from tembo_sim.report.page.sections import sections
 from tembo_sim.report.page.tables import MOST_ROWS, Table
 from tembo_sim.report.page.variants import variants
@@ -69,7 +71,7 @@ class Report:
     def page(self) -> str:
         experiment = self.experiment
         replays, excuses = typical_games(self.results, self.full)
-        played = variants(experiment)
+        played, counts = variants(experiment), rule_counts(self.results)
         drawn = any(change.pictures for variant in played for change in variant.changes)
         return render(
             "report.html",
@@ -77,7 +79,8 @@ class Report:
             title=self.results.folder.resolve().name if experiment.name == _UNNAMED else experiment.name,
             experiment=experiment,
             scope=self._scope(),
-            notices=[*self.results.notices, *cautions(experiment)],
+            notices=[*self.results.notices, *cautions(experiment), *rule_notes(counts)],
+            rules=rule_table(experiment, counts),
             variants=played,
             unlisted=max(0, len({cell.labels.get("variant") for cell in experiment.cells}) - len(played)),
             key=experiment.game.drawing.key() if drawn else None,

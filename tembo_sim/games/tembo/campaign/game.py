@@ -72,7 +72,8 @@ class TemboCampaign(Game):
         ours = published_components().scenarios
         assumed = [name for name, scenario in setup.components.scenarios.items() if ours.get(name) == scenario]
         which = "the twelve scenarios" if len(assumed) == len(ours) else f"scenarios {', '.join(assumed)}"
-        return super().assumptions(setup) + [f"{which} (this project's own, not the printed ones)"] * bool(assumed)
+        scenarios = [f"{which} (this project's own, not the printed ones)"] * bool(assumed)
+        return super().assumptions(setup) + setup.settings.assumed_for_five() + scenarios
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
         from tembo_sim.games.tembo.campaign.policies import POLICIES

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import field_validator, model_validator
 
 from tembo_sim.engine.core.settings import Settings, setting
-from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS, MAX_SPECIAL_CARDS
+from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS, MAX_SPECIAL_CARDS, PUBLISHED_PLAYERS
 from tembo_sim.games.tembo.setup.components import journey_name
 
 Facing = Literal["N", "E", "S", "W"]
@@ -26,7 +26,7 @@ def _special_cards(default: int, kind: str, deck: str) -> Any:
 class TableSettings(Settings):
     """What a single game and a campaign have in common."""
 
-    players: int = setting(3, "players at the table; 5 is beyond the published game", rule="S2", ge=1, le=MAX_PLAYERS)
+    players: int = setting(3, "players at the table; 5 is beyond the published game, and assumed to be like 4", rule="S2", ge=1, le=MAX_PLAYERS)
     facing: tuple[Facing, ...] | None = setting(None, "the way each seat faces; N, E, S, W by default", rule="S2")
     support: int = setting(0, "support cards, and as many tokens", rule="S5", ge=0, le=5)
     support_cards: int | None = setting(None, "support cards; `support` by default", rule="S5", ge=0, le=5)
@@ -77,6 +77,17 @@ class TableSettings(Settings):
             "hand_size": 4 if self.players == 1 else 3,
         }
         return {name: derived.get(name) if value is None else value for name, value in super().resolved().items()}
+
+    def assumed_for_five(self) -> list[str]:
+        """R8: what a fifth player needs, where the user has not said."""
+        values = self.resolved()
+        guesses = {
+            "facing": "the fifth player faces north",
+            "elephants": f"elephants = {values['elephants']} for five players, as for four",
+            "start_energy": f"start_energy = {values['start_energy']} for five players, as for four",
+        }
+        is_beyond = self.players > PUBLISHED_PLAYERS
+        return [phrase for name, phrase in guesses.items() if is_beyond and getattr(self, name) is None]
 
     @model_validator(mode="after")
     def _fit_together(self) -> Self:

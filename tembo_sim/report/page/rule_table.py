@@ -1,0 +1,31 @@
+"""The rules that an experiment adds, and how often each fired."""
+
+from collections.abc import Sequence
+
+from tembo_sim.analysis.formatting import listed
+from tembo_sim.analysis.rule_counts import RuleCount
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
+
+
+def _row(experiment: Experiment, count: RuleCount) -> Row:
+    variants = dict.fromkeys(str(experiment.cells[number].labels.get("variant")) for number in count.cells)
+    return {
+        "rule": count.rule.name,
+        "sentence": count.rule.sentence,
+        "variants": "all" if len(count.cells) == len(experiment.cells) else listed(variants),
+        "share": None if count.games_fired is None else count.games_fired / count.games,
+        "mean": None if count.firings is None else count.firings / count.games,
+    }
+
+
+def _times(row: Row) -> Entry:
+    mean = row["mean"]
+    return Entry("not counted" if mean is None else "under 0.01" if 0 < mean < 0.01 else f"{mean:.2f}", mean)
+
+
+def rule_table(experiment: Experiment, counts: Sequence[RuleCount]) -> Table:
+    columns = [label_column("rule"), text_column("sentence", "what it says")]
+    columns += [text_column("variants")] if "variant" in experiment.axes else []
+    columns += [share_column("fired in", "share"), Column("times a game", _times)]
+    return Table(columns, [_row(experiment, count) for count in counts[:MOST_ROWS]])
