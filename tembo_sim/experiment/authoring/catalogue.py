@@ -119,6 +119,8 @@ def columns(game: Game) -> Listing:
     for column in game.columns:
         name = f"{column.names[0]} .. {column.names[-1]}" if column.count > 1 else column.names[0]
         rows.append((name, column.type, column.meaning))
+    if "fired" in (game.rules.row_dtype.names or ()) and all(column.name != "fired" for column in game.columns):
+        rows.append(("fired_<rule>", "int", "how often each rule that you add fired; null in cells without that rule"))
     return Listing(("column", "type", "meaning"), rows)
 
 

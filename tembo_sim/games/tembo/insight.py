@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.contract.insight import LONGER_DECK, CardContrast, Detail, Factor, Insight, Place
+from tembo_sim.engine.contract.insight import CardContrast, Detail, Factor, Insight, Place
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.card_contrasts import card_contrasts
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.narration import END_BOARDS
-from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
-from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, TIERS
-from tembo_sim.games.tembo.setup.components import Card
+from tembo_sim.games.tembo.rules.limits import MAX_NEW_CARD_KINDS
+from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, TIERS
 from tembo_sim.games.tembo.setup.journey import geometry
 
 _EARLY_DRAWS = 3
@@ -22,11 +22,18 @@ _EARLY_EVENTS = 2  # V1: those that are active from the start
 _NEAR_AREAS = 2
 
 
+def _as_dealt(match: Match) -> Match:
+    """Its deals stop at S4, before any rule can draw or discard a card."""
+    stopping = Match(match.game, match.setup)
+    stopping.tables["reorient"] = True
+    return stopping
+
+
 def _card_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
-    """S5. Hands are as dealt: nothing before the first move takes a card from one."""
+    """S5."""
     tables = match.tables[0]
     hands = np.hstack([states["hand"][:, seat, : tables["cards_dealt"][seat]] for seat in range(match.seats)])
-    dealt = np.zeros((MAX_SAVANNA_CARDS, len(states)), bool)
+    dealt = np.zeros((NEW_CARD + MAX_NEW_CARD_KINDS, len(states)), bool)
     dealt[np.hstack([hands, states["deck"][:, : tables["tier_end"][0]]]).T, np.arange(len(states))] = True
     for index, card in enumerate(match.setup.components.cards):
         if card.deck in ("starting", "support"):
@@ -46,9 +53,11 @@ def _board_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
 
 def _timing_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
     ends = match.tables[0]["tier_end"].tolist()
+    added = list(enumerate(match.setup.components.special_cards, NEW_CARD))
     for tier, deck in zip(range(1, TIERS), ("I", "II", "III"), strict=True):
         cards = np.ascontiguousarray(states["deck"][:, ends[tier - 1] : ends[tier]])
-        for card, name in ((MATRIARCH_CARD, "Matriarch"), (LION_CARD, "Lion")):
+        present = [(card, name) for card, name in added if match.tables[0]["new_cards"][tier, card - NEW_CARD]]
+        for card, name in ((MATRIARCH_CARD, "Matriarch"), (LION_CARD, "Lion"), *present):
             found, kind, half = cards == card, f"{name} timing", cards.shape[1] // 2
             early = found[:, :_EARLY_DRAWS].any(axis=1)
             yield Factor(kind, f"a {name} card in the top {_EARLY_DRAWS} of deck {deck}", early)
@@ -63,15 +72,6 @@ def _event_factors(match: Match, states: np.ndarray) -> Iterator[Factor]:
         found = stack == index
         yield Factor("event", f"{name} active at the start", found[:, :_EARLY_EVENTS].any(axis=1))
         yield Factor("event", f"{name} among the next four events", found[:, _EARLY_EVENTS:].any(axis=1))
-
-
-def _with_cards(setup: Setup, cards: Sequence[Card]) -> Setup:
-    return Setup(setup.settings, setup.components.model_copy(update={"cards": tuple(cards)}))
-
-
-def _like(card: Card, other: Card) -> Card:
-    """The other card under this one's id, and so in its place in every shuffle."""
-    return other.model_copy(update={"id": card.id})
 
 
 @lru_cache(maxsize=256)
@@ -122,7 +122,7 @@ class TemboInsight(Insight):
     def dealt(self, match: Match, seed: int, deals: np.ndarray) -> list[Factor]:
         if match.pin is not None and match.pin.moves:
             return list(_timing_factors(match, first_states(match, seed, deals)))
-        states = first_states(match, seed, deals)
+        states = first_states(match if match.pin else _as_dealt(match), seed, deals)
         kinds = _card_factors, _board_factors, _timing_factors, _event_factors
         return [factor for kind in kinds for factor in kind(match, states)]
 
@@ -131,21 +131,7 @@ class TemboInsight(Insight):
         return f"[{', '.join(f'[{name}, {turns}]' for name, turns in boards)}]", {"layout": boards}
 
     def card_contrasts(self, setup: Setup) -> list[CardContrast]:
-        cards: Sequence[Card] = setup.components.cards
-        contrasts = []
-        for index, card in enumerate(cards):
-            others = [other for other in cards if other.deck == card.deck and other is not card]
-            if others and (card.deck != "support" or setup.settings.resolved()["support_cards"]):
-                swaps = [_with_cards(setup, [*cards[:index], _like(card, o), *cards[index + 1 :]]) for o in others]
-                contrasts.append(CardContrast(f"deck {card.deck}", f"card {card.id}", [setup], swaps))
-        for deck in ("I", "II", "III") if len(cards) < MAX_SAVANNA_CARDS else ():
-            spare = {"id": max(card.id for card in cards) + 1}
-            longer = [
-                _with_cards(setup, [*cards, card.model_copy(update=spare)]) for card in cards if card.deck == deck
-            ]
-            if longer:
-                contrasts.append(CardContrast(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
-        return contrasts
+        return card_contrasts(setup)
 
     def turn(self, position: Position, decisions: int) -> int:
         return int(position.state[0]["turns"])
@@ -175,7 +161,7 @@ class TemboInsight(Insight):
         earlier, state, tables = before.state[0], after.state[0], after.match.tables[0]
         if state["lost_to_lions"] == earlier["lost_to_lions"]:
             return []
-        lions = range(tables["lions"])
+        lions = [n for n in range(tables["lions"]) if (earlier["lions_in_play"] | state["lions_in_play"]) >> n & 1]
         lying = [lion for lion in lions if not state["lion_stands"][lion]]
         near_herd = int(earlier["herd_areas"]) | int(state["herd_areas"])
         struck = [n for n in lying if earlier["lion_stands"][n] or near_herd >> int(state["lion_area"][n]) & 1]

@@ -26,7 +26,13 @@ def _special_cards(default: int, kind: str, deck: str) -> Any:
 class TableSettings(Settings):
     """What a single game and a campaign have in common."""
 
-    players: int = setting(3, "players at the table; 5 is beyond the published game, and assumed to be like 4", rule="S2", ge=1, le=MAX_PLAYERS)
+    players: int = setting(
+        3,
+        "players at the table; 5 is beyond the published game, and assumed to be like 4",
+        rule="S2",
+        ge=1,
+        le=MAX_PLAYERS,
+    )
     facing: tuple[Facing, ...] | None = setting(None, "the way each seat faces; N, E, S, W by default", rule="S2")
     support: int = setting(0, "support cards, and as many tokens", rule="S5", ge=0, le=5)
     support_cards: int | None = setting(None, "support cards; `support` by default", rule="S5", ge=0, le=5)
