@@ -34,20 +34,17 @@ def _with_copy(setup: Setup, original: Card, card_id: int) -> Setup:
 
 def _with_copies(setup: Setup, originals: Sequence[Card], card_id: int) -> list[Setup]:
     """Without those that would have too many rules."""
-    ruled = {rule.card for rule in setup.components.house_rules}
+    ruled = {rule.card for rule in setup.components.house_rules} | {card.id for card in originals if card.rules}
     pairs = ((card, _with_copy(setup, card, card_id)) for card in originals)
-    return [
-        new for card, new in pairs if not ((card.rules or card.id in ruled) and rulebook_of(new.components).mistakes)
-    ]
+    return [new for card, new in pairs if card.id not in ruled or not rulebook_of(new.components).mistakes]
 
 
 def _special_cards(setup: Setup) -> Iterator[CardContrast]:
     kinds = setup.components.special_cards
     for name, kind in kinds.items():
         without = _changed(setup, special_cards=kinds | {name: kind.model_copy(update={"decks": ()})})
-        yield CardContrast(
-            LONGER_DECK, f"the {name} card{'s' * (len(kind.decks) * kind.copies > 1)}", [setup], [without]
-        )
+        noun = "cards" if len(kind.decks) * kind.copies > 1 else "card"
+        yield CardContrast(LONGER_DECK, f"the {name} {noun}", [setup], [without])
 
 
 def card_contrasts(setup: Setup) -> list[CardContrast]:

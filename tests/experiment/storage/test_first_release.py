@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import tembo_sim
+from tembo_sim import analysis
 from tembo_sim.games.tembo.bots.weights import shipped_weights
 from tests.experiment.toys import edit_manifest, snapshot
 
@@ -77,3 +78,16 @@ def test_a_run_of_earlier_code_opens_but_is_not_extended(change):
 def test_its_tuned_file_gives_the_win_rate_that_it_promises():
     results = tembo_sim.run("tuned.yaml", "tuned", jobs=1, report=False, progress=False)
     assert 0.811 < results.summary()["win_rate"].item() < 0.906
+
+
+@pytest.mark.filterwarnings("ignore:The policy was trained")
+def test_a_run_with_house_rules_replays_and_is_extended_without_counting_them():
+    folder, file = Path("house-rules/run"), Path("house-rules/experiment.yaml")
+    stored = tembo_sim.load(folder)
+    assert [game.notices for game in stored.replays(stored.games.collect())] == [()] * 6
+    with pytest.raises(tembo_sim.InputError, match="no game has a value for fired_house_rule_1"):
+        analysis.pooled(stored, measure="fired_house_rule_1")
+    file.write_text(file.read_text().replace("games: 3", "games: 6"))
+    rows = tembo_sim.run(file, folder, jobs=1, progress=False).games.sort("cell", "deal").collect()
+    assert rows.write_csv() == Path("house-rules/extended.csv").read_text()
+    assert "This run began without fired_house_rule_1, " in (folder / "report.html").read_text(encoding="utf-8")
