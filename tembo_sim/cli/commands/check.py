@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tembo_sim.analysis.formatting import counted
+from tembo_sim.analysis.formatting import counted, listed
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import print_rows, tell_notices
 
@@ -28,10 +28,23 @@ def command(
     experiment = read_experiment(file, overrides)
     tell_notices([*experiment.notices, *cautions(experiment)])
     print(f"{file} is a valid experiment on {experiment.game.title}.\n")
+    _print_changes(experiment)
     _print_cells(experiment, len(experiment.cells) if all_cells else _CELLS_SHOWN)
     print(f"\n{_size(experiment)}", flush=True)
     if timed:
         print(_expected_time(experiment, jobs))
+
+
+def _print_changes(experiment: "Experiment") -> None:
+    from tembo_sim.report.page.variants import variants
+
+    base, *others = variants(experiment)
+    for variant in (variant for variant in (base, *others) if variant.changes or variant.includes):
+        models = listed(f"'{name}'" for name in variant.includes or [base.name])
+        like = "the standard game" if variant is base else models
+        subject = "It is" if variant.name is None else f"'{variant.name}' is"
+        print(f"{subject} as {like}{', apart from this:' if variant.changes else '.'}")
+        print("".join(f"  - {change.words}\n" for change in variant.changes))
 
 
 def _print_cells(experiment: "Experiment", most: int) -> None:

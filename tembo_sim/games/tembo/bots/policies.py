@@ -85,9 +85,7 @@ class Novice(ScoringPolicy):
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         if needs_lookahead(rulebook_of(setup.components).rules):
-            return [
-                "`novice` declines every ability, and does not foresee what a rule will do. Use a kind of table."
-            ]
+            return ["`novice` declines every ability, and does not foresee what a rule will do. Use a kind of table."]
         return []
 
     def shipped_data(self) -> bytes:

@@ -14,7 +14,7 @@ from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 from tembo_sim.games.tembo.setup.component_checks import check_count, component_mistakes
 from tembo_sim.games.tembo.setup.components import Components
-from tembo_sim.games.tembo.setup.language.meaning import ContradictionError
+from tembo_sim.games.tembo.setup.language.rule_checks import ContradictionError
 from tembo_sim.games.tembo.setup.language.rulebook import title
 
 Name = str | int

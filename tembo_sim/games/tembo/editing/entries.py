@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.editing.rule_fields import CARRIED_RULE, HOUSE_RULES,
 
 UNKNOWN_FIELD = "?"
 _RULES = (HOUSE_RULES, CARRIED_RULE)
+_NO_EFFECT = "has no `effect`. In a table, a whole rule goes on one line."
 _CUT_AT_COMMA = "Inside {...}, YAML ends a value at a comma. Write a list, as in `effect: [lose_token, calm]`."
 
 
@@ -102,7 +103,7 @@ def completed(
     absent = [name for name, one in section.fields.items() if one.stand_in is not None and name not in before | given]
     missing = [name for name in absent if (name,) not in entry.unread]
     if missing and (UNKNOWN_FIELD,) not in entry.unread:
-        problem = "has no `effect`" if section in _RULES else f"is new, and so needs: {', '.join(missing)}"
+        problem = _NO_EFFECT if section in _RULES else f"is new, and so needs: {', '.join(missing)}"
         mistakes.append(SetupError(f"{subject} {problem}", entry.keys))
     entry.unread.update((name,) for name in absent)
     given |= {name: section.fields[name].stand_in for name in absent}

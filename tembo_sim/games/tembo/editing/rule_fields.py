@@ -14,7 +14,7 @@ from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
 from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, SETTERS, TRIGGERS, VERBS
 
 _TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded
-_AMOUNT_NEEDED = ("water", "rough", "cost")
+_AMOUNT_NEEDED = ("water", "rough", "cost", "set_energy")
 _TWO_BY_DEFAULT = ("tire", "rest", *(name for name in SETTERS if name.startswith("rich_")))  # as on the published tiles
 _LABEL = r"([^\W\d][\w ]*?) ?:"
 
@@ -77,7 +77,7 @@ def with_amount(before: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
         fields["amount"] = given.get("amount")
     if fields["amount"] is not None:
         return fields
-    if fields["effect"] in _AMOUNT_NEEDED:
+    if values.spelled(fields["effect"], _AMOUNT_NEEDED):
         raise SetupError(f"the effect `{fields['effect']}` needs an amount")
     return fields | {"amount": 2 if fields["effect"] in _TWO_BY_DEFAULT else 1}
 

@@ -142,6 +142,8 @@ def _check_card(components: Components, card: Card) -> None:
     for symbol in card.symbols:
         if symbol not in (known := symbol_names(components)):
             raise SetupError(f"there is no symbol '{symbol}'. {suggest(symbol, ['none', *known])}", ("symbol",))
+        if card.symbols.count(symbol) > 1:
+            raise SetupError(f"it has the symbol '{symbol}' twice, which would count only once", ("symbol",))
 
 
 def _check_board(components: Components, board: Board) -> None:

@@ -31,6 +31,11 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(spaced)
 
 
+def key_of(parts: Iterable[str]) -> str:
+    """The same for `seat 2` and `seat2`, but not for `1 2` and `12`."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(parts))
+
+
 @dataclass(frozen=True)
 class Thing:
     """What a trigger is about or an effect acts on: a bit for each, or a code such as CHOSEN."""
@@ -48,13 +53,13 @@ class Words(Generic[Meaning]):
         self.noun, self.names = noun, [name for part in parts for name in part]
         self.by_key: dict[str, Meaning] = {}
         for name, meaning in (item for part in parts for item in part.items()):
-            if self.by_key.setdefault("".join(tokens(name)), meaning) != meaning:
+            if self.by_key.setdefault(key_of(tokens(name)), meaning) != meaning:
                 raise SetupError(f"a rule could not tell '{name}' from another {noun}. Choose another name.", (name,))
         for alias, name in (aliases or {}).items():
-            self.by_key.setdefault("".join(tokens(alias)), self[name])
+            self.by_key.setdefault(key_of(tokens(alias)), self[name])
 
     def __getitem__(self, name: str) -> Meaning:
-        return self.by_key["".join(tokens(name))]
+        return self.by_key[key_of(tokens(name))]
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,7 @@ def _things(components: Components) -> dict[str, Words[Thing]]:
     }
     seats = _each((f"seat {seat}" for seat in range(MAX_PLAYERS)), "{}")
     draws = _each(("Savanna", "Matriarch", "Lion"), "a {} card")
+    decks = _each(DECK_NAMES[:TIERS], "deck {}") | _each(DECK_NAMES[:1], "the {} deck")
     lion_aliases = {"all": "predators", "nearest lion": "nearest", "chosen lion": "chosen"}
     return {
         "bonuses": Words("bonus", _each(BONUS_NAMES, "a '{}' area"), _each(components.bonuses, "a '{}' area", 4)),
@@ -114,7 +120,7 @@ def _things(components: Components) -> dict[str, Words[Thing]]:
         "trees": Words("colour", _each(COLOURS, "a {} tree")),
         "boards": Words("board", _each(components.boards, "the {} landmark")),
         "events": Words("Event tile", _each(components.events, "the {} tile")),
-        "decks": Words("deck", _each(DECK_NAMES[:TIERS], "deck {}"), aliases={"1": "I", "2": "II", "3": "III"}),
+        "decks": Words("deck", decks, aliases={"1": "I", "2": "II", "3": "III"}),
         "draws": Words("kind of card", draws, _each(specials, "a {} card", codes.DREW_NEW_KIND)),
         "special_cards": Words("special card", _each(specials, "a {} card")),
         "pieces": Words("piece", _each(components.pieces, "the {}")),

@@ -12,7 +12,8 @@ from tembo_sim.games.tembo.rules import limits
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.setup.components import Components, Event, Rule
 from tembo_sim.games.tembo.setup.language.lexicon import Lexicon, lexicon_of
-from tembo_sim.games.tembo.setup.language.meaning import Meaning, read_rule
+from tembo_sim.games.tembo.setup.language.meaning import Meaning
+from tembo_sim.games.tembo.setup.language.rule_checks import checked_rule
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
 MAX_RULE_NAME_LENGTH = 40
@@ -86,7 +87,7 @@ def _written_rules(components: Components) -> Iterator[tuple[Meaning, str, tuple
 
 def _read_tile(name: str, event: Event, lexicon: Lexicon) -> tuple[Meaning, list[SetupError]]:
     rule = Rule(effect=event.effect, amount=event.amount)
-    tile, mistakes = read_rule(Meaning(rule, "events", name, name, is_tile=True), lexicon)
+    tile, mistakes = checked_rule(Meaning(rule, "events", name, name, is_tile=True), lexicon)
     if not mistakes and (len(tile.effects) > 1 or tile.needs_decision):
         problem = "a tile's own effect is one effect with no choice. Write the rest under its `rules`."
         mistakes = [SetupError(problem, ("effect",))]
@@ -122,21 +123,26 @@ def _name_mistakes(components: Components, rule: Meaning, seen: Counter[str]) ->
         yield SetupError(f"there is no card {rule.written.card}", ("card",))
 
 
+def _placed(error: SetupError, heading: str, keys: tuple[str | int, ...]) -> SetupError:
+    begins_with_field = re.match(r"\w+: ", error.problem)
+    return type(error)(f"{heading}{',' if begins_with_field else ':'} {error.problem}", (*keys, *error.keys))
+
+
 @once_per_components
 def rulebook_of(components: Components) -> Rulebook:
     lexicon, rules, tiles, mistakes = lexicon_of(components), [], {}, []
     for name, event in components.events.items():
         tiles[name], found = _read_tile(name, event, lexicon)
-        mistakes += [SetupError(f"{title('events', name)}: {e.problem}", ("events", name, *e.keys)) for e in found]
+        mistakes += [_placed(error, title("events", name), ("events", name)) for error in found]
     seen: Counter[str] = Counter()
     all_keys = []
     for bare, heading, keys in _written_rules(components):
-        rule, found = read_rule(bare, lexicon)
+        rule, found = checked_rule(bare, lexicon)
         while rule.written.name is None and seen[column_name(rule)]:  # as with a symbol and a terrain of one name
             rule = replace(rule, name=f"{heading} {seen.total() + 1}" if rule.name == heading else heading)
         seen[column_name(rule)] += 1
         found += _name_mistakes(components, rule, seen)
-        mistakes += [type(error)(f"{heading}: {error.problem}", (*keys, *error.keys)) for error in found]
+        mistakes += [_placed(error, heading, keys) for error in found]
         rules.append(rule)
         all_keys.append(keys)
     book = Rulebook(tuple(rules), tiles, tuple(mistakes))

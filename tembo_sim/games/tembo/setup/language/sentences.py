@@ -1,7 +1,7 @@
 """A rule read back in English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tembo_sim.games.tembo.rules import conditions as counters
 from tembo_sim.games.tembo.rules import language as codes
@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.rules.state import DECK_NAMES, TIERS
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
 from tembo_sim.games.tembo.setup.language.phrases import Amount, Comparison, Condition, Effect
 from tembo_sim.games.tembo.setup.language.vocabulary import (
+    CAN_TAKE_ALL,
     COMPARISON_WORDS,
     COMPARISONS,
     Counter,
@@ -19,9 +20,11 @@ from tembo_sim.games.tembo.setup.language.vocabulary import (
 )
 
 _TIMES = {1: "once", 2: "twice"}
+_TURNS = (codes.AT_TURN, codes.AT_TURN_END)
+_ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth"}
 
 
-def _listed(parts: Sequence[str], word: str = "and") -> str:
+def listed(parts: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {word} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
@@ -47,7 +50,7 @@ def _comparison(one: Comparison) -> str:
         if counter.says_if_zero and holds[0] != holds[1]:
             return counter.says if holds[1] else counter.says_if_zero
         if counter.code == counters.DECK and number < TIERS:
-            right = DECK_NAMES[number]
+            right = DECK_NAMES[number] if number else "the support deck"
     return " ".join(filter(None, (_amount(one.left), "is", COMPARISON_WORDS[one.sign], right)))
 
 
@@ -59,7 +62,7 @@ def _condition(condition: Condition) -> str:
 def _verb(effect: Effect, verb: Verb) -> str:
     amount, target = effect.amount, effect.target
     says = re.sub(r"(\w+)\|(\w+)", r"\2" if target and target.is_plural else r"\1", verb.says)
-    number = "X" if amount.counter else "all" if amount.plus == MAX_COUNT else amount.plus
+    number = "X" if amount.counter else "all" if amount.plus == MAX_COUNT and verb.code in CAN_TAKE_ALL else amount.plus
     words = says.format(who=target.says if target else "", n=number, s="s" * (number != 1))
     return f"{words} (X is {_amount(amount)})" if amount.counter else words
 
@@ -71,6 +74,8 @@ def _change(effect: Effect, word: Number | Counter) -> str:
     if effect.code in (codes.SET, codes.SET_COUNTER):
         if isinstance(word, Number) and word.terms[0] >= codes.TERRAIN_COST and amount == Amount(codes.IMPASSABLE):
             return f"{word.says.removeprefix('the cost of ')} is impassable"
+        if isinstance(word, Number) and amount == Amount(word.highest) and word.usual == word.highest:
+            return f"{word.says} is {'lifted' if word.highest == MAX_COUNT else 'all of them'}"
         return f"{word.says} {'is' if is_number else 'becomes'} {_amount(amount)}"
     if effect.code in (codes.MULTIPLY, codes.MULTIPLY_COUNTER):
         return f"{word.says} is multiplied by {_amount(amount)}"
@@ -84,15 +89,34 @@ def effect_words(effect: Effect) -> str:
     return _with_articles(_verb(effect, word) if isinstance(word, Verb) else _change(effect, word))
 
 
-def _period(trigger: Trigger) -> str:
-    return "the end of the turn" if trigger.code == codes.AT_TURN_END else f"the next {trigger.noun}"
+def _period(trigger: Trigger, rule: Meaning) -> str:
+    if trigger.code == codes.AT_TURN_END:
+        return f"the end of the {'next ' * (trigger in rule.triggers)}turn"
+    return "the game ends" if trigger.code == codes.AT_SETUP else f"the next {trigger.noun}"
+
+
+def _in_context(rule: Meaning, effects: Sequence[Effect]) -> Iterator[str]:
+    """A rule chooses one player and one predator or standee, so a second mention means the same one."""
+    chosen = set()
+    for effect in effects:
+        words, target = effect_words(effect), effect.target
+        if target and target.chooses:
+            words = words.replace(target.says, f"that {target.says.split()[-1]}") if target in chosen else words
+            chosen.add(target)
+        yield _own_card(rule, words) if effect.code in (codes.DISCARD, codes.GIVE_CARD) else words
+
+
+def _own_card(rule: Meaning, words: str) -> str:
+    """R8: a card's ability that discards or gives a card does so with that very card."""
+    return words.replace("a Savanna card", "that card") if rule.cards is not None and not rule.triggers else words
 
 
 def effects_words(rule: Meaning) -> str:
     """What it does, without when or for whom."""
-    lasts = f" until {_listed([*map(_period, rule.until)], 'or')}" if rule.until else " from then on"
-    lasts = "" if rule.is_modifier else (" for that player" if rule.seats is not None else "") + lasts
-    return _listed([effect_words(effect) + lasts * effect.changes_number for effect in rule.effects])
+    lasts = f" until {listed([_period(one, rule) for one in rule.until], 'or')}" if rule.until else " from then on"
+    lasts = "" if rule.is_modifier else (" on that player's turns" if rule.seats is not None else "") + lasts
+    each = zip(_in_context(rule, rule.effects), rule.effects, strict=True)
+    return listed([words + lasts * effect.changes_number for words, effect in each])
 
 
 def _cards(rule: Meaning) -> str | None:
@@ -102,7 +126,7 @@ def _cards(rule: Meaning) -> str | None:
 
 
 def _occasion(rule: Meaning) -> str:
-    card, subjects = _cards(rule), _listed([subject.says for subject in rule.subjects], "or")
+    card, subjects = _cards(rule), listed([subject.says for subject in rule.subjects], "or")
     clauses = []
     for trigger in rule.triggers:
         subject = subjects or trigger.any_subject.format(any_card=card or "a card")
@@ -110,21 +134,30 @@ def _occasion(rule: Meaning) -> str:
         if card and trigger.code > codes.AT_PLACE:
             clause += f" with {card}" if trigger.code <= codes.AT_LANDMARK else f" while the player holds {card}"
         clauses.append(clause)
-    every = rule.written.every or 1
-    return _listed(clauses, "or") + (f" (one time in every {every})" if every > 1 else "")
+    return listed(clauses, "or")
+
+
+def _seats(rule: Meaning) -> list[str]:
+    if rule.seats is None:
+        return []
+    is_at_setup, is_role = rule.trigger_codes == {codes.AT_SETUP}, rule.section == "roles"
+    seats = f"seat{'s' * (len(rule.seats) > 1)} {listed([*map(str, rule.seats)])}" if rule.seats else "no seat"
+    if len(set(rule.seats)) == MAX_PLAYERS and not is_role:
+        return ["for each player"] * (codes.AT_SETUP in rule.trigger_codes)
+    who = f"the {rule.carrier} ({seats})" if is_role else seats
+    return [
+        f"for {'each of ' * (len(rule.seats) > 1 and not is_role)}{who}" if is_at_setup else f"on the turns of {who}"
+    ]
 
 
 def _scope(rule: Meaning) -> list[str]:
     scope = []
     if rule.section == "journeys":
         scope.append(f"on journey {rule.carrier}")
-    if rule.section == "events" and codes.AT_EVENT not in rule.trigger_codes:
+    is_own_tile = [subject.says for subject in rule.subjects] == [f"the {rule.carrier} tile"]
+    if rule.section == "events" and not is_own_tile:
         scope.append(f"while the {rule.carrier} tile is showing")
-    if rule.seats is not None and len(set(rule.seats)) == MAX_PLAYERS:
-        scope.append("for each player")
-    elif rule.seats is not None:
-        seats = f"seat{'s' * (len(rule.seats) > 1)} {_listed([*map(str, rule.seats)])}" if rule.seats else "no seat"
-        scope.append(f"for the {rule.carrier} ({seats})" if rule.section == "roles" else f"for {seats}")
+    scope += _seats(rule)
     if not rule.triggers and (card := _cards(rule)):
         scope.append(f"while {card} is played" if rule.is_modifier else f"with {card} in hand")
     return scope
@@ -133,25 +166,30 @@ def _scope(rule: Meaning) -> list[str]:
 def _limit(rule: Meaning) -> str:
     if rule.written.uses is None:
         return ""
-    period = _listed([f"per {trigger.noun}" for trigger in rule.per], "or") or "a game"
+    period = listed([f"per {trigger.noun}" for trigger in rule.per], "or") or "a game"
     times = _TIMES.get(rule.written.uses, f"{rule.written.uses} times")
-    return f", at most {times} {period}{' for each player' * rule.per_player}"
+    is_one_player = (rule.seats is not None and len(rule.seats) < 2) or any(one.code in _TURNS for one in rule.per)
+    is_shared = rule.written.ability is not None and not is_one_player
+    return f"at most {times} {period}{' for each player' if rule.per_player else ' for the whole team' * is_shared}"
 
 
 def price_words(rule: Meaning) -> str:
-    return _listed([price.says for price in rule.prices])
+    return listed([_own_card(rule, price.says) for price in rule.prices])
 
 
 def sentence(rule: Meaning) -> str:
     """Its carrier is named where that limits it, but its own name is not."""
-    openers, body, ability = _scope(rule), effects_words(rule), rule.written.ability
+    openers, body, ability, every = _scope(rule), effects_words(rule), rule.written.ability, rule.written.every or 1
     if rule.triggers:
         openers.append(_occasion(rule))
-    if rule.condition:
-        openers.append(f"{'while' if rule.is_modifier else 'if'} {_condition(rule.condition)}")
-    if ability and not rule.triggers:
+    elif ability:
         openers.append("as the turn's action" if ability == "action" else "before the turn's action")
+    if rule.condition:
+        openers.append(f"{'while' if rule.is_modifier and not openers else 'if'} {_condition(rule.condition)}")
+    if every > 1:
+        openers.append(f"every {_ORDINALS[every]} time" if every in _ORDINALS else f"once in every {every} times")
     if ability:
-        body = f"the player may {price_words(rule) or 'choose this'}{_limit(rule)}: {body}"
-    text = _with_articles(", ".join([*openers, body]) + ("" if ability else _limit(rule)))
+        body = f"the player may {price_words(rule) or 'use this ability'}: {body}"
+    parts = [*openers, _limit(rule), body] if ability else [*openers, body, _limit(rule)]
+    text = _with_articles(", ".join(filter(None, parts)))
     return f"{text[0].upper()}{text[1:]}."

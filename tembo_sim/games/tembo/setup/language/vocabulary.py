@@ -56,7 +56,7 @@ TRIGGERS = {
     "round": Trigger(codes.AT_ROUND, "at the start of a round", "round"),
     "turn": Trigger(codes.AT_TURN, "at the start of a turn", "turn"),
     "turn_end": Trigger(codes.AT_TURN_END, "at the end of a turn", "end of a turn"),
-    "card": Trigger(codes.AT_CARD, "when {card} is played", "card played"),
+    "card": Trigger(codes.AT_CARD, "when {card} is built or placed", "card played"),
     "build": Trigger(codes.AT_BUILD, "when {card} is built on {}", "build", "bonuses", "any area"),
     "place": Trigger(codes.AT_PLACE, "when {card} is played for a placement", "placement"),
     "cover": Trigger(codes.AT_COVER, "when {} is covered", "space covered", "terrains", "a space"),
@@ -82,7 +82,7 @@ COUNTERS = {
     "tokens": Counter(counters.TOKENS, "the number of tokens"),
     "turn": Counter(counters.TURN, "the turn's number"),
     "round": Counter(counters.ROUND, "the round's number"),
-    "deck": Counter(counters.DECK, "the deck on top"),
+    "deck": Counter(counters.DECK, "the current deck"),
     "cards_left": Counter(counters.CARDS_LEFT, "the number of cards left to draw"),
     "players": Counter(counters.PLAYERS, "the number of players"),
     "standees": Counter(counters.STANDEES, "the number of standees that stand"),
@@ -134,7 +134,7 @@ NUMBERS = {
     "rough_cost": Number((codes.ROUGH_COST,), "the cost of a rough space"),
     "paw_cost": Number((codes.PAW_COST,), "the cost of a rough space with a paw card"),
     "hand_size": Number((codes.HAND_SIZE,), "the hand size", lowest=1, highest=MAX_HAND),
-    "max_energy": Number((codes.MAX_ENERGY,), "the most energy"),
+    "max_energy": Number((codes.MAX_ENERGY,), "the energy limit"),
     "matriarch_cost": Number((codes.MATRIARCH_COST,), "the cost of a Matriarch action"),
     "double_cost": Number((codes.DOUBLE_COST,), "the cost of a double"),
     "token_energy": Number((codes.TOKEN_ENERGY,), "the energy that a token buys"),
@@ -152,8 +152,8 @@ NUMBERS = {
     "caught_on_entry": _switch(
         codes.CAUGHT_ON_ENTRY, "walking into the lions loses", "walking into the lions does not lose", None
     ),
-    "lion_speed": _new_number(codes.LION_SPEED, "the number of steps that a lion takes", 1, 0, 4),
-    "lion_takes": _new_number(codes.LION_TAKES, "the most elephants that a lion takes", MAX_COUNT, 0, MAX_COUNT),
+    "lion_speed": _new_number(codes.LION_SPEED, "a lion's speed", 1, 0, 4),
+    "lion_takes": _new_number(codes.LION_TAKES, "the limit on elephants taken in a chase", MAX_COUNT, 0, MAX_COUNT),
     "lions_to_catch": _new_number(
         codes.LIONS_TO_CATCH, "the number of predators needed to catch the Matriarch", 2, 1, MAX_PREDATORS + 1
     ),
@@ -161,12 +161,10 @@ NUMBERS = {
         codes.LANDMARKS_NEEDED, "the number of landmarks needed to open the Destination", MAX_BOARDS, 0, MAX_BOARDS
     ),
     "build_range": _new_number(
-        codes.BUILD_RANGE, "the most areas from the herd at which a card can be built", MAX_COUNT, 0, MAX_COUNT
+        codes.BUILD_RANGE, "the limit on a build's distance from the herd (in areas)", MAX_COUNT, 0, MAX_COUNT
     ),
-    "herd_reach": _new_number(codes.HERD_REACH, "the most cells from the herd at which a placement can start", 1, 1, 3),
-    "matriarch_reach": _new_number(
-        codes.MATRIARCH_REACH, "the most cells from the herd to which the Matriarch can move", 1, 0, 3
-    ),
+    "herd_reach": _new_number(codes.HERD_REACH, "a placement's reach from the herd (in cells)", 1, 1, 3),
+    "matriarch_reach": _new_number(codes.MATRIARCH_REACH, "the Matriarch's reach from the herd (in cells)", 1, 0, 3),
     "ignore_rough": _switch(codes.IGNORE_ROUGH, "rough terrain is ignored", "rough terrain counts"),
     "free_rotation": _switch(codes.FREE_ROTATION, "any card may be rotated", "only the usual cards may be rotated"),
     "no_paw": _switch(codes.NO_PAW, "the paw symbol does nothing", "the paw symbol works"),
@@ -199,7 +197,7 @@ VERBS = {
     "add_elephant": Verb(codes.ADD_ELEPHANT, "{who} gets {n} more tired elephant{s}", "players", "everyone"),
     "wake": Verb(codes.WAKE, "{who} is|are activated", "hunters", "predators"),
     "calm": Verb(codes.CALM, "{who} lies|lie down", "hunters", "predators"),
-    "push": Verb(codes.PUSH, "{who} moves|move {n} area{s} away from the herd", "hunters", "predators"),
+    "push": Verb(codes.PUSH, "{who} moves|move up to {n} area{s} away from the herd", "hunters", "predators"),
     "release": Verb(codes.RELEASE, "{who} goes|go to its|their starting area, lying down", "hunters"),
     "remove": Verb(codes.REMOVE, "{who} leaves|leave the map", "hunters"),
     "lead": Verb(codes.LEAD, "{who} joins the herd", "pieces"),
@@ -219,11 +217,12 @@ VERBS = {
     "extra_turn": Verb(codes.EXTRA_TURN, "the player takes another turn"),
     "skip_turn": Verb(codes.SKIP_TURN, "the next player misses a turn"),
     "roll": Verb(codes.ROLL, "a six-sided die is rolled"),
-    "win": Verb(codes.WIN, "the team wins"),
-    "lose_game": Verb(codes.LOSE_GAME, "the team loses"),
+    "win": Verb(codes.WIN, "the team wins the game"),
+    "lose_game": Verb(codes.LOSE_GAME, "the team loses the game"),
     "cost": Verb(codes.COST, "the cost is {n} energy"),
     "nothing": Verb(codes.NOTHING, "nothing happens"),
 }
+CAN_TAKE_ALL = (codes.LOSE_ENERGY, codes.LOSE_TOKEN, codes.REST, codes.TIRE, codes.LOSE_ELEPHANT)
 
 COMPARISONS = {
     "<": codes.LESS,
