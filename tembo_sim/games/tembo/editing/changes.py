@@ -125,7 +125,7 @@ def _expansion_changes(before: Components, after: Components) -> Iterator[Change
                 words = f": {new or old}" if new or old else ""
                 yield Change(f"{'Adds' if old is None else 'Removes'} the {noun(section)} {name}{words}.")
             elif old != new:
-                yield Change(f"Changes the {noun(section)} {name}: {new}. Before, {old}.")
+                yield Change(f"Changes the {noun(section)} {name}: {new}." + f" Before: {old}." * (old != usual))
 
 
 def _rule_words(rule: Meaning) -> str:

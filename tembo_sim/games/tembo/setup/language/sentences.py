@@ -64,6 +64,7 @@ def _verb(effect: Effect, verb: Verb) -> str:
     says = re.sub(r"(\w+)\|(\w+)", r"\2" if target and target.is_plural else r"\1", verb.says)
     number = "X" if amount.counter else "all" if amount.plus == MAX_COUNT and verb.code in CAN_TAKE_ALL else amount.plus
     words = says.format(who=target.says if target else "", n=number, s="s" * (number != 1))
+    words = re.sub(r"(top|next) 1 card", r"\1 card", words)
     return f"{words} (X is {_amount(amount)})" if amount.counter else words
 
 

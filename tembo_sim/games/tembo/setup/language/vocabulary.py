@@ -152,7 +152,7 @@ NUMBERS = {
     "caught_on_entry": _switch(
         codes.CAUGHT_ON_ENTRY, "walking into the lions loses", "walking into the lions does not lose", None
     ),
-    "lion_speed": _new_number(codes.LION_SPEED, "a lion's speed", 1, 0, 4),
+    "lion_speed": _new_number(codes.LION_SPEED, "a lion's speed (in steps)", 1, 0, 4),
     "lion_takes": _new_number(codes.LION_TAKES, "the limit on elephants taken in a chase", MAX_COUNT, 0, MAX_COUNT),
     "lions_to_catch": _new_number(
         codes.LIONS_TO_CATCH, "the number of predators needed to catch the Matriarch", 2, 1, MAX_PREDATORS + 1
