@@ -40,7 +40,7 @@ def _print_changes(experiment: "Experiment") -> None:
 
     base, *others = variants(experiment)
     for variant in (variant for variant in (base, *others) if variant.changes or variant.includes):
-        models = listed(f"'{name}'" for name in variant.includes or [base.name])
+        models = listed(f"'{name}'" for name in variant.includes or [str(base.name)])
         like = "the standard game" if variant is base else models
         subject = "It is" if variant.name is None else f"'{variant.name}' is"
         print(f"{subject} as {like}{', apart from this:' if variant.changes else '.'}")
