@@ -59,13 +59,14 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         seat: int | None = None,
         others: Any = None,
         max_moves: int = 1024,
+        extra_features: bool = False,
         render_mode: str | None = None,
         use: Any = None,
         components: Any = None,
         **settings: Any,
     ) -> None:
         self._arguments = {"game": game, "seat": seat, "others": others, "max_moves": max_moves}
-        self._arguments |= {"use": use, "components": components, **settings}
+        self._arguments |= {"extra_features": extra_features, "use": use, "components": components, **settings}
         match, specs, _ = only_match(game, settings, policy=others, use=use, components=components)
         if not match.game.has_decisions:
             raise InputError(f"{match.game.name} has no decisions, so there is nothing for an agent to do")
@@ -83,7 +84,9 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         self._actions: list[int] = []  # of this episode
         self._codes = np.zeros(0, np.int32)
         self.render_mode = render_mode
-        self.feature_names = tuple(feature.name for feature in self._loop.games.observer.move_features)
+        observer = self._loop.games.observer
+        features = observer.move_features if extra_features else observer.matrix_features
+        self.feature_names = tuple(feature.name for feature in features)
         self.action_space = spaces.Discrete(self._width)
         self.observation_space = self._observation_space()
 
@@ -154,7 +157,8 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
             "action_mask": self.action_masks().astype(np.int8),
         }
         if self.feature_names:
-            observation["moves"] = np.pad(moves.features[shown], ((0, self._width - len(shown)), (0, 0)))
+            features = np.stack([moves[name][shown] for name in self.feature_names], axis=1)
+            observation["moves"] = np.pad(features, ((0, self._width - len(shown)), (0, 0)))
         return observation, {"seat": int(moves.seat[0]), "moves_left_out": len(moves.code) - len(shown)}
 
     def action_masks(self) -> np.ndarray:

@@ -51,9 +51,8 @@ def chosen_pictures(subjects: Subjects, subject: str | None, names: Sequence[str
 
 def sheet_page(experiment: Experiment, subjects: Subjects) -> str:
     game = experiment.game
-    return render(
-        "sheet.html", title=experiment.name, kicker=game.title, subjects=subjects, key=sections_of(game.drawing.key())
-    )
+    key = sections_of(game.drawing.key_for([cell.setup for cell in experiment.cells]))
+    return render("sheet.html", title=experiment.name, kicker=game.title, subjects=subjects, key=key)
 
 
 def _size(picture: Picture) -> tuple[float, float]:

@@ -60,7 +60,9 @@ def _title(replay: Replay, last: Position) -> str:
 def _game(replay: Replay, review: pl.DataFrame | None, pieces: dict[str, int]) -> dict[str, Any]:
     drawing, positions = replay.match.game.drawing, replay.positions()
     frames = ("".join(drawing.panels(now, before)) for before, now in zip([None, *positions], positions, strict=False))
-    words = ["The start of the game.", *map(replay.match.game.notation.move_words, positions, replay.moves)]
+    notation = replay.match.game.notation
+    opening = f"The start of the game. {notation.opening_words(replay.first)}".strip()
+    words = [opening, *map(notation.move_words, positions, replay.moves)]
     words[-1] += f" {ending(positions[-1])}"
     return {
         "title": _title(replay, positions[-1]),
@@ -75,7 +77,10 @@ def build_viewer(replays: Sequence[Replay], reviews: Sequence[pl.DataFrame] = ()
     pieces: dict[str, int] = {}
     games = [_game(replay, review, pieces) for replay, review in zip_longest(replays, reviews)]
     drawing = replays[0].match.game.drawing
-    return Viewer(games, list(pieces), drawing.panels(replays[0].first), sections_of(drawing.key()))
+    key = drawing.key_for(
+        [replay.match.setup for replay in replays if replay.match.game.name == replays[0].match.game.name]
+    )
+    return Viewer(games, list(pieces), drawing.panels(replays[0].first), sections_of(key))
 
 
 def replay_page(replays: Iterable[Replay], *, reviews: Iterable[pl.DataFrame] = ()) -> str:

@@ -69,19 +69,23 @@ class LegalMoves:
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        return tuple(feature.name for feature in self._observer.move_features)
+        return tuple(feature.name for feature in self._observer.matrix_features)
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        return _frozen(self._observer.move_rows(self._views, self._counts, self._codes))
 
     @cached_property
     def features(self) -> np.ndarray:
         """A float32 matrix with a row a move and a column for each of `feature_names`."""
-        rows = self._observer.move_rows(self._views, self._counts, self._codes)
-        return _frozen(rows.view(np.float32).reshape(len(rows), 1 + len(self._observer.move_features))[:, 1:])
+        every = self._rows.view(np.float32).reshape(len(self._rows), 1 + len(self._observer.move_features))
+        return every[:, 1 : 1 + len(self._observer.matrix_features)]
 
     def __getitem__(self, name: str) -> np.ndarray:
-        names = self.feature_names
+        names = [feature.name for feature in self._observer.move_features]
         if name not in names:
             raise KeyError(f"{self._observer.match.game.name} has no move feature {name!r}. {suggest(name, names)}")
-        return self.features[:, names.index(name)]
+        return self._rows[name]
 
     @cached_property
     def position(self) -> np.ndarray:
@@ -157,7 +161,7 @@ class Decision:
 
     @cached_property
     def features(self) -> dict[str, list[float]]:
-        return dict(zip(self.arrays.feature_names, self.arrays.features.T.tolist(), strict=True))
+        return {feature.name: self.arrays._rows[feature.name].tolist() for feature in self.observer.move_features}
 
     def scores(self, name: str, parameters: Mapping[str, Any]) -> list[float]:
         label = f"{name}{parameters}"
@@ -197,7 +201,13 @@ class LegalMove:
         raise AttributeError(f"a move has no '{name}'. {suggest(name, dir(self))}", name=None)
 
     def __dir__(self) -> list[str]:
-        return ["code", "text", "score_by", *self._details, *self._decision.arrays.feature_names]
+        return [
+            "code",
+            "text",
+            "score_by",
+            *self._details,
+            *(feature.name for feature in self._decision.observer.move_features),
+        ]
 
     def __repr__(self) -> str:
         return f"<move {self.text}>"

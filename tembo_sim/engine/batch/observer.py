@@ -37,6 +37,7 @@ class Observer:
         moves, position = self.views.move_features, self.views.position_features
         by_restriction = tuple(Feature(name, f"1 if it {meaning}") for name, meaning in game.restrictions.items())
         self.move_features = by_restriction if moves is None else moves.features
+        self.matrix_features = self.move_features if moves is None else moves.in_matrix
         self.move_dtype = move_row_dtype(self.move_features)
         self.position_dtype = game.rules.state_dtype if position is None else position.dtype
         self.workspace_size = 0 if moves is None else moves.workspace_size

@@ -56,6 +56,10 @@ class Drawing:
         """What the symbols in a position mean."""
         return None
 
+    def key_for(self, setups: Sequence[Setup]) -> str | None:
+        """The key, for a game whose set-ups can add symbols of their own."""
+        return self.key()
+
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
         """What `tembo-sim show` can draw, by subject. The default is the start of the first deal."""
         return {"start": [Picture("start", "The start of a game", self.position(match.deal(1, 0)))]}

@@ -34,8 +34,8 @@ class Notation:
         return f"Seat {position.seat} plays {self.move_text(position, move)}."
 
     def opening_words(self, first: Position) -> str:
-        """What a replay says before its first move."""
-        return "The start of the game."
+        """Any sentences on what has happened before the first move."""
+        return ""
 
     def normal_text(self, text: str) -> str:
         """One spelling for all the ways to write a move."""

@@ -33,6 +33,8 @@ class MoveFeatures:
 
     Work that a decision's moves share goes in `prepare(tables, view, workspace)`, whose record of dtype `workspace`
     is zeroed or as an earlier decision, of any game, left it. `describe` then takes that record as a fifth argument.
+
+    `extras` are read only by name, so adding one does not widen the matrix that users already rely on.
     """
 
     def __init__(
@@ -43,13 +45,14 @@ class MoveFeatures:
         *,
         prepare: Callable[..., Any] | None = None,
         workspace: np.dtype | None = None,
+        extras: Sequence[Feature] = (),
     ) -> None:
-        self.features = tuple(features)
+        self.in_matrix, self.extras, self.features = tuple(features), tuple(extras), (*features, *extras)
         self.workspace_size = 0 if workspace is None else workspace.itemsize
         shared = rules.tables_dtype, rules.state_dtype
         extra = () if prepare is None else (workspace,)
         self.prepare = None if prepare is None else Entry(prepare, None, *shared, workspace)
-        self.describe = Entry(describe, None, *shared, int, move_row_dtype(features), *extra)
+        self.describe = Entry(describe, None, *shared, int, move_row_dtype(self.features), *extra)
 
 
 class PositionFeatures:

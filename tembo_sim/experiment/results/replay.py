@@ -50,6 +50,7 @@ class Replay:
         notation, row = self.match.game.notation, self.row
         settings = ", ".join(f"{name} {value}" for name, value in notation.record_settings(self.match).items())
         lines = [f"{self.title}: {settings}; policy {row['policy']}"]
+        lines += [f"      {opening}"] if (opening := notation.opening_words(self.first)) else []
         for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
             lines.append(f"{number:4}. {notation.move_words(position, move)}")
         lines[-1] += f" {ending(self.positions()[-1])}"

@@ -9,7 +9,7 @@ from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, FEATURES
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.contract import RULES
-from tembo_sim.games.tembo.rules.moves import PLACE, TOKEN_PLACE, TOKEN_ROTATE, USE, kind_of
+from tembo_sim.games.tembo.rules.moves import DECLINE, PLACE, TOKEN_PLACE, TOKEN_ROTATE, USE, ability_of, kind_of
 
 # A chosen few, in plain units: the network's own features grow as the built-in policies improve.
 _FEATURES = (
@@ -35,6 +35,10 @@ _FEATURES = (
     Feature("next_way_gained", "further way that the next player's cards could then gain"),
     Feature("next_energy", "energy that the next player's cards could then gain"),
 )
+_EXTRAS = (
+    Feature("ability_number", "(extra) the ability that it uses, counted from 1 in the order of the rules; else 0"),
+    Feature("declines", "(extra) 1 if it declines an offer"),
+)
 
 
 @kernel
@@ -43,6 +47,7 @@ def _describe(tables: Record, view: Record, move: int, row: Record, survey: Reco
     family, kind = describe_move(tables, view, survey, move, features), kind_of(move)
     row.builds, row.places, row.calls = family == BUILDING, kind == PLACE, family == CALLING
     row.spends_token = TOKEN_PLACE <= kind <= TOKEN_ROTATE or (kind == USE and rule_of(tables, move).pays_tokens > 0)
+    row.ability_number, row.declines = (kind == USE) * (1 + ability_of(move)), kind == DECLINE
     row.spaces, row.purple, row.visits = features.spaces, features.purple, features.purple_left == 1
     row.way_gained, row.detour = features.way_gained / STEP_COST, max(0, features.detour) / STEP_COST
     row.energy_gained, row.half_tree, row.starves = features.energy, features.half_tree, features.energy_after == 1
@@ -52,4 +57,4 @@ def _describe(tables: Record, view: Record, move: int, row: Record, survey: Reco
     row.next_way_gained, row.next_energy = max(0, features.next_gain) / STEP_COST, features.next_energy
 
 
-MOVE_FEATURES = MoveFeatures(RULES, _FEATURES, _describe, prepare=survey_position, workspace=SURVEY)
+MOVE_FEATURES = MoveFeatures(RULES, _FEATURES, _describe, prepare=survey_position, workspace=SURVEY, extras=_EXTRAS)

@@ -61,6 +61,12 @@ def rules_in_play(match: Match) -> list[Meaning]:
     return rulebook_of(match.setup.components).in_play(match.setup.settings.journey)
 
 
+def verbs_in_play(match: Match) -> set[int]:
+    """Those of its rules and of its Event tiles."""
+    tiles = rulebook_of(match.setup.components).tiles.values()
+    return {verb for rule in (*rules_in_play(match), *tiles) for verb in rule.verbs}
+
+
 def ability_rule(match: Match, ability: int) -> Meaning:
     return rules_in_play(match)[match.tables[0]["abilities"][ability]]
 

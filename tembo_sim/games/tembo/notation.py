@@ -9,13 +9,12 @@ from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry
-from tembo_sim.games.tembo.move_parts import area_place, move_parts, rules_in_play
-from tembo_sim.games.tembo.narration import move_in_words
+from tembo_sim.games.tembo.move_parts import area_place, move_parts, verbs_in_play
+from tembo_sim.games.tembo.narration import move_in_words, opening_in_words
 from tembo_sim.games.tembo.rules.dealing import begin
 from tembo_sim.games.tembo.rules.grid import FACINGS, coordinates
 from tembo_sim.games.tembo.rules.language import ROLL
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, STARTING, STATE, TABLES, TIERS
-from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 
 _BEGIN = Entry(begin, None, TABLES, STATE)
 
@@ -52,16 +51,10 @@ def _whole_deck(position: Position) -> list[int | str]:
     return [*gone, *_card_names(match, state["deck"][drawn:end])]
 
 
-def _rolls_dice(match: Match) -> bool:
-    return any(
-        ROLL in rule.verbs for rule in (*rules_in_play(match), *rulebook_of(match.setup.components).tiles.values())
-    )
-
-
 def _dice(position: Position) -> dict[str, Any]:
     """One key gives every roll, so a game that was reshuffled after a roll needs two."""
     pin, state = position.match.pin, position.state[0]
-    if not _rolls_dice(position.match):
+    if ROLL not in verbs_in_play(position.match):
         return {}
     dice = {"dice": key_text(state["dice"])}
     if pin is not None and pin.reshuffle and state["rolls"]:
@@ -135,6 +128,9 @@ class TemboNotation(Notation):
     def move_words(self, position: Position, move: Move) -> str:
         return move_in_words(position, move)
 
+    def opening_words(self, first: Position) -> str:
+        return opening_in_words(first)
+
     def normal_text(self, text: str) -> str:
         words = text.split()
         return " ".join(words[:2] + sorted(words[2:]) if words[:1] == ["place"] else words)
@@ -190,7 +186,7 @@ class TemboNotation(Notation):
             events = list(match.setup.components.events)
             _require(sorted(deal["events"]) == sorted(events), "it must list each Event tile once")
             state["event_stack"][: len(events)] = [events.index(name) for name in deal["events"]]
-        state["dice"] = read_key(deal, "dice") if _rolls_dice(match) else 0
+        state["dice"] = read_key(deal, "dice") if ROLL in verbs_in_play(match) else 0
         _BEGIN(match.tables[0], state)
         return position
 

@@ -9,55 +9,16 @@ from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.move_features import MOVE_FEATURES
-from tembo_sim.games.tembo.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.move_parts import ability_rule, area_place, move_parts
 from tembo_sim.games.tembo.position_features import POSITION_FEATURES
 from tembo_sim.games.tembo.rules import grid
-from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DECK_NAMES, HIDDEN, KNOWN_SAVANNA, MATRIARCH_CARD, TIERS
+from tembo_sim.games.tembo.rules.state import KNOWN_SAVANNA, NO_CARD, OFFERING, TIERS
 from tembo_sim.games.tembo.setup.journey import geometry
+from tembo_sim.games.tembo.setup.language.lexicon import lexicon_of, predator_names
+from tembo_sim.games.tembo.view_parts import Area, Elephants, HandCard, Lion, Piece, Place, area_seen, card_seen
 
-Place = tuple[int, int]  # x, y of a cell, or column, row of an area
-
-_PHASES = ("reorient", "act", "step", "double", "over")
+_PHASES = ("reorient", "act", "step", "double", "over", "offer")
 _TERRAINS = dict(zip(grid.TERRAIN_LETTERS[1:], ("open", "water", "rough", "purple", *grid.COLOURS), strict=True))
-
-
-@dataclass(frozen=True)
-class HandCard:
-    """Only a Savanna card has more than `kind` and `deck`. Its face and footprint lie as they are drawn, facing N."""
-
-    kind: str  # savanna, matriarch or hidden
-    deck: str
-    id: int | None = None
-    face: tuple[str, ...] = ()
-    footprint: tuple[str, ...] = ()
-    symbol: str = "none"
-
-
-@dataclass(frozen=True)
-class Area:
-    """`face` has three rows of terrain letters, as they lie; None while the area has no spaces."""
-
-    kind: str  # landmark, bonus or destination
-    face: tuple[str, ...] | None
-    slot: int | None = None  # counted from 1
-    board: str | None = None
-    bonus: str | None = None
-    card: int | None = None  # the id of the card built here
-    visited: bool = False
-
-
-@dataclass(frozen=True)
-class Elephants:
-    cell: Place
-    seat: int
-    count: int
-
-
-@dataclass(frozen=True)
-class Lion:
-    name: str  # lioness or lion
-    area: Place
-    standing: bool
 
 
 @dataclass(frozen=True)
@@ -66,7 +27,7 @@ class TemboView:
 
     seat: int
     active_seat: int
-    phase: str  # reorient, act, step, double or over
+    phase: str  # reorient, act, step, double, offer or over
     turns: int
     energy: int
     tokens: int
@@ -75,7 +36,7 @@ class TemboView:
     facing: tuple[str, ...]
     matriarch: Place
     elephants: tuple[Elephants, ...]
-    lions: tuple[Lion, ...]
+    lions: tuple[Lion, ...]  # the predators that are on the map
     standees: tuple[str, ...]  # the colours that stand
     events: tuple[str, ...]  # the active tiles, the older first
     landmarks_left: int
@@ -90,7 +51,7 @@ class TemboView:
 
     @property
     def destination_open(self) -> bool:
-        return self.landmarks_left == 0
+        return bool(self._seen.state[0]["face"][grid.DESTINATION_AREA] != grid.BLANK_FACE)
 
     @property
     def herd(self) -> frozenset[Place]:
@@ -103,55 +64,95 @@ class TemboView:
 
     @cached_property
     def hands(self) -> tuple[tuple[HandCard, ...], ...]:
-        counts = self._seen.state[0]["hand_count"][: len(self.rested)]
-        return tuple(tuple(_card(self._seen, seat, at) for at in range(count)) for seat, count in enumerate(counts))
+        state, components = self._seen.state[0], self._seen.match.setup.components
+        return tuple(
+            tuple(card_seen(components, cards[at], backs[at] % KNOWN_SAVANNA) for at in range(count))
+            for cards, backs, count in zip(
+                state["hand"].tolist(),
+                state["hand_back"].tolist(),
+                state["hand_count"][: len(self.rested)],
+                strict=False,
+            )
+        )
 
     @cached_property
     def areas(self) -> Mapping[Place, Area]:
         """The savanna's areas and the Destination's two, by column and row."""
         setup = self._seen.match.setup
         places = geometry(setup.components.journeys[setup.settings.journey]).places
-        return {place: _area(self._seen, area) for area, place in places.items() if area < grid.DESTINATION_AREA + 2}
+        return {
+            place: area_seen(self._seen, area) for area, place in places.items() if area < grid.DESTINATION_AREA + 2
+        }
 
     @cached_property
     def map(self) -> Mapping[Place, str]:
-        """Each space's terrain, by cell: open, water, rough, purple, or the colour of its tree."""
+        """Each space's terrain, by cell: open, water, rough, purple, the colour of its tree, or a new terrain."""
+        names = _TERRAINS | {terrain.mark: name for name, terrain in self._seen.match.setup.components.terrains.items()}
         return {
-            (3 * column + x, 3 * row + y): _TERRAINS[letter]
+            (3 * column + x, 3 * row + y): names[letter]
             for (column, row), area in self.areas.items()
             for y, letters in enumerate(area.face or ())
             for x, letter in enumerate(letters)
-            if letter in _TERRAINS
+            if letter in names
         }
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """R4: those in force for the active seat."""
+        terms, numbers = self._seen.state[0]["terms"].tolist(), lexicon_of(self._seen.match.setup.components).numbers
+        return {name: terms[number.terms[0]] for name, number in numbers.items()}
+
+    @cached_property
+    def pieces(self) -> tuple[Piece, ...]:
+        state = self._seen.state[0]
+        return tuple(
+            Piece(name, grid.coordinates(state["piece_cell"][piece]), bool(state["pieces_led"] >> piece & 1))
+            for piece, name in enumerate(self._seen.match.setup.components.pieces)
+            if state["pieces_in_play"] >> piece & 1
+        )
+
+    @cached_property
+    def counters(self) -> Mapping[str, int | tuple[int, ...]]:
+        values, counters = self._seen.state[0]["counters"].tolist(), self._seen.match.setup.components.counters
+        return {
+            name: tuple(values[index][: len(self.rested)]) if counter.per_player else values[index][0]
+            for index, (name, counter) in enumerate(counters.items())
+        }
+
+    @property
+    def die(self) -> int | None:
+        return int(self._seen.state[0]["die"]) or None
+
+    @cached_property
+    def special_cards_left(self) -> Mapping[str, int]:
+        counts = self._seen.state[0]["new_cards_left"].sum(axis=0).tolist()
+        return dict(zip(self._seen.match.setup.components.special_cards, counts, strict=False))
+
+    @cached_property
+    def next_cards(self) -> tuple[HandCard, ...]:
+        """The top of the deck, as far as a rule has shown it."""
+        state, match = self._seen.state[0], self._seen.match
+        return tuple(
+            card_seen(match.setup.components, state["deck"][at], int((match.tables[0]["tier_end"] <= at).sum()))
+            for at in range(state["cards_drawn"], state["cards_seen"])
+        )
+
+    @property
+    def offer(self) -> str | None:
+        """R5: the name of the rule that is being answered."""
+        state = self._seen.state[0]
+        return ability_rule(self._seen.match, state["offered"]).name if state["phase"] == OFFERING else None
+
+    @property
+    def drawn_card(self) -> HandCard | None:
+        """R7: the active seat's card that waits to be resolved. Only that seat has seen it."""
+        state = self._seen.state[0]
+        if state["unresolved"] == NO_CARD or self.seat != self.active_seat:
+            return None
+        return card_seen(self._seen.match.setup.components, state["unresolved"], state["unresolved_tier"])
 
     def _repr_svg_(self) -> str:
         return self._seen._repr_svg_()
-
-
-def _card(seen: Position, seat: int, index: int) -> HandCard:
-    state, components = seen.state[0], seen.match.setup.components
-    held, deck = state["hand"][seat, index], DECK_NAMES[state["hand_back"][seat, index] % KNOWN_SAVANNA]
-    if held in (HIDDEN, MATRIARCH_CARD):
-        return HandCard("hidden" if held == HIDDEN else "matriarch", deck)
-    card = components.cards[held]
-    face, footprint = (tuple(picture.split("/")) for picture in (card.face, components.footprints[card.footprint]))
-    return HandCard("savanna", deck, card.id, face, footprint, card.symbol)
-
-
-def _area(seen: Position, area: int) -> Area:
-    state, components = seen.state[0], seen.match.setup.components
-    face = int(state["face"][area])
-    terrain = seen.match.tables[0]["faces"][face]["terrain"][:9].tolist()
-    letters = "".join(grid.TERRAIN_LETTERS[kind] for kind in terrain)
-    rows = (letters[:3], letters[3:6], letters[6:]) if face else None
-    if area >= grid.DESTINATION_AREA:
-        return Area("destination", rows)
-    slot = area // 4
-    board = list(components.boards)[state["board"][slot]]
-    if grid.BOARD_FACES <= face < grid.CARD_FACES:
-        return Area("landmark", rows, slot + 1, board, visited=bool(state["visited"] >> slot & 1))
-    card = components.cards[(face - grid.CARD_FACES) // 4].id if face else None
-    return Area("bonus", rows, slot + 1, board, BONUS_NAMES[state["bonus"][area]], card)
 
 
 class TemboViews(Views):
@@ -160,7 +161,7 @@ class TemboViews(Views):
 
     def view(self, seen: Position, seat: int) -> TemboView:
         tables, state, seats = seen.match.tables[0], seen.state[0], seen.match.seats
-        lions = zip(("lioness", "lion"), state["lion_area"][: tables["lions"]], state["lion_stands"], strict=False)
+        lions = zip(predator_names(seen.match.setup.components), state["lion_area"], state["lion_stands"], strict=False)
         tiles, revealed = list(seen.match.setup.components.events), int(state["events_revealed"])
         herd = state["herd"][: state["herd_count"]].tolist()
         return TemboView(
@@ -175,7 +176,11 @@ class TemboViews(Views):
             facing=tuple(grid.FACINGS[facing] for facing in tables["facing"][:seats].tolist()),
             matriarch=grid.coordinates(state["matriarch"]),
             elephants=tuple(Elephants(grid.coordinates(cell), owner, count) for cell, owner, count in herd),
-            lions=tuple(Lion(name, area_place(tables, area), bool(stands)) for name, area, stands in lions),
+            lions=tuple(
+                Lion(name, area_place(tables, area), bool(stands))
+                for lion, (name, area, stands) in enumerate(lions)
+                if state["lions_in_play"] >> lion & 1
+            ),
             standees=tuple(colour for bit, colour in enumerate(grid.COLOURS) if state["standees"] >> bit & 1),
             events=tuple(tiles[tile] for tile in state["event_stack"][max(revealed - 2, 0) : revealed].tolist()),
             landmarks_left=int(tables["slots"]) - int(state["visited"]).bit_count(),

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
-from tembo_sim.engine.contract.legend import legend, word
+from tembo_sim.engine.contract.legend import Entry, word
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
-from tembo_sim.games.tembo.drawing import TemboDrawing, key, maps, pieces
+from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
 from tembo_sim.games.tembo.setup.components import Scenario, published_components
@@ -68,7 +68,7 @@ class CampaignDrawing(TemboDrawing):
         game = current_game(position)
         if game is None:
             journey = position.match.setup.components.journeys[journey_name(position)]
-            savanna, team = maps.bare(journey), _choice(position)
+            savanna, team = maps.bare(journey, position.match.setup.components), _choice(position)
         else:
             savanna, team = super().parts(game, None if previous is None else current_game(previous))
         body = _games_so_far(position) + svg.group(team.body, y=_STRIP_HEIGHT)
@@ -78,7 +78,7 @@ class CampaignDrawing(TemboDrawing):
         game = current_game(position)
         return "" if game is None else super().move_mark(game, move, better)
 
-    def key(self) -> str:
+    def key_sections(self) -> dict[str, list[Entry]]:
         box = svg.rect(-18, -10, 36, 20, pieces.EMPTY, rx=5)
         campaign = [
             (box + word("now"), "a box for each game: its journey, and how it ended"),
@@ -87,7 +87,7 @@ class CampaignDrawing(TemboDrawing):
                 "Three wins take the campaign, and two losses end it.",
             ),
         ]
-        return legend(key.sections() | {"The campaign": campaign})
+        return super().key_sections() | {"The campaign": campaign}
 
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
         scenarios = []

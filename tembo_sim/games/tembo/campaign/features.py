@@ -58,6 +58,11 @@ def _describe_position(tables: Record, view: Record, seat: int, row: Record) -> 
 
 
 MOVE_FEATURES = MoveFeatures(
-    RULES, SINGLE_MOVE.features + _OF_A_SCENARIO, _describe_move, prepare=_prepare, workspace=SURVEY
+    RULES,
+    SINGLE_MOVE.in_matrix + _OF_A_SCENARIO,
+    _describe_move,
+    prepare=_prepare,
+    workspace=SURVEY,
+    extras=SINGLE_MOVE.extras,
 )
 POSITION_FEATURES = PositionFeatures(RULES, SINGLE_POSITION.features + _OF_THE_CAMPAIGN, _describe_position)

@@ -50,7 +50,9 @@ class CampaignNotation(Notation):
             return f"{words} {_journey_end(journey_name(position), after)}" if after.over else words
         name = scenario_name(position, move)
         terms = ", ".join(scenario_terms(position.match.setup.components.scenarios[name]))
-        return f"For journey {journey_name(position)} the team chooses scenario {name}: {terms}."
+        game = current_game(next(position.after_each([move])))
+        opening = "" if game is None else _SINGLE.opening_words(game)
+        return f"For journey {journey_name(position)} the team chooses scenario {name}: {terms}. {opening}".strip()
 
     def normal_text(self, text: str) -> str:
         return _SINGLE.normal_text(text)

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Drawing, Picture, status
-from tembo_sim.engine.contract.legend import legend
+from tembo_sim.engine.contract.legend import Entry, legend
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.drawing import key, maps, sheets, table
+from tembo_sim.games.tembo.drawing import additions, key, maps, new_pieces, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.views import TemboView, TemboViews
@@ -33,22 +33,32 @@ class TemboDrawing(Drawing):
         setup, view = position.match.setup, _view(position)
         journey = setup.components.journeys[setup.settings.journey]
         before = None if previous is None else _view(previous)
-        return maps.savanna(journey, view, before), table.table(view, status(position), setup.components)
+        return maps.savanna(journey, setup.components, view, before), table.table(
+            view, status(position), position.match
+        )
 
     def move_mark(self, position: Position, move: Move, better: bool) -> str:
         setup, parts = position.match.setup, move_parts(position, move)
         face = _view(next(position.after_each([move]))).areas[parts.area].face if better and parts.area else None
-        return maps.move_mark(setup.components.journeys[setup.settings.journey], parts, face, better)
+        style = new_pieces.style_of(setup.components)
+        return maps.move_mark(setup.components.journeys[setup.settings.journey], parts, face, better, style)
 
     def key(self) -> str:
-        return legend(key.sections())
+        return self.key_for(())
+
+    def key_for(self, setups: Sequence[Setup]) -> str:
+        return legend(self.key_sections() | additions.key_section(setup.components for setup in setups))
+
+    def key_sections(self) -> dict[str, list[Entry]]:
+        return key.sections()
 
     def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
         components = match.setup.components
         return {
-            "journeys": [sheets.journey(name, journey) for name, journey in components.journeys.items()],
+            "journeys": [sheets.journey(name, journey, components) for name, journey in components.journeys.items()],
             "cards": sheets.decks(components),
-            "boards": [sheets.board(name, board) for name, board in components.boards.items()],
+            "boards": [sheets.board(name, board, components) for name, board in components.boards.items()],
+            **additions.sheets(components),
         }
 
     def places(self, setup: Setup, rates: Mapping[str, Mapping[tuple[int, int], float]]) -> str:

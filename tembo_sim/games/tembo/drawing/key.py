@@ -2,24 +2,21 @@
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.legend import Entry, word
-from tembo_sim.games.tembo.drawing import maps, pieces, table
-from tembo_sim.games.tembo.drawing.pieces import AREA, CARD_HEIGHT, CARD_WIDTH, CELL
-
-
-def _centred(shape: str, width: float, height: float, scale: float = 1) -> str:
-    return svg.group(shape, x=-width * scale / 2, y=-height * scale / 2, scale=scale)
+from tembo_sim.games.tembo.drawing import cards, maps, pieces, table
+from tembo_sim.games.tembo.drawing.cards import CARD_HEIGHT, CARD_WIDTH
+from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, centred
 
 
 def _area(shape: str) -> str:
-    return _centred(shape, AREA, AREA, 0.4)
+    return centred(shape, AREA, AREA, 0.4)
 
 
 def _space(letter: str) -> str:
-    return _centred(pieces.space(letter), CELL, CELL)
+    return centred(pieces.space(letter), CELL, CELL)
 
 
 def _card(shape: str) -> str:
-    return _centred(shape, CARD_WIDTH, CARD_HEIGHT, 0.27)
+    return centred(shape, CARD_WIDTH, CARD_HEIGHT, 0.27)
 
 
 def _map() -> list[Entry]:
@@ -59,7 +56,7 @@ def _pieces() -> list[Entry]:
         (pieces.matriarch(), "the Matriarch, who leads the herd"),
         (pieces.elephants(0), "an elephant, in its seat's colour"),
         (pieces.elephants(1, 2), "two elephants on one space"),
-        (_centred(pieces.marked(CELL), CELL, CELL), "built or covered in this move"),
+        (centred(pieces.marked(CELL), CELL, CELL), "built or covered in this move"),
         (pieces.lion("lioness", True), "the lioness, standing"),
         (pieces.lion("lion", True), "the lion, standing"),
         (pieces.lion("lion", False), "pale: lying down"),
@@ -82,22 +79,22 @@ def _bonuses() -> list[Entry]:
 def _cards() -> list[Entry]:
     return [
         (word("17"), "the card's number, below the area that it builds"),
-        (_centred(pieces.footprint((".#", "##")), 24, 24), "the spaces that it can cover instead"),
-        (pieces.symbol("paw"), "crosses rough spaces more cheaply"),
-        (pieces.symbol("rotate"), "may be turned any way; other cards point the way that their seat faces"),
+        (centred(cards.footprint((".#", "##")), 24, 24), "the spaces that it can cover instead"),
+        (cards.symbol("paw"), "crosses rough spaces more cheaply"),
+        (cards.symbol("rotate"), "may be turned any way; other cards point the way that their seat faces"),
         (
-            _card(pieces.matriarch_card()),
+            _card(cards.matriarch_card()),
             "Matriarch card: costs energy, and calls the elephants home. Two at once are a double, which costs more.",
         ),
-        (_card(pieces.card_back("II")), "a hidden card, with the name of its deck"),
+        (_card(cards.card_back("II")), "a hidden card, with the name of its deck"),
     ]
 
 
 def _team() -> list[Entry]:
-    lying = svg.group(_centred(pieces.tree("G"), CELL, CELL), turn=90, opacity=0.3)
+    lying = svg.group(centred(pieces.tree("G"), CELL, CELL), turn=90, opacity=0.3)
     return [
         (svg.rect(-8, -7, 16, 14, table.ENERGY, rx=2), "one energy; the team loses with none"),
-        (_centred(pieces.tree("G"), CELL, CELL), "trees of this colour can be eaten"),
+        (centred(pieces.tree("G"), CELL, CELL), "trees of this colour can be eaten"),
         (lying, "not until the next Matriarch action"),
         (svg.rect(-14, -10, 28, 20, svg.HIGHLIGHT, rx=5), "the seat to move"),
         (word("rested"), "elephants that can be placed"),

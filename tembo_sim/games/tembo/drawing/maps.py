@@ -3,17 +3,20 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import Any
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import move_outline
-from tembo_sim.games.tembo.drawing import pieces
-from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part
+from tembo_sim.games.tembo.drawing import new_pieces, pieces
+from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part, Style
 from tembo_sim.games.tembo.move_parts import MoveParts
 from tembo_sim.games.tembo.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.grid import coordinates
-from tembo_sim.games.tembo.setup.components import Journey
-from tembo_sim.games.tembo.setup.journey import geometry
-from tembo_sim.games.tembo.views import Area, Place, TemboView
+from tembo_sim.games.tembo.setup.components import Components, Journey
+from tembo_sim.games.tembo.setup.journey import area_named, geometry
+from tembo_sim.games.tembo.setup.language.lexicon import LIONS
+from tembo_sim.games.tembo.view_parts import Area, Place
+from tembo_sim.games.tembo.views import TemboView
 
 _LEFT, _TOP, _MARGIN = 30, 28, 18  # the first two leave room for the areas' numbers
 END_GROUND = "#d3e2c1"
@@ -86,7 +89,7 @@ def _framed(journey: Journey, *layers: str) -> Part:
 
 
 @lru_cache(maxsize=4096)
-def _area(place: Place, area: Area, destination_face: str) -> str:
+def _area(place: Place, area: Area, destination_face: str, style: Style) -> str:
     if area.kind == "destination":
         # M4: its spaces are only hinted at until every landmark has been visited.
         spaces = pieces.spaces(tuple(destination_face.split("/")))
@@ -95,7 +98,7 @@ def _area(place: Place, area: Area, destination_face: str) -> str:
     if area.face is None:
         return _in_area(place, svg.tooltip(f"{where}: build here for '{area.bonus}'"), pieces.unbuilt(area.bonus or ""))
     what = f"card {area.card}" if area.kind == "bonus" else "landmark, visited" if area.visited else "landmark"
-    ground = pieces.face(area.face, pieces.SAND if area.kind == "bonus" else pieces.LILAC)
+    ground = pieces.face(area.face, pieces.SAND if area.kind == "bonus" else pieces.LILAC, style)
     return _in_area(place, svg.tooltip(f"{where}: {what}"), ground)
 
 
@@ -108,53 +111,74 @@ def _changes(view: TemboView, before: TemboView) -> Iterator[str]:
 
 
 def _trails(view: TemboView, before: TemboView) -> Iterator[str]:
-    for lion, earlier in zip(view.lions, before.lions, strict=True):
-        if lion.area != earlier.area:
+    by_name = {lion.name: lion for lion in before.lions}
+    for lion in view.lions:
+        if lion.area != (earlier := by_name.get(lion.name, lion)).area:
             across, down = (AREA * (now - then) for now, then in zip(lion.area, earlier.area, strict=True))
             trail = pieces.lion_trail(0.7 * across, 0.7 * down)
             yield _in_area(earlier.area, svg.group(trail, x=AREA / 2, y=AREA / 2))
 
 
-def savanna(journey: Journey, view: TemboView, before: TemboView | None) -> Part:
+def savanna(journey: Journey, components: Components, view: TemboView, before: TemboView | None) -> Part:
+    style = new_pieces.style_of(components, view.numbers)
     halves = sorted((place for place, mark in _letters(journey).items() if mark == "D"), key=lambda place: place[::-1])
     faces = dict(zip(halves, geometry(journey).destination_faces, strict=True))
     visited = (place for place, area in view.areas.items() if area.visited)
     return _framed(
         journey,
-        *(_area(place, area, faces.get(place, "")) for place, area in view.areas.items()),
+        *(_area(place, area, faces.get(place, ""), style) for place, area in view.areas.items()),
         _outlines(journey),
         *(_in_area(lion.area, pieces.lion_frame(lion.standing)) for lion in view.lions),
         *(_changes(view, before) if before else ()),
         *(_in_area(place, svg.group(pieces.tick(), x=AREA - 4, y=AREA - 4)) for place in visited),
         *(_on_cell(group.cell, pieces.elephants(group.seat, group.count)) for group in view.elephants),
-        *(_in_area(lion.area, pieces.lion_in_corner(lion.name, lion.standing)) for lion in view.lions),
+        *(
+            _in_area(lion.area, new_pieces.predator_in_area(components, lion.name, lion.standing))
+            for lion in view.lions
+        ),
         *(_trails(view, before) if before else ()),
         _on_cell(view.matriarch, pieces.matriarch()),
+        *(_on_cell(p.cell, new_pieces.piece_at_cell(components, p.name, p.with_herd)) for p in view.pieces),
     )
 
 
-def move_mark(journey: Journey, move: MoveParts, face: tuple[str, ...] | None, better: bool) -> str:
+def move_mark(journey: Journey, move: MoveParts, face: tuple[str, ...] | None, better: bool, style: Style) -> str:
     """The cells, area or board that a move names. A card to be built there shows its `face`."""
     boxes = [(CELL * x, CELL * y, CELL, CELL) for x, y in move.cells]
     boxes += [(AREA * move.area[0], AREA * move.area[1], AREA, AREA)] if move.area else []
     boxes += [_box(journey, str(move.slot))] if move.slot else []
-    card = _in_area(move.area, pieces.face(face, pieces.SAND)) if move.area and face else ""
+    card = _in_area(move.area, pieces.face(face, pieces.SAND, style)) if move.area and face else ""
     return svg.group(card, move_outline(boxes, better), x=_LEFT, y=_TOP)
 
 
-def _lions(journey: Journey, scale: float, offset: float) -> Iterator[str]:
-    """Where they start, side by side if that is one area."""
-    for name, place, side in (("lioness", journey.lioness, -1), ("lion", journey.lion, 1)):
-        if place is not None:
-            x = AREA / 2 + side * offset * (journey.lioness == journey.lion)
-            yield _in_area(place, svg.tooltip(name), svg.group(pieces.lion(name, True), x=x, y=AREA / 2, scale=scale))
+def _starters(journey: Journey, components: Components) -> Iterator[str]:
+    """The predators and the waiting pieces, side by side where several start in one area."""
+    usual = {name: new.start or "middle" for name, new in components.predators.items() if name not in LIONS}
+    usual |= {name: piece.start for name, piece in components.pieces.items()}
+    starts: dict[str, Any] = {"lioness": journey.lioness, "lion": journey.lion} | usual | dict(journey.starts)
+    by_area: dict[Place, list[str]] = {}
+    for name, start in starts.items():
+        if start not in (None, "herd"):
+            by_area.setdefault(geometry(journey).places[area_named(journey, start)], []).append(name)
+    for place, names in by_area.items():
+        for number, name in enumerate(names):
+            waits = name in components.predators and components.predators[name].waits
+            mark = (
+                new_pieces.piece(name, False)
+                if name in components.pieces
+                else new_pieces.predator(components, name, not waits)
+            )
+            x = AREA / 2 + 56 / max(2, len(names)) * (number - (len(names) - 1) / 2)
+            yield _in_area(
+                place, svg.tooltip(name), svg.group(mark, x=x, y=AREA / 2, scale=1.6 if len(names) < 3 else 1.1)
+            )
 
 
 def slot_badge(slot: str) -> str:
     return svg.circle(0, 0, 15, svg.WHITE, stroke=EDGE) + svg.text(0, 0, slot, 20, anchor="middle", bold=True)
 
 
-def bare(journey: Journey) -> Part:
+def bare(journey: Journey, components: Components) -> Part:
     """The slots, the end boards and the pieces, before any board is laid."""
     ground = (_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit())
     numbers = []
@@ -163,7 +187,7 @@ def bare(journey: Journey) -> Part:
         numbers.append(svg.group(slot_badge(slot), x=left + AREA, y=top + AREA))
     spot = coordinates(geometry(journey).fields["start_cell"])
     matriarch = _on_cell(spot, pieces.matriarch())
-    return _framed(journey, *ground, _outlines(journey), *numbers, *_lions(journey, 1.6, 14), matriarch)
+    return _framed(journey, *ground, _outlines(journey), *numbers, *_starters(journey, components), matriarch)
 
 
 def troubles(journey: Journey, rates: Mapping[str, Mapping[Place, float]]) -> str:

@@ -1,11 +1,12 @@
-"""Spaces, cards and pieces. Each is drawn from its top left corner, or about its middle if it is round."""
+"""Spaces and pieces. Each is drawn from its top left corner, or about its middle if it is round."""
 
 import math
-from collections.abc import Sequence
+import textwrap
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tembo_sim.engine import svg
+from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 
 CELL = 20
 AREA = 3 * CELL
@@ -17,6 +18,7 @@ EDGE = "#7d6a3a"
 PURPLE = "#7d4ba0"
 DANGER = "#c8391a"
 GOLD = "#ffcb2e"
+NEW = "#a02860"  # for what an expansion adds
 _LION = "#eda12f"
 
 SPACE_NAMES = {"o": "open", "w": "water", "x": "rough", "L": "landmark"}
@@ -41,19 +43,34 @@ class Part(NamedTuple):
         return svg.picture(self.width * scale, self.height * scale, svg.group(self.body, scale=scale), label=label)
 
 
-def _stroke(outline: str, colour: str, width: float = 1.3) -> str:
+class Style(NamedTuple):
+    """How an expansion's terrains are drawn, by mark, and its symbols, by name; and the cards that carry rules."""
+
+    spaces: tuple[tuple[str, str], ...] = ()
+    symbols: tuple[tuple[str, str], ...] = ()
+    ruled_cards: frozenset[int] = frozenset()
+
+
+PUBLISHED = Style()
+
+
+def centred(shape: str, width: float, height: float, scale: float = 1) -> str:
+    return svg.group(shape, x=-width * scale / 2, y=-height * scale / 2, scale=scale)
+
+
+def stroke(outline: str, colour: str, width: float = 1.3) -> str:
     return svg.path(outline, stroke=colour, stroke_width=width, stroke_linecap="round", stroke_linejoin="round")
 
 
 def tree(letter: str) -> str:
     colour, _, crown = _TREES[letter]
-    return _stroke("M10 9V16.5", "#54402a", 1.8) + svg.path(crown, colour)
+    return stroke("M10 9V16.5", "#54402a", 1.8) + svg.path(crown, colour)
 
 
 @cache
 def space(letter: str) -> str:
     marks = {
-        "w": _stroke("M4 8q2-2.4 4 0t4 0 4 0M4 12.5q2-2.4 4 0t4 0 4 0", "#17699c"),
+        "w": stroke("M4 8q2-2.4 4 0t4 0 4 0M4 12.5q2-2.4 4 0t4 0 4 0", "#17699c"),
         "x": svg.path("M3.5 14.5 8 6l3 5.2 2-2.7 3.5 6z", "#5b5249"),
         "L": svg.path("M10 4.5l1.6 3.9 3.9 1.6-3.9 1.6-1.6 3.9-1.6-3.9L4.5 10l3.9-1.6z", "#fff"),
     }
@@ -63,70 +80,47 @@ def space(letter: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def spaces(rows: tuple[str, ...]) -> str:
+def spaces(rows: tuple[str, ...], style: Style = PUBLISHED) -> str:
     letters = ((x, y, letter) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter != ".")
-    return "".join(svg.group(space(letter), x=CELL * x, y=CELL * y) for x, y, letter in letters)
+    new = dict(style.spaces)
+    return "".join(svg.group(new.get(letter) or space(letter), x=CELL * x, y=CELL * y) for x, y, letter in letters)
 
 
-def face(rows: tuple[str, ...], ground: str = SAND) -> str:
-    return svg.rect(0, 0, AREA, AREA, ground, stroke="#cdb877", stroke_width=0.7) + spaces(rows)
+def face(rows: tuple[str, ...], ground: str = SAND, style: Style = PUBLISHED) -> str:
+    return svg.rect(0, 0, AREA, AREA, ground, stroke="#cdb877", stroke_width=0.7) + spaces(rows, style)
+
+
+def name_in_lines(name: str, most: int, ink: str) -> str:
+    """About its middle, and no wider than an area."""
+    lines = textwrap.wrap(name, 10)
+    lines = [*lines[: most - 1], svg.shortened(" ".join(lines[most - 1 :]), 10)] if lines[most:] else lines
+    size = 12 if max(map(len, lines)) <= 7 else 10
+    return "".join(
+        svg.text(0, (size + 1) * (row - (len(lines) - 1) / 2), line, size, ink, anchor="middle")
+        for row, line in enumerate(lines)
+    )
 
 
 def unbuilt(bonus: str) -> str:
     ground = svg.rect(0, 0, AREA, AREA, EMPTY, stroke=svg.RULE, stroke_width=0.7)
-    return ground + svg.text(AREA / 2, AREA / 2, bonus, 12, "#77715e", anchor="middle")
+    if not bonus or bonus in BONUS_NAMES:
+        return ground + svg.text(AREA / 2, AREA / 2, bonus, 12, "#77715e", anchor="middle")
+    return ground + svg.group(name_in_lines(bonus, 3, NEW), x=AREA / 2, y=AREA / 2)
 
 
-def footprint(rows: Sequence[str]) -> str:
-    """In a square of 24."""
-    left, top = 12 - 4 * len(rows[0]), 12 - 4 * len(rows)
-    squares = ((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#")
-    return "".join(svg.rect(left + 8 * x + 0.5, top + 8 * y + 0.5, 7, 7, svg.INK, rx=1.5) for x, y in squares)
+def rule_mark() -> str:
+    return svg.circle(0, 0, 6.5, NEW) + svg.text(0, -0.5, "§", 9.5, svg.WHITE, anchor="middle", bold=True)
 
 
-def symbol(name: str) -> str:
-    if name == "paw":
-        toes = (svg.circle(x, y, 1.7, svg.INK) for x, y in ((-5, -1), (-2, -4.5), (2, -4.5), (5, -1)))
-        return svg.path("M0-1Q5 3 4 5T0 5.5-4 5 0-1z", svg.INK) + "".join(toes)
-    if name == "rotate":
-        return _stroke("M4.5-2.5A5.2 5.2 0 1 0 5 2M5.2-6.5V-2.2H1", svg.INK, 1.6)
-    return ""
-
-
-CARD_WIDTH, CARD_HEIGHT = AREA + 8, AREA + 36
-
-
-def _blank_card(fill: str) -> str:
-    return svg.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, fill, rx=6, stroke="#b9b5a6")
-
-
-@lru_cache(maxsize=1024)
-def card(number: int, face_rows: tuple[str, ...], footprint_rows: tuple[str, ...], symbol_name: str) -> str:
-    middle = AREA + 20
-    return "".join(
-        [
-            _blank_card(svg.WHITE),
-            svg.group(face(face_rows), x=4, y=4),
-            svg.text(4, middle, number, 12 if number < 100 else 8, bold=True),
-            svg.group(footprint(footprint_rows), x=25, y=middle - 12),
-            svg.group(symbol(symbol_name), x=58, y=middle),
-        ]
-    )
-
-
-def matriarch_card() -> str:
-    caption = svg.text(CARD_WIDTH / 2, AREA + 20, "Matriarch", 12, anchor="middle")
-    return _blank_card("#fff5d1") + svg.group(matriarch(), x=CARD_WIDTH / 2, y=36, scale=2.2) + caption
-
-
-def card_back(deck: str) -> str:
-    return _blank_card(SAND) + svg.text(CARD_WIDTH / 2, CARD_HEIGHT / 2, deck, anchor="middle")
+def counter(value: int, colour: str = svg.INK) -> str:
+    disc = svg.circle(0, 0, 9.5, svg.WHITE, stroke=colour, stroke_width=1.6)
+    return disc + svg.text(0, 0, value, 11, colour, anchor="middle", bold=True)
 
 
 @cache
 def elephants(seat: int, count: int = 1) -> str:
     body = svg.path(_ELEPHANT, svg.seat_colour(seat), stroke=svg.WHITE, stroke_width=2.4, paint_order="stroke")
-    one = body + _stroke("M2.2-4.4Q-.4-2.6 1.8-.4", svg.WHITE, 0.8) + svg.circle(5.4, -3, 0.7, svg.WHITE)
+    one = body + stroke("M2.2-4.4Q-.4-2.6 1.8-.4", svg.WHITE, 0.8) + svg.circle(5.4, -3, 0.7, svg.WHITE)
     if count == 1:
         return one
     badge = svg.circle(-5, -5, 4.8, svg.WHITE, stroke=svg.INK, stroke_width=0.5)
@@ -150,8 +144,8 @@ def lion(name: str, standing: bool) -> str:
     else:
         behind = "".join(svg.circle(x, -6.2, 3.4, mane, **outline) for x in (-6.2, 6.2))
     open_eyes = "".join(svg.circle(x, -1.8, 1.1, svg.INK) for x in (-2.8, 2.8))
-    eyes = open_eyes if standing else _stroke("M-4.2-1.8q1.3 1.2 2.6 0M1.6-1.8q1.3 1.2 2.6 0", svg.INK, 0.8)
-    muzzle = svg.path("M-1.7 1h3.4L0 3z", svg.INK) + _stroke("M-2.4 4.3Q0 5.3 0 3 0 5.3 2.4 4.3", svg.INK, 0.7)
+    eyes = open_eyes if standing else stroke("M-4.2-1.8q1.3 1.2 2.6 0M1.6-1.8q1.3 1.2 2.6 0", svg.INK, 0.8)
+    muzzle = svg.path("M-1.7 1h3.4L0 3z", svg.INK) + stroke("M-2.4 4.3Q0 5.3 0 3 0 5.3 2.4 4.3", svg.INK, 0.7)
     return behind + svg.circle(0, 0, 7 if name == "lion" else 8, coat, **outline) + eyes + muzzle
 
 
@@ -171,12 +165,12 @@ def lion_trail(across: float, down: float) -> str:
     """An arrow from the origin, for the way that a lion came."""
     length = math.hypot(across, down)
     outline = f"M0 0H{length:.0f}m-7-6 7 6-7 6"
-    arrow = _stroke(outline, svg.WHITE, 5.5) + _stroke(outline, DANGER, 2.6)
+    arrow = stroke(outline, svg.WHITE, 5.5) + stroke(outline, DANGER, 2.6)
     return svg.group(arrow, turn=math.degrees(math.atan2(down, across)))
 
 
 def tick() -> str:
-    return svg.circle(0, 0, 7.5, "#1d7a3a", stroke=svg.WHITE) + _stroke("M-3.5 0-1 3 3.5-3", svg.WHITE, 1.8)
+    return svg.circle(0, 0, 7.5, "#1d7a3a", stroke=svg.WHITE) + stroke("M-3.5 0-1 3 3.5-3", svg.WHITE, 1.8)
 
 
 def marked(width: float = CELL) -> str:

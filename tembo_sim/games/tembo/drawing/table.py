@@ -1,19 +1,25 @@
 """What lies beside the map: energy, tokens, the deck, standees, events and each player's hand and elephants."""
 
+import textwrap
 from functools import lru_cache
 
 from tembo_sim.engine import svg
-from tembo_sim.games.tembo.drawing import pieces
-from tembo_sim.games.tembo.drawing.pieces import CARD_HEIGHT, CARD_WIDTH, Part
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.games.tembo.drawing import expansion_facts, new_pieces, pieces
+from tembo_sim.games.tembo.drawing.cards import CARD_HEIGHT, CARD_WIDTH
+from tembo_sim.games.tembo.drawing.expansion_facts import Fact
+from tembo_sim.games.tembo.drawing.pieces import Part, Style
 from tembo_sim.games.tembo.effect_words import tile_words
 from tembo_sim.games.tembo.narration import DIRECTIONS
 from tembo_sim.games.tembo.setup.components import Components
-from tembo_sim.games.tembo.views import HandCard, TemboView
+from tembo_sim.games.tembo.view_parts import HandCard
+from tembo_sim.games.tembo.views import TemboView
 
 WIDTH, PAD = 364, 14
 _LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading
 _SEAT_WIDTH = 108
-_PHASES = {"reorient": ": turn a board?", "step": ": the step bonus", "double": ": a double"}
+_PHASES = {"reorient": ": turn a board?", "step": ": the step bonus", "double": ": a double", "offer": ": an offer"}
+_LINE_LETTERS, _EXTRA_LINE = 38, 16
 ENERGY = "#2b8a3e"
 
 
@@ -37,36 +43,46 @@ def _standees(standing: tuple[str, ...]) -> str:
     return "".join(trees)
 
 
-def _facts(view: TemboView, components: Components) -> dict[str, str]:
-    settings = view.settings
-    landmarks = sum(area.kind == "landmark" for area in view.areas.values())
+def _events(view: TemboView, components: Components) -> list[Fact]:
+    """Each has room for the longest tile, so that the picture keeps its size."""
+    texts = {name: textwrap.wrap(tile_words(components, name), _LINE_LETTERS) for name in components.events}
+    room = _EXTRA_LINE * (max(map(len, texts.values()), default=1) - 1)
+    shown = [texts[name] for name in view.events] or [["none"]] * 2
+    return [
+        (heading, "".join(svg.text(0, _EXTRA_LINE * row, line) for row, line in enumerate(lines)), room)
+        for heading, lines in zip(("Events", "and"), shown, strict=True)
+    ]
+
+
+def _facts(view: TemboView, components: Components) -> list[Fact]:
+    landmarks, needed = sum(area.kind == "landmark" for area in view.areas.values()), view.numbers["landmarks_needed"]
+    visited = f"{landmarks - view.landmarks_left} of {landmarks} visited" + f", {needed} needed" * (needed < landmarks)
     deck = f"{view.cards_left} cards: {view.matriarch_cards_left} Matriarch, {view.lion_cards_left} Lion"
-    facts = {
-        "Energy": _energy(view.energy, settings["max_energy"]),
-        "Landmarks": svg.text(0, 0, f"{landmarks - view.landmarks_left} of {landmarks} visited"),
-        "Deck": svg.text(0, 0, deck),
-        "Tokens": svg.text(0, 0, view.tokens),
-        "Trees": _standees(view.standees),
-    }
-    if settings["events"] or view.events:
-        older, newer = [tile_words(components, name) for name in view.events] or ("none", "none")
-        facts |= {"Events": svg.text(0, 0, older), "and": svg.text(0, 0, newer)}
-    return facts
+    return [
+        ("Energy", _energy(view.energy, max(view.energy, view.numbers["max_energy"])), 0),
+        ("Landmarks", svg.text(0, 0, visited), 0),
+        ("Deck", svg.text(0, 0, deck), 0),
+        ("Tokens", svg.text(0, 0, view.tokens), 0),
+        ("Trees", _standees(view.standees), 0),
+        *(_events(view, components) if view.settings["events"] or view.events else ()),
+    ]
 
 
-def _card(card: HandCard) -> str:
-    if card.id is not None:
-        return pieces.card(card.id, card.face, card.footprint, card.symbol)
-    return pieces.matriarch_card() if card.kind == "matriarch" else pieces.card_back(card.deck)
+def _card_scale(count: int) -> float:
+    return min(1, (WIDTH - 2 * PAD - _SEAT_WIDTH) / (CARD_WIDTH + 4) / count)
 
 
 @lru_cache(maxsize=64)
-def _hand(cards: tuple[HandCard, ...], scale: float) -> str:
-    step = (CARD_WIDTH + 4) * scale
-    return "".join(svg.group(_card(card), x=_SEAT_WIDTH + step * n, y=5, scale=scale) for n, card in enumerate(cards))
+def _hand(held: tuple[HandCard, ...], usual: int, style: Style) -> str:
+    """Its cards shrink if there are more than usual."""
+    scale = _card_scale(max(usual, len(held)))
+    step, top = (CARD_WIDTH + 4) * scale, 5 + CARD_HEIGHT * (_card_scale(usual) - scale) / 2
+    faces = (expansion_facts.card(card, style) for card in held)
+    return "".join(svg.group(face, x=_SEAT_WIDTH + step * n, y=top, scale=scale) for n, face in enumerate(faces))
 
 
-def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
+def _seat(view: TemboView, seat: int, height: float, components: Components, style: Style) -> str:
+    roles = ", ".join(name for name, role in components.roles.items() if seat in role.seats)
     active = seat == view.active_seat and view.phase != "over"
     return "".join(
         [
@@ -76,23 +92,24 @@ def _seat(view: TemboView, seat: int, card_scale: float, height: float) -> str:
             svg.text(10, 42, f"{view.rested[seat]} rested", bold=True),
             svg.text(10, 59, f"{view.tired[seat]} tired"),
             svg.text(10, 76, f"faces {DIRECTIONS[view.facing[seat]]}", 12, svg.MUTED),
-            _hand(view.hands[seat], card_scale),
+            svg.text(10, 93, svg.shortened(roles, 13), 12, pieces.NEW, bold=True) * bool(roles),
+            _hand(view.hands[seat], view.settings["hand_size"], style),
         ]
     )
 
 
-def table(view: TemboView, status: str, components: Components) -> Part:
-    settings, seats = view.settings, len(view.rested)
-    facts = _facts(view, components)
+def table(view: TemboView, status: str, match: Match) -> Part:
+    components, seats = match.setup.components, len(view.rested)
+    style = new_pieces.style_of(components, view.numbers)
     parts = [
         svg.text(0, 8, status + _PHASES.get(view.phase, ""), 15, bold=True),
         svg.text(WIDTH - 2 * PAD, 8, f"turn {view.turns}", 13, svg.MUTED, anchor="end"),
     ]
-    for line, (heading, content) in enumerate(facts.items(), 1):
-        parts.append(
-            svg.group(svg.text(-_HEADING, 0, heading, 12, svg.MUTED), content, x=_HEADING, y=10 + _LINE * line)
-        )
-    card_scale = min(1, (WIDTH - 2 * PAD - _SEAT_WIDTH) / (CARD_WIDTH + 4) / settings["hand_size"])
-    top, height = 30 + _LINE * len(facts), max(90, CARD_HEIGHT * card_scale + 10)
-    parts += [svg.group(_seat(view, seat, card_scale, height), y=top + (height + 6) * seat) for seat in range(seats)]
+    top = 10.0 + _LINE
+    for heading, content, room in [*_facts(view, components), *expansion_facts.facts(view, match, style)]:
+        parts.append(svg.group(svg.text(-_HEADING, 0, heading, 12, svg.MUTED), content, x=_HEADING, y=top))
+        top += _LINE + room
+    top -= 6
+    height = max(106 if components.roles else 90, CARD_HEIGHT * _card_scale(view.settings["hand_size"]) + 10)
+    parts += [svg.group(_seat(view, n, height, components, style), y=top + (height + 6) * n) for n in range(seats)]
     return Part(WIDTH, top + (height + 6) * seats + 2 * PAD - 6, svg.group(*parts, x=PAD, y=PAD))
