@@ -47,10 +47,13 @@ class Consequences:
     def sentences(self) -> list[str]:
         """Any rules come between the things that can fire them and the things that they can change."""
         yields, cards, energy = [*self._yields()], [*self._events(), *self._cards_drawn()], [*self._energy()]
-        results = [*roll_news(*self.positions), *self._predators(), *self._pieces(), *self._counters(), *self._peeks()]
+        rolls = [*roll_news(*self.positions)]
+        results = [*self._predators(), *self._pieces(), *self._counters(), *self._peeks()]
         results += ["a second Matriarch card is drawn"] * bool(self.after["phase"] == DOUBLING)
         rules = [[sentence] for sentence in rule_sentences(*self.positions)]
-        parts = [yields + cards, *rules, energy + results] if rules else [yields + energy + cards + results]
+        parts = (
+            [yields + cards, *rules, rolls + energy + results] if rules else [yields + energy + cards + rolls + results]
+        )
         return ["; ".join(part) for part in parts if part]
 
     def _rise(self, field: str) -> int:

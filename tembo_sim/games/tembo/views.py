@@ -149,7 +149,9 @@ class TemboView:
         state = self._seen.state[0]
         if state["unresolved"] == NO_CARD or self.seat != self.active_seat:
             return None
-        return card_seen(self._seen.match.setup.components, state["unresolved"], state["unresolved_tier"])
+        return card_seen(
+            self._seen.match.setup.components, state["unresolved"], state["unresolved_back"] % KNOWN_SAVANNA
+        )
 
     def _repr_svg_(self) -> str:
         return self._seen._repr_svg_()

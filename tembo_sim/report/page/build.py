@@ -83,7 +83,7 @@ class Report:
             rules=rule_table(experiment, counts),
             variants=played,
             unlisted=max(0, len({cell.labels.get("variant") for cell in experiment.cells}) - len(played)),
-            key=experiment.game.drawing.key() if drawn else None,
+            key=experiment.game.drawing.key_for([cell.setup for cell in experiment.cells]) if drawn else None,
             headline=headline(self.results) if self.results.games_stored else None,
             amount=amount,
             outcomes=self._outcomes(replays),

@@ -62,7 +62,9 @@ def _additions(components: Components) -> Iterator[Addition]:
     for name in components.bonuses:
         yield Addition("bonuses", name, centred(pieces.unbuilt(name), AREA, AREA, 0.44), ["a bonus for building"])
     for name, card in components.special_cards.items():
-        decks = f"{card.copies} in {'each of decks' if card.decks[1:] else 'deck'} {listed(card.decks)}"
+        decks = (
+            f"{counted(card.copies, 'card')} in {'each of decks' if card.decks[1:] else 'deck'} {listed(card.decks)}"
+        )
         yield Addition("special_cards", name, centred(cards.special_card(name), CARD_WIDTH, CARD_HEIGHT, 0.27), [decks])
     for name, predator in components.predators.items():
         yield Addition(
@@ -82,7 +84,7 @@ def _additions(components: Components) -> Iterator[Addition]:
 
 def _entries(components: Components) -> Iterator[Entry]:
     for addition in _additions(components):
-        yield addition.mark, ": ".join(filter(None, [addition.name, ", ".join(addition.facts)]))
+        yield addition.mark, ": ".join(filter(None, [addition.name, "; ".join(addition.facts)]))
     if components.pieces:
         yield new_pieces.piece(next(iter(components.pieces)), False), "hollow: a piece that waits for the herd"
     if new_pieces.style_of(components).ruled_cards:
@@ -114,8 +116,10 @@ def sheets(components: Components) -> dict[str, list[Picture]]:
     for section, name, mark, facts in _additions(components):
         own = [rule for rule in left if (rule.section, rule.carrier) == (section, name)]
         left = [rule for rule in left if rule not in own]
-        about = [f"{text[0].upper()}{text[1:]}."] if (text := ", ".join(facts)) else []
-        subjects.setdefault(section.replace("_", " "), []).append(_sheet(name, mark, [*about, *map(sentence, own)]))
+        about = " ".join(f"{fact[0].upper()}{fact[1:]}." for fact in facts)
+        subjects.setdefault(section.replace("_", " "), []).append(
+            _sheet(name, mark, [*filter(None, [about]), *map(sentence, own)])
+        )
     if left:
         subjects["rules"] = [_sheet(rule.name, pieces.rule_mark(), [sentence(rule)]) for rule in left]
     return subjects

@@ -153,9 +153,11 @@ def move_mark(journey: Journey, move: MoveParts, face: tuple[str, ...] | None, b
 
 def _starters(journey: Journey, components: Components) -> Iterator[str]:
     """The predators and the waiting pieces, side by side where several start in one area."""
-    usual = {name: new.start or "middle" for name, new in components.predators.items() if name not in LIONS}
+    usual: dict[str, Any] = {
+        name: new.start or "middle" for name, new in components.predators.items() if name not in LIONS
+    }
     usual |= {name: piece.start for name, piece in components.pieces.items()}
-    starts: dict[str, Any] = {"lioness": journey.lioness, "lion": journey.lion} | usual | dict(journey.starts)
+    starts = {"lioness": journey.lioness, "lion": journey.lion} | usual | dict(journey.starts)
     by_area: dict[Place, list[str]] = {}
     for name, start in starts.items():
         if start not in (None, "herd"):

@@ -36,8 +36,8 @@ _FIELDS = {
 def changes(before: Components, after: Components) -> list[Change]:
     return [
         *_card_changes(before, after),
-        *_drawn_changes("journey", before.journeys, after.journeys, sheets.journey),
-        *_drawn_changes("board", before.boards, after.boards, sheets.board),
+        *_drawn_changes("journey", before.journeys, after.journeys, sheets.journey, (before, after)),
+        *_drawn_changes("board", before.boards, after.boards, sheets.board, (before, after)),
         *_event_changes(before, after),
         *_expansion_changes(before, after),
         *_rule_changes(before, after),
@@ -46,7 +46,11 @@ def changes(before: Components, after: Components) -> list[Change]:
 
 
 def _drawn_changes(
-    kind: str, before: Mapping[str, Any], after: Mapping[str, Any], draw: Callable[[str, Any], Picture]
+    kind: str,
+    before: Mapping[str, Any],
+    after: Mapping[str, Any],
+    draw: Callable[[str, Any, Components], Picture],
+    sets: tuple[Components, Components],
 ) -> Iterator[Change]:
     added = [name for name in after if name not in before]
     removed = [name for name in before if name not in after]
@@ -59,13 +63,14 @@ def _drawn_changes(
         return f"{kind} {names[0]}" if len(names) == 1 else f"{len(names)} {kind}s: {', '.join(names)}"
 
     if added:
-        yield Change(f"Adds {named(added)}.", [draw(name, after[name]) for name in added])
+        yield Change(f"Adds {named(added)}.", [draw(name, after[name], sets[1]) for name in added])
     for name in (name for name in added if getattr(after[name], "starts", ())):
         yield Change(f"Journey {name} has {_starts(after[name].starts)}.")
     if removed:
-        yield Change(f"Removes {named(removed)}.", [draw(name, before[name]) for name in removed])
+        yield Change(f"Removes {named(removed)}.", [draw(name, before[name], sets[0]) for name in removed])
     for differences, changed in alike.items():
-        both = [(draw(name, side[name]), when) for name in changed for side, when in ((before, "was"), (after, "now"))]
+        sides = (before, sets[0], "was"), (after, sets[1], "now")
+        both = [(draw(name, side[name], within), when) for name in changed for side, within, when in sides]
         pictures = [replace(one, title=f"{one.title} {when}") for one, when in both]
         yield Change(f"Changes {named(changed)}. {'Each' if changed[1:] else 'It'} has {differences}.", pictures)
 
@@ -98,7 +103,13 @@ def _card_changes(before: Components, after: Components) -> Iterator[Change]:
             for card in components.cards
         }
 
-    return _drawn_changes("card", cards(before), cards(after), lambda _, card: sheets.card(card, card.footprint))
+    return _drawn_changes(
+        "card",
+        cards(before),
+        cards(after),
+        lambda _, card, within: sheets.card(card, card.footprint, within),
+        (before, after),
+    )
 
 
 def _event_changes(before: Components, after: Components) -> Iterator[Change]:
