@@ -37,7 +37,8 @@ def chosen_pictures(subjects: Subjects, subject: str | None, names: Sequence[str
     """One subject, which may be given in the singular, and within it only the pictures with these names."""
     if subject is None:
         return subjects
-    matches = [known for known in subjects if subject.strip().casefold() in (known, known.removesuffix("s"))]
+    typed = subject.strip().casefold().replace("_", " ")
+    matches = [known for known in subjects if known.replace("_", " ") in (typed, f"{typed}s", f"{typed}es")]
     if not matches:
         raise InputError(f"this game has no '{subject}' to draw. {suggest(subject, subjects)}")
     pictures = subjects[matches[0]]
