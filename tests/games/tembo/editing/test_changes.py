@@ -1,9 +1,7 @@
-from typing import get_args
-
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.editing.changes import _FIELDS
-from tembo_sim.games.tembo.editing.sections import EFFECTS
-from tembo_sim.games.tembo.setup.components import Board, Card, Journey, Rule, Trigger, published_components
+from tembo_sim.games.tembo.setup.components import Board, Card, Journey, Rule, published_components
+from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
 
 EDITOR, PUBLISHED = TemboEditor(), published_components()
 
@@ -30,7 +28,7 @@ def test_events_and_scenarios_give_their_old_values():
 
 
 def test_every_house_rule_has_words_of_its_own():
-    rules = [Rule(when=when, effect=effect) for when in get_args(Trigger) for effect in (*EFFECTS, "cost")]
+    rules = [Rule(when=when, effect=effect) for when in ("matriarch", "double") for effect in ONE_WORD_EFFECTS]
     assert len({change.words for change in EDITOR.changes(PUBLISHED, with_rules(*rules))}) == len(rules)
 
 
@@ -51,4 +49,18 @@ def test_cards_that_change_alike_share_a_sentence():
 
 
 def test_every_field_of_a_drawn_component_has_words():
-    assert {*_FIELDS} == {*Card.model_fields, *Journey.model_fields, *Board.model_fields} - {"id"}
+    assert {*_FIELDS} == {*Card.model_fields, *Journey.model_fields, *Board.model_fields} - {"id", "rules"}
+
+
+def test_an_expansion_s_components_and_their_rules_have_words():
+    hyena = {"takes": 1, "catches": False, "rules": {"name": "bold", "when": "chase", "effect": "lose_token"}}
+    edits = {"predators": {"hyena": hyena, "lion": {"speed": 2}}, "journeys": {1: {"starts": {"hyena": None}}}}
+    edited = EDITOR.edited(PUBLISHED, edits | {"terrains": {"mud": {"mark": "m", "cost": 2}}})
+    assert [change.words for change in EDITOR.changes(PUBLISHED, edited)] == [
+        "Changes journey 1. It has no hyena instead of the usual starting areas.",
+        "Adds the terrain mud: a space is marked m and takes 2 elephants.",
+        "Adds the predator hyena: it starts in the middle of the map, takes at most 1 elephant in a chase and does not "
+        "count towards catching the Matriarch.",
+        "Changes the predator lion: it moves 2 steps at a time.",
+        "Adds the rule 'bold' of predator hyena: when the hyena takes elephants, the team loses 1 token.",
+    ]

@@ -174,7 +174,7 @@ def test_a_landmark_that_could_shut_the_herd_in_gets_a_notice():
 def test_files_are_found_wherever_a_list_may_stand():
     edits = {"Cards": {"add": "new.xlsx", "drop": "17, 18", 5: {"face": "ooo/ooo/ooo"}}, "events": "my events.csv"}
     assert TemboEditor().file_keys(edits) == [("Cards", "add"), ("events",)]
-    assert TemboEditor().table_columns(("Cards", "add")) == [*NEW_CARD, "copies"]
+    assert TemboEditor().table_columns(("Cards", "add")) == [*NEW_CARD, "copies", "rules"]
 
 
 @pytest.mark.parametrize("seed", [None, 1, 2])
@@ -189,7 +189,7 @@ def test_the_starter_files_read_back_as_the_same_components_and_fit_the_schema(s
 
 
 @pytest.mark.parametrize(
-    "edits", [{"card": []}, {"cards": {17: {"symbol": "claw"}}}, {"house_rules": [{"when": "double", "cost": 2}]}]
+    "edits", [{"card": []}, {"cards": {17: {"deck": "IV"}}}, {"house_rules": [{"when": "double", "cost": 2}]}]
 )
 def test_the_schema_catches_misspellings(edits):
     with pytest.raises(jsonschema.ValidationError):

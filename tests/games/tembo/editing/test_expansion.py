@@ -9,6 +9,8 @@ from ruamel.yaml import YAML
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
+from tembo_sim.games.tembo.editing.expansion_sections import EXPANSION_SECTIONS
+from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.setup.components import published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
@@ -17,6 +19,7 @@ from tests.games.tembo.twins import compare_game
 ROOT = Path(__file__).parents[4]
 EXPERIMENT = ROOT / "experiments" / "floodplain.yaml"
 GUIDE = (ROOT / "docs" / "editing.md").read_text(encoding="utf-8")
+IN_THE_RULE_LANGUAGE = (HOUSE_RULES, *EXPANSION_SECTIONS)
 HEADER = ["ID", "Deck", "Face", "Footprint", "Symbol", "Notes"]
 
 
@@ -64,6 +67,7 @@ def test_a_workbook_with_a_title_and_notes_gives_its_cards(tmp_path):
         "face": "wo./oGG/.ow",
         "footprint": "pair_across",
         "symbol": "none",
+        "rules": (),
     }
     assert any("Notes" in notice for notice in experiment.notices)
 
@@ -82,8 +86,8 @@ def test_the_guide_quotes_the_shipped_files():
     assert quoted == [{key: value for key, value in file.items() if key != "description"} for file in files]
 
 
-def test_the_pages_name_every_setting_field_and_effect():
+def test_the_pages_name_every_setting_and_field():
     rules = (ROOT / "docs" / "games" / "tembo.md").read_text(encoding="utf-8")
-    fields = [field for section in SECTIONS.values() for field in section.fields]
+    fields = [field for section in SECTIONS.values() if section not in IN_THE_RULE_LANGUAGE for field in section.fields]
     assert [name for name in TemboSettings.model_fields if f"`{name}`" not in rules] == []
-    assert [name for name in (*fields, *EFFECTS) if f"`{name}`" not in GUIDE] == []
+    assert [name for name in (*fields, *SECTIONS) if f"`{name}`" not in GUIDE] == []
