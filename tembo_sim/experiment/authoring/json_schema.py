@@ -108,9 +108,11 @@ def _game_keys(game: Game, definitions: _Definitions) -> dict[str, Schema]:
         **{name: _axis(field) for name, field in settings.items()},
         "policy": _one_or_list(_one_or_list(refer(_policy(game, axes)))),
     }
+    components = dict(game.editor.schema())
+    definitions.update(components.pop("definitions", {}))
     keys = {
         "settings": refer(_mapping(settings)),
-        "components": refer(_either(game.editor.schema(), _FILE, {"type": "null"})),
+        "components": refer(_either(components, _FILE, {"type": "null"})),
         "policy": _one_or_list(refer(_policy(game, parameters))),
     }
     every_key = _shared_keys() | keys

@@ -93,11 +93,11 @@ def test_another_header_is_notes_unless_it_plainly_holds_rules(read, write, refu
     assert "To read it as `rules`" in refusal(CHANGED_CARDS)
 
 
-def test_check_reads_back_the_rules_of_the_experiment_and_of_its_variants(cli):
+def test_check_reads_back_the_rules_of_the_experiment_and_of_its_variants(command):
     Path("e.yaml").write_text(
         "game: tembo\npolicy: random\ncomponents: {house_rules: [no_paw]}\n"
         "variants: {a: {}, b: {components: {cards: {17: {rules: calm}}}}}"
     )
-    out = cli("check", "e.yaml", "--no-time").out
+    out = command("check", "e.yaml", "--no-time").out
     assert "Adds a house rule: the paw symbol does nothing." in out
     assert "'b' is as 'a', apart from this:\n  - Adds a rule of card 17: when card 17 is built or placed, both" in out

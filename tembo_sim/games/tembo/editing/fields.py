@@ -51,6 +51,11 @@ class Section:
         return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
+def defined(name: str) -> dict[str, Any]:
+    """A reference to one of the schema's `definitions`."""
+    return {"$ref": f"#/definitions/tembo_{name}"}
+
+
 def offering(*words: str) -> dict[str, Any]:
     """The schema of any text, for which an editor offers these words."""
     return TEXT | {"examples": list(words)}

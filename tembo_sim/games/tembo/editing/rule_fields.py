@@ -9,7 +9,7 @@ from typing import Any
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
-from tembo_sim.games.tembo.editing.fields import LIKE_NOTES, NUMBER, TEXT, Field, Section, offering
+from tembo_sim.games.tembo.editing.fields import LIKE_NOTES, NUMBER, TEXT, Field, Section, defined, offering
 from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
 from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, SETTERS, TRIGGERS, VERBS
 
@@ -142,7 +142,7 @@ CARRIED_RULE = replace(HOUSE_RULES, name="rules")
 RULES = Field(
     _rules,
     "the rules that it carries",
-    _or_list({"anyOf": [TEXT, HOUSE_RULES.schema]}),
+    _or_list({"anyOf": [TEXT, defined("house_rules")]}),
     looks=r"(?i).*\b(effects?|do) ?:.*|\[\]",
     is_optional=True,
 )

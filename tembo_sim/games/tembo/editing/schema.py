@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tembo_sim.games.tembo.editing.fields import Section
+from tembo_sim.games.tembo.editing.fields import Section, defined
+from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 
 _NAME = {"type": ["string", "integer"]}
@@ -17,21 +18,26 @@ _FILE = {
 
 
 def _section(section: Section) -> dict[str, Any]:
-    component = section.schema
-    rows = {"type": "array", "items": component}
+    component = defined(section.name)
+    rows = {
+        "type": "array",
+        "items": {"anyOf": [component, {"type": "string"}]} if section is HOUSE_RULES else component,
+    }
     named = dict(section.fields["shape"].schema) if section.name == "footprints" else component
     by_name = {"type": "object", "additionalProperties": named}
-    listing = [_FILE, rows, component, by_name]
+    listing = [defined("file"), rows, component, by_name]
     verbs = {
         "replace": {"description": "use these in place of all the others", "anyOf": listing},
         "add": {"description": "new ones", "anyOf": listing},
         "change": {"description": "new values for some fields; the others stay", "anyOf": listing},
         "drop": {"description": "those to leave out", **_NAMES},
     }
-    forms = [_FILE, rows, by_name | {"properties": verbs}, {"type": "null"}]
+    forms = [defined("file"), rows, component, by_name | {"properties": verbs}, {"type": "null"}]
     return {"description": section.meaning, "anyOf": forms}
 
 
 def components_schema() -> dict[str, Any]:
     properties = {name: _section(section) for name, section in SECTIONS.items()}
-    return {"type": "object", "properties": properties, "additionalProperties": False}
+    parts = {name: section.schema for name, section in SECTIONS.items()} | {"file": _FILE}
+    definitions = {f"tembo_{name}": part for name, part in parts.items()}
+    return {"type": "object", "properties": properties, "additionalProperties": False, "definitions": definitions}

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+from dataclasses import replace
 
 import jsonschema
 import pytest
@@ -12,6 +13,7 @@ from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.setup.components import Predator, Rule, SpecialCard, published_components
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tests.games.tembo.random_expansions import random_expansion
 from tests.games.tembo.random_setups import edited
 
@@ -122,20 +124,30 @@ def test_a_badly_written_rule_is_one_mistake(rules, cause):
 
 def starter_edits(files):
     edits = YAML(typ="safe").load(files[STARTER_FILE])["components"]
-    jsonschema.validate(edits, EDITOR.schema())
+    jsonschema.Draft7Validator(EDITOR.schema()).validate(edits)
     return edits | {"cards": list(csv.DictReader(io.StringIO(files["cards.csv"])))}
+
+
+def meanings(components):
+    """Apart from how they are spelt."""
+    book = rulebook_of(components)
+    return [
+        replace(
+            rule,
+            written=(rule.written.uses, rule.written.every, rule.written.ability),
+            seats=rule.seats and {*rule.seats},
+        )
+        for rule in (*book.rules, *book.tiles.values())
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_expansion_can_be_written_out_and_means_the_same_when_read_back(seed):
     expansion = random_expansion(random.Random(seed), PUBLISHED, 60)
     read_back = edited(starter_edits(EDITOR.starter_files(expansion)))
-    assert len(EDITOR.changes(PUBLISHED, expansion)) > 20
-    assert EDITOR.starter_files(edited(starter_edits(EDITOR.starter_files(read_back)))) == EDITOR.starter_files(
-        read_back
-    )
-    counts = [sum(len(card.rules) for card in each.cards) + len(each.house_rules) for each in (expansion, read_back)]
-    assert counts[0] == counts[1] > 0
+    assert len(EDITOR.changes(PUBLISHED, expansion)) > len(meanings(expansion)) > 20
+    assert meanings(read_back) == meanings(expansion)
+    assert (read_back.terrains.keys(), read_back.counters) == (expansion.terrains.keys(), expansion.counters)
 
 
 def test_the_starter_s_commented_examples_can_be_switched_on():
