@@ -132,7 +132,7 @@ class Editor:
         ]
 
     def schema(self) -> dict[str, Any]:
-        """The JSON Schema of a `components:` section. Its `definitions` move to the top, so name them after the game."""
+        """The JSON Schema of a `components:` section. Name its `definitions` after the game: they move to the top."""
         return {"type": "object"}
 
     def starter_files(self, components: Any) -> dict[str, str]:
