@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.games.tembo.effect_words import tile_words
 from tembo_sim.games.tembo.move_parts import area_place
-from tembo_sim.games.tembo.rule_news import listed, roll_news, rule_sentences, rules_fired
+from tembo_sim.games.tembo.rule_news import roll_news, rule_sentences, rules_fired
 from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.rules.grid import COLOURS, DESTINATION_AREA
 from tembo_sim.games.tembo.rules.state import DOUBLING, LION_CARD, MATRIARCH_CARD, NEW_CARD, OVER
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, predator_names
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
+from tembo_sim.games.tembo.setup.language.sentences import listed
 
 
 def counted(number: int, noun: str) -> str:

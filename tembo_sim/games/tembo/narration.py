@@ -6,12 +6,12 @@ from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.consequences import Consequences, area_words, counted
 from tembo_sim.games.tembo.move_parts import MoveParts, area_place, move_parts, rule_of_move
-from tembo_sim.games.tembo.rule_news import deeds_of, listed, roll_news, rule_label, rule_sentences
+from tembo_sim.games.tembo.rule_news import deeds_of, roll_news, rule_label, rule_sentences
 from tembo_sim.games.tembo.rules.grid import coordinates
 from tembo_sim.games.tembo.rules.state import DOUBLING, NEW_BONUS
 from tembo_sim.games.tembo.setup.language.lexicon import bonus_names
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
-from tembo_sim.games.tembo.setup.language.sentences import price_words
+from tembo_sim.games.tembo.setup.language.sentences import listed, price_words
 
 DIRECTIONS = {"N": "north", "E": "east", "S": "south", "W": "west"}
 END_BOARDS = {"Ss": "Start", "D": "Destination"}  # by their letters on a journey's map

@@ -1,7 +1,7 @@
 """What a replay says of an expansion's rules: which of them fired in a move, and which came into force or ended."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rng import Key, below, substream
@@ -11,7 +11,7 @@ from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.rules.conditions import applies
 from tembo_sim.games.tembo.rules.state import STATE, TABLES
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
-from tembo_sim.games.tembo.setup.language.sentences import effects_words
+from tembo_sim.games.tembo.setup.language.sentences import effects_words, listed
 
 _STARTS_OF_TURNS = {codes.AT_TURN, codes.AT_ROUND}
 _PARTS_OF_MOVES = {
@@ -39,18 +39,13 @@ _SEATS_FOR_WHICH_IT_HOLDS = Entry(_seats_for_which_it_holds, int, TABLES, STATE,
 _ROLL = Entry(_roll, int, int, int)
 
 
-def listed(parts: Sequence[object]) -> str:
-    *most, last = map(str, parts)
-    return f"{', '.join(most)} and {last}" if most else last
-
-
 def rule_label(rule: Meaning) -> str:
     return rule.name if rule.section == "house_rules" and rule.written.name is None else f"the rule '{rule.name}'"
 
 
 def deeds_of(rule: Meaning, seat: int | None) -> str:
     words = effects_words(rule)
-    return words if seat is None else re.sub(r"\b(?:the|that) player\b", f"seat {seat}", words)
+    return words if seat is None else re.sub(r"\bthe player\b|\bthat player(?='s turns)", f"seat {seat}", words)
 
 
 def _firings(before: Position | None, after: Position) -> list[int]:
@@ -81,7 +76,11 @@ def _in_force_for(position: Position | None, index: int, rule: Meaning) -> set[i
 
 def _modifier_news(rule: Meaning, index: int, before: Position | None, after: Position, held: bool) -> Iterator[str]:
     def whom(seats: set[int]) -> str:
-        return "" if len(seats) == after.match.seats else f" for seat{'s' * (len(seats) > 1)} {listed(sorted(seats))}"
+        return (
+            ""
+            if len(seats) == after.match.seats
+            else f" for seat{'s' * (len(seats) > 1)} {listed([*map(str, sorted(seats))])}"
+        )
 
     then = _in_force_for(before, index, rule)
     now = then if after.over else _in_force_for(after, index, rule)

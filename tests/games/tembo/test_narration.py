@@ -102,6 +102,12 @@ def test_a_turn_s_rule_names_the_seat_whose_turn_it_is():
         assert f"House rule 2 fires: seat {before.active_seat} tires 1 elephant." in words
 
 
+def test_a_chosen_player_is_not_mistaken_for_the_one_who_chooses():
+    moves = told(expanded({"ability": "free", "uses": 1, "effect": "rest another 1, add_elephant another"}), 1)
+    (words,) = (words for words, _, _ in moves if "uses house rule 1" in words)
+    assert "that player gets" in words
+
+
 def test_a_lion_card_that_is_cancelled_moves_no_lion():
     moves = told(expanded({"when": "draw lion", "effect": "cancel"}), 1, start_energy=12)
     assert any("Lion card" in words for words, _, _ in moves)
