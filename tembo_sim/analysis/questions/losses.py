@@ -12,11 +12,15 @@ from tembo_sim.analysis.like_cells import distinct_games, with_caveat
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
-from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.contract.insight import Detail
 from tembo_sim.experiment.execution.progress import monitor_for
 
 _MOST_KINDS = 2  # of move, in the finding
+
+
+def _so_ended(outcome: Outcome) -> str:
+    return "ended " * outcome.name.startswith("by_") + formatting.spoken(outcome.name)
 
 
 def _details(game: Game) -> dict[str, tuple[str, Detail]]:
@@ -24,9 +28,7 @@ def _details(game: Game) -> dict[str, tuple[str, Detail]]:
     endings = game.outcomes[1:] if game.cooperative else game.outcomes
     ended = {outcome: pl.col("outcome") == outcome.name for outcome in endings}
     turns = {
-        f"turns_{outcome.name}": Detail(
-            f"turns played when {formatting.spoken(outcome.name)}", pl.when(so).then("turns"), share=False
-        )
+        f"turns_{outcome.name}": Detail(f"turns played when {_so_ended(outcome)}", pl.when(so).then("turns"), False)
         for outcome, so in ended.items()
     }
     kinds = {
