@@ -108,7 +108,8 @@ def test_a_batch_counts_rules():
     rules = [{"when": "setup", "effect": "gain_energy"}, {"when": "build", "effect": "gain_token"}]
     batch = Batch("tembo", 3, components={"house_rules": rules})
     while not batch.over.all():
-        batch.step(batch.legal_moves().random())
+        moves = batch.legal_moves()
+        batch.step(moves.best(moves.random))
     rows = batch.rows()
     assert rows["fired_house_rule_1"].to_list() == [1] * 3
     assert rows["fired_house_rule_2"].to_list() == rows["builds"].to_list()
