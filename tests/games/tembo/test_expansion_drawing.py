@@ -59,7 +59,7 @@ def test_the_key_and_the_sheets_have_each_new_component():
         names = list(getattr(EVERYTHING, section))
         assert [picture.name for picture in sheets[section.replace("_", " ")]] == names
         assert all(f"{name}: " in key for name in names)
-    assert "When a roar card is played" in " ".join(texts(sheets["symbols"][0].svg))
+    assert "When a roar card is built or placed" in " ".join(texts(sheets["symbols"][0].svg))
     assert {"Scare off", "card 6", "sandstorm"} < {picture.name for picture in sheets["rules"]}
     assert "".join(deck.svg for deck in sheets["cards"]).count(pieces.rule_mark()) == 1
     assert DRAWING.key_for([match_of(expanded()).setup]) == DRAWING.key()

@@ -29,7 +29,7 @@ def test_each_variant_says_what_it_changed(floodplain):
     assert (base.description, easy.description) == ("", "An easy mode for a first game.")
     assert words(easy) == [
         "Start energy (energy at the start) is 9 instead of 7.",
-        "Adds a house rule: at a double, the cost is 2 energy (5 in the published game), once a game.",
+        "Adds a house rule: at a double, the cost is 2 energy (5 in the published game), at most once a game.",
         "Adds a house rule: when a landmark is visited, both lions lie down.",
     ]
     assert (both.includes, both.changes) == (["new cards", "easy mode"], [])
