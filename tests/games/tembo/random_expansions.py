@@ -110,10 +110,10 @@ def _with_rules(components, rules, tiles):
     return components.model_copy(update=changes | {"house_rules": tuple(rules.get(("house_rules", None), ()))})
 
 
-def random_expansion(rng, base, count, *, table_talk=True, wildness=0.02):
-    """`base` with up to `count` rules, in place of its own."""
+def random_expansion(rng, base, count, *, table_talk=True, **style):
+    """`base` with up to `count` rules, in place of its own. `style` is for the `RuleWriter`."""
     components = _with_new_components(rng, base)
-    writer, rules = RuleWriter(rng, components, wildness), defaultdict(list)
+    writer, rules = RuleWriter(rng, components, **style), defaultdict(list)
     carriers = {section: list(getattr(components, section)) for section in SECTIONS}
     carriers |= {"house_rules": [None], "cards": [card.id for card in components.cards]}
     sections = [section for section in SECTIONS if carriers[section]] + ["house_rules"] * 6
@@ -135,12 +135,11 @@ def random_expansion(rng, base, count, *, table_talk=True, wildness=0.02):
         tiles = {name: effect for name, effect in tiles.items() if name not in bad_tiles}
 
 
-def random_expanded_setup(rng, *, table_talk=True, wildness=0.02):
+def random_expanded_setup(rng, count, *, table_talk=True, **style):
     """A small map, so that games reach its landmarks and its predators, and mostly with energy enough to last."""
     slots = rng.choice([1, 2, 2, 3])
     base = random_components(rng, cards=rng.randint(35, 50), boards=slots, slots=slots, events=17, house_rules=0)
-    count = rng.choice([0, 2, 6, 20, 20, 40, 40, limits.MAX_RULES])
-    components = random_expansion(rng, base, count, table_talk=table_talk, wildness=wildness)
+    components = random_expansion(rng, base, count, table_talk=table_talk, **style)
     while True:
         ample = _AMPLE if rng.random() < 0.7 else {}
         try:
@@ -153,7 +152,7 @@ def random_expanded_setup(rng, *, table_talk=True, wildness=0.02):
         return setup
 
 
-def random_move(rng, twins):
+def _random_move(rng, twins):
     """Each kind of move is as likely as the next, but that the herd often makes for a purple space."""
     by_kind, spaces = defaultdict(list), twins.model.savanna.spaces
     for move in sorted(twins.legal):
@@ -171,3 +170,9 @@ def random_move(rng, twins):
         return min(max(abs(x - u), abs(y - v)) for x, y in cells for u, v in goals)
 
     return min(by_kind[kind], key=distance)
+
+
+def play_out(rng, twins):
+    while not twins.row:
+        twins.play(_random_move(rng, twins))
+    return twins.model

@@ -8,19 +8,23 @@ from tembo_sim.games.tembo.setup.language.lexicon import lexicon_of
 from tembo_sim.games.tembo.setup.language.vocabulary import COMPARISONS, TRIGGERS, VERBS
 
 # Verbs that cut a game short are drawn less often.
-_VERB_WEIGHTS = {"win": 0.15, "lose_game": 0.15, "set_energy": 0.4, "burn": 0.5, "lose_elephant": 0.5}
+_WEIGHTS = {"win": 0.15, "lose_game": 0.15, "set_energy": 0.4, "burn": 0.5, "lose_elephant": 0.5}
 _PRICES = ("token", "energy", "rested", "elephant")
 
 
 class RuleWriter:
-    """`wildness` is the share of amounts that come from anywhere between 0 and 99."""
+    """`wildness` is the share of amounts that come from anywhere between 0 and 99. `favoured` words come often."""
 
-    def __init__(self, rng, components, wildness):
-        self.rng, self.components, self.wildness = rng, components, wildness
+    def __init__(self, rng, components, wildness=0.02, favoured=()):
+        self.rng, self.components, self.wildness, self.favoured = rng, components, wildness, favoured
         self.lexicon = lexicon_of(components)
 
     def _chance(self, probability):
         return self.rng.random() < probability
+
+    def _word(self, names):
+        weights = [12 if name in self.favoured else _WEIGHTS.get(name, 1) for name in names]
+        return self.rng.choices(list(names), weights)[0]
 
     def _some(self, names, *counts):
         return self.rng.sample(list(names), min(self.rng.choice(counts), len(names)))
@@ -29,7 +33,7 @@ class RuleWriter:
         return self.rng.choice([99, self.rng.randint(0, 99)]) if self._chance(self.wildness) else self.rng.randint(0, 3)
 
     def _counted(self):
-        amount = self.rng.choice(self.lexicon.counters.names)
+        amount = self._word(self.lexicon.counters.names)
         for form in ("{number} * {amount}", "{amount} / {divisor}", f"{{amount}} {self.rng.choice('+-')} {{number}}"):
             if self._chance(0.25):
                 amount = form.format(amount=amount, number=self._number(), divisor=self.rng.randint(1, 9))
@@ -40,7 +44,7 @@ class RuleWriter:
 
     def _comparison(self):
         if self._chance(0.2):
-            return self.rng.choice(["", "not "]) + self.rng.choice(self.lexicon.counters.names)
+            return self.rng.choice(["", "not "]) + self._word(self.lexicon.counters.names)
         return f"{self._counted()} {self.rng.choice(list(COMPARISONS))} {self._amount()}"
 
     def _condition(self):
@@ -50,13 +54,13 @@ class RuleWriter:
         return " and ".join(f"({' or '.join(group)})" for group in groups)
 
     def _verb(self):
-        (name,) = self.rng.choices(list(VERBS), [_VERB_WEIGHTS.get(name, 1) for name in VERBS])
+        name = self._word(VERBS)
         targets = self.lexicon.things[VERBS[name].targets].names if VERBS[name].targets else []
-        words = [name, *self._some(targets, 0, 1, 1, 1), *([self._amount()] if VERBS[name].takes_amount else [])]
-        return " ".join(words)
+        target = self._word(targets) if targets and self._chance(0.8) else ""
+        return f"{name} {target} {self._amount() if VERBS[name].takes_amount else ''}".strip()
 
     def _change(self):
-        name = self.rng.choice([*self.lexicon.numbers, "tree_energy"])
+        name = self._word([*self.lexicon.numbers, "tree_energy"])
         number = self.lexicon.effects[name]
         if number.says_if_off:
             return name + self.rng.choice(["", " = true", " = false"])
@@ -74,7 +78,7 @@ class RuleWriter:
         return " or ".join(self._some(TRIGGERS, 1, 1, 2, 4))
 
     def _when(self):
-        name = self.rng.choice(list(TRIGGERS))
+        name = self._word(TRIGGERS)
         subjects = self.lexicon.things[TRIGGERS[name].subjects].names if TRIGGERS[name].subjects else []
         if self._chance(0.15):
             return self._triggers()
@@ -91,7 +95,9 @@ class RuleWriter:
             case "modifier":
                 return {"effect": ", ".join(self._change() for _ in range(self.rng.randint(1, 2)))}
             case "ability":
-                limit = self.rng.choice([{"pay": self._price()}, {"uses": self.rng.randint(1, 3)}])
+                limit = self.rng.choice(
+                    [{"pay": self._price()}, {"pay": self._price()}, {"uses": self.rng.randint(1, 3)}]
+                )
                 return {"effect": effects, "ability": self.rng.choice(["free", "action"]), **limit}
             case "offer":
                 return {"effect": effects, "when": self._when(), "ability": "free"} | (
@@ -113,6 +119,7 @@ class RuleWriter:
                 ("starving", {"effect": f"{effects}, gain_energy 5"}),
                 ("caught", {"effect": self.rng.choice(["push", "remove nearest", "release lions", "calm"])}),
                 ("turn", {"effect": "wake"}),
+                (self._when(), {"effect": self.rng.choice(["rest", "tire", "water"]), "amount": self._number()}),
             ]
         )
         return {"when": when, **fields}

@@ -1,5 +1,6 @@
 """C1 to C4: whole campaigns against the model, and each rule by itself."""
 
+import random
 from collections import Counter
 
 import pytest
@@ -9,6 +10,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.campaign.current import current_game
 from tests.games.tembo.model import ModelCampaign
+from tests.games.tembo.random_expansions import random_expansion
 from tests.games.tembo.random_setups import edited
 from tests.games.tembo.twins import NOTATION, VIEWS, Twins, played_moves
 from tests.games.tembo.whole_state import rolls_of
@@ -61,9 +63,8 @@ def compare_campaign(match, policy, deal):
     expected |= {"won": model.wins == 3, "games_won": model.wins, "games_played": len(model.games)}
     expected |= {"outcome": model.games[-1].outcome, "turns": sum(game.turns for game in model.games)}
     assert position.over and position.result(0) == expected["won"]
-    assert {
-        name: value for name, value in position.row().items() if value is not None and name != "decisions"
-    } == expected
+    row = {name: value for name, value in position.row().items() if value is not None and not name.startswith("fired_")}
+    assert row == expected | {"decisions": row["decisions"]}
     return "".join("W" if game.outcome == "won" else "L" for game in model.games)
 
 
@@ -84,6 +85,23 @@ def test_c3_short_campaigns_agree_with_the_model_through_wins_and_losses():
     )
     assert all(any(pattern in course for course in courses) for pattern in ("WW", "WL", "LW")), courses
     assert any(course.count("W") == 3 for course in courses), courses
+
+
+@pytest.mark.bounds
+def test_campaigns_with_random_rules_agree_with_the_model():
+    rng = random.Random(1)
+    short = edited(SHORT | {"journeys": {"replace": SHORT["journeys"]}})
+    setups = [CAMPAIGN.setup(random_expansion(rng, short, 12), players=players) for players in (1, 3, 5)]
+    assert all(len(compare_campaign(Match(CAMPAIGN, setup), "random", 0)) >= 2 for setup in setups)
+
+
+@pytest.mark.bounds
+def test_c3_a_game_that_a_rule_wins_with_no_energy_carries_one_over():
+    rules = [{"when": "setup", "effect": ["add_elephant 9", "energy = 0"]}, {"when": "starving", "effect": "win"}]
+    match = match_of({"house_rules": rules})
+    assert compare_campaign(match, "random", 0) == "WWW"
+    *_, last = match.deal(1, 0).after_each(played_moves(match, "random", 1, [0])[0])
+    assert (last.row()["energy_before_2"], last.row()["removed_before_2"]) == (1, 0)
 
 
 def first_game(scenario, **settings):

@@ -51,10 +51,12 @@ def scene(
     first=0,
     tiles=(),
     house_rules=(),
+    expansion=None,
     **settings,
 ):
     """`face` is card 1's. `deck` has the top cards: M, L, or a dot for a Savanna card. `tiles` has the top events.
 
+    `expansion` has more sections of components, and a * in `deck` is its special card.
     A setting that is given as None has its published value.
     """
     settings = {name: value for name, value in (_ROOMY | settings).items() if value is not None}
@@ -62,20 +64,21 @@ def scene(
     held = settings.setdefault("hand_size", min(6, 12 // players))
     hands = [[10 * seat + number for number in range(1, held + 1)] for seat in range(players)]
     numbers = iter(range(100, 200))
-    stack = [next(numbers) if mark == "." else mark for mark in deck + "." * spare_cards]
+    marks = dict(zip("*", (f"special {name}" for name in (expansion or {}).get("special_cards", ())), strict=False))
+    stack = [next(numbers) if mark == "." else marks.get(mark, mark) for mark in deck + "." * spare_cards]
     changes = {1: {"face": face}} | (cards or {})
     boards = {f"board{slot}": {"landmark": landmark, "bonuses": bonuses} for slot in range(1, 7)}
     # Green trees give 2 anyway, so these tiles do nothing.
     events = {name: {"effect": name} for name in tiles} | {f"idle{n}": {"effect": "rich_green"} for n in range(9)}
     edits = {
         "cards": [_card(number, "starting", changes) for hand in hands for number in hand]
-        + [_card(number, "I", changes) for number in stack if number not in ("M", "L")],
+        + [_card(number, "I", changes) for number in stack if isinstance(number, int)],
         "boards": {"replace": boards},
         "journeys": {1: journey or {}},
         "events": {"replace": events},
         "house_rules": list(house_rules),
     }
-    components = TemboEditor().edited(_BARE, edits)
+    components = TemboEditor().edited(_BARE, edits | (expansion or {}))
     special = _NO_SPECIAL_CARDS | {"matriarch_cards_1": deck.count("M"), "lion_cards_1": deck.count("L")}
     setup = TEMBO.setup(components, events=bool(tiles), **special, **settings)
     slots = len(set(components.journeys["1"].map) & set("123456"))
@@ -86,6 +89,7 @@ def scene(
         "hands": hands,
         "deck": stack,
         "events": list(events) if tiles else [],
+        "dice": "1",
     }
     return Twins.dealt(Match(TEMBO, setup), deal)
 

@@ -71,11 +71,19 @@ class Meaning:
         return {effect.code for effect in self.all_effects}
 
     @property
+    def is_for_other_draws(self) -> bool:
+        """R8: whether it waits for the draw of a card that is no Savanna card, and so cannot be its own."""
+        is_savanna = [subject.code == 1 << codes.DREW_SAVANNA for subject in self.subjects]
+        return codes.AT_DRAW in self.trigger_codes and bool(is_savanna) and not any(is_savanna)
+
+    @property
     def reads_hands(self) -> bool:
         """Whether playing it would show a hidden card to another seat."""
         amounts = [side for group in self.condition for one in group for side in (one.left, one.right)]
         read = {amount.counter.code for amount in amounts + [e.amount for e in self.effects] if amount.counter}
-        is_held = self.cards is not None and any(code > codes.AT_LANDMARK for code in self.trigger_codes)
+        is_held = self.cards is not None and (
+            self.is_for_other_draws or any(code > codes.AT_LANDMARK for code in self.trigger_codes)
+        )
         return (
             is_held or codes.TAKE_CARD in self.verbs or bool(read & {counters.HOLDS_MATRIARCH, counters.HOLDS_SYMBOL})
         )

@@ -132,7 +132,9 @@ def _occasion(rule: Meaning) -> str:
     for trigger in rule.triggers:
         subject = subjects or trigger.any_subject.format(any_card=card or "a card")
         clause = trigger.says.format(subject, card=card or "a card").removesuffix(" on any area")
-        if card and trigger.code > codes.AT_PLACE:
+        if card and rule.is_for_other_draws:
+            clause += f" while the player holds {card}"
+        elif card and trigger.code > codes.AT_PLACE:
             clause += f" with {card}" if trigger.code <= codes.AT_LANDMARK else f" while the player holds {card}"
         clauses.append(clause)
     return listed(clauses, "or")
