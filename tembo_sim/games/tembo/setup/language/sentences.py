@@ -109,7 +109,8 @@ def _in_context(rule: Meaning, effects: Sequence[Effect]) -> Iterator[str]:
 
 def _own_card(rule: Meaning, words: str) -> str:
     """R8: a card's ability that discards or gives a card does so with that very card."""
-    return words.replace("a Savanna card", "that card") if rule.cards is not None and not rule.triggers else words
+    is_held = rule.is_for_other_draws or all(code > codes.AT_LANDMARK for code in rule.trigger_codes)
+    return words.replace("a Savanna card", "that card") if rule.cards is not None and is_held else words
 
 
 def effects_words(rule: Meaning) -> str:
