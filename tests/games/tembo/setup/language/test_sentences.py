@@ -86,7 +86,7 @@ def test_a_rule_reads_back(edits, words):
     ("edits", "cause"),
     [
         ("cards: {17: {rules: 'ignore_rough, gain_energy 1'}}", "a rule of its own"),
-        ("cards: {17: {rules: {when: draw lion, effect: cancel}}}", "takes no subject"),
+        ("cards: {17: {rules: {when: draw savanna, effect: cancel}}}", "`draw` alone means its own"),
         ("roles: {idle: {rules: {when: double, effect: cost 1}}}", "takes only a number"),
         ("counters: {energy: {}}", "could not tell 'energy' from another"),
     ],
