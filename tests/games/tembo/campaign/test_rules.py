@@ -97,7 +97,7 @@ def test_campaigns_with_random_rules_agree_with_the_model():
 
 @pytest.mark.bounds
 def test_c3_a_game_that_a_rule_wins_with_no_energy_carries_one_over():
-    rules = [{"when": "setup", "effect": ["add_elephant 9", "energy = 0"]}, {"when": "starving", "effect": "win"}]
+    rules = [{"when": "card", "effect": ["add_elephant 9", "energy = 0"]}, {"when": "starving", "effect": "win"}]
     match = match_of({"house_rules": rules})
     assert compare_campaign(match, "random", 0) == "WWW"
     *_, last = match.deal(1, 0).after_each(played_moves(match, "random", 1, [0])[0])
