@@ -11,6 +11,7 @@ that each is reached, and pyproject.toml holds numba to one minor version.
 """
 
 import copy
+import gc
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -38,16 +39,29 @@ class _KernelLibrary(_EntryLibrary):
         super().__init__(copy.copy(generator), name)
         self._codegen.set_env = lambda *_: None  # there is no machine code to tell
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls. Most kernels are never asked, since only other kernels call them."""
+        own_module = codegen.JITCodeLibrary._get_module_for_linking
+        whole = own_module(self).clone()
+        for library in reversed(_callees_first(self, {})[:-1]):  # linking drops a function that nothing calls yet
+            whole.link_in(own_module(library), preserve=True)
+        return whole
 
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()
         return 0
+
+
+def _callees_first(library: Any, found: dict[Any, None]) -> list[Any]:
+    for callee in library._linking_libraries if isinstance(library, _KernelLibrary) else ():
+        if callee not in found:
+            _callees_first(callee, found)
+    found[library] = None
+    return list(found)
 
 
 class _KernelCompiler(compiler.Compiler):
@@ -89,7 +103,13 @@ def make_kernel(function: Callable[..., Any], inline: bool = False) -> Any:
 def _compile(function: Callable[..., Any], signature: Any) -> Any:
     options = _options(function) | {"nogil": True}
     dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=_EntryCompiler)
-    dispatcher.compile(signature)
+    was_collecting = gc.isenabled()
+    gc.disable()  # numba makes millions of objects and keeps most, so collecting only takes time
+    try:
+        dispatcher.compile(signature)
+    finally:
+        if was_collecting:
+            gc.enable()
     return dispatcher.overloads[signature.args]
 
 

@@ -26,7 +26,13 @@ class FixedArray(types.NestedArray):
         return self.dtype, self.shape
 
 
+class FixedRecord(types.Record):
+    def __repr__(self) -> str:
+        return self.name  # numba asks for it at each call that it types, and would spell out every field again
+
+
 register_model(FixedArray)(models.NestedArrayModel)
+register_model(FixedRecord)(models.RecordModel)
 
 
 @cache
@@ -40,7 +46,7 @@ def with_fixed_arrays(member: Any) -> Any:
     if not isinstance(member, types.Record):
         return member
     fields = [(name, {"type": with_fixed_arrays(f.type), "offset": f.offset}) for name, f in member.fields.items()]
-    return types.Record(fields, member.size, member.aligned)
+    return FixedRecord(fields, member.size, member.aligned)
 
 
 def widened(argument: Any) -> Any:
