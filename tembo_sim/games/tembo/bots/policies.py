@@ -117,9 +117,10 @@ def _evaluator(
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """An EVALUATOR, and the arguments of a CompiledPolicy that uses it and has this workspace."""
     weights, lookahead, size = weights_record(weights_in(files)), None, workspace.itemsize
+    call = LOOK_AHEAD.address  # even if it is not needed, so that adding a rule compiles nothing
     if needs_lookahead(rulebook_of(match.setup.components).rules):
         lookahead = np.zeros(1, LOOKAHEAD)
-        lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), LOOK_AHEAD.address
+        lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), call
         lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
         size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
     return evaluator_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}

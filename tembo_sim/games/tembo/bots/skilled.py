@@ -39,7 +39,7 @@ WORKSPACE = record_dtype(
 EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights", "lookahead")))
 LOOKAHEAD = record_dtype(
     ("rules", BOUND_RULES),
-    ("call", "i8"),  # the address of search/lookahead's entry, which is compiled only for rules that need it
+    ("call", "i8"),  # the address of search/lookahead's entry
     ("scratch_offset", "i8"),
     ("confirms", "i8"),  # whether to test an ability by rollouts, or leave that to the search
 )
