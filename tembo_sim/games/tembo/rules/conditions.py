@@ -11,7 +11,8 @@ ZERO, ENERGY, TOKENS, TURN, ROUND, DECK, CARDS_LEFT, PLAYERS, STANDEES, DIE, OWN
 RESTED, TIRED, ON_MAP, ELEPHANTS, PLACEABLE, HAND, HOLDS_MATRIARCH, HOLDS_SYMBOL = range(11, 19)
 LANDMARKS, LANDMARKS_LEFT, TREES_EATEN, MATRIARCH_ACTIONS, DOUBLES, BUILDS, PLACEMENTS, LOST_TO_LIONS = range(19, 27)
 SPACES, TAKEN, HERD, HERD_AREAS, HERD_ON, MATRIARCH_ON, PIECE_LED = range(27, 34)
-LIONS_STANDING, LIONS_HERE, LION_DISTANCE, LION_DISTANCE_TO_MATRIARCH = range(34, 38)
+LIONS_STANDING, LIONS_HERE, LION_DISTANCE, LION_DISTANCE_TO_MATRIARCH, LION_DISTANCE_TO_PIECE = range(34, 39)
+SEAT, TEAM_RESTED, STANDEE_STANDS, VISITED, SHOWING, PLAYED_SYMBOL = range(39, 45)
 _WHEN_PLAYED = sum(1 << trigger for trigger in range(AT_CARD, AT_LANDMARK + 1))
 
 
@@ -72,15 +73,47 @@ def _of_herd(tables: Record, state: Record, counter: int, subject: int) -> int:
 
 
 @kernel
-def _of_lions(tables: Record, state: Record, counter: int) -> int:
-    standing, here, to_herd, to_her = 0, 0, UNREACHABLE, UNREACHABLE
+def _of_lions(tables: Record, state: Record, counter: int, subject: int) -> int:
+    """`subject` is a piece, or has a bit for each predator that is left out."""
+    standing, here, to_herd, to_her, lions, cell = 0, 0, UNREACHABLE, UNREACHABLE, state.lions_in_play, state.matriarch
+    if counter == LION_DISTANCE_TO_PIECE:
+        lions, cell, counter = lions * (state.pieces_in_play >> subject & 1), state.piece_cell[subject], counter - 1
+    else:
+        lions &= ~subject
     for lion in range(tables.lions):
-        if state.lions_in_play >> lion & 1:
+        if lions >> lion & 1:
             area = state.lion_area[lion]
             standing, here = standing + state.lion_stands[lion], here + (area == state.here)
             to_herd = min(to_herd, steps_to_herd(tables, state, area))
-            to_her = min(to_her, tables.area_distance[area, area_at(tables, state.matriarch)])
+            to_her = min(to_her, tables.area_distance[area, area_at(tables, cell)])
     return (standing, here, to_herd, to_her)[counter - LIONS_STANDING]
+
+
+@kernel
+def active_tile(state: Record, newer: int) -> int:
+    """V1: the older (0) or the newer (1) tile."""
+    return state.event_stack[state.events_revealed - 2 + newer]
+
+
+@kernel
+def _is_showing(state: Record, tile: int) -> bool:
+    return state.events_revealed > 0 and (active_tile(state, 0) == tile) | (active_tile(state, 1) == tile)
+
+
+@kernel
+def _of_things(tables: Record, state: Record, counter: int, subject: int) -> int:
+    if counter == SEAT:
+        return state.seat
+    if counter == STANDEE_STANDS:
+        return state.standees >> subject & 1
+    if counter == SHOWING:
+        return int(_is_showing(state, subject))
+    if counter == PLAYED_SYMBOL:
+        return int(state.card != NO_CARD and tables.cards[state.card].symbols >> subject & 1 != 0)
+    count = 0
+    for place in range(tables.slots if counter == VISITED else tables.players):
+        count += (state.board[place] == subject) & state.visited >> place if counter == VISITED else state.rested[place]
+    return count
 
 
 @kernel
@@ -96,8 +129,10 @@ def value_of(tables: Record, state: Record, amount: Record) -> int:
         value = _of_history(tables, state, counter)
     elif counter < LIONS_STANDING:
         value = _of_herd(tables, state, counter, subject)
+    elif counter < SEAT:
+        value = _of_lions(tables, state, counter, subject)
     else:
-        value = _of_lions(tables, state, counter)
+        value = _of_things(tables, state, counter, subject)
     share = value * abs(amount.times) // amount.divisor
     return amount.plus + (share if amount.times > 0 else -share)
 
@@ -139,16 +174,8 @@ def holds_its_card(state: Record, rule: Record) -> bool:
 
 
 @kernel
-def active_tile(state: Record, newer: int) -> int:
-    """V1: the older (0) or the newer (1) tile."""
-    return state.event_stack[state.events_revealed - 2 + newer]
-
-
-@kernel
 def applies(tables: Record, state: Record, rule: Record) -> bool:
     """Whether it is for the active player, its tile is showing and its condition is met."""
-    if rule.tile != NO_TILE and (
-        state.events_revealed == 0 or (active_tile(state, 0) != rule.tile and active_tile(state, 1) != rule.tile)
-    ):
+    if rule.tile != NO_TILE and not _is_showing(state, rule.tile):
         return False
     return rule.seats >> state.seat & 1 != 0 and is_met(tables, state, rule.condition)

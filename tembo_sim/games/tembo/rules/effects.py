@@ -6,7 +6,7 @@ from tembo_sim.games.tembo.rules import language as verbs
 from tembo_sim.games.tembo.rules import supply
 from tembo_sim.games.tembo.rules.conditions import value_of
 from tembo_sim.games.tembo.rules.herd import recall_herd, steps_to_herd
-from tembo_sim.games.tembo.rules.language import ACTIVE, CHOSEN, NEAREST, NEXT, OTHERS
+from tembo_sim.games.tembo.rules.language import ACTIVE, CHOSEN, NEAREST, NEXT, OTHERS, POOREST
 from tembo_sim.games.tembo.rules.limits import MAX_COUNT, MAX_ELEPHANTS, MAX_HAND, MAX_TOKENS
 from tembo_sim.games.tembo.rules.state import (
     BY_RULE,
@@ -24,7 +24,18 @@ _DIE_SIDES = 6
 
 
 @kernel
+def _poorest(tables: Record, state: Record) -> int:
+    poorest = seat = state.seat + 0
+    for _ in range(tables.players):
+        poorest = seat if state.rested[seat] < state.rested[poorest] else poorest
+        seat = supply.next_seat(tables, seat)
+    return poorest
+
+
+@kernel
 def _seats(tables: Record, state: Record, target: int) -> int:
+    if target == POOREST:
+        return 1 << _poorest(tables, state)
     if target == ACTIVE or target == OTHERS:  # noqa: SIM109 (a tuple is slower to compile)
         return 1 << state.seat if target == ACTIVE else ~(1 << state.seat)
     if target == NEXT:

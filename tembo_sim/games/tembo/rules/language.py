@@ -9,7 +9,7 @@ from tembo_sim.games.tembo.rules.limits import MAX_PARTS, MAX_SAVANNA_CARDS, MAX
 # Triggers. Those up to AT_LANDMARK concern one card, so a card's own rule fires only if that card is the one.
 AT_DRAW, AT_CARD, AT_BUILD, AT_PLACE, AT_COVER, AT_TREE, AT_LANDMARK = range(7)
 AT_SETUP, AT_ROUND, AT_TURN, AT_TURN_END, AT_DECK, AT_SPECIAL, AT_EVENT, AT_TOKEN = range(7, 15)
-AT_MATRIARCH, AT_DOUBLE, AT_REACH, AT_CHASE, AT_TAKEN, AT_CAUGHT, AT_STARVING, AT_ARRIVE = range(15, 23)
+AT_MATRIARCH, AT_DOUBLE, AT_REACH, AT_CHASE, AT_TAKEN, AT_CAUGHT, AT_STARVING, AT_ARRIVE, AT_WAKE = range(15, 24)
 DREW_SAVANNA, DREW_MATRIARCH, DREW_LION, DREW_NEW_KIND = range(4)  # the subjects of AT_DRAW
 
 # The *terms*: the rule numbers that can change during a game.
@@ -32,7 +32,7 @@ DRAW, REDRAW, REDRAW_SAVANNA, DISCARD, GIVE_CARD, TAKE_CARD, BURN, PEEK, CANCEL 
 STEP, RECALL, ROTATE, EXTRA_TURN, SKIP_TURN, ROLL, LEAD, REMOVE_PIECE, WIN, LOSE_GAME, COST, NOTHING = range(31, 43)
 
 # A target is a bit for each seat, predator, colour or piece, or one of these.
-ACTIVE, OTHERS, NEXT, CHOSEN, NEAREST = range(-5, 0)
+POOREST, ACTIVE, OTHERS, NEXT, CHOSEN, NEAREST = range(-6, 0)
 
 LESS, EQUAL, MORE = 1, 2, 4  # a comparison holds for the sum of some of these
 AUTOMATIC, FREE, ACTION = range(3)  # how a rule is used

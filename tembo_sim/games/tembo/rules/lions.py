@@ -8,6 +8,7 @@ from tembo_sim.games.tembo.rules.language import (
     AT_CAUGHT,
     AT_CHASE,
     AT_TAKEN,
+    AT_WAKE,
     CHASE_ON_STANDING,
     LION_SPEED,
     LION_TAKES,
@@ -101,6 +102,7 @@ def activate_lion(tables: Record, state: Record, lion: int) -> None:
     for _ in range(speed_of(tables, state, lion) if stood else 0):
         state.lion_area[lion] = lion_step(tables, state.lion_area[lion], state.herd_areas)
     state.lion_stands[lion] = True
+    react(tables, state, AT_WAKE, lion)
     test_caught(tables, state)
     meets_herd = state.herd_areas >> state.lion_area[lion] & state.lion_stands[lion]
     if state.phase != OVER and meets_herd and (stood or state.terms[CHASE_ON_STANDING]):

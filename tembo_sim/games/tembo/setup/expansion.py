@@ -5,6 +5,7 @@ from typing import Any
 
 from tembo_sim.engine.core.rng import component_id
 from tembo_sim.games.tembo.rules import language as codes
+from tembo_sim.games.tembo.rules.conditions import PLAYED_SYMBOL
 from tembo_sim.games.tembo.rules.grid import NEW_TERRAIN, ROW_STEP
 from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, DECK_NAMES
@@ -99,6 +100,12 @@ def hand_sizes(usual: int, rules: Sequence[Meaning]) -> list[int]:
     return sizes
 
 
+def _depends_on_card(rule: Meaning) -> bool:
+    """Whether the numbers in force may differ with the card that is played."""
+    holds_a_while = rule.is_modifier or bool(rule.until)
+    return (rule.is_modifier and bool(rule.cards)) or (holds_a_while and PLAYED_SYMBOL in rule.counters)
+
+
 def needs_lookahead(rules: Sequence[Meaning]) -> bool:
     return any(not rule.is_modifier and not is_first_release(rule) for rule in rules)
 
@@ -115,7 +122,7 @@ def _fill_switches(tables: Any, components: Components, rules: Sequence[Meaning]
     tables["limits_moves"] = (
         bool(changed & _LIMITING_TERMS)
         or any(tables["terms"][codes.TERRAIN_COST + index] > 1 for index in spaces)
-        or any(rule.is_modifier and rule.cards for rule in rules)
+        or any(_depends_on_card(rule) for rule in every_rule)
     )
     tables["has_other_lions"] = any(
         name not in LIONS or p != Predator(rules=p.rules) for name, p in components.predators.items()

@@ -1,6 +1,7 @@
 """R2: counters, amounts and conditions."""
 
 import operator
+import re
 
 from tests.games.tembo.model.savanna import area_of
 from tests.games.tembo.model.table import COLOURS, DECKS
@@ -18,6 +19,8 @@ _COUNTERS = {
     "round": lambda game: game.round or 1,
     "cards_left": lambda game: len(game.deck),
     "deck": lambda game: DECKS.index(game.deck_begun or [*game.deck_names, "III"][0]),
+    "seat": lambda game: game.seat,
+    "team_rested": lambda game: sum(player.rested for player in game.players),
     "rested": lambda game: game.player.rested,
     "tired": lambda game: game.player.tired,
     "on_map": lambda game: game.on_map(game.seat),
@@ -49,6 +52,26 @@ def _lion_distance(game, areas):
     return min(distances, default=_NO_PREDATOR)
 
 
+def _distance_to_piece(game, name):
+    piece = game.pieces.get(name)
+    return _lion_distance(game, [] if piece is None else [area_of(piece.cell) if piece.cell else piece.waits_in])
+
+
+_ABOUT_ONE_THING = {
+    "(.+)_stands": lambda game, name: name in game.standing or (name in game.lions and game.lions[name].standing),
+    "distance_of_(.+)": lambda game, name: (
+        game.steps_to_herd(game.lions[name].area) if name in game.lions else _NO_PREDATOR
+    ),
+    "lion_distance_to_(.+)": _distance_to_piece,
+    "visited_(.+)": lambda game, name: any(
+        board == name and purple in game.visited
+        for (board, _), purple in zip(game.layout, game.savanna.landmarks, strict=True)
+    ),
+    "showing_(.+)": lambda game, name: name in game.active_events,
+    "playing_(.+)": lambda game, name: game.played_card is not None and name in game.cards[game.played_card].symbols,
+}
+
+
 def kinds_of(terrain):
     """The names that a rule may call a terrain by."""
     return {terrain, "tree"} if terrain in COLOURS else {terrain}
@@ -65,6 +88,9 @@ class Counters:
             return int(name in self.pieces and self.pieces[name].cell is not None)
         if name.startswith("holds_"):
             return sum(name.removeprefix("holds_") in self.cards[card].symbols for card in self.player.savanna_cards)
+        for pattern, read in _ABOUT_ONE_THING.items():
+            if found := re.fullmatch(pattern, name):
+                return int(read(self, found[1]))
         who, terrain = name.split("_on_")
         cells = {"herd": self.herd, "matriarch": [self.matriarch]}[who]
         return sum(terrain in kinds_of(self.terrain_at(cell)) for cell in cells)

@@ -37,6 +37,7 @@ class _Verbs:
             "active": {game.seat},
             "others": everyone - {game.seat},
             "next": {game.next_seat},
+            "poorest": {min(everyone, key=lambda s: (game.players[s].rested, (s - game.seat) % len(everyone)))},
         }
         seats = named[self.target] if self.target in named else {int(self.target.removeprefix("seat "))}
         return [game.players[seat] for seat in seats & everyone]

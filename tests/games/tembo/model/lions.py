@@ -16,6 +16,7 @@ class Lions:
             for _ in range(self.numbers().lion_speed if speed is None else speed):
                 lion.area = self._next_area(lion.area)
         lion.standing = True
+        self.fire("wake", name)
         self.check_caught()
         if lion.standing and (was_standing or self.numbers().chase_on_standing):
             self._chase(name, lion)

@@ -33,13 +33,19 @@ class Numbers:
         for name in _TREES if effect.word == "tree_energy" else [effect.word]:
             numbers[name] = changed(numbers[name], effect.sign, self.value(effect.amount), *self.ranges[name])
 
-    def modifiers(self, card=None):
-        """Those that hold now, or would if this card were played."""
-        card = self.played_card if card is None else card
+    def modifiers(self):
+        card = self.played_card
         return [rule for rule in self.rules if rule.is_modifier and rule.is_about(card) and self.applies(rule)]
 
     def numbers(self, card=None):
-        numbers, modifiers = dict(self.player.lasting), self.modifiers(card)
+        """Those that hold now, or would if this card were played."""
+        played, self.played_card = self.played_card, self.played_card if card is None else card
+        numbers = self._numbers_now()
+        self.played_card = played
+        return numbers
+
+    def _numbers_now(self):
+        numbers, modifiers = dict(self.player.lasting), self.modifiers()
         effects = [self.tiles[name] for name in self.active_events]  # V1: the newer comes last, and so counts
         for rule in self.rules:
             if rule in modifiers or (rule.until and self.seat in self.in_force_for[rule]):

@@ -108,6 +108,7 @@ def _things(components: Components) -> dict[str, Words[Thing]]:
         "active": Thing(codes.ACTIVE, "the player"),
         "everyone": Thing((1 << MAX_PLAYERS) - 1, "each player"),
         "others": Thing(codes.OTHERS, "each other player"),
+        "poorest": Thing(codes.POOREST, "the player with the fewest rested elephants"),
         "chosen": Thing(codes.CHOSEN, "a chosen player", codes.A_PLAYER),
     }
     seats = _each((f"seat {seat}" for seat in range(MAX_PLAYERS)), "{}")
@@ -139,6 +140,14 @@ def _own_counters(components: Components) -> dict[str, Counter]:
     }
 
 
+def _facts(names: Iterable[str], word: str, code: int, says: str) -> dict[str, Counter]:
+    """A counter that is 0 or 1 for each name."""
+    return {
+        word.format(name): Counter(code, says.format(name, ""), says.format(name, " not"), index)
+        for index, name in enumerate(names)
+    }
+
+
 def _named_counters(components: Components) -> Iterator[dict[str, Counter]]:
     for name, symbol in _each(symbol_names(components), "{}").items():
         says = f"the number of {name} cards in the player's hand"
@@ -149,7 +158,18 @@ def _named_counters(components: Components) -> Iterator[dict[str, Counter]]:
         yield {f"herd_on_{name}": herd, f"matriarch_on_{name}": Counter(counters.MATRIARCH_ON, on, off, terrain.code)}
     for index, name in enumerate(components.pieces):
         on, off = (f"the {name} is {word} the herd" for word in ("with", "not with"))
-        yield {name: Counter(counters.PIECE_LED, on, off, index)}
+        says = f"the nearest predator's distance from the {name}"
+        distance = Counter(counters.LION_DISTANCE_TO_PIECE, says, subject=index)
+        yield {name: Counter(counters.PIECE_LED, on, off, index), f"lion_distance_to_{name}": distance}
+    for index, name in enumerate(predator_names(components)):
+        others = ~(1 << index)
+        stands = Counter(counters.LIONS_STANDING, f"the {name} stands", f"the {name} does not stand", others)
+        distance = Counter(counters.LION_DISTANCE, f"the {name}'s distance from the herd", subject=others)
+        yield {f"{name}_stands": stands, f"distance_of_{name}": distance}
+    yield _facts(COLOURS, "{}_stands", counters.STANDEE_STANDS, "the {} standee is{} standing")
+    yield _facts(components.boards, "visited_{}", counters.VISITED, "the {} landmark has{} been visited")
+    yield _facts(components.events, "showing_{}", counters.SHOWING, "the {} tile is{} showing")
+    yield _facts(symbol_names(components), "playing_{}", counters.PLAYED_SYMBOL, "a {} card is{} being played")
 
 
 def _ranged(name: str, number: Number) -> Number:

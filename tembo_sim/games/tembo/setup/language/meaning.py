@@ -77,16 +77,19 @@ class Meaning:
         return codes.AT_DRAW in self.trigger_codes and bool(is_savanna) and not any(is_savanna)
 
     @property
+    def counters(self) -> set[int]:
+        """The codes of those that it reads."""
+        amounts = [side for group in self.condition for one in group for side in (one.left, one.right)]
+        return {amount.counter.code for amount in amounts + [e.amount for e in self.effects] if amount.counter}
+
+    @property
     def reads_hands(self) -> bool:
         """Whether playing it would show a hidden card to another seat."""
-        amounts = [side for group in self.condition for one in group for side in (one.left, one.right)]
-        read = {amount.counter.code for amount in amounts + [e.amount for e in self.effects] if amount.counter}
         is_held = self.cards is not None and (
             self.is_for_other_draws or any(code > codes.AT_LANDMARK for code in self.trigger_codes)
         )
-        return (
-            is_held or codes.TAKE_CARD in self.verbs or bool(read & {counters.HOLDS_MATRIARCH, counters.HOLDS_SYMBOL})
-        )
+        counts_cards = bool(self.counters & {counters.HOLDS_MATRIARCH, counters.HOLDS_SYMBOL})
+        return is_held or counts_cards or codes.TAKE_CARD in self.verbs
 
 
 def read_rule(bare: Meaning, lexicon: Lexicon) -> tuple[Meaning, list[SetupError]]:

@@ -9,7 +9,7 @@ from tembo_sim.games.tembo.setup.components import Rule
 from tembo_sim.games.tembo.setup.language.lexicon import Lexicon
 from tembo_sim.games.tembo.setup.language.meaning import Meaning, read_rule
 
-_REACTIONS = {codes.AT_CHASE, codes.AT_TAKEN, codes.AT_CAUGHT, codes.AT_STARVING}
+_REACTIONS = {codes.AT_WAKE, codes.AT_CHASE, codes.AT_TAKEN, codes.AT_CAUGHT, codes.AT_STARVING}
 _LAST_MOMENTS = {codes.AT_CAUGHT, codes.AT_STARVING, codes.AT_ARRIVE}
 _FOR_THE_TURN = {codes.DRAW, codes.REDRAW, codes.REDRAW_SAVANNA, codes.STEP, codes.ROTATE, codes.EXTRA_TURN}
 

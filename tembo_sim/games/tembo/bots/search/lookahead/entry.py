@@ -24,7 +24,9 @@ _CHOSEN_TRIGGERS = sum(
         *(words.AT_TOKEN, words.AT_MATRIARCH, words.AT_REACH, words.AT_ARRIVE),
     )
 )
-_LION_TRIGGERS = 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT  # if a Lion card comes next
+_LION_TRIGGERS = (
+    1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT
+)  # if a Lion card comes next
 
 
 @kernel
