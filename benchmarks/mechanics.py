@@ -1,12 +1,14 @@
-"""What each mechanic in experiments/mechanics/ does to the win rate: under `skilled`, after `train`, and under `expert`.
+"""What each of experiments/mechanics/ does to the win rate: under `skilled`, after `train`, and under `expert`.
 
     python benchmarks/mechanics.py [NUMBER]...
 
-Each figure is the gain over the base game on the same deals, under the same bot. The weights are refitted to both games.
+Each figure is the gain over the base game on the same deals, under the same bot. The weights are refitted to both
+games. The last column is the time that `skilled` takes for a game, against the base game.
 """
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import polars as pl
@@ -33,8 +35,19 @@ def gain(file: Path, policy: object, games: int, folder: Path) -> tuple[str, str
     return "{} ({} to {})".format(*points), "".join(f"{times:.1f}" for times in (fired.row(0) if fired.width else ()))
 
 
+def slowdown(file: Path) -> float:
+    document = YAML(typ="safe").load(file)
+    seconds = []
+    for variant in document["variants"].values():
+        settings = document.get("settings", {}) | variant.get("settings", {})
+        started = time.process_time()
+        tembo_sim.simulate("tembo", 300, journey=7, components=variant.get("components"), jobs=1, **settings)
+        seconds.append(time.process_time() - started)
+    return seconds[1] / seconds[0]
+
+
 def main() -> None:
-    print("| mechanic | fired a game | `skilled` | after `train` | `expert` |\n|---|--:|--:|--:|--:|")
+    print("| mechanic | fired a game | `skilled` | after `train` | `expert` | time |\n|---|--:|--:|--:|--:|--:|")
     for file in FILES:
         if sys.argv[1:] and int(file.name[:2]) not in map(int, sys.argv[1:]):
             continue
@@ -45,7 +58,7 @@ def main() -> None:
             )
             skilled, fired = gain(file, "skilled", GAMES, folder)
             refitted, expert = gain(file, str(weights), GAMES, folder)[0], gain(file, EXPERT, EXPERT_GAMES, folder)[0]
-        print(f"| {file.stem} | {fired} | {skilled} | {refitted} | {expert} |", flush=True)
+        print(f"| {file.stem} | {fired} | {skilled} | {refitted} | {expert} | {slowdown(file):.1f} |", flush=True)
 
 
 if __name__ == "__main__":

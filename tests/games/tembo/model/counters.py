@@ -52,6 +52,11 @@ def _lion_distance(game, areas):
     return min(distances, default=_NO_PREDATOR)
 
 
+def _visited_boards(game):
+    slots = zip(game.layout, game.savanna.landmarks, strict=True)
+    return [board for (board, _), purple in slots if purple in game.visited]
+
+
 def _distance_to_piece(game, name):
     piece = game.pieces.get(name)
     return _lion_distance(game, [] if piece is None else [area_of(piece.cell) if piece.cell else piece.waits_in])

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from tembo_sim.engine.core.errors import SetupError
@@ -13,10 +14,10 @@ from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DECK_NAMES, TIERS
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS, NUMBERS, SETTERS, VERBS, Counter, Number, Verb
-from tembo_sim.games.tembo.setup.memoising import once_per_components
 from tembo_sim.games.tembo.setup.settings import TableSettings
 
 LIONS = ("lioness", "lion")
+_NAMED_SECTIONS = ("boards", "events", "terrains", "symbols", "bonuses", "special_cards", "predators", "pieces")
 PUBLISHED_SYMBOLS = ("paw", "rotate")
 _SIGNS = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "\N{MULTIPLICATION SIGN}": "*"} | dict.fromkeys("\u2013\u2212", "-")
@@ -62,7 +63,7 @@ class Words(Generic[Meaning]):
         return self.by_key[key_of(tokens(name))]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lexicon:
     things: Mapping[str, Words[Thing]]  # by the kinds that triggers and verbs name
     counters: Words[Counter]
@@ -179,9 +180,23 @@ def _ranged(name: str, number: Number) -> Number:
     return replace(number, lowest=ends["ge"], highest=ends["le"]) if ends else number
 
 
-@once_per_components
+@dataclass(frozen=True)
+class _Named:
+    """Components, which count as the same if they give the same words. `cards` and `design` make hundreds such."""
+
+    words: tuple[object, ...]
+    components: Components = field(compare=False)
+
+
 def lexicon_of(components: Components) -> Lexicon:
     """Raises SetupError, with the name as its key, if a component's name is a word already."""
+    names = (tuple(getattr(components, section)) for section in _NAMED_SECTIONS)
+    return _lexicon(_Named((*names, *components.counters.items()), components))
+
+
+@lru_cache(maxsize=64)
+def _lexicon(named: _Named) -> Lexicon:
+    components = named.components
     numbers = {name: _ranged(name, number) for name, number in NUMBERS.items()}
     every_tree = tuple(range(codes.RICH, codes.RICH + len(COLOURS)))
     trees = {"tree_energy": replace(numbers["green_energy"], terms=every_tree, says="the energy from a tree")}

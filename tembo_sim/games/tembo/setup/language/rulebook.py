@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from tembo_sim.engine.core.errors import SetupError
@@ -85,6 +86,7 @@ def _written_rules(components: Components) -> Iterator[tuple[Meaning, str, tuple
             yield _bare(components, rule, section, carrier, name), title(section, carrier) + number, keys
 
 
+@lru_cache(maxsize=256)
 def _read_tile(name: str, event: Event, lexicon: Lexicon) -> tuple[Meaning, list[SetupError]]:
     rule = Rule(effect=event.effect, amount=event.amount)
     tile, mistakes = checked_rule(Meaning(rule, "events", name, name, is_tile=True), lexicon)

@@ -24,9 +24,8 @@ _CHOSEN_TRIGGERS = sum(
         *(words.AT_TOKEN, words.AT_MATRIARCH, words.AT_REACH, words.AT_ARRIVE),
     )
 )
-_LION_TRIGGERS = (
-    1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT
-)  # if a Lion card comes next
+# Those that a Lion card would then fire, or not, according to where the move has left the herd.
+_LION_TRIGGERS = 1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT
 
 
 @kernel
