@@ -68,10 +68,7 @@ _ABOUT_ONE_THING = {
         game.steps_to_herd(game.lions[name].area) if name in game.lions else _NO_PREDATOR
     ),
     "lion_distance_to_(.+)": _distance_to_piece,
-    "visited_(.+)": lambda game, name: any(
-        board == name and purple in game.visited
-        for (board, _), purple in zip(game.layout, game.savanna.landmarks, strict=True)
-    ),
+    "visited_(.+)": lambda game, name: name in _visited_boards(game),
     "showing_(.+)": lambda game, name: name in game.active_events,
     "playing_(.+)": lambda game, name: game.played_card is not None and name in game.cards[game.played_card].symbols,
 }
