@@ -1,12 +1,18 @@
 """The bots use what an expansion adds."""
 
+import random
+
 import numpy as np
 import pytest
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.rules.moves import USE
 from tembo_sim.games.tembo.setup.components import Components
 from tests.games.tembo.bots.positions import TEMBO, VARIED, judged, lineup_of, play, positions
+from tests.games.tembo.random_expansions import random_expanded_setup
 
 PUBLISHED = TEMBO.default_components()
 QUICK_SEARCH = {"simulations": 8, "horizon": 2}
@@ -118,3 +124,16 @@ def test_a_run_is_told_what_the_bots_cannot_see():
     assert "peek" in cautions("skilled", expansion({"when": "turn", "effect": "peek 1"}))
     assert "declines every ability" in cautions("novice", expansion({"ability": "action", "effect": "calm"}))
     assert cautions("skilled", PUBLISHED) == cautions("novice", PUBLISHED) == ""
+
+
+@pytest.mark.bounds
+def test_skilled_plays_any_rules():
+    used = 0
+    for seed in range(25):
+        rng = random.Random(seed)
+        setup = random_expanded_setup(rng, rng.choice([5, 15, 30]), table_talk=seed % 4 > 0)
+        match = Match(TEMBO, setup)
+        played = Lineup(match, [PolicySpec("skilled")] * match.seats).play(seed, np.arange(2), np.zeros(2, int))
+        assert (played.rows["decisions"] == [len(played.moves_of(deal)) for deal in range(2)]).all()
+        used += (played.moves >> 24 & 15 == USE).sum()
+    assert used > 20
