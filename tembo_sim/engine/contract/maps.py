@@ -58,5 +58,5 @@ class MapMaker:
         """The `components:` section of an experiment file that adds this map."""
         raise NotImplementedError
 
-    def picture(self, name: str, drawn: Map) -> Picture:
+    def picture(self, setup: Setup, name: str, drawn: Map) -> Picture:
         raise NotImplementedError

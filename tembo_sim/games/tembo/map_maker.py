@@ -57,5 +57,5 @@ class TemboMapMaker(MapMaker):
         files = starter_files(published_components().model_copy(update={"journeys": {name: drawn}}))
         return {"journeys": YAML(typ="safe").load(files[STARTER_FILE])["components"]["journeys"]["replace"]}
 
-    def picture(self, name: str, drawn: Journey) -> Picture:
-        return sheets.journey(name, drawn)
+    def picture(self, setup: Setup, name: str, drawn: Journey) -> Picture:
+        return sheets.journey(name, drawn, setup.components)

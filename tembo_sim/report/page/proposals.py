@@ -20,11 +20,12 @@ _STATUSES = {"answer": "Meets the target", "closest": "Closest, but misses the t
 
 
 def _card(experiment: Experiment, maker: MapMaker, row: Row) -> dict[str, Any]:
-    model = type(next(iter(maker.known(experiment.cells[0].setup).values())))
+    setup = experiment.cells[0].setup
+    model = type(next(iter(maker.known(setup).values())))
     colours = outcome_colours(experiment.game)
     return {
         "row": row,
-        "picture": maker.picture(row["name"], model.model_validate_json(row["definition"])),
+        "picture": maker.picture(setup, row["name"], model.model_validate_json(row["definition"])),
         "status": _STATUSES[row["status"]],
         "changes": capital(row["changes"]) + "." if row["steps"] else "",
         "has_interval": has_interval(row["low"], row["high"]),

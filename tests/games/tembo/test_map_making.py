@@ -50,10 +50,7 @@ def test_the_lions_keep_their_areas_when_the_drawing_shifts():
 
 
 def test_further_pieces_are_moved_as_the_lions_are():
-    class Hunted(Journey):
-        starts: tuple
-
-    journey = Hunted(**dict(JOURNEYS["12"]) | {"starts": (("hyena", (5, 1)), ("calf", None))})
+    journey = Journey(**dict(JOURNEYS["12"]) | {"starts": (("hyena", (5, 1)), ("calf", None))})
     found = {change.words: change.map.starts for change in one_step_changes(journey, range(6, 7))}
     assert found["board 4 moves two rows down with the hyena"] == (("hyena", (5, 3)), ("calf", None))
     assert found["the Destination goes to the left of board 1"][0] == ("hyena", (5, 0))

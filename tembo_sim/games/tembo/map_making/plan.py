@@ -15,19 +15,14 @@ End = tuple[Point, Point]  # the two halves of the Start, `S` first, or of the D
 _LIONS = ("lioness", "lion")
 
 
-def _starts(journey: Journey) -> dict[str, Point | None]:
-    """Where the journey puts any pieces besides the lions."""
-    return dict(getattr(journey, "starts", ()))
-
-
 def _pieces(journey: Journey) -> dict[str, Point]:
-    placed = {name: getattr(journey, name) for name in _LIONS} | _starts(journey)
+    placed = {name: getattr(journey, name) for name in _LIONS} | dict(journey.starts)
     return {name: area for name, area in placed.items() if area is not None}
 
 
 def _piece_fields(like: Journey, pieces: Mapping[str, Point]) -> dict[str, object]:
-    starts = tuple((name, pieces.get(name)) for name in _starts(like))
-    return {name: pieces.get(name) for name in _LIONS} | ({"starts": starts} if starts else {})
+    starts = tuple((name, pieces.get(name)) for name, _ in like.starts)
+    return {name: pieces.get(name) for name in _LIONS} | {"starts": starts}
 
 
 def moved(point: Point, step: Point) -> Point:
