@@ -2,20 +2,22 @@
 
     python benchmarks/mechanics.py [NUMBER]...
 
-Each figure is the gain over the base game on the same deals, under the same bot. The weights are refitted to both
-games. The last column is the time that `skilled` takes for a game, against the base game.
+Each figure is the gain over the base game on the same deals, under the same bot, with its 95% margin. The weights are
+refitted to both games together. The last column is the time that `skilled` takes for a game, against the base game.
 """
 
+import json
 import sys
 import tempfile
 import time
+import warnings
+from functools import cache
 from pathlib import Path
 
 import polars as pl
 from ruamel.yaml import YAML
 
 import tembo_sim
-from tembo_sim import analysis
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.experiment.training import train_policy
 
@@ -25,40 +27,44 @@ GAMES, EXPERT_GAMES = 500, 100  # on each of four journeys
 EXPERT = {"name": "expert", "simulations": 16}
 
 
-def gain(file: Path, policy: object, games: int, folder: Path) -> tuple[str, str]:
-    """With its interval; and how often a game the mechanic's rules fired."""
-    document = YAML(typ="safe").load(file) | {"policy": policy, "games": games, "seed": SEED}
-    results = tembo_sim.run(document, folder, restart=True, report=False, progress=False)
-    row = analysis.compare(results).row(0, named=True)
-    fired = results.games().select(pl.col("^fired_.*$").mean())
-    points = [f"{100 * row[name]:+.1f}" for name in ("difference", "low", "high")]
-    return "{} ({} to {})".format(*points), "".join(f"{times:.1f}" for times in (fired.row(0) if fired.width else ()))
+@cache  # most mechanics share their base game
+def play(arguments: str) -> tuple[pl.DataFrame, float]:
+    started = time.process_time()
+    rows = tembo_sim.simulate("tembo", seed=SEED, progress=False, **json.loads(arguments))
+    return rows, time.process_time() - started
 
 
-def slowdown(file: Path) -> float:
+def play_both(file: Path, policy: object, games: int) -> list[tuple[pl.DataFrame, float]]:
     document = YAML(typ="safe").load(file)
-    seconds = []
-    for variant in document["variants"].values():
-        settings = document.get("settings", {}) | variant.get("settings", {})
-        started = time.process_time()
-        tembo_sim.simulate("tembo", 300, journey=7, components=variant.get("components"), jobs=1, **settings)
-        seconds.append(time.process_time() - started)
-    return seconds[1] / seconds[0]
+    shared = {"policy": policy, "games": games, "sweep": document["sweep"]} | document.get("settings", {})
+    edits = (
+        each.get("settings", {}) | {"components": each.get("components")} for each in document["variants"].values()
+    )
+    return [play(json.dumps(shared | edit)) for edit in edits]
+
+
+def gain(file: Path, policy: object, games: int) -> str:
+    (base, _), (changed, _) = play_both(file, policy, games)
+    differences = changed["won"].to_numpy().astype(float) - base["won"].to_numpy()
+    return f"{100 * differences.mean():+.1f} ± {196 * differences.std(ddof=1) / len(differences) ** 0.5:.1f}"
 
 
 def main() -> None:
+    warnings.simplefilter("ignore", UserWarning)  # that the bot was not trained with these rules
+    play_both(FILES[0], "skilled", 1)  # so that loading the code is not timed
     print("| mechanic | fired a game | `skilled` | after `train` | `expert` | time |\n|---|--:|--:|--:|--:|--:|")
     for file in FILES:
         if sys.argv[1:] and int(file.name[:2]) not in map(int, sys.argv[1:]):
             continue
+        (_, base_seconds), (rows, seconds) = play_both(file, "skilled", GAMES)
+        fired = "".join(f"{rows[name].to_numpy().mean():.1f}" for name in rows.columns if name.startswith("fired_"))
         with tempfile.TemporaryDirectory() as scratch:
-            weights, folder = Path(scratch, "weights.npz"), Path(scratch, "run")
+            weights = Path(scratch, "weights.npz")
             train_policy(
                 read_experiment(file), weights, games=TRAINING_GAMES, jobs=None, overwrite=True, progress=False
             )
-            skilled, fired = gain(file, "skilled", GAMES, folder)
-            refitted, expert = gain(file, str(weights), GAMES, folder)[0], gain(file, EXPERT, EXPERT_GAMES, folder)[0]
-        print(f"| {file.stem} | {fired} | {skilled} | {refitted} | {expert} | {slowdown(file):.1f} |", flush=True)
+            gains = [gain(file, "skilled", GAMES), gain(file, str(weights), GAMES), gain(file, EXPERT, EXPERT_GAMES)]
+        print(f"| {file.stem} | {fired} | {' | '.join(gains)} | {seconds / base_seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
