@@ -274,7 +274,7 @@ def offered(message, header):
 @pytest.mark.parametrize(
     ("rows", "header", "names"),
     [
-        ("journey,Played,Won|1,5,1|5,4,0|9,3,1", "Played", ["support", "count"]),
+        ("journey,Played,Won|1,5,1|5,4,0|9,3,1", "Played", ["players", "support", "count"]),
         ("journey,Tries,won|1,7,yes|5,12,no|9,8,yes", "Tries", ["count"]),
         ("journey,result,Solo?|1,won,yes|5,lost,no", "Solo?", ["settings"]),
         ("Played,Did you win?|5,1|4,0", "Did you win?", ["won", "wins"]),

@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Iterable
-from copy import copy
 
 _NEAR = 0.65  # difflib's usual 0.6 takes "seed" for "rested"
 _MOST_SHOWN = 50
@@ -23,8 +22,8 @@ class InputError(ValueError):
     @property
     def mistakes(self) -> list["InputError"]:
         """This one alone, and then the others."""
-        first = copy(self)
-        first.others = ()
+        first = type(self)(*self.args)  # `copy` would share its attributes once dask has changed how errors pickle
+        vars(first).update(vars(self), others=())
         return [first, *self.others]
 
     def __str__(self) -> str:

@@ -219,15 +219,21 @@ def test_a_move_is_judged_only_on_what_its_player_could_know(table_talk):
     assert 0 < chance < 1
 
 
+def loses_at_once(position, move):
+    (after,) = position.after_each([move])
+    return after.over and not after.row()["won"]
+
+
 def test_a_planted_blunder_is_the_costliest_move():
-    game = list(read_records(RECORDS))[2]
+    game = list(read_records(RECORDS))[5]
     moves = skilled_moves(game.first)
     positions, text = [game.first, *game.first.after_each(moves)], game.match.game.notation.move_text
     at, blunder = next(
         (at, move)
         for at, position in enumerate(positions)
         for move in position.legal_moves()
-        if text(position, move).startswith("matriarch") and next(position.after_each([move])).over
+        if text(position, move).startswith("matriarch")
+        and all(loses_at_once(world, move) for world in (position, *map(position.observe(0).sample, range(6))))
     )
     table = analysis.review(replace(game, moves=(*moves[:at], blunder)), rollouts=20)
     assert table["cost"].arg_max() == at

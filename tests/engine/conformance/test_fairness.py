@@ -17,15 +17,20 @@ from tests.engine.conformance.rearranging import QUICK, rearranged, tier_places
 from tests.engine.toy_play import play
 
 SECRETIVE = {"support": 3, "events": True, "reorient": True, "table_talk": False}
+_RULES = [
+    {"ability": "free", "uses": 1, "effect": "redraw"},
+    {"ability": "free", "when": "build", "every": 4, "effect": "calm chosen"},
+]
+ABILITIES = builtin_game("tembo").editor.edited(builtin_game("tembo").default_components(), {"house_rules": _RULES})
 SETTINGS = {
-    "tembo": [SECRETIVE, {"players": 1, "support": 2}],
+    "tembo": [SECRETIVE, {"players": 1, "support": 2}, SECRETIVE | {"components": ABILITIES}],
     "tembisa-farms": [{"players": 3}],
     "tembisa-memory": [{"players": 2, "turn_cap": 40}],
     "bumuntu": [{"players": 3, "turn_cap": 150}],
 }
 # The first word of each kind of move.
 KINDS = {
-    "tembo": {name.split()[0] for name in KIND_NAMES},
+    "tembo": {name.split()[0] for name in KIND_NAMES} - {"scenario"},
     "tembisa-farms": {"draw", "take", "stop", "build", "lock", "attack", "defend", "discard"},
     "tembisa-memory": {"flip"},
     "bumuntu": {"place", "stay", "walk", "step", "shift", "swap"},
