@@ -71,7 +71,7 @@ def kernel_state(position):
     match, state = position.match, position.state[0]
     components, seats = match.setup.components, range(match.seats)
     rules = _of_rules(state, match.tables[0], components, seats, rules_in_play(match))
-    return _on_the_table(state, components, seats) | rules
+    return _on_the_table(state, components, seats) | rules | ({} if rules_in_play(match) else {"round": None})
 
 
 def model_state(model):
@@ -85,7 +85,7 @@ def model_state(model):
         "is_open": model.savanna.destination[0] in model.savanna.spaces,
         "shown": model.shown,
         "turns": model.turns,
-        "round": model.round,
+        "round": model.round if model.rules else None,  # only rules read it
         "held_back": model.player.held_back,
         "may_rotate": model.may_rotate,
         "die": model.die,

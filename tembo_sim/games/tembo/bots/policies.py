@@ -85,7 +85,7 @@ class Novice(ScoringPolicy):
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         if needs_lookahead(rulebook_of(setup.components).rules):
-            return ["`novice` declines every ability, and does not foresee what a rule will do. Use a kind of table."]
+            return ["`novice` declines every ability, and does not foresee what a rule will do. Try `first_game`."]
         return []
 
     def shipped_data(self) -> bytes:

@@ -1,6 +1,6 @@
 """What happens between two decisions: the draw (D1 to D3), what rules have left to do (R7), and the next turn (T1)."""
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import supply
@@ -29,8 +29,9 @@ from tembo_sim.games.tembo.rules.terms import update_terms
 from tembo_sim.games.tembo.rules.triggers import fire
 
 
-@kernel
-def _resolve_card(tables: Record, state: Record, card: int, back: int) -> None:
+@inline_kernel
+def _resolve_card(tables: Record, state: Record) -> None:
+    card, state.unresolved = state.unresolved, NO_CARD
     if card == LION_CARD:  # D2
         for lion in range(tables.lions):
             if tables.predators[lion].lion_cards:
@@ -40,7 +41,7 @@ def _resolve_card(tables: Record, state: Record, card: int, back: int) -> None:
     elif card == MATRIARCH_CARD and supply.holds(state, state.seat, card):  # D3
         state.phase = DOUBLING
     elif state.hand_count[state.seat] < MAX_HAND:
-        supply.take_card(state, state.seat, card, back)
+        supply.take_card(state, state.seat, card, state.unresolved_back)
         state.extra_cards -= state.extra_cards > 0 and not state.refilling
 
 
@@ -94,8 +95,7 @@ def _begin_next_stage(tables: Record, state: Record) -> None:
     if state.stage == AFTER_ACTION:
         state.stage = TURN_ENDED
         fire(tables, state, words.AT_TURN_END, 0)
-        if tables.is_expanded:  # what that has brought about comes first
-            return
+        return  # what that has brought about comes first
     if state.stage == TURN_ENDED:
         _pass_turn(tables, state)
     state.stage = BEFORE_ACTION
@@ -107,23 +107,26 @@ def _begin_next_stage(tables: Record, state: Record) -> None:
 
 
 @kernel
-def play_on(tables: Record, state: Record) -> None:
-    """Up to the next decision, or the end of the game."""
+def _begin_step(tables: Record, state: Record) -> None:
+    state.steps -= 1
+    state.phase = STEPPING if can_step(tables, state) else ACTING
+
+
+@kernel
+def _play_on_with_rules(tables: Record, state: Record) -> None:
+    """R7."""
     while state.phase == ACTING:
-        if tables.is_expanded:
-            update_terms(tables, state)
-            open_destination_if_due(tables, state)
-            if state.steps == 0:
-                _answer_offers(tables, state)
+        update_terms(tables, state)
+        open_destination_if_due(tables, state)
+        if state.steps == 0:
+            _answer_offers(tables, state)
         if state.phase != ACTING:
             return
         if state.steps > 0:
-            state.steps -= 1
-            state.phase = STEPPING if can_step(tables, state) else ACTING
+            _begin_step(tables, state)
         elif state.unresolved != NO_CARD:
-            card, state.unresolved = state.unresolved, NO_CARD
-            _resolve_card(tables, state, card, state.unresolved_back)
-        elif tables.is_expanded and state.tier < supply.tier_at(tables, state.cards_drawn):
+            _resolve_card(tables, state)
+        elif state.tier < supply.tier_at(tables, state.cards_drawn):
             state.tier = supply.tier_at(tables, state.cards_drawn)
             fire(tables, state, words.AT_DECK, state.tier)
         elif _needs_card(state):
@@ -132,3 +135,23 @@ def play_on(tables: Record, state: Record) -> None:
             return
         else:
             _begin_next_stage(tables, state)
+
+
+@inline_kernel
+def play_on(tables: Record, state: Record) -> None:
+    """Up to the next decision, or the end of the game. With no rules, the same comes of fewer questions."""
+    if tables.is_expanded:
+        _play_on_with_rules(tables, state)
+        return
+    if state.steps > 0 and state.phase == ACTING:
+        _begin_step(tables, state)
+    while state.stage == AFTER_ACTION and state.phase == ACTING:
+        if state.hand_count[state.seat] >= state.terms[words.HAND_SIZE]:
+            state.stage, state.refilling = BEFORE_ACTION, False
+            state.seat, state.held_back, state.may_rotate = supply.next_seat(tables, state.seat), 0, 0
+        elif supply.cards_left(tables, state) == 0:  # E1
+            supply.end_game(state, OUT_OF_CARDS)
+        else:
+            state.unresolved_back = supply.tier_at(tables, state.cards_drawn)
+            state.unresolved = supply.take_top_card(tables, state)
+            _resolve_card(tables, state)

@@ -30,7 +30,7 @@ def terrain_at(tables: Record, state: Record, cell: int) -> int:
 
 @kernel
 def is_sheltered(tables: Record, state: Record, cell: int) -> bool:
-    return tables.shelters >> terrain_at(tables, state, cell) & 1 != 0
+    return tables.shelters != 0 and tables.shelters >> terrain_at(tables, state, cell) & 1 != 0
 
 
 @kernel
@@ -123,7 +123,8 @@ def take_elephants(tables: Record, state: Record, area: int, most: int) -> int:
             member.elephants -= count
             state.on_map[member.seat] -= count
             taken += count
-    regroup(tables, state)
+    if taken:
+        regroup(tables, state)
     return taken
 
 

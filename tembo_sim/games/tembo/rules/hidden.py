@@ -9,8 +9,9 @@ from tembo_sim.engine.core.rng import Key, next_below, next_fraction, next_rando
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
+from tembo_sim.engine.jit.simd import store
 from tembo_sim.games.tembo.rules.dealing import mark_drawn
-from tembo_sim.games.tembo.rules.limits import MAX_EVENTS, MAX_PLAYERS
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import (
     DECKS,
     DOUBLING,
@@ -56,13 +57,13 @@ def _hide_hand(view: Record, seat: int) -> None:
 @kernel
 def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
     copy_bytes(view, state, STATE_SIZE)
-    for position in range(MAX_DECK):
-        view.deck[position] = HIDDEN
+    store(view.deck, (), HIDDEN)
     for position in range(state.cards_drawn, state.cards_seen):
         view.deck[position] = state.deck[position]
     view.dice = 0
-    for position in range(state.events_revealed, MAX_EVENTS):
-        view.event_stack[position] = HIDDEN
+    store(view.event_stack, (), HIDDEN)
+    for position in range(state.events_revealed):
+        view.event_stack[position] = state.event_stack[position]
     sees_all = tables.table_talk or seat == EVERY_SEAT
     for other in range(tables.players):
         if state.phase == REORIENTING or not (sees_all or other == seat):

@@ -1,9 +1,9 @@
 """The legal moves of a position. Each `_add_...` takes the length of the list and returns its new length."""
 
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
-from tembo_sim.engine.jit.simd import copy_eight, eight_from, nonzero_lanes, store
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
+from tembo_sim.engine.jit.simd import copy_eight, eight_from, load, nonzero_lanes, store
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.abilities import add_abilities, list_offer
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, bit_of, row_of
@@ -31,6 +31,7 @@ from tembo_sim.games.tembo.rules.supply import placeable
 from tembo_sim.games.tembo.rules.terms import update_terms
 
 _EIGHT_ROWS = record_dtype(("rows", "i8", (8,)))
+_OTHER_SEATS = record_dtype(("codes", "i4", (MAX_PLAYERS - 1,)))
 
 
 @kernel
@@ -117,13 +118,16 @@ def _add_placements(tables: Record, state: Record, moves: Record, count: int, ca
 def _add_build_sites(tables: Record, state: Record, moves: Record, count: int, move: int) -> int:
     """B1: `move` on each unbuilt area, once for each seat that its bonus may choose."""
     areas, seat, others = state.unbuilt, state.seat, tables.players - 1
+    choices, choosing = local_record(_OTHER_SEATS), (1 << OTHER | 1 << TAKE) * (others > 0)
+    for other in range(MAX_PLAYERS - 1):
+        choices.codes[other] = encode(0, 0, 0, 0, other + (other >= seat))
+    seats = load(choices.codes, ())
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
-        chooses = ((state.bonus[area] == OTHER) | (state.bonus[area] == TAKE)) & (others > 0)
+        chooses = choosing >> state.bonus[area] & 1
         # All are written and some counted, which spares a branch that no predictor can learn.
-        for other in range(MAX_PLAYERS - 1):
-            moves.code[count + other] = move + encode(0, 0, area, 0, (other + (other >= seat)) * chooses)
+        store(record_at(_OTHER_SEATS, address_of(moves.code) + 4 * count).codes, (), (seats & -chooses) | move + area)
         count += 1 + (others - 1) * chooses
     return count
 
@@ -134,7 +138,7 @@ def _facings(tables: Record, state: Record, card: int) -> int:
     return 15 if state.may_rotate or turns_freely(tables, state, card) else 1 << tables.facing[state.seat]
 
 
-@kernel
+@inline_kernel
 def _add_builds(tables: Record, state: Record, moves: Record, count: int) -> int:
     start, sites, first = count, 0, 0
     for index in range(state.hand_count[state.seat]):
@@ -170,7 +174,7 @@ def _add_token_moves(state: Record, moves: Record, count: int) -> int:
     return count
 
 
-@kernel
+@inline_kernel
 def _add_other_actions(tables: Record, state: Record, moves: Record, count: int) -> int:
     can_place = placeable(state) > 0 and has_room(state)
     for index in range(state.hand_count[state.seat]):
@@ -220,7 +224,7 @@ def _list_actions(tables: Record, state: Record, moves: Record) -> int:
     return count
 
 
-@kernel
+@inline_kernel
 def _add_single_moves(state: Record, moves: Record, count: int) -> int:
     """The moves that play no card from the hand, in a step, a double or a turn."""
     if state.phase == STEPPING:

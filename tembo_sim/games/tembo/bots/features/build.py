@@ -6,7 +6,7 @@ from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.engine.jit.simd import filled, lesser, load, store, where_less
 from tembo_sim.games.tembo.bots.features import next_players
 from tembo_sim.games.tembo.bots.features.common import note_card, note_lions, note_next, note_second, note_steps
-from tembo_sim.games.tembo.bots.features.distances import FAR, UNBUILT_COST, space_cost, spot_cell
+from tembo_sim.games.tembo.bots.features.distances import FAR, UNBUILT_COST, spot_cell
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import bounded
 from tembo_sim.games.tembo.bots.features.next_players import MIDDLE
@@ -72,11 +72,11 @@ def _relax(patch: Record, side: int) -> None:
 
 
 @inline_kernel
-def _walk_face(tables: Record, view: Record, survey: Record, area: int, face: Record, patch: Record) -> None:
+def _walk_face(survey: Record, area: int, face: Record, patch: Record) -> None:
     for place in range(25):
         store(patch.walks, place, FAR)
     for spot in range(9):
-        patch.cost[spot] = space_cost(tables, view, face.terrain[spot])
+        patch.cost[spot] = survey.terrain.space_costs[face.terrain[spot]]
         store(patch.walks, _patch_place(spot), load(survey.entries, (area, spot)) + patch.cost[spot])
     _relax(patch, -1)
     _relax(patch, 1)
@@ -84,12 +84,12 @@ def _walk_face(tables: Record, view: Record, survey: Record, area: int, face: Re
 
 
 @kernel
-def _note_crossing(tables: Record, view: Record, survey: Record, area: int, face: Record, features: Record) -> int:
+def _note_crossing(tables: Record, survey: Record, area: int, face: Record, features: Record) -> int:
     """Returns the way left by the best route across the card. Also stores each spot's way left in the scene."""
     if not survey.areas_studied >> area & 1:
         _study_area(tables, survey, area)
     patch = local_record(_PATCH)
-    _walk_face(tables, view, survey, area, face, patch)
+    _walk_face(survey, area, face, patch)
     trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
     distance = crossing = onward = tree_distance = tree_crossing = water_distance = FAR
     for spot in range(9):
@@ -188,7 +188,7 @@ def describe_build(
     features.rival_tree = survey.cards[card].colours & survey.route.colours_soon != 0
     if site.is_beside_herd:
         next_players.frame_scene(view, survey.terrain, spot_cell(tables, area, 4), scene)
-    way = _note_crossing(tables, view, survey, area, face, features)
+    way = _note_crossing(tables, survey, area, face, features)
     features.room = bit_count(next_players.in_scene(face.spaces) & scene.near) * site.is_beside_herd
     if features.room > 0:
         _lay_in_scene(view, face, scene)

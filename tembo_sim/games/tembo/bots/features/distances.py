@@ -26,7 +26,7 @@ from tembo_sim.games.tembo.rules.grid import (
     row_of,
 )
 from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED, ROUGH_COST, TERMS, TERRAIN_COST
-from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
+from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_TERRAINS
 from tembo_sim.games.tembo.rules.placing import destination_is_open, space_price
 
 STEP_COST = 4  # of an open space. Water costs one less, and rough terrain one more for each extra elephant.
@@ -48,6 +48,7 @@ TERRAIN = record_dtype(
     ("from_landmark", "i2", (MAX_BOARDS, GOAL_LANES)),
     ("ahead", "i2", (2**MAX_BOARDS, GOAL_LANES)),  # by landmarks left: the way left from each goal that could be next
     ("cost", "i2", (CELLS,)),
+    ("space_costs", "i2", (32,)),  # by terrain; a whole cache line
     ("byte_cost", "i1", (CELLS,)),
     ("way", "i2", (CELLS,)),  # the way left from the cell, without its own cost
     *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple")),
@@ -69,7 +70,7 @@ def spot_cell(tables: Record, area: int, spot: int) -> int:
 
 
 @kernel
-def space_cost(tables: Record, view: Record, terrain: int) -> int:
+def _space_cost(tables: Record, view: Record, terrain: int) -> int:
     if terrain >= NEW_TERRAIN:
         price = min(space_price(view, terrain, 1), _MOST_PRICE)
         return FAR if tables.closed_terrains >> terrain & 1 else STEP_COST + price - 1
@@ -115,7 +116,9 @@ def _set_cost(terrain: Record, cell: int, cost: int) -> None:
 
 
 @kernel
-def _start_afresh(tables: Record, terrain: Record) -> None:
+def _start_afresh(tables: Record, view: Record, terrain: Record) -> None:
+    for kind in range(NEW_TERRAIN + MAX_TERRAINS):
+        terrain.space_costs[kind] = _space_cost(tables, view, kind)
     for index in range(terrain.cell_count if terrain.tables else CELLS):
         _set_cost(terrain, terrain.cells[index].cell if terrain.tables else index, FAR)
     for row in range(ROWS):
@@ -137,7 +140,7 @@ def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> Non
     corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
     _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
     for spot in range(9):
-        cost = UNBUILT_COST if is_unbuilt else space_cost(tables, view, face.terrain[spot])
+        cost = UNBUILT_COST if is_unbuilt else terrain.space_costs[face.terrain[spot]]
         _set_cost(terrain, spot_cell(tables, area, spot), cost)
     if area < DESTINATION_AREA:
         _mark(terrain.spaces, corner, face.spaces)
@@ -256,7 +259,7 @@ def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
     changed = nonzero_lanes(load(terrain.face, ()) - faces)
     left, spare = 0 if destination_is_open(view) else left, max(0, tables.slots - view.terms[LANDMARKS_NEEDED])
     if terrain.tables != address_of(tables) or terrain.prices != _prices(tables, view) or terrain.spare != spare:
-        _start_afresh(tables, terrain)
+        _start_afresh(tables, view, terrain)
         terrain.tables, terrain.prices, terrain.spare = address_of(tables), _prices(tables, view), spare
         changed = (1 << 4 * tables.slots) - 1 | 3 << DESTINATION_AREA
     if changed == 0 and left == terrain.landmarks_left:

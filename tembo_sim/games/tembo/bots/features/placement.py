@@ -62,12 +62,16 @@ def _bare_after(tables: Record, view: Record, area: int, shape: Record, corner: 
 
 
 @kernel
+def _is_still_a_goal(view: Record, area: int) -> bool:
+    return area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or destination_is_open(view))
+
+
+@kernel
 def _note_yield(
     tables: Record, view: Record, shape: Record, corner: int, vacated: int, features: Record
 ) -> tuple[int, int]:
     """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
     standees, reached, energy = view.standees + 0, 0, 0
-    is_open = destination_is_open(view)
     for index in range(shape.size):
         site = tables.site[corner + shape.offset[index]]
         area = area_of(site)
@@ -85,7 +89,9 @@ def _note_yield(
             elif standees >> colour & 1:
                 standees ^= 1 << colour
                 energy += view.terms[RICH + colour]
-        elif terrain == PURPLE and (area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or is_open)):
+        elif terrain == PURPLE and (
+            area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or destination_is_open(view))
+        ):
             bare = bit_count(face.purple & _bare_after(tables, view, area, shape, corner, vacated))
             if area >= DESTINATION_AREA:
                 twin = tables.faces[view.face[area ^ 1]]

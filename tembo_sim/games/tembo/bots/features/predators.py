@@ -1,7 +1,7 @@
 """Threats in an expansion: other predators, a piece that must not be taken, and shelter."""
 
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.games.tembo.rules.herd import area_at, is_sheltered
 from tembo_sim.games.tembo.rules.language import CHASE_ON_STANDING, LIONS_TO_CATCH
@@ -27,11 +27,16 @@ def watched_count(view: Record) -> int:
     return min(2, bit_count(view.lions_in_play + 0))
 
 
-@kernel
+@inline_kernel
 def watched_lion(tables: Record, view: Record, rank: int) -> int:
     """The networks know of two lions. Of more, they are shown the two that are nearest to the Matriarch."""
-    if not tables.has_other_lions:
-        return rank if rank < tables.lions else NO_LION
+    if tables.has_other_lions:
+        return _lion_by_distance(tables, view, rank)
+    return rank if rank < tables.lions else NO_LION
+
+
+@kernel
+def _lion_by_distance(tables: Record, view: Record, rank: int) -> int:
     area, first, second = area_at(tables, view.matriarch), UNREACHABLE << 8, UNREACHABLE << 8
     for lion in range(tables.lions):
         if view.lions_in_play >> lion & 1:

@@ -1,6 +1,6 @@
 """What the next few Lion cards would do to a herd that stood still."""
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.bots.features.predators import (
     CAUGHT_CLOSING,
@@ -91,7 +91,7 @@ def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns
     return soon, later, hemmed
 
 
-@kernel
+@inline_kernel
 def lion_nearness(tables: Record, view: Record, rank: int, area: int) -> int:
     """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
     lion = watched_lion(tables, view, rank)
