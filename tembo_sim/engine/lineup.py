@@ -97,9 +97,9 @@ def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     """No code from a results folder is run for these. A stored game overrides this, and answers from its data."""
     was_an_object = not is_users(spec) and spec.name not in game.policies
     if was_an_object or isinstance(spec.files.get("source"), StoredSource):
-        return []
+        return game.cautions(setup)
     policy = policy_of(game, spec)
-    return policy.cautions(setup, _stored_parameters(policy, spec), spec.files)
+    return [*game.cautions(setup), *policy.cautions(setup, _stored_parameters(policy, spec), spec.files)]
 
 
 @singledispatch

@@ -151,14 +151,14 @@ class Race:
             candidate, goal = owners[row["group"]]
             candidate.estimates[row["measure"]] = row
             if row["measure"] == self.measure.name:
-                band = goal.target - goal.tolerance, goal.target + goal.tolerance
+                band = _around(goal.target, goal.tolerance)
                 candidate.checks.append(Check(goal, "target", row, band, goal.tolerance))
             limits = (limit for limit in self.limits if limit.measure.name == row["measure"])
             candidate.checks += [Check(goal, "limit", row, (limit.low, limit.high), limit.scale) for limit in limits]
         if any(goal.worst is not None for goal in self.goals):
             for row in group_means(games, [[cell] for cell in range(ends[-1])], measures[:1]).rows(named=True):
                 candidate, goal = owners[int(np.searchsorted(ends, row["group"], side="right")) - 1]
-                band = goal.target - (goal.worst or 0), goal.target + (goal.worst or 0)
+                band = _around(goal.target, goal.worst or 0)
                 candidate.checks.append(Check(goal, "cell", row, band, goal.tolerance))
 
     def cell_means(self, candidate: Candidate) -> dict[int, float]:
@@ -166,3 +166,8 @@ class Race:
         assert candidate.games is not None
         means = candidate.games.group_by("place").agg(pl.mean(f"={self.measure.name}")).drop_nulls().sort("place")
         return {self.numbers[place]: mean for place, mean in means.rows()}
+
+
+def _around(target: float, margin: float) -> tuple[float, float]:
+    """Rounded, or 45% would lie just outside 55% give or take 10."""
+    return round(target - margin, 12), round(target + margin, 12)

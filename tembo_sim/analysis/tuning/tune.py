@@ -180,7 +180,7 @@ def _describe_goal(row: formatting.Row) -> str:
     if row["status"] == "answer":
         opening = f"For {row['goal']}, {found}. The target was {target}."
     else:
-        bounded = row["limits"] is not None or abs(row["mean"] - row["target"]) <= row["tolerance"]
+        bounded = row["limits"] is not None or round(abs(row["mean"] - row["target"]), 12) <= row["tolerance"]
         limits = ", within every limit" if bounded else ""
         opening = f"For {row['goal']}, nothing was found to reach {target}{limits}. At the closest, {found}."
     parts = [opening]

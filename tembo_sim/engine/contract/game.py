@@ -85,6 +85,10 @@ class Game:
     def check(self, setup: Setup) -> None:
         """Raise SetupError if settings and components, each valid alone, cannot be played together."""
 
+    def cautions(self, setup: Setup) -> list[str]:
+        """A sentence for each thing in a playable set-up that its designer may not have meant."""
+        return []
+
     def setup(self, components: Any = None, **settings: Any) -> Setup:
         setup = Setup(self.settings_model.model_validate(settings), components or self.default_components())
         self.check(setup)

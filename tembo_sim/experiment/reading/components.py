@@ -73,8 +73,9 @@ def _table_rows(table: Table, source: Source, fields: Fields, choices: TableChoi
         names = ", ".join(map(quoted, extra))
         source.notice(f"passed over: column {names}. The columns that are read: {', '.join(known)}.")
     advice = {column: notes_advice(table, column, fields, choices) for column in used}
-    for text in filter(None, advice.values()):
-        source.notice(text)
+    if first := next(filter(None, advice.values()), None):
+        others = [quoted(column) for column, text in advice.items() if text and text != first]
+        source.notice(first + (f" The same goes for {', '.join(others)}." if others else ""))
     return [
         Node(
             {column: Node(row.cells.get(column, ""), source, row.line, advice=advice[column]) for column in used},

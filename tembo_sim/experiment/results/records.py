@@ -31,7 +31,9 @@ def read_records(path: str | os.PathLike[str], experiment: Experiment | None = N
     for number, node in enumerate(record_nodes(file, notices), 1):
         game = _named_game(node) if experiment is None else experiment.game
         record = checked_record(game, node)
-        match = _match(game, game.default_components() if experiment is None else _components(experiment), node, record)
+        match = _match(
+            game, game.default_components() if experiment is None else _components(experiment, record), node, record
+        )
         try:
             first = game.notation.position_after(match, record, 0)
             moves, last = _follow(first, record)
@@ -57,13 +59,17 @@ def _named_game(record: Node) -> Game:
     return builtin_game(name.value)
 
 
-def _components(experiment: Experiment) -> Any:
+def _components(experiment: Experiment, record: Mapping[str, Any]) -> Any:
     first, *others = (cell.setup.components for cell in experiment.cells)
-    if any(other is not first and other != first for other in others):
-        raise InputError(
-            "the experiment's variants differ in their components. Give one with only those of the records."
-        )
-    return first
+    if all(other is first or other == first for other in others):
+        return first
+    source = record.get("source")
+    name = source.get("variant") if isinstance(source, Mapping) else None
+    for cell in experiment.cells:
+        if name is not None and cell.labels.get("variant") == name:
+            return cell.setup.components
+    problem = "the experiment's variants differ in their components, and a record names none of them under `source`"
+    raise InputError(f"{problem}. Give an experiment with only the components of the records.")
 
 
 def _match(game: Game, components: Any, node: Node, record: Mapping[str, Any]) -> Match:

@@ -39,7 +39,7 @@ class Replay:
         record = self.match.game.notation.record(self.match, self.seed, self.row["deal"], self.moves)
         if self.origin is not None:
             return record
-        source = {name: self.row[name] for name in ("cell", "deal", "play", "policy")}
+        source = {name: self.row[name] for name in ("cell", "deal", "play", "policy", "variant") if name in self.row}
         return record | {"source": {"seed": self.seed, **source}}
 
     def positions(self) -> list[Position]:

@@ -1,9 +1,10 @@
-"""What the rules that components carry add to the results: a column each, and perhaps an outcome."""
+"""What the rules that components carry add to the results: a column each, and perhaps an outcome or a caution."""
 
 from collections.abc import Collection
 
 from tembo_sim.engine.contract.game import AddedRule, Outcome
-from tembo_sim.games.tembo.rules.language import LOSE_GAME
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.rules.language import LOSE_GAME, REST, WAKE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.rulebook import column_name, rulebook_of
 from tembo_sim.games.tembo.setup.language.sentences import sentence
@@ -36,3 +37,15 @@ def _journeys_lost_by_rule(components: Components) -> set[str]:
 
 def can_lose_by_rule(components: Components, journeys: Collection[str]) -> bool:
     return not _journeys_lost_by_rule(components).isdisjoint(journeys)
+
+
+def absent_seats(setup: Setup) -> list[str]:
+    """No refusal, since a sweep over `players` may well leave a role without its seat."""
+    players, cautions = setup.settings.players, []
+    for rule in rulebook_of(setup.components).rules:
+        named = [e.target.code for e in rule.effects if e.target and REST <= e.code < WAKE and e.target.code > 0]
+        named += [sum(1 << seat for seat in set(rule.seats))] if rule.seats else []
+        if any(seats % (1 << players) == 0 for seats in named):
+            absent = f"names a seat that a {players}-player game does not have, and does nothing for it"
+            cautions.append(f'The rule "{rule.name}" {absent}. Seats are counted from 0.')
+    return cautions

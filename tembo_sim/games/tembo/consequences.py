@@ -51,10 +51,10 @@ class Consequences:
         rolls = [*roll_news(*self.positions)]
         results = [*self._predators(), *self._pieces(), *self._counters(), *self._peeks()]
         results += ["a second Matriarch card is drawn"] * bool(self.after["phase"] == DOUBLING)
-        rules = [[sentence] for sentence in rule_sentences(*self.positions)]
-        parts = (
-            [yields + cards, *rules, rolls + energy + results] if rules else [yields + energy + cards + rolls + results]
-        )
+        early, late = ([[each] for each in rule_sentences(*self.positions, of_the_move=own)] for own in (True, False))
+        parts = [yields + energy + cards + rolls + results]
+        if early or late:
+            parts = [*([yields, *early, cards] if early else [yields + cards]), *late, rolls + energy + results]
         return ["; ".join(part) for part in parts if part]
 
     def _rise(self, field: str) -> int:

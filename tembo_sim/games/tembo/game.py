@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rules_on
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, absent_seats, can_lose_by_rule, rules_on
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.insight import TemboInsight
@@ -61,6 +61,9 @@ class Tembo(Game):
 
     def check(self, setup: Setup) -> None:
         check_setup(setup)
+
+    def cautions(self, setup: Setup) -> list[str]:
+        return absent_seats(setup)
 
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         return {**super().labels(setup), "starved_by": STARVED_BY, "board": list(setup.components.boards)}

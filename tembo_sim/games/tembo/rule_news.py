@@ -14,6 +14,12 @@ from tembo_sim.games.tembo.setup.language.meaning import Meaning
 from tembo_sim.games.tembo.setup.language.sentences import effects_words, listed
 
 _STARTS_OF_TURNS = {codes.AT_TURN, codes.AT_ROUND}
+_IN_A_MOVE = (  # the order in which triggers usually come
+    *(codes.AT_SETUP, codes.AT_COVER, codes.AT_TREE, codes.AT_LANDMARK, codes.AT_REACH, codes.AT_ARRIVE),
+    *(codes.AT_CARD, codes.AT_BUILD, codes.AT_PLACE, codes.AT_TOKEN, codes.AT_MATRIARCH, codes.AT_DOUBLE),
+    *(codes.AT_EVENT, codes.AT_DRAW, codes.AT_SPECIAL, codes.AT_DECK, codes.AT_TURN_END, codes.AT_ROUND, codes.AT_TURN),
+    *(codes.AT_WAKE, codes.AT_CAUGHT, codes.AT_CHASE, codes.AT_TAKEN, codes.AT_STARVING),  # after whatever causes them
+)
 _PARTS_OF_MOVES = {
     *range(codes.AT_CARD, codes.AT_LANDMARK + 1),
     *(codes.AT_TURN_END, codes.AT_TOKEN, codes.AT_MATRIARCH, codes.AT_DOUBLE, codes.AT_REACH, codes.AT_ARRIVE),
@@ -92,12 +98,21 @@ def _modifier_news(rule: Meaning, index: int, before: Position | None, after: Po
         yield f"{rule_label(rule)} holds during this move: {effects_words(rule)}"
 
 
-def rule_sentences(before: Position | None, after: Position) -> Iterator[str]:
-    """In the order of the rules, since a state does not keep that of their firing. With no `before`, of the set-up.
+def _moment(rule: Meaning) -> int:
+    return min(map(_IN_A_MOVE.index, rule.trigger_codes), default=len(_IN_A_MOVE))
+
+
+def rule_sentences(before: Position | None, after: Position, *, of_the_move: bool | None = None) -> Iterator[str]:
+    """By their triggers, since a state does not keep the order of firing. With no `before`, of the set-up.
+
+    `of_the_move` keeps only those that the move itself fired, before any tile turned or card was drawn, or the others.
 
     A rule that needs a decision is left out, as it is a move of its own.
     """
-    for index, (rule, count) in enumerate(zip(rules_in_play(after.match), _firings(before, after), strict=True)):
+    fired = enumerate(zip(rules_in_play(after.match), _firings(before, after), strict=True))
+    for index, (rule, count) in sorted(fired, key=lambda item: _moment(item[1][0])):
+        if of_the_move not in (None, _moment(rule) < _IN_A_MOVE.index(codes.AT_EVENT)):
+            continue
         if rule.is_modifier:
             yield from _modifier_news(rule, index, before, after, count > 0)
         elif count and not rule.needs_decision:

@@ -1,13 +1,17 @@
 """Tembo's rules in real files: tables that carry them, and files with several mistakes."""
 
+import json
 import pickle
 import re
+import warnings
 from pathlib import Path
 
 import openpyxl
 import pytest
 
+import tembo_sim
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.games.tembo.setup.components import Rule
 
 CHANGED_CARDS = "components: {cards: {change: cards.csv}}"
@@ -101,3 +105,28 @@ def test_check_reads_back_the_rules_of_the_experiment_and_of_its_variants(comman
     out = command("check", "e.yaml", "--no-time").out
     assert "Adds a house rule: the paw symbol does nothing." in out
     assert "'b' is as 'a', apart from this:\n  - Adds a rule of card 17: when card 17 is built or placed, both" in out
+
+
+@pytest.mark.parametrize("fields", ["effect: rest seat 3 2", "effect: calm, seats: 3"])
+def test_a_seat_that_the_table_lacks_gets_a_caution(read, fields):
+    def said(players):
+        rule = f"components: {{house_rules: [{{when: turn, {fields}}}]}}"
+        return cautions(read(f"policy: random\nsettings: {{players: {players}}}\n{rule}"))
+
+    assert "names a seat that a 3-player game does not have" in said(3)[0]
+    assert said(4) == []
+
+
+def test_a_round_belongs_to_no_seat(refusal):
+    assert "use `when: turn`" in refusal("components: {house_rules: [{when: round, seats: 1, effect: calm}]}")
+
+
+def test_a_record_is_read_back_with_its_own_variant(write):
+    rule = "{components: {house_rules: [{when: turn, effect: gain_energy}]}}"
+    file = write("e.yaml", f"game: tembo\ngames: 1\npolicy: random\nvariants: {{base: {{}}, fed: {rule}}}")
+    with warnings.catch_warnings(action="ignore"):
+        results = tembo_sim.run(file, "run", report=False, progress=False)
+    replays = [results.replay(cell=cell, deal=0) for cell in (1, 0)]
+    write("games.jsonl", "\n".join(json.dumps(replay.record) for replay in replays))
+    read_back = tembo_sim.read_records("games.jsonl", results.experiment)
+    assert [each.moves for each in read_back] == [each.moves for each in replays]

@@ -128,3 +128,11 @@ def test_a_replay_opens_with_the_rules_of_the_set_up(play):
     words = "The rule 'packed lunch' fires: the team gains 2 energy."
     assert str(replay).splitlines()[1].strip() == words
     assert build_viewer([replay]).games[0]["words"][0] == f"The start of the game. {words}"
+
+
+def test_rules_are_told_in_the_order_of_their_triggers():
+    late, early = {"name": "late", "when": "turn_end"}, {"name": "early", "when": "build"}
+    match = match_of(expanded(*(rule | {"effect": "nothing"} for rule in (late, early))))
+    position = match.deal(1, 0)
+    words = TEMBO.notation.move_words(position, position.legal_moves()[0])
+    assert words.index("'early' fires") < words.index("'late' fires")

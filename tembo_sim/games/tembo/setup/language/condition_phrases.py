@@ -14,7 +14,7 @@ _TRIGGERS = Words("trigger", TRIGGERS, aliases={"game": "setup", "start of turn"
 _SIGNS = Words(
     "comparison",
     {sign: sign for sign in COMPARISON_WORDS},
-    aliases={"==": "=", "is": "="}
+    aliases={"==": "=", "=<": "<=", "=>": ">=", "is": "="}
     | {f"{verb}{words}": sign for sign, words in COMPARISON_WORDS.items() if words for verb in ("", "is ")},
 )
 _WHOLE_COMPARISONS = "each comparison needs its own counter, as in `energy <= 3` or `deck = II or deck = III`"

@@ -91,6 +91,8 @@ class Reader:
         if counter is None and times is None:
             if named and (word := self.skip(*named)):
                 return Amount(named[word])
+            if self.left[:1] == ["-"]:
+                raise SetupError("an amount cannot be negative. Use the opposite effect, such as gain_ for lose_.")
             if not self.left or not self.left[0].isalpha():
                 raise SetupError(f"a whole number from 0 to {MAX_COUNT}, or a counter, is missing")
         counter = counter or self.take(self.lexicon.counters)

@@ -54,6 +54,8 @@ def _contradictions(meaning: Meaning) -> Iterator[tuple[str, str]]:
         yield "effect", "give the change to a number a rule of its own. To make it last from then on, add `when`."
     if meaning.cards is not None and codes.AT_DRAW in triggers and meaning.subjects and not meaning.is_for_other_draws:
         yield "when", "a card's rule cannot wait for just any Savanna card. `draw` alone means its own."
+    if meaning.seats is not None and triggers & {codes.AT_ROUND, codes.AT_DECK}:
+        yield "when", "a round or a deck begins once, for the whole team. For a seat's own rule, use `when: turn`."
     is_for_each_seat = meaning.seats is not None and codes.AT_SETUP in triggers
     if is_for_each_seat and (meaning.needs_decision or verbs & _FOR_THE_TURN):
         yield "when", "at `setup` it is no seat's turn yet. Use `when: turn` with `uses: 1` and `per: player`."

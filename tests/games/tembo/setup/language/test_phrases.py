@@ -94,7 +94,7 @@ def test_a_condition_reads_back(condition, words):
         ({"condition": "energy / 0 < 2"}, "from 1 to 99"),
         ({"condition": " and ".join(["fear"] * 9)}, "the most is 8"),
         ({"effect": "gain 1 elephant"}, "Choose from: gain_energy, gain_token."),
-        ({"effect": "gain_energy -1"}, "a whole number from 0 to 99"),
+        ({"effect": "gain_energy -1"}, "cannot be negative"),
         ({"effect": "gain_energy 1.5"}, "must be whole"),
         ({"effect": "gain_energy 100"}, "the most is 99"),
         ({"effect": "gain_token all"}, "no counter 'all'"),
