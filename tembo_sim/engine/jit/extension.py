@@ -1,7 +1,8 @@
 """Our extension of numba's compiler. It only saves time: `stock.py` gives the same games without it.
 
 numba optimises each function together with all that it calls and turns the lot into machine code, so a helper five
-calls deep is compiled five times. Our kernels stay as LLVM code until an entry point takes them in.
+calls deep is compiled five times. Our kernels stay as LLVM code until an entry point takes them in, and only then are
+they linked with what they call.
 
 Loops in game code run a handful of times, and LLVM's vectoriser makes those slower, so it is off: code that gains from
 vectors says so with `simd.py`.

@@ -89,9 +89,7 @@ def _note_yield(
             elif standees >> colour & 1:
                 standees ^= 1 << colour
                 energy += view.terms[RICH + colour]
-        elif terrain == PURPLE and (
-            area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or destination_is_open(view))
-        ):
+        elif terrain == PURPLE and _is_still_a_goal(view, area):
             bare = bit_count(face.purple & _bare_after(tables, view, area, shape, corner, vacated))
             if area >= DESTINATION_AREA:
                 twin = tables.faces[view.face[area ^ 1]]
