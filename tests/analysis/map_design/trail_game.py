@@ -63,7 +63,7 @@ class TrailMaker(MapMaker):
     def edits(self, name, drawn):
         return {"trails": {name: drawn.model_dump(mode="json")}}
 
-    def picture(self, name, drawn):
+    def picture(self, setup, name, drawn):
         return Picture(name, f"Trail {name}", "<svg></svg>")
 
 
