@@ -83,6 +83,12 @@ class Tembo(Game):
 
         return POLICIES | TABLES
 
+    def earlier_policies(self) -> Mapping[str, Sequence[BuiltinPolicy]]:
+        from tembo_sim.games.tembo.bots.kinds_of_table import FIRST_TABLES
+        from tembo_sim.games.tembo.bots.policies import FIRST_POLICIES
+
+        return {name: [policy] for name, policy in (FIRST_POLICIES | FIRST_TABLES).items()}
+
     @property
     def trainer(self) -> Trainer:
         from tembo_sim.games.tembo.learning.trainer import TemboTrainer

@@ -9,11 +9,12 @@ import numpy as np
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
 from tembo_sim.engine.jit.simd import load, store
-from tembo_sim.games.tembo.bots.features.move import FEATURE_LANES, FEATURE_LIST, FEATURE_VECTOR, feature_lanes
+from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_LANES, FEATURE_LIST, FEATURE_VECTOR, feature_lanes
+from tembo_sim.games.tembo.bots.features.placement import WALKS_INTO_LIONS
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT, INPUTS
+from tembo_sim.games.tembo.bots.features.sketch import LANES_BY_FAMILY, SKETCH_LANES
 from tembo_sim.games.tembo.bots.network import INPUT_VECTOR
 
-_WALKS_INTO_LIONS = 4  # as the feature `peril` has it
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ HOARDS_TOKENS, WASTES_TOKENS = HIDING_MASKS, 2 * HIDING_MASKS
 # What is left in sight under one combination of blind spots.
 SIGHT = record_dtype(
     ("seen_features", "i2", (FEATURE_LANES,)),  # all bits set, or none
+    ("seen_lanes", "i2", (FAMILIES, SKETCH_LANES)),
     ("count", "i8"),  # of hidden inputs
     ("hidden_input", "i4", (INPUT_COUNT,)),
     ("usual", "f4", (INPUT_COUNT,)),
@@ -72,6 +74,7 @@ def sights() -> np.ndarray:
         unseen = [spot for bit, spot in enumerate(_HIDDEN) if mask >> bit & 1]
         hidden = {name for spot in unseen for name in spot.move_features}
         sight["seen_features"] = feature_lanes([-(feature.name not in hidden) for feature in FEATURE_LIST])
+        sight["seen_lanes"] = [[-(name not in hidden) for name in lanes] for lanes in LANES_BY_FAMILY]
         usual = sight["usual"]
         usual[:] = np.nan
         for name, value in (item for spot in unseen for item in spot.inputs.items()):
@@ -83,12 +86,19 @@ def sights() -> np.ndarray:
 
 @kernel
 def hide_features(sight: Record, shortlist: Record) -> None:
-    for place in range(shortlist.count):
+    for place in range(shortlist.described):
         features = shortlist.features[place]
         peril, lanes = features.peril, record_at(FEATURE_VECTOR, address_of(features)).lanes
         store(lanes, (), load(lanes, ()) & load(sight.seen_features, ()))
-        if peril == _WALKS_INTO_LIONS:  # nobody overlooks two lions in the area that they step into
+        if peril == WALKS_INTO_LIONS:  # nobody overlooks two lions in the area that they step into
             features.peril = peril
+
+
+@kernel
+def hide_sketches(sight: Record, shortlist: Record) -> None:
+    for place in range(shortlist.count):
+        levels = shortlist.sketches[place].levels
+        store(levels, (), load(levels, ()) & load(sight.seen_lanes, shortlist.family[place]))
 
 
 @kernel

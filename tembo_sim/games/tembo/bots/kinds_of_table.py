@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import create_model
 
-from tembo_sim.games.tembo.bots.policies import Skilled, SkilledParameters
+from tembo_sim.games.tembo.bots.policies import FirstSkilled, Skilled, SkilledParameters
 
 _DIALS = ("imprecision", "overlooks_lions", "neglects_food", "ignores_deck", "ignores_next_player", "hoards_tokens")
 _KINDS = {
@@ -29,4 +29,4 @@ def kinds_of_table(skilled: type[Skilled]) -> dict[str, Skilled]:
     return kinds
 
 
-TABLES = kinds_of_table(Skilled)
+TABLES, FIRST_TABLES = kinds_of_table(Skilled), kinds_of_table(FirstSkilled)

@@ -24,9 +24,12 @@ from tembo_sim.engine.jit.simd import (
 )
 from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_COUNT, FEATURE_LANES, FEATURE_VECTOR, LEVELS
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT
+from tembo_sim.games.tembo.bots.features.sketch import SKETCH_LANES
 
 POSITION_UNITS = 64
-MOVE_UNITS = 64
+MOVE_UNITS = 128  # version 1 has half as many, and the rest are 0
+SCREEN_UNITS = 32
+CRITIC_HEADS = 7  # for training alone: see learning/advantages.py
 KINDS = 16
 VALUE_UNITS, VALUE_TOP_UNITS = 256, 64
 UNIT = 1024  # stands for 1.0 in the move layer, which works in 16-bit integers
@@ -40,15 +43,24 @@ WEIGHTS = record_dtype(
     ("to_output", "f4", (POSITION_UNITS + 1, MOVE_UNITS)),
     ("to_kind", "f4", (POSITION_UNITS + 1, KINDS)),
     ("features", "i2", (FEATURE_ROWS, MOVE_UNITS)),
+    *((name, "f4", (POSITION_UNITS + 1, SCREEN_UNITS)) for name in ("to_screen_bias", "to_screen_output")),
+    ("sketches", "i2", (FAMILIES, SKETCH_LANES, LEVELS, SCREEN_UNITS)),
     ("value", "f4", (INPUT_COUNT + 1, VALUE_UNITS)),
     ("value_top", "f4", (VALUE_UNITS + 1, VALUE_TOP_UNITS)),
     ("value_out", "f4", (VALUE_TOP_UNITS,)),
     ("value_bias", "f4", (16,)),  # only the first is used; the rest keep the record in whole cache lines
     *((name, "i2", (FEATURE_LANES,)) for name in ("shift", "lowest", "highest", "zero_row")),  # each feature's levels
+    ("version", "i8"),  # of the policy; the first has no screen
+    ("screen_margin", "f8"),  # the screen keeps the moves that score within this of its best,
+    ("screen_most", "i8"),  # but no more than this many
 )
 
 # The move layer's bias and output weights, as the position sets them for one decision.
-MOVE_LAYER = record_dtype(("bias", "i2", (MOVE_UNITS,)), ("output", "i2", (MOVE_UNITS,)), ("kind", "f4", (KINDS,)))
+MOVE_LAYER = record_dtype(
+    *((name, "i2", (MOVE_UNITS,)) for name in ("bias", "output")),
+    *((name, "i2", (SCREEN_UNITS,)) for name in ("screen_bias", "screen_output")),
+    ("kind", "f4", (KINDS,)),
+)
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
     ("position", "f4", (POSITION_UNITS,)),
@@ -92,6 +104,8 @@ def condition_move_layer(weights: Record, inputs: Record, move_layer: Record) ->
     used = _list_live(units, POSITION_UNITS, live)
     store(move_layer.bias, (), _in_units(_dense(weights.to_bias, units, POSITION_UNITS, live, used)))
     store(move_layer.output, (), _in_units(_dense(weights.to_output, units, POSITION_UNITS, live, used)))
+    store(move_layer.screen_bias, (), _in_units(_dense(weights.to_screen_bias, units, POSITION_UNITS, live, used)))
+    store(move_layer.screen_output, (), _in_units(_dense(weights.to_screen_output, units, POSITION_UNITS, live, used)))
     store(move_layer.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
 
 
@@ -115,16 +129,16 @@ def _sum_rows(weights: Record, move_layer: Record, rows: Record, used: int) -> V
 
 @inline_kernel
 def move_units(weights: Record, move_layer: Record, rows: Record, used: int) -> Vector:
-    return to_float(greater(_sum_rows(weights, move_layer, rows, used), 0)) * (1 / UNIT)
+    return greater(_sum_rows(weights, move_layer, rows, used), 0)
 
 
 @inline_kernel
 def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: Any) -> int:
-    """Score the shortlist and return the best move's place on it. A move like the previous one reuses its sums."""
+    """Score the described moves and return the best move's place on it. A move like the previous one reuses its sums."""
     rows, last = local_record(FEATURE_VECTOR), local_record(FEATURE_VECTOR)
     store(last.lanes, (), -1)
     sums, best, top = load(move_layer.bias, ()), 0, -math.inf
-    for place in range(shortlist.count):
+    for place in range(shortlist.described):
         features = shortlist.features[place]
         used = find_rows(weights, shortlist.family[place], features, rows)
         changed = nonzero_lanes(load(rows.lanes, ()) - load(last.lanes, ())) & (1 << FEATURE_COUNT) - 1

@@ -17,7 +17,7 @@ PREFERENCES = (
     *("call", "call_herd", "call_standees_down", "call_energy_after", "starving"),
     *("token_place", "token_energy_when_low", "token_rest_when_none", "other", "free_of_charge", "noise"),
 )
-NOVICE = record_dtype(("describe", "i8"), *((name, "f8") for name in PREFERENCES))
+NOVICE = record_dtype(("list", "i8"), ("describe", "i8"), *((name, "f8") for name in PREFERENCES))
 
 _STARVES = 1  # as the feature `energy_after` has it
 _OUT_OF_SIGHT = 40  # all walks or detours longer than this count the same
@@ -78,9 +78,16 @@ def _blurred_score(tables: Record, view: Record, moves: Record, player: Record, 
 
 
 @kernel
+def _described(tables: Record, view: Record, moves: Record, player: Record) -> Record:
+    likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
+    call_void(likes.list, (tables, view, moves, workspace))
+    call_void(likes.describe, (tables, view, moves, workspace))
+    return workspace
+
+
+@kernel
 def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    workspace = record_at(WORKSPACE, player.scratch)
-    call_void(record_at(NOVICE, player.parameters).describe, (tables, view, moves, workspace))
+    workspace = _described(tables, view, moves, player)
     best, best_score = 0, 0.0
     for place in range(workspace.shortlist.count):
         score = _blurred_score(tables, view, moves, player, place)
@@ -91,8 +98,7 @@ def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -
 
 @kernel
 def score_novice(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
-    workspace = record_at(WORKSPACE, player.scratch)
-    call_void(record_at(NOVICE, player.parameters).describe, (tables, view, moves, workspace))
+    workspace = _described(tables, view, moves, player)
     for place in range(workspace.shortlist.count):
         workspace.scores[place] = _blurred_score(tables, view, moves, player, place)
     copy_scores(moves, workspace, out)

@@ -34,6 +34,7 @@ from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORK
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
     DESCRIBE_MOVES,
+    LIST_MOVES,
     LOOKAHEAD,
     SCORER,
     WORKSPACE,
@@ -42,7 +43,7 @@ from tembo_sim.games.tembo.bots.skilled import (
     score_skilled,
 )
 from tembo_sim.games.tembo.bots.training_range import unfamiliar, unseen
-from tembo_sim.games.tembo.bots.weights import read_weights, shipped_weights, weights_record
+from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION, read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.setup.expansion import needs_lookahead
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
@@ -63,7 +64,7 @@ def _novice_likes(noisy: bool = True) -> np.ndarray:
     from ruamel.yaml import YAML
 
     likes = YAML(typ="safe").load(_novice_file()) | ({} if noisy else {"noise": 0})
-    return np.array([(DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
+    return np.array([(LIST_MOVES.address, DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
 
 
 class Novice(ScoringPolicy):
@@ -108,15 +109,11 @@ class SkilledParameters(NetworkParameters, VersionedScoringParameters):
     wastes_tokens: float = blind_spot("wastes tokens")
 
 
-def weights_in(files: Mapping[str, bytes]) -> bytes:
-    return files["weights"] if "weights" in files else shipped_weights()
-
-
 def _evaluator(
-    match: Match, files: Mapping[str, bytes], workspace: np.dtype, *, confirms: bool = True
+    match: Match, content: bytes, workspace: np.dtype, *, confirms: bool = True
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """An EVALUATOR, and the arguments of a CompiledPolicy that uses it and has this workspace."""
-    weights, lookahead, size = weights_record(weights_in(files)), None, workspace.itemsize
+    weights, lookahead, size = weights_record(content), None, workspace.itemsize
     call = LOOK_AHEAD.address  # even if it is not needed, so that adding a rule compiles nothing
     if needs_lookahead(rulebook_of(match.setup.components).rules):
         lookahead = np.zeros(1, LOOKAHEAD)
@@ -126,29 +123,31 @@ def _evaluator(
     return evaluator_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}
 
 
-def network_scorer(
-    match: Match, files: Mapping[str, bytes], *, thrift: bool = False, relative: bool = False
-) -> CompiledPolicy:
-    evaluator, arguments = _evaluator(match, files, WORKSPACE)
+def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
+    evaluator, arguments = _evaluator(match, weights, WORKSPACE)
     scorer = np.array([(evaluator[0], address(sights()), thrift, relative)], SCORER)
     return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 
 
 class _WithNetworks(BuiltinPolicy):
     file_parameters = ("weights",)
+    version: ClassVar[int] = NEWEST_VERSION
+
+    def weights_in(self, files: Mapping[str, bytes]) -> bytes:
+        return files["weights"] if "weights" in files else self.shipped_data()
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
         if files:
-            read_weights(weights_in(files))
+            read_weights(files["weights"])
 
     def version_of_files(self, files: Mapping[str, bytes]) -> int | None:
         return read_weights(files["weights"]).version if "weights" in files else None
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
-        return unfamiliar(setup, read_weights(weights_in(files)).training) + unseen(setup)
+        return unfamiliar(setup, read_weights(self.weights_in(files)).training) + unseen(setup)
 
     def shipped_data(self) -> bytes:
-        return shipped_weights()
+        return shipped_weights(self.version)
 
 
 class Skilled(_WithNetworks, ScoringPolicy):
@@ -157,16 +156,16 @@ class Skilled(_WithNetworks, ScoringPolicy):
     score_range = 1.5  # the best move is 1 above the mean
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        return network_scorer(match, files, relative=True)
+        return network_scorer(match, self.weights_in(files), relative=True)
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        evaluator, arguments = _evaluator(match, files, WORKSPACE)
+        evaluator, arguments = _evaluator(match, self.weights_in(files), WORKSPACE)
         return CompiledPolicy(_CHOOSE_SKILLED, evaluator, estimate=ESTIMATE, **arguments)
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
-        return plain_scores(network_scorer(match, files), match, view, moves)
+        return plain_scores(network_scorer(match, self.weights_in(files)), match, view, moves)
 
 
 class ExpertParameters(NetworkParameters):
@@ -180,10 +179,19 @@ class Expert(_WithNetworks):
     parameters_model = ExpertParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        evaluator, arguments = _evaluator(match, files, SEARCH_WORKSPACE, confirms=False)
+        evaluator, arguments = _evaluator(match, self.weights_in(files), SEARCH_WORKSPACE, confirms=False)
         search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
         search["evaluator"], search["rules"] = evaluator, RULES.bind(0, match.seats)
         return CompiledPolicy(_CHOOSE_EXPERT, search, **arguments)
 
 
+class FirstSkilled(Skilled):
+    version = 1
+
+
+class FirstExpert(Expert):
+    version = 1
+
+
 POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}
+FIRST_POLICIES = {"skilled": FirstSkilled(), "expert": FirstExpert()}

@@ -14,14 +14,17 @@ from tembo_sim.games.tembo.bots.blind_spots import (
     WASTES_TOKENS,
     hide_features,
     hide_inputs,
+    hide_sketches,
 )
-from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs
-from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, shortlist_moves
+from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs, write_offers
+from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, describe_listed, shortlist_moves
+from tembo_sim.games.tembo.bots.features.sketch import sketch_moves
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, score_moves
+from tembo_sim.games.tembo.bots.screen import keep_best, score_sketches
 from tembo_sim.games.tembo.rules.language import MATRIARCH_COST
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
-from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, STATE, TABLES
+from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, REORIENTING, STATE, TABLES
 
 # A decision's working space. Zeroed once, it serves any number of decisions.
 WORKSPACE = record_dtype(
@@ -32,11 +35,12 @@ WORKSPACE = record_dtype(
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
     ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
     ("sight", "i8"),  # the address of a SIGHT if it is in a blind spot, else 0
+    ("thorough", "i8"),  # whether to describe and score even the moves that the screen drops
 )
 
 
-# The addresses of DESCRIBE_MOVES, WEIGH_MOVES, a WEIGHTS record, and a LOOKAHEAD record or 0.
-EVALUATOR = record_dtype(*((name, "i8") for name in ("describe", "weigh", "weights", "lookahead")))
+# The addresses of LIST_MOVES, DESCRIBE_MOVES, WEIGH_MOVES, a WEIGHTS record, and a LOOKAHEAD record or 0.
+EVALUATOR = record_dtype(*((name, "i8") for name in ("list", "describe", "weigh", "weights", "lookahead")))
 LOOKAHEAD = record_dtype(
     ("rules", BOUND_RULES),
     ("call", "i8"),  # the address of search/lookahead's entry
@@ -50,41 +54,71 @@ SCORER = record_dtype(
     ("relative", "i8"),  # whether to scale the scores: see `_scale_scores`
 )
 _SIGHT_SIZE = SIGHT.itemsize
+_DROPPED = 0.5  # of score
 
 
 @kernel
-def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+def _list_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
     survey_position(tables, view, workspace.survey)
     shortlist_moves(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
 @kernel
-def _weigh_moves(tables: Record, view: Record, weights: Record, workspace: Record) -> int:
+def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+    describe_listed(tables, view, workspace.survey, moves, workspace.shortlist)
+
+
+@kernel
+def _screen_moves(tables: Record, view: Record, moves: Record, weights: Record, workspace: Record) -> float:
+    """Returns the screen's best score."""
     shortlist = workspace.shortlist
+    sketch_moves(tables, view, workspace.survey, moves, shortlist)
     if workspace.sight:
-        hide_features(record_at(SIGHT, workspace.sight), shortlist)
-    write_inputs(tables, view, workspace.survey, shortlist, workspace.thrift != 0, workspace.inputs)
+        hide_sketches(record_at(SIGHT, workspace.sight), shortlist)
+    top = score_sketches(weights, workspace.move_layer, shortlist, workspace.scores)
+    keep_best(weights, shortlist, workspace.scores, top)
+    shortlist.described = shortlist.count if workspace.thorough else shortlist.kept
+    return top
+
+
+@kernel
+def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record, workspace: Record) -> int:
+    shortlist, scores, weights, top = workspace.shortlist, workspace.scores, record_at(WEIGHTS, evaluator.weights), 0.0
+    write_inputs(tables, view, workspace.survey, weights.version, workspace.thrift != 0, workspace.inputs)
     if workspace.sight:
         hide_inputs(record_at(SIGHT, workspace.sight), workspace.inputs)
-    condition_move_layer(weights, workspace.inputs, workspace.move_layer)
-    return score_moves(weights, workspace.move_layer, shortlist, workspace.scores)
+    if weights.version > 1:
+        condition_move_layer(weights, workspace.inputs, workspace.move_layer)
+        if view.phase != REORIENTING:  # a sketch says nothing of a turned board
+            top = _screen_moves(tables, view, moves, weights, workspace)
+    call_void(evaluator.describe, (tables, view, moves, workspace))
+    if workspace.sight:
+        hide_features(record_at(SIGHT, workspace.sight), shortlist)
+    write_offers(shortlist, workspace.inputs)
+    if weights.version == 1:  # its move layer reads the offers
+        condition_move_layer(weights, workspace.inputs, workspace.move_layer)
+    best = score_moves(weights, workspace.move_layer, shortlist, scores)
+    for place in range(shortlist.described, shortlist.count):  # a dropped move stays behind, as the screen had it
+        scores[place] += scores[best] - top - _DROPPED
+    return best
 
 
 # Called by address, so that each policy, the campaign and training need not compile them again.
+LIST_MOVES = Entry(_list_moves, None, TABLES, STATE, MOVES, WORKSPACE)
 DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
-WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, WEIGHTS, WORKSPACE)
+WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, MOVES, EVALUATOR, WORKSPACE)
 
 
 def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> np.ndarray:
     records = address(weights), 0 if lookahead is None else address(lookahead)
-    return np.array([(DESCRIBE_MOVES.address, WEIGH_MOVES.address, *records)], EVALUATOR)
+    return np.array([(LIST_MOVES.address, DESCRIBE_MOVES.address, WEIGH_MOVES.address, *records)], EVALUATOR)
 
 
 @kernel
 def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record) -> int:
     """Shortlist and score the moves, and return the best one's place on the shortlist."""
-    call_void(evaluator.describe, (tables, view, moves, workspace))
-    return call_int(evaluator.weigh, (tables, view, evaluator.weights, workspace))
+    call_void(evaluator.list, (tables, view, moves, workspace))
+    return call_int(evaluator.weigh, (tables, view, moves, evaluator, workspace))
 
 
 @kernel

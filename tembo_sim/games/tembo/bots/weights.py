@@ -23,10 +23,18 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_COUNT, FEATURE_LIST, LEVELS, feature_lanes
 from tembo_sim.games.tembo.bots.features.position import INPUTS
-from tembo_sim.games.tembo.bots.network import MOST_WHOLE, MOVE_UNITS, UNIT, WEIGHTS
+from tembo_sim.games.tembo.bots.network import CRITIC_HEADS, MOST_WHOLE, MOVE_UNITS, UNIT, VALUE_TOP_UNITS, WEIGHTS
 
-FORMAT = 2
-LAYERS = ("position", "to_bias", "to_output", "to_kind", "features", "value", "value_top", "value_out", "value_bias")
+FORMAT = 3
+NEWEST_VERSION = 2
+_FIRST_LAYERS = (
+    *("position", "to_bias", "to_output", "to_kind", "features"),
+    *("value", "value_top", "value_out", "value_bias"),
+)
+_PLAYING_LAYERS = (*_FIRST_LAYERS, "to_screen_bias", "to_screen_output", "sketches")
+LAYERS = {name: WEIGHTS[name].shape for name in _PLAYING_LAYERS} | {"critic": (VALUE_TOP_UNITS + 1, CRITIC_HEADS)}
+_AS_WIDE_AS_THE_MOVE_LAYER = ("to_bias", "to_output", "features")
+_SCREEN_MARGIN, _SCREEN_MOST = 7.0, 8
 _BY_FEATURE = (FAMILIES, FEATURE_COUNT, LEVELS, MOVE_UNITS)
 _LARGEST_UNPACKED = 16 * 2**20
 
@@ -83,8 +91,8 @@ def _data_file(name: str) -> bytes:
     return resources.files("tembo_sim.games.tembo").joinpath(f"data/{name}").read_bytes()
 
 
-def shipped_weights() -> bytes:
-    return _data_file("skilled.npz")
+def shipped_weights(version: int = NEWEST_VERSION) -> bytes:
+    return _data_file("skilled.npz" if version == 1 else f"skilled-{version}.npz")
 
 
 def _read_about(text: bytes) -> _About:
@@ -121,10 +129,11 @@ def _by_name(stored: Layers, about: _About) -> Layers:
     features = _places("move feature", about.move_features, MOVE_FEATURES)
     inputs = [*_places("position input", about.position_inputs, POSITION_INPUTS), len(POSITION_INPUTS)]  # and the bias
     feature_rows = np.arange(WEIGHTS["features"].shape[0]).reshape(_BY_FEATURE[:-1])[:, features].ravel()
-    rows = {"position": inputs, "value": inputs, "features": feature_rows}
-    layers = {name: np.zeros(WEIGHTS[name].shape, np.float32) for name in LAYERS}
-    for name, layer in layers.items():
-        place: Any = rows.get(name, slice(None))
+    rows: dict[str, Any] = {"position": inputs, "value": inputs, "features": feature_rows}
+    layers = {name: np.zeros(shape, np.float32) for name, shape in LAYERS.items()}
+    for name in _FIRST_LAYERS if about.format < FORMAT else LAYERS:
+        is_narrow = about.format < FORMAT and name in _AS_WIDE_AS_THE_MOVE_LAYER
+        layer, place = layers[name][:, : MOVE_UNITS // 2] if is_narrow else layers[name], rows.get(name, slice(None))
         if stored[name].shape != layer[place].shape or not np.isfinite(stored[name]).all():
             raise ValueError("its layers do not fit")
         layer[place] = stored[name]
@@ -138,7 +147,8 @@ def read_weights(content: bytes) -> Weights:
             if sum(member.file_size for member in file.zip.infolist()) > _LARGEST_UNPACKED:
                 raise ValueError("it is too large")
             about = _read_about(file["about"].tobytes())
-            layers = _by_name({name: file[_stored_as(name)].astype(np.float32) for name in LAYERS}, about)
+            stored = {name: file[_stored_as(name)].astype(np.float32) for name in LAYERS if _stored_as(name) in file}
+            layers = _by_name(stored, about)
             return Weights(layers, about.training.model_dump(mode="json"), about.version)
     except InputError:
         raise
@@ -174,11 +184,11 @@ def by_feature(rows: np.ndarray) -> np.ndarray:
     return rows.reshape(_BY_FEATURE)
 
 
-def fill_record(record: np.ndarray, layers: Layers, feature_rows: np.ndarray) -> None:
-    for name in LAYERS:
-        if name != "features":
-            record[name][0] = layers[name]
-    record["features"][0] = np.rint(UNIT * feature_rows).clip(-MOST_WHOLE, MOST_WHOLE).reshape(-1, MOVE_UNITS)
+def fill_record(record: np.ndarray, layers: Layers, feature_rows: np.ndarray, version: int) -> None:
+    summed = {"features": feature_rows.reshape(-1, MOVE_UNITS), "sketches": layers["sketches"].cumsum(axis=2)}
+    for name in _PLAYING_LAYERS:
+        record[name][0] = np.rint(UNIT * summed[name]).clip(-MOST_WHOLE, MOST_WHOLE) if name in summed else layers[name]
+    record["version"], record["screen_margin"], record["screen_most"] = version, _SCREEN_MARGIN, _SCREEN_MOST
     record["shift"] = feature_lanes([feature.shift for feature in FEATURE_LIST])
     record["lowest"] = feature_lanes([feature.lowest for feature in FEATURE_LIST])
     record["highest"] = feature_lanes([feature.lowest + LEVELS - 1 for feature in FEATURE_LIST])
@@ -188,9 +198,8 @@ def fill_record(record: np.ndarray, layers: Layers, feature_rows: np.ndarray) ->
 @lru_cache(maxsize=16)
 def weights_record(content: bytes) -> np.ndarray:
     """The kernels' form of a weights file. The sums run in a fixed order, without BLAS, so every CPU gets the same."""
-    layers, record = read_weights(content).layers, aligned_zeros(1, WEIGHTS)
-    steps = by_feature(layers["features"])
-    fill_record(
-        record, layers, np.stack([_from_zero(steps[:, i], f.lowest) for i, f in enumerate(FEATURE_LIST)], axis=1)
-    )
+    weights, record = read_weights(content), aligned_zeros(1, WEIGHTS)
+    steps = by_feature(weights.layers["features"])
+    rows = np.stack([_from_zero(steps[:, index], feature.lowest) for index, feature in enumerate(FEATURE_LIST)], axis=1)
+    fill_record(record, weights.layers, rows, weights.version)
     return record

@@ -83,6 +83,11 @@ class TemboCampaign(Game):
 
         return POLICIES
 
+    def earlier_policies(self) -> Mapping[str, Sequence[BuiltinPolicy]]:
+        from tembo_sim.games.tembo.campaign.policies import FIRST_POLICIES
+
+        return {name: [policy] for name, policy in FIRST_POLICIES.items()}
+
     @property
     def trainer(self) -> Trainer:
         from tembo_sim.games.tembo.campaign.trainer import CampaignTrainer

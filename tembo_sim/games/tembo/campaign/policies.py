@@ -1,6 +1,6 @@
 """Tembo's built-in policies, as a campaign seats them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -10,9 +10,9 @@ from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choo
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, plain_scores
 from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.kinds_of_table import kinds_of_table
-from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scorer, weights_in
+from tembo_sim.games.tembo.bots.policies import Expert, FirstExpert, FirstSkilled, Novice, Skilled, network_scorer
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
-from tembo_sim.games.tembo.bots.weights import weights_record
+from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, ROLLOUTS, choose_in_campaign
 from tembo_sim.games.tembo.campaign.contract import RULES
 from tembo_sim.games.tembo.campaign.current import current_game
@@ -25,11 +25,12 @@ class _InCampaign(BuiltinPolicy):
     """A mixin that adapts a Tembo policy to the campaign. List it before that policy among the base classes."""
 
     scenario_rollouts = 0
+    weights_in: Callable[[Mapping[str, bytes]], bytes]
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         single = super().build(match, parameters, files)
         assert single.parameters is not None
-        weights, offset = weights_record(weights_in(files)), whole_lines(single.scratch_size)
+        weights, offset = weights_record(self.weights_in(files)), whole_lines(single.scratch_size)
         fields = (
             single.choose.address,
             address(single.parameters),
@@ -63,7 +64,8 @@ class _InCampaign(BuiltinPolicy):
 
 
 class CampaignNovice(_InCampaign, Novice):
-    pass
+    def weights_in(self, files: Mapping[str, bytes]) -> bytes:
+        return shipped_weights()  # never read, since it has no rollouts
 
 
 class CampaignSkilled(_InCampaign, Skilled):
@@ -72,11 +74,20 @@ class CampaignSkilled(_InCampaign, Skilled):
     def game_scores(
         self, game: Position, parameters: Any, files: Mapping[str, bytes], moves: np.ndarray, thrift: bool
     ) -> Any:
-        return plain_scores(network_scorer(game.match, files, thrift=thrift), game.match, game.state, moves)
+        scorer = network_scorer(game.match, self.weights_in(files), thrift=thrift)
+        return plain_scores(scorer, game.match, game.state, moves)
 
 
 class CampaignExpert(_InCampaign, Expert):
     scenario_rollouts = 200
+
+
+class FirstCampaignSkilled(CampaignSkilled, FirstSkilled):
+    pass
+
+
+class FirstCampaignExpert(CampaignExpert, FirstExpert):
+    pass
 
 
 POLICIES: dict[str, BuiltinPolicy] = {
@@ -85,3 +96,5 @@ POLICIES: dict[str, BuiltinPolicy] = {
     "expert": CampaignExpert(),
 }
 POLICIES |= kinds_of_table(CampaignSkilled)
+FIRST_POLICIES: dict[str, BuiltinPolicy] = {"skilled": FirstCampaignSkilled(), "expert": FirstCampaignExpert()}
+FIRST_POLICIES |= kinds_of_table(FirstCampaignSkilled)

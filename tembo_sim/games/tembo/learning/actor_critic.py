@@ -1,6 +1,6 @@
 """Actor-critic training: play a batch of games, take one step up the gradient, and again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import repeat
@@ -12,17 +12,17 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.training import TrainingProgress
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.games.tembo.bots.features.move import FAMILIES
-from tembo_sim.games.tembo.bots.network import MOVE_UNITS, WEIGHTS
+from tembo_sim.games.tembo.bots.network import WEIGHTS
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
-from tembo_sim.games.tembo.bots.weights import LAYERS, Layers, by_feature, fill_record, level_sums
+from tembo_sim.games.tembo.bots.weights import Layers, by_feature, fill_record, level_sums
 from tembo_sim.games.tembo.learning.gradients import buffer_gradients
 from tembo_sim.games.tembo.learning.optimiser import Optimiser
-from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER, GAMES_A_BUFFER
+from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER
 
-_BUFFERS_A_BATCH = 4
-GAMES_A_BATCH = _BUFFERS_A_BATCH * GAMES_A_BUFFER
+_BUFFERS_A_BATCH = 2
 _WARM_UP_BATCHES = 75  # the rate rises over these, since full early steps would spoil weights that are already good
 _WIN_RATE_MEMORY = 0.99
+_BY_FAMILY = ("features", "sketches")
 
 
 @dataclass(frozen=True)
@@ -34,31 +34,23 @@ class Schedule:
     reward_shaping: tuple[float, float]  # the most that a loss pays, for the way covered
     persistence: float = 0.75
     thrift_share: float = 0.0  # of games in which a win pays more for what is left
-
-
-def fresh_layers(seed: int) -> Layers:
-    generator = np.random.default_rng(seed)
-    spreads = {
-        "position": 0.1,
-        "to_bias": 0.05,
-        "to_output": 0.01,
-        "value": 0.1,
-        "value_top": 0.07,
-        "value_out": 0.05,
-    }
-    layers = {
-        name: generator.normal(0, spreads.get(name, 0), WEIGHTS[name].shape).astype(np.float32) for name in LAYERS
-    }
-    layers["to_output"][-1] = generator.choice([-0.25, 0.25], layers["to_output"].shape[1])
-    layers["to_bias"][-1] = 0.3
-    layers["value_bias"][0] = -1.5
-    return layers
+    thorough_share: float = 0.05  # of decisions at which every move is scored, and the screen learns
+    haste: float = 0.07  # the weight of a sooner win
+    games_a_batch: int = 64
 
 
 def _matrices(layers: Layers) -> list[np.ndarray]:
-    """Views of the layers as matrices, with each family's features apart."""
-    whole = [layer.reshape(len(layer), -1) for name, layer in layers.items() if name != "features"]
-    return [*whole, *layers["features"].reshape(FAMILIES, -1, MOVE_UNITS)]
+    """Views of the layers as matrices, with each family's rows apart."""
+    whole = [layer.reshape(len(layer), -1) for name, layer in layers.items() if name not in _BY_FAMILY]
+    return whole + [rows for name in _BY_FAMILY for rows in layers[name].reshape(FAMILIES, -1, layers[name].shape[-1])]
+
+
+def _by_stored_steps(parts: list[Layers], names: Iterable[str]) -> Layers:
+    gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in names}
+    by_step = level_sums().transpose(0, 2, 1) @ by_feature(gradients["features"])
+    gradients["features"] = by_step.reshape(gradients["features"].shape)
+    gradients["sketches"] = np.ascontiguousarray(gradients["sketches"][:, :, ::-1].cumsum(axis=2)[:, :, ::-1])
+    return gradients
 
 
 def _between(pair: tuple[float, float], share: float) -> float:
@@ -67,6 +59,7 @@ def _between(pair: tuple[float, float], share: float) -> float:
 
 def fit(
     layers: Layers,
+    version: int,
     matches: Sequence[Match],
     schedule: Schedule,
     games: int,
@@ -82,26 +75,27 @@ def fit(
         buffer["evaluator"] = evaluator_with(record)[0]
         buffer["all_rules"], buffer["rules_count"], buffer["seed"] = address(all_rules), len(all_rules), seed
         buffer["persistence"], buffer["thrift_share"] = schedule.persistence, schedule.thrift_share
+        buffer["games"] = schedule.games_a_batch // _BUFFERS_A_BATCH
+        if version > 1:
+            buffer["thorough_share"], buffer["haste"] = schedule.thorough_share, schedule.haste
 
     def play_and_learn(buffer: np.void) -> Layers:
         FILL_BUFFER(buffer)
-        return buffer_gradients(buffer, layers)
+        return buffer_gradients(buffer, layers, version)
 
-    batches, recent_wins, recent_games = -(-games // GAMES_A_BATCH), 0.0, 0.0
+    batches, recent_wins, recent_games = -(-games // schedule.games_a_batch), 0.0, 0.0
     with threadpool_limits(1), ThreadPoolExecutor(min(jobs, _BUFFERS_A_BATCH)) as workers:
         for batch in range(batches):
             share = batch / batches
-            fill_record(record, layers, level_sums() @ by_feature(layers["features"]))
+            fill_record(record, layers, level_sums() @ by_feature(layers["features"]), version)
             for number, buffer in enumerate(buffers):
-                buffer["first_game"] = batch * GAMES_A_BATCH + number * GAMES_A_BUFFER
+                buffer["first_game"] = batch * schedule.games_a_batch + number * buffer["games"]
                 buffer["entropy_bonus"] = _between(schedule.entropy_bonus, share)
                 buffer["reward_shaping"] = _between(schedule.reward_shaping, share)
-            parts = list(workers.map(play_and_learn, buffers))
-            gradients = {name: sum((part[name] for part in parts[1:]), parts[0][name]) for name in layers}
-            by_step = level_sums().transpose(0, 2, 1) @ by_feature(gradients["features"])
-            gradients["features"] = by_step.reshape(layers["features"].shape)
+            gradients = _by_stored_steps(list(workers.map(play_and_learn, buffers)), layers)
             rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
             list(workers.map(Optimiser.step, optimisers, _matrices(gradients), repeat(rate)))
+            global DEBUG; DEBUG = buffers
             recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(buffer["wins"]) for buffer in buffers)
-            recent_games = _WIN_RATE_MEMORY * recent_games + GAMES_A_BATCH
-            progress(TrainingProgress(min(games, (batch + 1) * GAMES_A_BATCH), recent_wins / recent_games))
+            recent_games = _WIN_RATE_MEMORY * recent_games + schedule.games_a_batch
+            progress(TrainingProgress(min(games, (batch + 1) * schedule.games_a_batch), recent_wins / recent_games))

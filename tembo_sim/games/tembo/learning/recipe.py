@@ -1,6 +1,6 @@
-"""Train the shipped weights from nothing.
+"""Train the newest shipped weights, starting from those of version 1.
 
-python -m tembo_sim.games.tembo.learning.recipe tembo_sim/games/tembo/data/skilled.npz
+python -m tembo_sim.games.tembo.learning.recipe tembo_sim/games/tembo/data/skilled-2.npz
 """
 
 import argparse
@@ -8,21 +8,26 @@ import sys
 from pathlib import Path
 
 import joblib
+import numpy as np
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.training import TrainingProgress
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.features.position import OFFER_INPUTS
+from tembo_sim.games.tembo.bots.network import MOVE_UNITS
 from tembo_sim.games.tembo.bots.training_range import experience
-from tembo_sim.games.tembo.bots.weights import Weights
-from tembo_sim.games.tembo.learning.actor_critic import GAMES_A_BATCH, Schedule, fit, fresh_layers
+from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION, Layers, Weights, read_weights, shipped_weights
+from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 from tembo_sim.games.tembo.learning.curriculum import curriculum
 
-# Each stage's games and schedule. A new network wins nothing, so at first it learns mostly from the way that it covers.
+_SHAPING = (0.05, 0.05)
+# Each stage's games and schedule. The screen knows nothing at first, so in the first stage every move is scored.
 _STAGES = (
-    (64_000, Schedule(rate=(2.2e-3, 1.5e-3), entropy_bonus=(4e-4, 2e-3), reward_shaping=(0.4, 0.15))),
-    (1_536_000, Schedule(rate=(9e-4, 1e-5), entropy_bonus=(5e-3, 1e-3), reward_shaping=(0.1, 0.05), thrift_share=0.1)),
+    (25_600, Schedule((1e-3, 1e-3), (3e-3, 3e-3), _SHAPING, thorough_share=1)),
+    (2_048_000, Schedule((9e-4, 6e-4), (4e-3, 3e-3), _SHAPING, thrift_share=0.06, games_a_batch=256)),
+    (3_072_000, Schedule((6e-4, 1e-5), (3e-3, 8e-4), _SHAPING, thrift_share=0.06, games_a_batch=256)),
 )
-_GAMES_A_LINE = 500 * GAMES_A_BATCH
+_GAMES_A_LINE = 128_000
 
 
 def _show(progress: TrainingProgress) -> None:
@@ -30,22 +35,34 @@ def _show(progress: TrainingProgress) -> None:
         print(f"{progress.games:,} games of this stage: {progress.win_rate:.1%} won", file=sys.stderr)
 
 
-def train_from_nothing(seed: int, jobs: int) -> Weights:
-    game, layers = builtin_game("tembo"), fresh_layers(seed)
+def _first_version_widened(seed: int) -> Layers:
+    """New units have random biases and outputs. Their rows are 0, so at first they add the same to every move."""
+    chance = np.random.default_rng(seed)
+    layers = {name: layer.copy() for name, layer in read_weights(shipped_weights(1)).layers.items()}
+    layers["position"][OFFER_INPUTS] = 0
+    for prefix, first in (("to", MOVE_UNITS // 2), ("to_screen", 0)):
+        bias, output = layers[f"{prefix}_bias"][:, first:], layers[f"{prefix}_output"][:, first:]
+        bias[:], output[:] = chance.normal(0, 0.05, bias.shape), chance.normal(0, 0.01, output.shape)
+        bias[-1], output[-1] = 0.3, chance.choice([-0.25, 0.25], output.shape[1])
+    return layers
+
+
+def train_newest(seed: int, jobs: int) -> Weights:
+    game, layers = builtin_game("tembo"), _first_version_widened(seed)
     setups = curriculum(game, seed)
     matches = [Match(game, setup) for setup in setups]
     for stage, (games, schedule) in enumerate(_STAGES):
-        fit(layers, matches, schedule, games, seed * len(_STAGES) + stage, jobs, _show)
-    return Weights(layers, experience(setups), game.default_version("skilled"))
+        fit(layers, NEWEST_VERSION, matches, schedule, games, seed * len(_STAGES) + stage, jobs, _show)
+    return Weights(layers, experience(setups), NEWEST_VERSION)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the shipped weights from nothing.")
+    parser = argparse.ArgumentParser(description="Train the newest shipped weights.")
     parser.add_argument("out", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()
-    arguments.out.write_bytes(train_from_nothing(arguments.seed, arguments.jobs).to_bytes())
+    arguments.out.write_bytes(train_newest(arguments.seed, arguments.jobs).to_bytes())
 
 
 if __name__ == "__main__":

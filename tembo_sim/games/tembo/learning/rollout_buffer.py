@@ -1,52 +1,71 @@
-"""Play training games, keeping what the gradient will need, and pass that gradient back through the move layer."""
+"""Play training games, keeping what the gradient will need."""
 
 import math
 
 from tembo_sim.engine.core.rng import TRAINING_STREAM, deal_key, next_below, next_fraction, substream
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, deal_game, list_moves, observe_state
-from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.jit.simd import filled, load, store, to_float, where_less
+from tembo_sim.engine.jit.simd import load, store
 from tembo_sim.games.tembo.bots.features.move import FEATURE_VECTOR
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT, INPUTS
-from tembo_sim.games.tembo.bots.network import FEATURE_ROWS, KINDS, MOVE_UNITS, UNIT, WEIGHTS, find_rows, move_units
+from tembo_sim.games.tembo.bots.network import (
+    CRITIC_HEADS,
+    FEATURE_ROWS,
+    KINDS,
+    MOVE_UNITS,
+    SCREEN_UNITS,
+    WEIGHTS,
+    find_rows,
+    move_units,
+)
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
 from tembo_sim.games.tembo.bots.skilled import EVALUATOR, WORKSPACE, evaluate_moves
-from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, OVER, STATE, STATE_SIZE, TABLES, WON
+from tembo_sim.games.tembo.learning.advantages import SURPRISES, note_surprises
+from tembo_sim.games.tembo.learning.screen_gradient import teach_screen
+from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, OVER, REORIENTING, STATE, STATE_SIZE, TABLES, WON
 
-GAMES_A_BUFFER = 16
-_MOST_DECISIONS = 200 * GAMES_A_BUFFER  # later decisions are played but not learned from
-_MOST_OPTIONS = 24 * _MOST_DECISIONS
+MOST_GAMES = 128
+_MOST_DECISIONS = 160 * MOST_GAMES  # later decisions are played but not learned from
+_MOST_OPTIONS = 6 * _MOST_DECISIONS
 _SCORE_RANGE = 6.0  # a move that scores this far below the best is never tried
 _INPUTS_SIZE, _RULES_SIZE = INPUTS.itemsize, BOUND_RULES.itemsize
 
 _OPTION = record_dtype(
-    ("units", "f4", (MOVE_UNITS,)), ("rows", FEATURE_VECTOR), ("used", "i8"), ("kind", "i4"), ("chance", "f4")
+    ("units", "i2", (MOVE_UNITS,)), ("rows", FEATURE_VECTOR), ("used", "i8"), ("kind", "i4"), ("chance", "f4")
 )
 
 BUFFER = record_dtype(
     ("workspace", WORKSPACE),
     ("evaluator", EVALUATOR),
     *((name, "i8") for name in ("all_rules", "rules_count")),  # an array of BOUND_RULES, one for each set-up
-    *((name, "i8") for name in ("seed", "first_game", "rng", "decisions", "option_count", "wins")),
-    *((name, "f8") for name in ("reward_shaping", "thrift_share", "persistence", "entropy_bonus", "entropy")),
+    *((name, "i8") for name in ("seed", "first_game", "games", "rng", "decisions", "option_count", "wins", "lessons")),
+    *((name, "f8") for name in ("reward_shaping", "thrift_share", "thorough_share", "haste", "persistence")),
+    *((name, "f8") for name in ("entropy_bonus", "entropy", "screen_hits")),
     ("state", STATE),
     ("seen", STATE),
     ("moves", MOVES),
-    ("game_end", "i8", (GAMES_A_BUFFER,)),  # in decisions
-    ("reward", "f8", (GAMES_A_BUFFER,)),
+    ("game_end", "i8", (MOST_GAMES,)),  # in decisions
+    *((name, "f8", (MOST_GAMES,)) for name in ("reward", "won")),
     # By decision
     ("inputs", "f4", (_MOST_DECISIONS, INPUT_COUNT)),
-    ("output", "f4", (_MOST_DECISIONS, MOVE_UNITS)),
-    *((name, "i4", (_MOST_DECISIONS,)) for name in ("options_end", "chosen")),
-    *((name, "f4", (_MOST_DECISIONS,)) for name in ("value", "advantage")),
+    ("output", "i2", (_MOST_DECISIONS, MOVE_UNITS)),
+    *((name, "i4", (_MOST_DECISIONS,)) for name in ("options_end", "chosen", "turns")),
+    ("surprises", "f4", (_MOST_DECISIONS, SURPRISES)),
+    *((name, "f4", (_MOST_DECISIONS, 1 + CRITIC_HEADS)) for name in ("heads", "errors")),  # the value's comes first
+    ("advantage", "f4", (_MOST_DECISIONS,)),
     ("options", _OPTION, (_MOST_OPTIONS,)),
     # Gradients, by decision and of the features' rows
     *((name, "f4", (_MOST_DECISIONS, MOVE_UNITS)) for name in ("by_bias", "by_output")),
     ("by_kind", "f4", (_MOST_DECISIONS, KINDS)),
     ("by_features", "f4", (FEATURE_ROWS, MOVE_UNITS)),
+    # And the screen's, by lesson: a decision at which every move was scored
+    ("lesson_decision", "i4", (_MOST_DECISIONS,)),
+    *((name, "f4", (_MOST_DECISIONS, SCREEN_UNITS)) for name in ("by_screen_bias", "by_screen_output")),
+    ("by_sketches", "f4", WEIGHTS["sketches"].shape),
+    *((name, "f4", (MAX_MOVES,)) for name in ("screen_scores", "targets")),
 )
+_SKETCHES_SIZE = BUFFER["by_sketches"].itemsize
 
 
 @kernel
@@ -54,10 +73,8 @@ def _explore(buffer: Record, best: int) -> int:
     """Draw a place on the shortlist by the softmax of the scores, and put the decision in the buffer."""
     workspace, weights = buffer.workspace, record_at(WEIGHTS, buffer.evaluator.weights)
     shortlist, top, decision = workspace.shortlist, workspace.scores[best], buffer.decisions
-    if decision == _MOST_DECISIONS or buffer.option_count + MAX_MOVES > _MOST_OPTIONS:
-        return best
     first, weight, chosen = buffer.option_count, 0.0, best
-    for place in range(shortlist.count):
+    for place in range(shortlist.described):
         if workspace.scores[place] >= top - _SCORE_RANGE:
             option, features = buffer.options[buffer.option_count], shortlist.features[place]
             option.used = find_rows(weights, shortlist.family[place], features, option.rows)
@@ -70,10 +87,29 @@ def _explore(buffer: Record, best: int) -> int:
     for index in range(first, buffer.option_count):
         buffer.options[index].chance /= weight
     copy_bytes(buffer.inputs[decision], workspace.inputs, _INPUTS_SIZE)
-    store(buffer.output, decision, to_float(load(workspace.move_layer.output, ())) * (1 / UNIT))
+    store(buffer.output, decision, load(workspace.move_layer.output, ()))
     buffer.options_end[decision] = buffer.option_count
     buffer.decisions += 1
     return chosen
+
+
+@kernel
+def _play_turn(buffer: Record, rules: Record, tables: Record) -> None:
+    state, workspace, decision = buffer.state, buffer.workspace, buffer.decisions
+    observe_state(rules, state, state.seat, buffer.seen)
+    list_moves(rules, state, buffer.moves)
+    workspace.thorough = next_fraction(buffer) < buffer.thorough_share and state.phase != REORIENTING
+    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace)
+    has_room = decision < _MOST_DECISIONS and buffer.option_count + MAX_MOVES <= _MOST_OPTIONS
+    if has_room:
+        if workspace.thorough:
+            teach_screen(buffer, record_at(WEIGHTS, buffer.evaluator.weights), place)
+        place = _explore(buffer, place)
+    move = buffer.moves.code[workspace.shortlist.index[place]]
+    apply_move(rules, state, move)
+    if has_room:
+        buffer.turns[decision] = state.turns - buffer.seen.turns
+        note_surprises(tables, buffer, move, workspace.shortlist.features[place], decision)
 
 
 @kernel
@@ -86,74 +122,22 @@ def _play_game(buffer: Record, key: int) -> float:
     deal_game(rules, state, substream(key, 1))
     first_way = way = 0
     while state.phase != OVER:
-        observe_state(rules, state, state.seat, buffer.seen)
-        list_moves(rules, state, buffer.moves)
-        place = _explore(buffer, evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace))
+        _play_turn(buffer, rules, tables)
         way = workspace.survey.way
         first_way = first_way or way
-        apply_move(rules, state, buffer.moves.code[workspace.shortlist.index[place]])
     if state.outcome == WON:
-        buffer.wins += 1
         return reward_for_win(tables, state, workspace.thrift != 0)
     return buffer.reward_shaping * max(0.0, 1 - way / max(1, first_way))  # so that a new network has a slope to follow
 
 
 @kernel
 def _fill_buffer(buffer: Record) -> None:
-    buffer.decisions = buffer.option_count = buffer.wins = 0
-    for game in range(GAMES_A_BUFFER):
+    buffer.decisions = buffer.option_count = buffer.wins = buffer.lessons = buffer.screen_hits = 0
+    clear_bytes(buffer.by_sketches, _SKETCHES_SIZE)
+    for game in range(buffer.games):
         buffer.reward[game] = _play_game(buffer, deal_key(buffer.seed, TRAINING_STREAM, buffer.first_game + game))
-        buffer.game_end[game] = buffer.decisions
-
-
-@kernel
-def _estimate_advantages(buffer: Record) -> None:
-    """Generalised advantage estimation (Schulman et al., 2016), undiscounted, with `persistence` as its lambda."""
-    start = 0
-    for game in range(GAMES_A_BUFFER):
-        later = buffer.reward[game]
-        for decision in range(buffer.game_end[game] - 1, start - 1, -1):
-            buffer.advantage[decision] = later - buffer.value[decision]
-            later = buffer.value[decision] + buffer.persistence * buffer.advantage[decision]
-        start = buffer.game_end[game]
-
-
-@kernel
-def _pass_back(buffer: Record, decision: int, first: int) -> None:
-    """The gradient of advantage times log chance, plus the entropy bonus."""
-    entropy = 0.0
-    for index in range(first, buffer.options_end[decision]):
-        entropy -= buffer.options[index].chance * math.log(buffer.options[index].chance)
-    buffer.entropy += entropy
-    output = load(buffer.output, decision)
-    by_bias = by_output = filled(output, 0)
-    store(buffer.by_kind, decision, 0)
-    for index in range(first, buffer.options_end[decision]):
-        option = buffer.options[index]
-        push = buffer.advantage[decision] * ((index == buffer.chosen[decision]) - option.chance)
-        push -= buffer.entropy_bonus * option.chance * (math.log(option.chance) + entropy)
-        units = load(option.units, ())
-        by_sums = where_less(filled(units, 0), units, output * push, 0)
-        by_bias, by_output = by_bias + by_sums, by_output + units * push
-        buffer.by_kind[decision, option.kind] += push
-        used = option.used
-        while used:
-            row = option.rows.lanes[lowest_bit(used)]
-            store(buffer.by_features, row, load(buffer.by_features, row) + by_sums)
-            used &= used - 1
-    store(buffer.by_bias, decision, by_bias)
-    store(buffer.by_output, decision, by_output)
-
-
-@kernel
-def _learn_from_buffer(buffer: Record) -> None:
-    """Work out the advantages and the move layer's gradients. The caller must fill in `value` first."""
-    _estimate_advantages(buffer)
-    clear_bytes(buffer.by_features, 4 * FEATURE_ROWS * MOVE_UNITS)
-    buffer.entropy = 0.0
-    for decision in range(buffer.decisions):
-        _pass_back(buffer, decision, buffer.options_end[decision - 1] if decision else 0)
+        buffer.game_end[game], buffer.won[game] = buffer.decisions, buffer.state.outcome == WON
+        buffer.wins += buffer.state.outcome == WON
 
 
 FILL_BUFFER = Entry(_fill_buffer, None, BUFFER)
-LEARN_FROM_BUFFER = Entry(_learn_from_buffer, None, BUFFER)

@@ -36,5 +36,5 @@ class TemboTrainer(Trainer):
         earlier, single = read_weights(start or shipped_weights()), self.single_games(setups)
         layers = {name: layer.copy() for name, layer in earlier.layers.items()}
         matches = [Match(self._game, setup) for setup in single]
-        fit(layers, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
+        fit(layers, earlier.version, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
         return Weights(layers, experience([*setups, *single], earlier.training), earlier.version).to_bytes()

@@ -133,7 +133,7 @@ def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int
 
 
 @kernel
-def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: int, features: Record) -> None:
+def bonus_outcome(tables: Record, view: Record, survey: Record, area: int, chosen: int) -> Record:
     bonus = view.bonus[area]
     outcome, known = survey.bonuses[MAX_PLAYERS * bonus + chosen], 1 << MAX_PLAYERS * bonus + chosen
     if not survey.bonuses_known & known:
@@ -142,6 +142,12 @@ def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: 
         for seat in range(tables.players):
             outcome.rested[seat] = view.rested[seat] + _bonus_gain(tables, view, bonus, chosen, seat)
             outcome.team_gain += outcome.rested[seat] - view.rested[seat]
+    return outcome
+
+
+@kernel
+def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: int, features: Record) -> None:
+    outcome = bonus_outcome(tables, view, survey, area, chosen)
     features.bonus, features.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, outcome.team_gain
     features.rested_after, features.next_rested = outcome.rested[view.seat], outcome.rested[survey.followers[0].seat]
     features.second_rested = outcome.rested[survey.followers[1].seat]

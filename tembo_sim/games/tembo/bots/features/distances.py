@@ -51,7 +51,7 @@ TERRAIN = record_dtype(
     ("space_costs", "i2", (32,)),  # by terrain; a whole cache line
     ("byte_cost", "i1", (CELLS,)),
     ("way", "i2", (CELLS,)),  # the way left from the cell, without its own cost
-    *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple")),
+    *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple", "prizes")),
     ("trees", record_dtype(("rows", "i8", (ROWS,))), (COLOUR_COUNT,)),
     ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
     ("cell_count", "i8"),
@@ -123,6 +123,7 @@ def _start_afresh(tables: Record, view: Record, terrain: Record) -> None:
         _set_cost(terrain, terrain.cells[index].cell if terrain.tables else index, FAR)
     for row in range(ROWS):
         terrain.walkable[row] = terrain.spaces[row] = terrain.water[row] = terrain.purple[row] = 0
+        terrain.prizes[row] = 0
         for colour in range(COLOUR_COUNT):
             terrain.trees[colour].rows[row] = 0
     terrain.walkable[row_of(tables.start_cell)] = 1 << bit_of(tables.start_cell)
@@ -142,6 +143,8 @@ def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> Non
     for spot in range(9):
         cost = UNBUILT_COST if is_unbuilt else terrain.space_costs[face.terrain[spot]]
         _set_cost(terrain, spot_cell(tables, area, spot), cost)
+    trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+    _mark(terrain.prizes, corner, face.water | face.purple | trees)
     if area < DESTINATION_AREA:
         _mark(terrain.spaces, corner, face.spaces)
         _mark(terrain.water, corner, face.water)

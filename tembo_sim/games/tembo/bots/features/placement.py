@@ -47,7 +47,7 @@ from tembo_sim.games.tembo.rules.placing import destination_is_open, front_of, s
 from tembo_sim.games.tembo.rules.state import DOUBLING
 from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
-_WALKS_INTO_LIONS = 4
+WALKS_INTO_LIONS = 4
 _COSTS = record_dtype(("to_goal", "i2", (GOAL_LANES,)))
 
 
@@ -67,7 +67,7 @@ def _is_still_a_goal(view: Record, area: int) -> bool:
 
 
 @kernel
-def _note_yield(
+def note_yield(
     tables: Record, view: Record, shape: Record, corner: int, vacated: int, features: Record
 ) -> tuple[int, int]:
     """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
@@ -158,7 +158,7 @@ def describe_placement(
         tip = cell if terrain.way[cell] < terrain.way[tip] else tip
         areas |= 1 << area_at(tables, cell)
         features.rough += is_rough(view, cell)
-    standees, reached = _note_yield(tables, view, shape, corner, 0, features)
+    standees, reached = note_yield(tables, view, shape, corner, 0, features)
     herd = local_record(_COSTS)
     store(herd.to_goal, (), costs)
     way = _note_way(survey, herd, reached, features)
@@ -196,7 +196,7 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, featu
     moves, is_double = cell != view.matriarch, view.phase == DOUBLING
     reached = 0
     if moves:
-        _, reached = _note_yield(tables, view, tables.cards[0].shape[SINGLE], cell, view.matriarch, features)
+        _, reached = note_yield(tables, view, tables.cards[0].shape[SINGLE], cell, view.matriarch, features)
     herd = local_record(_COSTS)
     store(herd.to_goal, (), goal_costs(terrain, cell))
     way = _note_way(survey, herd, reached, features)
@@ -215,7 +215,7 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, featu
     is_caught = moves and view.terms[CAUGHT_ON_ENTRY] and would_be_caught(tables, view, cell)
     first, second = refuge.is_struck << area, refuge.is_struck_later << area
     peril = peril_with_pieces(tables, view, cell, cell, first, second, refuge.peril)
-    features.peril = _WALKS_INTO_LIONS if is_caught else peril
+    features.peril = WALKS_INTO_LIONS if is_caught else peril
     features.closing, features.refuge_closing = refuge.closing - survey.closing, refuge.closing
 
     frame_scene(view, terrain, cell, scene)

@@ -3,6 +3,8 @@
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import greater, load, store
+from tembo_sim.games.tembo.bots.features.distances import landmarks_due
+from tembo_sim.games.tembo.bots.features.forecast import write_expansion
 from tembo_sim.games.tembo.bots.features.move import CALLING, FAMILIES, FEATURE_VECTOR, FEATURES, OTHER_MOVE
 from tembo_sim.games.tembo.bots.features.position_map import write_lions, write_march, write_supplies, write_walk
 from tembo_sim.games.tembo.bots.features.position_table import write_deck, write_energy, write_rules, write_table
@@ -12,6 +14,12 @@ from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
 _SEAT = record_dtype(
     *((name, "f4") for name in ("rested", "no_rested", "few_rested", "tired", "on_map", "nearly_out", "matriarch")),
     *((name, "f4") for name in ("footprints", "paws", "rotates", "food", "hidden")),
+)
+# The best that the kept moves offer, by family. They are known only after the screen, so too late for the move layer.
+_OFFERS = (
+    *((name, "f4", (3,)) for name in ("best_gain", "best_two_gains", "best_energy", "best_next_energy", "best_purple")),
+    *((name, "f4") for name in ("can_visit", "can_drink", "call_is_safe")),
+    ("best_next_merit", "f4", (3,)),
 )
 INPUTS = record_dtype(
     ("seats", _SEAT, (PUBLISHED_PLAYERS,)),
@@ -43,10 +51,7 @@ INPUTS = record_dtype(
     *((name, "f4") for name in ("lions_apart", "lions_together", "one_lion", "exposed", "exposed_later")),
     *((name, "f4") for name in ("expected_loss", "expected_catch")),
     ("peril", "f4", (3,)),
-    # The best that the moves offer, by family
-    *((name, "f4", (3,)) for name in ("best_gain", "best_two_gains", "best_energy", "best_next_energy", "best_purple")),
-    *((name, "f4") for name in ("can_visit", "can_drink", "call_is_safe")),
-    ("best_next_merit", "f4", (3,)),
+    *_OFFERS,
     # The route, and how well each hand suits it
     *((name, "f4") for name in ("steps", "builds", "builds_soon", "open_steps", "rough_soon", "turns_spare")),
     *((name, "f4") for name in ("lions_soon", "lions_later")),
@@ -60,19 +65,24 @@ INPUTS = record_dtype(
     # The lions against a herd that keeps to its route
     *((name, "f4") for name in ("chases_soon", "chases_later", "hemmed", "front_peril", "front_closing")),
     *((name, "f4", (2,)) for name in ("lion_ahead", "lion_off_route")),
+    # Other maps and rules
+    *((name, "f4") for name in ("boards", "spare_landmarks", "fifth_player", "more_predators", "lion_speed")),
+    *((name, "f4") for name in ("vital_pieces", "energy_due", "elephants_due", "wakes_due")),
 )
 INPUT_COUNT = INPUTS.itemsize // 4
+_FIRST_OFFER = INPUTS.fields[_OFFERS[0][0]][1] // 4  # type: ignore[index]
+OFFER_INPUTS = slice(_FIRST_OFFER, _FIRST_OFFER + record_dtype(*_OFFERS).itemsize // 4)
 _MOST = record_dtype(("features", FEATURES, (FAMILIES,)), ("two_gains", "i8", (FAMILIES,)))
 _MOST_SIZE = _MOST.itemsize
 _INPUTS_SIZE = INPUTS.itemsize
 
 
 @kernel
-def _write_offers(shortlist: Record, out: Record) -> None:
+def write_offers(shortlist: Record, out: Record) -> None:
     most = local_record(_MOST)
     clear_bytes(most, _MOST_SIZE)
     visits = safe = False
-    for index in range(shortlist.count):
+    for index in range(shortlist.kept):
         features, family = shortlist.features[index], shortlist.family[index]
         lanes = record_at(FEATURE_VECTOR, address_of(most.features[family])).lanes
         store(lanes, (), greater(load(lanes, ()), load(record_at(FEATURE_VECTOR, address_of(features)).lanes, ())))
@@ -93,16 +103,16 @@ def _write_offers(shortlist: Record, out: Record) -> None:
 
 
 @kernel
-def write_inputs(tables: Record, view: Record, survey: Record, shortlist: Record, thrift: bool, out: Record) -> None:
-    """With `thrift`, energy and elephants that are left after a win have a worth, as they do in a campaign."""
+def write_inputs(tables: Record, view: Record, survey: Record, version: int, thrift: bool, out: Record) -> None:
+    """All but the offers. With `thrift`, energy and elephants that are left after a win have a worth."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift
     write_table(tables, view, survey, out)
     write_rules(tables, view, out)
-    matriarchs, lions, turns = write_deck(tables, view, survey.way, out)
+    matriarchs, lions, turns = write_deck(tables, view, survey.way, version, out)
     write_energy(tables, view, matriarchs, out)
     write_walk(tables, view, survey, turns, out)
     write_lions(tables, view, survey, out)
     write_supplies(tables, view, survey, out)
     write_march(tables, view, survey, lions, turns, out)
-    _write_offers(shortlist, out)
+    write_expansion(tables, view, survey, landmarks_due(survey.terrain, survey.terrain.landmarks_left), turns, out)

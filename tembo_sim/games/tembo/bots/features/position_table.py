@@ -114,7 +114,7 @@ def write_rules(tables: Record, view: Record, out: Record) -> None:
 
 
 @kernel
-def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int, int, int]:
+def write_deck(tables: Record, view: Record, way: int, version: int, out: Record) -> tuple[int, int, int]:
     """Returns the Matriarch cards and the Lion cards to come, and about how many turns the deck will last."""
     matriarchs = lions = 0
     for tier in range(TIERS):
@@ -128,8 +128,8 @@ def write_deck(tables: Record, view: Record, way: int, out: Record) -> tuple[int
         for deck in range(TIERS):
             turns -= view.new_cards_left[deck, kind]
     ample = way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, boards - 1)
-    if boards < _FEWEST_BOARDS and turns > ample:
-        # The networks never had so much time in hand, and would dawdle. They see only the part that the walk will use.
+    if version == 1 and boards < _FEWEST_BOARDS and turns > ample:
+        # It never had so much time in hand, and would dawdle. It sees only the part that the walk will use.
         matriarchs, lions, turns = matriarchs * ample // turns, lions * ample // turns, ample
         cards = turns + lions
     out.cards, out.turns, out.last_turns = min(cards, 90) / 30, min(turns, 75) / 25, max(0, 6 - turns) / 3

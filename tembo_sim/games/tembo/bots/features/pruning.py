@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, STEP_COST, spot_c
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
+from tembo_sim.games.tembo.bots.features.sketch import SKETCH
 from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
 from tembo_sim.games.tembo.bots.features.threats import lion_nearness
 from tembo_sim.games.tembo.rules import moves as codes
@@ -23,10 +24,13 @@ _LION_IS_CLOSE = 8
 
 SHORTLIST = record_dtype(
     ("features", FEATURES, (MAX_MOVES,)),
+    ("sketches", SKETCH, (MAX_MOVES,)),
     ("index", "i4", (MAX_MOVES,)),  # in the list of legal moves
     ("family", "i4", (MAX_MOVES,)),
     ("single", "i4", (CELLS,)),  # where a card's single placement on the cell was last put; may be stale
     ("count", "i8"),
+    ("kept", "i8"),  # the first so many are those that the screen kept
+    ("described", "i8"),  # and the first so many have features
 )
 _SPARES = record_dtype(("area", "i8", (BONUS_KINDS,)), ("remoteness", "i8", (BONUS_KINDS,)))  # by bonus
 
@@ -85,9 +89,10 @@ def _is_worth_calling(tables: Record, view: Record, survey: Record, cell: int) -
 
 
 @kernel
-def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: int, shortlist: Record) -> bool:
-    """Fill the next place on the shortlist from an earlier move that differs only in its seat or card, if any."""
-    place, cell = shortlist.count, where_of(move)
+def _reuse(tables: Record, view: Record, survey: Record, moves: Record, place: int, shortlist: Record) -> bool:
+    """Fill a place on the shortlist from an earlier move that differs only in its seat or card, if any."""
+    move = moves.code[shortlist.index[place]]
+    cell = where_of(move)
     if kind_of(move) == codes.BUILD:
         if place == 0 or not differ_only_in_seat(moves.code[shortlist.index[place - 1]], move):
             return False
@@ -111,12 +116,11 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, move: in
 
 
 @kernel
-def _add(tables: Record, view: Record, survey: Record, moves: Record, index: int, shortlist: Record) -> None:
-    place, move = shortlist.count, moves.code[index]
-    if not _reuse(tables, view, survey, moves, move, shortlist):
-        shortlist.family[place] = describe_move(tables, view, survey, move, shortlist.features[place])
-    shortlist.index[place] = index
-    shortlist.count += 1
+def describe_listed(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
+    for place in range(shortlist.described):
+        if not _reuse(tables, view, survey, moves, place, shortlist):
+            move = moves.code[shortlist.index[place]]
+            shortlist.family[place] = describe_move(tables, view, survey, move, shortlist.features[place])
 
 
 @kernel
@@ -128,7 +132,7 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
     useful = spare = 0
     if kind_of(moves.code[0]) == codes.BUILD:  # builds come first
         useful, spare = _building_sites(tables, view, survey)
-    shortlist.count, facing, actions = 0, tables.facing[view.seat], 0
+    count, facing, actions = 0, tables.facing[view.seat], 0
     for index in range(moves.count):
         move, kind, keep = moves.code[index], kind_of(moves.code[index]), True
         if kind == codes.BUILD:
@@ -139,12 +143,12 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
             keep = _is_worth_calling(tables, view, survey, where_of(move))
         elif kind == codes.USE:  # only the look-ahead can tell, but one answer to an offer must be here
             keep = view.phase == OFFERING and index == moves.count - 1
-        if keep:
-            _add(tables, view, survey, moves, index, shortlist)
-            actions += kind in (codes.BUILD, codes.PLACE, codes.STEP)
-    if actions == 0:  # then even a placement that leads nowhere may be the least harm
-        for index in range(moves.count):
-            if kind_of(moves.code[index]) in (codes.PLACE, codes.STEP):
-                _add(tables, view, survey, moves, index, shortlist)
-    if shortlist.count == 0:  # a rule has barred all that were worth scoring
-        _add(tables, view, survey, moves, 0, shortlist)
+        shortlist.index[count] = index
+        count += keep
+        actions += keep & (kind in (codes.BUILD, codes.PLACE, codes.STEP))
+    for index in range(0 if actions else moves.count):  # then even a placement that leads nowhere may be the least harm
+        shortlist.index[count] = index
+        count += kind_of(moves.code[index]) in (codes.PLACE, codes.STEP)
+    if count == 0:  # a rule has barred all that were worth scoring
+        shortlist.index[0], count = 0, 1
+    shortlist.count = shortlist.kept = shortlist.described = count

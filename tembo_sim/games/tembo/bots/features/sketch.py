@@ -1,0 +1,171 @@
+"""A move's *sketch*: sixteen rough numbers that cost little, by which the screen picks the moves to describe in full.
+
+Each is a level from 0 to 15, and mostly stands for the feature of the same name in move.py.
+"""
+
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
+from tembo_sim.engine.jit.simd import store
+from tembo_sim.games.tembo.bots.features.build import bonus_outcome
+from tembo_sim.games.tembo.bots.features.distances import FAR, spot_cell
+from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
+from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
+from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, OTHER_MOVE, PLACING
+from tembo_sim.games.tembo.bots.features.placement import note_yield
+from tembo_sim.games.tembo.bots.features.survey import known_bonus
+from tembo_sim.games.tembo.bots.features.threats import lion_nearness, refuge_in
+from tembo_sim.games.tembo.rules import moves as codes
+from tembo_sim.games.tembo.rules.grid import ROW_STEP, SAVANNA_AREAS, bit_of, card_face, row_of
+from tembo_sim.games.tembo.rules.herd import area_at, is_rough
+from tembo_sim.games.tembo.rules.language import CAUGHT_ON_ENTRY
+from tembo_sim.games.tembo.rules.lions import would_be_caught
+from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
+from tembo_sim.games.tembo.rules.placing import rough_price
+
+SKETCH_LANES = 16
+_OF_THE_CARD = ("card_tree", "card_stride", "card_shape", "card_fit")
+_OF_THE_SPACES = ("kind", "way_gained", "detour", "onward_gained", "step_gain", "purple", "energy", "water")
+_PLACING_LANES = (*_OF_THE_SPACES, "rested_after", "lion_near", "spaces", "exposed", *_OF_THE_CARD)
+_CALLING_LANES = (
+    *(*_OF_THE_SPACES, "rested_after", "lion_near", "refuge_closing", "peril"),
+    *("exposed", "energy_after", "spaces", "is_caught"),
+)
+# `crossing` counts the gaps and rough spaces on the route, and `tree_detour` says where the card's tree would lie.
+_BUILDING_LANES = (
+    *("bonus", "team_gain", "rested_after", "next_rested", "detour", "onward_detour", "distance", "lion_near"),
+    *("room", "way_gained", "crossing", "tree_detour", *_OF_THE_CARD),
+)
+LANES_BY_FAMILY = (_PLACING_LANES, _BUILDING_LANES, _CALLING_LANES, _PLACING_LANES)
+SKETCH = record_dtype(("levels", "i2", (SKETCH_LANES,)))
+_PLACING, _BUILDING, _CALLING, _ = (record_dtype(*((name, "i2") for name in lanes)) for lanes in LANES_BY_FAMILY)
+
+_YIELD = record_dtype(
+    *((name, "i2") for name in ("team_gain", "water", "wasted", "half_tree", "purple", "purple_left", "energy"))
+)
+_SITE = record_dtype(*((name, "i8") for name in ("touched", "entries", "on_route", "distance", "lion_near")))
+_SITES = record_dtype(("sites", _SITE, (SAVANNA_AREAS,)), ("known", "i8"))
+_NEIGHBOURS = (-ROW_STEP - 1, -ROW_STEP, 1 - ROW_STEP, -1, 1, ROW_STEP - 1, ROW_STEP, ROW_STEP + 1)
+_NEARLY_BEST = 2  # of way
+
+
+@inline_kernel
+def _sketch_card(survey: Record, card: int, out: Record) -> None:
+    held = survey.cards[card]
+    out.card_tree, out.card_stride, out.card_shape, out.card_fit = held.tree, held.stride, held.shape, held.fit
+
+
+@inline_kernel
+def _nearer_lion(tables: Record, view: Record, area: int) -> int:
+    return max(lion_nearness(tables, view, 0, area), lion_nearness(tables, view, 1, area))
+
+
+@inline_kernel
+def _way_after_a_step(view: Record, terrain: Record, cell: int) -> int:
+    way = FAR
+    for index in range(8):
+        beside = cell + _NEIGHBOURS[index]
+        way = min(way, terrain.way[beside] | FAR & (view.empty[row_of(beside)] >> bit_of(beside) & 1) - 1)
+    return way
+
+
+@inline_kernel
+def _sketch_cover(
+    tables: Record, view: Record, survey: Record, shape: Record, corner: int, vacated: int, price: int, out: Record
+) -> None:
+    terrain, goal = survey.terrain, survey.tour[1]
+    best, onward, elephants, exposed, has_prize = FAR << 12 | corner + shape.offset[0], FAR, 0, 0, 0
+    for index in range(shape.size):
+        cell = corner + shape.offset[index]
+        best, onward = min(best, terrain.way[cell] << 12 | cell), min(onward, terrain.to_goal[cell, goal])
+        cost = 1 + (price - 1) * is_rough(view, cell)
+        elephants, exposed = elephants + cost, exposed + cost * (survey.struck >> area_at(tables, cell) & 1)
+        has_prize |= terrain.prizes[row_of(cell)] >> bit_of(cell)
+    tip, way = best & 4095, best >> 12
+    out.spaces, out.exposed, out.lion_near = shape.size, exposed, _nearer_lion(tables, view, area_at(tables, tip))
+    out.way_gained, out.detour = survey.way - way + 1 >> 1, way - survey.way + 3 >> 2
+    out.onward_gained = (survey.herd_costs[goal] - onward >> 1) + 6
+    out.step_gain = (min(way, survey.way) - _way_after_a_step(view, terrain, tip) >> 1) + 8
+    out.rested_after = view.rested[view.seat] - elephants
+    if has_prize & 1:
+        gains = local_record(_YIELD)
+        gains.team_gain = gains.water = gains.wasted = gains.half_tree = gains.purple = gains.purple_left = 0
+        note_yield(tables, view, shape, corner, vacated, gains)
+        out.purple = gains.purple + 8 * (gains.purple_left == 1)
+        out.energy, out.water = 3 * gains.energy + min(gains.half_tree, 2), gains.water
+        out.rested_after += gains.team_gain
+
+
+@inline_kernel
+def _sketch_flight(tables: Record, view: Record, survey: Record, cell: int, out: Record) -> None:
+    refuge, moves = refuge_in(tables, view, survey, area_at(tables, cell)), cell != view.matriarch
+    out.refuge_closing, out.peril, out.exposed = refuge.closing, refuge.peril, refuge.is_struck
+    out.is_caught = moves and view.terms[CAUGHT_ON_ENTRY] != 0 and would_be_caught(tables, view, cell)
+    out.spaces, out.energy_after = moves, view.energy + out.energy // 3
+
+
+@kernel
+def _study_site(tables: Record, view: Record, survey: Record, area: int, site: Record) -> None:
+    """Sets of spots: those beside the herd, the furthest of those, and those on the best route across."""
+    corner, touched = tables.area_cell[area], 0
+    for line in range(3):
+        touched |= (view.near[row_of(corner) + line] >> bit_of(corner) & 7) << 3 * line
+    best_entry, spots = FAR, touched
+    while spots:
+        best_entry = min(best_entry, survey.terrain.way[spot_cell(tables, area, lowest_bit(spots))])
+        spots &= spots - 1
+    entries = on_route = 0
+    for spot in range(9):
+        cell = spot_cell(tables, area, spot)
+        way = survey.terrain.way[cell]
+        entries |= (way <= best_entry + _NEARLY_BEST) << spot
+        on_route |= (walk_to(survey.walks, cell) + way - survey.way <= survey.sites[area].detour + _NEARLY_BEST) << spot
+    site.touched, site.entries, site.on_route = touched, entries & touched, on_route
+    site.distance = walk_to(survey.walks, spot_cell(tables, area, 4)) >> 2
+    site.lion_near = _nearer_lion(tables, view, area)
+
+
+@inline_kernel
+def _sketch_build(tables: Record, view: Record, survey: Record, studied: Record, move: int, out: Record) -> None:
+    area, face = where_of(move), tables.faces[card_face(card_of(move), how_of(move))]
+    site, after = studied.sites[area], bonus_outcome(tables, view, survey, area, seat_of(move))
+    if not studied.known >> area & 1:
+        studied.known |= 1 << area
+        _study_site(tables, view, survey, area, site)
+    out.bonus, out.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, after.team_gain + 3
+    out.rested_after, out.next_rested = after.rested[view.seat], after.rested[survey.followers[0].seat]
+    out.detour, out.onward_detour = survey.sites[area].detour + 3 >> 2, survey.sites[area].onward_detour + 3 >> 2
+    out.distance, out.lion_near = site.distance, site.lion_near
+    out.room = bit_count(face.spaces & site.touched)
+    out.way_gained = min(bit_count(face.spaces & site.entries), 3) + 4 * (face.water & site.touched != 0)
+    out.crossing = 2 * bit_count(site.on_route & ~face.spaces) + bit_count(site.on_route & face.rough)
+    trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+    out.tree_detour = min(bit_count(trees & site.touched), 2) + 3 * min(bit_count(trees & site.on_route), 2)
+    _sketch_card(survey, card_of(move), out)
+
+
+@kernel
+def sketch_moves(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
+    """Fill in each listed move's family and sketch. The screen holds the levels to their range."""
+    studied = local_record(_SITES)
+    studied.known = 0
+    for place in range(shortlist.count):
+        move, sketch = moves.code[shortlist.index[place]], shortlist.sketches[place]
+        kind, cell, family = kind_of(move), where_of(move), OTHER_MOVE
+        if kind == codes.BUILD:
+            _sketch_build(tables, view, survey, studied, move, record_at(_BUILDING, address_of(sketch)))
+            shortlist.family[place] = BUILDING
+            continue
+        store(sketch.levels, (), 0)
+        out = record_at(_PLACING, address_of(sketch))
+        out.kind = kind
+        if kind <= codes.TOKEN_PLACE:
+            is_call, plays_card = kind == codes.MATRIARCH, kind == codes.PLACE
+            shape = tables.cards[card_of(move)].shape[how_of(move) if plays_card else codes.SINGLE]
+            price = rough_price(tables, view, card_of(move)) if plays_card else 1
+            _sketch_cover(tables, view, survey, shape, cell, view.matriarch * is_call, price, out)
+            _sketch_card(survey, card_of(move) if plays_card else NO_HELD_CARD, out)
+            family = CALLING if is_call else PLACING
+            if is_call:
+                _sketch_flight(tables, view, survey, cell, record_at(_CALLING, address_of(sketch)))
+        shortlist.family[place] = family
