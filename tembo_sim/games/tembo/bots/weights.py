@@ -34,7 +34,7 @@ _FIRST_LAYERS = (
 _PLAYING_LAYERS = (*_FIRST_LAYERS, "to_screen_bias", "to_screen_output", "sketches")
 LAYERS = {name: WEIGHTS[name].shape for name in _PLAYING_LAYERS} | {"critic": (VALUE_TOP_UNITS + 1, CRITIC_HEADS)}
 _AS_WIDE_AS_THE_MOVE_LAYER = ("to_bias", "to_output", "features")
-_SCREEN_MARGIN, _SCREEN_MOST = 7.0, 8
+_SCREEN_MARGIN, _SCREEN_MOST = 5.0, 8
 _BY_FEATURE = (FAMILIES, FEATURE_COUNT, LEVELS, MOVE_UNITS)
 _LARGEST_UNPACKED = 16 * 2**20
 

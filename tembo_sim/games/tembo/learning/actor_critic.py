@@ -95,7 +95,6 @@ def fit(
             gradients = _by_stored_steps(list(workers.map(play_and_learn, buffers)), layers)
             rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
             list(workers.map(Optimiser.step, optimisers, _matrices(gradients), repeat(rate)))
-            global DEBUG; DEBUG = buffers
             recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(buffer["wins"]) for buffer in buffers)
             recent_games = _WIN_RATE_MEMORY * recent_games + schedule.games_a_batch
             progress(TrainingProgress(min(games, (batch + 1) * schedule.games_a_batch), recent_wins / recent_games))
