@@ -1,26 +1,27 @@
-"""Bare play on one core, beside OpenSpiel's C++ random rollouts of hearts as a scale for the machine.
+"""Bare play on one core: the working tree against the first release, which is taken from git.
 
-    pip install ".[benchmarks]" && python benchmarks/speed.py
+    python benchmarks/speed.py [POLICY]...
 
-Each measurement alternates with one of the scale, and the median ratio is reported, because shared machines drift.
+Each has a process of its own. They take turns, and the median ratio is reported, because shared machines drift.
 """
 
-import random
+import io
+import multiprocessing
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
+import zipfile
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyspiel
 
-from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import Lineup
-from tembo_sim.games import builtin_game
-
-REFERENCE_HEARTS = 117_000  # games a second on the machine that the scaled figures stand for
-ROUNDS, SECONDS_A_ROUND, HEARTS_A_ROUND = 5, 0.6, 12_000
+ROOT, FIRST_RELEASE = Path(__file__).resolve().parents[1], "a7d9a62"
+ROUNDS, SECONDS_A_ROUND = 9, 0.5
 JOURNEYS = [{"journey": str(journey), "players": 3} for journey in range(1, 13)]
 
 
@@ -31,6 +32,7 @@ class Case:
     unit: str
     cells: list[dict[str, Any]] = field(default_factory=lambda: [{}])
     note: str = ""
+    parameters: dict[str, Any] = field(default_factory=dict)  # for the working tree only
 
 
 CASES = [
@@ -38,6 +40,8 @@ CASES = [
     Case("tembo", "novice", "games", JOURNEYS),
     Case("tembo", "skilled", "games", JOURNEYS),
     Case("tembo", "skilled", "games", [cell | {"support": 5} for cell in JOURNEYS], "support 5"),
+    Case("tembo", "skilled", "games", JOURNEYS, "version 1", {"version": 1}),
+    Case("tembo", "expert", "games", JOURNEYS[8:], "journeys 9 to 12"),
     Case("bumuntu", "random", "decisions"),
     Case("tembisa-hunt", "random", "games"),
     Case("tembisa-farms", "random", "decisions"),
@@ -45,48 +49,54 @@ CASES = [
 ]
 
 
-def hearts_rate() -> float:
-    game = pyspiel.load_game("hearts")
-    state, chance = game.new_initial_state(), random.Random(1)
-    while state.is_chance_node():  # the bot cannot start from the deal
-        state.apply_action(chance.choice(state.legal_actions()))
-    evaluator = pyspiel.RandomRolloutEvaluator(HEARTS_A_ROUND, 1)
-    bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 1000, False, 1, False)
-    started = time.thread_time()
-    bot.mcts_search(state)
-    return HEARTS_A_ROUND / (time.thread_time() - started)
+def import_from(folder: str) -> None:
+    sys.path.insert(0, folder)
 
 
-def play_rate(lineups: list[Lineup], unit: str, first: int, games: int) -> tuple[float, float]:
-    """Units a second, and the seconds taken."""
+def play(case: Case, parameters: dict[str, Any], first: int, games: int) -> tuple[float, float]:
+    """Units a second, and the seconds taken. It runs in a worker, which has chosen where the package comes from."""
+    from tembo_sim.engine.lineup import Lineup, Match, PolicySpec  # the one module that has all three in both
+    from tembo_sim.games import builtin_game
+
+    game = builtin_game(case.game)
+    matches = [Match(game, game.setup(**settings)) for settings in case.cells]
+    lineups = [Lineup(match, [PolicySpec(case.policy, parameters)] * match.seats) for match in matches]
+    lineups[0].compile()
     deals, done, started = np.arange(first, first + games), 0, time.thread_time()
     for lineup in lineups:
         played = lineup.play(1, deals, np.zeros_like(deals))
-        done += len(played.moves if unit == "decisions" else played.rows)
+        done += len(played.moves if case.unit == "decisions" else played.rows)
     seconds = time.thread_time() - started
     return done / seconds, seconds
 
 
-def measure(case: Case) -> str:
-    game = builtin_game(case.game)
-    matches = [Match(game, game.setup(**settings)) for settings in case.cells]
-    lineups = [Lineup(match, [PolicySpec(case.policy)] * match.seats) for match in matches]
-    lineups[0].compile()
-    games = 10
-    while (seconds := play_rate(lineups, case.unit, 0, games)[1]) < SECONDS_A_ROUND / 6:
+def measure(case: Case, now: ProcessPoolExecutor, released: ProcessPoolExecutor) -> str:
+    games, sides = 1, ((now, case.parameters), (released, {}))
+    while (seconds := released.submit(play, case, {}, 0, games).result()[1]) < SECONDS_A_ROUND / 6:
         games *= 4
     games = max(1, round(games * SECONDS_A_ROUND / seconds))
-    pairs = [(play_rate(lineups, case.unit, turn * games, games)[0], hearts_rate()) for turn in range(ROUNDS)]
-    rate, hearts = (statistics.median(column) for column in zip(*pairs, strict=True))
-    scaled = REFERENCE_HEARTS * statistics.median(ours / theirs for ours, theirs in pairs)
+    pairs = [
+        [worker.submit(play, case, parameters, turn * games, games).result()[0] for worker, parameters in sides]
+        for turn in range(ROUNDS)
+    ]
+    rate, ratios = statistics.median(ours for ours, _ in pairs), sorted(ours / theirs for ours, theirs in pairs)
     policy = f"`{case.policy}`{f', {case.note}' if case.note else ''}"
-    return f"| `{case.game}` | {policy} | {rate:,.0f} {case.unit} | {hearts:,.0f} | {scaled:,.0f} {case.unit} |"
+    ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    return f"| `{case.game}` | {policy} | {rate:,.{0 if rate > 10 else 1}f} {case.unit} | {ratio} |"
+
+
+def worker_for(folder: str) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), import_from, (folder,))
 
 
 def main() -> None:
-    print(f"| game | policy | a second | hearts a second | scaled to {REFERENCE_HEARTS:,} |\n|---|---|--:|--:|--:|")
-    for case in CASES:
-        print(measure(case), flush=True)
+    archive = subprocess.check_output(["git", "archive", "--format=zip", FIRST_RELEASE, "tembo_sim"], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder, worker_for(str(ROOT)) as now, worker_for(folder) as released:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        print(f"| game | policy | a second | against {FIRST_RELEASE} |\n|---|---|--:|--:|")
+        for case in CASES:
+            if case.policy in (sys.argv[1:] or [case.policy]):
+                print(measure(case, now, released), flush=True)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pydantic import create_model
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.jit.memory import record_at
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
-from tembo_sim.games.tembo.bots.skilled import SCORER, WORKSPACE, score_skilled
+from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, SCORER, WORKSPACE, score_skilled
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.moves import where_of
@@ -77,6 +77,7 @@ def leaning(policy):
         def scorer(self, match, parameters, files):
             plain = super().scorer(match, parameters, files)
             record = np.array([(plain.parameters[0], TIPS.index(parameters.tip), parameters.lean)], LEANING)
+            record["scorer"]["detail"] = FULL_SCORES  # so that every move has its features
             return kit.CompiledPolicy(SCORE, record, scratch_size=plain.scratch_size, refers_to=plain)
 
     return Leaning()

@@ -25,6 +25,16 @@ def record_dtype(*fields: tuple[Any, ...]) -> np.dtype:
     return np.dtype(list(fields), align=True)
 
 
+def lined_dtype(*fields: tuple[Any, ...]) -> np.dtype:
+    """A `record_dtype` whose large fields start on a cache line, since a vector that straddles two loads slowly."""
+    plain, offsets, size = record_dtype(*fields), [], 0
+    formats = [plain[index] for index in range(len(fields))]
+    for part in formats:
+        offsets.append(size + -size % (64 if part.itemsize >= 64 else part.alignment))
+        size = offsets[-1] + part.itemsize
+    return np.dtype({"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": whole_lines(size)}, True)
+
+
 def aligned_zeros(count: int, dtype: np.dtype | type) -> np.ndarray:
     """Zeros that start on a cache line and share their last line with nothing, so that threads do not collide."""
     size = count * np.dtype(dtype).itemsize

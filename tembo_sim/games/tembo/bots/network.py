@@ -60,10 +60,12 @@ MOVE_LAYER = record_dtype(
     *((name, "i2", (MOVE_UNITS,)) for name in ("bias", "output")),
     *((name, "i2", (SCREEN_UNITS,)) for name in ("screen_bias", "screen_output")),
     ("kind", "f4", (KINDS,)),
+    ("position", "f4", (POSITION_UNITS,)),  # the hidden layer that sets them,
+    ("live", "i2", (POSITION_UNITS,)),  # its units that are not 0,
+    ("used", "i8"),  # and their number
 )
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
 _HIDDEN = record_dtype(
-    ("position", "f4", (POSITION_UNITS,)),
     ("value", "f4", (VALUE_UNITS,)),
     ("live", "i2", (max(INPUT_COUNT, VALUE_UNITS) + 1,)),
 )
@@ -93,20 +95,29 @@ def _in_units(values: Vector) -> Vector:
 
 
 @kernel
-def condition_move_layer(weights: Record, inputs: Record, move_layer: Record) -> None:
-    hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
-    units, live = hidden.position, hidden.live
-    store(
-        units,
-        (),
-        greater(_dense(weights.position, values, INPUT_COUNT, live, _list_live(values, INPUT_COUNT, live)), 0),
-    )
-    used = _list_live(units, POSITION_UNITS, live)
-    store(move_layer.bias, (), _in_units(_dense(weights.to_bias, units, POSITION_UNITS, live, used)))
-    store(move_layer.output, (), _in_units(_dense(weights.to_output, units, POSITION_UNITS, live, used)))
-    store(move_layer.screen_bias, (), _in_units(_dense(weights.to_screen_bias, units, POSITION_UNITS, live, used)))
-    store(move_layer.screen_output, (), _in_units(_dense(weights.to_screen_output, units, POSITION_UNITS, live, used)))
-    store(move_layer.kind, (), _dense(weights.to_kind, units, POSITION_UNITS, live, used))
+def read_position(weights: Record, inputs: Record, layer: Record) -> None:
+    values, live = record_at(INPUT_VECTOR, address_of(inputs)).values, local_record(_HIDDEN).live
+    used = _list_live(values, INPUT_COUNT, live)
+    store(layer.position, (), greater(_dense(weights.position, values, INPUT_COUNT, live, used), 0))
+    layer.used = _list_live(layer.position, POSITION_UNITS, layer.live)
+
+
+@inline_kernel
+def _from_position(weights: Any, layer: Record) -> Vector:
+    return _dense(weights, layer.position, POSITION_UNITS, layer.live, layer.used)
+
+
+@kernel
+def condition_screen(weights: Record, layer: Record) -> None:
+    store(layer.screen_bias, (), _in_units(_from_position(weights.to_screen_bias, layer)))
+    store(layer.screen_output, (), _in_units(_from_position(weights.to_screen_output, layer)))
+
+
+@kernel
+def condition_move_layer(weights: Record, layer: Record) -> None:
+    store(layer.bias, (), _in_units(_from_position(weights.to_bias, layer)))
+    store(layer.output, (), _in_units(_from_position(weights.to_output, layer)))
+    store(layer.kind, (), _from_position(weights.to_kind, layer))
 
 
 @inline_kernel

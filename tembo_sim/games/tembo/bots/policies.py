@@ -37,6 +37,7 @@ from tembo_sim.games.tembo.bots.skilled import (
     LIST_MOVES,
     LOOKAHEAD,
     SCORER,
+    SCORES,
     WORKSPACE,
     choose_skilled,
     evaluator_with,
@@ -125,7 +126,7 @@ def _evaluator(
 
 def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
     evaluator, arguments = _evaluator(match, weights, WORKSPACE)
-    scorer = np.array([(evaluator[0], address(sights()), thrift, relative)], SCORER)
+    scorer = np.array([(evaluator[0], address(sights()), thrift, relative, SCORES)], SCORER)
     return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from tembo_sim.engine.core.rules import BOUND_RULES
 from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
-from tembo_sim.engine.jit.memory import address, call_int, call_void, record_at, record_dtype
+from tembo_sim.engine.jit.memory import address, call_int, call_void, lined_dtype, record_at, record_dtype
 from tembo_sim.games.tembo.bots.blind_spots import (
     HIDING_MASKS,
     HOARDS_TOKENS,
@@ -19,15 +19,15 @@ from tembo_sim.games.tembo.bots.blind_spots import (
 from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs, write_offers
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, describe_listed, shortlist_moves
 from tembo_sim.games.tembo.bots.features.sketch import sketch_moves
-from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
-from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, score_moves
+from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_followers, survey_herd
+from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, condition_screen, read_position, score_moves
 from tembo_sim.games.tembo.bots.screen import keep_best, score_sketches
 from tembo_sim.games.tembo.rules.language import MATRIARCH_COST
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, REORIENTING, STATE, TABLES
 
 # A decision's working space. Zeroed once, it serves any number of decisions.
-WORKSPACE = record_dtype(
+WORKSPACE = lined_dtype(
     ("move_layer", MOVE_LAYER),
     ("inputs", INPUTS),
     ("survey", SURVEY),
@@ -35,9 +35,12 @@ WORKSPACE = record_dtype(
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
     ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
     ("sight", "i8"),  # the address of a SIGHT if it is in a blind spot, else 0
-    ("thorough", "i8"),  # whether to describe and score even the moves that the screen drops
 )
 
+# How much a caller of `evaluate_moves` needs. Each costs more than the one before.
+SCORES = 0
+SCORES_AND_INPUTS = 1  # for the value network
+FULL_SCORES = 2  # and the features and full scores of even the moves that the screen drops
 
 # The addresses of LIST_MOVES, DESCRIBE_MOVES, WEIGH_MOVES, a WEIGHTS record, and a LOOKAHEAD record or 0.
 EVALUATOR = record_dtype(*((name, "i8") for name in ("list", "describe", "weigh", "weights", "lookahead")))
@@ -52,6 +55,7 @@ SCORER = record_dtype(
     ("sights", "i8"),  # the address of `sights()`
     ("thrift", "i8"),  # whether to turn on the WORKSPACE's
     ("relative", "i8"),  # whether to scale the scores: see `_scale_scores`
+    ("detail", "i8"),  # the least that `evaluate_moves` is asked for
 )
 _SIGHT_SIZE = SIGHT.itemsize
 _DROPPED = 0.5  # of score
@@ -59,12 +63,13 @@ _DROPPED = 0.5  # of score
 
 @kernel
 def _list_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
-    survey_position(tables, view, workspace.survey)
+    survey_herd(tables, view, workspace.survey)
     shortlist_moves(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
 @kernel
 def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+    survey_followers(tables, view, workspace.survey)
     describe_listed(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
@@ -72,31 +77,37 @@ def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Reco
 def _screen_moves(tables: Record, view: Record, moves: Record, weights: Record, workspace: Record) -> float:
     """Returns the screen's best score."""
     shortlist = workspace.shortlist
+    condition_screen(weights, workspace.move_layer)
     sketch_moves(tables, view, workspace.survey, moves, shortlist)
     if workspace.sight:
         hide_sketches(record_at(SIGHT, workspace.sight), shortlist)
     top = score_sketches(weights, workspace.move_layer, shortlist, workspace.scores)
     keep_best(weights, shortlist, workspace.scores, top)
-    shortlist.described = shortlist.count if workspace.thorough else shortlist.kept
     return top
 
 
 @kernel
-def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record, workspace: Record) -> int:
+def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record, workspace: Record, detail: int) -> int:
     shortlist, scores, weights, top = workspace.shortlist, workspace.scores, record_at(WEIGHTS, evaluator.weights), 0.0
     write_inputs(tables, view, workspace.survey, weights.version, workspace.thrift != 0, workspace.inputs)
     if workspace.sight:
         hide_inputs(record_at(SIGHT, workspace.sight), workspace.inputs)
     if weights.version > 1:
-        condition_move_layer(weights, workspace.inputs, workspace.move_layer)
-        if view.phase != REORIENTING:  # a sketch says nothing of a turned board
-            top = _screen_moves(tables, view, moves, weights, workspace)
+        read_position(weights, workspace.inputs, workspace.move_layer)
+    if weights.version > 1 and view.phase != REORIENTING:  # a sketch says nothing of a turned board
+        top = _screen_moves(tables, view, moves, weights, workspace)
+        if shortlist.kept == 1 and detail == SCORES:
+            shortlist.described, scores[0] = 0, top + _DROPPED
+            return 0
+        shortlist.described = shortlist.count if detail == FULL_SCORES else shortlist.kept
     call_void(evaluator.describe, (tables, view, moves, workspace))
     if workspace.sight:
         hide_features(record_at(SIGHT, workspace.sight), shortlist)
-    write_offers(shortlist, workspace.inputs)
+    if weights.version == 1 or detail != SCORES:
+        write_offers(shortlist, workspace.inputs)
     if weights.version == 1:  # its move layer reads the offers
-        condition_move_layer(weights, workspace.inputs, workspace.move_layer)
+        read_position(weights, workspace.inputs, workspace.move_layer)
+    condition_move_layer(weights, workspace.move_layer)
     best = score_moves(weights, workspace.move_layer, shortlist, scores)
     for place in range(shortlist.described, shortlist.count):  # a dropped move stays behind, as the screen had it
         scores[place] += scores[best] - top - _DROPPED
@@ -106,7 +117,7 @@ def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record,
 # Called by address, so that each policy, the campaign and training need not compile them again.
 LIST_MOVES = Entry(_list_moves, None, TABLES, STATE, MOVES, WORKSPACE)
 DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
-WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, MOVES, EVALUATOR, WORKSPACE)
+WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, MOVES, EVALUATOR, WORKSPACE, int)
 
 
 def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> np.ndarray:
@@ -115,10 +126,15 @@ def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> 
 
 
 @kernel
-def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record) -> int:
+def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record, detail: int) -> int:
     """Shortlist and score the moves, and return the best one's place on the shortlist."""
     call_void(evaluator.list, (tables, view, moves, workspace))
-    return call_int(evaluator.weigh, (tables, view, moves, evaluator, workspace))
+    return call_int(evaluator.weigh, (tables, view, moves, evaluator, workspace, detail))
+
+
+@kernel
+def _detail_needed(evaluator: Record, tables: Record) -> int:
+    return SCORES_AND_INPUTS if evaluator.lookahead and tables.needs_lookahead else SCORES
 
 
 @kernel
@@ -135,7 +151,7 @@ def look_ahead(
 @kernel
 def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) -> int:
     evaluator, workspace = record_at(EVALUATOR, player.parameters), record_at(WORKSPACE, player.scratch)
-    best = evaluate_moves(evaluator, tables, view, moves, workspace)
+    best = evaluate_moves(evaluator, tables, view, moves, workspace, _detail_needed(evaluator, tables))
     return workspace.shortlist.index[look_ahead(evaluator, tables, view, moves, player, workspace, best)]
 
 
@@ -191,7 +207,8 @@ def score_skilled(tables: Record, view: Record, moves: Record, player: Record, o
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0
-    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace)
+    detail = max(scorer.detail, _detail_needed(scorer.evaluator, tables))
+    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace, detail)
     workspace.sight, view.tokens = 0, tokens
     look_ahead(scorer.evaluator, tables, view, moves, player, workspace, best)
     if scorer.relative:

@@ -9,7 +9,7 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import call_int, copy_bytes, local_record, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.campaign.state import CHOOSING, OFFERED, PLAYING, STARS, STATE
 from tembo_sim.games.tembo.rules.moves import where_of
 from tembo_sim.games.tembo.rules.state import MOVES
@@ -39,7 +39,7 @@ def _value_scenario(tables: Record, view: Record, move: int, key: int, player: R
         return 0.0
     observe_state(rules, rollout.state, seat_to_move(rules, rollout.state), rollout.seen)
     list_moves(rules, rollout.seen, rollout.moves)
-    evaluate_moves(campaigner.evaluator, tables.journeys[view.journey], rollout.seen.game, rollout.moves, workspace)
+    evaluate_moves(campaigner.evaluator, tables.journeys[view.journey], rollout.seen.game, rollout.moves, workspace, SCORES_AND_INPUTS)
     return value_position(record_at(WEIGHTS, campaigner.evaluator.weights), workspace.inputs)
 
 

@@ -20,7 +20,7 @@ from tembo_sim.games.tembo.bots.network import (
     move_units,
 )
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, FULL_SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.learning.advantages import SURPRISES, note_surprises
 from tembo_sim.games.tembo.learning.screen_gradient import teach_screen
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, OVER, REORIENTING, STATE, STATE_SIZE, TABLES, WON
@@ -98,11 +98,11 @@ def _play_turn(buffer: Record, rules: Record, tables: Record) -> None:
     state, workspace, decision = buffer.state, buffer.workspace, buffer.decisions
     observe_state(rules, state, state.seat, buffer.seen)
     list_moves(rules, state, buffer.moves)
-    workspace.thorough = next_fraction(buffer) < buffer.thorough_share and state.phase != REORIENTING
-    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace)
+    is_lesson = next_fraction(buffer) < buffer.thorough_share and state.phase != REORIENTING
+    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace, FULL_SCORES if is_lesson else SCORES_AND_INPUTS)
     has_room = decision < _MOST_DECISIONS and buffer.option_count + MAX_MOVES <= _MOST_OPTIONS
     if has_room:
-        if workspace.thorough:
+        if is_lesson:
             teach_screen(buffer, record_at(WEIGHTS, buffer.evaluator.weights), place)
         place = _explore(buffer, place)
     move = buffer.moves.code[workspace.shortlist.index[place]]

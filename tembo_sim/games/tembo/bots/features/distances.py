@@ -7,7 +7,7 @@ from typing import Any
 
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
-from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.engine.jit.memory import address_of, lined_dtype, record_at, record_dtype
 from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store
 from tembo_sim.games.tembo.rules.grid import (
     AREAS,
@@ -43,7 +43,7 @@ _WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left"
 
 _FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))  # the part of a state's faces that builds change
 
-TERRAIN = record_dtype(
+TERRAIN = lined_dtype(
     ("to_goal", "i2", (CELLS, GOAL_LANES)),  # counting the cell's own cost
     ("from_landmark", "i2", (MAX_BOARDS, GOAL_LANES)),
     ("ahead", "i2", (2**MAX_BOARDS, GOAL_LANES)),  # by landmarks left: the way left from each goal that could be next

@@ -22,6 +22,7 @@ from tembo_sim.games.tembo.rules.language import CAUGHT_ON_ENTRY
 from tembo_sim.games.tembo.rules.lions import would_be_caught
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.placing import rough_price
+from tembo_sim.games.tembo.rules.supply import next_seat
 
 SKETCH_LANES = 16
 _OF_THE_CARD = ("card_tree", "card_stride", "card_shape", "card_fit")
@@ -133,7 +134,7 @@ def _sketch_build(tables: Record, view: Record, survey: Record, studied: Record,
         studied.known |= 1 << area
         _study_site(tables, view, survey, area, site)
     out.bonus, out.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, after.team_gain + 3
-    out.rested_after, out.next_rested = after.rested[view.seat], after.rested[survey.followers[0].seat]
+    out.rested_after, out.next_rested = after.rested[view.seat], after.rested[next_seat(tables, view.seat)]
     out.detour, out.onward_detour = survey.sites[area].detour + 3 >> 2, survey.sites[area].onward_detour + 3 >> 2
     out.distance, out.lion_near = site.distance, site.lion_near
     out.room = bit_count(face.spaces & site.touched)

@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.memory import lined_dtype, record_dtype
 from tembo_sim.engine.jit.simd import lesser, load, store
 from tembo_sim.games.tembo.bots.features import distances
 from tembo_sim.games.tembo.bots.features.distances import (
@@ -34,7 +34,7 @@ SITE = record_dtype(*((name, "i4") for name in ("detour", "onward_detour", "late
 
 _AFTER_BONUS = record_dtype(("rested", "i2", (MAX_PLAYERS,)), ("team_gain", "i2"))
 
-SURVEY = record_dtype(
+SURVEY = lined_dtype(
     ("terrain", TERRAIN),
     ("scene", SCENE),
     ("followers", REACH, (2,)),  # the next seat, and the one after
@@ -139,7 +139,7 @@ def elephants_among(survey: Record, areas: int) -> int:
 
 
 @kernel
-def survey_position(tables: Record, view: Record, survey: Record) -> None:
+def survey_herd(tables: Record, view: Record, survey: Record) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
     distances.chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
@@ -148,13 +148,24 @@ def survey_position(tables: Record, view: Record, survey: Record) -> None:
     if view.phase == ACTING:  # only builds need it
         measure_walks(view, survey.terrain, survey.route.next, survey.walks)
         _assess_sites(tables, view, survey)
-    seat = view.seat + 0
-    for follower in range(2):
-        seat = next_seat(tables, seat)
-        gather_reach(tables, view, seat, survey.followers[follower])
     first, second, peril, closing = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
     survey.lion_peril, survey.closing = peril, closing
     survey.peril = peril_with_pieces(tables, view, view.matriarch, 0, first, second, peril)
     survey.struck, survey.struck_later = first, second
     survey.exposed, survey.exposed_later = elephants_among(survey, first), elephants_among(survey, second)
     survey.areas_studied = survey.refuges_known = survey.bonuses_known = 0
+
+
+@kernel
+def survey_followers(tables: Record, view: Record, survey: Record) -> None:
+    """The rest of the survey, which only the full features need."""
+    seat = view.seat + 0
+    for follower in range(2):
+        seat = next_seat(tables, seat)
+        gather_reach(tables, view, seat, survey.followers[follower])
+
+
+@kernel
+def survey_position(tables: Record, view: Record, survey: Record) -> None:
+    survey_herd(tables, view, survey)
+    survey_followers(tables, view, survey)

@@ -15,7 +15,7 @@ from tembo_sim.games.tembo.bots.search import move_cache
 from tembo_sim.games.tembo.bots.search.move_cache import UNKNOWN, USUAL_MOVE, cache_move, find_cached, path_after
 from tembo_sim.games.tembo.bots.search.racing import HEAT, RACE, discount_rollouts, enter_moves, plan_heat, run_heat
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX, list_allowed, next_move, open_sandbox
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, evaluate_moves, look_ahead
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, FULL_SCORES, SCORES, evaluate_moves, look_ahead
 from tembo_sim.games.tembo.rules.state import MOVES, OVER, STATE, STATE_SIZE
 
 _LEAST_TO_REHEARSE = 400  # simulations; fewer are better spent on one heat
@@ -55,7 +55,7 @@ def _search_and_cache(tables: Record, search: Record, work: Record, player: Reco
     box, quick = work.box, work.quick
     observe_state(box.rules, work.stage, work.stage.seat, work.stage_seen)
     list_allowed(box, work.stage, work.stage_moves)
-    best = evaluate_moves(box.evaluator, tables, work.stage_seen, work.stage_moves, box.workspace)
+    best = evaluate_moves(box.evaluator, tables, work.stage_seen, work.stage_moves, box.workspace, FULL_SCORES)
     enter_moves(box, work.stage_moves, best, path, _QUICK_CANDIDATES, quick)
     run_heat(tables, box, work.stage_seen, player, search.quick, quick)
     winner = quick.candidates[0]
@@ -74,7 +74,7 @@ def _rehearse_move(tables: Record, search: Record, work: Record, player: Record,
         path = path_after(path, move, stage)
         if find_cached(box.cache, path) == UNKNOWN:
             _search_and_cache(tables, search, work, player, path)
-        move = next_move(tables, box, stage, find_cached(box.cache, path))
+        move = next_move(tables, box, stage, find_cached(box.cache, path), SCORES)
 
 
 @kernel
@@ -92,7 +92,7 @@ def choose_expert(tables: Record, view: Record, moves: Record, player: Record) -
     search, work = record_at(SEARCH, player.parameters), record_at(SEARCH_WORKSPACE, player.scratch)
     box, race = work.box, work.race
     open_sandbox(box, search.evaluator, search.rules, tables, player.never)
-    best = evaluate_moves(box.evaluator, tables, view, moves, box.workspace)
+    best = evaluate_moves(box.evaluator, tables, view, moves, box.workspace, FULL_SCORES)
     best = look_ahead(box.evaluator, tables, view, moves, player, box.workspace, best)
     enter_moves(box, moves, best, 0, search.candidates, race)
     if search.rehearsal_simulations > 0:

@@ -6,7 +6,7 @@ from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, recor
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
 from tembo_sim.games.tembo.bots.search.move_cache import MOVE_CACHE, UNKNOWN, find_cached, path_after, place_of_cached
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OVER, STATE, STATE_SIZE, WON
 
 _LAST_WEIGHT = 0.3  # how much a change of value at the horizon counts; one in the first half counts in full
@@ -40,14 +40,14 @@ def list_allowed(box: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def next_move(tables: Record, box: Record, state: Record, cached: int) -> int:
-    """`skilled`'s move or the cached one. The position's inputs stay in the workspace."""
+def next_move(tables: Record, box: Record, state: Record, cached: int, detail: int) -> int:
+    """`skilled`'s move or the cached one."""
     list_allowed(box, state, box.moves)
     seen = state  # the networks never read the deck's order, so only hidden hands need a view
     if not tables.table_talk:
         seen = box.seen
         observe_state(box.rules, state, state.seat, seen)
-    place = evaluate_moves(box.evaluator, tables, seen, box.moves, box.workspace)
+    place = evaluate_moves(box.evaluator, tables, seen, box.moves, box.workspace, detail)
     if cached != UNKNOWN:
         place = place_of_cached(box.cache.known[cached], box.workspace, box.moves, place)
     return box.moves.code[box.workspace.shortlist.index[place]]
@@ -71,9 +71,10 @@ def roll_out(tables: Record, box: Record, world: Record, path: int, move: int, h
         if cached != UNKNOWN:
             path = path_after(path, move, state)
             cached = find_cached(box.cache, path)
-        move = next_move(tables, box, state, cached)
         drawn = state.cards_drawn - world.cards_drawn
-        if 2 * drawn >= horizon and state.phase == ACTING:
+        is_valued = 2 * drawn >= horizon and state.phase == ACTING
+        move = next_move(tables, box, state, cached, SCORES_AND_INPUTS if is_valued else SCORES)
+        if is_valued:
             latest = value_position(weights, box.workspace.inputs)
             estimate, value = estimate + weight * (latest - value), latest
             if drawn >= horizon:
