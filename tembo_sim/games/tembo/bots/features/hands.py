@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.memory import address_of, record_dtype
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, STEP_COST, landmark_area
 from tembo_sim.games.tembo.bots.features.next_players import in_scene, scene_shift
 from tembo_sim.games.tembo.bots.features.route import stride
@@ -35,14 +35,17 @@ def _purple_under(shape: Record, face: Record) -> int:
 
 
 @kernel
-def _fit(tables: Record, view: Record, seat: int, card: int, goal: int) -> int:
+def _fit(tables: Record, view: Record, survey: Record, seat: int, card: int, goal: int) -> int:
     if goal == DESTINATION_GOAL:
         return 0
-    face, shapes = tables.faces[view.face[landmark_area(view, goal)]], tables.cards[card].shape
-    most = _purple_under(shapes[tables.facing[seat]], face)
-    for turns in range(1, 4 if turns_freely(tables, view, card) else 0):
-        most = max(most, _purple_under(shapes[tables.facing[seat] + turns & 3], face))
-    return most - 1
+    face, facing, is_free = view.face[landmark_area(view, goal)], tables.facing[seat], turns_freely(tables, view, card)
+    case = address_of(tables) << 16 | face << 3 | facing << 1 | is_free
+    if survey.fit_case[card] != case:
+        most, shapes = 1, tables.cards[card].shape
+        for turns in range(4 if is_free else 1):
+            most = max(most, _purple_under(shapes[facing + turns & 3], tables.faces[face]))
+        survey.fit_case[card], survey.fit[card] = case, most - 1
+    return survey.fit[card]
 
 
 @kernel
@@ -74,10 +77,12 @@ def rate_cards(tables: Record, view: Record, survey: Record) -> None:
             held.shape = 3 * (tables.cards[card].shape[0].size - 1) + min(
                 tables.cards[card].symbols & (PAW | ROTATE), ROTATE
             )
-            held.stride, held.fit = stride(tables, view, survey.route, seat, card), _fit(tables, view, seat, card, goal)
-            held.tree = held.colours = 0
+            held.stride = stride(tables, view, survey.route, seat, card)
+            held.fit = _fit(tables, view, survey, seat, card, goal)
+            tree = colours = 0
             for colour in range(COLOUR_COUNT):
                 has_tree = (face.trees[colour] != 0) & view.standees_in_play >> colour
-                held.colours |= has_tree << colour
-                held.tree = max(held.tree, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
+                colours |= has_tree << colour
+                tree = max(tree, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
+            held.tree, held.colours = tree, colours
     _note_kept(view, survey)

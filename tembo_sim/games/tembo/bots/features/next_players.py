@@ -54,18 +54,21 @@ def scene_shift(offset: int) -> int:
 @kernel
 def _add_footprint(reach: Record, card: int, shape: Record, rough_price: int) -> None:
     index, cells = reach.count, 0
-    for part in range(9):
+    for part in range(reach.largest):
         offset = shape.offset[min(part, shape.size - 1)]
         place = reach.shifts[index >> 3, part, index & 7] = scene_shift(offset)
         cells |= 1 << place
     reach.cells[index], reach.card[index] = cells, card
     reach.size[index], reach.rough_extra[index] = shape.size, rough_price - 1
-    reach.count, reach.largest = index + 1, max(reach.largest, shape.size)
+    reach.count = index + 1
 
 
 @kernel
 def gather_reach(tables: Record, view: Record, seat: int, reach: Record) -> None:
     reach.seat, reach.count, reach.largest, reach.single_rough = seat, 0, 0, view.terms[ROUGH_COST]
+    for index in range(view.hand_count[seat]):
+        card = view.hand[seat, index]
+        reach.largest = max(reach.largest, tables.cards[card].shape[0].size if card < MATRIARCH_CARD else 0)
     for index in range(view.hand_count[seat]):
         card = view.hand[seat, index]
         if card >= MATRIARCH_CARD:  # or hidden

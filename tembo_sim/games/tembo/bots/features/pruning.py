@@ -10,13 +10,13 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, STEP_COST, spot_c
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
-from tembo_sim.games.tembo.bots.features.sketch import SKETCH
+from tembo_sim.games.tembo.bots.features.sketch import SKETCH, earlier_single
 from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
 from tembo_sim.games.tembo.bots.features.threats import lion_nearness
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
-from tembo_sim.games.tembo.rules.herd import area_at, is_rough
-from tembo_sim.games.tembo.rules.moves import card_of, differ_only_in_seat, encode, how_of, kind_of, seat_of, where_of
+from tembo_sim.games.tembo.rules.herd import area_at
+from tembo_sim.games.tembo.rules.moves import card_of, differ_only_in_seat, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, NEW_BONUS, OFFERING
 
 _PLACING_LAG, _CALLING_LAG = STEP_COST, 2 * STEP_COST  # how far behind the front a space with no prize may lie
@@ -99,14 +99,8 @@ def _reuse(tables: Record, view: Record, survey: Record, moves: Record, place: i
         shortlist.features[place], shortlist.family[place] = shortlist.features[place - 1], BUILDING
         note_bonus(tables, view, survey, cell, seat_of(move), shortlist.features[place])
         return True
-    is_single = kind_of(move) == codes.TOKEN_PLACE or (kind_of(move) == codes.PLACE and how_of(move) == codes.SINGLE)
-    if not is_single or tables.players <= 2 or is_rough(view, cell):
-        return False
-    earlier, shortlist.single[cell] = shortlist.single[cell], place
-    if earlier >= place:
-        return False
-    twin = moves.code[shortlist.index[earlier]]
-    if twin != encode(codes.PLACE, card_of(twin), cell, codes.SINGLE, 0):
+    earlier = earlier_single(view, moves, shortlist, place) if tables.players > 2 else -1
+    if earlier < 0:
         return False
     shortlist.features[place], shortlist.family[place] = shortlist.features[earlier], PLACING
     features = shortlist.features[place]
@@ -132,12 +126,15 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
     useful = spare = 0
     if kind_of(moves.code[0]) == codes.BUILD:  # builds come first
         useful, spare = _building_sites(tables, view, survey)
-    count, facing, actions = 0, tables.facing[view.seat], 0
-    for index in range(moves.count):
+    count, builds, facing = 0, 0, tables.facing[view.seat]
+    while builds < moves.count and kind_of(moves.code[builds]) == codes.BUILD:
+        move, shortlist.index[count] = moves.code[builds], builds
+        count += (useful | spare if how_of(move) == facing else useful) >> where_of(move) & 1
+        builds += 1
+    actions = count
+    for index in range(builds, moves.count):
         move, kind, keep = moves.code[index], kind_of(moves.code[index]), True
-        if kind == codes.BUILD:
-            keep = (useful | spare * (how_of(move) == facing)) >> where_of(move) & 1 != 0
-        elif kind in (codes.PLACE, codes.STEP, codes.TOKEN_PLACE):
+        if kind in (codes.PLACE, codes.STEP, codes.TOKEN_PLACE):
             keep = _is_worth_placing(tables, view, survey, move)
         elif kind == codes.MATRIARCH:
             keep = _is_worth_calling(tables, view, survey, where_of(move))
@@ -145,7 +142,7 @@ def shortlist_moves(tables: Record, view: Record, survey: Record, moves: Record,
             keep = view.phase == OFFERING and index == moves.count - 1
         shortlist.index[count] = index
         count += keep
-        actions += keep & (kind in (codes.BUILD, codes.PLACE, codes.STEP))
+        actions += keep & (kind in (codes.PLACE, codes.STEP))
     for index in range(0 if actions else moves.count):  # then even a placement that leads nowhere may be the least harm
         shortlist.index[count] = index
         count += kind_of(moves.code[index]) in (codes.PLACE, codes.STEP)

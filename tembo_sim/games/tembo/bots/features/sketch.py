@@ -3,10 +3,10 @@
 Each is a level from 0 to 15, and mostly stands for the feature of the same name in move.py.
 """
 
-from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
-from tembo_sim.engine.jit.simd import store
+from tembo_sim.engine.jit.simd import load, store
 from tembo_sim.games.tembo.bots.features.build import bonus_outcome
 from tembo_sim.games.tembo.bots.features.distances import FAR, spot_cell
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
@@ -19,8 +19,9 @@ from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, SAVANNA_AREAS, bit_of, card_face, row_of
 from tembo_sim.games.tembo.rules.herd import area_at, is_rough
 from tembo_sim.games.tembo.rules.language import CAUGHT_ON_ENTRY
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.lions import would_be_caught
-from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of, seat_of, where_of
+from tembo_sim.games.tembo.rules.moves import card_of, encode, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.placing import rough_price
 from tembo_sim.games.tembo.rules.supply import next_seat
 
@@ -44,7 +45,10 @@ _PLACING, _BUILDING, _CALLING, _ = (record_dtype(*((name, "i2") for name in lane
 _YIELD = record_dtype(
     *((name, "i2") for name in ("team_gain", "water", "wasted", "half_tree", "purple", "purple_left", "energy"))
 )
-_SITE = record_dtype(*((name, "i8") for name in ("touched", "entries", "on_route", "distance", "lion_near")))
+# What the builds on one area share: sets of its spots, and for each seat that a bonus can choose, the first lanes.
+_SITE = record_dtype(
+    ("sketches", SKETCH, (MAX_PLAYERS,)), *((name, "i8") for name in ("touched", "entries", "on_route", "seats_known"))
+)
 _SITES = record_dtype(("sites", _SITE, (SAVANNA_AREAS,)), ("known", "i8"))
 _NEIGHBOURS = (-ROW_STEP - 1, -ROW_STEP, 1 - ROW_STEP, -1, 1, ROW_STEP - 1, ROW_STEP, ROW_STEP + 1)
 _NEARLY_BEST = 2  # of way
@@ -108,65 +112,87 @@ def _sketch_flight(tables: Record, view: Record, survey: Record, cell: int, out:
 @kernel
 def _study_site(tables: Record, view: Record, survey: Record, area: int, site: Record) -> None:
     """Sets of spots: those beside the herd, the furthest of those, and those on the best route across."""
-    corner, touched = tables.area_cell[area], 0
+    corner, touched, ways = tables.area_cell[area], 0, survey.terrain.way
     for line in range(3):
         touched |= (view.near[row_of(corner) + line] >> bit_of(corner) & 7) << 3 * line
-    best_entry, spots = FAR, touched
-    while spots:
-        best_entry = min(best_entry, survey.terrain.way[spot_cell(tables, area, lowest_bit(spots))])
-        spots &= spots - 1
-    entries = on_route = 0
+    best_entry, entries, on_route, longest = FAR, 0, 0, survey.way + survey.sites[area].detour + _NEARLY_BEST
     for spot in range(9):
         cell = spot_cell(tables, area, spot)
-        way = survey.terrain.way[cell]
-        entries |= (way <= best_entry + _NEARLY_BEST) << spot
-        on_route |= (walk_to(survey.walks, cell) + way - survey.way <= survey.sites[area].detour + _NEARLY_BEST) << spot
-    site.touched, site.entries, site.on_route = touched, entries & touched, on_route
-    site.distance = walk_to(survey.walks, spot_cell(tables, area, 4)) >> 2
-    site.lion_near = _nearer_lion(tables, view, area)
+        best_entry = min(best_entry, ways[cell] | FAR & (touched >> spot & 1) - 1)
+        on_route |= (walk_to(survey.walks, cell) + ways[cell] <= longest) << spot
+    for spot in range(9):
+        entries |= (ways[spot_cell(tables, area, spot)] <= best_entry + _NEARLY_BEST) << spot
+    site.touched, site.entries, site.on_route, site.seats_known = touched, entries & touched, on_route, 0
 
 
-@inline_kernel
-def _sketch_build(tables: Record, view: Record, survey: Record, studied: Record, move: int, out: Record) -> None:
-    area, face = where_of(move), tables.faces[card_face(card_of(move), how_of(move))]
-    site, after = studied.sites[area], bonus_outcome(tables, view, survey, area, seat_of(move))
-    if not studied.known >> area & 1:
-        studied.known |= 1 << area
-        _study_site(tables, view, survey, area, site)
+@kernel
+def _sketch_site(tables: Record, view: Record, survey: Record, area: int, chosen: int, out: Record) -> None:
+    after = bonus_outcome(tables, view, survey, area, chosen)
     out.bonus, out.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, after.team_gain + 3
     out.rested_after, out.next_rested = after.rested[view.seat], after.rested[next_seat(tables, view.seat)]
     out.detour, out.onward_detour = survey.sites[area].detour + 3 >> 2, survey.sites[area].onward_detour + 3 >> 2
-    out.distance, out.lion_near = site.distance, site.lion_near
-    out.room = bit_count(face.spaces & site.touched)
-    out.way_gained = min(bit_count(face.spaces & site.entries), 3) + 4 * (face.water & site.touched != 0)
-    out.crossing = 2 * bit_count(site.on_route & ~face.spaces) + bit_count(site.on_route & face.rough)
-    trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
-    out.tree_detour = min(bit_count(trees & site.touched), 2) + 3 * min(bit_count(trees & site.on_route), 2)
-    _sketch_card(survey, card_of(move), out)
+    out.distance = walk_to(survey.walks, spot_cell(tables, area, 4)) >> 2
+    out.lion_near = _nearer_lion(tables, view, area)
+
+
+@kernel
+def _sketch_builds(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> int:
+    """Returns how many there are. They come first."""
+    studied, count = local_record(_SITES), 0
+    studied.known = 0
+    while count < shortlist.count and kind_of(moves.code[shortlist.index[count]]) == codes.BUILD:
+        move = moves.code[shortlist.index[count]]
+        area, chosen, face = where_of(move), seat_of(move), tables.faces[card_face(card_of(move), how_of(move))]
+        site, out = studied.sites[area], record_at(_BUILDING, address_of(shortlist.sketches[count]))
+        if not studied.known >> area & 1:
+            studied.known |= 1 << area
+            _study_site(tables, view, survey, area, site)
+        if site.seats_known >> chosen & 1:
+            store(shortlist.sketches[count].levels, (), load(site.sketches[chosen].levels, ()))
+        else:
+            site.seats_known |= 1 << chosen
+            _sketch_site(tables, view, survey, area, chosen, out)
+            store(site.sketches[chosen].levels, (), load(shortlist.sketches[count].levels, ()))
+        out.room = bit_count(face.spaces & site.touched)
+        out.way_gained = min(bit_count(face.spaces & site.entries), 3) + 4 * (face.water & site.touched != 0)
+        out.crossing = 2 * bit_count(site.on_route & ~face.spaces) + bit_count(site.on_route & face.rough)
+        trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+        out.tree_detour = min(bit_count(trees & site.touched), 2) + 3 * min(bit_count(trees & site.on_route), 2)
+        _sketch_card(survey, card_of(move), out)
+        shortlist.family[count], count = BUILDING, count + 1
+    return count
+
+
+@kernel
+def earlier_single(view: Record, moves: Record, shortlist: Record, place: int) -> int:
+    """For a single placement, the place of an earlier one on its space that differs only in the card; else -1."""
+    move = moves.code[shortlist.index[place]]
+    kind, cell = kind_of(move), where_of(move)
+    if not (kind == codes.TOKEN_PLACE or (kind == codes.PLACE and how_of(move) == codes.SINGLE)) or is_rough(view, cell):
+        return -1
+    earlier, shortlist.single[cell] = shortlist.single[cell], place
+    twin = moves.code[shortlist.index[earlier]] if earlier < place else 0
+    return earlier if twin == encode(codes.PLACE, card_of(twin), cell, codes.SINGLE, 0) else -1
 
 
 @kernel
 def sketch_moves(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
     """Fill in each listed move's family and sketch. The screen holds the levels to their range."""
-    studied = local_record(_SITES)
-    studied.known = 0
-    for place in range(shortlist.count):
+    for place in range(_sketch_builds(tables, view, survey, moves, shortlist), shortlist.count):
         move, sketch = moves.code[shortlist.index[place]], shortlist.sketches[place]
-        kind, cell, family = kind_of(move), where_of(move), OTHER_MOVE
-        if kind == codes.BUILD:
-            _sketch_build(tables, view, survey, studied, move, record_at(_BUILDING, address_of(sketch)))
-            shortlist.family[place] = BUILDING
-            continue
-        store(sketch.levels, (), 0)
-        out = record_at(_PLACING, address_of(sketch))
+        kind, cell, out = kind_of(move), where_of(move), record_at(_PLACING, address_of(sketch))
+        is_call, plays_card = kind == codes.MATRIARCH, kind == codes.PLACE
+        earlier = earlier_single(view, moves, shortlist, place)
+        if earlier >= 0:
+            store(sketch.levels, (), load(shortlist.sketches[earlier].levels, ()))
+        else:
+            store(sketch.levels, (), 0)
+            if kind <= codes.TOKEN_PLACE:
+                shape = tables.cards[card_of(move)].shape[how_of(move) if plays_card else codes.SINGLE]
+                price = rough_price(tables, view, card_of(move)) if plays_card else 1
+                _sketch_cover(tables, view, survey, shape, cell, view.matriarch * is_call, price, out)
         out.kind = kind
-        if kind <= codes.TOKEN_PLACE:
-            is_call, plays_card = kind == codes.MATRIARCH, kind == codes.PLACE
-            shape = tables.cards[card_of(move)].shape[how_of(move) if plays_card else codes.SINGLE]
-            price = rough_price(tables, view, card_of(move)) if plays_card else 1
-            _sketch_cover(tables, view, survey, shape, cell, view.matriarch * is_call, price, out)
-            _sketch_card(survey, card_of(move) if plays_card else NO_HELD_CARD, out)
-            family = CALLING if is_call else PLACING
-            if is_call:
-                _sketch_flight(tables, view, survey, cell, record_at(_CALLING, address_of(sketch)))
-        shortlist.family[place] = family
+        _sketch_card(survey, card_of(move) if plays_card else NO_HELD_CARD, out)
+        if is_call:
+            _sketch_flight(tables, view, survey, cell, record_at(_CALLING, address_of(sketch)))
+        shortlist.family[place] = CALLING if is_call else PLACING if kind <= codes.TOKEN_PLACE else OTHER_MOVE

@@ -45,6 +45,7 @@ SURVEY = lined_dtype(
     ("route", ROUTE),
     ("purple_covered", "i8"),  # of goals not yet reached
     ("cards", HELD_CARD, (MAX_SAVANNA_CARDS + 1,)),  # only those in sight, in a hand
+    *((name, "i8", (MAX_SAVANNA_CARDS,)) for name in ("fit", "fit_case")),  # kept while the landmark is the same
     ("elephants_in", "i2", (AREAS,)),
     *(
         (name, "i8")
