@@ -30,9 +30,10 @@ def lined_dtype(*fields: tuple[Any, ...]) -> np.dtype:
     plain, offsets, size = record_dtype(*fields), [], 0
     formats = [plain[index] for index in range(len(fields))]
     for part in formats:
-        offsets.append(size + -size % (64 if part.itemsize >= 64 else part.alignment))
+        offsets.append(size + -size % (_CACHE_LINE if part.itemsize >= _CACHE_LINE else part.alignment))
         size = offsets[-1] + part.itemsize
-    return np.dtype({"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": whole_lines(size)}, True)
+    layout: Any = {"names": plain.names, "formats": formats, "offsets": offsets, "itemsize": whole_lines(size)}
+    return np.dtype(layout, align=True)
 
 
 def aligned_zeros(count: int, dtype: np.dtype | type) -> np.ndarray:

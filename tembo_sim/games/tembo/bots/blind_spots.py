@@ -9,12 +9,17 @@ import numpy as np
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
 from tembo_sim.engine.jit.simd import load, store
-from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_LANES, FEATURE_LIST, FEATURE_VECTOR, feature_lanes
+from tembo_sim.games.tembo.bots.features.move import (
+    FAMILIES,
+    FEATURE_LANES,
+    FEATURE_LIST,
+    FEATURE_VECTOR,
+    feature_lanes,
+)
 from tembo_sim.games.tembo.bots.features.placement import WALKS_INTO_LIONS
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT, INPUTS
 from tembo_sim.games.tembo.bots.features.sketch import LANES_BY_FAMILY, SKETCH_LANES
 from tembo_sim.games.tembo.bots.network import INPUT_VECTOR
-
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The two networks: one scores each move, the other values a position.
+"""The two networks: one scores each move that the screen keeps (see screen.py), the other values a position.
 
 The position passes through a hidden layer that sets, for this decision, the bias and the output weights of the layer
 that scores moves (the *move layer*). A move adds one row of weights to that bias for each feature that is not 0.
@@ -18,7 +18,6 @@ from tembo_sim.engine.jit.simd import (
     load,
     nonzero_lanes,
     store,
-    to_float,
     to_whole,
     total,
 )
@@ -145,7 +144,7 @@ def move_units(weights: Record, move_layer: Record, rows: Record, used: int) -> 
 
 @inline_kernel
 def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: Any) -> int:
-    """Score the described moves and return the best move's place on it. A move like the previous one reuses its sums."""
+    """Score the described moves and return the best one's place. A move like the previous one reuses its sums."""
     rows, last = local_record(FEATURE_VECTOR), local_record(FEATURE_VECTOR)
     store(last.lanes, (), -1)
     sums, best, top = load(move_layer.bias, ()), 0, -math.inf

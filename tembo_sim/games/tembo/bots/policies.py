@@ -181,7 +181,7 @@ class Expert(_WithNetworks):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         evaluator, arguments = _evaluator(match, self.weights_in(files), SEARCH_WORKSPACE, confirms=False)
-        search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates)
+        search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates, self.version)
         search["evaluator"], search["rules"] = evaluator, RULES.bind(0, match.seats)
         return CompiledPolicy(_CHOOSE_EXPERT, search, **arguments)
 

@@ -20,7 +20,14 @@ from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs, w
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, describe_listed, shortlist_moves
 from tembo_sim.games.tembo.bots.features.sketch import sketch_moves
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_followers, survey_herd
-from tembo_sim.games.tembo.bots.network import MOVE_LAYER, WEIGHTS, condition_move_layer, condition_screen, read_position, score_moves
+from tembo_sim.games.tembo.bots.network import (
+    MOVE_LAYER,
+    WEIGHTS,
+    condition_move_layer,
+    condition_screen,
+    read_position,
+    score_moves,
+)
 from tembo_sim.games.tembo.bots.screen import keep_best, score_sketches
 from tembo_sim.games.tembo.rules.language import MATRIARCH_COST
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
@@ -126,7 +133,9 @@ def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> 
 
 
 @kernel
-def evaluate_moves(evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record, detail: int) -> int:
+def evaluate_moves(
+    evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record, detail: int
+) -> int:
     """Shortlist and score the moves, and return the best one's place on the shortlist."""
     call_void(evaluator.list, (tables, view, moves, workspace))
     return call_int(evaluator.weigh, (tables, view, moves, evaluator, workspace, detail))

@@ -39,7 +39,8 @@ def _value_scenario(tables: Record, view: Record, move: int, key: int, player: R
         return 0.0
     observe_state(rules, rollout.state, seat_to_move(rules, rollout.state), rollout.seen)
     list_moves(rules, rollout.seen, rollout.moves)
-    evaluate_moves(campaigner.evaluator, tables.journeys[view.journey], rollout.seen.game, rollout.moves, workspace, SCORES_AND_INPUTS)
+    journey = tables.journeys[view.journey]
+    evaluate_moves(campaigner.evaluator, journey, rollout.seen.game, rollout.moves, workspace, SCORES_AND_INPUTS)
     return value_position(record_at(WEIGHTS, campaigner.evaluator.weights), workspace.inputs)
 
 

@@ -110,7 +110,8 @@ def buffer_gradients(buffer: Any, layers: Layers, version: int) -> Layers:
     return gradients | {
         "position": _by_layer(inputs, by_units),
         **{name: _by_layer(units, by_head) for name, by_head in heads.items()},
-        **{f"to_{name}": _by_layer(taught, buffer[f"by_{name}"][:lessons]) for name in ("screen_bias", "screen_output")},
+        "to_screen_bias": _by_layer(taught, buffer["by_screen_bias"][:lessons]),
+        "to_screen_output": _by_layer(taught, buffer["by_screen_output"][:lessons]),
         "features": buffer["by_features"],
         "sketches": buffer["by_sketches"],
     }

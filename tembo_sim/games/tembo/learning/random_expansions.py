@@ -3,7 +3,6 @@
 None has an ability, since training games do not look ahead.
 """
 
-import re
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -63,7 +62,7 @@ def _terrain(base: Components, chance: Random) -> dict[str, Any]:
     cost: Any = chance.choice([1, 1, 3, "impassable"])
     terrain = kinds.Terrain(mark="m", cost=cost, rules=_effects(chance) if cost == 1 else ())
     painted, old = chance.sample(base.cards, chance.randint(4, 10)), "o" if cost == 1 else "x"
-    cards = (c.model_copy(update={"face": re.sub(old, "m", c.face, count=1)}) if c in painted else c for c in base.cards)
+    cards = (c.model_copy(update={"face": c.face.replace(old, "m", 1)}) if c in painted else c for c in base.cards)
     return {"terrains": {"marsh": terrain}, "cards": tuple(cards)}
 
 

@@ -99,7 +99,8 @@ def _play_turn(buffer: Record, rules: Record, tables: Record) -> None:
     observe_state(rules, state, state.seat, buffer.seen)
     list_moves(rules, state, buffer.moves)
     is_lesson = next_fraction(buffer) < buffer.thorough_share and state.phase != REORIENTING
-    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace, FULL_SCORES if is_lesson else SCORES_AND_INPUTS)
+    detail = FULL_SCORES if is_lesson else SCORES_AND_INPUTS
+    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace, detail)
     has_room = decision < _MOST_DECISIONS and buffer.option_count + MAX_MOVES <= _MOST_OPTIONS
     if has_room:
         if is_lesson:

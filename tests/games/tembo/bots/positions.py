@@ -7,7 +7,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.bots.skilled import DESCRIBE_MOVES, WEIGH_MOVES, WORKSPACE
+from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, LIST_MOVES, WEIGH_MOVES, WORKSPACE, evaluator_with
 from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.state import MOVES
 
@@ -32,17 +32,18 @@ def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026,
 
 def positions(games=1, varied=VARIED):
     for settings in varied:
-        match, played = play("skilled", games, parameters={"mistakes": 0.05}, **settings)
+        match, played = play("skilled", games, parameters={"version": 1, "mistakes": 0.05}, **settings)
         for deal in range(games):
             first = match.deal(2026, deal)
             yield from (each for each in [first, *first.after_each(played.moves_of(deal).tolist())] if not each.over)
 
 
-def judged(position, workspace=None):
+def judged(position, workspace=None, version=2, detail=FULL_SCORES):
     """The workspace after a decision, and the move in each place of its shortlist."""
     workspace = aligned_zeros(1, WORKSPACE)[0] if workspace is None else workspace
     tables, view, moves = position.match.tables[0], position.observe(position.seat), np.zeros(1, MOVES)
     TEMBO.rules.legal(tables, view.state[0], moves[0])
-    DESCRIBE_MOVES(tables, view.state[0], moves[0], workspace)
-    WEIGH_MOVES(tables, view.state[0], weights_record(shipped_weights())[0], workspace)
+    LIST_MOVES(tables, view.state[0], moves[0], workspace)
+    evaluator = evaluator_with(weights_record(shipped_weights(version)))
+    WEIGH_MOVES(tables, view.state[0], moves[0], evaluator[0], workspace, detail)
     return workspace, moves["code"][0, workspace["shortlist"]["index"][: workspace["shortlist"]["count"]]].tolist()

@@ -1,4 +1,4 @@
-"""`expert`, by the moves that it makes. From 400 simulations up it also rehearses its next few decisions."""
+"""`expert`, by the moves that it makes. From 400 simulations up, version 1 also rehearses its next few decisions."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tests.engine.conformance.rearranging import rearranged
 from tests.games.tembo.bots.positions import lineup_of, play
 
-REHEARSING = {"simulations": 400, "horizon": 3, "candidates": 4}
+REHEARSING = {"version": 1, "simulations": 400, "horizon": 3, "candidates": 4}
 SHORT_GAME = {"journey": "11", "start_energy": 4}
 
 
@@ -28,9 +28,10 @@ def test_a_game_does_not_depend_on_those_played_before_it():
     assert [together.moves_of(n).tolist() for n in deals] == [backwards.moves_of(3 - n).tolist() for n in deals]
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("table_talk", [True, False])
-def test_a_rehearsal_sees_no_secret(table_talk):
+def test_the_search_sees_no_secret(table_talk, version):
     match, played = play("skilled", 1, journey="11", table_talk=table_talk)
     positions = [each.copy() for each in match.deal(2026, 0).after_each(played.moves.tolist())]
     for position in positions[:24:4]:
-        secrets_change_no_move(position, PolicySpec("expert", REHEARSING), 2, rearranged)
+        secrets_change_no_move(position, PolicySpec("expert", REHEARSING | {"version": version}), 2, rearranged)

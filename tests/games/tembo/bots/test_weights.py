@@ -69,7 +69,7 @@ def feature_checksums():
     """By name: a checksum of each feature's scale and of its values in fixed games."""
     moves, inputs = [], []
     for position in positions(3, [*VARIED, ODD_RULES]):
-        workspace, listed = judged(position)
+        workspace, listed = judged(position, version=1)
         moves.append(workspace["shortlist"]["features"][: len(listed)].copy())
         inputs.append(np.frombuffer(workspace["inputs"].tobytes(), np.float32))
     moves, thousandths = np.concatenate(moves), np.rint(1000 * np.array(inputs, float)).astype(int).T

@@ -6,15 +6,18 @@ import polars as pl
 import pytest
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.features.move import FEATURE_LIST, LEVELS
-from tembo_sim.games.tembo.bots.features.position import INPUTS
+from tembo_sim.games.tembo.bots.features.position import INPUTS, OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import UNIT, WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
-from tembo_sim.games.tembo.bots.weights import by_feature, read_weights, shipped_weights, weights_record
+from tembo_sim.games.tembo.bots.weights import Weights, by_feature, read_weights, shipped_weights, weights_record
+from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS, curriculum
 from tembo_sim.games.tembo.learning.gradients import buffer_gradients
 from tembo_sim.games.tembo.learning.optimiser import Optimiser
@@ -50,7 +53,9 @@ def test_the_compiled_networks_agree_with_plain_numpy():
     for position in list(positions())[::12]:
         workspace, moves = judged(position)
         inputs, shortlist = np.frombuffer(workspace["inputs"].tobytes(), np.float32), workspace["shortlist"]
-        expected = [slow_score(inputs, shortlist["family"][n], shortlist["features"][n]) for n in range(len(moves))]
+        known = inputs.copy()
+        known[OFFER_INPUTS] = 0
+        expected = [slow_score(known, shortlist["family"][n], shortlist["features"][n]) for n in range(len(moves))]
         assert workspace["scores"][: len(moves)] == pytest.approx(expected, abs=0.25)  # it rounds to 1 / 1024
         assert value(RECORD[0], workspace["inputs"]) == pytest.approx(slow_value(inputs), abs=1e-4)
 
@@ -62,9 +67,9 @@ def test_the_gradient_is_that_of_advantage_times_log_chance():
         address(match.bound_rules),
         1,
     )
-    buffer["persistence"], buffer["entropy_bonus"] = 0.8, 0.01
+    buffer["persistence"], buffer["entropy_bonus"], buffer["games"] = 0.8, 0.01, 32
     FILL_BUFFER(buffer)
-    gradients = buffer_gradients(buffer, LAYERS)
+    gradients = buffer_gradients(buffer, LAYERS, 2)
     count, options = buffer["decisions"], buffer["options"][: buffer["option_count"]]
     decision = np.searchsorted(buffer["options_end"][:count], np.arange(len(options)), side="right")
     used = options["used"][:, None] >> np.arange(len(FEATURE_LIST)) & 1
@@ -86,6 +91,34 @@ def test_the_gradient_is_that_of_advantage_times_log_chance():
         step = 1e-5 * gradients[name] / np.linalg.norm(gradients[name])
         rise = objective(start | {name: layer + step}) - objective(start | {name: layer - step})
         assert rise == pytest.approx(2 * (gradients[name] * step).sum(), rel=0.02), name
+
+
+def test_a_surprise_averages_nothing():
+    match, buffer = Match(TEMBO, TEMBO.setup()), aligned_zeros(1, BUFFER)[0]
+    buffer["evaluator"], buffer["all_rules"] = evaluator_with(RECORD)[0], address(match.bound_rules)
+    buffer["rules_count"], buffer["games"], surprises = 1, 128, []
+    for first in range(0, 1024, 128):
+        buffer["first_game"] = first
+        FILL_BUFFER(buffer)
+        surprises.append(buffer["surprises"][: buffer["decisions"]].copy())
+    surprises = np.concatenate(surprises)
+    assert (abs(surprises.mean(axis=0)) < 4 * surprises.std(axis=0) / len(surprises) ** 0.5).all()
+
+
+def test_a_screen_that_has_forgotten_the_sketches_learns_them_again():
+    layers = {name: layer.copy() for name, layer in LAYERS.items()}
+    layers["sketches"][:] = 0
+    schedule = Schedule((4e-3, 4e-3), (0, 0), (0, 0), thorough_share=1, games_a_batch=8)
+
+    def wins():
+        spec = PolicySpec("skilled", {"weights": "a.npz"}, {"weights": Weights(layers, {"ranges": {}}, 2).to_bytes()})
+        return Lineup(match, [spec] * 3).play(1, np.arange(100), np.zeros(100, int)).rows["won"].sum()
+
+    match = Match(TEMBO, TEMBO.setup(support=5))
+    before = wins()
+    fit(layers, 2, [match], schedule, 1000, 1, 1, lambda _: None)
+    layers |= {name: LAYERS[name] for name in LAYERS if "screen" not in name and name != "sketches"}
+    assert before < 10 < 50 < wins()
 
 
 def test_the_optimiser_fits_inputs_that_are_nearly_alike():
@@ -132,6 +165,13 @@ def test_training_does_not_depend_on_the_number_of_workers():
     )
     assert all((one[layer] == three[layer]).all() for layer in one)
     assert (one["position"] != LAYERS["position"]).any()
+
+
+def test_refitting_the_first_version_keeps_its_shape():
+    refitted = read_weights(TEMBO.trainer.train([TEMBO.setup()], 1700, 1, 1, shipped_weights(1)))
+    assert refitted.version == 1
+    assert (refitted.layers["position"] != read_weights(shipped_weights(1)).layers["position"]).any()
+    assert not refitted.layers["sketches"].any()
 
 
 def test_a_game_without_a_learned_policy_says_so(command, tmp_path):

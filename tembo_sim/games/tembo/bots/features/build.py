@@ -189,7 +189,7 @@ def describe_build(
     features.later_detour = bounded(_ON_ROUTE + site.later_detour)
     if not matters_to_walk(tables, survey, area):
         return
-    note_lions(tables, view, area, features)
+    note_lions(survey, area, features)
     features.rough = bit_count(face.rough)
     features.rival_tree = survey.cards[card].colours & survey.route.colours_soon != 0
     if site.is_beside_herd:

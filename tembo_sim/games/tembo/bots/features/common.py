@@ -5,7 +5,6 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.features.distances import STEP_COST
 from tembo_sim.games.tembo.bots.features.move import bounded
 from tembo_sim.games.tembo.bots.features.next_players import best_way, cells_within, cover_in_scene, prospect
-from tembo_sim.games.tembo.bots.features.threats import lion_nearness
 
 
 @kernel
@@ -17,8 +16,8 @@ def note_card(survey: Record, card: int, features: Record) -> None:
 
 
 @kernel
-def note_lions(tables: Record, view: Record, area: int, features: Record) -> None:
-    one, other = lion_nearness(tables, view, 0, area), lion_nearness(tables, view, 1, area)
+def note_lions(survey: Record, area: int, features: Record) -> None:
+    one, other = survey.nearness[0, area], survey.nearness[1, area]
     features.lion_near, features.other_lion_near = max(one, other), min(one, other)
 
 

@@ -168,7 +168,7 @@ def describe_placement(
         features.elephants += space_price(view, terrain_at(tables, view, corner + shape.offset[index]), 1) - 1
     features.detour = bounded(max(0, terrain.way[tip] - survey.way))
     note_rested(view, survey, view.rested[view.seat] - features.elephants + features.team_gain, features)
-    note_lions(tables, view, area_at(tables, tip), features)
+    note_lions(survey, area_at(tables, tip), features)
     _note_exposure(tables, view, survey, shape, corner, price, areas, features)
     refuge = refuge_in(tables, view, survey, area_at(tables, tip))
     features.refuge_peril, features.refuge_closing = refuge.peril, refuge.closing
@@ -209,7 +209,7 @@ def describe_call(tables: Record, view: Record, survey: Record, cell: int, featu
     survives = view.energy + features.energy > price or reached >> DESTINATION_GOAL & 1
     features.energy_after = max(3, 2 + view.energy + features.energy - price) if survives else 1
     note_rested(view, survey, view.rested[view.seat] + features.team_gain, features)
-    note_lions(tables, view, area, features)
+    note_lions(survey, area, features)
     refuge, toll = refuge_in(tables, view, survey, area), tables.players * view.terms[LION_TOLL]
     features.exposed, features.exposed_later = toll * refuge.is_struck - survey.exposed, toll * refuge.is_struck_later
     is_caught = moves and view.terms[CAUGHT_ON_ENTRY] and would_be_caught(tables, view, cell)

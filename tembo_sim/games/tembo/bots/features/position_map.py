@@ -6,7 +6,7 @@ from tembo_sim.games.tembo.bots.features.distances import landmarks_due
 from tembo_sim.games.tembo.bots.features.position_table import tree_energy
 from tembo_sim.games.tembo.bots.features.predators import watched_count, watched_lion
 from tembo_sim.games.tembo.bots.features.survey import goal_area, known_bonus
-from tembo_sim.games.tembo.bots.features.threats import foresee_march, lion_nearness, refuge_in
+from tembo_sim.games.tembo.bots.features.threats import foresee_march, refuge_in
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
@@ -72,24 +72,24 @@ def write_supplies(tables: Record, view: Record, survey: Record, out: Record) ->
 
 
 @kernel
-def _nearer_lion(tables: Record, view: Record) -> int:
+def _nearer_lion(tables: Record, view: Record, survey: Record) -> int:
     her_area = area_at(tables, view.matriarch)
-    return int(lion_nearness(tables, view, 1, her_area) > lion_nearness(tables, view, 0, her_area))
+    return int(survey.nearness[1, her_area] > survey.nearness[0, her_area])
 
 
 @kernel
 def write_lions(tables: Record, view: Record, survey: Record, out: Record) -> None:
     her_area = area_at(tables, view.matriarch)
-    nearer = _nearer_lion(tables, view)
+    nearer = _nearer_lion(tables, view, survey)
     for rank in range(watched_count(view)):
         lion, watched = rank ^ nearer, watched_lion(tables, view, rank ^ nearer)
-        out.by_matriarch[rank] = lion_nearness(tables, view, lion, her_area) / 8
+        out.by_matriarch[rank] = survey.nearness[lion, her_area] / 8
         out.on_matriarch[rank] = max(0, 2 - tables.area_distance[view.lion_area[watched], her_area]) / 2
-        out.by_front[rank] = lion_nearness(tables, view, lion, area_at(tables, survey.front)) / 8
-        out.by_goal[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[0])) / 8
-        out.by_onward[rank] = lion_nearness(tables, view, lion, goal_area(view, survey.tour[1])) / 8
-        out.lions_soon += lion_nearness(tables, view, lion, area_at(tables, survey.route.soon)) / 12
-        out.lions_later += lion_nearness(tables, view, lion, area_at(tables, survey.route.later)) / 12
+        out.by_front[rank] = survey.nearness[lion, area_at(tables, survey.front)] / 8
+        out.by_goal[rank] = survey.nearness[lion, goal_area(view, survey.tour[0])] / 8
+        out.by_onward[rank] = survey.nearness[lion, goal_area(view, survey.tour[1])] / 8
+        out.lions_soon += survey.nearness[lion, area_at(tables, survey.route.soon)] / 12
+        out.lions_later += survey.nearness[lion, area_at(tables, survey.route.later)] / 12
         out.stands[rank] = view.lion_stands[watched]
     out.one_lion = watched_count(view) < 2
     if watched_count(view) == 2:
@@ -110,7 +110,7 @@ def write_march(tables: Record, view: Record, survey: Record, lions: int, turns:
     out.chases_soon, out.chases_later, out.hemmed = soon / 2, later / 2, hemmed / 2
     refuge = refuge_in(tables, view, survey, area_at(tables, survey.front))
     out.front_peril, out.front_closing = refuge.peril / 2, refuge.closing / 8
-    nearer = _nearer_lion(tables, view)
+    nearer = _nearer_lion(tables, view, survey)
     for rank in range(watched_count(view)):
         area = view.lion_area[watched_lion(tables, view, rank ^ nearer)]
         closest = UNREACHABLE << 8  # the distance, and in the low byte the step

@@ -12,7 +12,6 @@ from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
 from tembo_sim.games.tembo.bots.features.sketch import SKETCH, earlier_single
 from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
-from tembo_sim.games.tembo.bots.features.threats import lion_nearness
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
 from tembo_sim.games.tembo.rules.herd import area_at
@@ -84,7 +83,7 @@ def _is_worth_placing(tables: Record, view: Record, survey: Record, move: int) -
 @kernel
 def _is_worth_calling(tables: Record, view: Record, survey: Record, cell: int) -> bool:
     front = area_at(tables, survey.front)
-    may_flee = min(lion_nearness(tables, view, 0, front), lion_nearness(tables, view, 1, front)) >= _LION_IS_CLOSE
+    may_flee = min(survey.nearness[0, front], survey.nearness[1, front]) >= _LION_IS_CLOSE
     return may_flee or cell == view.matriarch or _is_worth_covering(tables, view, survey, cell, _CALLING_LAG)
 
 

@@ -14,7 +14,7 @@ from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, OTHER_MOVE, PLACING
 from tembo_sim.games.tembo.bots.features.placement import note_yield
 from tembo_sim.games.tembo.bots.features.survey import known_bonus
-from tembo_sim.games.tembo.bots.features.threats import lion_nearness, refuge_in
+from tembo_sim.games.tembo.bots.features.threats import refuge_in
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, SAVANNA_AREAS, bit_of, card_face, row_of
 from tembo_sim.games.tembo.rules.herd import area_at, is_rough
@@ -61,8 +61,8 @@ def _sketch_card(survey: Record, card: int, out: Record) -> None:
 
 
 @inline_kernel
-def _nearer_lion(tables: Record, view: Record, area: int) -> int:
-    return max(lion_nearness(tables, view, 0, area), lion_nearness(tables, view, 1, area))
+def _nearer_lion(survey: Record, area: int) -> int:
+    return max(survey.nearness[0, area], survey.nearness[1, area])
 
 
 @inline_kernel
@@ -87,7 +87,7 @@ def _sketch_cover(
         elephants, exposed = elephants + cost, exposed + cost * (survey.struck >> area_at(tables, cell) & 1)
         has_prize |= terrain.prizes[row_of(cell)] >> bit_of(cell)
     tip, way = best & 4095, best >> 12
-    out.spaces, out.exposed, out.lion_near = shape.size, exposed, _nearer_lion(tables, view, area_at(tables, tip))
+    out.spaces, out.exposed, out.lion_near = shape.size, exposed, _nearer_lion(survey, area_at(tables, tip))
     out.way_gained, out.detour = survey.way - way + 1 >> 1, way - survey.way + 3 >> 2
     out.onward_gained = (survey.herd_costs[goal] - onward >> 1) + 6
     out.step_gain = (min(way, survey.way) - _way_after_a_step(view, terrain, tip) >> 1) + 8
@@ -132,7 +132,7 @@ def _sketch_site(tables: Record, view: Record, survey: Record, area: int, chosen
     out.rested_after, out.next_rested = after.rested[view.seat], after.rested[next_seat(tables, view.seat)]
     out.detour, out.onward_detour = survey.sites[area].detour + 3 >> 2, survey.sites[area].onward_detour + 3 >> 2
     out.distance = walk_to(survey.walks, spot_cell(tables, area, 4)) >> 2
-    out.lion_near = _nearer_lion(tables, view, area)
+    out.lion_near = _nearer_lion(survey, area)
 
 
 @kernel
@@ -168,7 +168,8 @@ def earlier_single(view: Record, moves: Record, shortlist: Record, place: int) -
     """For a single placement, the place of an earlier one on its space that differs only in the card; else -1."""
     move = moves.code[shortlist.index[place]]
     kind, cell = kind_of(move), where_of(move)
-    if not (kind == codes.TOKEN_PLACE or (kind == codes.PLACE and how_of(move) == codes.SINGLE)) or is_rough(view, cell):
+    is_single = kind == codes.TOKEN_PLACE or (kind == codes.PLACE and how_of(move) == codes.SINGLE)
+    if not is_single or is_rough(view, cell):
         return -1
     earlier, shortlist.single[cell] = shortlist.single[cell], place
     twin = moves.code[shortlist.index[earlier]] if earlier < place else 0

@@ -18,7 +18,7 @@ from tembo_sim.games.tembo.bots.features.herd_distances import HERD_WALKS, is_in
 from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gather_reach
 from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
 from tembo_sim.games.tembo.bots.features.route import ROUTE, trace_route
-from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions
+from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions, rate_nearness
 from tembo_sim.games.tembo.rules.grid import AREAS, DESTINATION_AREA, SAVANNA_AREAS, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.language import LION_TOLL
@@ -51,6 +51,7 @@ SURVEY = lined_dtype(
         (name, "i8")
         for name in ("exposed", "exposed_later", "peril", "lion_peril", "closing", "struck", "struck_later")
     ),
+    ("nearness", "i1", (2, AREAS)),  # of each of the lions that the networks watch
     ("walks", HERD_WALKS),
     ("sites", SITE, (SAVANNA_AREAS,)),  # of the unbuilt areas
     # Worked out for an area when a build on it is first described
@@ -149,6 +150,7 @@ def survey_herd(tables: Record, view: Record, survey: Record) -> None:
     if view.phase == ACTING:  # only builds need it
         measure_walks(view, survey.terrain, survey.route.next, survey.walks)
         _assess_sites(tables, view, survey)
+    rate_nearness(tables, view, survey)
     first, second, peril, closing = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
     survey.lion_peril, survey.closing = peril, closing
     survey.peril = peril_with_pieces(tables, view, view.matriarch, 0, first, second, peril)

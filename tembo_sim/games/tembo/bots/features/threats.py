@@ -1,7 +1,8 @@
 """What the next few Lion cards would do to a herd that stood still."""
 
-from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.simd import greater, lesser, load, store
 from tembo_sim.games.tembo.bots.features.predators import (
     CAUGHT_CLOSING,
     LION_CARDS_AHEAD,
@@ -15,6 +16,7 @@ from tembo_sim.games.tembo.rules.language import CHASE_ON_STANDING
 from tembo_sim.games.tembo.rules.lions import lion_step
 
 _MOST_CARDS_MARCHED = 8
+_OUT_OF_MIND = 7  # areas
 _STEPS_A_TURN = 1.4
 _HERD_LENGTH = 3  # steps from the front back to the Matriarch, on average
 
@@ -91,10 +93,13 @@ def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns
     return soon, later, hemmed
 
 
-@inline_kernel
-def lion_nearness(tables: Record, view: Record, rank: int, area: int) -> int:
+@kernel
+def rate_nearness(tables: Record, view: Record, survey: Record) -> None:
     """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
-    lion = watched_lion(tables, view, rank)
-    if lion == NO_LION:
-        return 0
-    return max(0, 12 - 2 * tables.area_distance[view.lion_area[lion], area] + view.lion_stands[lion])
+    for rank in range(2):
+        lion = watched_lion(tables, view, rank)
+        if lion == NO_LION:
+            store(survey.nearness, rank, 0)
+        else:
+            distances = lesser(load(tables.area_distance, view.lion_area[lion] + 0), _OUT_OF_MIND)
+            store(survey.nearness, rank, greater(distances * -2 + (12 + view.lion_stands[lion]), 0))

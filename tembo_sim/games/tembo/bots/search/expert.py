@@ -1,8 +1,8 @@
-"""`expert`: a race between `skilled`'s best moves, in two rounds (*heats*) with a *rehearsal* between them.
+"""`expert`: a race between `skilled`'s best moves.
 
-A rollout plays on as `skilled`, so it undervalues a move whose follow-up `skilled` would miss. The rehearsal therefore
-plays through the next few decisions after each move that survived the first heat, with a quick race at each, and caches
-the winning moves. The rollouts of the final heat play those cached moves.
+Version 1 races in two rounds (*heats*) with a *rehearsal* between them. That plays through the next few decisions after
+each move that survived the first heat, with a quick race at each, and caches the winning moves for the final heat's
+rollouts. It showed no gain, so later versions have only the final heat.
 """
 
 import numpy as np
@@ -38,10 +38,10 @@ SEARCH_WORKSPACE = record_dtype(
 )
 
 
-def plan_search(simulations: int, horizon: int, candidates: int) -> np.ndarray:
+def plan_search(simulations: int, horizon: int, candidates: int, version: int) -> np.ndarray:
     """A SEARCH record that shares out the budget. Its evaluator and rules are left to fill."""
     search, first, rehearsal = np.zeros(1, SEARCH), 0, 0
-    if simulations >= _LEAST_TO_REHEARSE:
+    if version == 1 and simulations >= _LEAST_TO_REHEARSE:
         first, rehearsal = simulations // 6, 5 * simulations // 12
     search["first"] = plan_heat(first, 4 * horizon // 5, move_cache.FINALISTS, confidence=2.0, indifference=0.015)
     search["quick"] = plan_heat(rehearsal // 15, 3 * horizon // 5, 1, confidence=1.3, indifference=0.03)
