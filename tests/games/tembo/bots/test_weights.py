@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from tembo_sim import InputError
+from tembo_sim.games.tembo.bots.features.sketch import LANES_BY_FAMILY
 from tembo_sim.games.tembo.bots.weights import MOVE_FEATURES, POSITION_INPUTS, by_feature, read_weights, shipped_weights
-from tests.games.tembo.bots.positions import VARIED, judged, positions
+from tests.games.tembo.bots.positions import TEMBO, VARIED, judged, positions
 
 DATA = Path(__file__).parents[3] / "data"
 SHIPPED = read_weights(shipped_weights())
@@ -18,6 +19,15 @@ SHIPPED = read_weights(shipped_weights())
 ODD_RULES = {"matriarch_cost": 1, "double_cost": 3, "hand_size": 4, "all_gain": 3, "green_energy": 3, "lion_toll": 2}
 ODD_RULES |= {"chase_on_standing": False, "caught_on_entry": False}
 ODD_RULES |= {"players": 4, "table_talk": False, "events": True, "support": 5}
+EXPANSION = {
+    "house_rules": [
+        {"effect": ["landmarks_needed = 5", "lion_speed = 2"]},
+        {"when": "landmark", "effect": ["rest 1", "calm"]},
+    ],
+    "special_cards": {"drought": {"decks": ["II"], "rules": [{"effect": "lose_energy 1"}]}},
+    "predators": {"hyena": {"start": "destination"}},
+    "pieces": {"calf": {"rules": [{"when": "taken", "effect": "lose_game"}]}},
+}
 
 
 def edited(edit=lambda about: None, features=slice(None), inputs=slice(None)):
@@ -65,18 +75,45 @@ def test_a_file_that_would_be_misread_is_refused(edit, message):
         read_weights(edited(edit))
 
 
+def checksums(found):
+    return {name: zlib.crc32(repr((scale, values.tolist())).encode()) for name, (scale, values) in found.items()}
+
+
+def input_checksums(inputs):
+    thousandths = np.rint(1000 * np.array([np.frombuffer(each, np.float32) for each in inputs], float)).astype(int).T
+    pairs = zip(POSITION_INPUTS.items(), thousandths, strict=True)
+    return checksums({f"position {name}": (scale, values) for (name, scale), values in pairs})
+
+
 def feature_checksums():
     """By name: a checksum of each feature's scale and of its values in fixed games."""
     moves, inputs = [], []
     for position in positions(3, [*VARIED, ODD_RULES]):
         workspace, listed = judged(position, version=1)
         moves.append(workspace["shortlist"]["features"][: len(listed)].copy())
-        inputs.append(np.frombuffer(workspace["inputs"].tobytes(), np.float32))
-    moves, thousandths = np.concatenate(moves), np.rint(1000 * np.array(inputs, float)).astype(int).T
-    found = {f"move {name}": (scale, moves[name]) for name, scale in MOVE_FEATURES.items()}
-    for (name, scale), values in zip(POSITION_INPUTS.items(), thousandths, strict=True):
-        found[f"position {name}"] = scale, values
-    return {name: zlib.crc32(repr((scale, values.tolist())).encode()) for name, (scale, values) in found.items()}
+        inputs.append(workspace["inputs"].tobytes())
+    moves = np.concatenate(moves)
+    found = checksums({f"move {name}": (scale, moves[name]) for name, scale in MOVE_FEATURES.items()})
+    return found | input_checksums(inputs) | second_version_checksums()
+
+
+def second_version_checksums():
+    """The sketches, and the inputs that it added, most of which are 0 without an expansion."""
+    expansion = TEMBO.editor.edited(TEMBO.default_components(), EXPANSION)
+    sketches, inputs = [], []
+    for position in positions(3, [VARIED[0], {"components": expansion, "players": 5, "support": 5}]):
+        workspace, listed = judged(position)
+        shortlist, order = workspace["shortlist"], np.argsort(listed)
+        sketches.append(np.column_stack([shortlist["family"][order], shortlist["sketches"]["levels"][order]]))
+        inputs.append(workspace["inputs"].tobytes())
+    sketches = np.concatenate(sketches)
+    lanes = {
+        f"sketch {family} {name}": (1, sketches[sketches[:, 0] == family, 1 + lane])
+        for family, names in enumerate(LANES_BY_FAMILY)
+        for lane, name in enumerate(names)
+    }
+    added = list(input_checksums(inputs).items())[list(POSITION_INPUTS).index("boards") :]
+    return checksums(lanes) | dict(added)
 
 
 @pytest.mark.digest
