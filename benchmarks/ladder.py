@@ -11,7 +11,9 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from random import Random
 from typing import Any
 from zlib import crc32
 
@@ -23,8 +25,9 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS
-from tembo_sim.games.tembo.setup.components import Rule
+from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS, with_more_boards
+from tembo_sim.games.tembo.map_making.generate import random_journey
+from tembo_sim.games.tembo.setup.components import Components, Rule
 from tembo_sim.statistics.differences import paired_shares
 from tembo_sim.statistics.intervals import wilson
 
@@ -39,10 +42,11 @@ SEARCHED_GAMES = 150  # a journey, for `expert` on the hardest
 @dataclass(frozen=True)
 class Tally:
     won: np.ndarray
+    turns: np.ndarray
     seconds: float  # of one core
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(np.concatenate([self.won, other.won]), self.seconds + other.seconds)
+        return Tally(np.append(self.won, other.won), np.append(self.turns, other.turns), self.seconds + other.seconds)
 
     def __str__(self) -> str:
         low, high = wilson(int(self.won.sum()), len(self.won))
@@ -53,6 +57,10 @@ class Tally:
         up, down = (self.won > other.won).sum(), (self.won < other.won).sum()
         gain = paired_shares(np.array([up]), np.array([down]), np.array([len(self.won)]))
         return f"{100 * gain.value[0]:+.1f} ({100 * gain.low[0]:+.1f} to {100 * gain.high[0]:+.1f})"
+
+    @property
+    def turns_to_win(self) -> str:
+        return f"{self.turns[self.won > 0].mean():.0f}"
 
     @property
     def speed(self) -> str:
@@ -66,7 +74,7 @@ class Evaluator:
         self._known: dict[str, Tally] = {}
 
     def _spec(self, policy: str, parameters: dict[str, Any], weights: bytes | None) -> PolicySpec:
-        if weights is None or policy not in ("skilled", "expert"):
+        if weights is None or "version" in parameters or policy not in ("skilled", "expert"):
             return PolicySpec(policy, parameters)
         return PolicySpec(policy, parameters | {"weights": f"{crc32(weights):x}.npz"}, {"weights": weights})
 
@@ -92,8 +100,8 @@ class Evaluator:
                 lineup.compile()
                 deals = np.arange(games) + 10**6 * list(match.setup.components.journeys).index(journey)
                 started = time.thread_time()
-                won = lineup.play(SEED, deals, np.zeros_like(deals)).rows["won"]
-                self._known[key] = Tally(won, time.thread_time() - started)
+                rows = lineup.play(SEED, deals, np.zeros_like(deals)).rows
+                self._known[key] = Tally(rows["won"], rows["turns"], time.thread_time() - started)
             return self._known[key]
 
         with ThreadPoolExecutor(self.jobs) as threads:
@@ -151,7 +159,7 @@ def by_budget(evaluator: Evaluator) -> None:
     tallies = {"none (`skilled`)": evaluator.play("skilled", HARDEST, 0)}
     tallies |= {
         str(budget): evaluator.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget})
-        for budget in (16, 64, 200)
+        for budget in (16, 32, 64)
     }
     tallies["default"] = evaluator.play("expert", HARDEST, SEARCHED_GAMES)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
@@ -188,31 +196,64 @@ def on_new_components(evaluator: Evaluator) -> None:
     table("Three players, support 0", ["components", "novice", "skilled", "expert, 16 simulations"], rows)
 
 
+@cache  # a tally is known by its components' identity
+def generated_maps(boards: int, count: int) -> Components:
+    published, chance = TEMBO.default_components(), Random(SEED + boards)
+    journeys = {f"map {n}": random_journey(published.journeys["9"], boards, chance) for n in range(count)}
+    components = published.model_copy(update={"journeys": journeys})
+    return with_more_boards(components, chance) if boards > len(published.boards) else components
+
+
+def by_boards(evaluator: Evaluator) -> None:
+    rows, bots = [], (("novice", {}), ("skilled", {"version": 1}), ("skilled", {}))
+    for boards in range(2, 9):
+        maps = generated_maps(boards, 12)
+        hard, easy = (
+            [evaluator.play(bot, [*maps.journeys], 0, given, maps, 100, support=support) for bot, given in bots]
+            for support in (0, 5)
+        )
+        rows.append([boards, *hard[1:], *(tally.turns_to_win for tally in easy)])
+    header = ["boards", "version 1 wins", "version 2 wins", "`novice`'s turns", "version 1's", "version 2's"]
+    table("Generated maps: wins at support 0, and turns to win at support 5", header, rows)
+
+
 def after_refitting(evaluator: Evaluator) -> None:
-    """What `train` gains, at its default length, on rules that the shipped weights never met."""
+    """What `train` gains, at its default length, on maps and rules that the shipped weights never met."""
     published = TEMBO.default_components()
     hunted = published.model_copy(update={"house_rules": (Rule(when="matriarch", effect="wake_lioness"),)})
-    cases = {"`double_cost: 0`": (None, {"double_cost": 0}), "each Matriarch action wakes the lioness": (hunted, {})}
+    maps = generated_maps(6, 4)
+    cases = {
+        "four generated maps of six boards": ([*maps.journeys], maps, {}),
+        "`double_cost: 0`": (HARDEST, None, {"double_cost": 0}),
+        "each Matriarch action wakes the lioness": (HARDEST, hunted, {}),
+    }
     rows = []
-    for name, (components, settings) in cases.items():
-        setups = [TEMBO.setup(components, journey=journey, **settings) for journey in HARDEST]
+    for name, (journeys, components, settings) in cases.items():
+        setups = [TEMBO.setup(components, journey=journey, **settings) for journey in journeys]
         refitted = TEMBO.trainer.train(
             setups, round(evaluator.size * TEMBO.trainer.default_games), 1, evaluator.jobs, evaluator.weights
         )
         before, after = (
-            evaluator.play("skilled", HARDEST, 0, None, components, 2000, weights, **settings)
+            evaluator.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
             for weights in (None, refitted)
         )
         rows.append([name, before, after, after.gain_over(before)])
-    table("`skilled` on journeys 9 to 12, three players, support 0", ["change", "shipped", "refitted", "gain"], rows)
+    table(
+        "`skilled`, three players, support 0, on journeys 9 to 12 unless it says otherwise",
+        ["change", "shipped", "refitted", "gain"],
+        rows,
+    )
 
 
 def of_weights(evaluator: Evaluator) -> None:
     """Close enough to tell one run of the training recipe from another."""
     cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
-    header = [f"{name}, support {support}" for name, _, support in cases]
-    row = [evaluator.play("skilled", journeys, 0, quick_games=2000, support=support) for _, journeys, support in cases]
-    table("`skilled`, three players", header, [row])
+    header = ["version", *(f"{name}, support {support}" for name, _, support in cases)]
+    rows = [
+        [name, *(evaluator.play("skilled", journeys, 0, given, None, 2000, support=n) for _, journeys, n in cases)]
+        for name, given in (("1", {"version": 1}), ("2", {}))
+    ]
+    table("`skilled`, three players", header, rows)
 
 
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
@@ -221,6 +262,7 @@ PARTS: dict[str, Callable[[Evaluator], None]] = {
     "budget": by_budget,
     "players": by_players,
     "new": on_new_components,
+    "boards": by_boards,
     "refit": after_refitting,
     "weights": of_weights,
 }

@@ -3,7 +3,8 @@
     python benchmarks/mechanics.py [NUMBER]...
 
 Each figure is the gain over the base game on the same deals, under the same bot, with its 95% margin. The weights are
-refitted to both games together. The last column is the time that `skilled` takes for a game, against the base game.
+refitted to both games together, and "`train` adds" is what that gains in the changed game. The last column is the time
+that `skilled` takes for a game, against the base game.
 """
 
 import json
@@ -43,28 +44,31 @@ def play_both(file: Path, policy: object, games: int) -> list[tuple[pl.DataFrame
     return [play(json.dumps(shared | edit)) for edit in edits]
 
 
-def gain(file: Path, policy: object, games: int) -> str:
-    (base, _), (changed, _) = play_both(file, policy, games)
-    differences = changed["won"].to_numpy().astype(float) - base["won"].to_numpy()
+def difference(before: pl.DataFrame, after: pl.DataFrame) -> str:
+    differences = after["won"].to_numpy().astype(float) - before["won"].to_numpy()
     return f"{100 * differences.mean():+.1f} ± {196 * differences.std(ddof=1) / len(differences) ** 0.5:.1f}"
 
 
 def main() -> None:
     warnings.simplefilter("ignore", UserWarning)  # that the bot was not trained with these rules
     play_both(FILES[0], "skilled", 1)  # so that loading the code is not timed
-    print("| mechanic | fired a game | `skilled` | after `train` | `expert` | time |\n|---|--:|--:|--:|--:|--:|")
+    print("| mechanic | fired a game | `skilled` | after `train` | `expert` | `train` adds | time |")
+    print("|---|" + "--:|" * 6)
     for file in FILES:
         if sys.argv[1:] and int(file.name[:2]) not in map(int, sys.argv[1:]):
             continue
-        (_, base_seconds), (rows, seconds) = play_both(file, "skilled", GAMES)
+        (base, base_seconds), (rows, seconds) = play_both(file, "skilled", GAMES)
         fired = "".join(f"{rows[name].to_numpy().mean():.1f}" for name in rows.columns if name.startswith("fired_"))
         with tempfile.TemporaryDirectory() as scratch:
             weights = Path(scratch, "weights.npz")
             train_policy(
                 read_experiment(file), weights, games=TRAINING_GAMES, jobs=None, overwrite=True, progress=False
             )
-            gains = [gain(file, "skilled", GAMES), gain(file, str(weights), GAMES), gain(file, EXPERT, EXPERT_GAMES)]
-        print(f"| {file.stem} | {fired} | {' | '.join(gains)} | {seconds / base_seconds:.1f} |", flush=True)
+            (refitted_base, _), (refitted, _) = play_both(file, str(weights), GAMES)
+        (searched_base, _), (searched, _) = play_both(file, EXPERT, EXPERT_GAMES)
+        pairs = (base, rows), (refitted_base, refitted), (searched_base, searched), (rows, refitted)
+        gains = " | ".join(difference(*pair) for pair in pairs)
+        print(f"| {file.stem} | {fired} | {gains} | {seconds / base_seconds:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ def _cost_rule(chance: random.Random) -> Rule:
     return Rule(when=when, effect="cost", amount=chance.randint(0, 3), uses=chance.randint(1, 2))
 
 
-def _with_more_boards(components: Components, chance: random.Random) -> Components:
+def with_more_boards(components: Components, chance: random.Random) -> Components:
     """Enough for the largest map, and a longer deck to cross it with."""
     copied = chance.sample(list(components.boards.values()), MAX_BOARDS - _PUBLISHED_BOARDS)
     boards = {f"copy {n}": Board(landmark=_mirrored(b.landmark, "/"), bonuses=b.bonuses) for n, b in enumerate(copied)}
@@ -103,7 +103,7 @@ def _with_random_maps(components: Components, chance: random.Random) -> Componen
     boards, published = chance.choice(_BOARDS_ON_A_MAP), list(components.journeys.values())
     journeys = {f"map {n}": random_journey(chance.choice(published), boards, chance) for n in range(_MAPS_A_SET)}
     components = components.model_copy(update={"journeys": journeys})
-    return _with_more_boards(components, chance) if boards > _PUBLISHED_BOARDS else components
+    return with_more_boards(components, chance) if boards > _PUBLISHED_BOARDS else components
 
 
 def _card_set(published: Components, chance: random.Random) -> Components:
