@@ -24,8 +24,8 @@ _SHAPING = (0.05, 0.05)
 # Each stage's games and schedule. The screen knows nothing at first, so in the first stage every move is scored.
 _STAGES = (
     (25_600, Schedule((1e-3, 1e-3), (3e-3, 3e-3), _SHAPING, thorough_share=1)),
-    (1_280_000, Schedule((9e-4, 6e-4), (4e-3, 3e-3), _SHAPING, thrift_share=0.06, games_a_batch=256)),
-    (2_176_000, Schedule((6e-4, 1e-5), (3e-3, 8e-4), _SHAPING, thrift_share=0.06, games_a_batch=256)),
+    (1_024_000, Schedule((9e-4, 6e-4), (4e-3, 3e-3), _SHAPING, thrift_share=0.06, games_a_batch=256)),
+    (2_048_000, Schedule((6e-4, 1e-5), (3e-3, 8e-4), _SHAPING, thrift_share=0.06, games_a_batch=256)),
 )
 _GAMES_A_LINE = 128_000
 

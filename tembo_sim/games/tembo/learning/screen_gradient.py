@@ -9,8 +9,6 @@ from tembo_sim.games.tembo.bots.features.sketch import SKETCH_LANES
 from tembo_sim.games.tembo.bots.network import UNIT
 from tembo_sim.games.tembo.bots.screen import SOFTNESS, score_sketches, screen_units
 
-_TOO_SMALL = 1e-3  # a difference of chances that is not worth passing back
-
 
 @kernel
 def _soften(scores: Any, count: int, top: float, chances: Any) -> None:
@@ -31,15 +29,15 @@ def teach_screen(buffer: Record, weights: Record, best: int) -> None:
     _soften(workspace.scores, shortlist.count, workspace.scores[best], targets)
     output = to_float(load(layer.screen_output, ())) * (1 / UNIT)
     by_bias = by_output = filled(output, 0)
+    # Even the least push is passed back. Unless they sum to 0, the biases drift until the 16-bit units overflow.
     for place in range(shortlist.count):
         push, family, sketch = targets[place] - chances[place], shortlist.family[place], shortlist.sketches[place]
-        if abs(push) > _TOO_SMALL:
-            units = to_float(screen_units(weights, layer, family, sketch)) * (1 / UNIT)
-            by_sums = where_less(filled(units, 0), units, output * push, 0)
-            by_bias, by_output = by_bias + by_sums, by_output + units * push
-            for lane in range(SKETCH_LANES):
-                row = family, lane, sketch.levels[lane]
-                store(buffer.by_sketches, row, load(buffer.by_sketches, row) + by_sums)
+        units = to_float(screen_units(weights, layer, family, sketch)) * (1 / UNIT)
+        by_sums = where_less(filled(units, 0), units, output * push, 0)
+        by_bias, by_output = by_bias + by_sums, by_output + units * push
+        for lane in range(SKETCH_LANES):
+            row = family, lane, sketch.levels[lane]
+            store(buffer.by_sketches, row, load(buffer.by_sketches, row) + by_sums)
     store(buffer.by_screen_bias, buffer.lessons, by_bias)
     store(buffer.by_screen_output, buffer.lessons, by_output)
     buffer.lesson_decision[buffer.lessons] = buffer.decisions
