@@ -18,7 +18,7 @@ from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.training import train_policy
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.bots.policies import POLICIES, Novice, Skilled, SkilledParameters
+from tembo_sim.games.tembo.bots.policies import FIRST_POLICIES, POLICIES, Novice, Skilled, SkilledParameters
 from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.report.page.method import method
@@ -27,7 +27,7 @@ from tests.experiment.toys import edit_manifest, rows_of
 
 SEARCH = {"name": "ismcts", "simulations": 2}
 FOLLOWER = f"{RELEASED}/bots.py:follower"
-SHIPPED = read_weights(shipped_weights())
+SHIPPED = read_weights(shipped_weights(1))
 NEW_WEIGHTS = Weights(SHIPPED.layers, SHIPPED.training, 2).to_bytes()
 
 
@@ -41,11 +41,21 @@ class NewSkilled(Skilled):
         return NEW_WEIGHTS
 
 
+@pytest.fixture(autouse=True)
+def first_release():
+    """Each test starts with only the first versions, and `upgrade` brings second ones that are easy to tell apart."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Tembo, "own_policies", lambda self: POLICIES | FIRST_POLICIES)
+        patch.setattr(Tembo, "earlier_policies", lambda self: {})
+        yield
+
+
 @pytest.fixture
 def upgrade(monkeypatch):
     def release():
-        newest = POLICIES | {"skilled": NewSkilled(), "novice": RandomPolicy(), "master": Skilled()}
-        earlier = {name: [POLICIES[name]] for name in ("skilled", "novice")}
+        first = POLICIES | FIRST_POLICIES
+        newest = first | {"skilled": NewSkilled(), "novice": RandomPolicy(), "master": Skilled()}
+        earlier = {name: [first[name]] for name in ("skilled", "novice")}
         monkeypatch.setattr(Tembo, "own_policies", lambda self: newest)
         monkeypatch.setattr(Tembo, "earlier_policies", lambda self: earlier)
 

@@ -46,4 +46,4 @@ def test_long_labels_get_short_names_that_are_spelled_out(tmp_path):
     assert "hoards_tokens" not in findings
     for name, label in key.items():
         assert name in findings
-        assert re.search(f"{name}, version 1.*In full: {re.escape(label)}", opening)
+        assert re.search(f"{name}, version 2.*In full: {re.escape(label)}", opening)

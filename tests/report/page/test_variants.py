@@ -35,9 +35,10 @@ def test_each_variant_says_what_it_changed(floodplain):
     assert (both.includes, both.changes) == (["new cards", "easy mode"], [])
 
 
-def test_a_warning_names_its_variants_once(floodplain):
-    (caution,) = cautions(floodplain)
-    assert caution.startswith('In "easy mode" and "both", the bot was not trained with house rules')
+def test_a_warning_names_its_variants_once():
+    listed = {"base": {}, "dear": {"double_cost": 9}, "dearer": {"double_cost": 10}}
+    (caution,) = cautions(build_experiment({"game": "tembo", "variants": listed}))
+    assert caution.startswith('In "dear" and "dearer", the bot was not trained with double_cost')
     (caution,) = cautions(build_experiment({"game": "tembo", "sweep": {"double_cost": "8..11"}}))
     assert caution.startswith("The bot was not trained with double_cost above 7,")
 

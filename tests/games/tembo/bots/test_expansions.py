@@ -120,7 +120,8 @@ def test_a_run_is_told_what_the_bots_cannot_see():
         bot = TEMBO.policy(policy)
         return " ".join(bot.cautions(TEMBO.setup(components), bot.parameters_model(), {}))
 
-    assert "other predators" in cautions("skilled", expansion(predators={"hyena": {}}))
+    assert cautions("skilled", expansion(predators={"hyena": {}})) == ""
+    assert "more than 1 other predators" in cautions("skilled", expansion(predators={"hyena": {}, "leopard": {}}))
     assert "peek" in cautions("skilled", expansion({"when": "turn", "effect": "peek 1"}))
     assert "declines every ability" in cautions("novice", expansion({"ability": "action", "effect": "calm"}))
     assert cautions("skilled", PUBLISHED) == cautions("novice", PUBLISHED) == ""

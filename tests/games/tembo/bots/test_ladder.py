@@ -1,8 +1,12 @@
+from random import Random
+
+import numpy as np
 import pytest
 
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
+from tembo_sim.games.tembo.map_making.generate import random_journey
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
 from tembo_sim.games.tembo.setup.components import Journey, Rule
@@ -35,10 +39,25 @@ def test_search_is_above_the_network_that_it_starts_from():
     assert expert.sum() > wins("skilled", **settings).sum() + 5
 
 
-def test_skilled_does_not_dawdle_on_a_map_far_shorter_than_it_was_trained_on():
+@pytest.mark.parametrize("version", [1, 2])
+def test_skilled_does_not_dawdle_on_a_short_map(version):
     journeys = {"short": Journey(lioness=(0, 3), lion=(1, 2), map="DD\n11\n11\n22\n22\nSs")}
     components = TEMBO.default_components().model_copy(update={"journeys": journeys})
-    assert clearly_above(*(wins(name, 150, components=components, journey="short") for name in ("skilled", "novice")))
+    short = {"components": components, "journey": "short"}
+    assert clearly_above(wins("skilled", 150, parameters={"version": version}, **short), wins("novice", 150, **short))
+
+
+def test_skilled_wins_sooner_on_fewer_boards():
+    def turns(boards):
+        chance, published = Random(boards), TEMBO.default_components()
+        journeys = {f"map {n}": random_journey(published.journeys["1"], boards, chance) for n in range(6)}
+        components = published.model_copy(update={"journeys": journeys})
+        rows = np.concatenate(
+            [play("skilled", 20, components=components, journey=j, support=5)[1].rows for j in journeys]
+        )
+        return rows["turns"][rows["won"] > 0].mean()
+
+    assert turns(4) < turns(6) - 6
 
 
 def test_mistakes_are_a_dial():
@@ -98,10 +117,10 @@ def test_a_warning_names_what_training_never_saw():
     assert " elephants each in a 3-player game," in cautions(elephants=40)[0]
 
 
-def test_a_warning_names_only_the_house_rules_that_the_policy_cannot_foresee():
+def test_a_warning_names_only_the_house_rules_that_version_1_cannot_foresee():
     def cautions(**rule):
         components = TEMBO.default_components().model_copy(update={"house_rules": (Rule(**rule),)})
-        return TEMBO.policy("skilled").cautions(TEMBO.setup(components), None, {})
+        return TEMBO.policy("skilled", 1).cautions(TEMBO.setup(components), None, {})
 
     assert cautions(when="double", effect="cost", amount=2) == cautions(when="setup", effect="gain_token") == []
     assert "house rules that fire during play" in cautions(when="landmark", effect="calm_lions")[0]
