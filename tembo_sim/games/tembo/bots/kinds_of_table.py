@@ -7,10 +7,17 @@ from pydantic import create_model
 from tembo_sim.games.tembo.bots.policies import FirstSkilled, Skilled, SkilledParameters
 
 _DIALS = ("imprecision", "overlooks_lions", "neglects_food", "ignores_deck", "ignores_next_player", "hoards_tokens")
+# Who each is, and its dials by version. Version 2's are set so that each wins and loses about as in version 1.
 _KINDS = {
-    "first_game": ("a table's first game", (0.55, 0.8, 0.25, 0.8, 0.7, 0.7)),
-    "family": ("a family after a few games", (0.4, 0.5, 0.15, 0.5, 0.45, 0.35)),
-    "regulars": ("regulars who play for fun", (0.25, 0.25, 0.1, 0.25, 0.25, 0.15)),
+    "first_game": ("a table's first game", {1: (0.55, 0.8, 0.25, 0.8, 0.7, 0.7), 2: (0.6, 0.8, 0.25, 0.8, 0.7, 0.7)}),
+    "family": (
+        "a family after a few games",
+        {1: (0.4, 0.5, 0.15, 0.5, 0.45, 0.35), 2: (0.5, 0.55, 0.15, 0.5, 0.45, 0.35)},
+    ),
+    "regulars": (
+        "regulars who play for fun",
+        {1: (0.25, 0.25, 0.1, 0.25, 0.25, 0.15), 2: (0.4, 0.3, 0.1, 0.3, 0.25, 0.15)},
+    ),
 }
 
 
@@ -25,7 +32,8 @@ def kinds_of_table(skilled: type[Skilled]) -> dict[str, Skilled]:
     kinds = {}
     for name, (who, values) in _KINDS.items():
         members = {"summary": f"imitates {who} (assumed, not fitted to people)", "__module__": __name__}
-        kinds[name] = type(name, (skilled,), members | {"parameters_model": _parameters(name, values)})()
+        parameters = _parameters(name, values[skilled.version])
+        kinds[name] = type(name, (skilled,), members | {"parameters_model": parameters})()
     return kinds
 
 
