@@ -40,7 +40,16 @@ def journeys() -> None:
     report.causes_chart(results).save(FINDINGS / "causes.png")
     by_support = analysis.pooled(results, by=["policy", "support"])
     publish("support", by_support, analysis.describe_pooled(by_support))
-    unaided = analysis.subset(results, {"support": 0, "policy": "skilled"})
+
+
+def million_games() -> None:
+    results = play("support-by-journey")
+    publish("million-games", results.summary())
+    report.mean_chart(results).save(FINDINGS / "million-games.png")
+    outcomes = [outcome.name for outcome in results.experiment.game.outcomes]
+    shares = [analysis.pooled(results, by=["support"], measure=name) for name in outcomes]
+    publish("million-games-by-support", pl.concat(shares))
+    unaided = analysis.subset(results, {"support": 0})
     ranking, losses = analysis.ranking(unaided), analysis.losses(unaided)
     publish("stars", ranking, analysis.describe_ranking(ranking))
     report.ranking_chart(ranking).save(FINDINGS / "stars.png")
@@ -101,7 +110,8 @@ def other_games() -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (journeys, kinds_of_table, tips, players, worth, campaign, expansion, other_games)
+    part.__name__: part
+    for part in (journeys, million_games, kinds_of_table, tips, players, worth, campaign, expansion, other_games)
 }
 
 if __name__ == "__main__":
