@@ -97,6 +97,7 @@ POLICY_DIGESTS = {
 DEFAULTS = {
     ("ismcts", 1): {"simulations": 200, "exploration": 0.7, "rounds": 8},
     ("expert", 1): {"simulations": 600, "horizon": 10, "candidates": 10},
+    ("expert", 2): {"simulations": 600, "horizon": 10, "candidates": 10},
     ("rollout", 1): {"n": 8},
 }
 RELEASED = {(game, *key) for (game, _), digests in POLICY_DIGESTS.items() for key in digests}

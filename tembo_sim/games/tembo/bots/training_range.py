@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.rules.language import AT_SETUP, COST, PEEK
+from tembo_sim.games.tembo.rules.language import AT_SETUP, COST, PEEK, WAKE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.map_checks import slot_count
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
+WAKING_RULES = "rules that wake a predator"
 _NEW_COMPONENTS = {"new terrain": "terrains", "other predators": "predators", "pieces": "pieces"}
 _ADVICE = "so it may play below its usual level. `tembo-sim train` can refit it."
 
 
 @once_per_components
 def _card_measures(components: Components) -> dict[str, list[int]]:
-    cards = components.cards
+    cards, rules = components.cards, rulebook_of(components).rules
     return {
         "Savanna cards": [len(cards)],
         "spaces on a card": [9 - card.face.count(".") for card in cards],
@@ -27,8 +28,9 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
         "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
         # The networks' inputs show rules that change a cost or the set-up. Of others they show only what has happened.
         "house rules that fire during play": [
-            sum(COST not in rule.verbs and rule.trigger_codes != {AT_SETUP} for rule in rulebook_of(components).rules)
+            sum(COST not in rule.verbs and rule.trigger_codes != {AT_SETUP} for rule in rules)
         ],
+        WAKING_RULES: [sum(WAKE in rule.verbs for rule in rules)],
         **{name: [len(getattr(components, section))] for name, section in _NEW_COMPONENTS.items()},
     }
 

@@ -15,7 +15,7 @@ from tembo_sim.engine.contract.training import TrainingProgress
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.features.position import OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import MOVE_UNITS
-from tembo_sim.games.tembo.bots.training_range import experience
+from tembo_sim.games.tembo.bots.training_range import WAKING_RULES, experience
 from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION, Layers, Weights, read_weights, shipped_weights
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 from tembo_sim.games.tembo.learning.curriculum import curriculum
@@ -53,7 +53,9 @@ def train_newest(seed: int, jobs: int) -> Weights:
     matches = [Match(game, setup) for setup in setups]
     for stage, (games, schedule) in enumerate(_STAGES):
         fit(layers, NEWEST_VERSION, matches, schedule, games, seed * len(_STAGES) + stage, jobs, _show)
-    return Weights(layers, experience(setups), NEWEST_VERSION)
+    training = experience(setups)
+    training["ranges"][WAKING_RULES] = [0, 0]  # it met a few, but refitting to one can still gain over 3 points
+    return Weights(layers, training, NEWEST_VERSION)
 
 
 def main() -> None:

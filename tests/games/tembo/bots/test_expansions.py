@@ -122,6 +122,8 @@ def test_a_run_is_told_what_the_bots_cannot_see():
 
     assert cautions("skilled", expansion(predators={"hyena": {}})) == ""
     assert "more than 1 other predators" in cautions("skilled", expansion(predators={"hyena": {}, "leopard": {}}))
+    assert cautions("skilled", expansion({"when": "landmark", "effect": "calm"})) == ""
+    assert "rules that wake a predator" in cautions("skilled", expansion({"when": "matriarch", "effect": "wake"}))
     assert "peek" in cautions("skilled", expansion({"when": "turn", "effect": "peek 1"}))
     assert "declines every ability" in cautions("novice", expansion({"ability": "action", "effect": "calm"}))
     assert cautions("skilled", PUBLISHED) == cautions("novice", PUBLISHED) == ""
