@@ -81,6 +81,11 @@ POLICY_DIGESTS = {
         ("first_game", 1): "090eab12df896229",
         ("family", 1): "500ca57b14229a27",
         ("regulars", 1): "dac529ecb7b51152",
+        ("skilled", 2): "19ba69aa7a74d3ca",
+        ("expert", 2): "6d5ada3e09761b3b",
+        ("first_game", 2): "08468157899d2b96",
+        ("family", 2): "9391c5611804b3f2",
+        ("regulars", 2): "d7e587d3baef1d33",
     },
     ("tembo-campaign", 1): {
         ("random", 1): "55a405ec9cc7ba00",
@@ -91,6 +96,11 @@ POLICY_DIGESTS = {
         ("first_game", 1): "d68fc19641310bcc",
         ("family", 1): "b3b39166bf1e6206",
         ("regulars", 1): "0e86528546c6b387",
+        ("skilled", 2): "8effd581cb26f882",
+        ("expert", 2): "604fabf51d39a7c0",
+        ("first_game", 2): "505c01618e1cec6d",
+        ("family", 2): "d9784f63edf98234",
+        ("regulars", 2): "4910195d582e8111",
     },
 }
 # The digests use small budgets, so they would not notice a change to these.
