@@ -3,7 +3,7 @@
     python benchmarks/ladder.py [--only PART]... [--size 0.1] [--weights FILE] [--jobs N]
 
 The seed is one that no policy was trained or tuned on. Each journey has deals of its own, so pooled games are
-independent, and every policy plays the same ones. It takes about 25 minutes on two cores.
+independent, and every policy plays the same ones.
 """
 
 import argparse
