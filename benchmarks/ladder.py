@@ -181,7 +181,10 @@ def on_new_components(evaluator: Evaluator) -> None:
             HELD_OUT_JOURNEYS,
             published.model_copy(update={"cards": tuple(cards)}),
         ),
-        "the example expansion's journey and cards": (list(expansion.journeys.keys() - published.journeys), expansion),
+        "the example expansion's journey, cards and house rules": (
+            list(expansion.journeys.keys() - published.journeys),
+            expansion,
+        ),
     }
     rows = [
         [

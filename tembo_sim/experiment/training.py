@@ -9,7 +9,7 @@ from tembo_sim.engine.contract.training import Trainer, TrainingProgress
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import policy_of
-from tembo_sim.experiment.execution.progress import monitor_for
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.storage.whole_files import replace_file
 
@@ -32,12 +32,17 @@ def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
         raise InputError("its folder is missing or cannot be written to", str(path))
 
 
-def _starting_weights(experiment: Experiment, trainer: Trainer) -> bytes:
+def _starting_weights(experiment: Experiment, trainer: Trainer, monitor: Monitor) -> bytes:
     """The file that the experiment's policy names, or else the weights that its version ships with."""
-    game, specs = experiment.game, [spec for cell in experiment.cells for spec in cell.policies]
-    named = (spec.files[trainer.parameter] for spec in specs if trainer.parameter in spec.files)
-    learned = (policy for spec in specs if trainer.parameter in (policy := policy_of(game, spec)).file_parameters)
-    return next(named, None) or next(learned, game.policy(trainer.policy)).shipped_data()
+    game, specs = experiment.game, {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+    starts = {
+        label: spec.files.get(trainer.parameter) or policy.shipped_data()
+        for label, spec in sorted(specs.items(), key=lambda item: trainer.parameter not in item[1].files)
+        if trainer.parameter in (policy := policy_of(game, spec)).file_parameters
+    }
+    if len(set(starts.values())) > 1:
+        monitor.notice(f"The experiment's policies have different weights. Training starts from {next(iter(starts))}.")
+    return next(iter(starts.values()), None) or game.policy(trainer.policy).shipped_data()
 
 
 def train_policy(
@@ -51,16 +56,19 @@ def train_policy(
 ) -> None:
     trainer, monitor = trainer_of(experiment), monitor_for(progress)
     _check_target(path, trainer.suffix, overwrite)
-    planned, said = games or trainer.default_games, 0
+    planned, said, has_begun = games or trainer.default_games, 0, False
 
     def report(now: TrainingProgress) -> None:
-        nonlocal said
+        nonlocal said, has_begun
+        if not has_begun:  # a monitor counts from its first news, and compiling is over only now
+            has_begun = True
+            monitor.advance(0, planned)
         monitor.advance(now.games, planned)
         if now.games * _REPORTS // planned > said:
             said = now.games * _REPORTS // planned
             monitor.say(f"After {now.games:,} games it wins {now.win_rate:.1%} of those it trains on.")
 
-    setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer)
+    setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer, monitor)
     try:
         with on_compile(monitor.compiling):
             content = trainer.train(setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, report)

@@ -80,7 +80,7 @@ def test_its_tuned_file_gives_the_win_rate_that_it_promises():
     assert 0.811 < results.summary()["win_rate"].item() < 0.906
 
 
-@pytest.mark.filterwarnings("ignore:The bot was not trained", "ignore:This run began without")
+@pytest.mark.filterwarnings("ignore:Version 1 of the bot was not trained", "ignore:This run began without")
 def test_a_run_with_house_rules_replays_and_is_extended_without_counting_them():
     folder, file = Path("house-rules/run"), Path("house-rules/experiment.yaml")
     stored = tembo_sim.load(folder)

@@ -145,7 +145,15 @@ class _WithNetworks(BuiltinPolicy):
         return read_weights(files["weights"]).version if "weights" in files else None
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
-        return unfamiliar(setup, read_weights(self.weights_in(files)).training) + unseen(setup)
+        weights = read_weights(self.weights_in(files))
+        subject = "The bot" if weights.version == NEWEST_VERSION else f"Version {weights.version} of the bot"
+        mixed = (
+            f"The weights file is of version {weights.version}, and scores moves as that version does. "
+            f"Version {self.version} gives only the way of searching and the dials' defaults."
+        )
+        return (
+            [mixed] * (weights.version != self.version) + unfamiliar(setup, weights.training, subject) + unseen(setup)
+        )
 
     def shipped_data(self) -> bytes:
         return shipped_weights(self.version)

@@ -56,12 +56,12 @@ def experience(setups: Iterable[Setup], earlier: dict[str, Any] | None = None) -
     return {"ranges": ranges}
 
 
-def unfamiliar(setup: Setup, training: dict[str, Any]) -> list[str]:
+def unfamiliar(setup: Setup, training: dict[str, Any], subject: str = "The bot") -> list[str]:
     ranges, cautions = dict.fromkeys(_NEW_COMPONENTS, (0, 0)) | training["ranges"], []  # older files lack those
     for name, value in _measures(setup):
         low, high = ranges.get(name, (value, value))
         if not low <= value <= high:
-            cautions.append(f"The bot was not trained with {_beyond(setup, name, value, low, high)}, {_ADVICE}")
+            cautions.append(f"{subject} was not trained with {_beyond(setup, name, value, low, high)}, {_ADVICE}")
     return list(dict.fromkeys(cautions))
 
 

@@ -7,8 +7,9 @@ import pytest
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import Lineup
+from tembo_sim.engine.lineup import Lineup, policy_cautions
 from tembo_sim.games import builtin_game
+from tembo_sim.games.tembo.bots.weights import shipped_weights
 from tembo_sim.games.tembo.rules.moves import USE
 from tembo_sim.games.tembo.setup.components import Components
 from tests.games.tembo.bots.positions import TEMBO, VARIED, judged, lineup_of, play, positions
@@ -140,3 +141,10 @@ def test_skilled_plays_any_rules():
         assert (played.rows["decisions"] == [len(played.moves_of(deal)) for deal in range(2)]).all()
         used += (played.moves >> 24 & 15 == USE).sum()
     assert used > 20
+
+
+def test_a_note_names_an_older_version_and_weights_of_another_one():
+    game = builtin_game("tembo")
+    mixed = PolicySpec("skilled", {"version": 2, "weights": "old.npz"}, {"weights": shipped_weights(1)})
+    first, second = policy_cautions(game, game.setup(double_cost=12), mixed)
+    assert first.startswith("The weights file is of version 1") and second.startswith("Version 1 of the bot was not")
