@@ -13,6 +13,8 @@ from tembo_sim.engine.core.settings import Setup
 if TYPE_CHECKING:
     from tembo_sim.engine.contract.game import Outcome
 
+Box = tuple[float, float, float, float]  # left, top, width and height
+
 _WIDTH, _LINE_HEIGHT, _LINE_LENGTH = 420, 20, 50
 
 
@@ -26,13 +28,32 @@ class Picture:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class Offer:
+    """A legal move for a person to choose: first its `pick`, such as a card, then its `way`, and then its place."""
+
+    pick: str
+    pick_picture: str
+    way: str
+    words: str
+    preview: str = ""  # markup to lay over the first panel
+
+
 class Drawing:
     """Every method has a default. Most games need only `position`."""
 
     def position(self, position: Position) -> str:
-        """The table as it stands. Keep its size the same all game. The default lists the facts that a record keeps."""
-        facts = position.match.game.notation.state_summary(position)
-        lines = [line for name, value in facts.items() for line in textwrap.wrap(f"{name}: {value}", _LINE_LENGTH)]
+        """The table as it stands. Keep its size the same all game.
+
+        The default lists the facts that a record keeps or, if there are none, the state's own fields.
+        """
+        state, facts = position.state[0], position.match.game.notation.state_summary(position)
+        facts = facts or {name: state[name].tolist() for name in state.dtype.names}
+        lines = [
+            line
+            for name, value in facts.items()
+            for line in textwrap.wrap(f"{name}: {value}", _LINE_LENGTH, max_lines=8)
+        ]
         return svg.picture(
             _WIDTH,
             _LINE_HEIGHT * len(lines) + 48,
@@ -50,7 +71,16 @@ class Drawing:
 
     def move_mark(self, position: Position, move: Move, better: bool) -> str:
         """Markup to lay over the first panel, which shows where a move is made: the one played, or a `better` one."""
-        return ""
+        return move_outline(self.move_boxes(position, move), better)
+
+    def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
+        """The places on the first panel that a move names. In the workbench, a click on them makes it."""
+        return ()
+
+    def offer(self, position: Position, move: Move) -> Offer:
+        """The position's hidden part is made up, so the words must not say what would come of the move."""
+        text = position.match.game.notation.move_text(position, move)
+        return Offer(text.partition(" ")[0].capitalize(), "", "", text)
 
     def key(self) -> str | None:
         """What the symbols in a position mean."""
@@ -69,8 +99,8 @@ class Drawing:
         return None
 
 
-def move_outline(boxes: Sequence[tuple[float, float, float, float]], better: bool) -> str:
-    """For `move_mark`: a frame around each box (left, top, width, height), and a label that says which move."""
+def move_outline(boxes: Sequence[Box], better: bool) -> str:
+    """For `move_mark`: a frame around each box, and a label that says which move."""
     if not boxes:
         return ""
     colour, dashes, label = ("#00703c", None, "better") if better else ("#b8400f", "5 3", "played")

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from tembo_sim.engine.contract.direct_editing import DirectEditor
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
@@ -72,6 +73,7 @@ class Game:
     views: ClassVar[Views] = Views()
     insight: ClassVar[Insight] = Insight()
     editor: ClassVar[Editor] = Editor()
+    direct_editor: ClassVar[DirectEditor | None] = None
     map_maker: ClassVar[MapMaker | None] = None
     _stored_versions: Mapping[str, int] | None = None
 

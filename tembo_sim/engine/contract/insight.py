@@ -63,6 +63,7 @@ class Insight:
     """What the deal randomises, what explains a loss, and how the published game rates its own difficulty."""
 
     rated: ClassVar[str | None] = None  # the setting whose values have stars
+    level: ClassVar[str | None] = None  # the setting by which players make the game easier, with a few whole values
     loss_place: ClassVar[tuple[str, str] | None] = None  # the columns with the `x` and `y` at which a game ended
     most_dealt: ClassVar[int] = 20_000  # how many deals `dealt` can read in a few seconds
     review_rollouts: ClassVar[int] = 500  # for each move of a review; fewer suit a game whose policy is slow

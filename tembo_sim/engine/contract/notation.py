@@ -33,6 +33,19 @@ class Notation:
         """The move, and what came of it, as a sentence for people. It is given the full position."""
         return f"Seat {position.seat} plays {self.move_text(position, move)}."
 
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        """The same without anything that this seat may not know. The default says little unless nothing is hidden."""
+
+        def seen_after(code: Move) -> bytes:
+            return next(position.after_each([code])).observe(seat).state.tobytes()
+
+        (after,) = position.after_each([move])
+        if all(each.observe(seat).state.tobytes() == each.state.tobytes() for each in (position, after)):
+            return self.move_words(position, move)
+        if seat != position.seat and list(map(seen_after, position.legal_moves())).count(seen_after(move)) > 1:
+            return f"Seat {position.seat} makes a secret move."
+        return f"Seat {position.seat} plays {self.move_text(position, move)}."
+
     def opening_words(self, first: Position) -> str:
         """Any sentences on what has happened before the first move."""
         return ""
@@ -93,7 +106,7 @@ class Notation:
         return position
 
     def record(self, match: Match, seed: int, deal: int, moves: Sequence[Move]) -> dict[str, Any]:
-        """The record of a finished game. One that was pinned to a position has the moves that led there too."""
+        """The record of a game so far. One that was pinned to a position has the moves that led there too."""
         position = match.deal(seed, deal)
         record: dict[str, Any] = {"game": match.game.name, "format": RECORD_FORMAT}
         record["settings"] = self.record_settings(match)
@@ -110,8 +123,7 @@ class Notation:
                 }
             )
             position.apply(move)
-        record["result"] = self.result_summary(position)
-        return record
+        return record | ({"result": self.result_summary(position)} if position.over else {})
 
     def pinned_deal_summary(self, position: Position) -> dict[str, Any]:
         """The deal that leads through the pin's moves to this position, whose hidden part may have been redrawn.

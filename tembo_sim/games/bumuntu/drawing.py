@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Drawing, move_outline, status
+from tembo_sim.engine.contract.drawing import Box, Drawing, status
 from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
@@ -139,11 +139,10 @@ class BumuntuDrawing(Drawing):
         parts = zip(_parts(position, previous), (status(position), "The favor board and the scores"), strict=True)
         return [svg.picture(width, height, *shapes, label=label) for (width, height, shapes), label in parts]
 
-    def move_mark(self, position: Position, move: Move, better: bool) -> str:
+    def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
         details = BumuntuViews().move_details(position, move)
         cells = filter(None, (details["cell"], details["target"]))
-        boxes = [(_MARGIN + _CELL * column, _TOP + _CELL * row, _CELL, _CELL) for row, column in cells]
-        return move_outline(boxes, better)
+        return [(_MARGIN + _CELL * column, _TOP + _CELL * row, _CELL, _CELL) for row, column in cells]
 
     def key(self) -> str:
         board = [

@@ -9,6 +9,7 @@ from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, absent_seats, can_lose_by_rule, rules_on
+from tembo_sim.games.tembo.direct_editing import TemboDirectEditor
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.insight import TemboInsight
@@ -51,6 +52,7 @@ class Tembo(Game):
     views = TemboViews()
     insight = TemboInsight()
     editor = TemboEditor()
+    direct_editor = TemboDirectEditor()
     map_maker = TemboMapMaker()
 
     def tables(self, setup: Setup) -> np.ndarray:

@@ -82,6 +82,7 @@ def _letters(picture: str) -> dict[tuple[int, int], str]:
 
 class TemboInsight(Insight):
     rated = "journey"
+    level = "support"
     loss_place = ("end_column", "end_row")
     most_dealt = 1_000_000
     review_rollouts = 120

@@ -8,7 +8,7 @@ from tembo_sim.games.tembo.consequences import Consequences, area_words, counted
 from tembo_sim.games.tembo.move_parts import MoveParts, area_place, move_parts, rule_of_move
 from tembo_sim.games.tembo.rule_news import deeds_of, roll_news, rule_label, rule_sentences
 from tembo_sim.games.tembo.rules.grid import coordinates
-from tembo_sim.games.tembo.rules.state import DOUBLING, NEW_BONUS
+from tembo_sim.games.tembo.rules.state import DOUBLING, MATRIARCH_CARD, NEW_BONUS
 from tembo_sim.games.tembo.setup.language.lexicon import bonus_names
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
 from tembo_sim.games.tembo.setup.language.sentences import listed, price_words
@@ -54,7 +54,7 @@ def _ability_deed(rule: Meaning, parts: MoveParts, seat: int) -> str:
     return f"{verb} {rule_label(rule)}{price}{choices}: {deeds_of(rule, seat)}"
 
 
-def _deed(position: Position, move: Move) -> str:
+def deed(position: Position, move: Move) -> str:
     parts, tables, state = move_parts(position, move), position.match.tables[0], position.state[0]
     if parts.ability is not None:
         return _ability_deed(rule_of_move(position.match, move), parts, position.seat)
@@ -86,7 +86,18 @@ def _as_text(sentences: Iterable[str]) -> str:
 
 def move_in_words(position: Position, move: Move) -> str:
     (after,) = position.after_each([move])
-    return _as_text([f"Seat {position.seat} {_deed(position, move)}", *Consequences(position, after).sentences()])
+    return _as_text([f"Seat {position.seat} {deed(position, move)}", *Consequences(position, after).sentences()])
+
+
+def draw_in_words(position: Position, move: Move, seat: int) -> str:
+    """The cards that the move brings into the player's hand, as far as this seat can see them."""
+    (after,) = position.after_each([move])
+    state, seen, cards = after.state[0], after.observe(seat).state[0], position.match.setup.components.cards
+    held = seen["hand"][position.seat, : seen["hand_count"][position.seat]].tolist()
+    drawn = state["deck"][position.state[0]["cards_drawn"] : state["cards_drawn"]].tolist()
+    told = [card for card in drawn if card in held and (card != MATRIARCH_CARD or state["phase"] != DOUBLING)]
+    names = ["a Matriarch card" if card == MATRIARCH_CARD else f"card {cards[card].id}" for card in told]
+    return f"Seat {position.seat} draws {listed(names)}." if names else ""
 
 
 def opening_in_words(first: Position) -> str:

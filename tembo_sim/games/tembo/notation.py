@@ -10,7 +10,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.games.tembo.move_parts import area_place, move_parts, verbs_in_play
-from tembo_sim.games.tembo.narration import move_in_words, opening_in_words
+from tembo_sim.games.tembo.narration import draw_in_words, move_in_words, opening_in_words
 from tembo_sim.games.tembo.rules.dealing import begin
 from tembo_sim.games.tembo.rules.grid import FACINGS, coordinates
 from tembo_sim.games.tembo.rules.language import ROLL
@@ -127,6 +127,9 @@ class TemboNotation(Notation):
 
     def move_words(self, position: Position, move: Move) -> str:
         return move_in_words(position, move)
+
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        return f"{move_in_words(position, move)} {draw_in_words(position, move, seat)}".strip()
 
     def opening_words(self, first: Position) -> str:
         return opening_in_words(first)

@@ -25,8 +25,9 @@ def scores_of(position: Position) -> list[int]:
     return [SCORE(position.match.tables[0], position.state[0], seat) for seat in range(position.match.seats)]
 
 
-def _drawn_words(before: Any, after: Any, seat: int) -> str:
-    cards = ", ".join(counted_names(after["hand"][seat] - before["hand"][seat]))
+def _drawn_words(before: Any, after: Any, seat: int, is_seen: bool) -> str:
+    names = counted_names(after["hand"][seat] - before["hand"][seat])
+    cards = ", ".join(names) if is_seen or not names else "a card" if len(names) == 1 else f"{len(names)} cards"
     reshuffled = " after a reshuffle" * int(after["reshuffles"] - before["reshuffles"])
     return f"draws {cards}{reshuffled}" if cards else ""
 
@@ -58,14 +59,18 @@ class FarmsNotation(Notation):
         return super().normal_text(text).lower()
 
     def move_words(self, position: Position, move: Move) -> str:
+        return self.seen_words(position, move, position.seat)
+
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        is_seen = seat == position.seat
         kind, owner, height, card = parts_of(move)
         before, after, seat = position.state[0], next(position.after_each([move])).state[0], position.seat
         if kind == codes.DRAW:
-            words = _drawn_words(before, after, seat)
+            words = _drawn_words(before, after, seat, is_seen)
         elif kind == codes.TAKE:
             words = f"takes the {CARD_NAMES[before['discard_pile'][after['discard_count']]]} from the discard pile"
         elif kind == codes.END_PLAY:
-            words = " and ".join(filter(None, ["stops", _drawn_words(before, after, seat)]))
+            words = " and ".join(filter(None, ["stops", _drawn_words(before, after, seat, is_seen)]))
         elif kind == codes.BUILD:
             words = "starts a farm with a -1" if card == 1 else f"builds a {CARD_NAMES[card]} on a farm of {card - 1}"
         elif kind == codes.LOCK:

@@ -1,11 +1,13 @@
 """Memory as a picture: the cards in rows, with the latest attempt face up."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.drawing import Box, Drawing, status
 from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembisa import drawing
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.drawing import (
@@ -22,6 +24,11 @@ from tembo_sim.games.tembisa.drawing import (
 )
 
 _TOP, _ROW = 44, 52
+
+
+def _box(position: int) -> Box:
+    row, column = divmod(position - 1, CARDS_A_ROW)
+    return MARGIN + CARD_STEP * column, _TOP + _ROW * row, CARD_WIDTH, CARD_HEIGHT
 
 
 def _space(state: Any, position: int) -> str:
@@ -42,14 +49,14 @@ def _seat_note(state: Any, seat: int) -> str:
 class MemoryDrawing(Drawing):
     def position(self, position: Position) -> str:
         state, size = position.state[0], position.match.setup.settings.deck_size
-        places = (divmod(index, CARDS_A_ROW) for index in range(size))
-        spaces = [
-            svg.group(_space(state, number), x=MARGIN + CARD_STEP * column, y=_TOP + _ROW * row)
-            for number, (row, column) in enumerate(places, 1)
-        ]
+        boxes = {number: _box(number) for number in range(1, size + 1)}
+        spaces = [svg.group(_space(state, number), x=x, y=y) for number, (x, y, _, _) in boxes.items()]
         bottom = _TOP + _ROW * ((size - 1) // CARDS_A_ROW) + CARD_HEIGHT + 26
         strip = drawing.seat_strip(position, [_seat_note(state, seat) for seat in range(position.match.seats)], bottom)
         return svg.picture(WIDTH, bottom + 52, drawing.heading(position), *spaces, strip, label=status(position))
+
+    def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
+        return [_box(move)]
 
     def key(self) -> str:
         table = [

@@ -31,6 +31,9 @@ class MemoryNotation(RowNotation):
             words += f" No set is left; by seat, the bonus dice add {bonuses}."
         return words
 
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        return self.move_words(position, move)
+
     def state_summary(self, position: Position) -> dict[str, Any]:
         state = position.state[0]
         return {"cards_left": int(state["cards_left"]), "scores": state["score"][: position.match.seats].tolist()}

@@ -4,12 +4,12 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.contract.drawing import Box, Offer, Picture
 from tembo_sim.engine.contract.legend import Entry, word
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.campaign.current import current_game
-from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_terms
+from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_name, scenario_terms
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
 from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
@@ -76,7 +76,16 @@ class CampaignDrawing(TemboDrawing):
 
     def move_mark(self, position: Position, move: Move, better: bool) -> str:
         game = current_game(position)
-        return "" if game is None else super().move_mark(game, move, better)
+        return "" if game is None else TemboDrawing().move_mark(game, move, better)
+
+    def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
+        game = current_game(position)
+        return () if game is None else super().move_boxes(game, move)
+
+    def offer(self, position: Position, move: Move) -> Offer:
+        if (game := current_game(position)) is not None:
+            return super().offer(game, move)
+        return Offer("Scenario", "", "", f"Scenario {scenario_name(position, move)}")
 
     def key_sections(self) -> dict[str, list[Entry]]:
         box = svg.rect(-18, -10, 36, 20, pieces.EMPTY, rx=5)

@@ -45,6 +45,7 @@ class TemboCampaign(Game):
     drawing = CampaignDrawing()
     views = CampaignViews()
     editor = CampaignEditor()
+    direct_editor = Tembo.direct_editor
 
     def tables(self, setup: Setup) -> np.ndarray:
         return campaign_tables(setup)

@@ -18,6 +18,7 @@ _SINGLE = TemboInsight()
 
 
 class CampaignInsight(Insight):
+    level = TemboInsight.level
     most_dealt = TemboInsight.most_dealt
     review_rollouts = 40
 

@@ -9,6 +9,7 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
+from tembo_sim.games.tembo.narration import draw_in_words
 from tembo_sim.games.tembo.notation import TemboNotation
 from tembo_sim.games.tembo.rules.moves import where_of
 from tembo_sim.games.tembo.setup.components import Scenario
@@ -53,6 +54,10 @@ class CampaignNotation(Notation):
         game = current_game(next(position.after_each([move])))
         opening = "" if game is None else _SINGLE.opening_words(game)
         return f"For journey {journey_name(position)} the team chooses scenario {name}: {terms}. {opening}".strip()
+
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        game = current_game(position)
+        return f"{self.move_words(position, move)} {'' if game is None else draw_in_words(game, move, seat)}".strip()
 
     def normal_text(self, text: str) -> str:
         return _SINGLE.normal_text(text)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Drawing, Picture, status
+from tembo_sim.engine.contract.drawing import Box, Drawing, Offer, Picture, move_outline, status
 from tembo_sim.engine.contract.legend import Entry, legend
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.drawing import additions, key, maps, new_pieces, sheets, table
+from tembo_sim.games.tembo.drawing import additions, key, maps, offers, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.views import TemboView, TemboViews
@@ -38,10 +38,16 @@ class TemboDrawing(Drawing):
         )
 
     def move_mark(self, position: Position, move: Move, better: bool) -> str:
-        setup, parts = position.match.setup, move_parts(position, move)
-        face = _view(next(position.after_each([move]))).areas[parts.area].face if better and parts.area else None
-        style = new_pieces.style_of(setup.components)
-        return maps.move_mark(setup.components.journeys[setup.settings.journey], parts, face, better, style)
+        is_built = better and move_parts(position, move).area is not None
+        card = offers.offer(position, move).preview if is_built else ""
+        return card + move_outline(self.move_boxes(position, move), better)
+
+    def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
+        setup = position.match.setup
+        return maps.move_boxes(setup.components.journeys[setup.settings.journey], move_parts(position, move))
+
+    def offer(self, position: Position, move: Move) -> Offer:
+        return offers.offer(position, move)
 
     def key(self) -> str:
         return self.key_for(())

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import move_outline
+from tembo_sim.engine.contract.drawing import Box
 from tembo_sim.games.tembo.drawing import new_pieces, pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part, Style
 from tembo_sim.games.tembo.move_parts import MoveParts
@@ -53,20 +53,20 @@ def _on_cell(cell: Place, *children: str) -> str:
     return svg.group(*children, x=CELL * (cell[0] + 0.5), y=CELL * (cell[1] + 0.5))
 
 
+def _end_board(journey: Journey, marks: str) -> str:
+    left, top, width, height = _box(journey, marks)
+    return svg.rect(left + 1, top + 1, width - 2, height - 2, END_GROUND, rx=6)
+
+
+def _end_name(journey: Journey, marks: str, size: int = 13) -> str:
+    left, top, width, height = _box(journey, marks)
+    caption = svg.text(0, 0, END_BOARDS[marks], size, svg.INK, anchor="middle", bold=True)
+    return svg.group(caption, x=left + width / 2, y=top + height / 2, turn=-90 * (height > width))
+
+
 @lru_cache(maxsize=64)
 def _end_boards(journey: Journey) -> str:
-    boxes = (_box(journey, marks) for marks in END_BOARDS)
-    return "".join(svg.rect(x + 1, y + 1, width - 2, height - 2, END_GROUND, rx=6) for x, y, width, height in boxes)
-
-
-@lru_cache(maxsize=64)
-def _end_names(journey: Journey, size: int = 13) -> str:
-    parts = []
-    for marks, name in END_BOARDS.items():
-        left, top, width, height = _box(journey, marks)
-        caption = svg.text(0, 0, name, size, svg.INK, anchor="middle", bold=True)
-        parts.append(svg.group(caption, x=left + width / 2, y=top + height / 2, turn=-90 * (height > width)))
-    return "".join(parts)
+    return "".join(_end_board(journey, marks) + _end_name(journey, marks) for marks in END_BOARDS)
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +84,7 @@ def _numbers(journey: Journey, size: int = 12) -> str:
 
 def _framed(journey: Journey, *layers: str) -> Part:
     columns, rows = _size(journey)
-    body = svg.group(_numbers(journey), _end_boards(journey), _end_names(journey), *layers, x=_LEFT, y=_TOP)
+    body = svg.group(_numbers(journey), *layers, x=_LEFT, y=_TOP)
     return Part(_LEFT + AREA * columns + _MARGIN, _TOP + AREA * rows + _MARGIN, body)
 
 
@@ -126,6 +126,7 @@ def savanna(journey: Journey, components: Components, view: TemboView, before: T
     visited = (place for place, area in view.areas.items() if area.visited)
     return _framed(
         journey,
+        _end_boards(journey),
         *(_area(place, area, faces.get(place, ""), style) for place, area in view.areas.items()),
         _outlines(journey),
         *(_in_area(lion.area, pieces.lion_frame(lion.standing)) for lion in view.lions),
@@ -142,60 +143,78 @@ def savanna(journey: Journey, components: Components, view: TemboView, before: T
     )
 
 
-def move_mark(journey: Journey, move: MoveParts, face: tuple[str, ...] | None, better: bool, style: Style) -> str:
-    """The cells, area or board that a move names. A card to be built there shows its `face`."""
+def move_boxes(journey: Journey, move: MoveParts) -> list[Box]:
+    """The cells, area or board that a move names."""
     boxes = [(CELL * x, CELL * y, CELL, CELL) for x, y in move.cells]
     boxes += [(AREA * move.area[0], AREA * move.area[1], AREA, AREA)] if move.area else []
     boxes += [_box(journey, str(move.slot))] if move.slot else []
+    return [(_LEFT + left, _TOP + top, width, height) for left, top, width, height in boxes]
+
+
+def move_preview(move: MoveParts, face: tuple[str, ...] | None, seat: int, style: Style) -> str:
+    """What the move puts on the map. A card to be built shows its `face`."""
+    figure = pieces.matriarch() if move.kind == "matriarch" else pieces.elephants(seat)
     card = _in_area(move.area, pieces.face(face, pieces.SAND, style)) if move.area and face else ""
-    return svg.group(card, move_outline(boxes, better), x=_LEFT, y=_TOP)
+    return svg.group(card, *(_on_cell(cell, figure) for cell in move.cells), x=_LEFT, y=_TOP)
 
 
-def _starters(journey: Journey, components: Components) -> Iterator[str]:
-    """The predators and the waiting pieces, side by side where several start in one area."""
+def start_places(journey: Journey, components: Components) -> dict[str, Place]:
+    """Of the predators and the waiting pieces."""
     usual: dict[str, Any] = {
         name: new.start or "middle" for name, new in components.predators.items() if name not in LIONS
     }
     usual |= {name: piece.start for name, piece in components.pieces.items()}
     starts = {"lioness": journey.lioness, "lion": journey.lion} | usual | dict(journey.starts)
-    by_area: dict[Place, list[str]] = {}
-    for name, start in starts.items():
-        if start not in (None, "herd"):
-            by_area.setdefault(geometry(journey).places[area_named(journey, start)], []).append(name)
-    for place, names in by_area.items():
-        for number, name in enumerate(names):
-            waits = name in components.predators and components.predators[name].waits
-            mark = (
-                new_pieces.piece(name, False)
-                if name in components.pieces
-                else new_pieces.predator(components, name, not waits)
-            )
-            x = AREA / 2 + 56 / max(2, len(names)) * (number - (len(names) - 1) / 2)
-            yield _in_area(
-                place, svg.tooltip(name), svg.group(mark, x=x, y=AREA / 2, scale=1.6 if len(names) < 3 else 1.1)
-            )
+    places = geometry(journey).places
+    return {name: places[area_named(journey, start)] for name, start in starts.items() if start not in (None, "herd")}
+
+
+def _starters(journey: Journey, components: Components) -> Iterator[tuple[str, Place, str]]:
+    """Side by side where several start in one area."""
+    places = start_places(journey, components)
+    for name, place in places.items():
+        names = [other for other in places if places[other] == place]
+        waits = name in components.predators and components.predators[name].waits
+        mark = (
+            new_pieces.piece(name, False)
+            if name in components.pieces
+            else new_pieces.predator(components, name, not waits)
+        )
+        x = AREA / 2 + 56 / max(2, len(names)) * (names.index(name) - (len(names) - 1) / 2)
+        placed = svg.group(mark, x=x, y=AREA / 2, scale=1.6 if len(names) < 3 else 1.1)
+        yield name, place, _in_area(place, svg.tooltip(name), placed)
 
 
 def slot_badge(slot: str) -> str:
     return svg.circle(0, 0, 15, svg.WHITE, stroke=EDGE) + svg.text(0, 0, slot, 20, anchor="middle", bold=True)
 
 
-def bare(journey: Journey, components: Components) -> Part:
-    """The slots, the end boards and the pieces, before any board is laid."""
-    ground = (_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit())
-    numbers = []
+def movable_things(journey: Journey, components: Components) -> Iterator[tuple[str, tuple[int, ...], str]]:
+    """The name, box and drawing of each slot, end board and piece, before any board is laid."""
     for slot in _slots(journey):
-        left, top, _, _ = _box(journey, slot)
-        numbers.append(svg.group(slot_badge(slot), x=left + AREA, y=top + AREA))
-    spot = coordinates(geometry(journey).fields["start_cell"])
-    matriarch = _on_cell(spot, pieces.matriarch())
-    return _framed(journey, *ground, _outlines(journey), *numbers, *_starters(journey, components), matriarch)
+        box = _box(journey, slot)
+        ground = (_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark == slot)
+        badge = svg.group(slot_badge(slot), x=box[0] + AREA, y=box[1] + AREA)
+        yield f"board {slot}", box, "".join([*ground, svg.rect(*box, stroke=EDGE, stroke_width=1.3), badge])
+    matriarch = _on_cell(coordinates(geometry(journey).fields["start_cell"]), pieces.matriarch())
+    for marks, name in END_BOARDS.items():
+        yield (
+            name,
+            _box(journey, marks),
+            _end_board(journey, marks) + _end_name(journey, marks) + matriarch * ("S" in marks),
+        )
+    for name, (x, y), drawing in _starters(journey, components):
+        yield name, (AREA * x, AREA * y, AREA, AREA), drawing
+
+
+def bare(journey: Journey, components: Components) -> Part:
+    return _framed(journey, *(drawing for _, _, drawing in movable_things(journey, components)))
 
 
 def troubles(journey: Journey, rates: Mapping[str, Mapping[Place, float]]) -> str:
     """The first kind shades the areas, and the others are rings, whose area is in proportion."""
     columns, rows = _size(journey)
-    layers = [_numbers(journey, 18), _end_boards(journey)]
+    layers = [_numbers(journey, 18), *(_end_board(journey, marks) for marks in END_BOARDS)]
     layers += [_in_area(place, pieces.unbuilt("")) for place, mark in _letters(journey).items() if mark.isdigit()]
     key = []
     for index, (kind, found) in enumerate(rates.items()):
@@ -206,8 +225,9 @@ def troubles(journey: Journey, rates: Mapping[str, Mapping[Place, float]]) -> st
                 layers.append(_in_area(place, svg.tooltip(tip), _mark(index, rate / most)))
         entry = svg.group(_mark(index, 1), y=-12, scale=0.4) + svg.text(32, 0, f"{kind}: up to {most:.2f} a game", 20)
         key.append(svg.group(entry, y=AREA * rows + 32 * index + 26))
+    names = (_end_name(journey, marks, 16) for marks in END_BOARDS)
     width, height = max(AREA * columns, 6 * AREA), AREA * rows + 32 * len(rates) + 12
-    body = svg.group(*layers, _outlines(journey), _end_names(journey, 16), *key, x=_LEFT + 4, y=_TOP + 2)
+    body = svg.group(*layers, _outlines(journey), *names, *key, x=_LEFT + 4, y=_TOP + 2)
     return svg.picture(width + _LEFT + _MARGIN, height + _TOP + _MARGIN, body, label=f"A map of {' and '.join(rates)}")
 
 

@@ -67,14 +67,14 @@ def starter_files(components: Components) -> dict[str, str]:
     return {STARTER_FILE: text, _CARD_FILE: _card_table(components.cards)}
 
 
-def _fields(component: Model) -> dict[str, Any]:
+def written_fields(component: Model) -> dict[str, Any]:
     """As a file gives them, without those that say nothing."""
     fields = component.model_dump(mode="json", exclude_defaults=not isinstance(component, Journey | Scenario))
     if isinstance(component, Event | Rule):
         has_amount = component.effect in ONE_WORD_EFFECTS and not component.effect.startswith(_WITHOUT_AMOUNT)
         fields |= {"effect": component.effect} | ({"amount": component.amount} if has_amount else {})
     fields["starts"] = dict(fields.get("starts", ())) or None
-    fields["rules"] = [_fields(rule) for rule in getattr(component, "rules", ())] or None
+    fields["rules"] = [written_fields(rule) for rule in getattr(component, "rules", ())] or None
     return {"if" if name == "condition" else name: value for name, value in fields.items() if value is not None}
 
 
@@ -83,7 +83,7 @@ def _card_table(cards: Sequence[Card]) -> str:
     writer = csv.DictWriter(table, [name for name in SECTIONS["cards"].fields if name != "copies"], lineterminator="\n")
     writer.writeheader()
     for card in cards:
-        lines = ("; ".join(f"{name}: {value}" for name, value in _fields(rule).items()) for rule in card.rules)
+        lines = ("; ".join(f"{name}: {value}" for name, value in written_fields(rule).items()) for rule in card.rules)
         writer.writerow(card.model_dump() | {"rules": "\n".join(lines)})
     return table.getvalue()
 
@@ -91,9 +91,11 @@ def _card_table(cards: Sequence[Card]) -> str:
 def _styled(entry: Any) -> Any:
     """One line for each component but a journey, whose map is drawn."""
     if isinstance(entry, Journey):
-        return {name: _styled(one) for name, one in _fields(entry).items()} | {"map": LiteralScalarString(entry.map)}
+        return {name: _styled(one) for name, one in written_fields(entry).items()} | {
+            "map": LiteralScalarString(entry.map)
+        }
     if isinstance(entry, Model | dict):
-        entry = CommentedMap(entry if isinstance(entry, dict) else _fields(entry))
+        entry = CommentedMap(entry if isinstance(entry, dict) else written_fields(entry))
     elif isinstance(entry, list):
         entry = CommentedSeq(entry)
     else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, product
 
 from tembo_sim.engine.contract.maps import MapChange
-from tembo_sim.games.tembo.map_making.plan import End, Plan, areas_of, end_beside, faces, moved, neighbours
+from tembo_sim.games.tembo.map_making.plan import End, Plan, end_beside, moved, neighbours
 from tembo_sim.games.tembo.setup.components import Journey
 from tembo_sim.games.tembo.setup.map_checks import SIDES, Point
 
@@ -24,28 +24,18 @@ def _slide_words(step: Point) -> str:
 
 
 def _board_moves(plan: Plan) -> Iterator[Step]:
-    """A board takes along what stands on it, and an end board that faces it."""
-    for index, board in enumerate(plan.boards):
-        ends = {name: end for name in ("start", "destination") if faces(end := getattr(plan, name), board)}
-        riders = {name: area for name, area in plan.pieces.items() if area in areas_of(board)}
-        along = " and ".join(f"the {name}" for name in (*map(str.title, ends), *riders))
+    for index in range(len(plan.boards)):
+        along = " and ".join(f"the {name}" for name in plan.carried_by(index))
         for step in _SLIDES:
-            start, destination = (
-                (moved(end[0], step), moved(end[1], step)) if end in ends.values() else end
-                for end in (plan.start, plan.destination)
-            )
-            boards = (*plan.boards[:index], moved(board, step), *plan.boards[index + 1 :])
-            pieces = {**plan.pieces, **{name: moved(area, step) for name, area in riders.items()}}
             words = f"board {index + 1} moves {_slide_words(step)}" + f" with {along}" * bool(along)
-            yield "board", words, Plan(boards, start, destination, pieces)
+            yield "board", words, plan.with_board_moved(index, step)
 
 
 def _end_moves(plan: Plan) -> Iterator[Step]:
     yield "Start", "the Start's two halves swap", replace(plan, start=plan.start[::-1])
-    is_clockwise = any(plan.start == end_beside(board, side) for board in plan.boards for side in SIDES)
     for (index, board), side in product(enumerate(plan.boards), SIDES):
         end, where = end_beside(board, side), f"{_SIDE_NAMES[side]} board {index + 1}"
-        start: End = end if is_clockwise else end[::-1]
+        start: End = end if plan.starts_clockwise else end[::-1]
         yield "Start", f"the Start goes {where}", replace(plan, start=start)
         yield "Destination", f"the Destination goes {where}", replace(plan, destination=end)
 
@@ -57,12 +47,10 @@ def _piece_moves(plan: Plan) -> Iterator[Step]:
 
 
 def _removals(plan: Plan) -> Iterator[Step]:
-    """The other boards keep their numbers as far as they can, and so are dealt the same landmarks."""
-    *others, last = plan.boards
-    for index in range(len(others)):
-        words = f"board {index + 1} is removed and board {len(plan.boards)} takes its number"
-        yield "board", words, replace(plan, boards=(*others[:index], last, *others[index + 1 :]))
-    yield "board", f"board {len(plan.boards)} is removed", replace(plan, boards=tuple(others))
+    last = len(plan.boards)
+    for index in range(last):
+        renumbered = f" and board {last} takes its number" * (index + 1 < last)
+        yield "board", f"board {index + 1} is removed{renumbered}", plan.without_board(index)
 
 
 def _additions(plan: Plan) -> Iterator[Step]:

@@ -1,7 +1,7 @@
 """A journey as things that can be moved, in place of a drawing (M1, M3)."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from tembo_sim.engine.core.errors import SetupError
@@ -76,19 +76,51 @@ class Plan:
     def savanna(self) -> list[Point]:
         return [area for board in self.boards for area in areas_of(board)]
 
-    def journey(self, like: Journey) -> Journey | None:
-        """`like` with this layout and without its stars, which rated another. None if the layout is not legal."""
+    @property
+    def starts_clockwise(self) -> bool:
+        return any(self.start == end_beside(board, side) for board in self.boards for side in SIDES)
+
+    def carried_by(self, index: int) -> list[str]:
+        """The end boards that face this board, and the pieces that stand on it."""
+        board, ends = self.boards[index], {"Start": self.start, "Destination": self.destination}
+        facing = [name for name, end in ends.items() if faces(end, board)]
+        return facing + [name for name, area in self.pieces.items() if area in areas_of(board)]
+
+    def with_board_moved(self, index: int, step: Point) -> Self:
+        carried, boards = self.carried_by(index), list(self.boards)
+        boards[index] = moved(boards[index], step)
+        start, destination = (
+            (moved(end[0], step), moved(end[1], step)) if name in carried else end
+            for name, end in (("Start", self.start), ("Destination", self.destination))
+        )
+        pieces = {name: moved(area, step) if name in carried else area for name, area in self.pieces.items()}
+        return type(self)(tuple(boards), start, destination, pieces)
+
+    def without_board(self, index: int) -> Self:
+        """The last takes its number. The others keep theirs, and so are dealt the same landmarks."""
+        boards = list(self.boards)
+        boards[index] = boards[-1]
+        return replace(self, boards=tuple(boards[:-1]))
+
+    def drawn(self, like: Journey) -> Journey:
+        """`like` with this layout. Raises SetupError if the layout is not legal."""
         marks = {area: str(index // 4 + 1) for index, area in enumerate(self.savanna)}
-        is_standing = all(area in marks for area in self.pieces.values())
+        strays = [name for name, area in self.pieces.items() if area not in marks]
         marks |= dict(zip((*self.start, *self.destination), "SsDD", strict=True))
-        if not is_standing or len(marks) < 4 * len(self.boards) + 4:
-            return None
+        if len(marks) < 4 * len(self.boards) + 4:
+            raise SetupError("two boards would overlap")
+        if strays:
+            raise SetupError(f"the {strays[0]} must start on a numbered board")
         columns, rows = (range(min(values), max(values) + 1) for values in zip(*marks, strict=True))
         drawing = "".join("".join(marks.get((x, y), ".") for x in columns) + "\n" for y in rows)
         pieces = {name: moved(area, (-columns[0], -rows[0])) for name, area in self.pieces.items()}
-        journey = like.model_copy(update={"map": drawing, "stars": 0, **_piece_fields(like, pieces)})
+        journey = like.model_copy(update={"map": drawing, **_piece_fields(like, pieces)})
+        check_journey(journey)
+        return journey
+
+    def journey(self, like: Journey) -> Journey | None:
+        """The same without the stars, which rated another layout. None if this one is not legal."""
         try:
-            check_journey(journey)
+            return self.drawn(like).model_copy(update={"stars": 0})
         except SetupError:
             return None
-        return journey
