@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from tembo_sim.analysis.selection import CannotAnswer
 from tembo_sim.statistics.differences import t_difference
 from tembo_sim.statistics.intervals import wilson
 from tembo_sim.statistics.likelihood import Totals
@@ -92,6 +93,8 @@ def as_columns(checks: dict[str, Check]) -> dict[str, Any]:
 def calibration_checks(table: pl.DataFrame) -> pl.DataFrame:
     """From the table that `calibrate` returns, a row for each statistic of the log: observed, predicted and verdict."""
     row = table.row(0, named=True)
+    if not row["games"]:
+        raise CannotAnswer("this fit rests on moves alone, so there are no results to check it against.")
     first = {"measure": row["measure"]} | {part: row.get(part) for part in _PARTS}
     first["verdict"] = first["verdict"] or (MATCHES if row["low"] <= row["predicted"] <= row["high"] else DIFFERS)
     names = [column.removesuffix(".verdict") for column in row if column.endswith(".verdict")]

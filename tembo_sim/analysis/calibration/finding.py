@@ -59,7 +59,11 @@ def _other_kinds(row: Row) -> str:
 
 
 def describe_calibrate(table: pl.DataFrame) -> str:
-    row, checks = table.row(0, named=True), list[Row](calibration_checks(table).rows(named=True))
+    row = table.row(0, named=True)
+    if not row["games"]:
+        likeness = f"The bot that best fits the playtesters' moves is {_bot(row)}."
+        return formatting.sentences(likeness, _other_kinds(row), row["basis"])
+    checks = list[Row](calibration_checks(table).rows(named=True))
     share, games, what = row["share"], row["games"], formatting.measure_words(row["measure"], row["share"])
     # The playtesters' interval comes from their own games: the bot's range ends where the dials do.
     seen, predicted, least, most = (amount(row[name], share) for name in ("observed", "predicted", "low", "high"))

@@ -68,6 +68,13 @@ class Fit:
     plausible: Sequence[np.ndarray] = ()
 
 
+def fit_to_moves(dials: Dials, moves: MoveEvidence, rng: np.random.Generator) -> Fit:
+    """For records that have no result of the players' own. It plays no game, and so predicts nothing."""
+    draws = dials.from_prior(draw(lambda at: moves.log_likelihood(dials.values(dials.from_prior(at))), len(dials), rng))
+    best = np.median(draws, axis=0)
+    return Fit(best, draws, Emulator(best, {}), list(draws[representatives(draws, _PLAUSIBLE)]))
+
+
 class Fitter:
     """Fits the dials to the statistics named in `fitted`, and to the moves. The others are only predicted."""
 

@@ -14,7 +14,7 @@ from tembo_sim.analysis.calibration.dials import MISTAKES, Dials
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.lineup import policy_of
-from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.experiment.results.replay import HAND, Replay
 from tembo_sim.statistics.likelihood import heavy_tailed
 
 _MOST_DECISIONS = 3000  # by then the doubt that remains is about the model, not the dials
@@ -42,8 +42,8 @@ def _decisions(policy: ScoringPolicy, dials: Dials, replay: Replay) -> Iterator[
     """For each choice, the chance of its move by imprecision and mask of blind spots, and its chance at random."""
     parameters = policy.parameters_model.model_validate(dict(dials.policy.parameters))
     masks = range(1 << len(policy.blind_spots))
-    for position, move in zip(replay.positions(), replay.moves, strict=False):
-        if len(moves := position.legal_moves()) > 1:
+    for position, move, by in zip(replay.positions(), replay.moves, replay.chosen_by, strict=False):
+        if by == HAND and len(moves := position.legal_moves()) > 1:
             view = position.observe(position.seat).state
             scores = policy.scores_overlooking(replay.match, parameters, dials.policy.files, view, moves, masks)
             played = scores[:, [moves.index(move)]]

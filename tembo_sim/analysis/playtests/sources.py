@@ -15,28 +15,34 @@ from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import TableChoices
 from tembo_sim.experiment.results.records import read_records
+from tembo_sim.experiment.results.replay import FORCED, HAND
 
 _RECORD_ENDINGS = (".json", ".jsonl", ".ndjson")
 
 
 def _from_records(experiment: Experiment, path: Path, measure: Measure) -> Playtests:
     game, replays = experiment.game, tuple(read_records(path, experiment))
-    cells = []
-    for replay in replays:
+    cells, own = [], [replay for replay in replays if set(replay.chosen_by) <= {HAND, FORCED}]
+    for replay in own:
         if replay.row[measure.name] is None:
             raise InputError(f"this game has no value of {measure.name}. Choose another measure.", replay.title)
         cell = Cell(replay.match.setup, experiment.cells[0].policies)
         named = game.notation.record_settings(replay.match)
         cells.append(replace(cell, labels={name: cell_value(game, cell, name) for name in named}))
     summary = f"Read {formatting.counted(len(replays), 'game record')}, each with its own settings."
-    games = tuple((replay.row,) for replay in replays)
+    if len(own) < len(replays):
+        summary += (
+            f" Bots or help had a part in {len(replays) - len(own):,}, where only the moves that people chose unaided "
+            "count, and not the result."
+        )
+    games = tuple((replay.row,) for replay in own)
     return Playtests(tuple(cells), games, measure, summary, replays[-1].notices, replays)
 
 
 def _joined(logs: Sequence[Playtests]) -> Iterable[tuple[Cell, list[Playtest]]]:
     by_setup: dict[str, tuple[Cell, list[Playtest]]] = {}
     for cell, games in (pair for log in logs for pair in zip(log.cells, log.games, strict=True)):
-        by_setup.setdefault(repr((sorted(cell.labels.items()), cell.setup.settings)), (cell, []))[1].extend(games)
+        by_setup.setdefault(repr((sorted(cell.labels.items()), cell.setup)), (cell, []))[1].extend(games)
     return by_setup.values()
 
 
@@ -57,7 +63,8 @@ def read_sources(
         else _from_records(experiment, file, chosen)
         for file in files
     ]
-    cells, games = zip(*_joined(logs), strict=True)
+    joined = list(_joined(logs))
+    cells, games = tuple(cell for cell, _ in joined), [games for _, games in joined]
     summary = " ".join(f"{file.name}: " * (len(logs) > 1) + log.summary for file, log in zip(files, logs, strict=True))
     notices, replays = (tuple(each for log in logs for each in getattr(log, name)) for name in ("notices", "replays"))
     return Playtests(cells, tuple(map(tuple, games)), chosen, summary, notices, replays)

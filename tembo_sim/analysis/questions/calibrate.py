@@ -15,15 +15,18 @@ from tembo_sim.analysis.calibration.checks import Checks, as_columns
 from tembo_sim.analysis.calibration.dials import MISTAKES, Dials, chosen_dials
 from tembo_sim.analysis.calibration.evidence import Evidence
 from tembo_sim.analysis.calibration.finding import describe_calibrate
-from tembo_sim.analysis.calibration.fitting import Fit, Fitter
+from tembo_sim.analysis.calibration.fitting import Fit, Fitter, fit_to_moves
 from tembo_sim.analysis.calibration.moves import MoveEvidence, weigh_moves
 from tembo_sim.analysis.evaluator import Evaluator, Progress
-from tembo_sim.analysis.playtests import read_sources
+from tembo_sim.analysis.playtests import Playtests, read_sources
 from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import version_parameters
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import TableChoices, write_experiment
+
+Ranges = dict[str, tuple[float, ...]]  # each dial's best value, and an interval that holds it and 95% of the posterior
 
 _MANY_LAPSES = 0.05
 
@@ -57,26 +60,22 @@ def calibrate(
     paths = [log] if isinstance(log, str | os.PathLike) else list(log)
     choices = TableChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
     playtests = read_sources(experiment, paths, measure, choices)
-    evidence = Evidence(game, playtests)
-    # Random moves are no account of how a table loses, so they are only ever fitted to how well it does.
-    fitted = [playtests.measure.name] if measure or turned.names == [MISTAKES] else list(evidence.statistics)
-    trials = replace(experiment, cells=playtests.cells, plays=1)
     # The matrices are small, so BLAS's threads would only take cores from the games.
-    with threadpool_limits(1), Evaluator(trials, evidence.measures, jobs, progress) as evaluator:
-        evaluator.monitor.say(playtests.summary)
-        for notice in playtests.notices:
-            evaluator.monitor.notice(notice)
-        moves = weigh_moves(turned, playtests.replays, np.random.default_rng(experiment.seed))
-        fit = Fitter(evaluator, turned, evidence, fitted, moves).fit()
-        ranges = _ranges(turned, fit)
-        if MISTAKES not in ranges:
-            alone = chosen_dials(game, policies[0], [MISTAKES])
-            ranges |= _ranges(alone, Fitter(evaluator, alone, evidence, fitted[:1]).sketch())
-    table = _table(evidence, fit, ranges).with_columns(
+    with threadpool_limits(1):
+        if playtests.cells:
+            fit, ranges, table = _fitted(experiment, turned, playtests, measure, jobs, progress)
+        else:
+            fit, ranges, table = _fitted_to_moves(experiment, turned, playtests, progress)
+    dial_columns = {
+        f"{'dial_' * (name != MISTAKES)}{name}{end}": value
+        for name, values in ranges.items()
+        for end, value in zip(("", "_low", "_high"), values, strict=True)
+    }
+    table = playtests.measure.labelled(table.drop("basis").with_columns(**dial_columns)).with_columns(
         policy=pl.lit(policies[0].name),
         read=pl.lit(playtests.summary),
         weakness=pl.lit(None if turned.names == [MISTAKES] else _weakness(turned, ranges), pl.String),
-        basis=pl.lit(_basis(turned, evidence, fitted, moves)),
+        basis=table["basis"],
     )
     if out is not None:
         names = formatting.listed(Path(path).name for path in paths)
@@ -85,18 +84,60 @@ def calibrate(
     return table
 
 
+def _announce(playtests: Playtests, monitor: Monitor) -> None:
+    monitor.say(playtests.summary)
+    for notice in playtests.notices:
+        monitor.notice(notice)
+
+
+def _fitted(
+    experiment: Experiment,
+    dials: Dials,
+    playtests: Playtests,
+    measure: str | None,
+    jobs: int | None,
+    progress: Progress,
+) -> tuple[Fit, Ranges, pl.DataFrame]:
+    evidence = Evidence(experiment.game, playtests)
+    # Random moves are no account of how a table loses, so they are only ever fitted to how well it does.
+    fitted = [playtests.measure.name] if measure or dials.names == [MISTAKES] else list(evidence.statistics)
+    trials = replace(experiment, cells=playtests.cells, plays=1)
+    with Evaluator(trials, evidence.measures, jobs, progress) as evaluator:
+        _announce(playtests, evaluator.monitor)
+        moves = weigh_moves(dials, playtests.replays, np.random.default_rng(experiment.seed))
+        fit = Fitter(evaluator, dials, evidence, fitted, moves).fit()
+        ranges = _ranges(dials, fit)
+        if MISTAKES not in ranges:
+            alone = chosen_dials(experiment.game, experiment.cells[0].policies[0], [MISTAKES])
+            ranges |= _ranges(alone, Fitter(evaluator, alone, evidence, fitted[:1]).sketch())
+    return fit, ranges, _table(evidence, fit).with_columns(basis=pl.lit(_basis(dials, evidence, fitted, moves)))
+
+
+def _fitted_to_moves(
+    experiment: Experiment, dials: Dials, playtests: Playtests, progress: Progress
+) -> tuple[Fit, Ranges, pl.DataFrame]:
+    _announce(playtests, monitor_for(progress))
+    rng = np.random.default_rng(experiment.seed)
+    if (moves := weigh_moves(dials, playtests.replays, rng)) is None:
+        raise CannotAnswer(
+            "no recorded game was played wholly by hand without help, and no move made by hand bears on this policy's "
+            "dials. Play every seat by hand, with no hint or take-back."
+        )
+    fit, basis = fit_to_moves(dials, moves, rng), _moves_basis(dials, moves, "alone, and no result has checked it")
+    return fit, _ranges(dials, fit), pl.DataFrame({"setup": "all games", "games": 0, "basis": basis})
+
+
 def _texts(given: int | str | Sequence[int | str]) -> list[str]:
     return [str(item) for item in ([given] if isinstance(given, int | str) else given)]
 
 
-def _ranges(dials: Dials, fit: Fit) -> dict[str, tuple[float, ...]]:
-    """Each dial's best value, and the ends of an interval that holds it and 95% of the posterior."""
+def _ranges(dials: Dials, fit: Fit) -> Ranges:
     low, high = np.quantile(fit.draws, [0.025, 0.975], axis=0)
     ends = [dials.named(point) for point in (fit.best, np.minimum(low, fit.best), np.maximum(high, fit.best))]
     return {name: tuple(end[name] for end in ends) for name in dials.names}
 
 
-def _weakness(dials: Dials, ranges: Mapping[str, tuple[float, ...]]) -> str:
+def _weakness(dials: Dials, ranges: Ranges) -> str:
     """Each dial that the best fit turns, with its interval: the best value alone would look surer than it is."""
     return "; ".join(
         f"{dials.remarks[name]} ({name} between {low:.2g} and {high:.2g})"
@@ -105,14 +146,18 @@ def _weakness(dials: Dials, ranges: Mapping[str, tuple[float, ...]]) -> str:
     )
 
 
+def _moves_basis(dials: Dials, moves: MoveEvidence, what_else: str) -> str:
+    return formatting.sentences(
+        f"The fit rests on {formatting.counted(moves.decisions, 'recorded move')} {what_else}.",
+        f"No dial explains {moves.lapses:.0%} of the moves, so the moves count for little."
+        * (moves.lapses > _MANY_LAPSES and MISTAKES not in dials.names),
+    )
+
+
 def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveEvidence | None) -> str:
     """What the fit rests on, and so what it cannot know."""
     if moves:
-        return formatting.sentences(
-            f"The fit rests on {formatting.counted(moves.decisions, 'recorded move')} and on the results.",
-            f"No dial explains {moves.lapses:.0%} of the moves, so the moves count for little."
-            * (moves.lapses > _MANY_LAPSES and MISTAKES not in dials.names),
-        )
+        return _moves_basis(dials, moves, "and on the results")
     if len(dials) == 1:
         return "Only the records' results were used, not their moves." * bool(evidence.log.replays)
     if not evidence.causes or len(fitted) == 1:
@@ -131,7 +176,7 @@ def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveE
     )
 
 
-def _table(evidence: Evidence, fit: Fit, ranges: Mapping[str, tuple[float, ...]]) -> pl.DataFrame:
+def _table(evidence: Evidence, fit: Fit) -> pl.DataFrame:
     log, checks = evidence.log, Checks(evidence, fit)
     rows = [
         {"setup": formatting.labels_words(cell.labels)}
@@ -140,18 +185,10 @@ def _table(evidence: Evidence, fit: Fit, ranges: Mapping[str, tuple[float, ...]]
     ]
     rows.sort(key=lambda row: (-int(row["games"]), row["setup"]))
     first = {"setup": "all games"} | checks.of(log.measure.name) | as_columns(checks.others())
-    table = pl.DataFrame([first, *rows], infer_schema_length=1)
-    dials = {
-        f"{'dial_' * (name != MISTAKES)}{name}{end}": value
-        for name, values in ranges.items()
-        for end, value in zip(("", "_low", "_high"), values, strict=True)
-    }
-    return log.measure.labelled(table.with_columns(**dials))
+    return pl.DataFrame([first, *rows], infer_schema_length=1)
 
 
-def _policy_document(
-    experiment: Experiment, dials: Dials, fit: Fit, ranges: Mapping[str, tuple[float, ...]]
-) -> dict[str, Any]:
+def _policy_document(experiment: Experiment, dials: Dials, fit: Fit, ranges: Ranges) -> dict[str, Any]:
     spec, written = experiment.cells[0].policies[0], experiment.document.get("policy")
     # As the file wrote it, if it did, because there its paths are whole.
     plain = {"name": spec.name, **spec.parameters}

@@ -69,8 +69,9 @@ def command(
         progress=True,
     )
     question.answer("calibrate", found, analysis.describe_calibrate(found), printed=False)
-    checks = analysis.calibration_checks(found)
-    by_setup = found.select("setup", *checks.columns).drop("verdict")
-    for table in [checks] * (checks.height > 1) + [by_setup] * (checks.height == 1 or by_setup.height > 1):
-        print(answer_text("", table).removeprefix("\n"), flush=True)
+    if found["games"][0]:
+        checks = analysis.calibration_checks(found)
+        by_setup = found.select("setup", *checks.columns).drop("verdict")
+        for table in [checks] * (checks.height > 1) + [by_setup] * (checks.height == 1 or by_setup.height > 1):
+            print(answer_text("", table).removeprefix("\n"), flush=True)
     tell(f"Policy: {out}. Name it in an experiment as `policy: {out.name}`.")

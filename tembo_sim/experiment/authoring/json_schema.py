@@ -112,7 +112,7 @@ def _game_keys(game: Game, definitions: _Definitions) -> dict[str, Schema]:
     definitions.update(components.pop("definitions", {}))
     keys = {
         "settings": refer(_mapping(settings)),
-        "components": refer(_either(components, _FILE, {"type": "null"})),
+        "components": _one_or_list(refer(_either(components, _FILE, {"type": "null"}))),
         "policy": _one_or_list(refer(_policy(game, parameters))),
     }
     every_key = _shared_keys() | keys

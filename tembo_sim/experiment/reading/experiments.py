@@ -42,10 +42,14 @@ COUNTS = {"games": (1, MAX_GAMES), "seed": (0, MAX_SEED), "plays": (1, MAX_PLAYS
 
 def read_experiment(path: str | os.PathLike[str], overrides: Iterable[str] | None = ()) -> Experiment:
     """Read and check an experiment file. Each override is `NAME=VALUE`, as for `--set`."""
-    file = given_file(path)
+    return read_as_file(given_file(path), None, overrides or ())
+
+
+def read_as_file(file: Path, text: str | None, overrides: Iterable[str] = ()) -> Experiment:
+    """The experiment that this file would be if it held `text`, or is if that is None."""
     notices: list[str] = []
-    root = read_yaml(file, notices)
-    return _experiment(root, file.stem, [parse_override(option, notices) for option in overrides or ()])
+    root = read_yaml(file, notices, text)
+    return _experiment(root, file.stem, [parse_override(option, notices) for option in overrides])
 
 
 def build_experiment(document: Mapping[str, Any], base: Path | None = None, name: str = "experiment") -> Experiment:

@@ -6,6 +6,9 @@ import json
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from tembo_sim.engine.core.errors import InputError
@@ -18,6 +21,32 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\u0085\u2028\u2029]")
 _CODE_FENCE = re.compile(r"\A(\s*)```\w* *(\n.*\n)``` *\s*\Z", re.DOTALL)
 _CODE_REFERENCE = re.compile(r"(?P<file>.+\.py)\s*(:\s*(?P<name>[^:/\\]*))?", re.IGNORECASE)
+
+Stamp = tuple[int, int] | None  # changes whenever a file does; None while it is missing
+
+_stamps: ContextVar[dict[Path, Stamp]] = ContextVar("stamps")
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+@contextmanager
+def stamping(stamps: dict[Path, Stamp]) -> Iterator[None]:
+    """Add each file that is read or looked for meanwhile, as it was just before its first reading."""
+    token = _stamps.set(stamps)
+    try:
+        yield
+    finally:
+        _stamps.reset(token)
+
+
+def _stamp(path: Path) -> None:
+    _stamps.get({}).setdefault(path, stamp_of(path))
 
 
 def _missing(path: Path) -> str:
@@ -54,12 +83,14 @@ def named_file(node: Node, written: str | None = None) -> Path:
     folder, written = node.source.folder, written or node.text
     found = _existing(folder, written)
     if found is None:
+        _stamp(folder / written)
         raise node.error(f"'{folder / written}' {_missing(folder / written)}")
     node.located = str(found.resolve())
     return found
 
 
 def read_bytes(path: Path, limit: int = MAX_OTHER_BYTES) -> bytes:
+    _stamp(path)
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)

@@ -50,8 +50,8 @@ def with_layer(game: Game, edits: Edits, fields: Mapping[str, Node], chain: tupl
     for name in fields["use"].as_list() if "use" in fields else ():
         edits = _with_shared_file(game, edits, name, chain)
     if "components" in fields:
-        section = read_section(game, fields["components"])
-        edits = replace(edits, sections=(*edits.sections, section), last_section=fields["components"])
+        sections = (read_section(game, section) for section in fields["components"].as_list())
+        edits = replace(edits, sections=(*edits.sections, *sections), last_section=fields["components"])
     if "settings" in fields:
         edits = replace(edits, settings=(*edits.settings, *setting_nodes(game, fields["settings"]).items()))
     return edits

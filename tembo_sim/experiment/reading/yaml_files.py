@@ -3,7 +3,7 @@
 import itertools
 import re
 import warnings
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -128,12 +128,18 @@ def _syntax_error(error: MarkedYAMLError, text: str, source: Source) -> InputErr
     return source.error(f"this is not valid YAML ({error.problem}). Check the indentation and the colons.", line + 1)
 
 
-def _documents(text: str, source: Source, numbered: bool) -> list[Any]:
+@lru_cache(maxsize=16)  # the workbench reads the same files again after every edit
+def composed(text: str) -> tuple[Any, ...]:
+    """ruamel's nodes for each document. They must not be changed."""
     yaml = YAML(typ="safe", pure=True)
     yaml.max_depth = MAX_NESTING + 1
+    with warnings.catch_warnings(action="ignore"):
+        return tuple(yaml.compose_all(text))
+
+
+def _documents(text: str, source: Source, numbered: bool) -> tuple[Any, ...]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return list(yaml.compose_all(text))
+        return composed(text)
     except ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise source.error(f"remove the control character U+{error.character:04X}", line) from error
@@ -144,8 +150,13 @@ def _documents(text: str, source: Source, numbered: bool) -> list[Any]:
         raise source.error(f"this is not valid YAML 1.2 ({error})") from error
 
 
+def without_trailing_spaces(text: str) -> str:
+    """YAML allows a tab at the end of a line, but the parser does not."""
+    return re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)
+
+
 def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
-    text = re.sub(r"(?m)(?<![ \t])[ \t]+$", "", text)  # YAML allows a tab at the end of a line, but the parser does not
+    text = without_trailing_spaces(text)
     for what, limit, mark in _COUNTED_MARKS:
         if excess := next(itertools.islice(mark.finditer(text), limit, None), None):
             line = text.count("\n", 0, excess.end()) + 1
@@ -157,9 +168,10 @@ def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
     return filled[0] if filled else Node(None, source)
 
 
-def read_yaml(path: Path, notices: list[str]) -> Node:
+def read_yaml(path: Path, notices: list[str], text: str | None = None) -> Node:
+    """With `text`, as if the file held that."""
     source = Source(str(path), path.parent, notices)
-    root = parse_yaml(decode(read_bytes(path, MAX_YAML_BYTES), source), source)
+    root = parse_yaml(decode(read_bytes(path, MAX_YAML_BYTES), source) if text is None else text, source)
     if root.value is None:
         raise source.error("the file is empty")
     return root

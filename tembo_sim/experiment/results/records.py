@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
@@ -24,30 +25,56 @@ _NAME_THE_EXPERIMENT = "If it was played with a game or components of your own, 
 def read_records(path: str | os.PathLike[str], experiment: Experiment | None = None) -> Iterator[Replay]:
     """Each finished game in a file of records, under the record's own settings.
 
-    A record does not hold components or a user's game. They are the experiment's, or else the built-in ones.
+    A record does not hold a user's game, and only one from the workbench holds its components. They are the
+    experiment's, or else the built-in ones.
     """
     file, notices, number = given_file(path), list[str](), 0
     experiment = experiment and playable(experiment)
     for number, node in enumerate(record_nodes(file, notices), 1):
-        game = _named_game(node) if experiment is None else experiment.game
-        record = checked_record(game, node)
-        match = _match(
-            game, game.default_components() if experiment is None else _components(experiment, record), node, record
-        )
-        try:
-            first = game.notation.position_after(match, record, 0)
-            moves, last = _follow(first, record)
-        except InputError as error:
-            advice = _NAME_THE_EXPERIMENT if experiment is None and game.components_model else ""
-            raise node.error(f"{error.problem.rstrip('.')}. {advice}".strip()) from error
-        if not last.over:
-            raise node.error(f"the game is not over after the record's {len(moves)} moves. Add the rest of them.")
-        source = record.get("source")
-        policy = str((isinstance(source, Mapping) and source.get("policy")) or "unknown players")
-        row = {"cell": 0, "deal": number, "play": 0, "policy": policy, **last.row()}
-        yield Replay(match, first, moves, row, 0, True, tuple(notices), origin=f"{file.name}, line {node.line}")
+        yield finished_game(node, number, experiment)
     if number == 0:
         raise InputError("this file holds no game records.", str(file))
+
+
+def finished_game(node: Node, number: int, experiment: Experiment | None) -> Replay:
+    first, moves, last = followed(node, experiment)
+    if not last.over:
+        raise node.error(f"the game is not over after the record's {len(moves)} moves. Add the rest of them.")
+    record = node.plain()
+    source = record.get("source")
+    policy = str((isinstance(source, Mapping) and source.get("policy")) or "unknown players")
+    row = {"cell": 0, "deal": number, "play": 0, "policy": policy, **last.row()}
+    origin = f"{Path(node.source.name or '').name}, line {node.line}"
+    return Replay(first.match, first, moves, row, 0, True, tuple(node.source.notices), origin)
+
+
+def followed(node: Node, experiment: Experiment | None) -> tuple[Position, tuple[Move, ...], Position]:
+    """A record's first position, its moves, and the position after them."""
+    game = _named_game(node) if experiment is None else experiment.game
+    record = checked_record(game, node)
+    match = _match(game, _components(game, experiment, node, record), node, record)
+    try:
+        first = game.notation.position_after(match, record, 0)
+        return first, *_follow(first, record)
+    except InputError as error:
+        advice = _NAME_THE_EXPERIMENT if experiment is None and game.components_model else ""
+        raise node.error(f"{error.problem.rstrip('.')}. {advice}".strip()) from error
+
+
+def own_components(game: Game, components: Any) -> dict[str, Any]:
+    """For a record's `components`: each kind in which they differ from the game's own, whole."""
+    if components is None:
+        return {}
+    own, usual = (each.model_dump(mode="json") for each in (components, game.default_components()))
+    return {kind: held for kind, held in own.items() if held != usual.get(kind)}
+
+
+def with_own_components(game: Game, own: Mapping[str, Any]) -> Any:
+    """The inverse. An empty edit has the game check them."""
+    usual = game.default_components()
+    if not own or usual is None:
+        return usual
+    return game.editor.edited(type(usual).model_validate(usual.model_dump(mode="json") | own), {})
 
 
 def _named_game(record: Node) -> Game:
@@ -59,7 +86,13 @@ def _named_game(record: Node) -> Game:
     return builtin_game(name.value)
 
 
-def _components(experiment: Experiment, record: Mapping[str, Any]) -> Any:
+def _components(game: Game, experiment: Experiment | None, node: Node, record: Mapping[str, Any]) -> Any:
+    if "components" in record or experiment is None:
+        try:
+            return with_own_components(game, record.get("components", {}))
+        except (ValueError, TypeError) as error:
+            problem = error.problem if isinstance(error, InputError) else "they are not as the workbench wrote them."
+            raise node.error(f"the record's `components` cannot be used: {problem}") from error
     first, *others = (cell.setup.components for cell in experiment.cells)
     if all(other is first or other == first for other in others):
         return first

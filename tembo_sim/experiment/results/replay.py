@@ -11,6 +11,9 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 
+# Who chose a move, as a record of a game played by hand says under `by`. A `stored` one came from an earlier game.
+HAND, HELPED, BOT, FORCED, STORED = "hand", "helped", "bot", "forced", "stored"
+
 
 class ReplayError(InputError):
     """A game did not come out as it was stored."""
@@ -36,11 +39,18 @@ class Replay:
     @cached_property
     def record(self) -> dict[str, Any]:
         """The game as one JSON record, with the key of its stored row under `source`."""
+        if self.origin is not None and self.match.pin is not None and "components" in self.match.pin.record:
+            return dict(self.match.pin.record)  # from the workbench, which knows more than the moves tell
         record = self.match.game.notation.record(self.match, self.seed, self.row["deal"], self.moves)
         if self.origin is not None:
             return record
         source = {name: self.row[name] for name in ("cell", "deal", "play", "policy", "variant") if name in self.row}
         return record | {"source": {"seed": self.seed, **source}}
+
+    @property
+    def chosen_by(self) -> list[str]:
+        """For each move of a game that was read from a record. One that does not say is taken to be people's own."""
+        return [entry.get("by", HAND) for entry in self.match.pin.record["moves"]] if self.match.pin else []
 
     def positions(self) -> list[Position]:
         """The first position, and the one after each move."""
