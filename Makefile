@@ -7,12 +7,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # Many containers set this, and each process that the tests start would then compile the package's Python again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo notebooks test lint suite test-slow bounds generic-cpu stock-numba slow-tests
+.PHONY: workbench demo notebooks test lint suite test-slow bounds generic-cpu stock-numba slow-tests
 
 # The quickstart, with its report and charts in results/quickstart.
 demo: $(VENV)/has-package
 	$(BIN)/tembo-sim run experiments/quickstart.yaml --restart --no-report
 	$(BIN)/tembo-sim report results/quickstart --charts --full
+
+# Edit and play Tembo in a browser.
+workbench: $(VENV)/has-package
+	$(BIN)/tembo-sim workbench
 
 # Runs the notebooks, and stores them with their output.
 notebooks: $(VENV)/has-tools

@@ -22,7 +22,7 @@ from tembo_sim.version import __version__
 FAILED, BAD_INPUT = 1, 2
 
 _COMMANDS_BY_TASK = {
-    "Set up an experiment": ("init", "list", "show", "check", "schema"),
+    "Set up an experiment": ("workbench", "init", "list", "show", "check", "schema"),
     "Play it and see the results": ("run", "summary", "report", "replay"),
     "Understand the game": ("losses", "review", "rank", "seats", "luck", "ladder", "effects", "setups"),
     "Try changes": ("compare", "knobs", "cards", "tune", "design"),

@@ -1,40 +1,30 @@
 """The pages in a real browser. Every test fails on a console error, a dialog or a request for another file."""
 
-import os
-import shutil
-
 import openpyxl
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import tembo_sim
 from tembo_sim import analysis
 from tembo_sim.report import replay_page, write_report
-from tests.processes import PATIENCE_SECONDS
+from tests.browser import PATIENCE, chromium, needs_chromium
 from tests.report.hostile import HOSTILE
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="chromium is not on the PATH")
+pytestmark = needs_chromium
 
 
 @pytest.fixture(scope="module")
 def tab():
-    assert CHROMIUM, "CI needs chromium on the PATH"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    with chromium() as browser:
         page = browser.new_page(offline=True)
-        page.set_default_timeout(1000 * PATIENCE_SECONDS)
-        expect.set_options(timeout=1000 * PATIENCE_SECONDS)
+        page.set_default_timeout(PATIENCE)
         trouble = []
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
         yield page, trouble
-        browser.close()
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""The study's files, the unsaved edits to them, and the live figures."""

@@ -1,0 +1,122 @@
+"""A study as JSON for the page: its controls, its unsaved changes, and what the designer should be told."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from tembo_sim.analysis.formatting import capital, spoken, value_words
+from tembo_sim.engine.contract.legend import sections_of
+from tembo_sim.experiment.authoring.catalogue import as_yaml
+from tembo_sim.experiment.execution.executor import cautions
+from tembo_sim.experiment.plan.model import Cell
+from tembo_sim.experiment.reading.policies import lineup_label
+from tembo_sim.experiment.reading.typed import alternatives, bounds, fixed_values
+from tembo_sim.workbench.editing.draft import POLICY, Draft
+from tembo_sim.workbench.editing.files import axis_values, levels_of
+from tembo_sim.workbench.editing.study import Study, context_settings
+
+
+def _typed(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else as_yaml(value)
+
+
+def _control(field: FieldInfo, choices: Any) -> dict[str, Any]:
+    kinds, limits = alternatives(field.annotation), bounds(field)
+    if kinds == [bool]:
+        return {"kind": "switch"}
+    if choices or all(map(fixed_values, kinds)):
+        return {
+            "kind": "choice",
+            "choices": [_typed(each) for each in choices or (v for k in kinds for v in fixed_values(k))],
+        }
+    if all(kind in (int, float) for kind in kinds):
+        return {"kind": "number", "least": limits.get("ge"), "most": limits.get("le"), "is_whole": float not in kinds}
+    return {"kind": "text"}
+
+
+def _settings(study: Study) -> Iterator[dict[str, Any]]:
+    game, setup = study.game, study.cell.setup
+    values, choices = setup.settings.resolved(), dict(game.editor.choices(setup.components))
+    choices |= {game.insight.level: list(map(str, levels_of(game)))} if game.insight.level else {}
+    saved = study.files.saved_cell(study.step.labels, study.variant).setup.settings.resolved()
+    edited = {each.name for each in study.step.draft.subjects() if each.variant in ("", study.variant)}
+    for name, field in game.settings_model.model_fields.items():
+        yield _control(field, choices.get(name)) | {
+            "name": name,
+            "title": capital(spoken(name)),
+            "meaning": (field.description or "").replace("`", "")
+            + " (assumed)" * (name in game.settings_model.assumed_names()),
+            "value": _typed(values[name]),
+            "saved": _typed(saved.get(name)) if name in edited else None,
+            "is_context": name in context_settings(game),
+            "is_knob": name in game.insight.knobs(setup),
+        }
+
+
+def _axes(study: Study) -> Iterator[dict[str, Any]]:
+    experiment = study.version.experiment
+    for axis in (axis for axis in experiment.axes if axis not in context_settings(study.game)):
+        values = axis_values(experiment, axis)
+        shown = {"values": list(map(value_words, values)), "place": values.index(study.cell.labels[axis])}
+        yield {"name": axis, "title": "Table" if axis == POLICY else capital(spoken(axis)), **shown}
+
+
+def _tables(study: Study) -> dict[str, Any] | None:
+    game = study.game
+    if POLICY in study.version.experiment.axes or not game.has_decisions:
+        return None
+    own, now = (lineup_label(cell.policies) for cell in (study.files.saved_cell({}, study.variant), study.cell))
+    names = dict.fromkeys([*game.kinds_of_table, *game.policies, own, now])
+    return {"choices": [[name, name + " (assumed)" * (name in game.kinds_of_table)] for name in names], "value": now}
+
+
+def _changes(study: Study) -> Iterator[str]:
+    draft, editor = study.step.draft, study.game.editor
+    for axis, values in draft.swept.items():
+        yield f"Adds {spoken(axis)} {', '.join(map(value_words, values))} to the sweep."
+    for variant, layer in draft.layers.items() if not study.problem else ():
+        words = [f"Sets {spoken(name)} to {_typed(value) or 'its default'}." for name, value in layer.settings.items()]
+        before = study.files.saved_cell({}, variant).setup.components
+        if layer.components:
+            words += [change.words for change in editor.changes(before, editor.edited(before, layer.components))]
+        yield from (f"Variant {variant}: {each}" if variant else each for each in words)
+
+
+def _against(study: Study, against: Mapping[Any, Cell], pin: str | None) -> dict[str, Any]:
+    found = {"pins": [each.name for each in study.work.pins if each.game == study.game.name], "pin": pin, "note": ""}
+    if maker := study.game.map_maker:
+        own, other = (getattr(cell.setup.settings, maker.setting) for cell in (study.cell, *list(against.values())[:1]))
+        found["note"] = f"That version has no {maker.setting} {own}, so it plays {maker.setting} {other}." * (
+            own != other
+        )
+    return found
+
+
+def study_page(study: Study, against: Mapping[Any, Cell], pin: str | None) -> dict[str, Any]:
+    game, cell, experiment, work = study.game, study.cell, study.version.experiment, study.work
+    notes = [*experiment.notices, *cautions(replace(experiment, cells=(cell,)))]
+    return {
+        "game": {"title": game.title, "has_decisions": game.has_decisions, "has_maps": game.map_maker is not None},
+        "file": study.files.path.name,
+        "is_saved": study.version.text == study.files.saved.text and not study.files.is_new,
+        "has_edits": study.step.draft != Draft(),
+        "can_undo": work.place > 0,
+        "can_redo": work.place + 1 < len(work.steps),
+        "problem": study.problem,
+        "clashes": list(map(str, study.clashes())),
+        "changes": list(_changes(study)),
+        "variant": study.variant,
+        "notes": notes,
+        "assumed": game.assumptions(cell.setup),
+        "level": game.insight.level,
+        "seats": cell.setup.settings.players,
+        "table": lineup_label(cell.policies),
+        "tables": _tables(study),
+        "axes": list(_axes(study)),
+        "settings": list(_settings(study)),
+        "against": _against(study, against, pin),
+        "forms": game.direct_editor.forms(cell.setup) if game.direct_editor else {},
+        "key": sections_of(game.drawing.key_for([cell.setup])),
+    }

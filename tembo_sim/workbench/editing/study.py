@@ -1,0 +1,229 @@
+"""A study as the designer has it open: its files, the history of unsaved edits, and the cell on show."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.experiment.plan.model import Cell
+from tembo_sim.experiment.reading.policies import lineup_label
+from tembo_sim.workbench.editing.draft import POLICY, Draft, Subject
+from tembo_sim.workbench.editing.files import Files, Version, axis_values, cell_like
+from tembo_sim.workbench.jobs import problem_words
+from tembo_sim.workbench.unsaved import Unsaved
+
+_FILE = "edits.json"
+_MOST_UNDONE = 200
+
+
+class Step(BaseModel):
+    draft: Draft = Draft()
+    labels: dict[str, Any] = {}  # of the cell on show
+
+
+class Pinned(BaseModel):
+    """A version to compare with. It holds its set-ups, since the files that they came from may change."""
+
+    name: str
+    game: str
+    settings: list[dict[str, Any]]  # for each level
+    components: dict[str, Any]
+
+
+class Work(BaseModel):
+    """All that is kept between runs."""
+
+    format: Literal[1] = 1
+    steps: list[Step] = [Step()]
+    place: int = 0
+    found: list[tuple[Subject, Any]] = []  # what the files said of each thing when it was first edited
+    pins: list[Pinned] = []
+    against: str | None = None  # the name of a pin
+
+
+def context_settings(game: Game) -> list[str]:
+    """Those that choose what is played rather than change the game. Both sides of a comparison follow them."""
+    return [name for name in (game.map_maker and game.map_maker.setting, game.insight.level) if name]
+
+
+def _says(cell: Cell, name: str, value: Any) -> bool:
+    if name == POLICY:
+        return lineup_label(cell.policies) == value
+    return value in (cell.setup.settings.resolved()[name], cell.setup.settings.model_dump(mode="json")[name])
+
+
+class Study:
+    """Not thread-safe. If `problem` is set, `version` is the last that could be read, and nothing can be edited."""
+
+    def __init__(self, path: Path, new_game: str | None, unsaved: Unsaved) -> None:
+        self._new_game, self._unsaved = new_game, unsaved
+        self.files = self._watched = Files(path, new_game)
+        self.version: Version = self.files.saved
+        self.work = unsaved.read(_FILE, Work) or Work()
+        self.problem = ""
+        self._settle()
+
+    @property
+    def step(self) -> Step:
+        return self.work.steps[self.work.place]
+
+    @property
+    def game(self) -> Game:
+        return self.version.experiment.game
+
+    @property
+    def cell(self) -> Cell:
+        return cell_like(self.version.experiment, self.step.labels)
+
+    @property
+    def variant(self) -> str:
+        return str(self.cell.labels.get("variant", ""))
+
+    def follow_files(self) -> bool:
+        """Whether they had changed."""
+        if not self._watched.have_changed:
+            return False
+        self._watched = Files(self.files.path, self._new_game)
+        try:
+            self.version, self.files = self._watched.saved, self._watched
+        except Exception as error:  # a game or policy of the user's may raise anything
+            self.problem = problem_words(error, with_place=True)
+        else:
+            self._settle()
+        return True
+
+    def _settle(self) -> None:
+        if self._watched is not self.files:
+            return
+        try:
+            self.version, self.problem = self.files.version(self.step.draft), ""
+        except InputError as error:
+            self.version = self.files.saved
+            self.problem = f"Your unsaved edits do not fit the files as they are now. {problem_words(error)}"
+
+    def _keep(self) -> None:
+        self._unsaved.write(_FILE, self.work)
+
+    def _in_files(self, subject: Subject) -> Any:
+        cell = self.files.saved_cell(self.step.labels, subject.variant)
+        if subject.kind == "settings":
+            values = cell.setup.settings.model_dump(mode="json") | {POLICY: lineup_label(cell.policies)}
+            return values.get(subject.name)
+        held = cell.setup.components and cell.setup.components.model_dump(mode="json").get(subject.kind)
+        if isinstance(held, list) and subject.name.isdigit():
+            return next((each for each in held if each.get("id") == int(subject.name)), None)
+        return held.get(subject.name) if isinstance(held, dict) else held
+
+    def clashes(self) -> list[Subject]:
+        """The things that are edited here, and have been changed in the files since."""
+        found = dict(self.work.found)
+        return [each for each in self.step.draft.subjects() if found.get(each) != self._in_files(each)]
+
+    def _take(self, step: Step) -> None:
+        if step == self.step:
+            return
+        work, first_edited = self.work, set(step.draft.subjects()) - set(self.step.draft.subjects())
+        work.steps = [*work.steps[: work.place + 1], step][-_MOST_UNDONE - 1 :]
+        work.place = len(work.steps) - 1
+        work.found = list((dict(work.found) | {each: self._in_files(each) for each in first_edited}).items())
+        self._settle()
+        self._keep()
+
+    def _check_editable(self) -> None:
+        if self.problem:
+            raise InputError("nothing can be changed until the trouble at the top of the page is mended")
+
+    def look_at(self, axis: str, place: int) -> None:
+        self.step.labels[axis] = axis_values(self.version.experiment, axis)[place]
+        self._keep()
+
+    def _drafts_with(self, draft: Draft, values: Mapping[str, Any]) -> Iterator[Draft]:
+        """The least change first: the file's own values; then the whole experiment's, if a variant need not differ."""
+        variant, is_context = self.variant, values.keys() <= {POLICY, *context_settings(self.game)}
+        draft = draft.without([Subject(layer, "settings", name) for layer in ("", variant) for name in values])
+        yield draft
+        for layer in dict.fromkeys([""] * is_context + [variant]):
+            yield draft.with_layer(layer, settings={**draft.layer(layer).settings, **values})
+
+    def _step_with(self, draft: Draft, values: Mapping[str, Any]) -> Step:
+        """A swept setting is not changed: its axis gains the value if it lacks it, and that cell is shown."""
+        experiment, labels = self.version.experiment, dict(self.cell.labels)
+        swept = {name: value for name, value in values.items() if name in experiment.axes}
+        for name, value in swept.items():
+            if value not in axis_values(experiment, name):
+                draft = draft.model_copy(update={"swept": draft.swept | {name: [*draft.swept.get(name, ()), value]}})
+        mistake = InputError("the file gives this its value in a way that cannot be changed from here")
+        for each in self._drafts_with(draft, {name: value for name, value in values.items() if name not in swept}):
+            try:
+                experiment = self.files.version(each).experiment
+            except InputError as error:
+                mistake = error
+                continue
+            for name, value in swept.items():
+                labels[name] = value if value in axis_values(experiment, name) else axis_values(experiment, name)[-1]
+            if all(_says(cell_like(experiment, labels), *item) for item in values.items() if item[0] not in swept):
+                return Step(draft=each, labels=labels)
+        raise mistake
+
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        """Of settings, or of the policy."""
+        self._check_editable()
+        step = self._step_with(self.step.draft, values)
+        if step.draft == self.step.draft:  # only looking elsewhere is nothing to undo
+            self.work.steps[self.work.place] = step
+            self._keep()
+        self._take(step)
+
+    def after(self, gesture: Mapping[str, Any]) -> Setup:
+        self._check_editable()
+        if self.game.direct_editor is None:
+            raise InputError(f"{self.game.name} has only settings to edit here")
+        setup = self.game.direct_editor.after(self.cell.setup, gesture)
+        self.game.check(setup)
+        return setup
+
+    def make(self, gesture: Mapping[str, Any]) -> None:
+        setup, editor, was = self.after(gesture), self.game.direct_editor, self.cell.setup.settings.resolved()
+        assert editor is not None
+        section = editor.section_between(self.files.saved_cell({}, self.variant).setup.components, setup.components)
+        values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
+        self._take(self._step_with(self.step.draft.with_layer(self.variant, components=section), values))
+
+    def go(self, steps: int) -> None:
+        """Undo or redo."""
+        self.work.place = min(max(self.work.place + steps, 0), len(self.work.steps) - 1)
+        self._settle()
+        self._keep()
+
+    def discard(self) -> None:
+        self._take(Step(labels=self.step.labels))
+
+    def settle_clashes(self, keep_mine: bool) -> None:
+        if keep_mine:
+            self.work.found = list(
+                (dict(self.work.found) | {each: self._in_files(each) for each in self.clashes()}).items()
+            )
+            self._keep()
+        else:
+            self._take(Step(draft=self.step.draft.without(self.clashes()), labels=self.step.labels))
+
+    def save(self) -> None:
+        self._check_editable()
+        if self.clashes():
+            raise InputError("first choose between your edits and the changes that were made outside")
+        self.files.save(self.version.text)
+        self.work.steps, self.work.place, self.work.found = [Step(labels=self.step.labels)], 0, []
+        self._keep()
+        self.follow_files()
+
+    def cells(self) -> dict[Any, Cell]:
+        """The cell on show, at each level."""
+        return self.files.by_level(self.version, self.cell.labels)
+
+    def set_pins(self, pins: list[Pinned], against: str | None) -> None:
+        self.work.pins, self.work.against = pins, against
+        self._keep()

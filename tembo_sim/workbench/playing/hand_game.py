@@ -1,0 +1,172 @@
+"""One game in which people choose the moves of some seats, and bots those of the others."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel
+
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.policy import PolicyParameters, PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.lineup import Lineup
+from tembo_sim.engine.play import Seated, StopFlag, lone_choice
+from tembo_sim.engine.plugins.adapters import ASKED
+from tembo_sim.engine.plugins.python import borrowed_generators
+from tembo_sim.engine.plugins.python_loop import PythonLoop
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading.nodes import Source, from_data
+from tembo_sim.experiment.results.records import followed, own_components
+from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
+
+_BY_HAND = Seated("hand", ASKED, PolicyParameters.model_validate({}))
+
+
+class Seat(BaseModel):
+    player: Literal["hand", "bot"]
+    name: str = ""  # a person's, or the bot's policy
+    hints: int = 0
+    take_backs: int = 0
+
+
+class Progress(BaseModel):
+    """What a game's record does not tell until the game is over."""
+
+    format: Literal[1] = 1
+    seats: list[Seat]
+    started: str
+    seed: int  # of the bots' own choices
+    helped_until: int = 0  # a hint or a take-back has shown something of the moves before this one
+    is_recorded: bool = False
+    record: dict[str, Any] = {}
+
+
+class HandGame:
+    """Not thread-safe. `positions` has the first, and the one after each move."""
+
+    def __init__(
+        self, first: Position, moves: Sequence[Move], by: Sequence[str], bots: Sequence[PolicySpec], progress: Progress
+    ) -> None:
+        self.match, self.progress, self._bots = first.match, progress, bots
+        self.moves, self.by, self.positions = list(moves), list(by), [first, *first.after_each(moves)]
+        self.hint: Move | None = None
+        self._logs: dict[int, list[str]] = {}  # by seat
+        self._loop: PythonLoop | None = None
+        self._followed = 0  # the moves of the loop's log that are among `moves`
+        self._play_on()
+
+    @classmethod
+    def begun(
+        cls, first: Position, stored: Sequence[Move], bots: Sequence[PolicySpec], people: Mapping[int, str], seed: int
+    ) -> Self:
+        """`people` has a name, which may be empty, for each seat that is played by hand."""
+        if not first.match.game.has_decisions:
+            raise InputError(f"{first.match.game.name} has no decisions, so there is nothing to play")
+        if not people or not people.keys() <= set(range(first.match.seats)):
+            raise InputError(f"choose at least one of the {first.match.seats} seats to play by hand")
+        seats = [
+            Seat(player="hand", name=people[seat]) if seat in people else Seat(player="bot", name=bots[seat].label)
+            for seat in range(first.match.seats)
+        ]
+        progress = Progress(seats=seats, started=datetime.now().astimezone().isoformat(), seed=seed)
+        return cls(first, stored, [STORED] * len(stored), bots, progress)
+
+    @classmethod
+    def resumed(cls, progress: Progress, experiment: Experiment, bots: Mapping[str, PolicySpec]) -> Self:
+        """`bots` has the policies that are at hand by their labels: the file that was kept holds no code."""
+        first, moves, _ = followed(from_data(progress.record, Source(None, Path())), experiment)
+        for seat in (seat for seat in progress.seats if seat.player == BOT and seat.name not in bots):
+            raise InputError(f"the experiment no longer has its bot, {seat.name}")
+        specs = [bots[seat.name] if seat.player == BOT else PolicySpec("random") for seat in progress.seats]
+        return cls(first, moves, [entry["by"] for entry in progress.record["moves"]], specs, progress)
+
+    @property
+    def position(self) -> Position:
+        return self.positions[-1]
+
+    @property
+    def hand_seats(self) -> Collection[int]:
+        return [number for number, seat in enumerate(self.progress.seats) if seat.player == HAND]
+
+    @property
+    def own_decisions(self) -> list[int]:
+        """The places among the moves of those that a person chose."""
+        return [place for place, by in enumerate(self.by) if by in (HAND, HELPED)]
+
+    def log(self, seat: int) -> list[str]:
+        """Each move in words, as this seat saw it."""
+        log, notation = self._logs.setdefault(seat, []), self.match.game.notation
+        log += [
+            notation.seen_words(self.positions[at], self.moves[at], seat) for at in range(len(log), len(self.moves))
+        ]
+        return list(log)
+
+    def _new_loop(self) -> PythonLoop:
+        match = self.match.starting_at(self.position)
+        specs = [PolicySpec("random") if seat in self.hand_seats else bot for seat, bot in enumerate(self._bots)]
+        lineup = Lineup(match, specs)
+        seats, policies = list(lineup.seats), list[object](lineup.policies)
+        for seat in self.hand_seats:
+            seats[seat], policies[seat] = _BY_HAND, None
+        loop = PythonLoop(match, seats, policies, 1, StopFlag())
+        loop.open(self.progress.seed, np.array([0]), np.array([len(self.moves)]))
+        return loop
+
+    def _play_on(self, answer: Move | None = None) -> None:
+        """Until a person must decide. A bot that fails leaves the game as it was."""
+        loop, self._loop = self._loop, None
+        with borrowed_generators():
+            if loop is None:
+                loop, self._followed = self._new_loop(), 0
+                loop.play_on()
+            if answer is not None:
+                loop.games.answer(np.array([0]), np.array([answer]))
+                loop.play_on()
+        log = loop.games.played().moves.tolist()
+        for move in log[self._followed :]:
+            is_own = self.position.seat in self.hand_seats
+            chooser = BOT if not is_own else HELPED if len(self.moves) < self.progress.helped_until else HAND
+            self.by.append(FORCED if is_own and len(self.position.legal_moves()) == 1 else chooser)
+            self.moves.append(move)
+            self.positions.extend(self.position.after_each([move]))
+        self._loop, self._followed, self.hint = loop, len(log), None
+
+    def play(self, move: Move) -> None:
+        if move not in self.position.legal_moves():
+            raise InputError("that move is not legal now")
+        self._play_on(move)
+
+    def take_back(self) -> None:
+        """To the last decision by hand. What was drawn since has been seen, so the moves up to here count as helped."""
+        if not self.own_decisions:
+            raise InputError("there is no move of yours to take back")
+        place, progress = self.own_decisions[-1], self.progress
+        progress.helped_until, progress.is_recorded = max(progress.helped_until, len(self.moves)), False
+        del self.moves[place:], self.by[place:], self.positions[place + 1 :]
+        progress.seats[self.position.seat].take_backs += 1
+        self._loop, self.hint, self._logs = None, None, {}
+
+    def ask_for_hint(self) -> None:
+        """The move of the game's strongest bot, which sees only what the seat to move does."""
+        game, position, progress = self.match.game, self.position, self.progress
+        if position.over or self.hint is not None:
+            return
+        strongest = read_policy(game, game.ladder[-1] if len(game.ladder) > 1 else "ismcts")[0]
+        seated, legal = Lineup(self.match, [strongest]).seats[0], position.legal_moves()
+        self.hint = legal[lone_choice(seated, position.observe(position.seat), legal, len(self.moves))]
+        progress.seats[position.seat].hints += 1
+        progress.helped_until = max(progress.helped_until, len(self.moves) + 1)
+
+    def record(self) -> dict[str, Any]:
+        """With its components, which may never be saved anywhere else."""
+        game, seats = self.match.game, self.progress.seats
+        record = game.notation.record(self.match.starting_at(self.positions[0]), 0, 0, self.moves)
+        for entry, by in zip(record["moves"], self.by, strict=True):
+            entry["by"] = by
+        players = ", ".join(f"{seat.name} by hand".strip() if seat.player == HAND else seat.name for seat in seats)
+        source = {"policy": players, "seats": [seat.model_dump() for seat in seats], "started": self.progress.started}
+        return record | {"components": own_components(game, self.match.setup.components), "source": source}

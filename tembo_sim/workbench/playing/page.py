@@ -1,0 +1,45 @@
+"""Games as JSON for the page. One in hand is drawn from one seat's view, and told as that seat would see it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from tembo_sim.engine.contract.drawing import ending
+from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.workbench.playing.hand_game import HandGame
+
+
+def _offers(game: HandGame) -> dict[str, Any]:
+    """They are tried out on a position whose hidden part is made up, so no preview can give the real one away."""
+    position, drawing = game.position, game.match.game.drawing
+    imagined, offers, pictures = position.observe(position.seat).sample(0), [], {}
+    for move in position.legal_moves():
+        offer = asdict(drawing.offer(imagined, move))
+        pictures[offer["pick"]] = offer.pop("pick_picture")
+        offers.append(offer | {"move": move, "boxes": drawing.move_boxes(imagined, move)})
+    return {"offers": offers, "pictures": pictures, "hint": game.hint}
+
+
+def game_page(game: HandGame) -> dict[str, Any]:
+    position, decisions, notation = game.position, game.own_decisions, game.match.game.notation
+    since = decisions[-1] if decisions else 0
+    viewer = position.seat if not position.over else game.positions[since].seat if decisions else min(game.hand_seats)
+    now, earlier = position.observe(viewer), game.positions[since].observe(viewer)
+    return ({"offers": [], "ending": ending(position)} if position.over else _offers(game)) | {
+        "seat": viewer,
+        "seats": [seat.model_dump() for seat in game.progress.seats],
+        "panels": game.match.game.drawing.panels(now, earlier if game.moves else None),
+        "opening": notation.opening_words(game.positions[0]),
+        "log": game.log(viewer),
+        "since": since,
+        "can_take_back": bool(decisions),
+        "is_recorded": game.progress.is_recorded,
+    }
+
+
+def stored_page(replay: Replay, moves: int) -> dict[str, Any]:
+    """A stored game is over, so nothing in it is hidden."""
+    game, positions, moves = replay.match.game, replay.positions(), min(moves, len(replay.moves))
+    before = positions[moves - 1] if moves else None
+    words = "The start of the game." if before is None else game.notation.move_words(before, replay.moves[moves - 1])
+    panels = game.drawing.panels(positions[moves], before)
+    return {"panels": panels, "words": words, "moves": moves, "length": len(replay.moves), "seats": replay.match.seats}

@@ -1,0 +1,75 @@
+// Playing by hand: the table, and the start of a new game.
+
+import { chooseMove } from "./choosing.js";
+import { button, byId, html, labelled, show, tabs } from "./dom.js";
+import { peopleAt, reviewer, seatsForm } from "./seats.js";
+import { act, ask, on, state } from "./server.js";
+import { showStored } from "./stored.js";
+
+let goTo;
+
+const isUnderWay = () => state.play.game && !state.play.game.ending;
+
+// Begin a game, unless that would abandon one which the players want to keep.
+async function begin(action, values) {
+  if (isUnderWay() && state.play.game.can_take_back && !confirm("Abandon the game that is under way?")) return;
+  if (!(await act(`play/${action}`, values, "play-problem")).problem) goTo("table");
+}
+
+export async function openTable() {
+  const onchange = (id) => (id === "stored" && showStored(begin)) || (id === "new" && showNewGame());
+  goTo = tabs(byId("places"), { table: "At the table", new: "New game", stored: "Stored games" }, onchange);
+  await ask("play/resume", {}, state.play.problem ? null : "play-problem");
+  byId("play-problem").textContent ||= state.play.problem ?? "";
+  if (!state.play.game && !byId("table").hidden) goTo("new");
+}
+
+function showNewGame() {
+  const deal = html("input", { id: "deal", type: "number", min: 0, placeholder: "any" });
+  const onsubmit = (event) =>
+    event.preventDefault() ?? begin("start", { people: peopleAt(state.study.seats), deal: deal.value ? Number(deal.value) : null });
+  show(byId("new"), html("form", { class: "builder stack", onsubmit },
+    html("p", {}, "The game is played as it stands under Edit, unsaved changes included."),
+    seatsForm("new-seat", state.study.seats),
+    html("div", { class: "row" }, html("button", { id: "start", class: "primary" }, "Deal"), labelled("Deal number", deal))));
+}
+
+async function atTable(action, values = {}) {
+  const table = byId("table");
+  if (table.ariaBusy === "true") return; // the second click of a double one was meant for the same position
+  const hadFocus = table.contains(document.activeElement);
+  table.ariaBusy = "true";
+  await act(`play/${action}`, values, "play-problem");
+  table.ariaBusy = "false";
+  byId("play-problem").textContent ||= state.play.problem;
+  if (hadFocus && !table.contains(document.activeElement)) table.querySelector("button:enabled")?.focus({ preventScroll: true });
+  if (action === "hint") table.querySelector(".hinted")?.focus();
+}
+
+function log({ opening, log: moves, since }) {
+  const entries = moves.map((words, at) => html("li", { value: at + 1, class: at >= since && "latest" }, words)).reverse();
+  return html("ol", { class: "log", tabindex: 0, "aria-label": "Moves so far, the latest first" }, entries, opening && html("li", { value: 0 }, opening));
+}
+
+function showTable() {
+  const { game, records } = state.play;
+  if (!game) return show(byId("table"), html("p", { class: "hint" }, "No game is under way."));
+  const panels = html("div", { class: "panels", drawing: game.panels.join("") });
+  const controls = html("div", { id: "choice", class: "stack" });
+  const name = game.seats[game.seat].name;
+  const hint = game.offers.find((offer) => offer.move === game.hint);
+  show(byId("table"), html("div", { class: "game" },
+    panels,
+    html("div", { class: "stack turn" },
+      html("h3", { "aria-live": "polite" }, game.ending ?? `Seat ${game.seat}${name && ` (${name})`} to move`),
+      game.ending ? [game.is_recorded && html("p", { class: "hint" }, `The game was added to ${records}.`), reviewer({})] : controls,
+      hint && html("p", { id: "hint-words", class: "notice" }, `Hint: ${hint.words}.`),
+      html("div", { class: "row" },
+        game.ending ? button("New game", () => goTo("new")) : button("Hint", () => atTable("hint"), { id: "hint", disabled: Boolean(hint) }),
+        button("Take back", () => atTable("take_back"), { id: "take-back", disabled: !game.can_take_back }))),
+    log(game)));
+  if (!game.ending) chooseMove(game, controls, panels.querySelector("svg"), (move) => atTable("move", { move }));
+}
+
+on(["play"], showTable);
+on(["study"], () => byId("new").hidden || showNewGame());

@@ -1,0 +1,63 @@
+// Talking to the server: actions, and polling for news. While no page polls, the server plays no games.
+
+import { byId } from "./dom.js";
+
+const BUSY_POLL = 80;
+const IDLE_POLL = 500;
+
+export const state = { study: null, play: null, figures: null, suggestion: null, compiling: null };
+
+const listeners = [];
+const queues = { study: Promise.resolve(), play: Promise.resolve(), news: Promise.resolve() };
+let timer;
+
+// Call `listener` whenever one of these parts of the state changes.
+export const on = (names, listener) => listeners.push([names, listener]);
+
+const inTurn = (queue, work) => (queues[queue] = queues[queue].then(work, work));
+
+async function request(path, body) {
+  try {
+    const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+    const answer = await (await fetch(path, options)).json();
+    byId("offline").textContent = "";
+    return answer;
+  } catch {
+    byId("offline").textContent =
+      "The workbench does not answer. Your work is kept: start `tembo-sim workbench` again, and use the page that it opens.";
+    return null;
+  }
+}
+
+async function fetchNews() {
+  clearTimeout(timer);
+  const news = await request(`news?study=${state.study?.revision}&play=${state.play?.revision}`);
+  const isBusy = news?.figures?.running || news?.suggestion?.running;
+  timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
+  if (!news) return;
+  const latest = { study: state.study, play: state.play, figures: null, suggestion: null, ...news };
+  const differs = (name) => latest[name] !== state[name] && JSON.stringify(latest[name]) !== JSON.stringify(state[name]);
+  const changed = Object.keys(state).filter(differs);
+  Object.assign(state, latest);
+  for (const [names, listener] of listeners) if (names.some((name) => changed.includes(name))) listener();
+}
+
+export const poll = () => inTurn("news", fetchNews);
+
+async function send(action, values, problemId) {
+  const answer = (await request(action, values)) ?? { problem: "That did not reach the workbench." };
+  await poll();
+  if (problemId && byId(problemId)) byId(problemId).textContent = answer.problem ?? "";
+  return answer;
+}
+
+// Do something to the study or the game as this page shows it. A problem goes in the element with that id.
+// `values` may be a function, for what can be worked out only once the earlier actions are done.
+export function act(action, values, problemId) {
+  const part = action.split("/")[0];
+  const given = () => (typeof values === "function" ? values() : values);
+  return inTurn(part, () => send(action, { ...given(), revision: state[part].revision }, problemId));
+}
+
+// The same for what does not depend on the state.
+export const ask = (action, values, problemId) => inTurn(action.split("/")[0], () => send(action, values, problemId));

@@ -1,0 +1,159 @@
+"""Games played by hand: what the page may know, and the records that they leave."""
+
+import json
+import re
+
+import pytest
+
+import tembo_sim
+from tembo_sim import analysis
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.reading import read_experiment
+from tembo_sim.experiment.results.records import read_records
+from tembo_sim.games import builtin_game
+from tembo_sim.workbench.playing.hand_game import HandGame
+from tembo_sim.workbench.playing.page import game_page
+from tests.conftest import ROOT
+from tests.workbench.client import LIONESS_UP, MORE_ENERGY, SMALL
+
+GAMES = {
+    "tembo": {"table_talk": False, "events": True, "reorient": True, "support": 2},
+    "tembo-campaign": {"table_talk": False},
+    "bumuntu": {"turn_cap": 6},
+    "tembisa-farms": {},
+    "tembisa-memory": {"turn_cap": 6},
+}
+
+
+def records(file):
+    return [json.loads(line) for line in file.with_name("study-games.jsonl").read_text().splitlines()]
+
+
+def begun(first, stored=()):
+    return HandGame.begun(first, stored, [PolicySpec("random")] * first.match.seats, {0: ""}, 1)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_page_is_the_same_whatever_is_hidden(name):
+    game = builtin_game(name)
+    played = begun(Match(game, game.setup(**GAMES[name])).deal(1, 0))
+    for _ in range(4):
+        position = played.position
+        twin = position.observe(0).sample(99)
+        assert game_page(begun(twin)) == game_page(begun(position))
+        played.play(position.legal_moves()[-1])
+        if played.position.over:
+            break
+
+
+def test_the_log_names_only_the_seats_own_draws():
+    for name, drawn in (("tembo", r"Seat (\d) draws"), ("tembisa-farms", r"Seat (\d) (?:stops and )?draws [-SD]")):
+        game = builtin_game(name)
+        played = begun(Match(game, game.setup(**GAMES[name])).deal(1, 0))
+        while not played.position.over and len(played.moves) < 30:
+            played.play(played.position.legal_moves()[0])
+        assert set(re.findall(drawn, " ".join(game_page(played)["log"]))) == {"0"}
+
+
+@pytest.mark.parametrize("name", ["bumuntu", "tembisa-farms", "tembisa-memory", f"{ROOT / 'tests/toy_game.py'}:Toy"])
+def test_any_game_can_be_played_out_and_replays(opened, file, name):
+    settings = json.dumps({"turn_cap": 6} if name in GAMES else {})
+    bench = opened(f"game: {name}\ngames: 1\npolicy: random\nsettings: {settings}\n")
+    bench.do("play/start", people={"0": "Ann"}, deal=0)
+    bench.do("play/hint")
+    assert bench.game["hint"] in [offer["move"] for offer in bench.game["offers"]]
+    last = bench.play_out()[-1]
+    (replay,) = read_records(file.with_name("study-games.jsonl"), read_experiment(file))
+    assert last["ending"].startswith("Game over") and len(replay.moves) == len(last["log"])
+
+
+def test_a_record_says_who_played_and_holds_components_that_were_never_saved(opened, file, command):
+    bench = opened()
+    bench.make(LIONESS_UP)
+    bench.make(MORE_ENERGY)
+    bench.do("play/start", people={"1": "Ann"}, deal=0)
+    first = bench.game
+    bench.do("play/move", move=first["offers"][1]["move"])
+    bench.do("play/take_back")
+    assert (bench.game["offers"], bench.game["log"]) == (first["offers"], first["log"])
+    bench.play_out()
+    bench.do("play/resume")
+    (record,) = records(file)
+    assert [(seat["player"], seat["name"], seat["take_backs"]) for seat in record["source"]["seats"]] == [
+        ("bot", "family", 0),
+        ("hand", "Ann", 1),
+        ("bot", "family", 0),
+    ]
+    assert {move["by"] for move in record["moves"] if move["seat"] != 1} == {"bot"}
+    assert [move["by"] for move in record["moves"] if move["seat"] == 1 and move["legal"] > 1][:2] == ["helped", "hand"]
+    reviewed = command("review", "study-games.jsonl", "--rollouts", 10)
+    assert reviewed.status == 0 and "The team" in reviewed.out
+
+
+def test_a_game_survives_a_restart_and_later_edits(opened, file):
+    bench = opened()
+    bench.make(LIONESS_UP)
+    bench.do("play/start", people={"0": "", "2": ""})
+    bench.do("play/move", move=bench.game["offers"][0]["move"])
+    before = bench.game
+    bench.do("study/discard")
+    bench = opened(None)
+    bench.do("play/resume")
+    assert bench.game == before
+
+
+def test_a_move_that_was_meant_for_an_earlier_position_is_refused(opened):
+    bench = opened()
+    bench.do("play/start", people={"0": "", "1": "", "2": ""}, deal=0)
+    seen = bench.news()["play"]
+    arguments = {"move": seen["game"]["offers"][0]["move"], "revision": seen["revision"]}
+    bench.do("play/move", **arguments)
+    assert "another tab" in bench.ask("play/move", **arguments)["problem"]
+    assert "not legal" in bench.ask("play/move", move=-5)["problem"]
+
+
+def test_play_goes_on_from_any_position_of_a_stored_game(opened, file):
+    bench = opened(SMALL + "sweep: {journey: [2, 3]}\n")
+    results = tembo_sim.run(file, "results/study", report=False)
+    (source,) = (each["source"] for each in bench.do("play/sources")["sources"])
+    found = bench.do("play/stored_games", source=source, where=["journey=3", "outcome=won"])["games"][0]
+    stored = results.replay(*found["key"])
+    assert "journey 3: won" in found["title"]
+    assert bench.do("play/stored_position", source=source, key=found["key"], moves=9)["length"] == len(stored.moves)
+    bench.do("play/start_from", people={"0": "", "1": "", "2": ""}, source=source, key=found["key"], moves=9)
+    bench.play_out()
+    (record,) = records(file)
+    assert record["deal"] == stored.record["deal"] and record["settings"]["journey"] == "3"
+    assert record["moves"][:9] == [move | {"by": "stored"} for move in stored.record["moves"][:9]]
+    bench.do("play/start_from", people={"0": ""}, source=0, key=[1], moves=10)
+    assert len(bench.game["log"]) >= 10
+
+
+def test_calibrate_takes_neither_bots_nor_help_for_people(opened, file):
+    bench = opened()
+    for deal in range(2):
+        bench.do("play/start", people={"0": ""}, deal=deal)
+        bench.do("play/hint")
+        bench.play_out()
+    own = sum(move["by"] == "hand" for record in records(file) for move in record["moves"])
+    table = analysis.calibrate(file, "study-games.jsonl", out="fitted.yaml")
+    assert table["games"][0] == 0 and f"rests on {own} recorded moves alone" in analysis.describe_calibrate(table)
+    assert len(tembo_sim.simulate("tembo", games=1, policy="fitted.yaml")) == 1
+
+    bench.do("play/start", people={"0": "", "1": "", "2": ""}, deal=0)
+    bench.play_out()
+    assert analysis.calibrate(file, "study-games.jsonl", dials="imprecision")["games"][0] == 1
+
+
+def test_damaged_components_in_a_record_are_refused(opened, file):
+    bench = opened()
+    bench.make(LIONESS_UP)
+    bench.do("play/start", people={"0": ""}, deal=0)
+    bench.play_out()
+    (record,) = records(file)
+    record["components"]["journeys"]["1"]["lioness"] = [99, 99]
+    file.with_name("bad.jsonl").write_text(json.dumps(record))
+    with pytest.raises(InputError, match=r"line 1: the record's `components` cannot be used: .*lioness"):
+        list(read_records("bad.jsonl"))
