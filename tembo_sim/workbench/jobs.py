@@ -15,10 +15,15 @@ from tembo_sim.experiment.plan.errors import RunError
 _UNATTENDED_SECONDS = 4  # a browser lets a tab in the background ask once a second
 
 
+def _as_sentence(problem: str) -> str:
+    """One that begins with a setting's name keeps that as it is spelt."""
+    return problem if "_" in problem.partition(" ")[0] else capital(problem)
+
+
 def problem_words(error: Exception, with_place: bool = False) -> str:
     """For the page. An unforeseen error also goes to the terminal, whole."""
     if isinstance(error, InputError):
-        texts = (str(each) if with_place else capital(each.problem) for each in error.mistakes[:5])
+        texts = (str(each) if with_place else _as_sentence(each.problem) for each in error.mistakes[:5])
         return "\n".join(text if text.endswith((".", "?")) else f"{text}." for text in texts)
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}." if error.filename else str(error)

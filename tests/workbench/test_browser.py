@@ -112,6 +112,8 @@ def test_a_tree_takes_two_strokes_and_a_rule_is_read_back(visit, opened, file):
     named(page, "green tree").click()
     page.click("#face-0")
     expect(page.locator("#card-problem")).to_contain_text("a tree is two spaces")
+    page.click("#card-5")
+    page.click("#card-0")
     page.click("#face-1")
     page.click("#footprint-8")
     expect(page.locator("#changes")).to_contain_text("footprint")
@@ -187,6 +189,8 @@ def test_a_game_by_mouse_and_keyboard_to_its_review_and_on_from_the_middle(visit
     page.click("#start")
     page.click("#pick-0")
     page.mouse.click(*middle(page.locator(".target").first))
+    expect(page.locator("#choice")).to_contain_text("several ways")  # this card may be rotated
+    press(page, "ArrowDown", "Enter")
     wait_for_a_move(0)
     expect(moves.last).to_contain_text("builds card")
     page.click("#take-back")

@@ -117,7 +117,7 @@ def test_undo_redo_and_putting_back_leave_no_trace(opened):
     assert bench.study["changes"] == ["Sets double cost to 3."]
     bench.do("study/go", steps=1)
     bench.make(LIONESS_UP | {"by": [0, 1]})
-    bench.set(double_cost=5)
+    bench.set(double_cost=" ")
     assert (bench.study["changes"], bench.study["is_saved"]) == ([], True)
 
 
@@ -134,6 +134,7 @@ def test_undo_redo_and_putting_back_leave_no_trace(opened):
         ("make", {"gesture": LIONESS_UP | {"thing": "Start", "by": [0, 4]}}, "free side of a board"),
         ("make", {"gesture": {"panel": "map", "kind": "add", "thing": "board"}}, "boards"),
         ("make", {"gesture": {"panel": "map", "kind": "copy", "name": "journey 2"}}, "no journey has yet"),
+        ("make", {"gesture": LIONESS_UP | {"kind": "remove"}}, "a board or the lion"),
         ("make", {"gesture": painted(20, "Goo/ooo/ooo")}, "a tree is two spaces"),
         ("make", {"gesture": MORE_ENERGY | {"fields": {"effect": "gain_energy 2"}}}, "`when`"),
     ],

@@ -92,6 +92,17 @@ def test_a_record_says_who_played_and_holds_components_that_were_never_saved(ope
     assert reviewed.status == 0 and "The team" in reviewed.out
 
 
+def test_an_ending_that_is_taken_back_counts_no_move_twice(opened, file):
+    bench = opened()
+    bench.do("play/start", people={"0": ""}, deal=0)
+    bench.play_out()
+    bench.do("play/take_back")
+    bench.play_out()
+    first, second = ([move["by"] for move in record["moves"]] for record in records(file))
+    last_own = max(place for place, by in enumerate(first) if by == "hand")
+    assert second[: last_own + 1] == ["stored"] * last_own + ["helped"]
+
+
 def test_a_game_survives_a_restart_and_later_edits(opened, file):
     bench = opened()
     bench.make(LIONESS_UP)

@@ -149,7 +149,7 @@ def _weakness(dials: Dials, ranges: Ranges) -> str:
 def _moves_basis(dials: Dials, moves: MoveEvidence, what_else: str) -> str:
     return formatting.sentences(
         f"The fit rests on {formatting.counted(moves.decisions, 'recorded move')} {what_else}.",
-        f"No dial explains {moves.lapses:.0%} of the moves, so the moves count for little."
+        f"Of those moves, {moves.lapses:.0%} fit no setting of the dials, so the moves count for little."
         * (moves.lapses > _MANY_LAPSES and MISTAKES not in dials.names),
     )
 

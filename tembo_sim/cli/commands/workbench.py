@@ -34,7 +34,10 @@ def command(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     jobs: Jobs = None,
 ) -> None:
-    """Edit the game in a browser, watch the win rate move, and play it by hand."""
+    """Edit and play the game in a browser.
+
+    The win rate follows each edit, and games played by hand are recorded.
+    """
     from tembo_sim.experiment.reading.files import given_file
     from tembo_sim.workbench import open_workbench
 

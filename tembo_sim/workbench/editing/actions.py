@@ -76,7 +76,9 @@ class Editing(Part):
                 raise InputError(f"there is no policy '{typed}'")
             return typed
         if isinstance(typed, str):
-            typed = plain(typed) if typed.lstrip().startswith(("[", "{")) else typed.strip() or None
+            typed = plain(typed) if typed.lstrip().startswith(("[", "{")) else typed.strip()
+        if typed == "" and name in (fields := study.game.settings_model.model_fields):
+            return to_jsonable_python(fields[name].get_default(call_default_factory=True))
         return to_jsonable_python(read_setting(study.game, name, typed, study.cell.setup.components))
 
     @action

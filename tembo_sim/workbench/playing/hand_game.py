@@ -42,6 +42,7 @@ class Progress(BaseModel):
     seed: int  # of the bots' own choices
     helped_until: int = 0  # a hint or a take-back has shown something of the moves before this one
     is_recorded: bool = False
+    recorded_until: int = 0  # the moves before this one are in an earlier record, whose ending was taken back
     record: dict[str, Any] = {}
 
 
@@ -145,6 +146,7 @@ class HandGame:
         if not self.own_decisions:
             raise InputError("there is no move of yours to take back")
         place, progress = self.own_decisions[-1], self.progress
+        progress.recorded_until = place if progress.is_recorded else min(progress.recorded_until, place)
         progress.helped_until, progress.is_recorded = max(progress.helped_until, len(self.moves)), False
         del self.moves[place:], self.by[place:], self.positions[place + 1 :]
         progress.seats[self.position.seat].take_backs += 1
@@ -165,8 +167,8 @@ class HandGame:
         """With its components, which may never be saved anywhere else."""
         game, seats = self.match.game, self.progress.seats
         record = game.notation.record(self.match.starting_at(self.positions[0]), 0, 0, self.moves)
-        for entry, by in zip(record["moves"], self.by, strict=True):
-            entry["by"] = by
+        for place, entry in enumerate(record["moves"]):
+            entry["by"] = STORED if place < self.progress.recorded_until else self.by[place]
         players = ", ".join(f"{seat.name} by hand".strip() if seat.player == HAND else seat.name for seat in seats)
         source = {"policy": players, "seats": [seat.model_dump() for seat in seats], "started": self.progress.started}
         return record | {"components": own_components(game, self.match.setup.components), "source": source}

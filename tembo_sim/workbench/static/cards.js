@@ -9,9 +9,9 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -SIDE, ArrowDown: SIDE };
 
 let chosen = null; // the id of a card
 let brush = "w";
-let painted = null; // the card as it is on the easel, which may be half-way to a legal one: a tree takes two strokes
-let problem = "";
+let painted = null; // the card as it is on the easel
 let strokes = 0; // that are on their way to the server
+const unfinished = new Map(); // by id, those that are half-way to legal: a tree takes two strokes
 
 const form = () => state.study.forms.cards;
 const chosenCard = () => form().cards.find(({ id }) => id === chosen) ?? form().cards[0];
@@ -20,18 +20,18 @@ const drawingOf = (marks) => marks.join("").match(/.../g).join("/");
 
 function takeUp(card) {
   const symbols = card.symbol === "none" ? [] : card.symbol.split(", ");
-  painted = { ...card, face: marksOf(card.face), footprint: marksOf(card.footprint), symbols };
+  painted = unfinished.get(card.id) ?? { ...card, face: marksOf(card.face), footprint: marksOf(card.footprint), symbols };
   chosen = card.id;
-  problem = "";
 }
 
 async function paint(change) {
-  Object.assign(painted, change);
+  const card = Object.assign(painted, change);
   showEasel();
   const { id, deck, face, footprint, symbols } = painted;
   const gesture = { panel: "cards", id, deck, face: drawingOf(face), footprint: drawingOf(footprint), symbol: symbols.join(", ") || "none" };
   strokes += 1;
-  problem = (await act("study/make", { gesture })).problem ?? "";
+  card.problem = (await act("study/make", { gesture })).problem;
+  card.problem ? unfinished.set(id, card) : unfinished.delete(id);
   strokes -= 1;
   showEasel();
 }
@@ -68,8 +68,12 @@ function showEasel() {
         html("input", { id: `symbol-${at}`, type: "checkbox", checked: painted.symbols.includes(symbol), onchange: toggle(symbol) }), ` ${symbol}`))),
     problemLine("card-problem"),
   );
-  const putBack = button("Put it back", () => takeUp(chosenCard()) ?? showEasel());
-  show(byId("card-problem"), problem && [`Not in play yet. ${problem} `, putBack]);
+  const putBack = button("Put it back", () => {
+    unfinished.delete(chosen);
+    takeUp(chosenCard());
+    showEasel();
+  });
+  show(byId("card-problem"), painted.problem && [`Not in play yet. ${painted.problem} `, putBack]);
 }
 
 function showCards() {

@@ -26,6 +26,9 @@ export const labelled = (label, control) => html("label", { class: "field" }, ht
 
 export const problemLine = (id) => html("p", { id, class: "problem", role: "alert" });
 
+// A message, with what it has between backticks set as code.
+export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
+
 // Each option is a text, or a value and its text.
 export function select(options, value, onchange, attributes = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));

@@ -1,6 +1,6 @@
 // The live figures, what they are compared with, and the list of unsaved changes.
 
-import { button, byId, html, labelled, problemLine, select, show } from "./dom.js";
+import { button, byId, html, labelled, problemLine, select, show, withCode } from "./dom.js";
 import { act, on, state } from "./server.js";
 
 const againstName = () => state.study.against.pin ?? "Unedited";
@@ -91,7 +91,7 @@ on(["study"], () => {
     against.pin && button("Remove pin", () => send("unpin")),
     problemLine("pin-problem"),
   );
-  const list = (texts) => html("ul", {}, texts.map((text) => html("li", {}, text)));
+  const list = (texts) => html("ul", {}, texts.map((text) => html("li", {}, withCode(text))));
   show(
     byId("changes"),
     against.note && html("p", { class: "hint" }, against.note),

@@ -70,7 +70,7 @@ function movable(thing) {
     if (STEPS[event.key]) lift(by.map((value, axis) => value + STEPS[event.key][axis]));
     else if (event.key === "Enter" || event.key === " ") drop();
     else if (event.key === "Escape") node.onpointercancel();
-    else if (["Delete", "Backspace"].includes(event.key) && thing.can_go) make({ kind: "remove", thing: thing.name });
+    else if (["Delete", "Backspace"].includes(event.key)) make({ kind: "remove", thing: thing.name });
     else return;
     event.preventDefault();
   };
@@ -103,7 +103,8 @@ function showLosses() {
   if (!byId("losses")) return;
   const { unit } = form();
   const losses = showsLosses && !figuresAreStale() ? (rowOnShow()?.losses ?? []) : [];
-  const isTaken = (x, y) => form().things.some(({ box }) => String(box) === `${x},${y},1,1`);
+  const isTaken = (x, y) => form().things.some(({ box: [left, top, width, height] }) =>
+    width * height < 4 && x >= left && x < left + width && y >= top && y < top + height);
   const most = Math.max(...losses.map(([, , share]) => share));
   show(byId("losses"), losses.map(([x, y, share]) =>
     svg("g", { transform: `translate(${x * unit} ${y * unit})` },

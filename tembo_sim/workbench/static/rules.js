@@ -1,5 +1,5 @@
-// House rules from drop-down lists. The form has the `rules` in play, and the `fields` of a new one. A field's option has
-// a `phrase`, each {} of which is filled from one of its `blanks`: a list of choices, or the default of a number.
+// House rules from drop-down lists. The form has the `rules` in play, and the `fields` of a new one, `when` first.
+// A field's option has a `phrase`, each {} of which is filled from one of its `blanks`: a list, or a number's default.
 
 import { button, byId, html, problemLine, select, show } from "./dom.js";
 import { act, ask, on, state } from "./server.js";
@@ -34,7 +34,12 @@ async function readBack() {
 function lineControls(field, line, place) {
   const id = `rule-${field.name}-${place}`;
   const own = lines[field.name];
-  const change = (option) => (own[place] = newLine(field, Number(option))) && showBuilder();
+  const change = (option) => {
+    own[place] = newLine(field, Number(option));
+    // The trigger that a new rule starts with was only an example.
+    if (field.needs_no_trigger && lines.when[0].isExample) lines.when[0] = newLine(form().fields[0]);
+    showBuilder();
+  };
   const blanks = field.options[line.option].blanks.map((blank, at) => {
     const attributes = { id: `${id}-${at}`, "aria-label": `${field.label}, part ${at + 2}` };
     const fill = (value) => (line.blanks[at] = value) + readBack();
@@ -62,7 +67,8 @@ function showBuilder() {
 }
 
 function startAfresh() {
-  lines = Object.fromEntries(form().fields.map((field) => [field.name, [newLine(field, field.starts_filled ? 1 : 0)]]));
+  lines = Object.fromEntries(form().fields.map((field) => [field.name, [newLine(field)]]));
+  lines.when = [{ ...newLine(form().fields[0], 1), isExample: true }];
   name = "";
   showBuilder();
 }

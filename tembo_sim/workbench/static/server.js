@@ -24,7 +24,7 @@ async function request(path, body) {
     return answer;
   } catch {
     byId("offline").textContent =
-      "The workbench does not answer. Your work is kept: start `tembo-sim workbench` again, and use the page that it opens.";
+      "The workbench does not answer. Your work is kept: start it again, and use the page that it opens.";
     return null;
   }
 }

@@ -1,6 +1,6 @@
 // Asking `design` or `tune` for changes that reach a target, and adopting one.
 
-import { button, byId, html, labelled, problemLine, select, show } from "./dom.js";
+import { button, byId, html, labelled, problemLine, select, show, withCode } from "./dom.js";
 import { act, on, state } from "./server.js";
 
 const KINDS = { edits: "small changes to this map", maps: "a new map", settings: "settings" };
@@ -53,7 +53,7 @@ function showAnswer() {
       button("Stop", () => act("study/stop_suggesting", {}))),
     problem && html("p", { class: "problem" }, problem),
     state.suggestion && !running && !result && !problem && html("p", { class: "hint" }, "The search was stopped."),
-    result && [html("ul", { class: "proposals" }, result.proposals.map(proposal)), html("p", { class: "hint" }, result.finding)],
+    result && [html("ul", { class: "proposals" }, result.proposals.map(proposal)), html("p", { class: "hint" }, withCode(result.finding))],
   );
 }
 

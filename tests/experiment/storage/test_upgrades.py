@@ -47,17 +47,17 @@ def first_release():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Tembo, "own_policies", lambda self: POLICIES | FIRST_POLICIES)
         patch.setattr(Tembo, "earlier_policies", lambda self: {})
-        yield
+        yield patch
 
 
 @pytest.fixture
-def upgrade(monkeypatch):
+def upgrade(first_release):
     def release():
         first = POLICIES | FIRST_POLICIES
         newest = first | {"skilled": NewSkilled(), "novice": RandomPolicy(), "master": Skilled()}
         earlier = {name: [first[name]] for name in ("skilled", "novice")}
-        monkeypatch.setattr(Tembo, "own_policies", lambda self: newest)
-        monkeypatch.setattr(Tembo, "earlier_policies", lambda self: earlier)
+        first_release.setattr(Tembo, "own_policies", lambda self: newest)
+        first_release.setattr(Tembo, "earlier_policies", lambda self: earlier)
 
     return release
 
@@ -182,6 +182,7 @@ def test_runs_whose_bots_differ_only_by_an_upgrade_are_not_compared(upgrade, tmp
     assert len(analysis.compare(tembo_sim.load(old.folder), run(tmp_path / "named", skilled(2)))) == 1
 
 
+@pytest.mark.filterwarnings("ignore:The weights file is of version 1")
 @pytest.mark.parametrize("file", ["calibrated.yaml", "trained.npz"])
 def test_the_first_release_s_files_play_the_version_that_they_were_fitted_to(file, upgrade):
     before = played(f"{RELEASED}/{file}")

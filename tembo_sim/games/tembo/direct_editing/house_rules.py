@@ -89,17 +89,20 @@ def _field(name: str, label: str, blank: str | None, options: Sequence[Option], 
 
 def _fields(components: Components) -> list[dict[str, Any]]:
     lexicon = lexicon_of(components)
-    abilities = [_option("free", "a player, for free"), _option("action", "a player, as the turn's action")]
+    abilities = [
+        _option("free", "a player, before the turn's action"),
+        _option("action", "a player, as the turn's action"),
+    ]
     prices = [
         _option(f"{{}} {word}", label, 1) for word, label in (_PRICES | {n: n for n in components.counters}).items()
     ]
     moments = [_option(name, trigger.noun) for name, trigger in TRIGGERS.items()]
     seats = [_option(str(seat), f"seat {seat}") for seat in range(MAX_PLAYERS)]
     return [
-        _field("when", "When", "at all times", [*_triggers(lexicon)], starts_filled=True),
+        _field("when", "When", "at all times", [*_triggers(lexicon)]),
         _field("if", "If", "whatever the position", [*_conditions(lexicon)], repeats=True),
         _field("effect", "Then", None, [*_effects(lexicon)], repeats=True),
-        _field("ability", "Chosen by", "nobody: it just happens", abilities, is_rare=True),
+        _field("ability", "Chosen by", "nobody: it just happens", abilities, is_rare=True, needs_no_trigger=True),
         _field("pay", "Price", "none", [*prices, _option("card", "a Savanna card")], repeats=True, is_rare=True),
         _field("uses", "Uses", "no limit", [_option("{}", "at most", 1)], is_rare=True),
         _field("per", "Uses count per", "game", [_option("player", "player"), *moments[1:]], is_rare=True),

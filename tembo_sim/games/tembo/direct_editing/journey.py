@@ -78,6 +78,8 @@ def _changed(components: Components, journey: Journey, gesture: Mapping[str, Any
         case {"kind": "add"}:
             return _with_new_board(plan, journey).drawn(journey)
         case {"kind": "remove", "thing": str(title)}:
+            if not title.startswith("board "):
+                raise SetupError("only a board or the lion can be removed here")
             return plan.without_board(int(title.split()[1]) - 1).drawn(journey)
     return Journey.model_validate_json(gesture["definition"]).model_copy(update={"stars": journey.stars})
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
-from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Style, stroke
+from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, INSET, Style, stroke
 from tembo_sim.games.tembo.rules.language import IMPASSABLE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, PUBLISHED_SYMBOLS, predator_names, symbol_names
@@ -24,7 +24,8 @@ _SYMBOLS = (
 )
 _COATS = ("#8d8577", "#b5651d", "#5d6b8a")
 _TEAL = "#0a7079"
-_PREDATOR_SPOTS = ((0, AREA), (AREA, AREA / 2), (0, AREA / 2))  # the lions and a landmark's tick have the other corners
+# The lions and a landmark's tick have the other corners.
+_PREDATOR_SPOTS = ((INSET, AREA - INSET), (AREA - INSET, AREA / 2), (INSET, AREA / 2))
 
 
 def _ink_on(ground: str) -> str:

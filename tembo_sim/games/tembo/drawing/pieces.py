@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 
 CELL = 20
 AREA = 3 * CELL
+INSET = 6  # of a predator from the edge of its area, so that it does not hide one next door
 
 SAND = "#e8d49c"
 LILAC = "#e3d5ec"
@@ -158,7 +159,7 @@ def lion_frame(standing: bool) -> str:
 def lion_in_corner(name: str, standing: bool) -> str:
     """Each has a corner of its own, so that both can share an area and no elephant stands right over one."""
     tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
-    return svg.group(tip, lion(name, standing), x=0 if name == "lioness" else AREA, scale=1.15)
+    return svg.group(tip, lion(name, standing), x=INSET if name == "lioness" else AREA - INSET, y=INSET, scale=1.15)
 
 
 def lion_trail(across: float, down: float) -> str:

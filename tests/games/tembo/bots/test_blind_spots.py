@@ -58,7 +58,7 @@ def test_the_kinds_of_table_are_listed_weakest_first():
 
 
 def moves_in_words(**dials):
-    match, played = play("skilled", 10, parameters=dials, support=5)
+    match, played = play("skilled", 10, parameters=dials, support=5, start_energy=3)
     for deal in range(10):
         position = match.deal(2026, deal)
         for move in played.moves_of(deal).tolist():
