@@ -2,8 +2,9 @@
 
     python benchmarks/workbench.py
 
-It edits the study that `tembo-sim init` writes, whose components are all read from files, with `family` playing. Each edit is
-new, and is made while the games of the one before are still being played. It needs the `dev` extra, and `chromium`.
+It edits the study that `tembo-sim init` writes, whose components are all read from files, with `family` playing. Each
+edit is new, and is made while the games of the one before are still being played.
+It needs the `dev` extra, and `chromium`.
 """
 
 import shutil

@@ -41,12 +41,16 @@ class NewSkilled(Skilled):
         return NEW_WEIGHTS
 
 
+def only_first_versions(patch):
+    patch.setattr(Tembo, "own_policies", lambda self: POLICIES | FIRST_POLICIES)
+    patch.setattr(Tembo, "earlier_policies", lambda self: {})
+
+
 @pytest.fixture(autouse=True)
 def first_release():
     """Each test starts with only the first versions, and `upgrade` brings second ones that are easy to tell apart."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Tembo, "own_policies", lambda self: POLICIES | FIRST_POLICIES)
-        patch.setattr(Tembo, "earlier_policies", lambda self: {})
+        only_first_versions(patch)
         yield patch
 
 
@@ -165,10 +169,10 @@ def test_another_version_is_refused(policy, message, upgrade, tmp_path):
         run(tmp_path, policy)
 
 
-def test_a_run_of_a_later_release_opens_and_asks_for_an_upgrade_to_go_on(upgrade, tmp_path, monkeypatch):
+def test_a_run_of_a_later_release_opens_and_asks_for_an_upgrade_to_go_on(upgrade, tmp_path, first_release):
     upgrade()
     run(tmp_path)
-    monkeypatch.undo()
+    only_first_versions(first_release)
     assert tembo_sim.load(tmp_path).summary()["games"].item() == 3
     with pytest.raises(InputError, match=r"no version 2 .* upgrade"):
         run(tmp_path, games=4)
