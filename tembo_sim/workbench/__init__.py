@@ -23,7 +23,7 @@ def open_workbench(file: Path, new_game: str | None, stored: Sequence[Path], cor
     jobs, games = Jobs(cores), StoredGames(file, stored)
     with Unsaved(file) as unsaved, on_compile(jobs.note_compile):
         editing = Editing(Study(file, new_game, unsaved), jobs)
-        server = Server(Dispatcher(editing, Playing(editing, unsaved, games, cores), jobs))
+        server = Server(Dispatcher(editing, Playing(editing, unsaved, games, cores), jobs, unsaved))
         try:
             yield server
         finally:

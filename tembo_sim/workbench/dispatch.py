@@ -10,11 +10,12 @@ from tembo_sim.workbench.editing.actions import Editing
 from tembo_sim.workbench.jobs import Jobs, problem_words
 from tembo_sim.workbench.part import Json, Part
 from tembo_sim.workbench.playing.actions import Playing
+from tembo_sim.workbench.unsaved import Unsaved
 
 
 class Dispatcher:
-    def __init__(self, editing: Editing, playing: Playing, jobs: Jobs) -> None:
-        self.editing, self.playing, self._jobs = editing, playing, jobs
+    def __init__(self, editing: Editing, playing: Playing, jobs: Jobs, unsaved: Unsaved) -> None:
+        self.editing, self.playing, self._jobs, self._unsaved = editing, playing, jobs, unsaved
         self._parts: dict[str, Part] = {"study": editing, "play": playing}
 
     def news(self, revisions: Mapping[str, str]) -> Json:
@@ -26,8 +27,9 @@ class Dispatcher:
             finally:
                 self.editing.lock.release()
         pages = {name: part.page for name, part in self._parts.items()}
-        news = {name: page for name, page in pages.items() if str(page["revision"]) != revisions.get(name)}
+        news: Json = {name: page for name, page in pages.items() if str(page["revision"]) != revisions.get(name)}
         is_acting = any(part.lock.locked() for part in self._parts.values())
+        news["unkept"] = "".join(list(self._unsaved.problems.values())[:1])
         return news | self.editing.results() | {"compiling": self._jobs.compiling(is_acting)}
 
     def act(self, name: str, body: bytes) -> Json:

@@ -19,6 +19,7 @@ class Unsaved:
     def __init__(self, experiment: Path) -> None:
         self._experiment, real = experiment, experiment.resolve()
         self.folder = real.with_name(f".{real.name}.workbench")
+        self.problems: dict[str, str] = {}
         self._lock = FileLock(self.folder / "lock", blocking=False)
 
     def __enter__(self) -> Self:
@@ -50,4 +51,12 @@ class Unsaved:
             raise InputError(problem, str(path)) from error
 
     def write(self, name: str, kept: BaseModel) -> None:
-        replace_file(self.folder / name, kept.model_dump_json().encode())
+        """The work goes on if this fails, and the page is told."""
+        try:
+            replace_file(self.folder / name, kept.model_dump_json().encode())
+        except OSError as error:
+            self.problems[name] = (
+                f"Unsaved work cannot be kept in {self.folder.name} ({error.strerror}), so a restart would lose it."
+            )
+        else:
+            self.problems.pop(name, None)

@@ -151,11 +151,44 @@ def test_a_copied_map_is_compared_with_the_files_own(opened, file):
     bench.make({"panel": "map", "kind": "copy", "name": "My way: #1"})
     bench.make({"panel": "map", "kind": "remove", "thing": "board 3"})
     bench.make(LIONESS_UP | {"thing": "Destination", "by": [1, 1]})
-    assert "so it plays journey 1" in bench.study["against"]["note"]
+    assert bench.study["against"]["note"] == "The unedited game is played with journey 1."
     bench.do("study/save")
     (setup,) = setups(file)
     assert setup.components.journeys["1"] == PUBLISHED.journeys["1"]
     assert setup.components.journeys[setup.settings.journey].map.split()[:2] == ["....11D", "....11D"]
+
+
+def test_both_sides_follow_the_sweep_whatever_was_copied_and_a_pin_says_if_it_cannot(opened):
+    bench = opened(SMALL + "sweep: {players: [2, 3], journey: [1, 2]}\n")
+    bench.set(journey=5)
+    bench.make({"panel": "map", "kind": "copy", "name": "mine"})
+    bench.set(players=4)
+    assert bench.study["against"]["note"] == "The unedited game is played with journey 5."
+    bench.set(journey=2)
+    assert "against" not in bench.finished("figures")["levels"][0]
+    bench.do("study/pin")
+    bench.set(players=2)
+    assert bench.study["against"]["note"] == "Pin 1 is played with players 4."
+
+
+def test_a_map_chosen_for_one_variant_leaves_that_of_the_others(opened, file):
+    bench = opened(SMALL + "variants: {a: {players: 2}, b: {journey: 2}}\n")
+    bench.set(journey=3)
+    bench.do("study/look_at", axis="variant", place=1)
+    bench.set(journey=4)
+    file.chmod(0o600)
+    bench.do("study/save")
+    assert [setup.settings.journey for setup in setups(file)] == ["3", "4"]
+    assert file.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_edited_setting_that_the_file_comes_to_sweep_can_be_given_up_alone(opened, file):
+    bench = opened()
+    bench.set(players=4)
+    bench.set(double_cost=3)
+    file.write_text(SMALL + "sweep: {players: [3, 2]}\n")
+    bench.do("study/settle_clashes", keep_mine=False)
+    assert (bench.study["problem"], bench.study["changes"]) == ("", ["Sets double cost to 3."])
 
 
 def test_a_change_outside_shows_up_and_is_never_overwritten(opened, file):

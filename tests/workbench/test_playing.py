@@ -115,6 +115,13 @@ def test_a_game_survives_a_restart_and_later_edits(opened, file):
     assert bench.game == before
 
 
+def test_a_game_goes_on_when_its_bot_has_left_the_file(opened):
+    opened(SMALL.replace("family", "{name: novice, mistakes: 0.1}")).do("play/start", people={"0": ""}, deal=0)
+    bench = opened()
+    bench.do("play/resume")
+    assert bench.game["seats"][1]["name"] == "novice(mistakes=0.1), then family"
+
+
 def test_a_move_that_was_meant_for_an_earlier_position_is_refused(opened):
     bench = opened()
     bench.do("play/start", people={"0": "", "1": "", "2": ""}, deal=0)

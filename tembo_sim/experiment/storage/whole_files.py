@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +31,8 @@ def replace_file(path: Path, content: bytes | memoryview, staging: Path | None =
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
+        with contextlib.suppress(OSError):  # there may be no file yet
+            shutil.copymode(path, staged)
         patiently(lambda: staged.replace(path))
     finally:
         with contextlib.suppress(OSError):

@@ -8,7 +8,7 @@ from tembo_sim.analysis.evaluator import with_settings
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.experiment.results.records import own_components, with_own_components
-from tembo_sim.workbench.editing.draft import POLICY
+from tembo_sim.workbench.editing.draft import POLICY, Draft
 from tembo_sim.workbench.editing.study import Pinned, Study, context_settings
 
 MOST_PINS = 12
@@ -25,14 +25,21 @@ def pinned(study: Study) -> Pinned:
 
 
 def _unedited(study: Study) -> dict[Any, Cell]:
-    """On the same map, level and sweep. A map that the files lack gives way to theirs."""
-    draft, files, context = study.step.draft, study.files, (POLICY, *context_settings(study.game))
+    """On the same map, level and sweep. A copied map gives way to the one that it came from."""
+    draft, files, maker = study.step.draft, study.files, study.game.map_maker
+    context = (POLICY, *context_settings(study.game))
+
+    def original(name: str, value: Any) -> Any:
+        return draft.origins.get(value, value) if maker and name == maker.setting else value
+
+    unedited = Draft(swept={axis: [original(axis, each) for each in added] for axis, added in draft.swept.items()})
     for variant, layer in draft.layers.items():
-        settings = {name: value for name, value in layer.settings.items() if name in context}
-        draft = draft.with_layer(variant, settings=settings, components={})
+        settings = {name: original(name, value) for name, value in layer.settings.items() if name in context}
+        unedited = unedited.with_layer(variant, settings=settings)
+    labels = {axis: original(axis, label) for axis, label in study.cell.labels.items()}
     with suppress(InputError):
-        return files.by_level(files.version(draft), study.cell.labels)
-    return files.by_level(files.saved, study.cell.labels)
+        return files.by_level(files.version(unedited), labels)
+    return files.by_level(files.saved, labels)  # the page says how that differs
 
 
 def _as_pinned(study: Study, pin: Pinned) -> dict[Any, Cell]:

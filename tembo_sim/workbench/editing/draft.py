@@ -38,6 +38,7 @@ class Layer(BaseModel):
 class Draft(BaseModel):
     layers: dict[str, Layer] = {}  # by variant; "" for the whole experiment
     swept: dict[str, list[Any]] = {}  # values that are added to axes
+    origins: dict[str, str] = {}  # for each copied map, the one in the files that it came from
 
     def layer(self, variant: str) -> Layer:
         return self.layers.get(variant, Layer())

@@ -87,7 +87,8 @@ class Files:
         """Raises InputError unless every cell can be played."""
         swept = {axis: values for axis, values in draft.swept.items() if axis in self.saved.experiment.axes}
         for axis, values in swept.items():  # the file may have gained them meanwhile
-            swept[axis] = [value for value in values if value not in axis_values(self.saved.experiment, axis)]
+            known = axis_values(self.saved.experiment, axis)
+            swept[axis] = [value for place, value in enumerate(values) if value not in (*known, *values[:place])]
         draft = draft.model_copy(update={"swept": swept})
         if any(layer.components for layer in draft.layers.values()):
             with suppress(InputError):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from tembo_sim.analysis.formatting import capital, spoken, value_words
+from tembo_sim.analysis.formatting import capital, listed, spoken, value_words
 from tembo_sim.engine.contract.legend import sections_of
 from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.execution.executor import cautions
@@ -85,13 +85,14 @@ def _changes(study: Study) -> Iterator[str]:
 
 
 def _against(study: Study, against: Mapping[Any, Cell], pin: str | None) -> dict[str, Any]:
-    found = {"pins": [each.name for each in study.work.pins if each.game == study.game.name], "pin": pin, "note": ""}
-    if maker := study.game.map_maker:
-        own, other = (getattr(cell.setup.settings, maker.setting) for cell in (study.cell, *list(against.values())[:1]))
-        found["note"] = f"That version has no {maker.setting} {own}, so it plays {maker.setting} {other}." * (
-            own != other
-        )
-    return found
+    """Its note names what the bar at the top chooses, but the other side cannot follow."""
+    game, own, other = study.game, study.cell, next(iter(against.values()))
+    ours, theirs = own.setup.settings.resolved(), other.setup.settings.resolved()
+    chosen = dict.fromkeys([*context_settings(game), *own.labels])
+    names = [name for name in chosen if name != game.insight.level and ours.get(name) != theirs.get(name)]
+    unlike = listed(f"{spoken(name)} {value_words(theirs[name])}" for name in names)
+    pins = [each.name for each in study.work.pins if each.game == game.name]
+    return {"pins": pins, "pin": pin, "note": f"{pin or 'The unedited game'} is played with {unlike}." * bool(names)}
 
 
 def study_page(study: Study, against: Mapping[Any, Cell], pin: str | None) -> dict[str, Any]:

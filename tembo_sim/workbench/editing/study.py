@@ -85,8 +85,11 @@ class Study:
 
     def follow_files(self) -> bool:
         """Whether they had changed."""
-        if not self._watched.have_changed:
-            return False
+        if have_changed := self._watched.have_changed:
+            self._read_files()
+        return have_changed
+
+    def _read_files(self) -> None:
         self._watched = Files(self.files.path, self._new_game)
         try:
             self.version, self.files = self._watched.saved, self._watched
@@ -94,7 +97,6 @@ class Study:
             self.problem = problem_words(error, with_place=True)
         else:
             self._settle()
-        return True
 
     def _settle(self) -> None:
         if self._watched is not self.files:
@@ -112,7 +114,7 @@ class Study:
         cell = self.files.saved_cell(self.step.labels, subject.variant)
         if subject.kind == "settings":
             values = cell.setup.settings.model_dump(mode="json") | {POLICY: lineup_label(cell.policies)}
-            return values.get(subject.name)
+            return ["swept"] if subject.name in self.files.saved.experiment.axes else values.get(subject.name)
         held = cell.setup.components and cell.setup.components.model_dump(mode="json").get(subject.kind)
         if isinstance(held, list) and subject.name.isdigit():
             return next((each for each in held if each.get("id") == int(subject.name)), None)
@@ -144,10 +146,12 @@ class Study:
     def _drafts_with(self, draft: Draft, values: Mapping[str, Any]) -> Iterator[Draft]:
         """The least change first: the file's own values; then the whole experiment's, if a variant need not differ."""
         variant, is_context = self.variant, values.keys() <= {POLICY, *context_settings(self.game)}
-        draft = draft.without([Subject(layer, "settings", name) for layer in ("", variant) for name in values])
-        yield draft
+        of_others = draft.without([Subject(variant, "settings", name) for name in values])
+        yield of_others
+        if is_context:
+            yield of_others.without([Subject("", "settings", name) for name in values])
         for layer in dict.fromkeys([""] * is_context + [variant]):
-            yield draft.with_layer(layer, settings={**draft.layer(layer).settings, **values})
+            yield of_others.with_layer(layer, settings={**of_others.layer(layer).settings, **values})
 
     def _step_with(self, draft: Draft, values: Mapping[str, Any]) -> Step:
         """A swept setting is not changed: its axis gains the value if it lacks it, and that cell is shown."""
@@ -191,7 +195,9 @@ class Study:
         assert editor is not None
         section = editor.section_between(self.files.saved_cell({}, self.variant).setup.components, setup.components)
         values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
-        self._take(self._step_with(self.step.draft.with_layer(self.variant, components=section), values))
+        draft = self.step.draft.with_layer(self.variant, components=section)
+        origins = {value: draft.origins.get(was[name], was[name]) for name, value in values.items()}
+        self._take(self._step_with(draft.model_copy(update={"origins": draft.origins | origins}), values))
 
     def go(self, steps: int) -> None:
         """Undo or redo."""
@@ -218,7 +224,7 @@ class Study:
         self.files.save(self.version.text)
         self.work.steps, self.work.place, self.work.found = [Step(labels=self.step.labels)], 0, []
         self._keep()
-        self.follow_files()
+        self._read_files()
 
     def cells(self) -> dict[Any, Cell]:
         """The cell on show, at each level."""

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from tembo_sim import analysis, report
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.experiment.reading.limits import MAX_GAMES
@@ -66,12 +65,10 @@ class Playing(Part):
     @action
     def resume(self) -> None:
         """A game that was kept is taken up only now, since that may need compiling."""
-        experiment, _ = self._editing.shown
+        experiment, cell = self._editing.shown
         if self._game is None and self._kept is not None:
-            bots = {name: PolicySpec(name) for name in experiment.game.policies}
-            bots |= {spec.label: spec for cell in experiment.cells for spec in cell.policies}
             try:
-                self._game = HandGame.resumed(self._kept, experiment, bots)
+                self._game = HandGame.resumed(self._kept, experiment, cell.policies[0])
             except InputError as error:
                 self.publish()
                 raise InputError(f"the game that was under way cannot be taken up: {error.problem}") from error

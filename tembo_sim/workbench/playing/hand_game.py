@@ -23,6 +23,7 @@ from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.results.records import followed, own_components
 from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
 
+_THEN = ", then "
 _BY_HAND = Seated("hand", ASKED, PolicyParameters.model_validate({}))
 
 
@@ -77,12 +78,14 @@ class HandGame:
         return cls(first, stored, [STORED] * len(stored), bots, progress)
 
     @classmethod
-    def resumed(cls, progress: Progress, experiment: Experiment, bots: Mapping[str, PolicySpec]) -> Self:
-        """`bots` has the policies that are at hand by their labels: the file that was kept holds no code."""
+    def resumed(cls, progress: Progress, experiment: Experiment, stand_in: PolicySpec) -> Self:
+        """The file that was kept holds no code, so a bot that the experiment no longer has gives way to `stand_in`."""
         first, moves, _ = followed(from_data(progress.record, Source(None, Path())), experiment)
-        for seat in (seat for seat in progress.seats if seat.player == BOT and seat.name not in bots):
-            raise InputError(f"the experiment no longer has its bot, {seat.name}")
-        specs = [bots[seat.name] if seat.player == BOT else PolicySpec("random") for seat in progress.seats]
+        known = {name: PolicySpec(name) for name in experiment.game.policies}
+        known |= {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+        specs = [known.get(seat.name.rpartition(_THEN)[2], stand_in) for seat in progress.seats]
+        for seat, spec in zip(progress.seats, specs, strict=True):
+            seat.name += f"{_THEN}{spec.label}" * (seat.player == BOT and not seat.name.endswith(spec.label))
         return cls(first, moves, [entry["by"] for entry in progress.record["moves"]], specs, progress)
 
     @property

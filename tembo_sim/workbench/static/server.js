@@ -9,6 +9,7 @@ export const state = { study: null, play: null, figures: null, suggestion: null,
 
 const listeners = [];
 const queues = { study: Promise.resolve(), play: Promise.resolve(), news: Promise.resolve() };
+const unanswered = new Map(); // the latest action, until it is done
 let timer;
 
 // Call `listener` whenever one of these parts of the state changes.
@@ -20,7 +21,6 @@ async function request(path, body) {
   try {
     const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
     const answer = await (await fetch(path, options)).json();
-    byId("offline").textContent = "";
     return answer;
   } catch {
     byId("offline").textContent =
@@ -35,6 +35,7 @@ async function fetchNews() {
   const isBusy = news?.figures?.running || news?.suggestion?.running;
   timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
   if (!news) return;
+  if (byId("offline").textContent !== news.unkept) byId("offline").textContent = news.unkept;
   const latest = { study: state.study, play: state.play, figures: null, suggestion: null, ...news };
   const differs = (name) => latest[name] !== state[name] && JSON.stringify(latest[name]) !== JSON.stringify(state[name]);
   const changed = Object.keys(state).filter(differs);
@@ -52,11 +53,15 @@ async function send(action, values, problemId) {
 }
 
 // Do something to the study or the game as this page shows it. A problem goes in the element with that id.
-// `values` may be a function, for what can be worked out only once the earlier actions are done.
 export function act(action, values, problemId) {
   const part = action.split("/")[0];
-  const given = () => (typeof values === "function" ? values() : values);
-  return inTurn(part, () => send(action, { ...given(), revision: state[part].revision }, problemId));
+  const asked = JSON.stringify([action, values]);
+  // The second click of a double one must not, say, remove the next rule too.
+  if (values.gesture && unanswered.has(asked)) return unanswered.get(asked);
+  const answer = inTurn(part, () => send(action, { ...values, revision: state[part].revision }, problemId));
+  unanswered.clear();
+  unanswered.set(asked, answer);
+  return answer.finally(() => unanswered.get(asked) === answer && unanswered.delete(asked));
 }
 
 // The same for what does not depend on the state.
