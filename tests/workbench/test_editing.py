@@ -165,7 +165,8 @@ def test_both_sides_follow_the_sweep_whatever_was_copied_and_a_pin_says_if_it_ca
     bench.set(players=4)
     assert bench.study["against"]["note"] == "The unedited game is played with journey 5."
     bench.set(journey=2)
-    assert "against" not in bench.finished("figures")["levels"][0]
+    assert bench.study["against"]["note"] == ""
+    assert all(level["against"] == level["now"] for level in bench.finished("figures")["levels"])
     bench.do("study/pin")
     bench.set(players=2)
     assert bench.study["against"]["note"] == "Pin 1 is played with players 4."

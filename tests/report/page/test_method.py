@@ -21,7 +21,7 @@ def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
     turned, plain, family = method(experiment)["Played by"]
     assert turned.endswith(words)
     assert " It " not in plain
-    assert "(imprecision 0.4, on a scale of 0 to 1). It overlooks the lions at 50%" in family
+    assert "(imprecision 0.5, on a scale of 0 to 1). It overlooks the lions at 55%" in family
     stored = StandIn(lambda: pytest.fail("stored code ran"), None, dict(GameFacts(**game_facts(experiment))))
     spec = experiment.cells[0].policies[0]
     assert turned_dials(stored, spec) == turned_dials(experiment.game, spec)
