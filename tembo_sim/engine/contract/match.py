@@ -55,7 +55,11 @@ class Match:
     @cached_property
     def row_dtype(self) -> np.dtype:
         """As much of the rules' row as this set-up fills."""
-        return row_dtype(self.row_columns)
+        filled, written = row_dtype(self.row_columns), self.game.rules.row_dtype
+        fixed = [(name, field) for name, field in (written.fields or {}).items() if name != "fired"]
+        if list((filled.fields or {}).items())[: len(fixed)] != fixed:  # compiled code would write past each row
+            raise TypeError(f"the columns of {self.game.name} are not those that its rules write")
+        return filled
 
     @cached_property
     def _pinned(self) -> "Position | None":

@@ -10,6 +10,7 @@ from pydantic import create_model
 
 import tembo_sim
 from tembo_sim import InputError, analysis
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec, RandomPolicy
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.execution import remote_tasks
@@ -248,6 +249,7 @@ def test_an_added_setting_or_component_field_is_a_change_only_if_it_is_used(tmp_
 def test_a_stored_run_keeps_its_columns_when_the_game_gains_one(tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.setattr(Tembo, "columns", tuple(column for column in Tembo.columns if column.name != "builds"))
+        earlier.setattr(Match, "row_dtype", Tembo.rules.row_dtype)  # the compiled rules still write whole rows
         columns = rows_of(run(tmp_path, "random")).columns
     assert "builds" not in columns
     assert run(tmp_path, "random", 4).games_stored == 4
