@@ -1,11 +1,10 @@
 """How near `calibrate` comes to tables whose truth is known, as Markdown tables.
 
-    python benchmarks/calibration.py [--only TABLE]... [--records REPEATS] [--seed N] [--jobs N]
+    python benchmarks/calibration.py [--only TABLE]... [--records REPEATS] [--version N] [--seed N] [--jobs N]
 
 Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
 deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
-ten game records instead, and is repeated so many times. A line takes about two minutes of one core,
-but `lion_shy`, which is plain Python, takes twenty.
+ten game records instead, and is repeated so many times.
 """
 
 import argparse
@@ -87,26 +86,28 @@ def write_records(policy: Any, sweep: dict[str, list[int]], seed: int, folder: P
     return folder / "games.jsonl"
 
 
-def fit(log: Path, jobs: int | None) -> tuple[pl.DataFrame, str, float]:
+def fit(log: Path, version: int, jobs: int | None) -> tuple[pl.DataFrame, str, float]:
     started, out = time.process_time(), log.with_name("fitted.yaml")
-    table = analysis.calibrate({"game": "tembo", "policy": "skilled"}, log, out=out, jobs=jobs)
+    table = analysis.calibrate(
+        {"game": "tembo", "policy": {"name": "skilled", "version": version}}, log, out=out, jobs=jobs
+    )
     return table, str(out), time.process_time() - started
 
 
-def from_log(name: str, seed: int, jobs: int | None, folder: Path) -> list[str]:
+def from_log(name: str, version: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
     policy, sweep = TABLES[name]
-    table, fitted, seconds = fit(write_log(policy, sweep, seed, jobs, folder), jobs)
+    table, fitted, seconds = fit(write_log(policy, sweep, seed, jobs, folder), version, jobs)
     pairs = zip(shares(policy, sweep, jobs), shares(fitted, sweep, jobs), strict=True)
     misfits = analysis.calibration_checks(table).filter(verdict="differs")["measure"]
     return [name, *(f"{true:.0f}, {found:.0f}" for true, found in pairs), ", ".join(misfits), f"{seconds:.0f}"]
 
 
-def from_records(name: str, repeats: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
+def from_records(name: str, repeats: int, version: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
     """A record's worth: the results that would give the outcomes' shares as closely, over the number of records."""
     policy, sweep = TABLES[name]
     truth, errors = shares(policy, sweep, jobs, 1) / 100, []
     for repeat in range(repeats):
-        _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), jobs)
+        _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), version, jobs)
         errors.append(shares(fitted, sweep, jobs, 1) / 100 - truth)
     results = (truth * (1 - truth)).sum() / np.square(errors).sum(1).mean()
     return [name, f"{100 * np.abs(errors).max(1).mean():.0f}", f"{results / RECORDS:.1f}"]
@@ -116,6 +117,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", action="append", choices=list(TABLES))
     parser.add_argument("--records", type=int, metavar="REPEATS")
+    parser.add_argument("--version", type=int, default=2, help="of the bot that is fitted")
     parser.add_argument("--seed", type=int, default=7, help="of the logged games")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
@@ -125,7 +127,7 @@ def main() -> None:
     print("| table |", " | ".join(headers), "|\n|---|" + "--:|" * len(headers))
     for name in options.only or TABLES:
         with tempfile.TemporaryDirectory() as folder:
-            rest = options.seed, options.jobs, Path(folder)
+            rest = options.version, options.seed, options.jobs, Path(folder)
             line = from_records(name, options.records, *rest) if options.records else from_log(name, *rest)
         print("|", " | ".join(line), "|", flush=True)
 
