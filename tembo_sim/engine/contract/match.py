@@ -56,8 +56,8 @@ class Match:
     def row_dtype(self) -> np.dtype:
         """As much of the rules' row as this set-up fills."""
         filled, written = row_dtype(self.row_columns), self.game.rules.row_dtype
-        fixed = [(name, field) for name, field in (written.fields or {}).items() if name != "fired"]
-        if list((filled.fields or {}).items())[: len(fixed)] != fixed:  # compiled code would write past each row
+        missing = dict((written.fields or {}).items() - (filled.fields or {}).items())
+        if missing.keys() - {"fired"}:  # compiled code would write past each row
             raise TypeError(f"the columns of {self.game.name} are not those that its rules write")
         return filled
 
