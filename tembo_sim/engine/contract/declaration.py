@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.engine.core.columns import row_dtype
+from tembo_sim.engine.core.columns import is_row_of
 
 _REQUIRED = ("name", "title", "settings_model", "outcomes", "columns", "rules")
 _RUNNERS_COLUMNS = ("cell", "deal", "play", "policy", "variant")
@@ -38,7 +38,5 @@ def _column_faults(game: Game) -> Iterator[str]:
     for name in columns:
         if name in game.settings_model.model_fields or name in _RUNNERS_COLUMNS:
             yield f"the column '{name}' has the name of a setting or of a column that every run adds"
-    row = game.rules.row_dtype
-    room = row["fired"].itemsize // 4 if "fired" in (row.names or ()) and "fired" not in columns else 0
-    if row != row_dtype(game.columns, room):
+    if not is_row_of(game.rules.row_dtype, game.columns):
         yield "its rules need row=row_dtype(columns)"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tembo_sim.engine.core.columns import Column, arrow_columns, row_dtype
+from tembo_sim.engine.core.columns import Column, arrow_columns, is_row_of, row_dtype
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.game_loop import OPEN_GAME, OPENING, open_game
 from tembo_sim.engine.core.rules import BOUND_RULES, GAME_OVER, Move
@@ -55,11 +55,9 @@ class Match:
     @cached_property
     def row_dtype(self) -> np.dtype:
         """As much of the rules' row as this set-up fills."""
-        filled, written = row_dtype(self.row_columns), self.game.rules.row_dtype
-        missing = dict((written.fields or {}).items() - (filled.fields or {}).items())
-        if missing.keys() - {"fired"}:  # compiled code would write past each row
+        if not is_row_of(self.game.rules.row_dtype, self.game.columns):  # compiled code would write past each row
             raise TypeError(f"the columns of {self.game.name} are not those that its rules write")
-        return filled
+        return row_dtype(self.row_columns)
 
     @cached_property
     def _pinned(self) -> "Position | None":

@@ -41,6 +41,12 @@ def row_dtype(columns: Sequence[Column], added_rules: int = 0) -> np.dtype:
     return record_dtype(*fields, *([("fired", "i4", (added_rules,))] if added_rules else []))
 
 
+def is_row_of(row: np.dtype, columns: Sequence[Column]) -> bool:
+    """Whether this is the columns' `row_dtype`, with any room for added rules."""
+    has_room = "fired" in (row.names or ()) and all(column.name != "fired" for column in columns)
+    return row == row_dtype(columns, row["fired"].itemsize // 4 if has_room else 0)
+
+
 def _to_arrow(column: Column, values: np.ndarray, labels: Mapping[str, Sequence[str]]) -> "pa.Array":
     import pyarrow as pa
 
