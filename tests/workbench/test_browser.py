@@ -81,6 +81,7 @@ def test_the_map_by_mouse(visit, opened, file):
     page.click("#undo")
     expect(page.locator("#changes")).not_to_contain_text("a different map")
     page.click("#redo")
+    expect(page.locator("#changes")).to_contain_text("a different map")  # or reloading might cancel the request
     page.reload()
     expect(page.locator("#changes")).to_contain_text("a different map")
     journey = saved_setup(page, file).components.journeys["1"]
