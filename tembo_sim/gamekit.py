@@ -1,5 +1,6 @@
 """All that a user's own game imports. docs/adding-a-game.md walks through one."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,15 +16,19 @@ from tembo_sim.engine.contract.scoring_policy import ScoringParameters, ScoringP
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core import rules as _rules
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
-from tembo_sim.engine.core.errors import InputError, SetupError
+from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
 from tembo_sim.engine.core.rng import below, next_below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT, GAME_OVER, moves_dtype
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
 from tembo_sim.engine.core.settings import Settings, setting
-from tembo_sim.engine.jit.compiling import COMPILE_ERRORS, kernel
-from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
-from tembo_sim.engine.plugins.loader import compile_failure
+from tembo_sim.engine.jit import memory
+from tembo_sim.engine.jit.cache import in_package
+from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
+from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile
+from tembo_sim.engine.kit.simple_game import SimpleGame, move
 
 __all__ = [
     "EVERY_SEAT",
@@ -33,12 +38,18 @@ __all__ = [
     "Column",
     "CompiledPolicy",
     "ContractError",
+    "Deck",
+    "Dice",
     "Drawing",
     "Feature",
     "Game",
+    "Hands",
     "MoveFeatures",
     "Notation",
+    "Number",
+    "Numbers",
     "Outcome",
+    "Pile",
     "PolicyParameters",
     "PositionFeatures",
     "Rules",
@@ -46,6 +57,7 @@ __all__ = [
     "ScoringPolicy",
     "Settings",
     "SetupError",
+    "SimpleGame",
     "Views",
     "below",
     "blind_spot",
@@ -53,6 +65,7 @@ __all__ = [
     "choose_entry",
     "copy_bytes",
     "kernel",
+    "move",
     "moves_dtype",
     "next_below",
     "record_dtype",
@@ -68,14 +81,34 @@ __all__ = [
 ]
 
 
-class Rules(_rules.Rules):
+class Rules(CheckedRules):
     __doc__ = _rules.Rules.__doc__
 
-    def bind(self, tables: int, seats: int) -> np.ndarray:
-        """Compile the rules. A function that numba refuses is the user's to mend, so it is bad input."""
-        try:
-            return super().bind(tables, seats)
-        except COMPILE_ERRORS as error:
-            records: Any = self.tables_dtype, self.state_dtype, self.moves_dtype, self.row_dtype
-            fields = [name for record in records for name in record.names]
-            raise InputError(f"a rule of the game does not compile: {compile_failure(error, fields)}") from None
+    def __init__(
+        self,
+        *,
+        tables: np.dtype,
+        state: np.dtype,
+        moves: np.dtype,
+        row: np.dtype,
+        deal: Callable[..., Any],
+        seat: Callable[..., Any],
+        legal: Callable[..., Any],
+        apply: Callable[..., Any],
+        observe: Callable[..., Any],
+        sample: Callable[..., Any],
+        result: Callable[..., Any],
+        write_row: Callable[..., Any],
+        tags: Callable[..., Any] = _rules.no_tags,
+        play_forced: Callable[..., Any] = _rules.nothing_forced,
+        compiled: bool = True,
+    ) -> None:
+        parts = {name: part for name, part in locals().items() if name not in ("self", "compiled", "__class__")}
+        written = {name: rule for name, rule in parts.items() if callable(rule) and not in_package(rule)}
+        super().__init__(written, {name: on_plain_records(rule) for name, rule in written.items()}, compiled, **parts)
+
+
+@kernel
+def copy_bytes(target: Any, source: Any, size: int) -> None:
+    """Copy between records or arrays that do not overlap."""
+    memory.copy_bytes(target, source, size)

@@ -30,7 +30,7 @@ def _sample_of_losses(run: Run, games: int) -> pl.DataFrame:
 
 def blamed_losses(run: Run, games: int, jobs: int | None, monitor: Monitor) -> pl.DataFrame:
     """A row for each reviewed loss: its `cause`, the `kind` of move that cost most in its decline, and the `policy`."""
-    spec, keys = judging_policy(run.experiment.game), _sample_of_losses(run, games)
+    spec, keys = judging_policy(run.experiment.game, playing=run.experiment.policies), _sample_of_losses(run, games)
     rows: list[tuple[Any, ...]] = []
     with closing(monitor), on_compile(monitor.compiling):
         monitor.advance(0, len(keys))

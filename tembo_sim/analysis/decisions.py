@@ -11,27 +11,30 @@ import polars as pl
 
 from tembo_sim.analysis.selection import CannotAnswer
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.goal import Target
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.evaluator import MoveEvaluator, standard_error
-from tembo_sim.engine.lineup import policy_cautions
+from tembo_sim.engine.lineup import holds_gil, policy_cautions
 from tembo_sim.engine.search.rollouts import OWN_MOVE
 from tembo_sim.experiment.execution.executor import cores
 from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading.ladders import ladder_of
 
 _MEASURING_TO_CHOOSING = 4  # the samples that measure a move, for each one that chooses the best
 _SAMPLES_TO_SEE_CHANCE = 32
 
 
-def judging_policy(game: Game, policy: Any = None) -> PolicySpec:
-    """Who plays on: by default the highest rung of the game's ladder that does not search."""
+def judging_policy(game: Game, policy: Any = None, playing: Sequence[PolicySpec] = ()) -> PolicySpec:
+    """Who plays on: by default the highest rung of the ladder that is compiled and does not search."""
     if not game.has_decisions:
         raise CannotAnswer(f"{game.name} has no decisions, so there is no move to judge.")
     if policy is None:
-        rungs = [read_policy(game, rung)[0] for rung in (game.rollout_policy, *game.ladder)]
-        return [rung for rung in rungs if not game.insight.is_slow(game, rung)][-1]
+        rungs = ladder_of(game, playing)
+        rungs.insert(len(game.ladder) < 2, PolicySpec(game.rollout_policy))  # above a made-up ladder's `random`
+        return [rung for rung in rungs if not game.insight.is_slow(game, rung) and not holds_gil(game, [rung])][-1]
     spec, *others = read_policy(game, policy)
     if others:
         raise InputError("one policy plays on for every seat. Name one, not a list.")
@@ -66,7 +69,7 @@ def _judge(
     if rivals and _has_no_chance(view):
         later = played["result"]
     elif after.over:
-        later = np.full(samples, after.result(seat))
+        later = np.full(samples, evaluator.result(after, seat))
     elif rivals and after.seat != seat:
         later = evaluator.results(after.observe(seat), seat, [OWN_MOVE], samples, key, short)[0]["result"]
     return _Judged(best, own["result"], played["result"], with_best["result"], bool((own["move"] == move).all()), later)
@@ -124,10 +127,11 @@ def judge_decisions(
     seed: int,
     jobs: int | None,
     quick: bool = False,
+    target: Target | None = None,
 ) -> pl.DataFrame:
     """A row a decision. Short rollouts choose the best move, and in a `quick` review they measure too."""
     match, positions, view = first.match, [first, *first.after_each(moves)], first.observe(first.seat)
-    evaluator, short = MoveEvaluator(match, spec), quick and not policy_cautions(match.game, match.setup, spec)
+    evaluator, short = MoveEvaluator(match, spec, target), quick and not policy_cautions(match.game, match.setup, spec)
     # Games that look different get different samples, and nothing hidden has a say in them.
     key = zlib.crc32(str(seed).encode() + view.state.tobytes())
 
@@ -139,7 +143,7 @@ def judge_decisions(
         _row(
             number, positions[number], moves[number], one, judged[number + 1].before if one.after is None else one.after
         )
-        | {"result": positions[-1].result(positions[number].seat)}
+        | {"result": evaluator.result(positions[-1], positions[number].seat)}
         for number, one in enumerate(judged)
     )
     return table if match.game.cooperative else _with_others(table)

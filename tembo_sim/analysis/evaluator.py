@@ -74,7 +74,9 @@ class Evaluator:
 
     def expect(self, cells: Sequence[Cell], deals: int) -> None:
         """Tell the progress bar of games to come."""
-        games = deals * sum(plays_a_deal(self.experiment, cell) for cell in cells)
+        self.expect_games(deals * sum(plays_a_deal(self.experiment, cell) for cell in cells))
+
+    def expect_games(self, games: int) -> None:
         self._tally.planned = max(self._tally.planned, self._tally.done) + games
 
     def play(self, cells: Sequence[Cell], deals: range) -> pl.DataFrame:

@@ -77,8 +77,18 @@ def seat_columns(experiment: Experiment, stem: str) -> list[str]:
     return [name for seat in range(seats) if (name := f"{stem}_{seat}") in columns]
 
 
-def _first_policy_share(experiment: Experiment) -> pl.Expr:
-    shares = seat_columns(experiment, "win_share")
+def first_policy_measure(experiment: Experiment, text: str) -> Measure:
+    """As `read_measure`, but a column by seat, such as `score`, stands for the value in the first policy's seat."""
+    stem = spelling.match(
+        text, [column.name for column in experiment.game.columns if column.count and not column.first]
+    )
+    if stem in (None, "win_share"):
+        return read_measure(experiment, text)
+    return Measure(stem, _of_first_policy(experiment, stem).cast(pl.Float64), share=False)
+
+
+def _of_first_policy(experiment: Experiment, stem: str) -> pl.Expr:
+    shares = seat_columns(experiment, stem)
     mixed = [number for number, cell in enumerate(experiment.cells) if is_mixed(cell)]
     seat = pl.col("play") % pl.col("players")
     rotated = pl.coalesce(pl.when(seat == index).then(name) for index, name in enumerate(shares))
@@ -101,7 +111,7 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
             value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
             values.setdefault(name, (value, detail.share))
     else:
-        values["win_share"] = pl.when(is_scored(game)).then(_first_policy_share(experiment)), True
+        values["win_share"] = pl.when(is_scored(game)).then(_of_first_policy(experiment, "win_share")), True
     return {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}
 
 

@@ -179,3 +179,12 @@ def select_cells(experiment: Experiment, where: Where) -> list[int]:
         if not chosen:
             raise InputError(f"no cell has {name} = {wanted}. {suggest(wanted, map(str, present))}")
     return chosen
+
+
+def without_policy_axes(experiment: Experiment) -> Experiment:
+    """One cell for each combination of the other axes."""
+    axes = tuple(axis for axis in experiment.axes if not is_policy_axis(axis))
+    groups = group_cells(experiment.game, dict(enumerate(experiment.cells)), axes)
+    firsts = (experiment.cells[numbers[0]] for numbers in groups.values())
+    cells = tuple(replace(cell, labels={axis: cell.labels[axis] for axis in axes}) for cell in firsts)
+    return replace(experiment, cells=cells, axes=axes)

@@ -67,11 +67,11 @@ def run(
     folder = default_folder(checked.name) if out is None else Path(out).expanduser()
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
-    if checked.added_rules:
-        from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
+    from tembo_sim.analysis.questions.weak_bots import weak_bot_notes
+    from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
 
-        for note in rule_notes(rule_counts(results)):
-            monitor.notice(note)
+    for note in (*(rule_notes(rule_counts(results)) if checked.added_rules else ()), *weak_bot_notes(checked, jobs)):
+        monitor.notice(note)
     if report:
         from tembo_sim.report import write_report
 

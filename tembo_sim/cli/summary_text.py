@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.analysis.formatting import abbreviated, abbreviations, counted
+from tembo_sim.analysis.formatting import abbreviated, abbreviations, counted, has_interval
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE
@@ -27,6 +27,11 @@ def _interval(row: Row, name: str) -> str:
 
 def _share_and_interval(row: Row, name: str) -> str:
     return "-" if row[name] is None else f"{_percent(row[name])} ({_interval(row, name)})"
+
+
+def _mean_and_interval(row: Row, name: str) -> str:
+    mean, low, high = (row[name + end] for end in ("", "_low", "_high"))
+    return "-" if mean is None else f"{mean:.1f}" + (f" ({low:.1f} to {high:.1f})" if has_interval(low, high) else "")
 
 
 def label_text(value: Any) -> str:
@@ -63,6 +68,8 @@ def _figures(results: Results, rows: Sequence[Row]) -> Columns:
             columns[f"seat {seat}"] = [_share_and_interval(row, f"win_share_{seat}") for row in rows]
     for outcome in outcomes[1:]:
         columns[outcome.name] = [_percent(row[f"outcome_{outcome.name}"]) for row in rows]
+    if (score := results.experiment.team_score) and score.name != "turns":
+        columns[f"mean {score.name}"] = [_mean_and_interval(row, f"mean_{score.name}") for row in rows]
     columns["mean turns"] = ["-" if row["mean_turns"] is None else f"{row['mean_turns']:.1f}" for row in rows]
     if results.experiment.target_error is not None:
         columns["stopped"] = ["one game" if row.get("one_game") else _STOPPED_BY[row["stopped_by"]] for row in rows]

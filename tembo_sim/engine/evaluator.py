@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tembo_sim.engine.contract.goal import Goal, Target
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.core.errors import InputError, PolicyError
+from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.memory import address, aligned_zeros
-from tembo_sim.engine.lineup import Lineup, holds_gil
+from tembo_sim.engine.lineup import HOW_TO_COMPILE, Lineup, holds_gil
 from tembo_sim.engine.play import Players, StopFlag, lone_choice
-from tembo_sim.engine.search.rollouts import ROLLOUT, SANDBOX, TRY_IN_SAMPLES
+from tembo_sim.engine.search.rollouts import CLEARLY_BETTER, ROLLOUT, SANDBOX, TRY_IN_SAMPLES
 
 _CANDIDATES, _FINALISTS = 10, 3
 _FIRST_ROUND_SHARE = 4  # it has this many times fewer samples than the final
-_CLEARLY_BETTER = 2.0  # standard errors
 
 
 def standard_error(values: np.ndarray) -> float:
@@ -24,14 +24,18 @@ def standard_error(values: np.ndarray) -> float:
 
 
 class MoveEvaluator:
-    """One policy plays on for every seat. Every method takes a view, never the true position. Threads may share it."""
+    """One policy plays on for every seat. Every method takes a view, never the true position. Threads may share it.
 
-    def __init__(self, match: Match, spec: PolicySpec) -> None:
+    With a `target`, to meet that is to win.
+    """
+
+    def __init__(self, match: Match, spec: PolicySpec, target: Target | None = None) -> None:
         if holds_gil(match.game, [spec]):
-            raise InputError(f"policy {spec.label} is plain Python, and too slow for rollouts. Name a compiled one.")
+            raise InputError(f"policy {spec.label} is plain Python, and too slow for rollouts. {HOW_TO_COMPILE}")
         self.match, self.spec, self.stop = match, spec, StopFlag()
         self._lineup = Lineup(match, [spec] * match.seats)
         self._seated = self._lineup.seats[0]
+        self._target, self._goal = target, (target.goal if target else Goal.win(match.game)).record(match.game)[0]
 
     def compile(self) -> None:
         """Compile or load what rollouts need, so that threads do not wait on one another."""
@@ -49,20 +53,30 @@ class MoveEvaluator:
         rules, estimate = self.match.game.rules, self._seated.policy.estimate
         players = Players(self.match, self._lineup.seats)
         players.records["stop"] = address(self.stop.byte)
-        space = [aligned_zeros(1, dtype) for dtype in (*[rules.state_dtype] * 3, rules.moves_dtype)]
+        space = [aligned_zeros(1, dtype) for dtype in (*[rules.state_dtype] * 3, rules.moves_dtype, rules.row_dtype)]
         shared = (
             address(self.match.bound_rules),
             address(players.records),
-            estimate.address if short and estimate else 0,
+            estimate.address if short and estimate and not self._target else 0,
         )
-        box = np.array([(*shared, *map(address, space))], SANDBOX)
+        box = np.array([(*shared, *map(address, space), self._goal)], SANDBOX)
         rollouts = np.zeros((samples, len(moves)), ROLLOUT)
         rollouts["move"] = moves
         try:
             TRY_IN_SAMPLES(box[0], address(view.state), seat, key, samples, address(rollouts), len(moves))
+        except RuleError:
+            raise
         except Exception as error:
             raise PolicyError(f"In a rollout of policy {self.spec.label}: {type(error).__name__}: {error}") from error
+        if self._target:
+            rollouts["result"] = self._target.is_met(self._target.goal.sign * rollouts["result"])
         return rollouts.T
+
+    def result(self, last: Position, seat: int) -> float:
+        if self._target is None:
+            return last.result(seat)
+        score = last.row()[self._target.goal.name]
+        return float(score is not None and self._target.is_met(score))
 
     def shortlist(self, view: Position, key: int) -> list[Move]:
         """The moves worth trying, the policy's own first: its best-scored ones or, with no scores, some at random."""
@@ -94,5 +108,5 @@ class MoveEvaluator:
             return lead.mean() > errors * standard_error(lead)
 
         leader = max(results, key=lambda move: results[move].mean())
-        best = leader if beats(leader, own, _CLEARLY_BETTER) else own
+        best = leader if beats(leader, own, CLEARLY_BETTER) else own
         return best if beats(best, played, 0) else played

@@ -10,18 +10,25 @@ from pydantic import ValidationError
 from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.goal import goal_of
+from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters, base_of
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, short_hash
+from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, searches, short_hash
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy, rollout_version
-from tembo_sim.engine.core.errors import InputError, PolicyError
+from tembo_sim.engine.core.errors import InputError, PolicyError, user_traceback
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
 from tembo_sim.engine.plugins.compiled import with_current_globals
-from tembo_sim.engine.plugins.loader import StoredSource, user_traceback
+from tembo_sim.engine.plugins.loader import StoredSource
 from tembo_sim.engine.plugins.python_loop import play_with_python
+
+HOW_TO_COMPILE = (
+    "To compile it, put @compiled_policy (from tembo_sim.policykit) above a function that takes (view, moves, me) and "
+    "returns the index of its move. Its keywords become the decorator's, and are read as me.name."
+)
 
 
 def is_users(spec: PolicySpec) -> bool:
@@ -68,7 +75,17 @@ def check_policy(game: Game, spec: PolicySpec) -> None:
     game.restriction_mask(parameters.never)
     if isinstance(parameters, SearchParameters):
         rollout_policy(game, parameters)
+    if isinstance(parameters, LookaheadParameters):
+        goal_of(game, parameters.minimise, parameters.maximise)
+        _check_base(game, base_of(game, spec))
     policy_of(game, spec).check_files(spec.files)
+
+
+def _check_base(game: Game, base: PolicySpec) -> None:
+    if holds_gil(game, [base]):
+        raise InputError(f"{base.name} is plain Python, and far too slow for rollouts. {HOW_TO_COMPILE}")
+    if not is_users(base) and searches(policy_of(game, base)):
+        raise InputError(f"'{base.name}' searches, so it is too slow for rollouts: name a base that does not.")
 
 
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
@@ -78,6 +95,8 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     if isinstance(policy, TreeSearch):
         parameters = _parameters(policy, spec)
         parts += [rollout_version(game, parameters), rollout_policy(game, parameters).fingerprint(PolicySpec(""))]
+    if isinstance(policy, Lookahead):
+        parts += [policy_fingerprint(game, base_of(game, spec))]
     return short_hash(repr(parts).encode())
 
 
@@ -96,9 +115,11 @@ def _stored_parameters(policy: BuiltinPolicy, spec: PolicySpec) -> PolicyParamet
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     """No code from a results folder is run for these. A stored game overrides this, and answers from its data."""
     was_an_object = not is_users(spec) and spec.name not in game.policies
-    if was_an_object or isinstance(spec.files.get("source"), StoredSource):
+    if was_an_object or isinstance(spec.innermost.files.get("source"), StoredSource):
         return game.cautions(setup)
     policy = policy_of(game, spec)
+    if isinstance(policy, Lookahead):
+        return policy_cautions(game, setup, base_of(game, spec))
     return [*game.cautions(setup), *policy.cautions(setup, _stored_parameters(policy, spec), spec.files)]
 
 
@@ -120,7 +141,13 @@ def holds_gil(game: Game, specs: Sequence[PolicySpec]) -> bool:
 
 def seat_policy(match: Match, policy: BuiltinPolicy, spec: PolicySpec) -> Seated:
     parameters = _parameters(policy, spec)
-    return Seated(spec.label, with_current_globals(policy.build(match, parameters, spec.files)), parameters)
+    if not isinstance(policy, Lookahead):
+        return Seated(spec.label, with_current_globals(policy.build(match, parameters, spec.files)), parameters)
+    base_spec = base_of(match.game, spec)
+    base = policy_of(match.game, base_spec)
+    seated = seat_policy(match, base, base_spec)
+    built = policy.build_on(match, parameters, base, seated.parameters, base_spec.files, seated.policy)
+    return Seated(spec.label, built, parameters)
 
 
 class Lineup:

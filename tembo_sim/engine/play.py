@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters
-from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, fill_player
+from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.seat import PLAYER
@@ -60,15 +60,12 @@ class Players:
         self._memories = [aligned_zeros(seated.policy.memory_size, np.uint8) for seated in seats]
         self._scratch = {id(seated): aligned_zeros(seated.policy.scratch_size, np.uint8) for seated in seats}
         for seat, seated in enumerate(seats):
-            policy, player = seated.policy, self.records[seat]
+            player = self.records[seat]
+            fill_player(player, seated.policy)
             player["seat"] = seat
             player["rules"] = address(match.bound_rules)
-            player["choose"] = policy.choose.address
-            player["parameters"] = 0 if policy.parameters is None else address(policy.parameters)
             player["memory"] = address(self._memories[seat])
-            player["memory_size"] = policy.memory_size
             player["scratch"] = address(self._scratch[id(seated)])
-            player["blind"] = policy.blind
             player["never"] = match.game.restriction_mask(seated.parameters.never)
             player["mistakes"] = seated.parameters.mistakes
 
@@ -108,6 +105,9 @@ def play_compiled(
         chunk["log"], chunk["log_capacity"] = address(log), len(log)
         try:
             status = play(chunk)
+        except RuleError as error:
+            where = f"In deal {deals[chunk['games_done']]}{', in a simulation' * bool(chunk['deciding'])}"
+            raise RuleError(f"{where}: {error}") from None
         except Exception as error:
             if not chunk["deciding"]:
                 raise

@@ -16,13 +16,6 @@ from tembo_sim.experiment.storage.whole_files import replace_file
 _REPORTS = 10
 
 
-def trainer_of(experiment: Experiment) -> Trainer:
-    trainer = experiment.game.trainer
-    if trainer is None:
-        raise InputError(f"{experiment.game.name} has no learned policy, so there is nothing to train")
-    return trainer
-
-
 def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
     if path.suffix.lower() != suffix:
         raise InputError(f"the file's name must end in {suffix}, so that `policy:` knows it", str(path))
@@ -54,7 +47,8 @@ def train_policy(
     overwrite: bool = False,
     progress: bool = False,
 ) -> None:
-    trainer, monitor = trainer_of(experiment), monitor_for(progress)
+    trainer, monitor = experiment.game.trainer, monitor_for(progress)
+    assert trainer is not None
     _check_target(path, trainer.suffix, overwrite)
     planned, said, has_begun = games or trainer.default_games, 0, False
 

@@ -10,14 +10,15 @@ from tembo_sim.analysis import formatting, selection
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
 from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.measures import Measure, read_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Run
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, without_policy_axes
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.experiment.reading.policies import lineup_label
 
 SEARCH_GAMES = 200
@@ -28,7 +29,9 @@ def read_rungs(experiment: Experiment, rungs: Sequence[Any] | None) -> list[Poli
     game = experiment.game
     if not game.has_decisions:
         raise CannotAnswer(f"{game.name} has no decisions, so every policy plays it alike.")
-    lineups = [read_policy(game, rung) for rung in rungs or game.ladder]
+    if not rungs:
+        return ladder_of(game, experiment.policies)
+    lineups = [read_policy(game, rung) for rung in rungs]
     if any(len(lineup) > 1 for lineup in lineups):
         raise InputError("a rung is one policy, not a list.")
     return list({lineup[0].label: lineup[0] for lineup in lineups}.values())
@@ -40,15 +43,6 @@ def deals_for(experiment: Experiment, cells: Sequence[Cell], rung: PolicySpec, s
         return range(experiment.games)
     games_a_deal = sum(plays_a_deal(experiment, cell) for cell in cells)
     return range(min(experiment.games, max(search_games // games_a_deal, _FEWEST_DEALS)))
-
-
-def without_policy_axes(experiment: Experiment) -> Experiment:
-    """One cell for each combination of the other axes."""
-    axes = tuple(axis for axis in experiment.axes if not selection.is_policy_axis(axis))
-    groups = selection.group_cells(experiment.game, dict(enumerate(experiment.cells)), axes)
-    firsts = (experiment.cells[numbers[0]] for numbers in groups.values())
-    cells = tuple(replace(cell, labels={axis: cell.labels[axis] for axis in axes}) for cell in firsts)
-    return replace(experiment, cells=cells, axes=axes)
 
 
 def ladder(
@@ -73,7 +67,7 @@ def ladder(
     whole = replace(base, cells=tuple(cell for step in steps for cell in step), axes=("policy", *base.axes))
     deals = [deals_for(base, step, step[0].policies[0], search_games) for step in steps]
     parts = []
-    with Evaluator(whole, [read_measure(whole)], jobs, progress) as evaluator:
+    with Evaluator(whole, [_skill_measure(whole)[0]], jobs, progress) as evaluator:
         for step, some in zip(steps, deals, strict=True):
             evaluator.expect(step, len(some))
         for index, (step, some) in enumerate(zip(steps, deals, strict=True)):
@@ -92,16 +86,22 @@ def skill_gain(run: Run) -> pl.DataFrame:
     return with_caveat(gains, run, skill)
 
 
+def _skill_measure(experiment: Experiment) -> tuple[Measure, int]:
+    """Also 1 if more of it is better, and -1 if less."""
+    score = experiment.team_score
+    return read_measure(experiment, score.name if score else None), score.sign if score else 1
+
+
 def _gain_over_weakest(run: Run, skill: Sequence[str]) -> pl.DataFrame:
     experiment, cells = run.experiment, selection.played_cells(run)
     groups = selection.group_cells(experiment.game, cells, skill)
     if len(groups) < 2:
         raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
-    measure, levels = read_measure(experiment), list(groups.values())
+    (measure, sign), levels = _skill_measure(experiment), list(groups.values())
     means = group_means(distinct_games(run), levels, [measure])
     others = [axis for axis in experiment.axes if axis not in skill]
     contexts = [selection.group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
-    weakest = contexts[means["group"][means["mean"].arg_min() or 0]]
+    weakest = contexts[means["group"][(sign * means["mean"]).arg_min() or 0]]
     contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
     if not all(contrasts):
         raise CannotAnswer("some policies have no cell in common with the others yet. Finish the run.")
@@ -139,9 +139,12 @@ def _gain_table(means: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
 def describe_skill_gain(table: pl.DataFrame) -> str:
     rows = table.drop_nulls("gain").sort("gain", maintain_order=True).rows(named=True)
     best, weakest = rows[-1], rows[0]
-    gain = formatting.change(best["gain"], best["gain_low"], best["gain_high"], share=True)
-    if best["measure"] == "won":
-        finding = f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}."
+    if not best["share"] and weakest["gain"] < 0:  # less is better
+        best, weakest = weakest, best
+    gain = formatting.change(best["gain"], best["gain_low"], best["gain_high"], best["share"])
+    if best["measure"] != "win_share":
+        of_what = "" if best["share"] else f" in {formatting.measure_words(best['measure'])}"
+        finding = f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}{of_what}."
     else:
         share = formatting.amount(best["mean"], True)
         finding = f"In the line-up {best['policy']}, the first takes {share} of the wins. Skill is worth {gain}."

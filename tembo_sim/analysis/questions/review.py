@@ -21,11 +21,13 @@ from tembo_sim.analysis.verdicts import (
     sides,
     verdict,
 )
+from tembo_sim.engine.contract.goal import Target, goal_of_policies, is_team_score
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.compiling import on_compile
-from tembo_sim.engine.lineup import Lineup, parameters_model, policy_cautions
+from tembo_sim.engine.lineup import Lineup, holds_gil, parameters_model, policy_cautions
 from tembo_sim.engine.play import Played
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.results.replay import Replay
@@ -34,6 +36,7 @@ from tembo_sim.statistics.intervals import wilson
 FEWEST_ROLLOUTS, MOST_ROLLOUTS = 10, 100_000
 # For a policy with little or no chance in it, gentlest first.
 _VARIATIONS: tuple[dict[str, float], ...] = ({}, {"imprecision": 0.05}, {"mistakes": 0.02})
+_SELDOM = 0.1  # a win rate below which chances of winning say little about moves
 _FEWEST_PLAYS, _PLAYS_TO_SEE_VARIATION = 200, 20
 
 
@@ -53,12 +56,28 @@ def _varied(match: Match, spec: PolicySpec, seed: int) -> PolicySpec:
     return varied
 
 
-def _this_deal(replay: Replay, spec: PolicySpec, plays: int, seed: int) -> pl.DataFrame:
+def _target(replay: Replay, spec: PolicySpec, seed: int) -> Target | None:
+    """The policy's median score, if the team plays for one and the policy seldom wins."""
+    match = Match(replay.match.game, replay.match.setup)
+    goal = goal_of_policies(match.game, [spec, *replay._playing])
+    if not is_team_score(match.game, goal):
+        return None
+    rows = Lineup(match, [spec] * match.seats).play(seed, np.arange(_FEWEST_PLAYS), np.zeros(_FEWEST_PLAYS, int)).rows
+    scores = rows[goal.name]
+    if rows["won"].mean() >= _SELDOM or not np.isfinite(scores).all() or NULL in scores:
+        return None
+    return Target(goal, float(np.sort(scores)[len(scores) // 2]))
+
+
+def _this_deal(replay: Replay, spec: PolicySpec, plays: int, seed: int, target: Target | None) -> pl.DataFrame:
     """For each seat, its share of the wins when the policy plays the game's own cards, in their own order."""
     match = replay.match.starting_at(replay.first)
     varied = _varied(match, spec, seed)
     rows = _play(match, varied, seed, plays).rows
-    shares = [rows["won"] if match.game.cooperative else rows["win_share"][:, seat] for seat in range(match.seats)]
+    if match.game.cooperative:
+        shares = [target.is_met(rows[target.goal.name]) if target else rows["won"]] * match.seats
+    else:
+        shares = [rows["win_share"][:, seat] for seat in range(match.seats)]
     wins = np.nansum(shares, axis=1)
     low, high = wilson(wins, plays)
     found = {"seat": range(match.seats), "deal_chance": wins / plays, "deal_low": low, "deal_high": high}
@@ -92,17 +111,18 @@ def review(
     if not isinstance(replay, Replay):
         raise InputError("review takes one game, such as results.replay(cell, deal) or one of read_records(file).")
     game, monitor = replay.match.game, monitor_for(progress)
-    spec = judging_policy(game, policy)
+    spec = judging_policy(game, policy, replay._playing)
     rollouts = game.insight.review_rollouts if rollouts is None else rollouts
     if not FEWEST_ROLLOUTS <= rollouts <= MOST_ROLLOUTS:
         raise InputError(f"rollouts must be from {FEWEST_ROLLOUTS} to {MOST_ROLLOUTS:,}, not {rollouts}.")
     for caution in policy_cautions(game, replay.match.setup, spec):
         monitor.notice(caution)
     with on_compile(monitor.compiling):
-        decisions = _in_words(replay, judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs))
-        return decisions.join(
-            _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed), "seat", maintain_order="left"
-        )
+        target = None if holds_gil(game, [spec]) else _target(replay, spec, seed)
+        judged = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs, target=target)
+        this_deal = _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed, target)
+    table = _in_words(replay, judged).join(this_deal, "seat", maintain_order="left")
+    return table.with_columns(target=pl.lit(str(target))) if target else table
 
 
 def points(value: float, error: float, sign: str = "") -> str:
@@ -175,4 +195,6 @@ def describe_review(table: pl.DataFrame) -> str:
     """What lost the game, and how often strong play wins the same deal. Each rival seat has a line of its own."""
     has_winner = "others" not in table or table["result"].sum() > 0
     findings = "\n".join(_side_words(seat, side, has_winner) for seat, side in sides(table).items())
+    if "target" in table:
+        findings = f"The bot seldom wins, so here to win is to end with {table['target'][0]}, its median. {findings}"
     return f"{findings} Chances are those of {table['policy'][0]} playing on."

@@ -12,7 +12,7 @@ from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import with_caveat
 from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.questions import across_tables
-from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs, without_policy_axes
+from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs
 from tembo_sim.analysis.questions.pairings import (
     Pairing,
     compare_pairings,
@@ -22,7 +22,14 @@ from tembo_sim.analysis.questions.pairings import (
     with_own_cells,
 )
 from tembo_sim.analysis.questions.weak_tables import equally_weak_tables, policy_with_blind_spots
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Where, as_experiment, is_policy_axis
+from tembo_sim.analysis.selection import (
+    CannotAnswer,
+    Playable,
+    Where,
+    as_experiment,
+    is_policy_axis,
+    without_policy_axes,
+)
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.lookahead_policy import Lookahead, base_of
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import version_parameters
+from tembo_sim.engine.lineup import policy_of, version_parameters
 from tembo_sim.experiment.plan.model import Experiment
 
 
@@ -33,9 +34,13 @@ def _versioned(game: Game, written: Any, specs: Sequence[PolicySpec]) -> Any:
     if isinstance(written, list):
         seats = [[spec] for spec in specs] if len(written) == len(specs) else [list(specs)]
         return [_versioned(game, item, seat) for item, seat in zip(written, seats, strict=True)]
-    added = [version_parameters(game, spec) for spec in specs]
+    added: list[dict[str, Any]] = [version_parameters(game, spec) for spec in specs]
     if any(each != added[0] for each in added):  # a policy file whose seats differ
-        if any(spec.files for spec in specs):
+        if any(spec.files or spec.base for spec in specs):
             return written
         return [{"name": spec.name, **spec.parameters, **each} for spec, each in zip(specs, added, strict=True)]
-    return (written if isinstance(written, dict) else {"name": written}) | added[0] if added[0] else written
+    named = written if isinstance(written, dict) else {"name": written}
+    if isinstance(policy_of(game, specs[0]), Lookahead) and ("base" in named or specs[0].base is None):
+        base = base_of(game, specs[0])
+        added[0] = {**added[0], "base": _versioned(game, named.get("base") or base.name, [base])}
+    return named | added[0] if added[0] else written

@@ -39,7 +39,7 @@ class Observer:
         self.move_features = by_restriction if moves is None else moves.features
         self.matrix_features = self.move_features if moves is None else moves.in_matrix
         self.move_dtype = move_row_dtype(self.move_features)
-        self.position_dtype = game.rules.state_dtype if position is None else position.dtype
+        self.position_dtype = position.dtype if position else self.views._state_as_features(game.rules.state_dtype)
         self.workspace_size = 0 if moves is None else moves.workspace_size
         self._advisers: dict[str, tuple[BuiltinPolicy, Any]] = {}
 

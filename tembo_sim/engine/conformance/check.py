@@ -14,7 +14,7 @@ from tembo_sim.engine.conformance.positions import (
     the_row_agrees_with_the_result,
 )
 from tembo_sim.engine.contract.declaration import declaration_faults
-from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.game import as_game
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 
@@ -34,7 +34,7 @@ def check_positions(match: Match, games: int) -> None:
 
 
 def check_game(
-    game: Game | type[Game],
+    game: Any,
     games: int = 10,
     *,
     perfect_information: bool = False,
@@ -46,7 +46,7 @@ def check_game(
     Give `perfect_information=True` for a game with no secrets and no chance after its set-up. Every built-in
     policy plays; `parameters`, by policy name, can make a slow one quick.
     """
-    game = game() if isinstance(game, type) else game
+    game = as_game(game) or game
     faults = list(declaration_faults(game))
     require(not faults, f"the game is incomplete: {'; '.join(faults)}")
     match = Match(game, game.setup(**settings))

@@ -13,7 +13,7 @@ from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.conformance.positions import ContractError, require
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.contract.policy import PolicySpec, searches
 from tembo_sim.engine.core.rules import ANY_MOVES, BOUND_RULES, Move
 from tembo_sim.engine.core.seat import PLAYER, decide
 from tembo_sim.engine.jit.compiling import Entry
@@ -27,8 +27,7 @@ _DECIDE = Entry(decide, int, BOUND_RULES, int, ANY_MOVES, PLAYER, int)
 
 def quick_policy(game: Game, name: str, parameters: Mapping[str, Mapping[str, Any]]) -> PolicySpec:
     """A policy with the parameters given for it or else, if it searches, with a small budget."""
-    searches = "simulations" in game.policy(name).parameters_model.model_fields
-    return PolicySpec(name, parameters.get(name, {"simulations": _SMALL_BUDGET} if searches else {}))
+    return PolicySpec(name, parameters.get(name, {"simulations": _SMALL_BUDGET} if searches(game.policy(name)) else {}))
 
 
 def _lineup(match: Match, spec: PolicySpec) -> Lineup:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.core.columns import is_row_of
+from tembo_sim.engine.core.errors import InputError
 
 _REQUIRED = ("name", "title", "settings_model", "outcomes", "columns", "rules")
 _RUNNERS_COLUMNS = ("cell", "deal", "play", "policy", "variant")
@@ -23,6 +25,10 @@ def declaration_faults(game: Game) -> Iterator[str]:
     if game.default_policy not in game.policies:
         yield f"its default_policy '{game.default_policy}' is none of its policies"
     yield from _column_faults(game)
+    try:
+        goal_of(game)
+    except InputError as error:
+        yield error.problem.removesuffix(".")
 
 
 def _column_faults(game: Game) -> Iterator[str]:

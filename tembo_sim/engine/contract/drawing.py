@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Match, Position
@@ -47,11 +47,9 @@ class Drawing:
 
         The default lists the facts that a record keeps or, if there are none, the state's own fields.
         """
-        state, facts = position.state[0], position.match.game.notation.state_summary(position)
-        facts = facts or {name: state[name].tolist() for name in state.dtype.names}
         lines = [
             line
-            for name, value in facts.items()
+            for name, value in self._facts(position).items()
             for line in textwrap.wrap(f"{name}: {value}", _LINE_LENGTH, max_lines=8)
         ]
         return svg.picture(
@@ -61,6 +59,10 @@ class Drawing:
             *(svg.text(14, 48 + _LINE_HEIGHT * row, line, 14) for row, line in enumerate(lines)),
             label=status(position),
         )
+
+    def _facts(self, position: Position) -> dict[str, Any]:
+        state, facts = position.state[0], position.match.game.notation.state_summary(position)
+        return facts or {name: state[name].tolist() for name in state.dtype.names}
 
     def panels(self, position: Position, previous: Position | None = None) -> Sequence[str]:
         """The position for the replay viewer, in parts that sit side by side on a desk and stack on a phone.

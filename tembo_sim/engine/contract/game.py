@@ -12,6 +12,7 @@ from tembo_sim.engine.contract.direct_editing import DirectEditor
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.contract.lookahead_policy import Lookahead
 from tembo_sim.engine.contract.maps import MapMaker
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import BuiltinPolicy, RandomPolicy, is_versioned, named_version
@@ -68,6 +69,9 @@ class Game:
     has_decisions: ClassVar[bool] = True
     running_score: ClassVar[bool] = False  # `write_row` works on an unfinished game, and `score` is then the standing
     rollout_policy: ClassVar[str] = "random"  # the quick built-in policy that generic search plays games out with
+    # The column that `lookahead` and `train` improve unless told otherwise. With neither, they go for the win.
+    minimise: ClassVar[str | None] = None
+    maximise: ClassVar[str | None] = None
     notation: ClassVar[Notation] = Notation()
     drawing: ClassVar[Drawing] = Drawing()
     views: ClassVar[Views] = Views()
@@ -136,7 +140,7 @@ class Game:
 
     @property
     def policies(self) -> Mapping[str, BuiltinPolicy]:
-        search = {"ismcts": TreeSearch()} if self.has_decisions else {}
+        search = {"ismcts": TreeSearch(), "lookahead": Lookahead()} if self.has_decisions else {}
         return {"random": RandomPolicy(), **search, **self.own_policies()}
 
     def policy(self, name: str, version: int | None = None) -> BuiltinPolicy:
@@ -182,3 +186,11 @@ class Game:
     @property
     def trainer(self) -> Trainer | None:
         return None
+
+
+def as_game(found: Any) -> Game | None:
+    """The game that a Game, its class or a SimpleGame's class stands for."""
+    if isinstance(found, type) and hasattr(found, "_as_game"):
+        return found._as_game()
+    found = found() if isinstance(found, type) and issubclass(found, Game) else found
+    return found if isinstance(found, Game) else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.contract.notation import Notation
-from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.contract.policy import PolicySpec, searches
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 
@@ -80,7 +80,7 @@ class Insight:
     def is_slow(self, game: "Game", policy: PolicySpec) -> bool:
         """Whether a rung of the ladder searches, so that by default it is given few games."""
         builtin = game.policies.get(policy.name)
-        return builtin is not None and "simulations" in builtin.parameters_model.model_fields
+        return builtin is not None and searches(builtin)
 
     def result_ranges(self, setup: Setup) -> Mapping[str, tuple[int, int]]:
         """The least and the most that a result column can hold. A log of real games is checked against them."""

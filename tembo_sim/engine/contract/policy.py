@@ -14,6 +14,7 @@ from tembo_sim.engine.core.seat import PLAYER, choose_at_random
 from tembo_sim.engine.core.settings import Model, Setup
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry
+from tembo_sim.engine.jit.memory import address
 
 if TYPE_CHECKING:
     from tembo_sim.engine.contract.match import Match
@@ -24,13 +25,20 @@ class PolicySpec:
     """A policy as an experiment names it, complete enough to travel to another machine.
 
     `files` has the content of each file that a parameter names, by parameter; a user's source file is under "source".
-    `instance` is a policy object handed over in Python.
+    `instance` is a policy object handed over in Python. `base` is the policy whose label is in the parameter `base`
+    of `lookahead`.
     """
 
     name: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     instance: Any = field(default=None, repr=False)
+    base: "PolicySpec | None" = None
+
+    @property
+    def innermost(self) -> "PolicySpec":
+        """The one that may be a user's code."""
+        return self.base or self
 
     @property
     def label(self) -> str:
@@ -99,6 +107,12 @@ class CompiledPolicy:
     estimate: Entry | None = None
 
 
+def fill_player(player: Any, policy: CompiledPolicy) -> None:
+    """Set those fields of a PLAYER record that do not depend on the seat."""
+    player["choose"], player["blind"], player["memory_size"] = policy.choose.address, policy.blind, policy.memory_size
+    player["parameters"] = 0 if policy.parameters is None else address(policy.parameters)
+
+
 def choose_entry(function: Callable[..., Any], rules: Rules) -> Entry:
     """Compile `function(tables, view, moves, player)`, which returns the index of its choice in `moves.code`."""
     return Entry(function, int, rules.tables_dtype, rules.state_dtype, rules.moves_dtype, PLAYER)
@@ -155,6 +169,10 @@ class BuiltinPolicy:
 
 def is_versioned(policy: BuiltinPolicy) -> bool:
     return issubclass(policy.parameters_model, VersionedParameters)
+
+
+def searches(policy: BuiltinPolicy) -> bool:
+    return "simulations" in policy.parameters_model.model_fields
 
 
 def short_hash(*parts: bytes) -> str:

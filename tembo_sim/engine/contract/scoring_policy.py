@@ -49,7 +49,7 @@ def score_entry(function: Callable[..., Any], rules: Rules) -> Entry:
     return Entry(function, None, rules.tables_dtype, rules.state_dtype, rules.moves_dtype, PLAYER, SCORES)
 
 
-def _scores_size(match: "Match") -> int:
+def scores_size(match: "Match") -> int:
     return 8 + 8 * match.game.rules.moves_dtype["code"].shape[0]
 
 
@@ -128,7 +128,7 @@ class ScoringPolicy(BuiltinPolicy):
         weakness["reach"], weakness["ranks_only"] = self.reach(parameters.imprecision), self.score_range is None
         weakness["blind_spots"], weakness["chance"][0, : len(chances)] = len(chances), chances
         return CompiledPolicy(
-            _CHOOSE_WEAKLY, weakness, scorer.memory_size, offset + _scores_size(match), scorer.blind, refers_to=scorer
+            _CHOOSE_WEAKLY, weakness, scorer.memory_size, offset + scores_size(match), scorer.blind, refers_to=scorer
         )
 
     def scores_overlooking(

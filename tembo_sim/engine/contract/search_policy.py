@@ -11,12 +11,14 @@ from tembo_sim.engine.contract.policy import (
     CompiledPolicy,
     VersionedParameters,
     any_game_choose_entry,
+    fill_player,
     named_version,
+    searches,
 )
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.seat import PLAYER
-from tembo_sim.engine.jit.memory import address, whole_lines
-from tembo_sim.engine.search.simulation import PLAN, SCRATCH_PARTS, WORK, choose_by_search
+from tembo_sim.engine.jit.memory import address, lay_out, whole_lines
+from tembo_sim.engine.search.simulation import PLAN, WORK, choose_by_search
 from tembo_sim.engine.search.tree import NODE
 
 if TYPE_CHECKING:
@@ -54,10 +56,8 @@ class TreeSearch(BuiltinPolicy):
             plan["score_offset"] = address(row["score"]) - address(row)
             plan["score_is_float"] = row["score"].dtype.kind == "f"
             plan["turns"] = parameters.rounds * match.seats
-        player = plan["rollout_player"]
-        player["choose"], player["blind"] = rollout.choose.address, rollout.blind
-        player["parameters"] = 0 if rollout.parameters is None else address(rollout.parameters)
-        player["memory_size"], plan["memory_stride"] = rollout.memory_size, whole_lines(rollout.memory_size)
+        fill_player(plan["rollout_player"], rollout)
+        plan["memory_stride"] = whole_lines(rollout.memory_size)
         return CompiledPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), refers_to=rollout)
 
 
@@ -71,7 +71,7 @@ def rollout_version(game: "Game", parameters: SearchParameters) -> tuple[str, in
 def rollout_policy(game: "Game", parameters: SearchParameters) -> BuiltinPolicy:
     name, version = rollout_version(game, parameters)
     policy = game.policy(name, version)
-    if "simulations" in policy.parameters_model.model_fields:
+    if searches(policy):
         raise InputError(f"'{name}' searches, so it is too slow for rollouts: name a policy that does not")
     return policy
 
@@ -89,7 +89,4 @@ def _lay_out(match: "Match", plan: np.ndarray, rollout: CompiledPolicy) -> int:
         "memories": match.seats * whole_lines(rollout.memory_size),
         "rollout_scratch": rollout.scratch_size,
     }
-    end = whole_lines(WORK.itemsize)
-    for part in SCRATCH_PARTS:
-        plan[part], end = end, end + whole_lines(sizes[part])
-    return end
+    return lay_out(plan, WORK.itemsize, sizes)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
+import numpy as np
+
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.features import MoveFeatures, PositionFeatures
 from tembo_sim.engine.core.rules import Move
@@ -16,6 +18,11 @@ class Views:
 
     move_features: ClassVar[MoveFeatures | None] = None  # by default, 0 or 1 for each of the game's restrictions
     position_features: ClassVar[PositionFeatures | None] = None  # by default, the fields of the state record
+    _as_compiled_view: Any = None  # turns the position's record into what a compiled policy is given
+
+    def _state_as_features(self, state: np.dtype) -> np.dtype:
+        """The fields that stand in for `position_features`, each in its place."""
+        return state
 
     def view(self, seen: Position, seat: int) -> Any:
         """The position in plain Python values, as attributes, `seat` among them. A frozen dataclass suits."""

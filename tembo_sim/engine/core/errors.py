@@ -1,10 +1,14 @@
 """Failures that are the user's to mend, and the hint that goes with a misspelt name."""
 
 import difflib
+import os
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
 
 _NEAR = 0.65  # difflib's usual 0.6 takes "seed" for "rested"
 _MOST_SHOWN = 50
+PACKAGE_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
 
 
 class InputError(ValueError):
@@ -42,6 +46,21 @@ def raise_together(errors: Iterable[InputError]) -> None:
         first, *others = {(mistake.file, mistake.line, mistake.args): mistake for mistake in mistakes}.values()
         first.others = tuple(others)
         raise first from None
+
+
+class CompileError(InputError):
+    """A user's function uses Python that cannot be compiled."""
+
+
+class RuleError(InputError):
+    """A rule of a user's game failed in play."""
+
+
+def user_traceback(error: BaseException) -> str:
+    """The traceback of an error in a user's code, without this package's own frames."""
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack[:] = [frame for frame in trace.stack if not frame.filename.startswith(PACKAGE_FOLDER)]
+    return "".join(trace.format()).rstrip()
 
 
 class PolicyError(RuntimeError):

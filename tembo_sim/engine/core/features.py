@@ -23,9 +23,13 @@ class Feature:
     shape: tuple[int, ...] = ()
 
 
+class WholeFeature(Feature):
+    """An int32 field, which can serve as an index. Only a move's `extras` may be such."""
+
+
 def move_row_dtype(features: Sequence[Feature]) -> np.dtype:
     """One legal move: its code, then its features."""
-    return record_dtype(("code", "i4"), *((feature.name, "f4") for feature in features))
+    return record_dtype(("code", "i4"), *((f.name, "i4" if isinstance(f, WholeFeature) else "f4") for f in features))
 
 
 class MoveFeatures:

@@ -34,11 +34,11 @@ BOUND_RULES = record_dtype(
 )
 
 
-def _no_tags(tables: Record, state: Record, move: Move) -> int:
+def no_tags(tables: Record, state: Record, move: Move) -> int:
     return 0
 
 
-def _nothing_forced(tables: Record, state: Record, log: Address, room: int) -> int:
+def nothing_forced(tables: Record, state: Record, log: Address, room: int) -> int:
     return 0
 
 
@@ -59,6 +59,8 @@ class Rules:
                                          `room` of them, write their codes (int32) at `log` and return their number
     """
 
+    compiled = True  # False for a user's rules that run as plain Python
+
     def __init__(
         self,
         *,
@@ -74,8 +76,8 @@ class Rules:
         sample: Callable[..., Any],
         result: Callable[..., Any],
         write_row: Callable[..., Any],
-        tags: Callable[..., Any] = _no_tags,
-        play_forced: Callable[..., Any] = _nothing_forced,
+        tags: Callable[..., Any] = no_tags,
+        play_forced: Callable[..., Any] = nothing_forced,
     ) -> None:
         self.tables_dtype, self.state_dtype, self.moves_dtype, self.row_dtype = tables, state, moves, row
         self.deal = Entry(deal, None, tables, state, int)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
 
 
 class Model(BaseModel):
@@ -15,6 +16,11 @@ class Model(BaseModel):
 def setting(default: Any, meaning: str, *, rule: str = "", assumed: bool = False, **limits: Any) -> Any:
     """A settings field. `assumed` marks a default that the published rules do not give; `limits` go to pydantic."""
     return Field(default, description=meaning, json_schema_extra={"rule": rule, "assumed": assumed}, **limits)
+
+
+def limit_of(field: FieldInfo, kind: str) -> Any:
+    """A setting's limit, such as "le", or None."""
+    return next((getattr(each, kind) for each in field.metadata if hasattr(each, kind)), None)
 
 
 class Settings(Model):

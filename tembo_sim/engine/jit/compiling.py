@@ -9,9 +9,9 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 
-from tembo_sim.engine.jit.cache import sources_digest
+from tembo_sim.engine.jit.advice import explain
+from tembo_sim.engine.jit.cache import in_package, sources_digest
 from tembo_sim.engine.jit.records import record_type
 
 # Only the chosen one is imported, so that a numba which the extension does not fit can still play.
@@ -19,8 +19,6 @@ _COMPILER = import_module(f"{__package__}.{'stock' if os.environ.get('TEMBO_SIM_
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a NumPy structured array; compiled code passes it by reference
-
-COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError, KeyError)  # numba raises the last for an unknown field
 
 _compile_listeners: list[Callable[[], None]] = []
 
@@ -33,6 +31,11 @@ def kernel(function: Function) -> Function:
 def inline_kernel(function: Function) -> Function:
     """A `kernel` that is always inlined: for hot helpers that take or return vectors, or gain from constants."""
     return cast(Function, _COMPILER.make_kernel(function, inline=True))
+
+
+def strict_kernel(function: Function) -> Function:
+    """A `kernel` that keeps as close to Python as it can: it checks indexes and divisions, and may make lists."""
+    return cast(Function, _COMPILER.make_kernel(function, strict=True))
 
 
 def python_function(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -66,17 +69,26 @@ class Entry:
 
     Types are given as `int`, `float`, `None` or a record's dtype. Python calls it with records as `array[i]`; compiled
     code calls it by its `address`. Arguments are not checked, so an Entry stays behind an interface that checks them.
+    If the function is a user's, or `wraps` one, a failure to compile is a CompileError.
     """
 
-    def __init__(self, function: Callable[..., Any], returns: Any, *arguments: Any) -> None:
+    def __init__(
+        self, function: Callable[..., Any], returns: Any, *arguments: Any, wraps: Callable[..., Any] | None = None
+    ) -> None:
         self.function = python_function(function)
-        self._declared = (returns, *arguments)
+        self.declared = (returns, *arguments)
+        self._written = python_function(wraps or function)
         self._sources = sources_digest(self.function)  # now, since the files may be edited before the first call
 
     @cached_property
     def _compiled(self) -> Any:
-        returns, *arguments = map(_numba_type, self._declared)
-        return _COMPILER.compile_entry(self.function, returns(*arguments), self._sources, _announce)
+        returns, *arguments = map(_numba_type, self.declared)
+        try:
+            return _COMPILER.compile_entry(self.function, returns(*arguments), self._sources, _announce)
+        except Exception as error:
+            if in_package(self._written):
+                raise
+            raise explain(error, self._written) from None
 
     @cached_property
     def address(self) -> int:

@@ -22,6 +22,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 
 from tembo_sim.engine.jit import cache
+from tembo_sim.engine.jit.options import callable_from_python, safety_options
 from tembo_sim.engine.jit.records import widened
 
 
@@ -78,10 +79,10 @@ class _EntryCompiler(compiler.Compiler):
         return super().compile_extra(func)
 
 
-def _options(function: Callable[..., Any]) -> dict[str, Any]:
+def _options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:
     # The package's kernels never allocate, so they do without reference counts. Users' code may allocate.
-    allocates = not cache.in_package(function)
-    return {"nopython": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": allocates}
+    allocates = strict or not cache.in_package(function)
+    return {"nopython": True, "no_cfunc_wrapper": True, "_nrt": allocates} | safety_options(function, strict)
 
 
 class _Kernel(CPUDispatcher):
@@ -93,11 +94,11 @@ class _Kernel(CPUDispatcher):
         return self.py_func.__qualname__ if cache.in_package(self.py_func) else (make_kernel, (self.py_func,))
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise TypeError(f"{self.py_func.__name__} is a kernel: call it from compiled code, or through an Entry")
+        return callable_from_python(self, self.targetoptions["error_model"] == "python")(*args, **kwargs)
 
 
-def make_kernel(function: Callable[..., Any], inline: bool = False) -> Any:
-    options = _options(function) | {"no_cpython_wrapper": True, "forceinline": inline}
+def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
+    options = _options(function, strict) | {"no_cpython_wrapper": True, "forceinline": inline}
     return _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
 
 

@@ -4,6 +4,7 @@ Calling by address lets one compiled loop serve every game and policy. numba pas
 compiled for a game's own records can be called with their addresses.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -137,6 +138,19 @@ call_void = _caller(types.none)
 
 
 @intrinsic
+def call_python(typing_context: Any, callback: Any, values: Any) -> Any:
+    """Call a ctypes callback that takes records' addresses and integers, and returns a float."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        given = zip(cgutils.unpack_tuple(builder, arguments[1]), values, strict=True)
+        integers = [_as_integer(context, builder, *pair) for pair in given]
+        function_type = ir.FunctionType(ir.DoubleType(), [_INT64] * len(integers))
+        return builder.call(builder.inttoptr(arguments[0], function_type.as_pointer()), integers)
+
+    return types.float64(types.int64, values), generate
+
+
+@intrinsic
 def read_flag(typing_context: Any, where: Any) -> Any:
     """The byte at an address, read afresh each time because another thread may set it."""
 
@@ -167,3 +181,11 @@ _CACHE_LINE = 64
 def whole_lines(size: int) -> int:
     """A size rounded up, so that what follows it starts on a cache line."""
     return -(-size // _CACHE_LINE) * _CACHE_LINE
+
+
+def lay_out(plan: np.ndarray, start: int, sizes: Mapping[str, int]) -> int:
+    """Write each part's offset to the plan's field of that name, and give the size of the whole."""
+    end = whole_lines(start)
+    for part, size in sizes.items():
+        plan[part], end = end, end + whole_lines(size)
+    return end

@@ -16,6 +16,14 @@ from numba.core.datamodel import models
 from numba.extending import lower_builtin, register_model
 
 
+class LiesInARecord(types.Type):
+    """A type of `objects.py`, which Python cannot be handed."""
+
+
+class AssignsAnything(LiesInARecord):
+    """Its attributes take values as they come. numba would first convert each to the attribute's own type."""
+
+
 class FixedArray(types.NestedArray):
     def __init__(self, dtype: Any, shape: tuple[int, ...]) -> None:
         super().__init__(dtype, shape)

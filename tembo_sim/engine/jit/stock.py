@@ -8,6 +8,7 @@ import numba
 from numba import types
 from numba.extending import intrinsic, overload
 
+from tembo_sim.engine.jit.options import callable_from_python, safety_options
 from tembo_sim.engine.jit.records import widened
 
 
@@ -17,15 +18,15 @@ def _widen(typing_context: Any, values: Any) -> Any:
     return wide(values), lambda context, builder, _, given: context.cast(builder, given[0], values, wide)
 
 
-def make_kernel(function: Callable[..., Any], inline: bool = False) -> Any:
+def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
     @wraps(function)
     def kernel(*arguments: Any, **keywords: Any) -> Any:
-        raise TypeError(f"{function.__name__} is a kernel: call it from compiled code, or through an Entry")
+        return callable_from_python(kernel, strict)(*arguments, **keywords)
 
     def with_wide_arguments(*arguments: Any) -> Any:
         return kernel(*_widen(arguments))
 
-    @overload(kernel, jit_options={"error_model": "numpy", "forceinline": inline}, strict=False)
+    @overload(kernel, jit_options=safety_options(function, strict) | {"forceinline": inline}, strict=False)
     def implementation(*arguments: Any, **keywords: Any) -> Any:
         given = (*arguments, *keywords.values())
         return function if all(widened(argument) == argument for argument in given) else with_wide_arguments
@@ -38,4 +39,4 @@ def compile_entry(
     function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
 ) -> Any:
     announce()
-    return numba.njit(signature, nogil=True, error_model="numpy")(function).overloads[signature.args]
+    return numba.njit(signature, nogil=True, **safety_options(function))(function).overloads[signature.args]

@@ -21,11 +21,10 @@ from tembo_sim.engine.contract.policy import (
     any_game_choose_entry,
     short_hash,
 )
-from tembo_sim.engine.core.errors import PolicyError
-from tembo_sim.engine.jit.compiling import COMPILE_ERRORS
+from tembo_sim.engine.core.errors import CompileError, PolicyError
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
 from tembo_sim.engine.plugins.digest import object_digest
-from tembo_sim.engine.plugins.loader import announce_if_stored, compile_failure, load_user_policy
+from tembo_sim.engine.plugins.loader import announce_if_stored, load_user_policy
 from tembo_sim.engine.plugins.python import Chooser, PlainChooser, VectorChooser
 
 ASKED = CompiledPolicy(any_game_choose_entry(ask_python))  # stands in the compiled loop for a seat that Python plays
@@ -83,17 +82,10 @@ class UserPolicy(BuiltinPolicy):
 
 class _CompiledUserPolicy(UserPolicy):
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        observer = Observer(match)
         try:
-            return build_compiled(self.found, observer, self.given(parameters))
-        except COMPILE_ERRORS as error:
-            fields = [
-                *(observer.move_dtype.names or ()),
-                *(observer.position_dtype.names or ()),
-                "seat",
-                *self._keywords,
-            ]
-            raise PolicyError(f"Policy {self.name} does not compile: {compile_failure(error, fields)}") from None
+            return build_compiled(self.found, Observer(match), self.given(parameters))
+        except CompileError as error:
+            raise PolicyError(f"Policy {self.name} does not compile: {error}") from None
 
 
 class PythonPolicy(UserPolicy):

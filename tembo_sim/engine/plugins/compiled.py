@@ -12,7 +12,7 @@ import numpy as np
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.policy import CompiledPolicy, any_game_choose_entry
 from tembo_sim.engine.jit.cache import in_package
-from tembo_sim.engine.jit.compiling import Entry, python_function
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel, python_function
 from tembo_sim.engine.jit.memory import address, as_pointer, record_dtype, whole_lines
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.engine.plugins.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
@@ -59,14 +59,21 @@ def compiled_policy(function: Callable[..., Any] | None = None, /, **defaults: A
 
 
 @lru_cache(maxsize=64)
-def _entry(function: Callable[..., Any], _globals: bytes, position: np.dtype, move: np.dtype, me: np.dtype) -> Entry:
+def _entry(
+    function: Callable[..., Any], _globals: bytes, as_view: Any, position: np.dtype, move: np.dtype, me: np.dtype
+) -> Entry:
     checked = numba.njit(fresh_copy(function), boundscheck=True)
 
     def call(position: Any, rows: int, count: int, me: Any) -> int:
-        return checked(position, numba.carray(as_pointer(rows), count, move), me)
+        return checked(as_view(position), numba.carray(as_pointer(rows), count, move), me)
 
     call.__module__ = "user_policy"  # outside the package, so it may allocate and is never cached on disk
-    return Entry(call, int, position, int, int, me)
+    return Entry(call, int, position, int, int, me, wraps=function)
+
+
+@kernel
+def _unchanged(position: Record) -> Record:
+    return position
 
 
 @lru_cache(maxsize=64)
@@ -76,13 +83,14 @@ def _reads(function: Callable[..., Any]) -> tuple[bool, bool]:
 
 
 def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping[str, Any]) -> CompiledPolicy:
-    """Compile the function for this game. Raises numba's own errors."""
+    """Compile the function for this game. Raises CompileError."""
     fields = ((name, _FIELD_TYPES[type(default)]) for name, default in policy.defaults.items())
     first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields, _LAST_FIELD))
     for name, default in policy.defaults.items():
         first_me[name] = values.get(name, default)
     dtypes = observer.position_dtype, observer.move_dtype, first_me.dtype
-    entry = _entry(policy.function, globals_digest(policy.function), *dtypes)
+    as_view = observer.views._as_compiled_view or _unchanged
+    entry = _entry(policy.function, globals_digest(policy.function), as_view, *dtypes)
     position_offset = whole_lines(observer.workspace_size)
     rows_offset = position_offset + whole_lines(observer.position_dtype.itemsize)
     addresses = entry.address, address(observer.bound), address(first_me)
@@ -100,7 +108,7 @@ def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping
 
 @lru_cache(maxsize=64)
 def _current_entry(entry: Entry, _globals: bytes) -> Entry:
-    return Entry(fresh_copy(entry.function), *entry._declared)
+    return Entry(fresh_copy(entry.function), *entry.declared)
 
 
 def with_current_globals(policy: CompiledPolicy) -> CompiledPolicy:

@@ -3,22 +3,16 @@
 import codecs
 import hashlib
 import importlib.util
-import itertools
 import linecache
-import os
 import sys
-import traceback
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
 from tembo_sim.engine.contract.declaration import declaration_faults
-from tembo_sim.engine.contract.game import Game
-from tembo_sim.engine.core.errors import InputError, PolicyError, suggest
-
-_PACKAGE_FOLDER = f"{Path(__file__).parents[2]}{os.sep}"
+from tembo_sim.engine.contract.game import Game, as_game
+from tembo_sim.engine.core.errors import InputError, PolicyError, suggest, user_traceback
 
 
 class _LoadError(Exception):
@@ -37,24 +31,6 @@ def announce_if_stored(name: str, source: bytes) -> None:
     if isinstance(source, StoredSource) and not source.announced:
         source.announced = True
         print(f"Note: running the Python code of {name!r} that is stored in {source.folder}.", file=sys.stderr)
-
-
-def user_traceback(error: BaseException) -> str:
-    """The traceback of an error in a user's code, from the first frame that is the user's."""
-    frames = error.__traceback__
-    while frames is not None and frames.tb_frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
-        frames = frames.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
-
-
-def compile_failure(error: Exception, fields: Iterable[str]) -> str:
-    """Why numba refused a user's function, whose records have these fields."""
-    if isinstance(error, KeyError):
-        return f"it uses a field {error} that the record does not have. {suggest(error.args[0], fields)}"
-    lines = str(error).strip().splitlines()
-    # Beyond the first sign of the package, numba only lists the calls that led to the user's line.
-    own = itertools.takewhile(lambda line: _PACKAGE_FOLDER not in line, lines)
-    return "\n".join(["", *(line for line in own if not line.startswith(("Failed in", "During:")))]).rstrip()
 
 
 def _text_of(source: bytes) -> str:
@@ -109,13 +85,15 @@ def load_user_game(name: str, source: bytes) -> Game:
         found = _named_object(name, source)
     except _LoadError as error:
         raise InputError(f"game {name} cannot be loaded:{error}") from error.__cause__
-    if not (isinstance(found, Game) or (isinstance(found, type) and issubclass(found, Game))):
-        raise InputError(f"{name} is not a game: make it a subclass of tembo_sim.gamekit.Game")
     try:
-        game = found if isinstance(found, Game) else found()
-        faults = list(declaration_faults(game))
+        game = as_game(found)
+        faults = list(declaration_faults(game)) if game else []
+    except InputError as error:
+        raise error if error.file else InputError(f"game {name} is incomplete: {error}") from None
     except Exception as error:
         raise InputError(f"game {name} cannot be loaded:\n{user_traceback(error)}") from error
+    if game is None:
+        raise InputError(f"{name} is not a game: make it a subclass of tembo_sim.gamekit.SimpleGame")
     if faults:
         raise InputError(f"game {name} is incomplete: {'; '.join(faults)}")
     return game

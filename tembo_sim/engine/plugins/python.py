@@ -16,7 +16,7 @@ from tembo_sim.engine.batch.legal_moves import (
     illegal_choices,
     some_games,
 )
-from tembo_sim.engine.plugins.loader import user_traceback
+from tembo_sim.engine.core.errors import user_traceback
 
 _GLOBAL_GENERATORS = threading.RLock()
 

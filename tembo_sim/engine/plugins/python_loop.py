@@ -8,7 +8,7 @@ from tembo_sim.engine.batch.legal_moves import LegalMoves, some_games
 from tembo_sim.engine.batch.lockstep import SeatedLockstep
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.core.errors import PolicyError
+from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import ILLEGAL_MOVE, STOPPED
 from tembo_sim.engine.play import Played, Seated, StopFlag
 from tembo_sim.engine.plugins.adapters import ASKED, PythonPolicy, is_vectorised
@@ -50,7 +50,7 @@ class PythonLoop:
         try:
             status = self.games.advance()
         except Exception as error:
-            if not self.games.deciding:
+            if not self.games.deciding or isinstance(error, RuleError):
                 raise
             raise self._failure(self.games.current_game, raised(error)) from error
         if status == ILLEGAL_MOVE:

@@ -1,5 +1,8 @@
 """Paired rollouts: play on after each of several moves, against the same samples of what the player cannot see."""
 
+import math
+
+from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import (
     ANY_MOVES,
@@ -12,16 +15,26 @@ from tembo_sim.engine.core.rules import (
     sample_state,
     seat_result,
     seat_to_move,
+    write_result_row,
 )
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
 
 OWN_MOVE = NO_MOVE  # among the moves to try: whatever the policy itself would play
+CLEARLY_BETTER = 2.0  # standard errors of the paired difference, by which a move must beat the policy's own
 PLAY_ON = -1.0  # what a policy's `estimate` returns until a rollout has gone far enough
 
-# All addresses. `estimate` is 0 to play to the end; the last four are working space.
-SANDBOX = record_dtype(*((name, "i8") for name in ("rules", "players", "estimate", "world", "state", "seen", "moves")))
+# What a rollout is worth. With a `sign` of 0, the seat's share of the win. Otherwise the row's field at `offset` (and
+# `stride` more for each seat), or whether that equals `outcome` if this is not negative; NaN for a null.
+GOAL = record_dtype(*((name, "i8") for name in ("sign", "offset", "stride", "is_float", "outcome")))
+
+SANDBOX = record_dtype(
+    *((name, "i8") for name in ("rules", "players", "estimate")),  # addresses; `estimate` is 0 to play to the end
+    *((name, "i8") for name in ("world", "state", "seen", "moves", "row")),  # addresses of working space
+    ("goal", GOAL),
+)
+_WHOLE, _FLOAT = record_dtype(("value", "i4")), record_dtype(("value", "f8"))
 
 # One move in one sample. `move` may start as OWN_MOVE, and ends as the move that was played.
 ROLLOUT = record_dtype(("move", "i8"), ("result", "f8"))
@@ -53,11 +66,24 @@ def _policy_move(box: Record, rules: Record, seat: int) -> Move:
 
 
 @kernel
+def _worth(box: Record, rules: Record, seat: int) -> float:
+    goal = box.goal
+    if goal.sign == 0 or seat_to_move(rules, box.state) != GAME_OVER:  # a rollout that was stopped has no row
+        return seat_result(rules, box.state, seat)
+    write_result_row(rules, box.state, box.row)
+    field = box.row + goal.offset + seat * goal.stride
+    if goal.is_float:
+        return goal.sign * record_at(_FLOAT, field).value
+    value = record_at(_WHOLE, field).value
+    return math.nan if value == NULL else float(goal.sign * (value if goal.outcome < 0 else value == goal.outcome))
+
+
+@kernel
 def _play_on(box: Record, rules: Record, view: Address, whose: int) -> float:
     while True:
         seat = seat_to_move(rules, box.state)
         if seat == GAME_OVER or is_stopping(_player(box, 0)):
-            return seat_result(rules, box.state, whose)
+            return _worth(box, rules, whose)
         if box.estimate:
             observe_state(rules, box.state, seat, box.seen)
             chance = call_float(box.estimate, (rules.tables, box.seen, view, box.moves, _player(box, seat)))

@@ -1,6 +1,7 @@
 """The folder that a designer starts from: a commented experiment, the components, an example policy and a log."""
 
 import json
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -133,9 +134,20 @@ def _starter_files(game: Game) -> dict[str, str]:
 
 
 def write_starter(game: Game, folder: Path) -> list[Path]:
+    files = {name: text.encode() for name, text in _starter_files(game).items()}
+    return _write_all(files | {_LOG_FILE: playtest_workbook(game)}, folder)
+
+
+def write_new_game(folder: Path) -> list[Path]:
+    """A small game of the user's own, its bot and an experiment."""
+    templates = resources.files(__package__).joinpath("new_game")
+    names = ("game.py", "bot.py", EXPERIMENT_FILE)
+    return _write_all({name: templates.joinpath(f"{name}.txt").read_bytes() for name in names}, folder)
+
+
+def _write_all(contents: dict[str, bytes], folder: Path) -> list[Path]:
     """Write all the files or, if one of them is there already, none."""
-    files = {folder / name: text.encode() for name, text in _starter_files(game).items()}
-    files[folder / _LOG_FILE] = playtest_workbook(game)
+    files = {folder / name: content for name, content in contents.items()}
     for path in files:
         if path.exists() or path.is_symlink():
             raise InputError(f"'{path}' is there already, so nothing was written. Choose another folder.")

@@ -21,7 +21,7 @@ def distinct_lineups(experiment: Experiment) -> dict[int, Cell]:
     """The first cell with each combination of policy names, by number."""
     first: dict[tuple[str, ...], int] = {}
     for number, cell in enumerate(experiment.cells):
-        first.setdefault(tuple(spec.name for spec in cell.policies), number)
+        first.setdefault(tuple(f"{spec.name} {spec.innermost.name}" for spec in cell.policies), number)
     return {number: experiment.cells[number] for number in first.values()}
 
 

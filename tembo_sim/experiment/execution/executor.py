@@ -64,7 +64,7 @@ def open_pool(experiment: Experiment, jobs: int | None, scheduler: str | None = 
         from tembo_sim.experiment.execution.dask_backend import Cluster
 
         return Cluster(experiment, scheduler)
-    workers = cores(jobs)
+    workers = cores(jobs) if experiment.game.rules.compiled else 1  # so that what the rules print comes in order
     needs_processes = any(holds_gil(experiment.game, cell.policies) for cell in distinct_lineups(experiment).values())
     if not needs_processes:
         return Threads(experiment, workers)

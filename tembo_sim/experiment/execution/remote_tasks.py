@@ -36,7 +36,7 @@ class RemoteTask(NamedTuple):
 
 def _code(experiment: Experiment) -> list[str]:
     """What must be the same on both sides. A policy object travels as it is, and is not compared."""
-    specs = [spec for cell in experiment.cells for spec in cell.policies if spec.instance is None]
+    specs = [spec for cell in experiment.cells for spec in cell.policies if spec.innermost.instance is None]
     return [__version__, rules_fingerprint(experiment), *policy_fingerprints(experiment.game, specs)]
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from tembo_sim.engine.contract.game import AddedRule, Game
+from tembo_sim.engine.contract.goal import Goal, goal_of_policies, is_team_score
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, suggest
@@ -73,6 +74,20 @@ class Experiment:
 
     def __post_init__(self) -> None:
         vars(self)["game"] = self.game.fitted_to(cell.setup for cell in self.cells)
+
+    @property
+    def policies(self) -> list[PolicySpec]:
+        """Each distinct one."""
+        return list({spec.label: spec for cell in self.cells for spec in cell.policies}.values())
+
+    @cached_property
+    def goal(self) -> Goal:
+        """What its bots play for."""
+        return goal_of_policies(self.game, (spec for cell in self.cells for spec in cell.policies))
+
+    @property
+    def team_score(self) -> Goal | None:
+        return self.goal if is_team_score(self.game, self.goal) else None
 
     @cached_property
     def added_rules(self) -> dict[AddedRule, list[int]]:

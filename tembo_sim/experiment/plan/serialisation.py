@@ -97,13 +97,17 @@ class Encoder:
     def _policy(self, spec: PolicySpec) -> dict[str, Any]:
         files = {name: self._files.place(content) for name, content in spec.files.items()}
         version = policy_version(self._experiment.game, spec)
-        return {"name": spec.name, "version": version, "parameters": plain(spec.parameters), "files": files}
+        base = {} if spec.base is None else {"base": self._place_policy(spec.base)}
+        return {"name": spec.name, "version": version, "parameters": plain(spec.parameters), "files": files, **base}
+
+    def _place_policy(self, spec: PolicySpec) -> int | None:
+        place = self._policies.place(spec)
+        if spec.instance is not None:
+            self.instances[place] = spec.instance
+        return place
 
     def _cell(self, cell: Cell) -> dict[str, Any]:
-        policies = [self._policies.place(spec) for spec in cell.policies]
-        for place, spec in zip(policies, cell.policies, strict=True):
-            if spec.instance is not None:
-                self.instances[place] = spec.instance
+        policies = [self._place_policy(spec) for spec in cell.policies]
         return {
             "labels": dict(cell.labels),
             "settings": cell.setup.settings.model_dump(mode="json", exclude_unset=True),
@@ -167,15 +171,11 @@ def assemble_experiment(
     """Decode all that does not need the game's code."""
     files = [_file(text, folder) for text in data["files"]]
     pins = [Pin(**item) for item in data["pins"]]
-    policies = [
-        PolicySpec(
-            item["name"],
-            item["parameters"],
-            {name: files[place] for name, place in item["files"].items()},
-            (instances or {}).get(place),
-        )
-        for place, item in enumerate(data["policies"])
-    ]
+    policies: list[PolicySpec] = []
+    for number, item in enumerate(data["policies"]):  # a base comes before the policy that has it
+        own_files = {name: files[place] for name, place in item["files"].items()}
+        base = None if item.get("base") is None else policies[item["base"]]
+        policies.append(PolicySpec(item["name"], item["parameters"], own_files, (instances or {}).get(number), base))
 
     def cell(item: Mapping[str, Any], setup: Setup) -> Cell:
         pin = None if item["pin"] is None else pins[item["pin"]]

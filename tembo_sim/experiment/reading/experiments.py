@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.game import Game, as_game
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.plan.model import Experiment, GameSpec, load_game
@@ -63,9 +63,8 @@ def read_game(name: str) -> Game:
 
 
 def _named_game(node: Node) -> tuple[GameSpec, Game]:
-    value = node.value() if isinstance(node.value, type) and issubclass(node.value, Game) else node.value
-    if isinstance(value, Game):
-        return GameSpec(value.name), value
+    if game := as_game(node.value):
+        return GameSpec(game.name), game
     spec = GameSpec(*read_code(node)) if names_code(node) else GameSpec(node.choice("game", game_names()))
     try:
         return spec, load_game(spec)

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.lookahead_policy import Lookahead
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.errors import InputError
@@ -81,7 +82,7 @@ def named_policies(game: Game, name: Node, chain: int = 0) -> Policies:
 
 def _read_one(game: Game, node: Node, chain: int) -> Policies:
     name, parameters = split_policy(node)
-    return tuple(configured(game, spec, parameters, node) for spec in named_policies(game, name, chain))
+    return tuple(configured(game, spec, parameters, node, chain) for spec in named_policies(game, name, chain))
 
 
 def _from_policy_file(game: Game, name: Node, chain: int) -> Policies:
@@ -96,7 +97,9 @@ def _with_paths_from(folder: str, spec: PolicySpec) -> PolicySpec:
     """Paths are part of a policy's label, so `a/weights.npz` must not be taken for `b/weights.npz`."""
     paths = {name: posixpath.join(folder, spec.parameters[name]) for name in spec.files if name in spec.parameters}
     name = posixpath.join(folder, spec.name) if "source" in spec.files else spec.name
-    return replace(spec, name=name, parameters={**spec.parameters, **paths})
+    if base := spec.base and _with_paths_from(folder, spec.base):
+        paths["base"] = base.label
+    return replace(spec, name=name, parameters={**spec.parameters, **paths}, base=base)
 
 
 def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
@@ -124,25 +127,37 @@ def _read_plausible(game: Game, spec: PolicySpec, dials: Sequence[str], node: No
     return tables
 
 
-def _with_parameters(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
+def _read_base(game: Game, node: Node, chain: int) -> PolicySpec:
+    base, *others = read_lineup(game, node, chain)
+    if others:
+        raise node.error("base is one policy. To try several, list them under `sweep` as policy_base.")
+    return base
+
+
+def _with_parameters(
+    game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node, chain: int = 0
+) -> PolicySpec:
     policy = policy_of(game, spec)
     nodes = place.holding(dict(given)).fields(f"policy {spec.name}", policy.parameters_model.model_fields, "parameter")
-    parameters, files = dict(spec.parameters), dict(spec.files)
+    parameters, files, base = dict(spec.parameters), dict(spec.files), spec.base
     if spec.plausible:  # a dial that is set or swept afterwards holds for every table
         parameters["plausible"] = [{dial: one[dial] for dial in one if dial not in nodes} for one in spec.plausible]
     for name, node in nodes.items():
         if name in policy.file_parameters and node.value is not None:
             parameters[name], files[name] = node.text, read_bytes(named_file(node))
+        elif name == "base" and isinstance(policy, Lookahead):
+            base = None if node.value is None else _read_base(game, node, chain)
+            parameters[name] = base and base.label
         elif name == "plausible" and isinstance(policy, ScoringPolicy):
             parameters[name] = _read_plausible(game, spec, [*policy.dials, "mistakes"], node)
         else:
             parameters[name] = read_parameter(game, spec, name, node)
-    return replace(spec, parameters=parameters, files=files)
+    return replace(spec, parameters=parameters, files=files, base=base)
 
 
-def configured(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node) -> PolicySpec:
+def configured(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: Node, chain: int = 0) -> PolicySpec:
     """The policy with these parameters too, checked."""
-    spec = _with_parameters(game, spec, given, place)
+    spec = _with_parameters(game, spec, given, place, chain)
     try:
         check_policy(game, spec)
     except ValidationError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, deals_kept
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -208,7 +209,12 @@ class Results:
             advice = [] if kept else ["Only games whose moves were kept replay without their policy."]
             what = f"cell {cell}, deal {deal}, play {play} does not replay as it was stored: {problem}."
             raise ReplayError(" ".join([what, *notices, *advice]), str(self.folder))
-        return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices))
+        playing = (*planned.policies, *self._policies)
+        return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices), None, playing)
+
+    @cached_property
+    def _policies(self) -> list[PolicySpec]:
+        return self._playable.policies
 
     def _rules_changes(self) -> list[str]:
         then, now = self._manifest["rules_version"], self._playable.game.rules_version
@@ -217,7 +223,8 @@ class Results:
     def _policy_changes(self, cell: Cell) -> list[str]:
         game, found = self._playable.game, []
         for label, spec in {spec.label: spec for spec in cell.policies}.items():
-            if spec.name not in game.policies and not spec.files and spec.instance is None:
+            code = spec.innermost
+            if code.name not in game.policies and not code.files and code.instance is None:
                 raise ReplayError(
                     f"policy {label} was a Python object, which a run does not store, so only games whose moves were "
                     "kept can be replayed.",

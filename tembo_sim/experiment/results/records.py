@@ -45,7 +45,8 @@ def finished_game(node: Node, number: int, experiment: Experiment | None) -> Rep
     policy = str((isinstance(source, Mapping) and source.get("policy")) or "unknown players")
     row = {"cell": 0, "deal": number, "play": 0, "policy": policy, **last.row()}
     origin = f"{Path(node.source.name or '').name}, line {node.line}"
-    return Replay(first.match, first, moves, row, 0, True, tuple(node.source.notices), origin)
+    playing = tuple(experiment.policies) if experiment else ()
+    return Replay(first.match, first, moves, row, 0, True, tuple(node.source.notices), origin, playing)
 
 
 def followed(node: Node, experiment: Experiment | None) -> tuple[Position, tuple[Move, ...], Position]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tembo_sim.engine.contract.drawing import ending
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 
@@ -31,6 +32,7 @@ class Replay:
     kept: bool
     notices: tuple[str, ...] = ()
     origin: str | None = None  # the file and line, for a game that was read from a record
+    _playing: tuple[PolicySpec, ...] = ()  # the policies of its experiment, of which one may judge it
 
     @property
     def title(self) -> str:

@@ -10,6 +10,7 @@ from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.plan.win_shares import seat_columns
 from tembo_sim.experiment.results.repeats import repeated_cells, without_repeats
 from tembo_sim.experiment.storage.row_schema import RowMaker, Types
+from tembo_sim.statistics.clustered import clustered_means, with_intervals
 from tembo_sim.statistics.intervals import DealSums, clustered_wilson
 
 _POLARS_TYPES = {"int32": pl.Int32, "int64": pl.Int64, "float64": pl.Float64, "bool": pl.Boolean, "string": pl.String}
@@ -58,6 +59,14 @@ def _share(games: pl.LazyFrame, experiment: Experiment, name: str, share: pl.Exp
     return pl.DataFrame({"cell": sums["cell"], name: mean, f"{name}_low": low, f"{name}_high": high})
 
 
+def _mean(games: pl.LazyFrame, experiment: Experiment, column: str) -> pl.DataFrame:
+    cells = {number: number for number in range(len(experiment.cells))}
+    means, name = with_intervals(clustered_means(games, cells, {column: pl.col(column)}), False), f"mean_{column}"
+    return means.select(
+        cell=pl.col("group").cast(pl.Int32), **{name: "mean", f"{name}_low": "low", f"{name}_high": "high"}
+    )
+
+
 def _headline_shares(experiment: Experiment) -> Mapping[str, pl.Expr]:
     if experiment.game.cooperative:
         return {"win_rate": pl.col("won")}
@@ -73,6 +82,8 @@ def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     repeated = repeated_cells(games, experiment)
     distinct = without_repeats(games, repeated)
     shares = [_share(distinct, experiment, name, share) for name, share in _headline_shares(experiment).items()]
+    if (score := experiment.team_score) and score.name != "turns":
+        shares.append(_mean(distinct, experiment, score.name))
     table = cell_table(experiment)
     for columns in (counted.select("cell", "games"), *shares, counted.drop("games")):
         table = table.join(columns, on="cell", how="left", maintain_order="left")

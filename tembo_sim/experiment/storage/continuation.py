@@ -27,10 +27,6 @@ def as_stored(experiment: Experiment, stored: Manifest, folder: Path) -> Experim
     return _in_stored_order(experiment, data)
 
 
-def _policies(experiment: Experiment) -> list[PolicySpec]:
-    return list({spec.label: spec for cell in experiment.cells for spec in cell.policies}.values())
-
-
 def _named_versions(policies: Iterable[tuple[str, Mapping[str, Any]]]) -> dict[str, set[int | None]]:
     """By a policy's name, the values of its `version`; None where that is left out."""
     versions = defaultdict(set)
@@ -55,7 +51,7 @@ def _as_labelled(game: Game, spec: PolicySpec, then: set[int | None], now: set[i
 
 def _with_stored_labels(experiment: Experiment, data: Mapping[str, Any]) -> Experiment:
     """Writing out the version that a run plays, or no longer writing it, is no change: the labels stay."""
-    specs = _policies(experiment)
+    specs = experiment.policies
     then = _named_versions((item["name"], item["parameters"]) for item in seated_policies(data))
     now = _named_versions((spec.name, spec.parameters) for spec in specs)
     if then == now or "policy_version" in experiment.axes:
@@ -78,7 +74,7 @@ def _with_stored_labels(experiment: Experiment, data: Mapping[str, Any]) -> Expe
 
 def _check_policies(experiment: Experiment, folder: Path) -> None:
     """The file was checked against the newest versions, which may take parameters that the run's own do not."""
-    for spec in _policies(experiment):
+    for spec in experiment.policies:
         try:
             check_policy(experiment.game, spec)
         except ValidationError as error:

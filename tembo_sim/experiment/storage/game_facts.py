@@ -29,6 +29,8 @@ class GameFacts(Model):
     has_decisions: bool
     always_recorded: tuple[str, ...]
     kinds_of_table: tuple[str, ...] = ()
+    minimise: str | None = None
+    maximise: str | None = None
     outcomes: tuple[Outcome, ...]
     columns: tuple[Column, ...]
     policies: dict[str, str]  # each one's summary
@@ -58,14 +60,13 @@ def game_facts(experiment: Experiment) -> dict[str, Any]:
     game = experiment.game
     components, defaults = game.default_components(), default_settings(game)
     facts = {name: getattr(game, name) for name in ("name", "title", "cooperative", "has_decisions", "always_recorded")}
-    specs = {spec.label: spec for cell in experiment.cells for spec in cell.policies}
     facts |= {
-        "dials": {label: turned for label, spec in specs.items() if (turned := turned_dials(game, spec))},
+        "dials": {spec.label: turned for spec in experiment.policies if (turned := turned_dials(game, spec))},
         "outcomes": [asdict(outcome) for outcome in game.outcomes],
         "columns": [asdict(column) for column in game.columns],
         "policies": {name: getattr(policy, "summary", "the game's own") for name, policy in game.policies.items()},
         "default_components": components and components.model_dump(mode="json"),
-        "kinds_of_table": game.kinds_of_table,
+        **{name: getattr(game, name) for name in ("kinds_of_table", "minimise", "maximise")},
         "meanings": {name: field.description for name, field in game.settings_model.model_fields.items()},
         "rated": game.insight.rated,
         "has_loss_details": bool(game.insight.loss_details()),

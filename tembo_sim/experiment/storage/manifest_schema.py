@@ -32,6 +32,7 @@ class _Policy(_Strict):
     version: _Count | None = None
     parameters: dict[str, Any]
     files: dict[str, _Place]
+    base: _Place | None = None
 
 
 class _Cell(_Strict):
@@ -102,6 +103,8 @@ def _disagreements(manifest: _Manifest) -> Iterator[str]:
     for name, used in places.items():
         if any(place is not None and place >= len(getattr(data, name)) for place in used):
             yield f"experiment.{name}"
+    if any(policy.base is not None and policy.base >= place for place, policy in enumerate(data.policies)):
+        yield "experiment.policies"
     settings = {*data.default_settings, *data.cells[0].settings}
     for number, cell in enumerate(data.cells):
         players = cell.settings.get("players", data.default_settings.get("players"))

@@ -72,8 +72,8 @@ def _code_changes(old: Manifest, new: Manifest, experiment: Experiment) -> Itera
         yield _was("the version of the rules", old["rules_version"], new["rules_version"])
     elif old["rules_fingerprint"] != rules:
         yield f"the game's code has changed{doubt}"
-    for label, spec in {spec.label: spec for cell in experiment.cells for spec in cell.policies}.items():
-        if label in old["policy_fingerprints"] and not policy_is_as_stored(old, experiment.game, spec):
+    for spec in experiment.policies:
+        if (label := spec.label) in old["policy_fingerprints"] and not policy_is_as_stored(old, experiment.game, spec):
             yield f"the code or weights of policy {label} have changed{doubt}"
 
 

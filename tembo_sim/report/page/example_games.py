@@ -33,7 +33,8 @@ def _runs_stored_code(results: Results, keys: pl.DataFrame) -> bool:
     if needs_stored_code(results.experiment):
         return True
     cells = results.experiment.cells
-    sources = ((number, spec.files.get("source")) for number in keys["cell"] for spec in cells[number].policies)
+    specs = ((number, spec) for number in keys["cell"] for spec in cells[number].policies)
+    sources = ((number, spec.innermost.files.get("source")) for number, spec in specs)
     stored = [number for number, source in sources if isinstance(source, StoredSource)]
     return bool(stored) and keys.join(results.kept(), KEY, how="anti")["cell"].is_in(stored).any()
 

@@ -54,8 +54,7 @@ def _policy(game: Game, spec: PolicySpec) -> str:
 
 
 def _policies(experiment: Experiment) -> list[str]:
-    specs = list({spec.label: spec for cell in experiment.cells for spec in cell.policies}.values())
-    return _capped([_policy(experiment.game, spec) for spec in specs])
+    return _capped([_policy(experiment.game, spec) for spec in experiment.policies])
 
 
 def _sweep(experiment: Experiment) -> list[str]:

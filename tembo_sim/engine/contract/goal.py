@@ -1,0 +1,92 @@
+"""What a bot plays for: the win, or a result column that it makes as low or as high as it can."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tembo_sim.engine.core import spelling
+from tembo_sim.engine.core.columns import NULL
+from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.settings import limit_of
+from tembo_sim.engine.search.rollouts import GOAL
+
+if TYPE_CHECKING:
+    from tembo_sim.engine.contract.game import Game
+    from tembo_sim.engine.contract.policy import PolicySpec
+
+
+@dataclass(frozen=True)
+class Goal:
+    """`name` is an outcome or a column. Of a column by seat, each seat plays for its own."""
+
+    name: str
+    sign: int  # 1 to maximise, -1 to minimise
+
+    @classmethod
+    def win(cls, game: "Game") -> "Goal":
+        return cls("won" if game.cooperative else "win_share", 1)
+
+    @property
+    def is_win(self) -> bool:
+        return self.name in ("won", "win_share") and self.sign > 0
+
+    def record(self, game: "Game") -> np.ndarray:
+        """One GOAL."""
+        goal = np.zeros(1, GOAL)
+        if not self.is_win:
+            column = next((each for each in game.columns if each.name == self.name and each.type != "text"), None)
+            field = game.rules.row_dtype.fields[column.name if column else "outcome"]  # type: ignore[index]
+            goal["sign"], goal["offset"], goal["is_float"] = self.sign, field[1], field[0].base.kind == "f"
+            goal["stride"] = field[0].base.itemsize if field[0].shape else 0
+            goal["outcome"] = -1 if column else [outcome.name for outcome in game.outcomes].index(self.name)
+        return goal
+
+
+def is_team_score(game: "Game", goal: Goal) -> bool:
+    """Whether it is one number by which a team's play is told apart, beside winning."""
+    numbers = [column.name for column in game.columns if column.type in ("int", "float") and not column.count]
+    return game.cooperative and goal.name in numbers
+
+
+@dataclass(frozen=True)
+class Target:
+    """A score to reach, which stands in for a win where wins are too rare to tell moves apart."""
+
+    goal: Goal
+    score: float
+
+    def is_met(self, scores: Any) -> Any:
+        return (scores != NULL) & (self.goal.sign * scores >= self.goal.sign * self.score)
+
+    def __str__(self) -> str:
+        return f"{self.goal.name}{'>=' if self.goal.sign > 0 else '<='}{self.score:g}"
+
+
+def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = None) -> Goal:
+    """With neither, the game's own. Raises InputError."""
+    if minimise is None and maximise is None:
+        minimise, maximise = game.minimise, game.maximise
+    if minimise is not None and maximise is not None:
+        raise InputError("give either minimise or maximise, not both.")
+    wanted = minimise if minimise is not None else maximise
+    if wanted is None:
+        return Goal.win(game)
+    counts = 0, limit_of(game.settings_model.model_fields["players"], "le")  # one value, or one for each seat
+    columns = [each.name for each in game.columns if each.type != "text" and each.count in counts and not each.first]
+    known = [*columns, *(outcome.name for outcome in game.outcomes)]
+    name = spelling.match(str(wanted), known)
+    if name is None:
+        raise InputError(f"{game.name} has no number or outcome '{wanted}' to play for. {suggest(wanted, known)}")
+    return Goal(name, 1 if minimise is None else -1)
+
+
+def goal_of_policies(game: "Game", specs: Iterable["PolicySpec"]) -> Goal:
+    """That of the first `lookahead` that names one, or else the game's own. This runs no stored code."""
+    given = (spec.parameters for spec in specs if spec.name == "lookahead")
+    named = next((each for each in given if each.get("minimise") or each.get("maximise")), {})
+    try:
+        return goal_of(game, named.get("minimise"), named.get("maximise"))
+    except InputError:  # a stored game's description does not say which columns go by seat
+        return Goal.win(game)

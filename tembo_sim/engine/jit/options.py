@@ -1,0 +1,23 @@
+"""How the package's code, users' code and strict kernels are each compiled, and called from Python."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+
+from tembo_sim.engine.jit.cache import in_package
+
+
+def safety_options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:
+    """Users' code is bounds-checked. Strict code also fails on a division by zero, as Python does."""
+    checked = {"boundscheck": True} if strict or not in_package(function) else {}
+    return checked | {"error_model": "python" if strict else "numpy"}
+
+
+@cache
+def callable_from_python(kernel: Any, strict: bool) -> Callable[..., Any]:
+    """For rules that run as plain Python. The package's kernels rely on 64-bit integers, so they stay compiled."""
+    if strict or not in_package(kernel.py_func):
+        return kernel.py_func
+    return numba.njit(lambda *arguments: kernel(*arguments))

@@ -1,0 +1,1 @@
+"""What users write games with: `SimpleGame` and its parts, and rules that explain their own failures."""
