@@ -22,10 +22,9 @@ from tembo_sim.engine.core.rng import below, next_below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT, GAME_OVER, moves_dtype
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
 from tembo_sim.engine.core.settings import Settings, setting
-from tembo_sim.engine.jit import memory
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import kernel
-from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
 from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
 from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile
 from tembo_sim.engine.kit.simple_game import SimpleGame, move
@@ -106,9 +105,3 @@ class Rules(CheckedRules):
         parts = {name: part for name, part in locals().items() if name not in ("self", "compiled", "__class__")}
         written = {name: rule for name, rule in parts.items() if callable(rule) and not in_package(rule)}
         super().__init__(written, {name: on_plain_records(rule) for name, rule in written.items()}, compiled, **parts)
-
-
-@kernel
-def copy_bytes(target: Any, source: Any, size: int) -> None:
-    """Copy between records or arrays that do not overlap."""
-    memory.copy_bytes(target, source, size)

@@ -105,6 +105,10 @@ def test_from_a_wheel_with_a_read_only_install_and_home_there_is_one_warning(fro
     assert installed_files(from_wheel) == before
 
 
+def test_from_a_wheel_a_new_game_is_written_and_played(from_wheel, tmp_path):
+    assert "Dry Season" in init_and_run(from_wheel, tmp_path / "mine", "new").stdout
+
+
 @pytest.mark.skipif(shutil.which("git") is None, reason="needs git")
 def test_from_a_git_url_on_a_console_that_is_not_utf8(from_wheel, tmp_path):
     repository = tmp_path / "repository"

@@ -98,7 +98,7 @@ def test_a_class_s_members_are_documented_with_it(kind, page):
         (analysis, ["questions.md"]),
         (report, ["report.md"]),
         (policykit, ["own-policies.md"]),
-        (gamekit, ["adding-a-game.md"]),
+        (gamekit, ["adding-a-game.md", "game-contract.md"]),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )

@@ -48,6 +48,7 @@ POLICY_SETTINGS = {"tembo": VARIED, "bumuntu": [{"turn_cap": 12}], "tembisa-memo
 SMALL_BUDGETS = {
     "expert": {"simulations": 400, "horizon": 3, "candidates": 4},
     "ismcts": {"simulations": 4},
+    "lookahead": {"simulations": 24},
     "rollout": {"n": 1},
 }
 # By game and `rules_version`, then by policy and version.
@@ -57,12 +58,14 @@ POLICY_DIGESTS = {
         ("ismcts", 1): "da2fb0cc20a53dc4",
         ("greedy", 1): "401cf3462e85f604",
         ("rollout", 1): "b4b7702f8fb2155e",
+        ("lookahead", 1): "0a29d6da60d71962",
     },
     ("tembisa-farms", 1): {
         ("random", 1): "a204e0cf3cc1982a",
         ("ismcts", 1): "42b65be603a53095",
         ("builder", 1): "3510c91750248561",
         ("raider", 1): "258458cc3ebd85ca",
+        ("lookahead", 1): "b20d7b76d136660c",
     },
     ("tembisa-hunt", 1): {
         ("random", 1): "730aea9000e7fc2a",
@@ -71,6 +74,7 @@ POLICY_DIGESTS = {
         ("random", 1): "2b4d124f6b0d60ac",
         ("ismcts", 1): "517843a7fc8d0aaa",
         ("recall", 1): "ee56a60013ac58df",
+        ("lookahead", 1): "3e3ba8170c45eb9c",
     },
     ("tembo", 1): {
         ("random", 1): "ec2a9a01b02a9779",
@@ -86,6 +90,7 @@ POLICY_DIGESTS = {
         ("first_game", 2): "08468157899d2b96",
         ("family", 2): "9391c5611804b3f2",
         ("regulars", 2): "d7e587d3baef1d33",
+        ("lookahead", 1): "48102f3b4943e1af",
     },
     ("tembo-campaign", 1): {
         ("random", 1): "55a405ec9cc7ba00",
@@ -101,6 +106,7 @@ POLICY_DIGESTS = {
         ("first_game", 2): "505c01618e1cec6d",
         ("family", 2): "d9784f63edf98234",
         ("regulars", 2): "4910195d582e8111",
+        ("lookahead", 1): "008c7d40cd172194",
     },
 }
 # The digests use small budgets, so they would not notice a change to these.
@@ -108,6 +114,7 @@ DEFAULTS = {
     ("ismcts", 1): {"simulations": 200, "exploration": 0.7, "rounds": 8},
     ("expert", 1): {"simulations": 600, "horizon": 10, "candidates": 10},
     ("expert", 2): {"simulations": 600, "horizon": 10, "candidates": 10},
+    ("lookahead", 1): {"simulations": 400},
     ("rollout", 1): {"n": 8},
 }
 RELEASED = {(game, *key) for (game, _), digests in POLICY_DIGESTS.items() for key in digests}

@@ -108,8 +108,9 @@ def fit_policy(
 
     specs = own_policies(experiment)
     if len(specs) != 1:
-        found = f"has {len(specs)}: {', '.join(spec.label for spec in specs)}" if specs else "has none"
-        raise CannotAnswer(f"train fits one policy of your own, and this experiment {found}. Name it under `policy`.")
+        several = f"train fits one policy, and this experiment has {', '.join(spec.label for spec in specs)}."
+        problem = several if specs else "no policy of your own plays, so there is nothing to train."
+        raise CannotAnswer(f"{problem} Name one under `policy`.")
     start, dials = specs[0], _dials(experiment, specs[0], vary)
     games = games or (PYTHON_GAMES if holds_gil(experiment.game, specs) else COMPILED_GAMES)
     population = max(_LEAST_POPULATION, 4 + int(3 * math.log(len(dials))))

@@ -140,8 +140,10 @@ class Game:
 
     @property
     def policies(self) -> Mapping[str, BuiltinPolicy]:
-        search = {"ismcts": TreeSearch(), "lookahead": Lookahead()} if self.has_decisions else {}
-        return {"random": RandomPolicy(), **search, **self.own_policies()}
+        if not self.has_decisions:
+            return {"random": RandomPolicy(), **self.own_policies()}
+        policies = {"random": RandomPolicy(), "ismcts": TreeSearch(), **self.own_policies()}
+        return policies | {"lookahead": policies.get("lookahead", Lookahead())}  # last, since it builds on the others
 
     def policy(self, name: str, version: int | None = None) -> BuiltinPolicy:
         policies = self.policies

@@ -76,13 +76,13 @@ class Entry:
         self, function: Callable[..., Any], returns: Any, *arguments: Any, wraps: Callable[..., Any] | None = None
     ) -> None:
         self.function = python_function(function)
-        self.declared = (returns, *arguments)
+        self._declared = (returns, *arguments)
         self._written = python_function(wraps or function)
         self._sources = sources_digest(self.function)  # now, since the files may be edited before the first call
 
     @cached_property
     def _compiled(self) -> Any:
-        returns, *arguments = map(_numba_type, self.declared)
+        returns, *arguments = map(_numba_type, self._declared)
         try:
             return _COMPILER.compile_entry(self.function, returns(*arguments), self._sources, _announce)
         except Exception as error:

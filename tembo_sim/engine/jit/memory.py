@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic as numba_intrinsic
 
+from tembo_sim.engine.jit.options import compiled_call
 from tembo_sim.engine.jit.records import with_fixed_arrays
 
 intrinsic: Any = numba_intrinsic
@@ -100,6 +101,14 @@ def copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
         cgutils.raw_memcpy(builder, *pointers, count, 1)
 
     return types.none(target, source, size), generate
+
+
+class _AlsoForPython(type(copy_bytes)):  # type: ignore[misc]
+    def __call__(self, *arguments: Any) -> Any:
+        return compiled_call(self)(*arguments)
+
+
+copy_bytes.__class__ = _AlsoForPython  # users' rules call it, and may run as plain Python
 
 
 @intrinsic

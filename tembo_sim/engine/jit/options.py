@@ -16,8 +16,10 @@ def safety_options(function: Callable[..., Any], strict: bool = False) -> dict[s
 
 
 @cache
+def compiled_call(function: Any) -> Callable[..., Any]:
+    return numba.njit(lambda *arguments: function(*arguments))
+
+
 def callable_from_python(kernel: Any, strict: bool) -> Callable[..., Any]:
     """For rules that run as plain Python. The package's kernels rely on 64-bit integers, so they stay compiled."""
-    if strict or not in_package(kernel.py_func):
-        return kernel.py_func
-    return numba.njit(lambda *arguments: kernel(*arguments))
+    return kernel.py_func if strict or not in_package(kernel.py_func) else compiled_call(kernel)

@@ -145,7 +145,7 @@ class CheckedRules(Rules):
         super().__init__(**parts)
         self.compiled, self._callbacks = compiled, []
         for name, twin in twins.items():
-            returns, *declared = getattr(self, name).declared
+            returns, *declared = getattr(self, name)._declared
             self._callbacks.append(callback := _callback(twin, tuple(declared)))
             saved = self.state_dtype if name in _CHANGE_THE_STATE else None
             rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, saved)

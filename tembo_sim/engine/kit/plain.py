@@ -46,9 +46,7 @@ class PlainList(list[Any]):
         if self.room is None:
             raise TypeError(f"the length of {self.name} is fixed")
         if len(self) == self.room:
-            raise OverflowError(
-                f"{self.name} is full, with {self.room} cards. Is a card there twice, or `most` too low?"
-            )
+            raise OverflowError(f"{self.name} is full at {self.room}. Is a card there twice, or `most` too low?")
         super().insert(index, whole(value))
 
     def append(self, value: Any) -> None:

@@ -108,7 +108,7 @@ def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping
 
 @lru_cache(maxsize=64)
 def _current_entry(entry: Entry, _globals: bytes) -> Entry:
-    return Entry(fresh_copy(entry.function), *entry.declared)
+    return Entry(fresh_copy(entry.function), *entry._declared)
 
 
 def with_current_globals(policy: CompiledPolicy) -> CompiledPolicy:

@@ -110,8 +110,10 @@ def _race(work: Record, view: Address, player: Record, rivals: int, budget: int)
     rounds = 0
     while 1 << rounds < rivals:
         rounds += 1
-    while rivals > 1 and not is_stopping(player):
+    while rivals > 1:
         for _ in range(max(1, budget // (rounds * rivals))):
+            if is_stopping(player):
+                return
             _sample(work, view, player.seat, 1, rivals)
             total = 0.0
             for rival in range(1, rivals + 1):
@@ -129,20 +131,17 @@ def _race(work: Record, view: Address, player: Record, rivals: int, budget: int)
 
 @kernel
 def _rival_is_better(work: Record, view: Address, player: Record, samples: int) -> bool:
-    count, total, squares = 0, 0.0, 0.0
-    for _ in range(samples):
-        if is_stopping(player):
+    """The error is measured about zero, so that a few samples that happen to agree are never enough."""
+    total = squares = 0.0
+    for done in range(samples):
+        is_behind = done >= _SAMPLES_TO_GIVE_UP and total < -math.sqrt(squares)
+        if is_behind or is_stopping(player):
             return False
         _sample(work, view, player.seat, 0, 2)
         lead = work.rollouts[1].result - work.rollouts[0].result
         if not math.isnan(lead):
-            count, total, squares = count + 1, total + lead, squares + lead * lead
-            if count >= _SAMPLES_TO_GIVE_UP and total < -math.sqrt(squares):  # a standard error behind
-                return False
-    if count < 2:
-        return False
-    variance = max(0.0, squares - total * total / count) / (count - 1)
-    return total / count > CLEARLY_BETTER * math.sqrt(variance / count)
+            total, squares = total + lead, squares + lead * lead
+    return total > CLEARLY_BETTER * math.sqrt(squares)
 
 
 @kernel
@@ -154,7 +153,7 @@ def choose_by_lookahead(tables: Address, view: Address, moves: Record, player: R
     rivals = _pick_rivals(plan, rules, work, view, player)
     work.key, work.samples = next_random(player), 0
     _race(work, view, player, rivals, plan.simulations // 2)
-    if rivals > 0 and _rival_is_better(work, view, player, max(2, plan.simulations // 4)):
+    if rivals > 0 and _rival_is_better(work, view, player, max(1, plan.simulations // 4)):
         move = work.rollouts[1].move
     index = 0
     while moves.code[index] != move:

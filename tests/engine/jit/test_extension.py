@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import numpy as np
-import pytest
 
 from tembo_sim.engine.jit import extension, records, stock
 from tembo_sim.engine.jit.compiling import Entry, kernel
@@ -50,8 +49,7 @@ def test_every_override_replaces_a_method_of_numba_s_and_is_reached(monkeypatch)
         assert any(name in vars(base) for base in kind.__mro__[1:]), name
         spy_on(monkeypatch, kind, name, reached)
     assert difference_of_bytes() == -2
-    with pytest.raises(TypeError, match="is a kernel"):
-        pickle.loads(pickle.dumps(kernel(spy_on)))()
+    assert pickle.loads(pickle.dumps(kernel(difference_of_bytes)))() == -2  # a user's runs as plain Python
     assert OVERRIDES and reached == set(OVERRIDES)
 
 

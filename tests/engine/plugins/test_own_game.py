@@ -1,4 +1,4 @@
-"""The example of docs/adding-a-game.md, through every command."""
+"""The examples of docs/adding-a-game.md and docs/game-contract.md, through every command."""
 
 import json
 import re
@@ -15,13 +15,15 @@ from tembo_sim.gamekit import check_game
 
 ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "own-game"
-SOURCE = (EXAMPLE / "baobab.py").read_text(encoding="utf-8")
+SOURCE = (EXAMPLE / "baobab_records.py").read_text(encoding="utf-8")
 SMALL = ("--set", "games=60", "--set", "policy.simulations=5")
 
 
-@pytest.fixture(scope="module")
-def experiment(tmp_path_factory):
-    return shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("own") / "my game") / "baobab.yaml"
+@pytest.fixture(scope="module", params=["baobab.py", "baobab_records.py"])
+def experiment(tmp_path_factory, request):
+    folder = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("own") / "my game")
+    shutil.copy(EXAMPLE / request.param, folder / "baobab.py")
+    return folder / "baobab.yaml"
 
 
 @pytest.fixture(scope="module")
@@ -29,11 +31,14 @@ def game(experiment):
     return read_experiment(experiment).game
 
 
-def test_the_guide_quotes_the_example():
-    guide = (ROOT / "docs" / "adding-a-game.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
-    assert len(quoted) > 4
-    assert [block for block in quoted if block not in SOURCE] == []
+@pytest.mark.parametrize(
+    ("page", "files"), [("adding-a-game.md", ["four_piles.py", "bot.py"]), ("game-contract.md", ["baobab_records.py"])]
+)
+def test_the_guide_quotes_the_example(page, files):
+    quoted = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
+    source = "".join((EXAMPLE / file).read_text(encoding="utf-8") for file in files)
+    assert len(quoted) > 1
+    assert [block for block in quoted if block not in source] == []
 
 
 def test_it_keeps_the_contract(game):
@@ -49,7 +54,7 @@ def test_every_command_works_on_it(command, experiment, tmp_path):
         finished = command(name, folder)
         assert (finished.status, "hornets" in finished.out) == (0, True)
     replay = ("replay", folder, "--where", "deal=41", "--limit", 1, "--format")
-    assert "go home" in command(*replay, "text").out
+    assert re.search("go.home", command(*replay, "text").out)
     assert json.loads(command(*replay, "json").out)["result"]["outcome"] == "finished"
     assert "<svg" in command(*replay, "html").out
 

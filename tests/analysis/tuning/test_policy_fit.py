@@ -1,0 +1,65 @@
+"""`train` on users' own policies, and `init --game new`."""
+
+import pytest
+
+from tembo_sim.analysis.tuning.policy_fit import fit_policy
+from tembo_sim.engine.contract.goal import Goal
+from tembo_sim.experiment.reading import build_experiment, read_experiment
+from tembo_sim.policykit import compiled_policy
+from tests.engine.kit.games import BAOBAB, EXAMPLES
+
+
+@pytest.fixture
+def new_game(command, tmp_path):
+    assert command("init", tmp_path / "my game", "--game", "new").status == 0
+    return tmp_path / "my game" / "experiment.yaml"
+
+
+def test_the_new_game_runs_and_its_bot_is_trained(command, new_game, tmp_path):
+    finished = command("run", new_game, "--out", tmp_path / "out", "--no-report")
+    assert (finished.status, "Dry Season: 12,000 games" in finished.out, "Note" in finished.err) == (0, True, False)
+    finished = command("train", new_game, "--games", 40_000, "--out", tmp_path / "fitted.yaml")
+    assert "fresh games, the win rate was" in finished.out
+    (spec,) = read_experiment(new_game, [f"policy={tmp_path / 'fitted.yaml'}"]).policies
+    assert spec.name.endswith("bot.py:careful") and spec.parameters["thrift"] < 1
+
+
+def test_nothing_is_written_without_a_clear_gain(command, new_game):
+    finished = command("train", new_game, "--games", 2000, "--vary", "thrift=1.999..2.001")
+    assert (finished.status, "no clear gain" in finished.out) == (0, True)
+    assert not list(new_game.parent.glob("*trained*"))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--vary", "thrifty"], "Did you mean 'thrift'?"),
+        (["--vary", "thrift=3..5"], "starts at 2.0"),
+        (["--vary", "thrift=5..3"], "lower end first"),
+        (["--minimise", "watter"], "Did you mean 'water'?"),
+        (["--minimise", "water", "--maximise", "won"], "not both"),
+        (["--set", "policy=random"], "nothing to train"),
+        (["--out", "weights.npz"], "the ending .yaml"),
+    ],
+)
+def test_what_train_refuses(command, new_game, options, message):
+    finished = command("train", new_game, *options)
+    assert (finished.status, message in finished.err) == (2, True)
+
+
+def test_a_whole_number_is_fitted_against_the_first_policy():
+    policy = {"name": "lookahead", "base": {"name": f"{EXAMPLES}/baobab.py:cautious", "enough": 3}}
+    fitted = fit_policy(build_experiment({"game": BAOBAB, "policy": policy}), games=100_000)
+    assert fitted.spec.parameters["enough"] in range(7, 14)
+    assert fitted.gain.is_clear and fitted.gain.before == pytest.approx(0.5)
+
+
+def test_several_numbers_find_a_known_best():
+    @compiled_policy(x=1.0, y=-4.0, is_kept=True)
+    def pushy(view, moves, me):
+        """The nearer it is to (3, -2), the longer it picks."""
+        return int(sum(view.basket) > 25 - 2 * ((me.x - 3) ** 2 + (me.y + 2) ** 2))
+
+    fitted = fit_policy(build_experiment({"game": BAOBAB, "policy": pushy}), Goal("turns", -1), games=20_000)
+    assert fitted.spec.parameters == pytest.approx({"x": 3, "y": -2}, abs=0.75)
+    assert fitted.gain.is_clear and fitted.gain.high < 0

@@ -1,0 +1,56 @@
+"""The kit against figures from elsewhere, and against the same game written for the full contract."""
+
+from fractions import Fraction
+
+import numpy as np
+import polars as pl
+import pytest
+
+import tembo_sim
+from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, example, match_of, plain
+
+NOUGHTS = f"{EXAMPLES}/noughts.py:Noughts"
+
+
+def test_random_noughts_and_crosses_go_as_is_known():
+    games = tembo_sim.simulate(NOUGHTS, 200_000, policy="random")
+    assert (games["win_share_0"] == 1).mean() == pytest.approx(0.585, abs=0.004)
+    assert (games["outcome"] == "drawn").mean() == pytest.approx(0.127, abs=0.003)
+
+
+def test_noughts_and_crosses_has_its_known_tree():
+    known = {}
+
+    def explore(position):
+        """The games that can follow, the chance that seat 0 wins, and that of a draw."""
+        board = position.state["board"].tobytes()
+        if board not in known and position.over:
+            known[board] = np.array([1, Fraction(position.result(0) == 1), Fraction(position.result(0) == 0.5)])
+        elif board not in known:
+            after = [explore(next(position.after_each([move]))) for move in position.legal_moves()]
+            known[board] = sum(after) * [1, Fraction(1, len(after)), Fraction(1, len(after))]
+        return known[board]
+
+    assert explore(match_of(example(NOUGHTS)).deal(1, 0)).tolist() == [255_168, Fraction(737, 1260), Fraction(8, 63)]
+    assert len(known) == 5478
+
+
+def test_baobab_is_the_same_game_both_ways():
+    both = [
+        tembo_sim.simulate(game, 20_000, policy="random", players=3)
+        for game in (BAOBAB, f"{EXAMPLES}/baobab_records.py:Baobab")
+    ]
+    assert both[0].columns == both[1].columns
+    for name in ("turns", "score_0", "score_2", "stings_1", "margin"):
+        first, second = (games[name] for games in both)
+        assert abs(first.mean() - second.mean()) < 4 * np.hypot(first.std(), second.std()) / 20_000**0.5
+    assert both[0].select(pl.sum_horizontal("^stings_.*$")).to_series().unique().to_list() == [8]
+
+
+def test_a_card_ten_behind_may_be_played():
+    match = match_of(example(FOUR_PILES))
+    position = match.deal(1, 0)
+    card = plain(position).hands[0][0]
+    position.state["tops"] = [card + 10, card + 9, card - 10, card + 1]
+    texts = {match.game.notation.move_text(position, move) for move in position.legal_moves()}
+    assert [f"play card={card} pile={pile}" in texts for pile in range(4)] == [True, False, True, True]
