@@ -32,8 +32,7 @@ def judging_policy(game: Game, policy: Any = None, playing: Sequence[PolicySpec]
     if not game.has_decisions:
         raise CannotAnswer(f"{game.name} has no decisions, so there is no move to judge.")
     if policy is None:
-        rungs = ladder_of(game, playing)
-        rungs.insert(len(game.ladder) < 2, PolicySpec(game.rollout_policy))  # above a made-up ladder's `random`
+        rungs = [PolicySpec(game.rollout_policy), *(rung for rung in ladder_of(game, playing) if rung.name != "random")]
         return [rung for rung in rungs if not game.insight.is_slow(game, rung) and not holds_gil(game, [rung])][-1]
     spec, *others = read_policy(game, policy)
     if others:

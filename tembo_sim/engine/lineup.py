@@ -166,6 +166,7 @@ class Lineup:
     def compile(self) -> None:
         """Compile or load all that `play` needs, so that workers do not wait on one another."""
         self.match.deal(0, 0)
+        self.match.game._check_rules(self.match)
         loops = (OPEN, ADVANCE, WRITE_ROWS) if self._with_python else (PLAY_CHUNK,)
         for entry in (*loops, *(seated.policy.choose for seated in self.seats)):
             entry.compiled()
@@ -180,6 +181,7 @@ class Lineup:
         try:
             return play_compiled(self.match, self.seats, seed, deals, plays, stop)
         except PolicyError as error:
-            if error.__cause__ is None:
+            trace = user_traceback(error.__cause__) if error.__cause__ else ""
+            if "\n" not in trace:  # it has no line of the user's, so it would only say the same again
                 raise
-            raise PolicyError(f"{error}\n{user_traceback(error.__cause__)}") from error.__cause__
+            raise PolicyError(f"{error}\n{trace}") from error.__cause__

@@ -192,7 +192,8 @@ def _policy_document(experiment: Experiment, dials: Dials, fit: Fit, ranges: Ran
     spec, written = experiment.cells[0].policies[0], experiment.document.get("policy")
     # As the file wrote it, if it did, because there its paths are whole.
     plain = {"name": spec.name, **spec.parameters}
-    named = plain if not spec.files or isinstance(written, list | None) else written
+    plain |= {"base": {"name": spec.base.name, **spec.base.parameters}} if spec.base else {}
+    named = plain if not (spec.files or spec.base) or isinstance(written, list | None) else written
     named = dict(named) if isinstance(named, dict) else {"name": named}
     named |= named.pop("parameters", None) or {}
     outdated = spec.parameters.keys() - dials.policy.parameters.keys()

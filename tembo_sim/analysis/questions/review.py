@@ -59,7 +59,7 @@ def _varied(match: Match, spec: PolicySpec, seed: int) -> PolicySpec:
 def _target(replay: Replay, spec: PolicySpec, seed: int) -> Target | None:
     """The policy's median score, if the team plays for one and the policy seldom wins."""
     match = Match(replay.match.game, replay.match.setup)
-    goal = goal_of_policies(match.game, [spec, *replay._playing])
+    goal = goal_of_policies(match.game, [spec] if spec.name == "lookahead" else replay._playing)
     if not is_team_score(match.game, goal):
         return None
     rows = Lineup(match, [spec] * match.seats).play(seed, np.arange(_FEWEST_PLAYS), np.zeros(_FEWEST_PLAYS, int)).rows

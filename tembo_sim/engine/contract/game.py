@@ -80,6 +80,7 @@ class Game:
     direct_editor: ClassVar[DirectEditor | None] = None
     map_maker: ClassVar[MapMaker | None] = None
     _stored_versions: Mapping[str, int] | None = None
+    _written_as: ClassVar[type | None] = None  # the SimpleGame that it was made from
 
     def tables(self, setup: Setup) -> np.ndarray:
         """An array of one `rules.tables_dtype` record: every component and rule number that the kernels read."""
@@ -90,6 +91,9 @@ class Game:
 
     def check(self, setup: Setup) -> None:
         """Raise SetupError if settings and components, each valid alone, cannot be played together."""
+
+    def _check_rules(self, match: Any) -> None:
+        """Called before a run plays. Raise InputError if the compiled rules cannot be trusted."""
 
     def cautions(self, setup: Setup) -> list[str]:
         """A sentence for each thing in a playable set-up that its designer may not have meant."""

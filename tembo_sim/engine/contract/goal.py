@@ -83,10 +83,10 @@ def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = No
 
 
 def goal_of_policies(game: "Game", specs: Iterable["PolicySpec"]) -> Goal:
-    """That of the first `lookahead` that names one, or else the game's own. This runs no stored code."""
+    """The one that every `lookahead` among them names, or else the game's own. This runs no stored code."""
     given = (spec.parameters for spec in specs if spec.name == "lookahead")
-    named = next((each for each in given if each.get("minimise") or each.get("maximise")), {})
+    named = {(each.get("minimise"), each.get("maximise")) for each in given}
     try:
-        return goal_of(game, named.get("minimise"), named.get("maximise"))
+        return goal_of(game, *(named.pop() if len(named) == 1 else ()))
     except InputError:  # a stored game's description does not say which columns go by seat
         return Goal.win(game)

@@ -30,13 +30,15 @@ _USE_CLEAR = (
 # The first pattern that is found in the compiler's message picks the advice, which may use its groups.
 _ADVICE = {
     r"<<(.*?)>>": "{0}",
-    r"use of yield": "put the loop in square brackets, as in sum([card for card in hand]). `yield` is not allowed.",
+    r"use of yield": "put the loop in square brackets, as in sum([card for card in hand]), and use no `yield`.",
     r"list\(undefined\)": _USE_CLEAR,
-    r"reflected (?:list|set).*variable '(\w+)' in globals": "write the constant {0} as a tuple: (1, 2, 3).",
+    r"reflected (?:list|set).*variable '(\w+)' in globals": "write the constant {0} as a tuple, in round brackets.",
     r"global name '(\w+)'.*'dict'": "the constant {0} cannot be a dict. Make it a tuple, and index it by number.",
     r"global name '(\w+)'.*'(?:list|tuple|range|set)'": "write the constant {0} as a tuple of numbers.",
     r"global name '(\w+)'.*'function'": "{0} is plain Python. Make it a method, or put @kit.kernel above it.",
     r"global name 'reversed'": "write items[::-1], or range(n - 1, -1, -1), in place of reversed.",
+    r"global name 'super'": "super() is not allowed. Put what the two classes share in a method of another name.",
+    r"Cannot capture": "a lambda or an inner function cannot use `self` here. Write a method, or a loop.",
     r"global name 'breakpoint'": "a debugger needs plain Python. Give the game compiled = False.",
     r"global name '(\w+)'": "{0} cannot be used in compiled code. Write it out with numbers, `if` and `for`.",
     r"NameError: name '(\w+)'": "{0} is not defined. Is it misspelt, or does it need `self.` before it?",
@@ -46,7 +48,12 @@ _ADVICE = {
     r"re-entrant|recursi": "a method cannot call itself. Use a loop, with a list of what is still to do.",
     r'due to "TypeError: (.*?)"': "this call does not fit the function: {0}.",
     r"No conversion from (?:none|Optional)": "it must return a number, however it ends.",
+    r"No conversion from Record": "it must return the index of its move, such as 0, and not the move.",
     r"No conversion from .* to none": "it must return nothing.",
+    r"(?:>>> |with parameters ).*?BoundFunction\(.*?, '(\w+)'\)": (
+        "{0} is a method. Call it as self.{0}(), and give no part the same name."
+    ),
+    r">>> (?:bool|not_)\(a ": "this part always has items. Say which you mean, as in chips[self.seat].",
     r">>> (?:static_)?getitem\(Tuple": "to index a tuple its items must be alike. Pad them to one length.",
     r">>> (?:get|set)item\(.*float": "an index is a whole number. Divide with //, not /.",
     r">>> (?:(?:static_)?[gs]etitem|len)\((?:int|float|bool)|getiter with parameters \((?:int|float)": (
@@ -54,7 +61,7 @@ _ADVICE = {
     ),
     r">>> setitem\(a .*slice": "assign the whole part, as in self.row = [1, 2, 3], or one item at a time.",
     r">>> setitem\(.*(?:str|unicode)": "an array holds numbers. Give each word a number, as in RED, BLUE = 0, 1.",
-    r">>> (max|min)\(.*=": "{0} takes no keywords here. Use sorted(items, key=...), or a loop.",
+    r">>> (max|min)\(.*=": "{0} takes no keywords here. Compare pairs, as in {0}([(worth, card) for ...]).",
     r">>> iadd\(a ": "write part.extend(cards), or part.append(card).",
     r">>> delitem": "write part.pop(index).",
     r">>> \w+\((?:.*, )?a (?:list|row) of": "a part cannot do this. Say which item, or copy it with list(part).",
@@ -69,9 +76,9 @@ def advice(text: str) -> str:
     return f"<<{text}>>"
 
 
-def no_such(name: str, owner: str, known: Iterable[str]) -> TypingError:
+def no_such(name: str, owner: str, known: Iterable[str], otherwise: str = "") -> TypingError:
     hint = suggest(name, [each for each in known if not each.startswith("_")])
-    return TypingError(advice(f"{owner} has no '{name}'. {hint}"))
+    return TypingError(advice(f"{owner} has no '{name}'. {hint}{otherwise * hint.startswith('Choose')}"))
 
 
 def _frames_locals(error: Exception) -> list[dict[str, Any]]:

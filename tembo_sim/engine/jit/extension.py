@@ -22,7 +22,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 
 from tembo_sim.engine.jit import cache
-from tembo_sim.engine.jit.options import callable_from_python, safety_options
+from tembo_sim.engine.jit.options import callable_from_python, global_names, safety_options
 from tembo_sim.engine.jit.records import widened
 
 
@@ -99,7 +99,8 @@ class _Kernel(CPUDispatcher):
 
 def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
     options = _options(function, strict) | {"no_cpython_wrapper": True, "forceinline": inline}
-    return _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
+    prints = "print" in global_names(function.__code__)  # that needs machine code, to be told of Python's objects
+    return _Kernel(function, targetoptions=options, pipeline_class=compiler.Compiler if prints else _KernelCompiler)
 
 
 def _compile(function: Callable[..., Any], signature: Any) -> Any:

@@ -19,12 +19,16 @@ from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_
 
 from tembo_sim.engine.jit.advice import advice, no_such
 from tembo_sim.engine.jit.memory import intrinsic
-from tembo_sim.engine.jit.records import AssignsAnything, LiesInARecord, record_type
+from tembo_sim.engine.jit.records import AssignsAnything, LiesInARecord, record_type, widened
 
 Kernel = Callable[..., Any]
 
-# A list is these five numbers. The first three are addresses of int32; a list of lists has one count and flag a row.
-LIST_MEMBERS = ("_items", "_count", "_hidden", "_room", "_rows")
+_DECLARE_IT = " To add a part, declare it in the class, as in name = kit.Number()."
+
+# What a list is. The first three point into the record, where a list of lists has one count and one flag a row.
+# They are not plain addresses, since LLVM can mistake an offset of 0 for the pointer and the address for the offset.
+LIST_MEMBERS = dict.fromkeys(("_items", "_count", "_hidden"), types.CPointer(types.int32))
+LIST_MEMBERS |= dict.fromkeys(("_room", "_rows"), types.int64)
 
 
 class _WithMethods(LiesInARecord):
@@ -51,7 +55,7 @@ class _ListIterator(types.SimpleIteratorType):
 
 @dataclass(frozen=True)
 class ListField:
-    """Each of LIST_MEMBERS is a field's name or a number. The first three stand for that field's address."""
+    """For each of LIST_MEMBERS, the name of the field that it points to or is read from, or else a number."""
 
     type: ListType
     members: tuple[str | int, ...]
@@ -83,7 +87,7 @@ register_model(ObjectType)(models.OpaqueModel)
 @register_model(ListType)
 class _ListModel(models.StructModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, [(name, types.int64) for name in LIST_MEMBERS])
+        super().__init__(manager, kind, list(LIST_MEMBERS.items()))
 
 
 @register_model(_ListIterator)
@@ -102,13 +106,15 @@ def cast_to(kind: ObjectType) -> Any:
 
 
 @intrinsic
-def row_like(typing_context: Any, rows: Any, members: Any) -> Any:
-    """A row of a list of lists, from its LIST_MEMBERS."""
+def row_of(typing_context: Any, rows: Any, index: Any) -> Any:
+    """A row of a list of lists. The index is not checked."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return cgutils.pack_struct(builder, cgutils.unpack_tuple(builder, arguments[1]))
+        (items, count, hidden, room, length), row = cgutils.unpack_tuple(builder, arguments[0], 5), arguments[1]
+        moved = builder.gep(items, [builder.mul(row, room)]), builder.gep(count, [row]), builder.gep(hidden, [row])
+        return cgutils.pack_struct(builder, [*moved, room, length])
 
-    return rows.row(rows, types.UniTuple(types.int64, len(LIST_MEMBERS))), generate
+    return rows.row(rows, types.int64), generate
 
 
 def method_name(kind: Any) -> str | None:
@@ -117,6 +123,7 @@ def method_name(kind: Any) -> str | None:
 
 
 def _signature(typing_context: Any, function: Kernel, arguments: Any, keywords: Any) -> Any:
+    arguments, keywords = tuple(map(widened, arguments)), {name: widened(kind) for name, kind in keywords.items()}
     return typing_context.resolve_function_type(typing_context.resolve_value_type(function), arguments, keywords)
 
 
@@ -159,7 +166,7 @@ class _Attributes(AttributeTemplate):
             return types.BoundFunction(_method_template(name), kind)
         if isinstance(kind, ListType):
             if name in LIST_MEMBERS:
-                return types.int64
+                return LIST_MEMBERS[name]
             raise no_such(name, kind.name, kind.methods)
         if name in kind.lists:
             return kind.lists[name].type
@@ -167,30 +174,28 @@ class _Attributes(AttributeTemplate):
             return _widest(kind.record.typeof(name))
         if name in ("outcome", "won"):
             raise TypingError(advice('to end the game write self.end("name"), with one of its outcomes.'))
-        raise no_such(name, "the game", [*kind.numbers, *kind.lists, *kind.methods])
+        raise no_such(name, "the game", [*kind.numbers, *kind.lists, *kind.methods], _DECLARE_IT)
 
 
 @lower_getattr_generic(ListType)
 def _get_member(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
-    return builder.extract_value(value, LIST_MEMBERS.index(name))
+    return builder.extract_value(value, list(LIST_MEMBERS).index(name))
 
 
 def _field(context: Any, builder: Any, kind: ObjectType, value: Any, name: str) -> Any:
     stored = context.get_data_type(getattr(kind.record.typeof(name), "dtype", kind.record.typeof(name)))
-    return cgutils.pointer_add(builder, value, kind.record.offset(name), stored.as_pointer())
+    return builder.bitcast(builder.gep(value, [cgutils.intp_t(kind.record.offset(name))]), stored.as_pointer())
 
 
 @lower_getattr_generic(ObjectType)
 def _get_attribute(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
-    def member(place: int, given: str | int) -> Any:
+    def member(declared: Any, given: str | int) -> Any:
         if isinstance(given, int):
             return cgutils.intp_t(given)
-        if place < LIST_MEMBERS.index("_room"):
-            return builder.ptrtoint(_field(context, builder, kind, value, given), cgutils.intp_t)
-        return _get_attribute(context, builder, kind, value, given)
+        return (_get_attribute if declared == types.int64 else _field)(context, builder, kind, value, given)
 
     if name in kind.lists:
-        return cgutils.pack_struct(builder, [member(*each) for each in enumerate(kind.lists[name].members)])
+        return cgutils.pack_struct(builder, list(map(member, LIST_MEMBERS.values(), kind.lists[name].members)))
     stored = kind.record.typeof(name)
     number = context.unpack_value(builder, stored, _field(context, builder, kind, value, name))
     return context.cast(builder, number, stored, _widest(stored))

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable
 from functools import cache
+from types import CodeType
 from typing import Any
 
 import numba
 
 from tembo_sim.engine.jit.cache import in_package
+
+
+def global_names(code: CodeType) -> set[str]:
+    inner = (global_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def safety_options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:

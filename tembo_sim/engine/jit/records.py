@@ -38,6 +38,9 @@ class FixedRecord(types.Record):
     def __repr__(self) -> str:
         return self.name  # numba asks for it at each call that it types, and would spell out every field again
 
+    def can_convert_to(self, typing_context: Any, other: Any) -> None:
+        """numba would take a record for any other that it begins with, and warn of it."""
+
 
 register_model(FixedArray)(models.NestedArrayModel)
 register_model(FixedRecord)(models.RecordModel)

@@ -9,21 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.errors import RuleError, SetupError
 from tembo_sim.engine.core.rng import Key, below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
+from tembo_sim.engine.jit.bits import wrapping_add, wrapping_multiply
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, copy_bytes, local_record, record_at, record_dtype
-from tembo_sim.engine.kit.layout import Layout, count_field, hidden_field
-from tembo_sim.engine.kit.lists import INT32
+from tembo_sim.engine.kit.layout import INT32, Layout, count_field, hidden_field
+from tembo_sim.engine.kit.lists import LARGEST
 from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Dice
 
 # One list of cards or dice. The first three are offsets in the state, and `viewers` is a mask of seats.
 _PLACE = record_dtype(*((name, "i4") for name in ("items", "count", "hidden", "room", "viewers", "sides")))
 # The places that share one deck's cards, the deck itself first. Those with dice follow the last pool's.
-_POOL = record_dtype(("start", "i4"), ("stop", "i4"))
+_POOL = record_dtype(("start", "i4"), ("stop", "i4"), ("checksum", "i8"))
 _NUMBERS = record_dtype(("at", "i4", (MOST_ITEMS,)))
 _RANKS = record_dtype(("at", "i8", (MOST_ITEMS,)))
+_CARD_OFFSET = 2**20 + 7  # so that a lost card of any usual number, 0 too, changes the checksum
 _DECKS, _DICE = -1, -2  # labels of streams; the rules' own rolls count up from 1
 
 
@@ -54,12 +56,15 @@ def make_tables(layout: Layout, settings: Any) -> np.ndarray:
     tables, players = np.zeros(1, tables_dtype(layout)), settings.players
     first, lists = tables["first"], list[tuple[str, int]]()
     for name in layout.settings:
+        if abs(getattr(settings, name)) > LARGEST:
+            raise SetupError(f"{name} must lie within {LARGEST:,} of zero.", ("settings", name))
         first[name] = getattr(settings, name)
     for number, pool in enumerate(pools(layout, players)):
         (deck, seat), cards = pool[0], layout.cards(pool[0][0], settings)
         np.atleast_2d(first[deck][0])[seat, : len(cards)] = cards
         first[count_field(deck)].reshape(-1)[seat] = len(cards)
-        tables["pools"][0, number], tables["pool_count"] = (len(lists), len(lists) + len(pool)), number + 1
+        checksum = np.sum((np.array(cards, np.int64) + _CARD_OFFSET) ** 2)
+        tables["pools"][0, number], tables["pool_count"] = (len(lists), len(lists) + len(pool), checksum), number + 1
         lists += pool
     tables["dice_start"] = len(lists)
     lists += [(name, row) for name in layout.names_of(Dice) for row in range(layout.rows(name, players))]
@@ -116,12 +121,21 @@ def shuffle_and_roll(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
+def _checksum(state: Record, place: Record) -> int:
+    total = 0
+    for index in range(_number(state, place.count).value):
+        card = _numbers(state, place.items).at[index] + _CARD_OFFSET
+        total = wrapping_add(total, wrapping_multiply(card, card))
+    return total
+
+
+@kernel
 def holds_every_card(tables: Record, state: Record) -> bool:
     for pool in range(tables.pool_count):
-        missing = _number(tables.first, tables.places[tables.pools[pool].start].count).value
+        total = 0
         for number in range(tables.pools[pool].start, tables.pools[pool].stop):
-            missing -= _number(state, tables.places[number].count).value
-        if missing != 0:
+            total = wrapping_add(total, _checksum(state, tables.places[number]))
+        if total != tables.pools[pool].checksum:
             return False
     return True
 
@@ -154,7 +168,7 @@ def _unseen_cards(tables: Record, view: Record, pool: Record, unseen: Any) -> in
                 low, high = (middle + 1, high) if cards[middle] < card else (low, middle)
             copy = low + seen[low]
             if copy >= count or cards[copy] != card:
-                raise InputError("a hand or pile holds a card that is not in its deck, or too many copies of one")
+                raise RuleError("a hand or pile holds a card that is not in its deck, or too many copies of one")
             seen[low] += 1
     found = skip = 0
     for index in range(count):

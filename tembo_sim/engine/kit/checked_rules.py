@@ -19,7 +19,8 @@ from tembo_sim.engine.jit.memory import call_python, copy_bytes, local_record
 
 Functions = Mapping[str, Callable[..., Any]]
 
-_CHANGE_THE_STATE = ("deal", "apply")
+MOST_BYTES = 50_000  # of a state that is copied to a thread's stack, which is small on macOS
+_CHANGE_THE_STATE = ("deal", "apply", "play_forced")
 _FAILED = -math.inf
 _failures = threading.local()
 
@@ -75,6 +76,10 @@ class _PythonFailure(RuleError):
         return _failures.last
 
 
+def as_rule_error(error: Exception) -> RuleError:
+    return error if isinstance(error, RuleError) else RuleError(f"a rule of the game failed:\n{user_traceback(error)}")
+
+
 def _callback(function: Callable[..., Any], declared: tuple[Any, ...]) -> Any:
     """The function as compiled code can call it, with the address of each record."""
 
@@ -85,10 +90,8 @@ def _callback(function: Callable[..., Any], declared: tuple[Any, ...]) -> Any:
         try:
             given = (v if kind is int else record(v, kind) for v, kind in zip(values, declared, strict=True))
             return float(function(*given) or 0)
-        except RuleError as error:
-            _failures.last = error
         except Exception as error:
-            _failures.last = RuleError(f"a rule of the game failed:\n{user_traceback(error)}")
+            _failures.last = as_rule_error(error)
         except BaseException as error:
             _failures.last = RuleError(f"a rule of the game was stopped by {type(error).__name__}")
         return _FAILED
@@ -145,9 +148,11 @@ class CheckedRules(Rules):
         super().__init__(**parts)
         self.compiled, self._callbacks = compiled, []
         for name, twin in twins.items():
+            saved = self.state_dtype if compiled and name in _CHANGE_THE_STATE else None
+            if saved is not None and saved.itemsize > MOST_BYTES:
+                continue
             returns, *declared = getattr(self, name)._declared
             self._callbacks.append(callback := _callback(twin, tuple(declared)))
-            saved = self.state_dtype if name in _CHANGE_THE_STATE else None
             rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, saved)
             setattr(self, name, Entry(_spread(rule, len(declared)), returns, *declared, wraps=written[name]))
 

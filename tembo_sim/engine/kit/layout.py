@@ -1,9 +1,7 @@
 """Read a SimpleGame's class, lay its parts out in a record, and turn such a record into plain Python and back."""
 
-import dis
+import difflib
 import inspect
-import itertools
-import random
 from collections.abc import Iterator
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -16,6 +14,8 @@ from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.engine.core.rules import MAX_SEATS
 from tembo_sim.engine.core.settings import Settings, limit_of, setting
 from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.kit.checked_rules import MOST_BYTES
+from tembo_sim.engine.kit.methods import Methods
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, MOST_KINDS
 from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Number, Part
 from tembo_sim.engine.kit.plain import HiddenList, PlainList, whole
@@ -23,10 +23,10 @@ from tembo_sim.engine.kit.simple_game import SimpleGame
 
 # What a game may say of itself, beside its settings, parts and methods.
 OPTIONS = ("title", "outcomes", "cooperative", "minimise", "maximise", "default_policy", "compiled", "most_moves")
-COUNTERS = ("seat", "turns", "offered", "_outcome", "_decisions", "_draws")
+COUNTERS = ("seat", "turns", "offered", "_outcome", "_decisions", "_draws", "_has_moved")
 _TAKEN = (*COUNTERS, "next_turn", "roll", "shuffle", "end", "offer", "outcome", "won", "win_share", "margin")
+INT32 = record_dtype(("value", "i4"))  # one number of a part, by its address
 _MOST_MOVES = 10_000
-_MOST_BYTES = 50_000  # rules keep copies of the state on a thread's stack, which is small on macOS
 _SETTING_TYPES = {bool: "?", int: "i8", float: "f8"}
 
 
@@ -41,20 +41,6 @@ def hidden_field(name: str) -> str:
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
         raise InputError(otherwise)
-
-
-def _refuse_slips(method: FunctionType) -> None:
-    """Those that would compile, and play the wrong game in silence."""
-    for step, following in itertools.pairwise(dis.get_instructions(method)):
-        named = method.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-        is_random = step.opname in ("LOAD_GLOBAL", "LOAD_ATTR") and step.argval == "random"
-        if is_random or isinstance(getattr(named, "__self__", None), random.Random):
-            problem = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)"
-        elif (step.opname, following.opname) == ("LOAD_ATTR", "POP_TOP"):
-            problem = f"this line does nothing. To call it, write {step.argval}()"
-        else:
-            continue
-        raise InputError(problem, method.__code__.co_filename, step.positions and step.positions.lineno)
 
 
 class Layout:
@@ -79,10 +65,15 @@ class Layout:
         fields: Any = {name: (type(field.default), field) for name, field in self.settings.items()}
         self.settings_model = create_model(f"{kind.__name__}Settings", __base__=Settings, **fields)
         self.shapes = {name: (self.seats,) * part.per_seat + self._shape(part) for name, part in self.parts.items()}
+        methods = Methods()
+        self.kernels = {name: methods.kernel(method) for name, method in self.methods.items()}
+        _require(
+            kind.cooperative or "score" in methods.names, "no method sets self.score, so every game would be a tie"
+        )
         self.dtype = record_dtype(*self._fields())
         _require(
-            self.dtype.itemsize <= _MOST_BYTES,
-            f"its parts have room for {self.dtype.itemsize // 4:,} numbers, and the limit is {_MOST_BYTES // 4:,}. "
+            self.dtype.itemsize <= MOST_BYTES,
+            f"its parts have room for {self.dtype.itemsize // 4:,} numbers, and the limit is {MOST_BYTES // 4:,}. "
             "Give each hand and pile a most=...",
         )
 
@@ -101,7 +92,13 @@ class Layout:
         )
         for name, field in self.settings.items():
             _require(type(field.default) in _SETTING_TYPES, f"the setting '{name}' must be a number, True or False")
+            limits = {type(limit_of(field, kind)) for kind in ("ge", "le")}
+            _require(
+                type(field.default) is float or float not in limits, f"write the default of '{name}' as 1.0, not 1"
+            )
         for name, part in self.parts.items():
+            is_free = not isinstance(part, Cards) or count_field(name) not in declared
+            _require(is_free, f"the name '{count_field(name)}' is taken, for len(self.{name}). Choose another")
             has_its_deck = not isinstance(part, Cards) or part.deck in self.parts.values()
             _require(has_its_deck, f"the deck of '{name}' is no part of the game. Declare it first, under a name")
         outcomes = declared.get("outcomes")
@@ -114,8 +111,8 @@ class Layout:
             self.kind.cooperative or (isinstance(score, Number) and score.per_seat),
             "it needs cooperative = True, or else score = kit.Number(per_seat=True), of which the highest wins",
         )
-        for method in self.methods.values():
-            _refuse_slips(method)
+        for name in [] if "setup" in self.methods else difflib.get_close_matches("setup", self.methods, 1, 0.85):
+            raise InputError(f"'{name}' would never be called. Did you mean 'setup'?")
         most = self.kind.most_moves
         _require(type(most) is int and 1 <= most <= _MOST_MOVES, f"most_moves must be from 1 to {_MOST_MOVES:,}")
         _require("moves" in self.methods, "it needs a method moves(self), which calls self.offer for each legal move")

@@ -9,14 +9,12 @@ from numba import TypingError, types
 
 from tembo_sim.engine.jit.advice import advice
 from tembo_sim.engine.jit.compiling import strict_kernel
-from tembo_sim.engine.jit.memory import intrinsic, record_at, record_dtype
-from tembo_sim.engine.jit.objects import ListType, row_like
+from tembo_sim.engine.jit.memory import intrinsic
+from tembo_sim.engine.jit.objects import ListType, row_of
 
 LARGEST = 2**31 - 1
 NOT_WHOLE = "a part holds whole numbers only. Divide with //, round with round(...), and give each word a number."
 NOT_A_COPY = "one part cannot be assigned to another, since they would not stay the same list. Copy it with list(...)."
-
-INT32 = record_dtype(("value", "i4"))
 
 
 @intrinsic
@@ -51,10 +49,10 @@ def whole(value: Any) -> int:
 
 
 @strict_kernel
-def _cell(part: Any, index: int) -> Any:
-    if record_at(INT32, part._hidden).value:
+def _items(part: Any) -> Any:
+    if part._hidden[0]:
         raise ValueError("it reads cards or dice that the seat cannot see. Only their len(...) is known")
-    return record_at(INT32, part._items + 4 * index)
+    return part._items
 
 
 @strict_kernel
@@ -67,7 +65,7 @@ def _place(index: Any, length: int) -> int:
 
 @strict_kernel
 def _item(part: Any, index: int) -> int:
-    return as_integer(_cell(part, index).value)
+    return as_integer(_items(part)[index])
 
 
 @strict_kernel
@@ -77,7 +75,7 @@ def _get(part: Any, index: Any) -> Any:
 
 @strict_kernel
 def _set(part: Any, index: Any, value: Any) -> None:
-    _cell(part, _place(index, len(part))).value = whole(value)
+    _items(part)[_place(index, len(part))] = whole(value)
 
 
 @strict_kernel
@@ -125,8 +123,8 @@ def _assign_row(part: Any, values: Any) -> None:
 def _append(part: Any, value: Any) -> None:
     if len(part) == part._room:
         raise OverflowError("the part is full")
-    _cell(part, len(part)).value = whole(value)
-    record_at(INT32, part._count).value += 1
+    _items(part)[len(part)] = whole(value)
+    part._count[0] += 1
 
 
 @strict_kernel
@@ -150,9 +148,9 @@ def _pop(part: Any, index: int = -1) -> int:
     place, last = _place(index, len(part)), len(part) - 1
     item = part._item(place)
     for later in range(place, last):
-        _cell(part, later).value = part._item(later + 1)
-    _cell(part, last).value = 0  # or a view would show what was there
-    record_at(INT32, part._count).value = last
+        _items(part)[later] = part._item(later + 1)
+    _items(part)[last] = 0  # or a view would show what was there
+    part._count[0] = last
     return item
 
 
@@ -175,12 +173,6 @@ def _assign_pile(part: Any, values: Any) -> None:
 
 
 @strict_kernel
-def _row(rows: Any, index: int) -> Any:
-    items = rows._items + 4 * index * rows._room
-    return row_like(rows, (items, rows._count + 4 * index, rows._hidden + 4 * index, rows._room, 0))
-
-
-@strict_kernel
 def _set_row(rows: Any, index: Any, values: Any) -> None:
     rows[index]._assign(values)
 
@@ -188,8 +180,6 @@ def _set_row(rows: Any, index: Any, values: Any) -> None:
 _EVERY_LIST: dict[str, Any] = {
     "__getitem__": _get,
     "__getslice__": strict_kernel(lambda part, where: list(part)[where]),
-    "__bool__": strict_kernel(lambda part: len(part) > 0),
-    "__not__": strict_kernel(lambda part: len(part) == 0),
     "_assign": _assign_row,
 }
 _OF_NUMBERS: dict[str, Any] = _EVERY_LIST | {
@@ -202,7 +192,9 @@ _OF_NUMBERS: dict[str, Any] = _EVERY_LIST | {
     "sort": _sort,
 }
 _GROWING: dict[str, Any] = {
-    "__len__": strict_kernel(lambda part: as_integer(record_at(INT32, part._count).value)),
+    "__len__": strict_kernel(lambda part: as_integer(part._count[0])),
+    "__bool__": strict_kernel(lambda part: len(part) > 0),  # of any other list it would always be true
+    "__not__": strict_kernel(lambda part: len(part) == 0),
     "_assign": _assign_pile,
     "append": _append,
     "extend": _extend,
@@ -213,7 +205,7 @@ _GROWING: dict[str, Any] = {
 }
 _OF_LISTS: dict[str, Any] = _EVERY_LIST | {
     "__len__": strict_kernel(lambda rows: rows._rows),
-    "_item": _row,
+    "_item": strict_kernel(lambda rows, index: row_of(rows, index)),
     "__setitem__": _set_row,
 }
 

@@ -12,7 +12,10 @@ MOST_ITEMS = 1000  # in one deck, pile or row
 
 def _size(value: Any, what: str) -> int:
     if type(value) is not int or not 1 <= value <= MOST_ITEMS:
-        raise ValueError(f"{what} must be a whole number from 1 to {MOST_ITEMS:,}, not {value!r}")
+        raise ValueError(
+            f"{what} must be a fixed whole number from 1 to {MOST_ITEMS:,}. "
+            "If a setting decides it, declare the most that it can be, and use the first few, as in dice[: self.count]"
+        )
     return value
 
 

@@ -42,9 +42,23 @@ class PlainList(list[Any]):
             for index, value in enumerate(values):
                 self[index] = value
 
-    def insert(self, index: Any, value: Any) -> None:
+    def _require_cards(self) -> None:
         if self.room is None:
             raise TypeError(f"the length of {self.name} is fixed")
+
+    def pop(self, index: Any = -1) -> Any:
+        self._require_cards()
+        return super().pop(index)
+
+    def remove(self, value: Any) -> None:
+        self.pop(self.index(value))
+
+    def clear(self) -> None:
+        self._require_cards()
+        super().clear()
+
+    def insert(self, index: Any, value: Any) -> None:
+        self._require_cards()
         if len(self) == self.room:
             raise OverflowError(f"{self.name} is full at {self.room}. Is a card there twice, or `most` too low?")
         super().insert(index, whole(value))

@@ -25,7 +25,8 @@ def move(method: Function) -> Function:
 class SimpleGame:
     """Declare settings, parts and `outcomes` as attributes, and write `setup`, `moves` and each `@move`.
 
-    `seat` is who decides next, `turns` counts the calls of `next_turn`, and `offered` the moves offered so far.
+    `seat` is who decides next, `turns` counts the finished turns in which a move was made, and `offered` the moves
+    offered so far.
     """
 
     outcomes: ClassVar[Mapping[str, str]]  # each one's meaning; in a co-operative game the first is the win
@@ -39,6 +40,7 @@ class SimpleGame:
     offered: int
     _key: int
     _draws: int
+    _has_moved: int  # in this turn
     _outcome: int  # counted from 1, and 0 until the game ends
     _layout: "Layout"
     _offers: list[int] | None = None
@@ -54,7 +56,8 @@ class SimpleGame:
 
     def next_turn(self) -> None:
         self.seat = (self.seat + 1) % self.players
-        self.turns += 1
+        self.turns += self._has_moved
+        self._has_moved = 0
 
     def roll(self, sides: int = 6) -> int:
         """One of 1 .. sides."""

@@ -14,7 +14,8 @@ import numpy as np
 from numba.extending import is_jitted
 
 from tembo_sim.engine.jit.compiling import kernel, python_function
-from tembo_sim.engine.plugins.digest import global_names, is_installed, object_digest
+from tembo_sim.engine.jit.options import global_names
+from tembo_sim.engine.plugins.digest import is_installed, object_digest
 
 
 def _is_users_helper(value: Any) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tembo_sim.engine.jit.cache import in_package
+from tembo_sim.engine.jit.options import global_names
 
 _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "__module__", "_abc_impl"}
 _FIRST_MODULES = {"CompiledFunction": "tembo_sim.engine.users.compiled"}  # as the first release's runs hashed it
@@ -21,11 +22,6 @@ def is_installed(thing: Any) -> bool:
     top = str(module).partition(".")[0]
     path = getattr(sys.modules.get(top), "__file__", None) or ""
     return top != "__main__" and (top in sys.stdlib_module_names or top == "tembo_sim" or "-packages" in path)
-
-
-def global_names(code: CodeType) -> set[str]:
-    inner = (global_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def _contents(thing: Any) -> Any:

@@ -79,7 +79,10 @@ class PlainChooser(Chooser):
         except (Exception, SystemExit) as error:
             raise ChoiceError(index, raised(error)) from error
         if not isinstance(choice, LegalMove) or choice.code not in decision.codes:
-            raise ChoiceError(index, f"returned {choice!r:.200}, which is not one of the moves that it was given.")
+            hint = " Return the move itself, as in moves[0]." * isinstance(choice, int)
+            raise ChoiceError(
+                index, f"returned {choice!r:.200}, which is not one of the moves that it was given.{hint}"
+            )
         return choice.code
 
 

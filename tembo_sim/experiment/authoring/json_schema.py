@@ -78,6 +78,8 @@ def _parameters(game: Game) -> dict[str, Schema]:
         for name, field in _fields(policy.parameters_model).items():
             fields[name] = _widened(fields.get(name, field), field if name in fields else _TYPED_NUMBER)
     kinds = _one_or_list({"enum": list(game.restrictions)}) if game.restrictions else {}
+    if "base" in fields:
+        fields["base"] = _widened(fields["base"], {"type": "object", "required": ["name"]})
     return fields | {"never": _widened(fields["never"], kinds)}
 
 

@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec, short_hash
 from tembo_sim.engine.lineup import policy_fingerprint
+from tembo_sim.engine.plugins.digest import object_digest
 from tembo_sim.experiment.plan.model import Experiment
 
 
 def rules_fingerprint(experiment: Experiment) -> str:
     source = (experiment.game_spec.source or b"").replace(b"\r\n", b"\n")
+    if not source and experiment.game._written_as:  # a class in a notebook, which is often edited
+        source = object_digest(experiment.game._written_as)
     return short_hash(f"{experiment.game.rules_version}:".encode(), source)
 
 

@@ -10,7 +10,7 @@ from tembo_sim.experiment.reading.policies import read_policy
 
 def ladder_of(game: Game, playing: Iterable[PolicySpec] = ()) -> list[PolicySpec]:
     """Weakest first: `random`, the first bot that is playing and does not search, and `lookahead` on that."""
-    if len(game.ladder) > 1:
+    if game.ladder != Game.ladder:
         return [read_policy(game, rung)[0] for rung in game.ladder]
     # A Python object that a stored run played with is no longer there.
     specs = [spec for spec in playing if is_users(spec.innermost) or spec.innermost.name in game.policies]

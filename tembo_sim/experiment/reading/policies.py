@@ -104,6 +104,8 @@ def _with_paths_from(folder: str, spec: PolicySpec) -> PolicySpec:
 
 def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
     annotation = parameter_type(game, spec, name)
+    if name == "base" and node.is_mapping and isinstance(policy_of(game, spec), Lookahead):
+        return _read_base(game, node, 0).label
     if name == "never":
         kinds = node.value if node.is_list else [node.holding(kind) for kind in conform(node, annotation, name) or ()]
         return tuple(one_of(kind, "restriction", list(game.restrictions)) for kind in kinds)

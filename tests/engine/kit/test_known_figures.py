@@ -1,5 +1,6 @@
 """The kit against figures from elsewhere, and against the same game written for the full contract."""
 
+import hashlib
 from fractions import Fraction
 
 import numpy as np
@@ -7,7 +8,9 @@ import polars as pl
 import pytest
 
 import tembo_sim
-from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, example, match_of, plain
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import Lineup
+from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, Bazaar, example, match_of, plain
 
 NOUGHTS = f"{EXAMPLES}/noughts.py:Noughts"
 
@@ -54,3 +57,13 @@ def test_a_card_ten_behind_may_be_played():
     position.state["tops"] = [card + 10, card + 9, card - 10, card + 1]
     texts = {match.game.notation.move_text(position, move) for move in position.legal_moves()}
     assert [f"play card={card} pile={pile}" in texts for pile in range(4)] == [True, False, True, True]
+
+
+@pytest.mark.digest
+def test_stored_games_of_the_kit_go_as_they_did():
+    """Runs keep only a seed and move codes, so deals, samples, codes and `lookahead`'s race can never change."""
+    match, digest = match_of(Bazaar), hashlib.sha256()
+    for spec in (PolicySpec("random"), PolicySpec("lookahead", {"simulations": 60})):
+        played = Lineup(match, [spec] * 3).play(2026, np.arange(3), np.zeros(3, int))
+        digest.update(played.moves.astype("<i4").tobytes() + played.rows["till"].astype("<i4").tobytes())
+    assert digest.hexdigest()[:16] == "9dc872728dc53ec5"

@@ -1,0 +1,85 @@
+"""Make a designer's method ready to compile: accept more of Python than numba does, and refuse what would go wrong."""
+
+import ast
+import inspect
+import linecache
+import random
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.jit.cache import in_package
+from tembo_sim.engine.jit.compiling import python_function, strict_kernel
+from tembo_sim.engine.jit.options import global_names
+
+_OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)."
+_NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
+
+
+def _definition(function: FunctionType) -> ast.FunctionDef | None:
+    """None where there is no source, as at Python's own prompt. The function is then compiled as it is."""
+    code = function.__code__
+    nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
+    namesakes = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name)
+    return next((node for node in namesakes if (node.decorator_list or [node])[0].lineno == code.co_firstlineno), None)
+
+
+def _is_other_chance(value: Any) -> bool:
+    generators = random.Random, np.random.RandomState, np.random.Generator
+    return value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
+
+
+def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple[int, str]]:
+    """What would compile, and then play the wrong game in silence."""
+    for node in ast.walk(definition):
+        if (isinstance(node, ast.Name) and _is_other_chance(known.get(node.id))) or (
+            isinstance(node, ast.Attribute) and node.attr == "random" and known.get(ast.unparse(node.value)) is np
+        ):
+            yield node.lineno, _OTHER_CHANCE
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
+            yield node.lineno, f"this line does nothing. To call it, write {ast.unparse(node)}()."
+        elif isinstance(node, ast.keyword) and node.arg == "key":  # numba's sort does not keep ties in order
+            yield node.lineno, _NO_KEYS
+
+
+class _GeneratorsAsLists(ast.NodeTransformer):
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.ListComp:
+        self.generic_visit(node)
+        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+
+
+def _without_generators(definition: ast.FunctionDef, file: str) -> CodeType:
+    module = compile(ast.Module([_GeneratorsAsLists().visit(definition)], []), file, "exec", dont_inherit=True)
+    return next(each for each in module.co_consts if isinstance(each, CodeType) and each.co_name == definition.name)
+
+
+class Methods:
+    """The kernels of one game. A plain function of the same file becomes a kernel too, and a list a tuple."""
+
+    def __init__(self) -> None:
+        self._kernels: dict[FunctionType, Any] = {}
+        self.names: set[str] = set()  # each attribute and global that they mention
+
+    def kernel(self, function: FunctionType) -> Any:
+        """Raises InputError for a slip."""
+        if function not in self._kernels:
+            code, definition, known = function.__code__, _definition(function), dict(function.__globals__)
+            for line, problem in _slips(definition, known) if definition else ():
+                raise InputError(problem, code.co_filename, line)
+            if definition and not function.__closure__:
+                code = _without_generators(definition, code.co_filename)
+            twin = FunctionType(code, known, function.__name__, function.__defaults__, function.__closure__)
+            self._kernels[function], twin.__kwdefaults__ = strict_kernel(twin), function.__kwdefaults__
+            self.names |= global_names(code)
+            known |= {name: self._constant(known[name], function) for name in global_names(code) & known.keys()}
+        return self._kernels[function]
+
+    def _constant(self, value: Any, reader: FunctionType) -> Any:
+        if type(value) in (list, tuple, range):
+            return tuple(self._constant(item, reader) for item in value)
+        helper = python_function(value)
+        is_own = inspect.isfunction(helper) and helper.__globals__ is reader.__globals__ and not in_package(helper)
+        return self.kernel(helper) if is_own else value  # type: ignore[arg-type]

@@ -1,0 +1,133 @@
+"""A SimpleGame's rules as plain Python: the twins of the compiled ones, and a check that the two agree."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.errors import InputError, RuleError
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import Entry
+from tembo_sim.engine.kit import chance
+from tembo_sim.engine.kit.chance import tables_dtype
+from tembo_sim.engine.kit.checked_rules import as_rule_error
+from tembo_sim.engine.kit.layout import COUNTERS, Layout
+from tembo_sim.engine.kit.move_codes import argument_of, kind_of
+from tembo_sim.engine.kit.simple_game import SimpleGame
+
+MOST_DECISIONS = 100_000  # in one game
+_GAMES_COMPARED, _MOVES_COMPARED = 20, 500
+_WHY_THEY_DIFFER = "Does it loop over a set, read a variable that was never set, or use a number beyond 64 bits?"
+
+
+def read_move(layout: Layout, code: Move) -> tuple[str, dict[str, int]]:
+    name = list(layout.moves)[kind_of(code)]
+    names = layout.moves[name]
+    return name, {argument: argument_of(code, place, len(names)) for place, argument in enumerate(names)}
+
+
+def fault_in(layout: Layout, game: Any) -> str | None:
+    """Why this position cannot be played on, if it cannot."""
+    if not (0 <= game.seat < game.players or game._outcome):
+        return f"seat is {game.seat}, but the seats are 0 to {game.players - 1}. Does it need % self.players?"
+    if game._decisions >= MOST_DECISIONS:
+        return f"the game has not ended in {MOST_DECISIONS:,} moves. It must, even under random play: limit its turns."
+    for pool in chance.pools(layout, game.players):
+        held = Counter[int]()
+        for name, row in pool:
+            held.update(vars(game)[name][row] if layout.parts[name].per_seat else vars(game)[name])
+        deck, dealt = pool[0][0], Counter(layout.cards(pool[0][0], game))
+        if extra := held - dealt:
+            return f"card {min(extra)} is in play more often than '{deck}' has it. Remove a card from where it was."
+        if lost := dealt - held:
+            return (
+                f"card {min(lost)} of '{deck}' is nowhere. Bots must know which cards were shown, so keep each in a "
+                f'part: kit.Pile({deck}) if all saw it, or else kit.Pile({deck}, seen_by="nobody").'
+            )
+    return None
+
+
+def _blame(method: Callable[..., Any], problem: str) -> RuleError:
+    code = method.__code__
+    return RuleError(f"after `{method.__name__}`, {problem}", code.co_filename, code.co_firstlineno)
+
+
+class PlainRules:
+    """Each rule takes the same NumPy records as the compiled one."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._is_compared, types = layout, False, (tables_dtype(layout), layout.dtype)
+        self._shuffle_and_roll = Entry(chance.shuffle_and_roll, None, *types, int)
+        self._observe = Entry(chance.observe, None, *types, int, layout.dtype)
+
+    def _method(self, name: str) -> Callable[..., Any]:
+        return self._layout.methods.get(name, SimpleGame.setup)
+
+    def _run(self, state: np.void, name: str, arguments: dict[str, int]) -> None:
+        game = self._layout.plain(state)
+        getattr(game, name)(*arguments.values())
+        if fault := fault_in(self._layout, game):
+            raise _blame(self._method(name), fault)
+        self._layout.store(game, state)
+
+    def deal(self, tables: np.void, state: np.void, key: int) -> None:
+        self._shuffle_and_roll(tables, state, key)
+        self._run(state, "setup", {})
+
+    def apply(self, tables: np.void, state: np.void, move: Move) -> None:
+        state["_decisions"], state["_has_moved"] = state["_decisions"] + 1, 1
+        self._run(state, *read_move(self._layout, move))
+        state["turns"] += state["_has_moved"] if state["_outcome"] else 0
+
+    def _offers(self, tables: np.void, state: np.void) -> list[Move]:
+        view, offers = np.zeros(1, self._layout.dtype)[0], list[Move]()
+        self._observe(tables, state, int(state["seat"]), view)
+        game = self._layout.plain(view)
+        vars(game).update(_offers=offers, offered=0)
+        game.moves()
+        if not offers:
+            problem = f"no move is on offer in {game}. End the game before it comes to this, or offer a move that does."
+            raise _blame(self._method("moves"), problem)
+        return offers
+
+    def legal(self, tables: np.void, state: np.void, moves: np.void) -> None:
+        offers = self._offers(tables, state)
+        moves["count"], moves["code"][: len(offers)] = len(offers), offers
+
+    def _require_same(self, name: str, compiled: Position, plain: Position) -> None:
+        one, other = (vars(self._layout.plain(each.state[0])) for each in (compiled, plain))
+        for part in (each for each in (*self._layout.parts, *COUNTERS) if one[each] != other[each]):
+            problem = f"{part} is {one[part]} when compiled, but {other[part]} in plain Python. {_WHY_THEY_DIFFER}"
+            raise _blame(self._method(name), problem)
+
+    def _compare_game(self, match: Match, key: int, most_moves: int) -> int:
+        """The number of moves that were played."""
+        tables, compiled, plain = match.tables[0], match.blank(), match.blank()
+        match.game.rules.deal(tables, compiled.state[0], key)
+        self.deal(tables, plain.state[0], key)
+        self._require_same("setup", compiled, plain)
+        for number in range(most_moves):
+            if compiled.over:
+                return number
+            if (legal := compiled.legal_moves()) != self._offers(tables, plain.state[0]):
+                raise _blame(self._method("moves"), f"compiled and plain Python offer differently. {_WHY_THEY_DIFFER}")
+            move = random.Random(key + number).choice(legal)
+            compiled.apply(move)
+            self.apply(tables, plain.state[0], move)
+            self._require_same(read_move(self._layout, move)[0], compiled, plain)
+        return most_moves
+
+    def compare(self, match: Match) -> None:
+        """Once, play some random games both ways. numba differs from Python in a few corners, and says nothing."""
+        left = 0 if self._is_compared or not self._layout.kind.compiled else _MOVES_COMPARED
+        try:
+            for game in range(1, _GAMES_COMPARED + 1):
+                left -= self._compare_game(match, game * _MOVES_COMPARED, left) if left else 0
+        except InputError:
+            raise
+        except Exception as error:
+            raise as_rule_error(error) from None
+        self._is_compared = True

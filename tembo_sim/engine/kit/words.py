@@ -1,0 +1,91 @@
+"""A SimpleGame's moves and positions as text and records."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tembo_sim.engine.contract.drawing import Drawing
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.notation import Notation, key_text, read_key
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.kit.layout import Layout
+from tembo_sim.engine.kit.parts import Cards, Deck, Number
+from tembo_sim.engine.kit.plain_rules import fault_in, read_move
+
+_IN_A_DEAL = ("seat", "turns", "_outcome", "_draws")
+
+
+def _as_data(value: Any) -> Any:
+    return [_as_data(item) for item in value] if isinstance(value, list) else value
+
+
+class SimpleNotation(Notation):
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def _parts(self, position: Position) -> dict[str, Any]:
+        return vars(self._layout.plain(position.state[0]))
+
+    def _shares(self, position: Position) -> Iterator[tuple[str, str, Any]]:
+        """Each part's name, and the label and value of each of its rows."""
+        game = self._parts(position)
+        for name, shape in self._layout.shapes.items():
+            rows = game[name] if len(shape) == 2 else [game[name]]
+            yield from ((name, getattr(row, "name", name), row) for row in rows)
+
+    def _changes(self, before: Position, after: Position) -> Iterator[str]:
+        for (name, label, old), (_, _, new) in zip(self._shares(before), self._shares(after), strict=True):
+            if not isinstance(self._layout.parts[name], Cards):
+                yield from [f"{label} = {new}"] * (old != new)
+            elif gained := Counter(new) - Counter(old):
+                yield f"{label} gets {list(gained.elements())}"
+
+    def move_text(self, position: Position, move: Move) -> str:
+        name, arguments = read_move(self._layout, move)
+        return " ".join([name, *(f"{argument}={value}" for argument, value in arguments.items())])
+
+    def move_words(self, position: Position, move: Move) -> str:
+        changes = "; ".join(self._changes(position, next(position.after_each([move]))))
+        return f"Seat {position.seat}: {self.move_text(position, move)}." + f" Then {changes}." * bool(changes)
+
+    def opening_words(self, first: Position) -> str:
+        shares = (
+            (label, value) for name, label, value in self._shares(first) if type(self._layout.parts[name]) is not Deck
+        )
+        laid = "; ".join(f"{label} = {value}" for label, value in shares if value)
+        return f"At the start, {laid}." * bool(laid)
+
+    def state_summary(self, position: Position) -> dict[str, Any]:
+        game = self._parts(position)
+        return {name: _as_data(game[name]) for name in self._layout.names_of(Number)}
+
+    def deal_summary(self, first: Position) -> dict[str, Any]:
+        game = self._parts(first)
+        return {name: _as_data(game[name]) for name in (*self._layout.parts, *_IN_A_DEAL)} | {
+            "_key": key_text(game["_key"])
+        }
+
+    def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
+        position = match.blank()
+        position.state[:] = match.tables["first"]
+        game = self._layout.plain(position.state[0])
+        vars(game)["_key"] = read_key(deal, "_key")
+        for name in (*self._layout.parts, *_IN_A_DEAL):
+            try:
+                setattr(game, name, deal[name])
+            except (KeyError, TypeError, ValueError, OverflowError) as error:
+                raise InputError(f"the record's deal does not fit this game, at '{name}': {error}") from error
+        if fault := fault_in(self._layout, game):
+            raise InputError(f"the record's deal does not fit this game: {fault.partition('. ')[0]}")
+        self._layout.store(game, position.state[0])
+        return position
+
+
+class SimpleDrawing(Drawing):
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def _facts(self, position: Position) -> dict[str, Any]:
+        game = vars(self._layout.plain(position.state[0]))
+        return {name: game[name] for name in self._layout.parts}
