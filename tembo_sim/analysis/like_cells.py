@@ -107,13 +107,16 @@ def without_infinities(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(ends.replace([float("-inf"), float("inf")], None))
 
 
-def with_caveat(table: pl.DataFrame, run: Run, apart: Sequence[str] = (), missing: str | None = None) -> pl.DataFrame:
+def with_caveat(
+    table: pl.DataFrame, run: Run, apart: Sequence[str] = (), missing: str | None = None, own: str = ""
+) -> pl.DataFrame:
     """The finished table of a question, with a `caveat` column if there is any.
 
     `apart` has the axes that the table does not average over. `missing` replaces the sentence of `left_out`.
+    `own` is the question's own sentence.
     """
     table = without_infinities(table)
     missing = left_out(run) if missing is None else missing
     cells = played_cells(run) if missing else planned_cells(run)
-    caveat = formatting.sentences(_rivals(cells.values(), apart), missing, _one_game(run))
+    caveat = formatting.sentences(_rivals(cells.values(), apart), missing, _one_game(run), own)
     return table.with_columns(caveat=pl.lit(caveat)) if caveat else table

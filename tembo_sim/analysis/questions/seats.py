@@ -10,6 +10,7 @@ from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_
 from tembo_sim.analysis.pooling import group_means, quantiles
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import is_users
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import read_number
 from tembo_sim.experiment.results.summary import is_scored
@@ -17,6 +18,8 @@ from tembo_sim.statistics.differences import ALPHA, ratio
 from tembo_sim.statistics.intervals import Z95
 
 FAIR_WITHIN = 0.02
+
+_TIES = "A bot that takes the first of equal moves may pick on the low seats, so check this with `random` too."
 
 
 def _with_context(means: pl.DataFrame, experiment: Experiment, numbers: list[int]) -> pl.DataFrame:
@@ -68,7 +71,9 @@ def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
         measure=pl.lit("win_share"),
         share="share",
     )
-    return with_caveat(table, run, experiment.axes)
+    is_uneven = ((table["low"] > table["fair_share"]) | (table["high"] < table["fair_share"])).any()
+    has_own_bot = any(is_users(spec.innermost) for spec in experiment.policies)
+    return with_caveat(table, run, experiment.axes, own=_TIES if is_uneven and has_own_bot else "")
 
 
 def _describe_fairness(cell: pl.DataFrame) -> str:

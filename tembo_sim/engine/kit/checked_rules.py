@@ -21,6 +21,10 @@ Functions = Mapping[str, Callable[..., Any]]
 
 MOST_BYTES = 50_000  # of a state that is copied to a thread's stack, which is small on macOS
 _CHANGE_THE_STATE = ("deal", "apply", "play_forced")
+_ONLY_COMPILED = (
+    "a rule fails when compiled, but not as plain Python. Does it count on `any` or `all` stopping early? "
+    "Compiled, they work out every item: write a loop instead."
+)
 _FAILED = -math.inf
 _failures = threading.local()
 
@@ -126,8 +130,7 @@ def _checked(compiled: Any, callback: Any, returns: Any, saved: np.dtype | None)
             pass
         copy_bytes(arguments[1], before, size)
         in_python(arguments)
-        copy_bytes(arguments[1], before, size)
-        return compiled(*arguments)  # Python saw nothing wrong, so let the compiled failure through
+        raise RuleError(_ONLY_COMPILED)
 
     return strict_kernel(compiled_first if compiled else only_python if returns else python_for_effect)
 

@@ -19,12 +19,23 @@ _OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(si
 _NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
 
 
+def _first_line(node: ast.FunctionDef) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
 def _definition(function: FunctionType) -> ast.FunctionDef | None:
     """None where there is no source, as at Python's own prompt. The function is then compiled as it is."""
     code = function.__code__
     nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
     namesakes = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name)
-    return next((node for node in namesakes if (node.decorator_list or [node])[0].lineno == code.co_firstlineno), None)
+    return next((node for node in namesakes if _first_line(node) == code.co_firstlineno), None)
+
+
+def _value_of(node: ast.expr, known: dict[str, Any]) -> Any:
+    """Of a global name, or of what a module holds, such as `np.random`."""
+    if isinstance(node, ast.Attribute) and inspect.ismodule(module := _value_of(node.value, known)):
+        return getattr(module, node.attr, None)
+    return known.get(node.id) if isinstance(node, ast.Name) else None
 
 
 def _is_other_chance(value: Any) -> bool:
@@ -35,9 +46,7 @@ def _is_other_chance(value: Any) -> bool:
 def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple[int, str]]:
     """What would compile, and then play the wrong game in silence."""
     for node in ast.walk(definition):
-        if (isinstance(node, ast.Name) and _is_other_chance(known.get(node.id))) or (
-            isinstance(node, ast.Attribute) and node.attr == "random" and known.get(ast.unparse(node.value)) is np
-        ):
+        if isinstance(node, ast.Name | ast.Attribute) and _is_other_chance(_value_of(node, known)):
             yield node.lineno, _OTHER_CHANCE
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
             yield node.lineno, f"this line does nothing. To call it, write {ast.unparse(node)}()."
@@ -69,7 +78,7 @@ class Methods:
             code, definition, known = function.__code__, _definition(function), dict(function.__globals__)
             for line, problem in _slips(definition, known) if definition else ():
                 raise InputError(problem, code.co_filename, line)
-            if definition and not function.__closure__:
+            if definition and not code.co_freevars and ast.GeneratorExp in map(type, ast.walk(definition)):
                 code = _without_generators(definition, code.co_filename)
             twin = FunctionType(code, known, function.__name__, function.__defaults__, function.__closure__)
             self._kernels[function], twin.__kwdefaults__ = strict_kernel(twin), function.__kwdefaults__

@@ -20,8 +20,6 @@ from tembo_sim.engine.plugins.current import fresh_copy, globals_digest
 
 _CHOOSE_BY_FEATURES = any_game_choose_entry(choose_by_features)
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}
-# Without it one policy's `me` could be the start of another's, which numba takes for a subtype and warns of.
-_LAST_FIELD = "_end", "i8"
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class CompiledFunction:
         if len(inspect.signature(self.function).parameters) != 3:
             raise TypeError(f"{self.function.__name__} must take three arguments: (position, moves, me)")
         for name, value in self.defaults.items():
-            if type(value) not in _FIELD_TYPES or name in dict([*ME_FIELDS, _LAST_FIELD]):
+            if type(value) not in _FIELD_TYPES or name in dict(ME_FIELDS):
                 raise TypeError(f"'{name}' cannot be a parameter: give a number or a bool, under a name of its own")
 
     @property
@@ -85,7 +83,7 @@ def _reads(function: Callable[..., Any]) -> tuple[bool, bool]:
 def build_compiled(policy: CompiledFunction, observer: Observer, values: Mapping[str, Any]) -> CompiledPolicy:
     """Compile the function for this game. Raises CompileError."""
     fields = ((name, _FIELD_TYPES[type(default)]) for name, default in policy.defaults.items())
-    first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields, _LAST_FIELD))
+    first_me = np.zeros(1, record_dtype(*ME_FIELDS, *fields))
     for name, default in policy.defaults.items():
         first_me[name] = values.get(name, default)
     dtypes = observer.position_dtype, observer.move_dtype, first_me.dtype

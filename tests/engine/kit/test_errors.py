@@ -7,13 +7,14 @@ from polars.testing import assert_frame_equal
 
 import tembo_sim
 from tembo_sim.engine.plugins.loader import load_user_game
-from tests.engine.kit.games import EXAMPLES, example, match_of
+from tembo_sim.policykit import compiled_policy
+from tests.engine.kit.games import EXAMPLES, FOUR_PILES, example, match_of, plain
 
 SOURCE = """\
-import random
+import random, random as rnd, numpy as np; from numpy.random import randint
 from tembo_sim import gamekit as kit
 LIST, DICT, RAGGED = [1, 2], {1: 2}, ((1, 2), (3,))
-def helper(): return 1
+def helper(n): return 6 // n
 class Mine(kit.SimpleGame):
     cooperative = True
     outcomes = {"won": "it was won"}
@@ -31,6 +32,7 @@ class Mine(kit.SimpleGame):
         self.end("won")
 """
 SETUP_LINE = 14
+WORTHS = [1, 2]
 RECORDS = f"{EXAMPLES}/baobab_records.py:Baobab"
 
 
@@ -58,15 +60,19 @@ def refusal(act):
         ("self.n = len(self.dekc)", "Did you mean 'deck'?"),
         ("self.row.append(1)", "a row of numbers has no 'append'"),
         ("self.players = 3", "cannot change during a game"),
-        ("self.n = sum(card for card in self.deck)", "square brackets"),
-        ("self.n = LIST[self.n]", "LIST as a tuple"),
         ("self.n = DICT[1]", "cannot be a dict"),
         ("self.n = RAGGED[self.n][0]", "Pad them"),
-        ("self.n = helper()", "@kit.kernel"),
         ("self.n = unknown", "unknown is not defined"),
         ("self.n = random.randint(1, 6)", "self.roll(sides)"),
-        ("self.next_turn", "write next_turn()"),
-        ("print(1 if self.n else 'none')", "one kind of value"),
+        ("self.next_turn", "write self.next_turn()"),
+        ("self.row = [rnd.randint(1, 6) for _ in range(4)]", "self.roll(sides)"),
+        ("self.n = np.random.randint(6)", "self.roll(sides)"),
+        ("self.n = randint(6)", "self.roll(sides)"),
+        ("self.n = 1 if self.row else 0", "always has items"),
+        ("self.n = 1 if self.roll else 0", "Call it as self.roll()"),
+        ("self.pot = 0", "name = kit.Number()"),
+        ("self.n = max(self.deck, default=0)", "Compare pairs"),
+        ("x = 1 if self.n else 'none'; print(x); self.next_turn()", "one kind of value"),
         ("self.setup()", "cannot call itself"),
         ("self.go(1)", "missing a required argument: 'b'"),
         ("self.offer('go')", "self.offer(self.play, card)"),
@@ -75,7 +81,7 @@ def refusal(act):
         ("self.deck += [1]", "part.extend"),
         ("del self.deck[0]", "part.pop"),
         ("self.n = self.row == self.deck", "copy it with list(part)"),
-        ("self.n = max(self.deck, key=abs)", "sorted(items, key=...)"),
+        ("self.n = max(self.deck, key=abs)", "Compare pairs"),
         ("self.n = self.n[0]", "one number, not a list"),
         ("import os", "top of the file"),
         ("print(self.deck)", "print list(part)"),
@@ -101,13 +107,19 @@ def test_what_cannot_be_compiled(line, advice):
         ("pass", "self.row = [1, 2]", "row has 4 items, and cannot be given 2"),
         ("pass", "self.deck.pop()", """line 13: after `setup`, card . of 'deck' is nowhere.*seen_by="nobody\""""),
         ("pass", "self.hands[0].append(self.deck[0])", "in play more often"),
+        ("pass", "self.deck[0] = self.deck[1]", "in play more often"),
+        ("pass", "self.n = helper(0)", "(?s)line 4, in helper.*ZeroDivisionError"),
+        ("pass", "self.n = int(8 * 2 ** (self.n - 1))", "after `setup`, n is 0 when compiled, but 4 in plain"),
+        ("pass", "self.n = any(self.row[i] == 0 for i in range(9))", "but not as plain Python"),
+        ("pass", "if self.n: best = 1\n        self.n = best", "UnboundLocalError"),
+        ("self.offer(self.go, 1, 2, 3)", "for n in {40, 9, 3, 17}: self.offer(self.go, n, 0, 0)", "loop over a set"),
         ("pass", "self.seat = 2", "seat is 2, but the seats are 0 to 1"),
         ("1, 2, 3", "self.deck[-1], 2, 3", "(?s)line 16, in moves.*deck is hidden"),
         ("1, 2, 3", "self.roll(), 2, 3", "a view cannot roll"),
         ("1, 2, 3", "1, 224, 3", "b is 224, but .* -32 to 223"),
         ("self.offer(self.go, 1, 2, 3)", "pass", r"line 15: after `moves`, no move is on offer in Mine\(seat=0"),
         ("self.offer(self.go, 1, 2, 3)", "for n in range(257): self.offer(self.go, n // 9, n % 9, 0)", "most_moves"),
-        ('self.end("won")', 'self.end("one")', "(?s)In deal 0.*line 19, in go.*no outcome 'one'"),
+        ('self.end("won")', 'self.end("one")', "(?s)line 19, in go.*no outcome 'one'"),
         ('self.end("won")', "self.next_turn()", "has not ended in 100,000 moves"),
     ],
 )
@@ -123,6 +135,12 @@ def test_what_fails_in_play(old, new, wanted):
         ("n = kit.Number()", "turns = kit.Number()", "every game has a 'turns' already"),
         ("n = kit.Number()", "minimise = 'left'", "no number or outcome 'left'"),
         ("n = kit.Number()", "n = kit.setting('red', 'a colour')", "must be a number"),
+        ("n = kit.Number()", "deck_count = kit.Number()", "'deck_count' is taken"),
+        ("n = kit.Number()", "n = kit.setting(1, 'a rate', le=2.5)", "as 1.0, not 1"),
+        ("n = kit.Number()", "n = kit.setting(10**20, 'a lot')", "must lie within"),
+        ("def setup", "def set_up", "Did you mean 'setup'?"),
+        ("cooperative = True", "score = kit.Number(per_seat=True)", "no method sets self.score"),
+        ("kit.Numbers(4)", "kit.Dice(kit.setting(3, 'dice'))", "declare the most that it can be"),
         ("players = 2", "players = 9", "1 to 8 seats"),
         ("cooperative = True", "title = 'Mine'", "score = kit.Number(per_seat=True)"),
         ('{"won": "it was won"}', '["won"]', "it needs outcomes = {"),
@@ -138,6 +156,41 @@ def test_what_fails_in_play(old, new, wanted):
 )
 def test_what_is_wrongly_declared(old, new, wanted):
     assert wanted in refusal(lambda: mine(old, new).setup())
+
+
+def test_ordinary_python_that_numba_lacks():
+    line = "self.row = [sum(c for c in self.deck if c > 6), LIST[1], helper(2), max((-c, c) for c in self.deck)[1]]"
+    assert plain(match_of(mine("pass", line)).deal(1, 0)).row == [15, 2, 3, 0]
+
+
+def test_compiled_rules_can_print(capfd):
+    match_of(mine("pass", "print('row', list(self.row), self.players)")).deal(1, 0)
+    assert capfd.readouterr().out == "row [0, 0, 0, 0] 2\n"
+
+
+def test_a_rule_that_fails_late_names_its_deal():
+    game = mine("pass", "assert self.roll(500) > 1")
+    assert re.match(r"(?s)In deal \d+: .*line 14", refusal(lambda: tembo_sim.simulate(game, 5000, policy="random")))
+
+
+@pytest.mark.parametrize(
+    ("bot", "wanted"),
+    [
+        (compiled_policy(lambda view, moves, me: moves[0]), "return the index of its move"),
+        (compiled_policy(lambda view, moves, me: sum(move.card for move in moves)), "square brackets"),
+        (compiled_policy(lambda view, moves, me: WORTHS[me.seat]), "WORTHS as a tuple"),
+        (compiled_policy(lambda view, moves, me: refusal(1)), "@kit.kernel"),
+        (lambda view, moves: 0, r"as in moves\[0\]"),
+    ],
+)
+def test_a_bot_s_slips(bot, wanted):
+    with pytest.raises(tembo_sim.PolicyError, match=wanted):
+        tembo_sim.simulate(FOUR_PILES, 1, policy=bot, jobs=1)
+
+
+def test_a_state_too_large_for_the_stack_still_plays():
+    game = example(RECORDS, '("cards", "i4"),', '("cards", "i4"), ("spare", "i1", (12_000_000,)),')
+    assert len(tembo_sim.simulate(game, 1, policy="random")) == 1
 
 
 def test_plain_python_prints_lists(capsys):

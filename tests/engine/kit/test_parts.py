@@ -11,6 +11,8 @@ from scipy import stats
 
 import tembo_sim
 import tembo_sim.gym
+from tembo_sim import analysis
+from tembo_sim import gamekit as kit
 from tembo_sim.engine.conformance.positions import random_game
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.kit.move_codes import argument_range
@@ -157,3 +159,52 @@ def test_it_is_a_gymnasium_environment():
     observation, _ = env.reset(seed=1)
     assert env.observation_space.contains(observation)
     assert env.step(0)[1:3] == (0, False)
+
+
+class Golf(kit.SimpleGame):
+    outcomes = {"holed": "the last putt"}  # noqa: RUF012
+    minimise, players = "score", 3
+    score = kit.Number(per_seat=True)
+
+    def moves(self):
+        self.offer(self.putt)
+
+    @kit.move
+    def putt(self):
+        self.score[self.seat] += 2 + self.seat
+        if self.score[0] == 4:
+            self.score[1] = 1
+            self.end("holed")
+        else:
+            self.next_turn()
+            while self.seat == 1:
+                self.next_turn()
+
+
+def test_the_lowest_score_can_win_and_only_turns_that_are_played_count():
+    row = tembo_sim.simulate(Golf, 1, policy="random").row(0, named=True)
+    assert [row[name] for name in ("score_0", "score_1", "win_share_1", "margin", "turns")] == [4, 1, 1, 3, 3]
+    check_game(Golf, 1)
+
+
+def test_a_move_is_told_with_what_it_changed():
+    position = match_of(Golf).deal(1, 0)
+    assert position.match.game.notation.move_words(position, 0) == "Seat 0: putt. Then score = [2, 0, 0]."
+
+
+def test_an_edited_class_cannot_add_to_its_run(tmp_path):
+    def run(game):
+        return tembo_sim.run({"game": game, "games": 2, "policy": "random"}, tmp_path, report=False, progress=False)
+
+    run(Golf), run(Golf)
+    with pytest.raises(tembo_sim.InputError, match="played differently"):
+        run(type("Golf", (Golf,), {"minimise": None}))
+
+
+def test_uneven_seats_under_a_user_s_bot_get_a_caveat(tmp_path):
+    policies = {"own": compiled_policy(lambda view, moves, me: 0), "random": "random"}
+    for name, policy in policies.items():
+        run = tembo_sim.run(
+            {"game": Golf, "games": 20, "policy": policy}, tmp_path / name, report=False, progress=False
+        )
+        assert ("equal moves" in analysis.describe_seats(analysis.seats(run))) == (name == "own")

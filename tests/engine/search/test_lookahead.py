@@ -2,6 +2,7 @@
 
 import shutil
 
+import jsonschema
 import pytest
 from polars.testing import assert_frame_equal
 
@@ -11,7 +12,9 @@ from tembo_sim.analysis.questions.weak_bots import weak_bot_notes
 from tembo_sim.analysis.trials import Trial
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.contract.goal import Goal
+from tembo_sim.experiment.authoring.json_schema import experiment_schema
 from tembo_sim.experiment.reading import build_experiment, read_policy
+from tembo_sim.games import builtin_game
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, GREEDY
 
@@ -70,6 +73,32 @@ def test_a_base_may_be_an_object_with_parameters():
 def test_what_it_refuses(given, message):
     with pytest.raises(tembo_sim.InputError, match=message):
         tembo_sim.simulate(FOUR_PILES, 1, policy={"name": "lookahead", **given})
+
+
+def test_a_base_s_parameters_can_be_swept_and_fit_the_schema():
+    bases = [{"name": GREEDY, "patience": patience} for patience in (1, 2)]
+    experiment = build_experiment({"game": FOUR_PILES, "policy": "lookahead", "sweep": {"policy_base": bases}})
+    assert [spec.base.parameters["patience"] for spec in experiment.policies] == [1, 2]
+    document = {"game": "bumuntu", "policy": {"name": "lookahead", "base": {"name": "greedy", "mistakes": 0.1}}}
+    jsonschema.validate(document, experiment_schema([builtin_game("bumuntu")]))
+
+
+def test_bots_that_play_for_different_things_are_ranked_by_the_game_s_own():
+    policies = [ON_GREEDY | {"maximise": "left"}, ON_GREEDY]
+    assert build_experiment({"game": FOUR_PILES, "sweep": {"policy": policies}}).goal == Goal("left", -1)
+
+
+def test_a_calibration_names_the_base_in_full(command, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    policy = "{name: lookahead, simulations: 1, base: {name: 'baobab.py:cautious', enough: 5}}"
+    (tmp_path / "e.yaml").write_text(f"game: baobab.py:Baobab\ngames: 50\npolicy: {policy}")
+    (tmp_path / "log.csv").write_text("turns\n" + "18\n20\n21\n" * 4)
+    out = tmp_path / "out" / "fit.yaml"
+    out.parent.mkdir()
+    finished = command("calibrate", tmp_path / "e.yaml", tmp_path / "log.csv", "--measure", "turns", "--out", out)
+    assert finished.status == 0
+    (spec,) = build_experiment({"game": BAOBAB, "policy": str(out)}).policies
+    assert spec.base.parameters == {"enough": 5}
 
 
 def test_tuning_names_the_version_of_its_base():
