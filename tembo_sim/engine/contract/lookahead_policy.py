@@ -67,6 +67,8 @@ class Lookahead(BuiltinPolicy):
         game, plan = match.game, np.zeros(1, PLAN)
         goal = goal_of(game, parameters.minimise, parameters.maximise)
         scorer = base.scorer(match, given, files) if isinstance(base, ScoringPolicy) else None
+        if scorer and scorer.choose._declared[2] != game.rules.state_dtype:  # it scores a game within this one
+            scorer = None
         a_rival = _SIMULATIONS_A_SCORED_RIVAL if scorer else _SIMULATIONS_A_RIVAL
         plan["most_rivals"] = np.clip(parameters.simulations // a_rival, 1, MOST_RIVALS)
         plan["simulations"], plan["cooperative"] = parameters.simulations, game.cooperative

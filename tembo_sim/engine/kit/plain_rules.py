@@ -20,7 +20,9 @@ from tembo_sim.engine.kit.simple_game import SimpleGame
 
 MOST_DECISIONS = 100_000  # in one game
 _GAMES_COMPARED, _MOVES_COMPARED = 20, 500
-_WHY_THEY_DIFFER = "Does it loop over a set, read a variable that was never set, or use a number beyond 64 bits?"
+_WHY_THEY_DIFFER = (
+    "Does it loop over a set, which needs sorted(...), read a variable that was never set, or pass 64 bits?"
+)
 
 
 def read_move(layout: Layout, code: Move) -> tuple[str, dict[str, int]]:

@@ -12,11 +12,13 @@ from tembo_sim.analysis.questions.weak_bots import weak_bot_notes
 from tembo_sim.analysis.trials import Trial
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.contract.goal import Goal
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.experiment.authoring.json_schema import experiment_schema
 from tembo_sim.experiment.reading import build_experiment, read_policy
 from tembo_sim.games import builtin_game
 from tembo_sim.policykit import compiled_policy
-from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, GREEDY
+from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, GREEDY, match_of
 
 ON_GREEDY = {"name": "lookahead", "base": GREEDY}
 
@@ -99,6 +101,12 @@ def test_a_calibration_names_the_base_in_full(command, tmp_path):
     assert finished.status == 0
     (spec,) = build_experiment({"game": BAOBAB, "policy": str(out)}).policies
     assert spec.base.parameters == {"enough": 5}
+
+
+@pytest.mark.parametrize(("game", "has_scorer"), [("tembo", True), ("tembo-campaign", False)])
+def test_a_base_s_scorer_is_used_only_on_the_game_that_it_was_written_for(game, has_scorer):
+    (seated,) = Lineup(match_of(builtin_game(game)), [PolicySpec("lookahead")]).seats
+    assert bool(seated.policy.parameters["scorer"]["choose"][0]) == has_scorer
 
 
 def test_tuning_names_the_version_of_its_base():
