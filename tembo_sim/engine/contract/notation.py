@@ -47,8 +47,11 @@ class Notation:
         return f"Seat {position.seat} plays {self.move_text(position, move)}."
 
     def opening_words(self, first: Position) -> str:
-        """Any sentences on what has happened before the first move."""
+        """Any sentences on what has happened before the first move. Every seat is shown them."""
         return ""
+
+    def _seen_opening(self, first: Position, seat: int) -> str:
+        return self.opening_words(first)
 
     def normal_text(self, text: str) -> str:
         """One spelling for all the ways to write a move."""

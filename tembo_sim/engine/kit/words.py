@@ -11,6 +11,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.parts import Cards, Deck, Number
+from tembo_sim.engine.kit.plain import HiddenList
 from tembo_sim.engine.kit.plain_rules import fault_in, read_move
 
 _IN_A_DEAL = ("seat", "turns", "_outcome", "_draws")
@@ -36,6 +37,8 @@ class SimpleNotation(Notation):
 
     def _changes(self, before: Position, after: Position) -> Iterator[str]:
         for (name, label, old), (_, _, new) in zip(self._shares(before), self._shares(after), strict=True):
+            if isinstance(new, HiddenList):
+                continue
             if not isinstance(self._layout.parts[name], Cards):
                 yield from [f"{label} = {new}"] * (old != new)
             elif gained := Counter(new) - Counter(old):
@@ -49,7 +52,16 @@ class SimpleNotation(Notation):
         changes = "; ".join(self._changes(position, next(position.after_each([move]))))
         return f"Seat {position.seat}: {self.move_text(position, move)}." + f" Then {changes}." * bool(changes)
 
+    def seen_words(self, position: Position, move: Move, seat: int) -> str:
+        views = (each.observe(seat) for each in (position, *position.after_each([move])))
+        changes = "; ".join(self._changes(*views))
+        return super().seen_words(position, move, seat) + f" Then {changes}." * bool(changes)
+
+    def _seen_opening(self, first: Position, seat: int) -> str:
+        return self.opening_words(first.observe(seat))
+
     def opening_words(self, first: Position) -> str:
+        """With the hands, so a seat must be given `_seen_opening`."""
         shares = (
             (label, value) for name, label, value in self._shares(first) if type(self._layout.parts[name]) is not Deck
         )

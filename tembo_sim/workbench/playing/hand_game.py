@@ -12,13 +12,13 @@ from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.policy import PolicyParameters, PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.lineup import Lineup
+from tembo_sim.engine.lineup import Lineup, holds_gil
 from tembo_sim.engine.play import Seated, StopFlag, lone_choice
 from tembo_sim.engine.plugins.adapters import ASKED
 from tembo_sim.engine.plugins.python import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.reading import read_policy
+from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.results.records import followed, own_components
 from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
@@ -160,7 +160,8 @@ class HandGame:
         game, position, progress = self.match.game, self.position, self.progress
         if position.over or self.hint is not None:
             return
-        strongest = read_policy(game, game.ladder[-1] if len(game.ladder) > 1 else "ismcts")[0]
+        top = ladder_of(game, self._bots)[-1]
+        strongest = PolicySpec("ismcts") if holds_gil(game, [top]) else top
         seated, legal = Lineup(self.match, [strongest]).seats[0], position.legal_moves()
         self.hint = legal[lone_choice(seated, position.observe(position.seat), legal, len(self.moves))]
         progress.seats[position.seat].hints += 1

@@ -28,7 +28,7 @@ def game_page(game: HandGame) -> dict[str, Any]:
         "seat": viewer,
         "seats": [seat.model_dump() for seat in game.progress.seats],
         "panels": game.match.game.drawing.panels(now, earlier if game.moves else None),
-        "opening": notation.opening_words(game.positions[0]),
+        "opening": notation._seen_opening(game.positions[0], viewer),
         "log": game.log(viewer),
         "since": since,
         "can_take_back": bool(decisions),
