@@ -22,7 +22,7 @@ CASES = [  # a name, the game, its settings, the base, and the deals
     ("baobab", f"{OWN}/baobab.py:Baobab", {}, f"{OWN}/baobab.py:cautious", 1000),
     ("tembo", "tembo", {"players": 3, "journey": 10}, "skilled", 200),
     ("tembo", "tembo", {"players": 3, "journey": 5, "support": 5}, "novice", 60),
-    ("tembo-campaign", "tembo-campaign", {}, "skilled", 24),
+    ("tembo-campaign", "tembo-campaign", {}, "skilled", 120),
     ("bumuntu", "bumuntu", {"players": 2}, "greedy", 50),
     ("tembisa-farms", "tembisa-farms", {"players": 2}, "raider", 200),
     ("tembisa-memory", "tembisa-memory", {"players": 2}, "recall", 200),

@@ -21,13 +21,14 @@ from tembo_sim.analysis.verdicts import (
     sides,
     verdict,
 )
-from tembo_sim.engine.contract.goal import Target, goal_of_policies, is_team_score
+from tembo_sim.engine.contract.goal import Goal, Target, goal_of_policies, is_team_score
+from tembo_sim.engine.contract.lookahead_policy import Lookahead, base_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.compiling import on_compile
-from tembo_sim.engine.lineup import Lineup, holds_gil, parameters_model, policy_cautions
+from tembo_sim.engine.lineup import Lineup, holds_gil, parameters_model, policy_cautions, policy_of
 from tembo_sim.engine.play import Played
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.results.replay import Replay
@@ -56,10 +57,9 @@ def _varied(match: Match, spec: PolicySpec, seed: int) -> PolicySpec:
     return varied
 
 
-def _target(replay: Replay, spec: PolicySpec, seed: int) -> Target | None:
+def _target(replay: Replay, spec: PolicySpec, goal: Goal, seed: int) -> Target | None:
     """The policy's median score, if the team plays for one and the policy seldom wins."""
     match = Match(replay.match.game, replay.match.setup)
-    goal = goal_of_policies(match.game, [spec] if spec.name == "lookahead" else replay._playing)
     if not is_team_score(match.game, goal):
         return None
     rows = Lineup(match, [spec] * match.seats).play(seed, np.arange(_FEWEST_PLAYS), np.zeros(_FEWEST_PLAYS, int)).rows
@@ -112,13 +112,16 @@ def review(
         raise InputError("review takes one game, such as results.replay(cell, deal) or one of read_records(file).")
     game, monitor = replay.match.game, monitor_for(progress)
     spec = judging_policy(game, policy, replay._playing)
+    goal = goal_of_policies(game, [spec] if spec.name == "lookahead" else replay._playing)
+    if isinstance(policy_of(game, spec), Lookahead):  # a review is itself a look ahead with the base
+        spec = base_of(game, spec)
     rollouts = game.insight.review_rollouts if rollouts is None else rollouts
     if not FEWEST_ROLLOUTS <= rollouts <= MOST_ROLLOUTS:
         raise InputError(f"rollouts must be from {FEWEST_ROLLOUTS} to {MOST_ROLLOUTS:,}, not {rollouts}.")
     for caution in policy_cautions(game, replay.match.setup, spec):
         monitor.notice(caution)
     with on_compile(monitor.compiling):
-        target = None if holds_gil(game, [spec]) else _target(replay, spec, seed)
+        target = None if holds_gil(game, [spec]) else _target(replay, spec, goal, seed)
         judged = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs, target=target)
         this_deal = _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed, target)
     table = _in_words(replay, judged).join(this_deal, "seat", maintain_order="left")

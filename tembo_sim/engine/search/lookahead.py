@@ -68,7 +68,8 @@ def _base_move(plan: Record, rules: Record, work: Record, view: Address, moves: 
     _seat_like(base, plan.base, player, player.seat, address_of(work) + plan.base_scratch)
     base.memory, base.rng = player.memory, next_random(player)
     copy_bytes(listed, moves, 4 + 4 * moves.count)
-    move = decide(rules, view, listed, base, work.box.seen)
+    base.blind = True  # so that it gets this view as it is: a game need not be able to `observe` a view
+    move = decide(rules, view, listed, base, view)
     if move == NO_MOVE:
         raise ValueError("the base policy chose a move that is not on the list of legal moves")
     return move

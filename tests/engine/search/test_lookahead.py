@@ -156,6 +156,7 @@ def test_a_review_is_by_the_base_s_median_where_wins_are_rare(study):
     assert 0.1 < table["chance"][0] < 0.9
     assert f"to end with left<={bar}" in analysis.describe_review(table)
     assert_frame_equal(table, analysis.review(replay, rollouts=40, jobs=1))
+    assert analysis.review(replay, policy=ON_GREEDY, rollouts=10)["policy"][0] == GREEDY
 
 
 def notes(game, **keys):
