@@ -10,6 +10,7 @@ import polars as pl
 
 from tembo_sim.analysis.options import read_items
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
@@ -188,3 +189,9 @@ def without_policy_axes(experiment: Experiment) -> Experiment:
     firsts = (experiment.cells[numbers[0]] for numbers in groups.values())
     cells = tuple(replace(cell, labels={axis: cell.labels[axis] for axis in axes}) for cell in firsts)
     return replace(experiment, cells=cells, axes=axes)
+
+
+def seated_among(game: Game, cell: Cell, spec: PolicySpec, rival: PolicySpec) -> Cell:
+    """A team all plays `spec`. In a competitive game it has one seat, and `rival` the others."""
+    others = 0 if game.cooperative else cell.setup.settings.players - 1
+    return replace(cell, policies=(spec, *[rival] * others))

@@ -11,7 +11,7 @@ from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.measures import Measure, first_policy_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import Sample, without_policy_axes
+from tembo_sim.analysis.selection import Sample, seated_among, without_policy_axes
 from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -58,10 +58,7 @@ class Trial(Evaluator):
         super().__init__(setups, [first_policy_measure(setups, self.goal.name)], jobs, progress)
 
     def _cells(self, spec: PolicySpec) -> list[Cell]:
-        def others(cell: Cell) -> int:
-            return 0 if self.experiment.game.cooperative else cell.setup.settings.players - 1
-
-        return [replace(cell, policies=(spec, *[self.incumbent] * others(cell))) for cell in self.experiment.cells]
+        return [seated_among(self.experiment.game, cell, spec, self.incumbent) for cell in self.experiment.cells]
 
     @property
     def games_a_deal(self) -> int:

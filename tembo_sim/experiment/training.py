@@ -27,10 +27,10 @@ def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
 
 def _starting_weights(experiment: Experiment, trainer: Trainer, monitor: Monitor) -> bytes:
     """The file that the experiment's policy names, or else the weights that its version ships with."""
-    game, specs = experiment.game, {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+    game = experiment.game
     starts = {
-        label: spec.files.get(trainer.parameter) or policy.shipped_data()
-        for label, spec in sorted(specs.items(), key=lambda item: trainer.parameter not in item[1].files)
+        spec.label: spec.files.get(trainer.parameter) or policy.shipped_data()
+        for spec in sorted(experiment.policies, key=lambda spec: trainer.parameter not in spec.files)
         if trainer.parameter in (policy := policy_of(game, spec)).file_parameters
     }
     if len(set(starts.values())) > 1:

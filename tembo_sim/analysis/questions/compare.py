@@ -114,10 +114,7 @@ def _in_like_contexts(pairings: Sequence[Pairing]) -> list[Pairing]:
 
 def _check_versions(*experiments: Experiment) -> None:
     """A bot that an upgrade has changed would pass for an effect of the change that is being tested."""
-    first, second = (
-        {spec.label: policy_version(each.game, spec) for cell in each.cells for spec in cell.policies}
-        for each in experiments
-    )
+    first, second = ({spec.label: policy_version(each.game, spec) for spec in each.policies} for each in experiments)
     for label, version in first.items():
         if second.get(label, version) != version:
             raise CannotAnswer(

@@ -12,7 +12,7 @@ from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
 from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.measures import Measure, read_measure
 from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, without_policy_axes
+from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, seated_among, without_policy_axes
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -60,8 +60,7 @@ def ladder(
         raise CannotAnswer(f"a ladder needs two rungs. Name them, weakest first, from: {', '.join(game.policies)}.")
 
     def seated(cell: Cell, spec: PolicySpec) -> Cell:
-        others = () if game.cooperative else (specs[0],) * (cell.setup.settings.players - 1)
-        return replace(cell, policies=(spec, *others), labels={"policy": spec.label, **cell.labels})
+        return replace(seated_among(game, cell, spec, specs[0]), labels={"policy": spec.label, **cell.labels})
 
     steps = [[seated(cell, spec) for cell in base.cells] for spec in specs[0 if game.cooperative else 1 :]]
     whole = replace(base, cells=tuple(cell for step in steps for cell in step), axes=("policy", *base.axes))

@@ -15,7 +15,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.scoring_policy import VersionedScoringParameters
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError, suggest
-from tembo_sim.engine.core.settings import limit_of
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.lineup import holds_gil, is_users, parameters_model, policy_of
 from tembo_sim.experiment.plan.model import Experiment
@@ -67,9 +67,9 @@ def _dials(experiment: Experiment, spec: PolicySpec, vary: Sequence[str]) -> lis
     for name, value in model.model_validate(dict(spec.parameters)):
         if type(value) in (int, float) and name not in VersionedScoringParameters.model_fields:
             field = model.model_fields[name]
-            low, high = (limit_of(field, kind) for kind in ("ge", "le"))
+            limits = bounds(field)
             start = float(value) if type(field.default) is float else value
-            dials[name] = Dial(name, start, -math.inf if low is None else low, math.inf if high is None else high)
+            dials[name] = Dial(name, start, limits.get("ge", -math.inf), limits.get("le", math.inf))
     if not dials:
         raise CannotAnswer(
             f"{spec.name} has no numbers to fit. Give it a parameter, as in @compiled_policy(greed=1.0)."
@@ -114,8 +114,8 @@ def fit_policy(
     start, dials = specs[0], _dials(experiment, specs[0], vary)
     games = games or (PYTHON_GAMES if holds_gil(experiment.game, specs) else COMPILED_GAMES)
     population = max(_LEAST_POPULATION, 4 + int(3 * math.log(len(dials))))
-    bounds = np.array([[(end - dial.start) / dial.step for end in (dial.low, dial.high)] for dial in dials])
-    optimiser = CMA(np.zeros(len(dials)), 1.0, bounds, seed=experiment.seed % 2**32, population_size=population)
+    ends = np.array([[(end - dial.start) / dial.step for end in (dial.low, dial.high)] for dial in dials])
+    optimiser = CMA(np.zeros(len(dials)), 1.0, ends, seed=experiment.seed % 2**32, population_size=population)
 
     def at(point: np.ndarray) -> PolicySpec:
         values = {dial.name: dial.value(steps) for dial, steps in zip(dials, point, strict=True)}

@@ -9,7 +9,7 @@ import numpy as np
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError, suggest
-from tembo_sim.engine.core.settings import limit_of
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.engine.search.rollouts import GOAL
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = No
     wanted = minimise if minimise is not None else maximise
     if wanted is None:
         return Goal.win(game)
-    counts = 0, limit_of(game.settings_model.model_fields["players"], "le")  # one value, or one for each seat
+    counts = 0, bounds(game.settings_model.model_fields["players"]).get("le")  # one value, or one for each seat
     columns = [each.name for each in game.columns if each.type != "text" and each.count in counts and not each.first]
     known = [*columns, *(outcome.name for outcome in game.outcomes)]
     name = spelling.match(str(wanted), known)

@@ -16,7 +16,16 @@ from tembo_sim.engine.core.rules import (
 )
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, start_player
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
-from tembo_sim.engine.jit.memory import Address, call_int, clear_bytes, copy_bytes, read_flag, record_at, record_dtype
+from tembo_sim.engine.jit.memory import (
+    INT32,
+    Address,
+    call_int,
+    clear_bytes,
+    copy_bytes,
+    read_flag,
+    record_at,
+    record_dtype,
+)
 
 FINISHED, STOPPED, LOG_FULL, ILLEGAL_MOVE = range(4)
 
@@ -29,7 +38,6 @@ OPENING = record_dtype(
 # One game of a chunk; `log_end` is where its moves end in the log.
 GAME = record_dtype(("deal", "i8"), ("play", "i8"), ("log_end", "i8"))
 
-_LOGGED_MOVE = record_dtype(("code", "i4"))
 
 CHUNK = record_dtype(
     *((name, "i8") for name in ("rules", "opening", "players", "games", "rows", "log", "stop")),  # addresses
@@ -73,7 +81,7 @@ def _play_game(chunk: Record, rules: Record, game: Record) -> int:
             return STOPPED
         if move == NO_MOVE:
             return ILLEGAL_MOVE
-        record_at(_LOGGED_MOVE, chunk.log + 4 * game.log_end).code = move
+        record_at(INT32, chunk.log + 4 * game.log_end).value = move
         game.log_end += 1
         apply_move(rules, chunk.state, move)
 

@@ -18,9 +18,11 @@ def setting(default: Any, meaning: str, *, rule: str = "", assumed: bool = False
     return Field(default, description=meaning, json_schema_extra={"rule": rule, "assumed": assumed}, **limits)
 
 
-def limit_of(field: FieldInfo, kind: str) -> Any:
-    """A setting's limit, such as "le", or None."""
-    return next((getattr(each, kind) for each in field.metadata if hasattr(each, kind)), None)
+def bounds(field: FieldInfo) -> dict[str, Any]:
+    """The limits that a field has, of "ge", "gt", "le" and "lt"."""
+    return {
+        key: getattr(item, key) for key in ("ge", "gt", "le", "lt") for item in field.metadata if hasattr(item, key)
+    }
 
 
 class Settings(Model):

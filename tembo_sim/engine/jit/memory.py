@@ -27,6 +27,9 @@ def record_dtype(*fields: tuple[Any, ...]) -> np.dtype:
     return np.dtype(list(fields), align=True)
 
 
+INT32 = record_dtype(("value", "i4"))  # for `record_at`, to reach one number by its address
+
+
 def lined_dtype(*fields: tuple[Any, ...]) -> np.dtype:
     """A `record_dtype` whose large fields start on a cache line, since a vector that straddles two loads slowly."""
     plain, offsets, size = record_dtype(*fields), [], 0

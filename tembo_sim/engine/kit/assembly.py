@@ -15,10 +15,10 @@ from tembo_sim.engine.core.features import Feature, MoveFeatures, WholeFeature
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Record
-from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.engine.jit.memory import INT32, address_of, record_at, record_dtype
 from tembo_sim.engine.kit.chance import make_tables
 from tembo_sim.engine.kit.compiled_rules import SimpleRules
-from tembo_sim.engine.kit.layout import INT32, Layout
+from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
 from tembo_sim.engine.kit.plain_rules import read_move
 from tembo_sim.engine.kit.results import columns_of

@@ -14,8 +14,16 @@ from tembo_sim.engine.core.rng import Key, below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.bits import wrapping_add, wrapping_multiply
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import address_of, clear_bytes, copy_bytes, local_record, record_at, record_dtype
-from tembo_sim.engine.kit.layout import INT32, Layout, count_field, hidden_field
+from tembo_sim.engine.jit.memory import (
+    INT32,
+    address_of,
+    clear_bytes,
+    copy_bytes,
+    local_record,
+    record_at,
+    record_dtype,
+)
+from tembo_sim.engine.kit.layout import Layout, count_field, hidden_field
 from tembo_sim.engine.kit.lists import LARGEST
 from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Dice
 

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 
 from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.engine.core.rules import MAX_SEATS
-from tembo_sim.engine.core.settings import Settings, limit_of, setting
+from tembo_sim.engine.core.settings import Settings, bounds, setting
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.kit.checked_rules import MOST_BYTES
 from tembo_sim.engine.kit.methods import Methods
@@ -25,7 +25,6 @@ from tembo_sim.engine.kit.simple_game import SimpleGame
 OPTIONS = ("title", "outcomes", "cooperative", "minimise", "maximise", "default_policy", "compiled", "most_moves")
 COUNTERS = ("seat", "turns", "offered", "_outcome", "_decisions", "_draws", "_has_moved")
 _TAKEN = (*COUNTERS, "next_turn", "roll", "shuffle", "end", "offer", "outcome", "won", "win_share", "margin")
-INT32 = record_dtype(("value", "i4"))  # one number of a part, by its address
 _MOST_MOVES = 10_000
 _SETTING_TYPES = {bool: "?", int: "i8", float: "f8"}
 
@@ -61,7 +60,7 @@ class Layout:
             if hasattr(method, "is_move")
         }
         self._check(declared)
-        self.seats: int = limit_of(self.settings["players"], "le")
+        self.seats: int = bounds(self.settings["players"])["le"]
         fields: Any = {name: (type(field.default), field) for name, field in self.settings.items()}
         self.settings_model = create_model(f"{kind.__name__}Settings", __base__=Settings, **fields)
         self.shapes = {name: (self.seats,) * part.per_seat + self._shape(part) for name, part in self.parts.items()}
@@ -85,14 +84,14 @@ class Layout:
                 f"'{name}' is not a setting, a part, a method or one of {', '.join(OPTIONS)}. "
                 "Declare what changes as a part, such as kit.Number(), and put a constant above the class",
             )
-        players = self.settings.get("players")
+        seats = bounds(self.settings["players"]) if "players" in self.settings else {}
         _require(
-            players and (limit_of(players, "ge") or 0) >= 1 and (limit_of(players, "le") or 99) <= MAX_SEATS,
+            seats.get("ge", 0) >= 1 and 1 <= seats.get("le", 0) <= MAX_SEATS,
             f'it needs players = 2, or players = kit.setting(3, "players", ge=2, le=5), with 1 to {MAX_SEATS} seats',
         )
         for name, field in self.settings.items():
             _require(type(field.default) in _SETTING_TYPES, f"the setting '{name}' must be a number, True or False")
-            limits = {type(limit_of(field, kind)) for kind in ("ge", "le")}
+            limits = {type(bounds(field).get(kind)) for kind in ("ge", "le")}
             _require(
                 type(field.default) is float or float not in limits, f"write the default of '{name}' as 1.0, not 1"
             )
@@ -126,9 +125,7 @@ class Layout:
         if not isinstance(part, Cards):
             return part.shape
         defaults = {name: field.default for name, field in self.settings.items()}
-        highest = defaults | {
-            name: most for name, f in self.settings.items() if (most := limit_of(f, "le")) is not None
-        }
+        highest = {name: bounds(field).get("le", field.default) for name, field in self.settings.items()}
         sizes = (len(part.deck.cards(SimpleNamespace(**values))) for values in (defaults, highest))
         return (part.most or part.deck.most or min(max(1, *sizes), MOST_ITEMS),)
 

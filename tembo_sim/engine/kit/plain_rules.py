@@ -124,10 +124,14 @@ class PlainRules:
 
     def compare(self, match: Match) -> None:
         """Once, play some random games both ways. numba differs from Python in a few corners, and says nothing."""
-        left = 0 if self._is_compared or not self._layout.kind.compiled else _MOVES_COMPARED
+        if self._is_compared or not self._layout.kind.compiled:
+            return
+        left = _MOVES_COMPARED
         try:
             for game in range(1, _GAMES_COMPARED + 1):
-                left -= self._compare_game(match, game * _MOVES_COMPARED, left) if left else 0
+                left -= self._compare_game(match, game * _MOVES_COMPARED, left)
+                if left == 0:
+                    break
         except InputError:
             raise
         except Exception as error:

@@ -7,8 +7,8 @@ from tembo_sim.engine.core.columns import NULL, Column, row_dtype
 from tembo_sim.engine.core.rules import MAX_SEATS
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_standings
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
-from tembo_sim.engine.kit.layout import INT32, Layout
+from tembo_sim.engine.jit.memory import INT32, address_of, local_record, record_at, record_dtype
+from tembo_sim.engine.kit.layout import Layout
 
 _SCORES = record_dtype(("at", "i4", (MAX_SEATS,)))
 

@@ -19,7 +19,7 @@ from tembo_sim.engine.core.rules import (
 )
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
-from tembo_sim.engine.jit.memory import Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.jit.memory import INT32, Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
 
 OWN_MOVE = NO_MOVE  # among the moves to try: whatever the policy itself would play
 CLEARLY_BETTER = 2.0  # standard errors of the paired difference, by which a move must beat the policy's own
@@ -34,7 +34,7 @@ SANDBOX = record_dtype(
     *((name, "i8") for name in ("world", "state", "seen", "moves", "row")),  # addresses of working space
     ("goal", GOAL),
 )
-_WHOLE, _FLOAT = record_dtype(("value", "i4")), record_dtype(("value", "f8"))
+_FLOAT = record_dtype(("value", "f8"))
 
 # One move in one sample. `move` may start as OWN_MOVE, and ends as the move that was played.
 ROLLOUT = record_dtype(("move", "i8"), ("result", "f8"))
@@ -74,7 +74,7 @@ def _worth(box: Record, rules: Record, seat: int) -> float:
     field = box.row + goal.offset + seat * goal.stride
     if goal.is_float:
         return goal.sign * record_at(_FLOAT, field).value
-    value = record_at(_WHOLE, field).value
+    value = record_at(INT32, field).value
     return math.nan if value == NULL else float(goal.sign * (value if goal.outcome < 0 else value == goal.outcome))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.experiment.reading.typed import bounds, fixed_values, is_single
+from tembo_sim.engine.core.settings import bounds
+from tembo_sim.experiment.reading.typed import fixed_values, is_single
 
 _ROWS = 2000
 _LONGEST_TEXT = 255  # Excel's limit on a list, and on a cell's hint

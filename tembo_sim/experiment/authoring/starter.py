@@ -8,10 +8,10 @@ from typing import Any
 from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.authoring.json_schema import experiment_schema
 from tembo_sim.experiment.authoring.playtest_workbook import playtest_workbook
-from tembo_sim.experiment.reading.typed import bounds
 
 EXPERIMENT_FILE = "experiment.yaml"
 _SCHEMA_FILE = "experiment.schema.json"

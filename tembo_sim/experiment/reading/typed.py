@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.reading.nodes import Node, Source, quoted
 
 RANGE = re.compile(
@@ -148,10 +149,6 @@ def read_number(text: str | float, name: str = "the value") -> float:
     """A number as people type it: `0.55`, `0,55`, `55%`, `1e6` or `10,000`, where a comma marks thousands."""
     node = Node(text, Source(None, Path()))
     return float(_scalar(node, int if re.fullmatch(r"[1-9]\d{0,2},\d{3}", node.text) else float, name))
-
-
-def bounds(field: FieldInfo) -> dict[str, Any]:
-    return {key: getattr(item, key) for key in _BOUNDS for item in field.metadata if hasattr(item, key)}
 
 
 def bounds_in_words(field: FieldInfo) -> str:

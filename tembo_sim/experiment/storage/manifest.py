@@ -40,7 +40,7 @@ def cell_ids(cells: int, kept: Sequence[str]) -> list[str]:
 
 def describe_run(experiment: Experiment, types: Types) -> Manifest:
     """All of a manifest but its progress and what ties its parts to it."""
-    specs = {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+    specs = {spec.label: spec for spec in experiment.policies}
     return {
         "program": _PROGRAM,
         "format": FORMAT,

@@ -10,12 +10,12 @@ from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading.experiments import read_as_file, read_game
 from tembo_sim.experiment.reading.files import Stamp, decode, read_bytes, stamp_of, stamping
 from tembo_sim.experiment.reading.limits import MAX_YAML_BYTES
 from tembo_sim.experiment.reading.nodes import Source
-from tembo_sim.experiment.reading.typed import bounds
 from tembo_sim.experiment.storage.whole_files import replace_file
 from tembo_sim.workbench.editing.draft import Draft, drafted
 

@@ -8,11 +8,12 @@ from pydantic.fields import FieldInfo
 
 from tembo_sim.analysis.formatting import capital, listed, spoken, value_words
 from tembo_sim.engine.contract.legend import sections_of
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.experiment.reading.policies import lineup_label
-from tembo_sim.experiment.reading.typed import alternatives, bounds, fixed_values
+from tembo_sim.experiment.reading.typed import alternatives, fixed_values
 from tembo_sim.workbench.editing.draft import POLICY, Draft
 from tembo_sim.workbench.editing.files import axis_values, levels_of
 from tembo_sim.workbench.editing.study import Study, context_settings

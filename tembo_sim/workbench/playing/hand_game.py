@@ -82,7 +82,7 @@ class HandGame:
         """The file that was kept holds no code, so a bot that the experiment no longer has gives way to `stand_in`."""
         first, moves, _ = followed(from_data(progress.record, Source(None, Path())), experiment)
         known = {name: PolicySpec(name) for name in experiment.game.policies}
-        known |= {spec.label: spec for cell in experiment.cells for spec in cell.policies}
+        known |= {spec.label: spec for spec in experiment.policies}
         specs = [known.get(seat.name.rpartition(_THEN)[2], stand_in) for seat in progress.seats]
         for seat, spec in zip(progress.seats, specs, strict=True):
             seat.name += f"{_THEN}{spec.label}" * (seat.player == BOT and not seat.name.endswith(spec.label))

@@ -4,7 +4,7 @@ from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.jit.bits import highest_bit, lowest_bit, shift_right
 from tembo_sim.engine.jit.compiling import Entry, Record, inline_kernel, kernel
-from tembo_sim.engine.jit.memory import Address, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.jit.memory import INT32, Address, copy_bytes, record_at
 from tembo_sim.games.tembisa.cards import DECK_STREAM, DICE_STREAM, MAX_PLAYERS, NO_CARD, fill_unknown, shuffle_cards
 from tembo_sim.games.tembisa.hunt.columns import ROW, write_row
 from tembo_sim.games.tembisa.hunt.state import FINISHED, MOVES, PLAYING, ROLL, STATE, STATE_SIZE, TABLES, TURN_CAP, WAIT
@@ -12,8 +12,7 @@ from tembo_sim.games.tembisa.hunt.state import FINISHED, MOVES, PLAYING, ROLL, S
 _BITS = 56
 _FRACTION = 2**_BITS - 1
 
-_LOGGED_MOVE = record_dtype(("code", "i4"))
-_LOGGED_MOVE_SIZE = _LOGGED_MOVE.itemsize
+_LOGGED_MOVE_SIZE = INT32.itemsize
 
 
 @kernel
@@ -108,7 +107,7 @@ def play_forced(tables: Record, state: Record, log: Address, room: int) -> int:
     played = 0
     while state.outcome == PLAYING and played < room:
         move = _only_move(state)
-        record_at(_LOGGED_MOVE, log + _LOGGED_MOVE_SIZE * played).code = move
+        record_at(INT32, log + _LOGGED_MOVE_SIZE * played).value = move
         apply(tables, state, move)
         played += 1
     return played

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from tembo_sim.engine.core.errors import SetupError
+from tembo_sim.engine.core.settings import bounds
 from tembo_sim.games.tembo.rules import conditions as counters
 from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.rules.grid import COLOURS, NEW_TERRAIN, OPEN, PURPLE, ROUGH, TREE, WATER
@@ -175,8 +176,7 @@ def _named_counters(components: Components) -> Iterator[dict[str, Counter]]:
 
 def _ranged(name: str, number: Number) -> Number:
     """A number that is also a setting has that setting's range."""
-    limits = TableSettings.model_fields[name].metadata if number.usual is None and number.highest == 1 else []
-    ends = {end: getattr(limit, end) for limit in limits for end in ("ge", "le") if hasattr(limit, end)}
+    ends = bounds(TableSettings.model_fields[name]) if number.usual is None and number.highest == 1 else {}
     return replace(number, lowest=ends["ge"], highest=ends["le"]) if ends else number
 
 
