@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --ed
 # Many containers set this, and each process that the tests start would then compile the package's Python again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: workbench demo notebooks test lint suite test-slow bounds generic-cpu stock-numba slow-tests
+.PHONY: workbench demo notebooks reference test lint suite test-slow bounds generic-cpu stock-numba slow-tests
 
 # The quickstart, with its report and charts in results/quickstart.
 demo: $(VENV)/has-package
@@ -21,6 +21,10 @@ workbench: $(VENV)/has-package
 # Runs the notebooks, and stores them with their output.
 notebooks: $(VENV)/has-tools
 	$(BIN)/python notebooks/execute.py
+
+# Writes the pages of docs/reference that come from the code.
+reference: $(VENV)/has-package
+	$(BIN)/python docs/reference/generate.py
 
 # Run this after every change.
 test: $(VENV)/has-tools

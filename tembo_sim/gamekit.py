@@ -1,4 +1,4 @@
-"""All that a user's own game imports. docs/adding-a-game.md and docs/game-contract.md each walk through one."""
+"""All that a user's own game imports. docs/adding-a-game.md and docs/reference/game-contract.md explain it."""
 
 from collections.abc import Callable
 from typing import Any

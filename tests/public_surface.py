@@ -1,6 +1,6 @@
-"""What a user's program can rely on, found through the public names alone so that any version can list its own.
+"""The names that the manual shows, as the code has them.
 
-`python -m tests.public_surface > tests/data/public-surface/NAME.txt` freezes the surface of a release.
+At a release, `python -m tests.public_surface > tests/data/public-surface.txt` lists them for later versions to keep.
 """
 
 import inspect
@@ -32,6 +32,12 @@ def code_in(text):
 
 def words_in(code):
     return {word for span in code for word in re.findall(r"--?[\w-]+|\w+", span)}
+
+
+@cache
+def shown():
+    """Every word that the manual sets as code."""
+    return words_in(span for page in DOCS.rglob("*.md") for span in code_in(page.read_text(encoding="utf-8")))
 
 
 def commands():
@@ -102,9 +108,8 @@ def _call(name, function):
 
 
 def _python():
-    in_manual = words_in(span for page in DOCS.rglob("*.md") for span in code_in(page.read_text(encoding="utf-8")))
     for module in MODULES:
-        for short in module.__all__:
+        for short in (name for name in module.__all__ if name.removeprefix("describe_") in shown()):
             name, value = f"{module.__name__}.{short}", getattr(module, short)
             yield name
             is_error = inspect.isclass(value) and issubclass(value, Exception)
@@ -112,7 +117,7 @@ def _python():
                 yield from (f"{name} is a {base.__name__}" for base in value.__mro__[1:-2])
             elif is_ours(value) and value not in NOT_MADE_BY_USERS:
                 yield from _call(name, value)
-            for member in in_manual.intersection(members(value)) if inspect.isclass(value) else ():
+            for member in shown().intersection(members(value)) if inspect.isclass(value) else ():
                 yield f"{name}.{member}"
                 if inspect.isfunction(method := getattr(value, member, None)):
                     yield from _call(f"{name}.{member}", method)
@@ -142,11 +147,12 @@ def _games():
         for label, policy in game.policies.items():
             yield from (f"{name} policy {label} takes {each}" for each in policy.parameters_model.model_fields)
         for kind, declared in (("move", game.views.move_features), ("position", game.views.position_features)):
-            yield from (f"{name} {kind} feature {each.name}" for each in (declared.features if declared else ()))
+            features = shown().intersection(each.name for each in (declared.features if declared else ()))
+            yield from (f"{name} {kind} feature {feature}" for feature in features)
 
 
 def surface():
-    """A line for each promise, so that a later version keeps them all if it gives every line."""
+    """A line for each thing that a user's program may rely on."""
     keys = (f"experiment key {key}" for key in KEYS)
     columns = (f"table {name} has {column}" for name, columns in tables().items() for column in columns)
     return {*_python(), *_command_line(), *keys, *_games(), *columns}

@@ -1,4 +1,4 @@
-"""Baobab, written for the full contract of docs/game-contract.md. baobab.py is the same game as a SimpleGame.
+"""Baobab, written for the full contract of docs/reference/game-contract.md. baobab.py has it as a SimpleGame.
 
 The deck holds fruit worth 1 to 5, and hornets. On your turn, pick the top card as often as you like, then go home
 and score your basket. A hornet empties the basket and ends your turn. The last card ends the game: most points win.

@@ -1,4 +1,4 @@
-"""Tables that win equally often, each weak in its own way. docs/statistics.md gives the method."""
+"""Tables that win equally often, each weak in its own way. docs/reference/statistics.md gives the method."""
 
 import math
 from collections.abc import Callable, Sequence

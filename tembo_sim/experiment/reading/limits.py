@@ -1,4 +1,4 @@
-"""The limits on what is read. docs/experiments.md states them."""
+"""The limits on what is read. docs/reference/experiment-files.md states them."""
 
 MEGABYTE = 2**20
 

@@ -1,4 +1,4 @@
-"""The policies in policies/, and the code in docs/own-policies.md."""
+"""The policies in policies/, and those that the manual shows."""
 
 import re
 from pathlib import Path
@@ -13,9 +13,8 @@ EASY = {"journey": 1, "support": 5, "jobs": 1}
 
 
 def snippets():
-    return re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "own-policies.md").read_text(encoding="utf-8"), re.DOTALL
-    )
+    pages = (ROOT / "docs" / page for page in ("own-policies.md", "reference/policy-interface.md"))
+    return re.findall(r"```python\n(.*?)```", "".join(page.read_text(encoding="utf-8") for page in pages), re.DOTALL)
 
 
 @pytest.mark.parametrize("name", ["linear.py:Linear", "forager.py:forager"])

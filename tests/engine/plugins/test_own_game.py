@@ -1,4 +1,4 @@
-"""The examples of docs/adding-a-game.md and docs/game-contract.md, through every command."""
+"""The examples of docs/adding-a-game.md and docs/reference/game-contract.md, through every command."""
 
 import json
 import re
@@ -32,7 +32,8 @@ def game(experiment):
 
 
 @pytest.mark.parametrize(
-    ("page", "files"), [("adding-a-game.md", ["four_piles.py", "bot.py"]), ("game-contract.md", ["baobab_records.py"])]
+    ("page", "files"),
+    [("adding-a-game.md", ["four_piles.py", "bot.py"]), ("reference/game-contract.md", ["baobab_records.py"])],
 )
 def test_the_guide_quotes_the_example(page, files):
     quoted = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)

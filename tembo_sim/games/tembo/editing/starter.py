@@ -58,7 +58,7 @@ def starter_files(components: Components) -> dict[str, str]:
     for section, comment in _COMMENTS.items():
         entries = {name: _styled(entry) for name, entry in getattr(components, section).items()}
         text += f"\n  # {comment}\n{_indented({section: {'replace': entries}})}"
-    text += "\n  # Rules of your own (docs/rule-language.md). `tembo-sim check` reads them back in English.\n"
+    text += "\n  # Rules of your own (docs/house-rules.md). `tembo-sim check` reads them back in English.\n"
     rules = [_styled(rule) for rule in components.house_rules]
     text += f"  house_rules:\n{_indented(rules) if rules else _HOUSE_RULE_EXAMPLES}\n"
     for section, example in _EXAMPLES.items():

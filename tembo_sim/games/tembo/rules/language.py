@@ -1,4 +1,4 @@
-"""The rule language as the kernels read it: its codes and records. docs/rule-language.md defines it (R1 to R9).
+"""The codes and records of the rule language, which docs/reference/rule-language.md defines (R1 to R9).
 
 `setup/language` finds each code by its word, in capitals.
 """

@@ -19,7 +19,7 @@ NamedArea = Literal["lioness", "lion", "start", "destination", "middle"]
 
 
 class Rule(Model):
-    """A rule as it is written. docs/rule-language.md defines its phrases, and `language` reads them."""
+    """A rule as it is written. docs/reference/rule-language.md defines its phrases, and `language` reads them."""
 
     when: str | None = None
     effect: str

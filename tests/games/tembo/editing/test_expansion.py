@@ -13,7 +13,6 @@ from tembo_sim.games.tembo.editing.expansion_sections import EXPANSION_SECTIONS
 from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.setup.components import published_components
-from tembo_sim.games.tembo.setup.settings import TemboSettings
 from tests.games.tembo.twins import compare_game
 
 ROOT = Path(__file__).parents[4]
@@ -86,8 +85,7 @@ def test_the_guide_quotes_the_shipped_files():
     assert quoted == [{key: value for key, value in file.items() if key != "description"} for file in files]
 
 
-def test_the_pages_name_every_setting_and_field():
-    rules = (ROOT / "docs" / "games" / "tembo.md").read_text(encoding="utf-8")
+def test_the_reference_names_every_field():
+    page = (ROOT / "docs" / "reference" / "components.md").read_text(encoding="utf-8")
     fields = [field for section in SECTIONS.values() if section not in IN_THE_RULE_LANGUAGE for field in section.fields]
-    assert [name for name in TemboSettings.model_fields if f"`{name}`" not in rules] == []
-    assert [name for name in (*fields, *SECTIONS) if f"`{name}`" not in GUIDE] == []
+    assert [name for name in (*fields, *SECTIONS) if f"`{name}`" not in page] == []

@@ -1,4 +1,4 @@
-"""Parsed rules, put back into the words of docs/rule-language.md, so that the model needs no kernel's codes."""
+"""Parsed rules, put back into the words of docs/reference/rule-language.md, so the model needs no codes."""
 
 from dataclasses import dataclass
 from functools import lru_cache

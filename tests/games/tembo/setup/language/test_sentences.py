@@ -15,7 +15,7 @@ from tembo_sim.games.tembo.setup.language.sentences import sentence
 from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS, NUMBERS, TRIGGERS, VERBS
 from tests.games.tembo.setup.language.reading import COMPONENTS, read
 
-PAGE = (Path(__file__).parents[5] / "docs" / "rule-language.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[5] / "docs" / "reference" / "rule-language.md").read_text(encoding="utf-8")
 
 
 def sentences(text):
