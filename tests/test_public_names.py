@@ -10,7 +10,7 @@ import pytest
 import tembo_sim
 from tembo_sim import analysis, gamekit, policykit, report
 from tests.experiment.toys import TOY
-from tests.public_surface import DOCS, code_in, members, surface, tables
+from tests.public_surface import DOCS, code_in, surface, tables
 
 GENERATOR = runpy.run_path(str(DOCS / "reference" / "generate.py"))
 PYTHON_PAGE = (DOCS / "reference" / "python.md").read_text(encoding="utf-8")
@@ -52,19 +52,20 @@ def test_the_names_that_the_manual_takes_from_a_module_are_public():
 )
 def test_the_functions_take_the_arguments_that_the_manual_gives(heading, module):
     calls = [re.findall(r"(?<![=\w])\w+", span) for first, _ in table_rows(heading) for span in first]
-    for name, *arguments in (call for call in calls if call != ["source"]):
+    for name, *arguments in calls:
         assert set(arguments) <= set(inspect.signature(getattr(module, name)).parameters), name
 
 
-def test_results_have_the_members_that_the_manual_gives():
-    assert {span.split("(")[0] for first, _ in table_rows("Results") for span in first} <= {*members(tembo_sim.Results)}
+def test_results_have_the_members_that_the_manual_gives(grid):
+    assert {span.split("(")[0] for first, _ in table_rows("Results") for span in first} <= {*dir(grid)}
 
 
 def test_each_question_s_table_has_the_columns_that_the_manual_gives():
-    for first, columns in table_rows("Questions"):
-        name = first[0].split("(")[0]
-        if name in tables():
-            assert {column for column in columns if column.isidentifier()} - {*tables()[name]} == set(), name
+    given = {first[0].split("(")[0]: columns for first, columns in table_rows("Questions")}
+    missing = {
+        (name, column) for name in given.keys() & tables() for column in given[name] if column not in tables()[name]
+    }
+    assert sorted(missing) == []
 
 
 def test_each_question_has_its_finding_in_words():
