@@ -90,6 +90,10 @@ class Insight:
         """What explains a loss beyond its outcome, by a name that is also a measure."""
         return {}
 
+    def mended_columns(self, match: Match) -> Mapping[str, "pl.Expr"]:
+        """The columns that an earlier release wrote otherwise under these added rules, each as it should be read."""
+        return {}
+
     def dealt(self, match: Match, seed: int, deals: np.ndarray) -> list[Factor]:
         """What chance alone decided in these deals. The default reads the game's record of each deal."""
         states = first_states(match, seed, deals)

@@ -16,6 +16,7 @@ from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.results.inferred_facts import inferred_facts
+from tembo_sim.experiment.results.mended_rows import mended_columns
 from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement
 from tembo_sim.experiment.results.stored_game import described_experiment, playable
 from tembo_sim.experiment.results.summary import polars_schema, policy_shares, summarise
@@ -101,7 +102,13 @@ class Results:
     @property
     def games(self) -> pl.LazyFrame:
         """One row a game, in no set order."""
-        return _scan([part.games for part in self._inventory.parts], polars_schema(self._manifest["columns"]))
+        games = _scan([part.games for part in self._inventory.parts], polars_schema(self._manifest["columns"]))
+        return games.with_columns(**self._mended) if self._mended else games
+
+    @cached_property
+    def _mended(self) -> dict[str, pl.Expr]:
+        is_builtin = self._manifest["experiment"]["game"]["source"] is None
+        return mended_columns(self.experiment) if is_builtin and self._manifest.get("added_rules") else {}
 
     @property
     def games_stored(self) -> int:

@@ -84,7 +84,8 @@ def disagreement(first: Position, moves: Sequence[Move], row: Mapping[str, Any])
             return f"move {number} is not legal"
     if not position.over:
         return f"it is not over after its {len(moves)} moves"
+    mended = first.match.game.insight.mended_columns(first.match)
     for name, found in position.row().items():
-        if not _same(row.get(name, found), found):
+        if name not in mended and not _same(row.get(name, found), found):
             return f"{name} was {row[name]} and is now {found}"
     return None

@@ -37,7 +37,7 @@ class Tembo(Game):
         Outcome("won", "the herd reached the Destination"),
         Outcome("starved", "the team ran out of energy"),
         Outcome("out_of_cards", "the deck ran out"),
-        Outcome("caught", "both lions reached the Matriarch"),
+        Outcome("caught", "the lions caught the Matriarch"),
         Outcome("wiped_out", "a player had no elephant left"),
     )
     columns = COLUMNS

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,12 +10,19 @@ from tembo_sim.engine.contract.insight import CardContrast, Detail, Factor, Insi
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.card_contrasts import card_contrasts
 from tembo_sim.games.tembo.move_parts import area_place, move_parts
 from tembo_sim.games.tembo.narration import END_BOARDS
+from tembo_sim.games.tembo.rules.conditions import ZERO
+from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED, MULTIPLY, NO_TILE
 from tembo_sim.games.tembo.rules.limits import MAX_NEW_CARD_KINDS
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, TIERS
+from tembo_sim.games.tembo.rules.terms import changed
 from tembo_sim.games.tembo.setup.journey import geometry
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _EARLY_DRAWS = 3
 _EARLY_EVENTS = 2  # V1: those that are active from the start
@@ -80,6 +87,31 @@ def _letters(picture: str) -> dict[tuple[int, int], str]:
     return {(x, y): letter for y, line in enumerate(lines) for x, letter in enumerate(line) if letter != "."}
 
 
+def _changes_need(effect: Any) -> bool:
+    return bool(effect["verb"] <= MULTIPLY and effect["terms"] >> LANDMARKS_NEEDED & 1)
+
+
+def _is_always_in_force(rule: Any, seats: int) -> bool:
+    is_for_all = all(rule["seats"] >> seat & 1 for seat in range(seats))
+    is_limited = rule["is_about_cards"] or rule["tile"] != NO_TILE or rule["condition"]["count"]
+    return bool(rule["is_modifier"] and is_for_all and not is_limited)
+
+
+def _landmarks_needed(match: Match) -> int | None:
+    """R4. None if the number can change during a game."""
+    tables = match.tables[0]
+    needed = slots = int(tables["slots"])
+    if match.setup.settings.events and any(map(_changes_need, tables["event_tiles"]["effect"])):
+        return None
+    for rule in tables["rules"][: tables["rule_count"]]:
+        for effect in filter(_changes_need, rule["effects"][: rule["effect_count"]]):
+            if not _is_always_in_force(rule, match.seats) or effect["amount"]["counter"] != ZERO:
+                return None
+            needed = python_function(changed)(effect["verb"], needed, int(effect["amount"]["plus"]))
+            needed = max(0, min(needed, int(tables["highest_terms"][LANDMARKS_NEEDED])))
+    return min(needed, slots)
+
+
 class TemboInsight(Insight):
     rated = "journey"
     level = "support"
@@ -107,18 +139,27 @@ class TemboInsight(Insight):
         def starved_by(cause: str) -> pl.Expr:
             return pl.col("starved_by").eq_missing(cause)
 
-        all_visited = pl.col("landmarks_left") == 0
+        is_open = pl.col("landmarks_left") == 0
         return {
             "starved_by_double": Detail("starved by a double", starved_by("double")),
             "starved_by_choice": Detail("starved by a chosen Matriarch action", starved_by("matriarch")),
             "near_miss": Detail(
-                f"ended in a near miss (all landmarks, at most {_NEAR_AREAS} areas to go)",
-                all_visited & (pl.col("areas_to_go") <= _NEAR_AREAS),
+                f"ended in a near miss (no landmark needed, at most {_NEAR_AREAS} areas to go)",
+                is_open & (pl.col("areas_to_go") <= _NEAR_AREAS),
             ),
-            "early_loss": Detail("ended before the second landmark", pl.col("landmarks") < 2),
-            "landmarks_missed": Detail("landmarks not visited", pl.col("landmarks_left"), share=False),
+            "early_loss": Detail("ended before the second landmark", ~is_open & (pl.col("landmarks") < 2)),
+            "landmarks_missed": Detail("landmarks still needed", pl.col("landmarks_left"), share=False),
             "areas_short": Detail("areas short of the next goal", pl.col("areas_to_go"), share=False),
         }
+
+    def mended_columns(self, match: Match) -> Mapping[str, "pl.Expr"]:
+        """Up to version 0.2.0, `landmarks_left` counted the landmarks that were not needed too."""
+        import polars as pl
+
+        needed, left = _landmarks_needed(match), pl.col("landmarks_left")
+        if needed == match.tables[0]["slots"]:
+            return {}
+        return {"landmarks_left": left if needed is None else (needed - pl.col("landmarks")).clip(0)}
 
     def dealt(self, match: Match, seed: int, deals: np.ndarray) -> list[Factor]:
         if match.pin is not None and match.pin.moves:

@@ -4,6 +4,7 @@ from tembo_sim.engine.core.columns import NULL, Column
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, MARGIN, SAVANNA_AREAS, START_AREA, bit_of, row_of
+from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED
 from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
 from tembo_sim.games.tembo.rules.placing import destination_is_open
 from tembo_sim.games.tembo.rules.state import ON_ENERGY, ON_PLACING, ON_REST, ON_ROTATION, STARVED, UNREACHABLE, WON
@@ -17,7 +18,7 @@ COLUMNS = (
     Column("turns", "actions taken"),
     Column("decisions", "moves chosen, tokens and doubles included"),
     Column("landmarks", "landmarks visited"),
-    Column("landmarks_left", "landmarks not visited"),
+    Column("landmarks_left", "landmarks still needed to open the Destination"),
     Column("areas_to_go", "areas from the herd to the nearest landmark left or, with none left, to the Destination"),
     Column("starved_by", f"what took the last energy: {', '.join(STARVED_BY)}; null unless the team starved", "text"),
     Column("energy_left", "energy at the end"),
@@ -71,6 +72,14 @@ def _areas_to_go(tables: Record, state: Record) -> int:
 
 
 @kernel
+def _landmarks_left(tables: Record, state: Record) -> int:
+    """M4, R4. A Destination that is still shut needs at least one."""
+    if destination_is_open(state):
+        return 0
+    return max(1, min(tables.slots, state.terms[LANDMARKS_NEEDED]) - bit_count(state.visited))
+
+
+@kernel
 def _write_set_up(tables: Record, state: Record, row: Record) -> None:
     row.first_player = state.first_seat
     row.reoriented = False
@@ -86,7 +95,7 @@ def write_row(tables: Record, state: Record, row: Record) -> None:
     row.won = state.outcome == WON
     row.turns, row.decisions = state.turns, state.decisions
     row.landmarks = bit_count(state.visited)
-    row.landmarks_left = tables.slots - row.landmarks
+    row.landmarks_left = _landmarks_left(tables, state)
     row.areas_to_go = _areas_to_go(tables, state)
     row.starved_by = state.starved_by if state.outcome == STARVED else NULL
     row.energy_left = max(0, state.energy)
