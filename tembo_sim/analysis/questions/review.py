@@ -110,6 +110,7 @@ def review(
     """A row a decision: the chance of winning if `policy` played on, the move's cost, the best move, and its luck."""
     if not isinstance(replay, Replay):
         raise InputError("review takes one game, such as results.replay(cell, deal) or one of read_records(file).")
+    replay.check_rules()
     game, monitor = replay.match.game, monitor_for(progress)
     spec = judging_policy(game, policy, replay._playing)
     goal = goal_of_policies(game, [spec] if spec.name == "lookahead" else replay._playing)
@@ -125,7 +126,8 @@ def review(
         judged = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs, target=target)
         this_deal = _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed, target)
     table = _in_words(replay, judged).join(this_deal, "seat", maintain_order="left")
-    return table.with_columns(target=pl.lit(str(target))) if target else table
+    table = table.with_columns(target=pl.lit(str(target))) if target else table
+    return table.with_columns(caveat=pl.lit(replay._caveat)) if replay._caveat else table
 
 
 def points(value: float, error: float, sign: str = "") -> str:
@@ -200,4 +202,5 @@ def describe_review(table: pl.DataFrame) -> str:
     findings = "\n".join(_side_words(seat, side, has_winner) for seat, side in sides(table).items())
     if "target" in table:
         findings = f"The bot seldom wins, so here to win is to end with {table['target'][0]}, its median. {findings}"
-    return f"{findings} Chances are those of {table['policy'][0]} playing on."
+    chances = f"Chances are those of {table['policy'][0]} playing on."
+    return formatting.sentences(findings, chances, formatting.caveat(table))

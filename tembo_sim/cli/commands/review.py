@@ -40,7 +40,7 @@ Experiment = Annotated[
     typer.Option(
         "--experiment",
         metavar="FILE",
-        help="For records of your own game or components: the experiment, or its results, that has them.",
+        help="For records of your own game, or that give no components: their experiment, or its results.",
     ),
 ]
 

@@ -67,12 +67,16 @@ def _change_label(change: Change) -> Any:
 class _Branch:
     """The cells of one variant. A `place` has a cell's index on each axis."""
 
-    def __init__(self, grid: Grid, variant: Variant) -> None:
+    def __init__(self, grid: Grid, variant: Variant, variants: Sequence[Variant]) -> None:
         self._grid = grid
         self._variant = variant
         game = grid.game
         self._pin = read_pin(game, variant.pin or grid.root.value.get("pin"))
-        choices = game.editor.choices(variant.edits.components)
+        self._components = variant.edits.components
+        if self._pin:
+            in_use = [grid.edits.components, *(each.edits.components for each in variants)]
+            self._components = self._pin.components(game, self._components, in_use)
+        choices = game.editor.choices(self._components)
 
         def changes(nodes: Sequence[tuple[str, Node]]) -> list[Change]:
             return [read_change(game, name, node, choices) for name, node in nodes]
@@ -118,7 +122,7 @@ class _Branch:
         grid, edits = self._grid, self._variant.edits
         changes = [*self._before, *(values[place[index]] for index, values in self._swept.items()), *self._after]
         try:
-            setup = make_setup(grid.game, edits.components, changes, edits.last_section or self._variant.node)
+            setup = make_setup(grid.game, self._components, changes, edits.last_section or self._variant.node)
             return setup, self._pin.pin(grid.game, setup, grid.seed) if self._pin else None
         except InputError as error:
             if not labels:
@@ -178,7 +182,7 @@ def make_cells(grid: Grid) -> tuple[Cell, ...]:
     variant_index = next((index for index, axis in enumerate(grid.axes) if axis.kind == "variant"), None)
     unchanged = Variant("", grid.root, Edits(grid.edits.components, last_section=grid.edits.last_section))
     variants = [unchanged] if variant_index is None else grid.axes[variant_index].values
-    branches = [_Branch(grid, variant) for variant in variants]
+    branches = [_Branch(grid, variant, [variant] if variant.pin else variants) for variant in variants]
     columns = [(axis.column, _axis_labels(grid, index, branches[0])) for index, axis in enumerate(grid.axes)]
     cells = []
     for place in itertools.product(*(range(len(axis.values)) for axis in grid.axes)):

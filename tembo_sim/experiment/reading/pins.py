@@ -1,5 +1,6 @@
 """`pin`: start every game from one deal, given by its number or by a game record, or from a position in a record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.reading.files import named_file
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Node
-from tembo_sim.experiment.reading.records import checked_record, record_nodes
+from tembo_sim.experiment.reading.records import checked_record, own_components, record_nodes, recorded_components
 from tembo_sim.experiment.reading.settings import setting_nodes
 from tembo_sim.experiment.reading.typed import bounded, conform
 
@@ -27,6 +28,25 @@ class PinRequest:
     record: dict[str, Any] | None = None
     moves: int = 0
     settings: tuple[tuple[str, Node], ...] = ()
+    recorded: Any = None  # the record's components, if they are not the game's own
+
+    def components(self, game: Game, given: Any, in_use: Sequence[Any]) -> Any:
+        """What to play with, where the file gives these and has those `in_use` in all the cells that share the pin.
+
+        A file that edits no components takes the record's. One that has the record's among its own compares them.
+        """
+        if self.recorded is None:
+            return given
+        recorded, edited = own_components(game, self.recorded), [own_components(game, each) for each in in_use]
+        if recorded in edited:
+            return given
+        if not any(edited):
+            return self.recorded
+        kinds = ", ".join(f"`{kind}`" for kind in recorded | edited[0] if recorded.get(kind) != edited[0].get(kind))
+        raise self.node.error(
+            f"the pinned record was played with other components than this experiment's ({kinds}). Give its own to "
+            "the experiment or to one variant. To use only its deal and moves, delete `components` from the record."
+        )
 
     def pin(self, game: Game, setup: Setup, seed: int) -> Pin:
         """Unlike the rest of reading, this runs the game's compiled rules."""
@@ -72,4 +92,7 @@ def read_pin(game: Game, node: Node | None) -> PinRequest | None:
     record = _read_record(fields["record"], number)
     data = checked_record(game, record)
     settings = setting_nodes(game, record.value.get("settings", record.holding(None)))
-    return PinRequest(node, reshuffle, record=data, moves=moves, settings=tuple(settings.items()))
+    recorded = recorded_components(game, record) if data.get("components") else None
+    if game.components_model and "components" not in data and moves:
+        node.notice("the pinned record does not give its components, so they are taken to be this experiment's.")
+    return PinRequest(node, reshuffle, record=data, moves=moves, settings=tuple(settings.items()), recorded=recorded)

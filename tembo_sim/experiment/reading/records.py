@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.notation import RECORD_FORMAT
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.files import decode, read_bytes
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 
@@ -41,3 +42,28 @@ def checked_record(game: Game, record: Node) -> dict[str, Any]:
     if data.get("format", RECORD_FORMAT) != RECORD_FORMAT:
         raise record.error(f"this record has format {data['format']}; this version reads format {RECORD_FORMAT}.")
     return {"moves": []} | data
+
+
+def own_components(game: Game, components: Any) -> dict[str, Any]:
+    """For a record's `components`: each kind in which they differ from the game's own, whole."""
+    if components is None:
+        return {}
+    own, usual = (each.model_dump(mode="json") for each in (components, game.default_components()))
+    return {kind: held for kind, held in own.items() if held != usual.get(kind)}
+
+
+def with_own_components(game: Game, own: Mapping[str, Any]) -> Any:
+    """The inverse. An empty edit has the game check them."""
+    usual = game.default_components()
+    if not own or usual is None:
+        return usual
+    return game.editor.edited(type(usual).model_validate(usual.model_dump(mode="json") | own), {})
+
+
+def recorded_components(game: Game, record: Node) -> Any:
+    """The game's own, if the record gives none."""
+    try:
+        return with_own_components(game, record.plain().get("components", {}))
+    except (ValueError, TypeError) as error:
+        problem = error.problem if isinstance(error, InputError) else "they are not as tembo-sim wrote them."
+        raise record.error(f"the record's `components` cannot be used: {problem}") from error

@@ -17,7 +17,7 @@ from tembo_sim.experiment.plan.serialisation import decode_experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.results.inferred_facts import inferred_facts
 from tembo_sim.experiment.results.mended_rows import mended_columns
-from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement
+from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement, rules_mark
 from tembo_sim.experiment.results.stored_game import described_experiment, playable
 from tembo_sim.experiment.results.summary import polars_schema, policy_shares, summarise
 from tembo_sim.experiment.storage.folder import MANIFEST
@@ -217,7 +217,11 @@ class Results:
             what = f"cell {cell}, deal {deal}, play {play} does not replay as it was stored: {problem}."
             raise ReplayError(" ".join([what, *notices, *advice]), str(self.folder))
         playing = (*planned.policies, *self._policies)
-        return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices), None, playing)
+        return Replay(match, first, moves, row, experiment.seed, kept, tuple(notices), None, playing, self._rules_mark)
+
+    @cached_property
+    def _rules_mark(self) -> int | str:
+        return rules_mark(self._playable)
 
     @cached_property
     def _policies(self) -> list[PolicySpec]:

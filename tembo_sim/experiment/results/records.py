@@ -13,20 +13,23 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.files import given_file
 from tembo_sim.experiment.reading.nodes import Node
-from tembo_sim.experiment.reading.records import checked_record, record_nodes
+from tembo_sim.experiment.reading.records import checked_record, record_nodes, recorded_components
 from tembo_sim.experiment.reading.settings import make_setup, read_change, setting_nodes
-from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.experiment.results.replay import Replay, rules_mark
 from tembo_sim.experiment.results.stored_game import playable
 from tembo_sim.games import builtin_game, game_names
 
 _NAME_THE_EXPERIMENT = "If it was played with a game or components of your own, name the experiment that has them."
+_PUBLISHED = (
+    "The record does not say which components and house rules it was played with, so the published ones are taken. "
+    "If it had others, name its experiment with --experiment."
+)
 
 
 def read_records(path: str | os.PathLike[str], experiment: Experiment | None = None) -> Iterator[Replay]:
-    """Each finished game in a file of records, under the record's own settings.
+    """Each finished game in a file of records, under the record's own settings and components.
 
-    A record does not hold a user's game, and only one from the workbench holds its components. They are the
-    experiment's, or else the built-in ones.
+    A user's game comes from the experiment. So do the components of a record that does not give them.
     """
     file, notices, number = given_file(path), list[str](), 0
     experiment = experiment and playable(experiment)
@@ -46,7 +49,10 @@ def finished_game(node: Node, number: int, experiment: Experiment | None) -> Rep
     row = {"cell": 0, "deal": number, "play": 0, "policy": policy, **last.row()}
     origin = f"{Path(node.source.name or '').name}, line {node.line}"
     playing = tuple(experiment.policies) if experiment else ()
-    return Replay(first.match, first, moves, row, 0, True, tuple(node.source.notices), origin, playing)
+    game = first.match.game
+    rules = game.rules_version if experiment is None else rules_mark(experiment)
+    caveat = _PUBLISHED if experiment is None and game.components_model and "components" not in record else ""
+    return Replay(first.match, first, moves, row, 0, True, tuple(node.source.notices), origin, playing, rules, caveat)
 
 
 def followed(node: Node, experiment: Experiment | None) -> tuple[Position, tuple[Move, ...], Position]:
@@ -58,24 +64,8 @@ def followed(node: Node, experiment: Experiment | None) -> tuple[Position, tuple
         first = game.notation.position_after(match, record, 0)
         return first, *_follow(first, record)
     except InputError as error:
-        advice = _NAME_THE_EXPERIMENT if experiment is None and game.components_model else ""
+        advice = _NAME_THE_EXPERIMENT if experiment is None and game.components_model and "components" not in record else ""
         raise node.error(f"{error.problem.rstrip('.')}. {advice}".strip()) from error
-
-
-def own_components(game: Game, components: Any) -> dict[str, Any]:
-    """For a record's `components`: each kind in which they differ from the game's own, whole."""
-    if components is None:
-        return {}
-    own, usual = (each.model_dump(mode="json") for each in (components, game.default_components()))
-    return {kind: held for kind, held in own.items() if held != usual.get(kind)}
-
-
-def with_own_components(game: Game, own: Mapping[str, Any]) -> Any:
-    """The inverse. An empty edit has the game check them."""
-    usual = game.default_components()
-    if not own or usual is None:
-        return usual
-    return game.editor.edited(type(usual).model_validate(usual.model_dump(mode="json") | own), {})
 
 
 def _named_game(record: Node) -> Game:
@@ -89,11 +79,7 @@ def _named_game(record: Node) -> Game:
 
 def _components(game: Game, experiment: Experiment | None, node: Node, record: Mapping[str, Any]) -> Any:
     if "components" in record or experiment is None:
-        try:
-            return with_own_components(game, record.get("components", {}))
-        except (ValueError, TypeError) as error:
-            problem = error.problem if isinstance(error, InputError) else "they are not as the workbench wrote them."
-            raise node.error(f"the record's `components` cannot be used: {problem}") from error
+        return recorded_components(game, node)
     first, *others = (cell.setup.components for cell in experiment.cells)
     if all(other is first or other == first for other in others):
         return first

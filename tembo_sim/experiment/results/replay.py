@@ -11,6 +11,9 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.experiment.plan.fingerprints import rules_fingerprint
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.reading.records import own_components
 
 # Who chose a move, as a record of a game played by hand says under `by`. A `stored` one came from an earlier game.
 HAND, HELPED, BOT, FORCED, STORED = "hand", "helped", "bot", "forced", "stored"
@@ -18,6 +21,12 @@ HAND, HELPED, BOT, FORCED, STORED = "hand", "helped", "bot", "forced", "stored"
 
 class ReplayError(InputError):
     """A game did not come out as it was stored."""
+
+
+def rules_mark(experiment: Experiment) -> int | str:
+    """For a record's `rules`: the version of a built-in game's rules, or the fingerprint of a user's game."""
+    is_users = experiment.game_spec.source is not None or experiment.game._written_as is not None
+    return rules_fingerprint(experiment) if is_users else experiment.game.rules_version
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,8 @@ class Replay:
     notices: tuple[str, ...] = ()
     origin: str | None = None  # the file and line, for a game that was read from a record
     _playing: tuple[PolicySpec, ...] = ()  # the policies of its experiment, of which one may judge it
+    _rules: int | str | None = None  # the `rules_mark` of the game that has replayed it
+    _caveat: str = ""  # what had to be taken on trust, for a finding to say
 
     @property
     def title(self) -> str:
@@ -40,14 +51,25 @@ class Replay:
 
     @cached_property
     def record(self) -> dict[str, Any]:
-        """The game as one JSON record, with the key of its stored row under `source`."""
+        """The game as one JSON record, with its rules and components, and its row's key under `source`."""
         if self.origin is not None and self.match.pin is not None and "components" in self.match.pin.record:
-            return dict(self.match.pin.record)  # from the workbench, which knows more than the moves tell
+            return dict(self.match.pin.record)  # it may know more than the moves tell
         record = self.match.game.notation.record(self.match, self.seed, self.row["deal"], self.moves)
         if self.origin is not None:
             return record
         source = {name: self.row[name] for name in ("cell", "deal", "play", "policy", "variant") if name in self.row}
-        return record | {"source": {"seed": self.seed, **source}}
+        components = own_components(self.match.game, self.match.setup.components)
+        return record | {"rules": self._rules, "components": components, "source": {"seed": self.seed, **source}}
+
+    def check_rules(self) -> None:
+        """Before judging it. Its moves may well fit rules under which they are worth something else."""
+        pin = self.match.pin if self.origin else None
+        if pin is not None and pin.record.get("rules") not in (None, self._rules):
+            raise InputError(
+                "the game's rules have changed since this record was played. Name the results folder or the "
+                "experiment that has the earlier rules. To judge it under today's, delete `rules` from the record.",
+                self.origin,
+            )
 
     @property
     def chosen_by(self) -> list[str]:

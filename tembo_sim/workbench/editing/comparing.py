@@ -7,7 +7,7 @@ from typing import Any
 from tembo_sim.analysis.evaluator import with_settings
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell
-from tembo_sim.experiment.results.records import own_components, with_own_components
+from tembo_sim.experiment.reading.records import own_components, with_own_components
 from tembo_sim.workbench.editing.draft import POLICY, Draft
 from tembo_sim.workbench.editing.study import Pinned, Study, context_settings
 

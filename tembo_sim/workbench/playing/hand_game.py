@@ -20,7 +20,8 @@ from tembo_sim.engine.plugins.python_loop import PythonLoop
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.experiment.reading.nodes import Source, from_data
-from tembo_sim.experiment.results.records import followed, own_components
+from tembo_sim.experiment.reading.records import own_components
+from tembo_sim.experiment.results.records import followed
 from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
 
 _THEN = ", then "
