@@ -36,6 +36,7 @@ class Playtests:
     summary: str  # what was read, in words
     notices: tuple[str, ...]
     replays: tuple[Replay, ...] = ()  # those of the games whose moves were recorded
+    written: tuple[tuple[str, list[Any]], ...] = ()  # each sheet's place, and all that it says of each game
 
 
 class _SheetReader:
@@ -52,6 +53,7 @@ class _SheetReader:
         self._noted: dict[str, list[Row]] = {}
         self._blank: list[Row] = []
         self._unread_causes: list[Row] = []
+        self.written: list[Any] = []
 
     def read(self, path: Path) -> list[tuple[Cell, Playtest]]:
         sheet, played, games = self.sheet, [], []
@@ -74,6 +76,8 @@ class _SheetReader:
         sheet.note("left out for having no result:", self._blank)
         for text, rows in self._noted.items():
             sheet.note(text, rows)
+        for (row, cell), result in zip(played, games, strict=True):
+            self.written.append((cell.labels, result, [row.cells.get(name) for name in passed]))
         return [(cell, game) for (_, cell), game in zip(played, games, strict=True)]
 
     def _name_passed_over(self, passed: Sequence[str]) -> None:
@@ -237,7 +241,8 @@ def read_playtests(
     given |= {name for table in tables for row in table.rows for name in row.cells}
     given |= {"players" for table in tables if "names" in table.mapped}
     named = [name for name in settings if name in given]
-    played = [pair for sheet in sheets for pair in _SheetReader(sheet, chosen, named).read(Path(path))]
+    readers = [_SheetReader(sheet, chosen, named) for sheet in sheets]
+    played = [pair for reader in readers for pair in reader.read(Path(path))]
     if not played:
         raise InputError("the log has no game with a result.", str(Path(path)))
     by_setup: dict[str, tuple[Cell, list[Playtest]]] = {}
@@ -245,4 +250,5 @@ def read_playtests(
         by_setup.setdefault(repr(cell.labels), (cell, []))[1].append(result)
     cells, games = zip(*by_setup.values(), strict=True)
     summary = _summary(sheets, cells, [result for _, result in played], named)
-    return Playtests(cells, tuple(map(tuple, games)), chosen, summary, tuple(notices))
+    written = tuple((reader.sheet.table.file, reader.written) for reader in readers)
+    return Playtests(cells, tuple(map(tuple, games)), chosen, summary, tuple(notices), written=written)
