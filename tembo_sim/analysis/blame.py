@@ -8,7 +8,7 @@ import polars as pl
 from tembo_sim.analysis.decisions import judge_decisions, judging_policy
 from tembo_sim.analysis.like_cells import distinct_games
 from tembo_sim.analysis.sampled_games import sampled_games
-from tembo_sim.analysis.selection import Run
+from tembo_sim.analysis.selection import Run, played_cells
 from tembo_sim.analysis.verdicts import BLUNDER, CAUSES, RIVALS, SLIPS, sides, verdict
 from tembo_sim.engine.contract.insight import Detail
 from tembo_sim.engine.jit.compiling import on_compile
@@ -24,7 +24,10 @@ def _sample_of_losses(run: Run, games: int) -> pl.DataFrame:
     game = run.experiment.game
     scored = pl.col("outcome").is_in([outcome.name for outcome in game.outcomes if outcome.scored])
     lost = distinct_games(run).filter(~pl.col("won") if game.cooperative else scored).select(KEY)
-    order = pl.struct(KEY).hash(_ANY_SEED)
+    # A cell has another number in a stored run than in a part of its file, and both should give the same sample.
+    places = {number: place for place, number in enumerate(played_cells(run))}
+    cell = pl.col("cell").replace_strict(places, default=0, return_dtype=pl.Int64)
+    order = pl.struct(cell, pl.col("deal", "play").cast(pl.Int64)).hash(_ANY_SEED)
     return lost.bottom_k(games, by=order).collect(engine="streaming").sort(KEY)
 
 

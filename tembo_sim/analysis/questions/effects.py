@@ -51,7 +51,11 @@ def component_effects(run: Run, *, measure: str | None = None, deals: int | None
     sums = {name: moments for name, moments in sorted(sums.items()) if min(moments[5:7]) >= _FEWEST_DEALS}
     if not sums:
         raise CannotAnswer("the deals of this run vary too little, or are too few, to show what a component does.")
-    return with_caveat(effect_table(_slopes(list(sums), np.array(list(sums.values())).T), chosen), run)
+    sample = ""
+    if len(numbers) < len(cells) or run.games.select(pl.max("deal")).collect(engine="streaming").item() >= deals:
+        which = "each cell" if len(numbers) == len(cells) else f"{len(numbers):,} of the {len(cells):,} cells"
+        sample = f"This rests on up to {deals:,} deals of {which}."
+    return with_caveat(effect_table(_slopes(list(sums), np.array(list(sums.values())).T), chosen), run, own=sample)
 
 
 def _deal_terms(block: pl.DataFrame, matches: Mapping[int, Match], seed: int) -> dict[Name, np.ndarray]:

@@ -5,6 +5,7 @@ These replay each cell's first deals, which are a fair sample, unlike the games 
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -17,14 +18,14 @@ from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_cavea
 from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.sampled_games import sampled_games
-from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells, whole_run
+from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.lineup import is_users
 from tembo_sim.experiment.plan.chunks import deals_kept
-from tembo_sim.experiment.results.reader import Results
+from tembo_sim.experiment.results.replay import ReplayError
 from tembo_sim.experiment.storage.row_schema import KEY
-from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 SAMPLE = 600
 _MOST_MOVES = 40_000  # by default, long games make the sample smaller
@@ -40,12 +41,12 @@ class _Traces:
     uses: Counter[tuple[str, str]] = field(default_factory=Counter)
 
 
-def _sample_keys(run: Run, games: int | None) -> pl.DataFrame:
-    """The first deals of every cell, or of a random choice of cells if they are many. By default, only kept ones."""
+def _sample_keys(run: Run, games: int | None, only_kept: bool) -> pl.DataFrame:
+    """The first deals of every cell, or of a random choice of cells if they are many."""
     numbers, size = list(played_cells(run)), games or SAMPLE
     numbers = np.random.default_rng(0).permutation(numbers)[:size].tolist()
     deals = size // len(numbers)
-    if games is None and isinstance(whole_run(run), Results):
+    if only_kept:
         deals = min(deals, deals_kept(run.experiment))
     wanted = distinct_games(run).filter(pl.col("cell").is_in(numbers), pl.col("deal") < deals, play=0)
     keys = wanted.select(KEY).collect(engine="streaming").sort("deal", "cell")
@@ -70,9 +71,21 @@ def _follow(traces: _Traces, insight: Insight, deal: int, first: Position, moves
 
 @lru_cache(maxsize=1)  # the three tables are usually wanted together
 def _traces(run: Run, games: int | None) -> _Traces:
+    """A file and its run have the same sample. By default, slow bots and users' own are not made to play again."""
+    game = run.experiment.game
+    if games is not None:
+        return _followed(run, games, only_kept=False)
+    specs = [spec for cell in played_cells(run).values() for spec in cell.policies]
+    if not any(is_users(spec.innermost) or game.insight.is_slow(game, spec) for spec in specs):
+        with suppress(ReplayError):  # the bot plays otherwise than in the release that stored the run
+            return _followed(run, games, only_kept=False)
+    return _followed(run, games, only_kept=True)
+
+
+def _followed(run: Run, games: int | None, only_kept: bool) -> _Traces:
     traces, insight = _Traces(), run.experiment.game.insight
     followed = 0
-    for deal, sampled in groupby(sampled_games(run, _sample_keys(run, games)), lambda game: game[0]):
+    for deal, sampled in groupby(sampled_games(run, _sample_keys(run, games, only_kept)), lambda game: game[0]):
         if games is None and followed > _MOST_MOVES:
             break
         for _, first, moves in sampled:
@@ -84,7 +97,8 @@ def _traces(run: Run, games: int | None) -> _Traces:
 def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     """Each of the game's gauges by turn, among the won and the lost games that were still going."""
     schema = {"gauge": pl.String, "group": pl.String, "turn": pl.Int64, "deal": pl.Int64, "value": pl.Float64}
-    readings = pl.DataFrame(_traces(run, sample).readings, schema=schema, orient="row")
+    traces = _traces(run, sample)
+    readings = pl.DataFrame(traces.readings, schema=schema, orient="row")
     point = ["gauge", "group", "turn"]
     points = readings.group_by(point, maintain_order=True).len()
     enough = pl.max_horizontal(pl.col("len").max().over("gauge", "group") / 10, _FEWEST_GAMES)
@@ -95,36 +109,16 @@ def timeline(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     as_cells = readings.join(points.with_row_index("cell"), point).lazy()
     means = group_means(as_cells, [[n] for n in range(len(points))], [Measure("value", pl.col("value"), share=False)])
     table = points.hstack(means.select("games", "mean", "low", "high"))
-    return with_caveat(table.with_columns(measure=pl.col("gauge"), share=False), run)
-
-
-def _clear_gaps(both: pl.DataFrame) -> pl.DataFrame:
-    """The turns at which won and lost games differ in a gauge, allowing for the many that are looked at."""
-    both = both.drop_nulls(["low", "low_lost"])
-    lost, won = (both.select(f"mean{side}", f"low{side}", f"high{side}").to_numpy().T for side in ("_lost", ""))
-    p_values = unpaired(lost, won).p_value
-    return both.with_columns(p_value=p_values).filter(holm(p_values) < ALPHA).sort("turn", "p_value")
-
-
-def _describe_course(table: pl.DataFrame) -> str:
-    both = table.filter(group="won").join(table.filter(group="lost"), ["gauge", "turn"], suffix="_lost")
-    if len(apart := _clear_gaps(both)):
-        row = apart.row(0, named=True)
-        won, lost = (formatting.amount(row[name], False) for name in ("mean", "mean_lost"))
-        gauge = formatting.spoken(row["gauge"])
-        return f"Won and lost games first differ clearly at turn {row['turn']}, in {gauge}: {won} against {lost}."
-    rows = table.filter(gauge=table["gauge"][0], group=table["group"][0]).rows(named=True)
-    first, last = rows[0], rows[-1]
-    games = "" if first["group"] == "all" else f" in {first['group']} games"
-    course = f"{formatting.spoken(first['gauge'])} goes from {first['mean']:.1f} to {last['mean']:.1f}"
-    return formatting.sentences(
-        f"On average{games}, {course} at turn {last['turn']}.",
-        "" if both.is_empty() else "In this sample, won and lost games do not clearly differ at any turn.",
-    )
+    return with_caveat(table.with_columns(measure=pl.col("gauge"), share=False, sample=traces.games.total()), run)
 
 
 def describe_timeline(table: pl.DataFrame) -> str:
-    return formatting.sentences(_describe_course(table), formatting.caveat(table))
+    rows = table.filter(gauge=table["gauge"][0], group=table["group"][0]).rows(named=True)
+    first, last = rows[0], rows[-1]
+    sample = formatting.counted(first["sample"], "replayed game")
+    games = "" if first["group"] == "all" else f" in those that were {first['group']}"
+    course = f"mean {formatting.spoken(first['gauge'])}{games} goes from {first['mean']:.1f} to {last['mean']:.1f}"
+    return formatting.sentences(f"In a sample of {sample}, {course} at turn {last['turn']}.", formatting.caveat(table))
 
 
 def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) -> tuple[Counter, Counter]:
@@ -155,7 +149,7 @@ def places(run: Run, *, sample: int | None = None) -> pl.DataFrame:
     if game.insight.loss_place:
         counts, played = _loss_places(run, {n: name for n, (name, _) in grounds.items()}, game.insight.loss_place)
     from_rows = {kind for _, kind in played}
-    if sample or deals_kept(run.experiment) or not isinstance(whole_run(run), Results):
+    with suppress(CannotAnswer):  # without moves, the rows still say where games were lost
         traces = _traces(run, sample)
         counts += traces.places
         played.update({(name, kind): count for name, count in traces.games.items() for _, kind, *_ in traces.places})

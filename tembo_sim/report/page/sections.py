@@ -130,7 +130,7 @@ def _loss_details(run: Run) -> Iterator[Section]:
 
 def _timeline(run: Run) -> Iterator[Section]:
     table = analysis.timeline(run)
-    reading = f"This comes from the games whose moves were kept. A game leaves its line when it ends. {_INTERVALS}"
+    reading = f"This comes from each cell's first deals. A game leaves its line when it ends. {_INTERVALS}"
     finding, chart = analysis.describe_timeline(table), question_charts.timeline_chart(table)
     yield Section("timeline", "How does a game unfold?", finding, chart, table, reading)
 

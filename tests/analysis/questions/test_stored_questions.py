@@ -168,18 +168,6 @@ def test_a_rotated_line_up_credits_the_policy_and_not_the_seat():
     assert analysis.skill_gain(run)["mean"].item() == pytest.approx(run.games.select(own.mean()).collect().item())
 
 
-def test_won_and_lost_games_first_differ_in_whichever_gauge_parts_first():
-    rows = [
-        (gauge, group, turn, 5.0 + (group == "won" and turn >= parts))
-        for gauge, parts in (("energy", 24), ("rested_elephants", 10))
-        for group in ("won", "lost")
-        for turn in range(30)
-    ]
-    table = pl.DataFrame(rows, ["gauge", "group", "turn", "mean"], orient="row")
-    table = table.with_columns(low=pl.col("mean") - 0.1, high=pl.col("mean") + 0.1)
-    assert "first differ clearly at turn 10, in rested elephants" in analysis.describe_timeline(table)
-
-
 def test_the_seats_of_many_cells_are_tallied_with_one_example():
     finding = analysis.describe_seats(analysis.seats(played(memory(games=300, sweep={"mistakes": [0, 0.5, 1]}))))
     assert finding.startswith("The seats are unfair in 3 cells. With ")
