@@ -1,7 +1,7 @@
 """What is averaged over games: a column, an outcome, a detail of a loss, or conditions such as `lost and turns<10`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
@@ -22,6 +22,7 @@ class Measure:
     name: str
     value: pl.Expr  # a float for each game; null leaves the game out
     share: bool
+    sign: int = field(default=1, kw_only=True)  # -1 for what the seats play to keep low
 
     def labelled(self, table: pl.DataFrame) -> pl.DataFrame:
         """The table with the columns that say what its numbers are."""
@@ -33,14 +34,30 @@ class Measure:
         return CannotAnswer(f"no game has a value for {self.name}.")
 
 
+def win_name(experiment: Experiment) -> str:
+    """`won`; in a competitive game, the first policy's share of wins, or seat 0's if all play alike."""
+    return "won" if experiment.game.cooperative else _first_seats(experiment, "win_share")
+
+
+def goal_name(experiment: Experiment) -> str:
+    """The measure of what the seats play for: a score if they have one, and else the win."""
+    if score := experiment.seat_score:
+        return _first_seats(experiment, score.name)
+    return score.name if (score := experiment.team_score) else win_name(experiment)
+
+
+def _first_seats(experiment: Experiment, stem: str) -> str:
+    return stem if any(map(is_mixed, experiment.cells)) else f"{stem}_0"
+
+
 def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
-    """The default is `won`; in a competitive game, the first policy's share of wins, or seat 0's if all play alike."""
-    if text is None:
-        mixed = any(map(is_mixed, experiment.cells))
-        text = "won" if experiment.game.cooperative else "win_share" if mixed else "win_share_0"
+    """By default, what the seats play for. A column by seat, such as `score`, is that of the first policy's seat."""
+    text = goal_name(experiment) if text is None else text
     terms = [_term(experiment, term.strip("() ")) for term in re.split(r"(?i)\s+and\s+|&", text)]
     if len(terms) == 1:
-        return terms[0]
+        goal = experiment.goal
+        is_goal = terms[0].name in (goal.name, *seat_columns(experiment, goal.name))
+        return replace(terms[0], sign=goal.sign) if is_goal else terms[0]
     for term in terms:
         if not term.share:
             raise InputError(
@@ -77,14 +94,9 @@ def seat_columns(experiment: Experiment, stem: str) -> list[str]:
     return [name for seat in range(seats) if (name := f"{stem}_{seat}") in columns]
 
 
-def first_policy_measure(experiment: Experiment, text: str) -> Measure:
-    """As `read_measure`, but a column by seat, such as `score`, stands for the value in the first policy's seat."""
-    stem = spelling.match(
-        text, [column.name for column in experiment.game.columns if column.count and not column.first]
-    )
-    if stem in (None, "win_share"):
-        return read_measure(experiment, text)
-    return Measure(stem, _of_first_policy(experiment, stem).cast(pl.Float64), share=False)
+def seat_mean(experiment: Experiment, stem: str) -> pl.Expr:
+    """What every seat would have of a column in this game, if they were even."""
+    return pl.mean_horizontal(seat_columns(experiment, stem))
 
 
 def _of_first_policy(experiment: Experiment, stem: str) -> pl.Expr:
@@ -103,6 +115,9 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
             values[name] = pl.when(is_scored(game)).then(name), True
         elif column.type != "text":
             values[name] = pl.col(name), column.type == "bool"
+    for column in (column for column in game.columns if column.type != "text" and not column.first):
+        if seat_columns(experiment, column.name) and column.count:
+            values[column.name] = _of_first_policy(experiment, column.name), False
     values |= {rule.column: (_times_fired(rule.column), False) for rule in experiment.added_rules}
     if game.cooperative:
         lost = ~pl.col("won")

@@ -9,7 +9,7 @@ import numpy as np
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress
-from tembo_sim.analysis.measures import Measure, first_policy_measure
+from tembo_sim.analysis.measures import Measure, read_measure
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import Sample, seated_among, without_policy_axes
 from tembo_sim.engine.contract.goal import Goal
@@ -55,7 +55,7 @@ class Trial(Evaluator):
         self.goal, self.incumbent = goal or experiment.goal, incumbent
         setups = without_policy_axes(experiment)
         setups = replace(setups, cells=tuple(replace(cell, policies=(incumbent,)) for cell in setups.cells))
-        super().__init__(setups, [first_policy_measure(setups, self.goal.name)], jobs, progress)
+        super().__init__(setups, [read_measure(setups, self.goal.name)], jobs, progress)
 
     def _cells(self, spec: PolicySpec) -> list[Cell]:
         return [seated_among(self.experiment.game, cell, spec, self.incumbent) for cell in self.experiment.cells]
@@ -69,7 +69,7 @@ class Trial(Evaluator):
         """Also the cells' numbers, a row for each policy."""
         cells = [cell for spec in specs for cell in self._cells(spec)]
         sample = self.sample(cells, self.play(cells, deals))
-        measure = first_policy_measure(sample.experiment, self.goal.name)
+        measure = read_measure(sample.experiment, self.goal.name)
         return sample, measure, np.arange(len(cells)).reshape(len(specs), -1)
 
     def worths(self, challengers: Sequence[PolicySpec], deals: range) -> np.ndarray:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.analysis.formatting import abbreviated, abbreviations, counted, has_interval
+from tembo_sim.analysis.formatting import abbreviated, abbreviations, amount, counted, has_interval
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE
+from tembo_sim.experiment.results.summary import score_columns
 from tembo_sim.experiment.storage.row_schema import cell_columns
 
 Row = Mapping[str, Any]
@@ -31,7 +32,11 @@ def _share_and_interval(row: Row, name: str) -> str:
 
 def _mean_and_interval(row: Row, name: str) -> str:
     mean, low, high = (row[name + end] for end in ("", "_low", "_high"))
-    return "-" if mean is None else f"{mean:.1f}" + (f" ({low:.1f} to {high:.1f})" if has_interval(low, high) else "")
+    if mean is None:
+        return "-"
+    return amount(mean, False) + (
+        f" ({amount(low, False)} to {amount(high, False)})" if has_interval(low, high) else ""
+    )
 
 
 def label_text(value: Any) -> str:
@@ -63,17 +68,25 @@ def _figures(results: Results, rows: Sequence[Row]) -> Columns:
     if game.cooperative:
         columns["win rate"] = [_percent(row["win_rate"]) for row in rows]
         columns["95% interval"] = [_interval(row, "win_rate") for row in rows]
+    elif results.experiment.seat_score:
+        for seat, name in enumerate(score_columns(results.experiment)):
+            columns[f"seat {seat}"] = [_mean_and_interval(row, f"mean_{name}") for row in rows]
     else:
         for seat in range(max(cell.setup.settings.players for cell in results.experiment.cells)):
             columns[f"seat {seat}"] = [_share_and_interval(row, f"win_share_{seat}") for row in rows]
     for outcome in outcomes[1:]:
         columns[outcome.name] = [_percent(row[f"outcome_{outcome.name}"]) for row in rows]
-    if (score := results.experiment.team_score) and score.name != "turns":
-        columns[f"mean {score.name}"] = [_mean_and_interval(row, f"mean_{score.name}") for row in rows]
+    for name in score_columns(results.experiment) if game.cooperative else ():
+        columns[f"mean {name}"] = [_mean_and_interval(row, f"mean_{name}") for row in rows]
     columns["mean turns"] = ["-" if row["mean_turns"] is None else f"{row['mean_turns']:.1f}" for row in rows]
     if results.experiment.target_error is not None:
         columns["stopped"] = ["one game" if row.get("one_game") else _STOPPED_BY[row["stopped_by"]] for row in rows]
     return columns
+
+
+def _judged_by(results: Results) -> str:
+    score = results.experiment.seat_score
+    return f"Mean {label_text(score.name)}" if score else "Win share"
 
 
 def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
@@ -82,7 +95,7 @@ def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
     given = "".join(f"; {name} {value}" for name, value in shared.items())
     lines = [f"{label_text(experiment.game.title)}: {count}{' (partial run)' if results.partial else ''}{given}"]
     if not experiment.game.cooperative:
-        lines.append("Win share by seat, with its 95% interval:")
+        lines.append(f"{_judged_by(results)} by seat, with its 95% interval:")
     return lines
 
 
@@ -94,15 +107,17 @@ def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[
     rows = [row for row in results.policy_shares().iter_rows(named=True) if row["cell"] in mixed]
     labels = _labels(rows, [name for name in varying if name != "policy"])
     labels["policy"] = [label_text(row["seated"]) for row in rows]
-    numbers = {
-        "seats": [str(row["seats"]) for row in rows],
-        "win share": [_percent(row["win_share"]) for row in rows],
-        "95% interval": [_interval(row, "win_share") for row in rows],
-        "fair share": [_percent(row["fair_share"]) for row in rows],
-    }
+    numbers = {"seats": [str(row["seats"]) for row in rows]}
+    if score := experiment.seat_score:
+        numbers[f"mean {score.name}"] = [_mean_and_interval(row, f"mean_{score.name}") for row in rows]
+        numbers["even"] = ["-" if row["fair_score"] is None else amount(row["fair_score"], False) for row in rows]
+    else:
+        numbers["win share"] = [_percent(row["win_share"]) for row in rows]
+        numbers["95% interval"] = [_interval(row, "win_share") for row in rows]
+        numbers["fair share"] = [_percent(row["fair_share"]) for row in rows]
     return [
         "",
-        "Win share of one seat by policy, with the line-up rotated through the seats:",
+        f"{_judged_by(results)} of one seat by policy, with the line-up rotated through the seats:",
         *aligned(labels, numbers),
     ]
 

@@ -20,7 +20,7 @@ from tembo_sim.analysis.map_design.search import Search
 from tembo_sim.analysis.map_design.second_opinion import read_second_policy, second_opinions
 from tembo_sim.analysis.map_design.small_changes import change_map, rank_changes
 from tembo_sim.analysis.map_design.space import Boards, Space, read_space
-from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.measures import read_measure, win_name
 from tembo_sim.analysis.plausible import best_fit_only
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Sample, as_experiment
 from tembo_sim.analysis.tuning.candidates import Candidate
@@ -74,7 +74,7 @@ def design(
         raise InputError("design takes a whole experiment, not a subset of a run.")
     space = read_space(as_experiment(experiment), variant, boards, edit)
     experiment, limits = space.experiment, [limits] if isinstance(limits, str) else limits
-    measure = read_measure(experiment)
+    measure = read_measure(experiment, win_name(experiment))
     if target is None:
         if not edit or limits or any(given is not None for given in (tolerance, second_policy, out)):
             raise InputError("give a target, as in --target 55%. Only a ranking of changes, by --edit, needs none.")

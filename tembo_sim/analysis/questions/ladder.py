@@ -10,7 +10,7 @@ from tembo_sim.analysis import formatting, selection
 from tembo_sim.analysis.contrasts import paired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
 from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import Measure, read_measure
+from tembo_sim.analysis.measures import Measure, read_measure, seat_mean
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, seated_among, without_policy_axes
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -66,7 +66,7 @@ def ladder(
     whole = replace(base, cells=tuple(cell for step in steps for cell in step), axes=("policy", *base.axes))
     deals = [deals_for(base, step, step[0].policies[0], search_games) for step in steps]
     parts = []
-    with Evaluator(whole, [_skill_measure(whole)[0]], jobs, progress) as evaluator:
+    with Evaluator(whole, [read_measure(whole)], jobs, progress) as evaluator:
         for step, some in zip(steps, deals, strict=True):
             evaluator.expect(step, len(some))
         for index, (step, some) in enumerate(zip(steps, deals, strict=True)):
@@ -75,9 +75,9 @@ def ladder(
 
 
 def skill_gain(run: Run) -> pl.DataFrame:
-    """Each policy's win rate, and its gain over the run's weakest on the same deals.
+    """Each policy's win rate or score, and its gain over the run's weakest on the same deals.
 
-    In a competitive game it is the share of wins of a mixed line-up's first policy, and its gain over an even share.
+    In a competitive game it is that of a mixed line-up's first policy, and its gain over an even share.
     """
     skill = [axis for axis in run.experiment.axes if selection.is_policy_axis(axis)]
     run = like_cells(run, skill or ["policy"])
@@ -85,22 +85,16 @@ def skill_gain(run: Run) -> pl.DataFrame:
     return with_caveat(gains, run, skill)
 
 
-def _skill_measure(experiment: Experiment) -> tuple[Measure, int]:
-    """Also 1 if more of it is better, and -1 if less."""
-    score = experiment.team_score
-    return read_measure(experiment, score.name if score else None), score.sign if score else 1
-
-
 def _gain_over_weakest(run: Run, skill: Sequence[str]) -> pl.DataFrame:
     experiment, cells = run.experiment, selection.played_cells(run)
     groups = selection.group_cells(experiment.game, cells, skill)
     if len(groups) < 2:
         raise CannotAnswer("this run has one policy. Sweep `policy`, or give `ladder` the experiment file.")
-    (measure, sign), levels = _skill_measure(experiment), list(groups.values())
+    measure, levels = read_measure(experiment), list(groups.values())
     means = group_means(distinct_games(run), levels, [measure])
     others = [axis for axis in experiment.axes if axis not in skill]
     contexts = [selection.group_cells(experiment.game, {n: cells[n] for n in level}, others) for level in levels]
-    weakest = contexts[means["group"][(sign * means["mean"]).arg_min() or 0]]
+    weakest = contexts[means["group"][(measure.sign * means["mean"]).arg_min() or 0]]
     contrasts = [[(weakest[key][0], level[key][0]) for key in level if key in weakest] for level in contexts]
     if not all(contrasts):
         raise CannotAnswer("some policies have no cell in common with the others yet. Finish the run.")
@@ -108,7 +102,8 @@ def _gain_over_weakest(run: Run, skill: Sequence[str]) -> pl.DataFrame:
     unchanged = pl.col("group") == contexts.index(weakest)
     gains = gains.select(group="contrast", gain="difference", gain_low="low", gain_high="high")
     gains = gains.with_columns(pl.when(unchanged).then(0.0).otherwise(n).alias(n) for n in ("gain_low", "gain_high"))
-    return _gain_table(means.join(gains, "group", how="left"), [formatting.naming(skill, key) for key in groups])
+    names = [formatting.naming(skill, key) for key in groups]
+    return _gain_table(means.join(gains, "group", how="left"), names, measure)
 
 
 def _gain_over_even(run: Run) -> pl.DataFrame:
@@ -120,33 +115,37 @@ def _gain_over_even(run: Run) -> pl.DataFrame:
     groups: dict[str, list[int]] = {}
     for number, cell in cells.items():
         groups.setdefault(lineup_label(cell.policies), []).append(number)
-    measure = read_measure(run.experiment, "win_share")
+    measure = read_measure(run.experiment)
     means = group_means(distinct_games(run), groups.values(), [measure])
     if means.is_empty():
         raise measure.never_measured()
-    even = pl.Series([1 / len(cells[numbers[0]].policies) for numbers in groups.values()]).gather(means["group"])
-    gains = {"gain": means["mean"] - even, "gain_low": means["low"] - even, "gain_high": means["high"] - even}
-    return _gain_table(means.with_columns(**gains), list(groups))
+    if measure.share:
+        even = pl.Series([1 / len(cells[numbers[0]].policies) for numbers in groups.values()]).gather(means["group"])
+        edges = means.select(pl.col("mean", "low", "high") - even)
+    else:
+        edge = replace(measure, value=measure.value - seat_mean(run.experiment, measure.name))
+        edges = group_means(distinct_games(run), groups.values(), [edge])
+    gains = {"gain": edges["mean"], "gain_low": edges["low"], "gain_high": edges["high"]}
+    return _gain_table(means.with_columns(**gains), list(groups), measure).with_columns(over=pl.lit("even"))
 
 
-def _gain_table(means: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+def _gain_table(means: pl.DataFrame, names: Sequence[str], measure: Measure) -> pl.DataFrame:
     columns = ("games", "mean", "low", "high", "gain", "gain_low", "gain_high", "measure", "share")
     means = means.sort("group")
-    return means.select(pl.Series("policy", names).gather(means["group"]), *columns)
+    return means.select(pl.Series("policy", names).gather(means["group"]), *columns, sign=measure.sign)
 
 
 def describe_skill_gain(table: pl.DataFrame) -> str:
-    rows = table.drop_nulls("gain").sort("gain", maintain_order=True).rows(named=True)
+    rows = table.drop_nulls("gain").sort(pl.col("gain") * pl.col("sign"), maintain_order=True).rows(named=True)
     best, weakest = rows[-1], rows[0]
-    if not best["share"] and weakest["gain"] < 0:  # less is better
-        best, weakest = weakest, best
     gain = formatting.change(best["gain"], best["gain_low"], best["gain_high"], best["share"])
-    if best["measure"] != "win_share":
+    if "over" not in best:
         of_what = "" if best["share"] else f" in {formatting.measure_words(best['measure'])}"
         finding = f"From {weakest['policy']} to {best['policy']}, skill is worth {gain}{of_what}."
     else:
-        share = formatting.amount(best["mean"], True)
-        finding = f"In the line-up {best['policy']}, the first takes {share} of the wins. Skill is worth {gain}."
+        mean, name = formatting.amount(best["mean"], best["share"]), formatting.spoken(best["measure"])
+        does = f"takes {mean} of the wins" if best["share"] else f"has a mean {name} of {mean}"
+        finding = f"In the line-up {best['policy']}, the first {does}. Skill is worth {gain}."
     return formatting.sentences(finding, formatting.caveat(table))
 
 

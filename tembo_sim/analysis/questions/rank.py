@@ -14,7 +14,7 @@ from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 
 def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> pl.DataFrame:
-    """The values of one axis from the highest mean down, for each policy, variant and player count.
+    """The values of one axis from the best mean to the worst, for each policy, variant and player count.
 
     The default axis is the one that the game gives stars to. `measured_stars` hands the same stars out by rank.
     A value is `misrated` if that changes its stars and it is clearly out of order with one that has other stars.
@@ -55,7 +55,7 @@ def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> p
     table = names[means["group"]].hstack(means.select("games", "mean", "low", "high", "measure", "share"))
     if of != "variant" and "variant" in varied:
         table = table.with_columns(variant=pl.Series([variant for _, variant, *_ in groups]).gather(means["group"]))
-    return with_caveat(pl.concat(map(_ranked, rankings_of(table))), run, apart)
+    return with_caveat(pl.concat(_ranked(part, chosen.sign) for part in rankings_of(table)), run, apart)
 
 
 def rankings_of(table: pl.DataFrame) -> list[pl.DataFrame]:
@@ -65,8 +65,8 @@ def rankings_of(table: pl.DataFrame) -> list[pl.DataFrame]:
     )
 
 
-def _ranked(part: pl.DataFrame) -> pl.DataFrame:
-    part = part.sort("mean", descending=True, maintain_order=True)
+def _ranked(part: pl.DataFrame, sign: int) -> pl.DataFrame:
+    part = part.sort("mean", descending=sign > 0, maintain_order=True)
     rated = np.flatnonzero(part["stars"].is_not_null() & (part["measure"] == "won"))
     stars = part["stars"].gather(rated).to_numpy()
     measured, misrated = pl.Series([None] * len(part), dtype=pl.Int64), np.zeros(len(part), bool)
@@ -76,7 +76,7 @@ def _ranked(part: pl.DataFrame) -> pl.DataFrame:
         misrated[rated] = out_of_order & (np.sort(stars) != stars)
     return part.select(
         *("policy", "players", "subject", "name", "stars"),
-        pl.col("mean").rank("min", descending=True).cast(pl.Int64).alias("rank"),
+        pl.col("mean").rank("min", descending=sign > 0).cast(pl.Int64).alias("rank"),
         *("games", "mean", "low", "high"),
         measured.alias("measured_stars"),
         pl.Series("misrated", misrated),
@@ -110,7 +110,7 @@ def _describe_stars(rows: Sequence[formatting.Row]) -> str:
 
 
 def _describe_order(rows: Sequence[formatting.Row]) -> str:
-    first, last = rows[0], rows[-1]
+    first, last = sorted((rows[0], rows[-1]), key=lambda row: -row["mean"])
     who = first["policy"] + (
         "" if first["players"] is None else f" at {formatting.counted(first['players'], 'player')}"
     )

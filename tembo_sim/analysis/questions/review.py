@@ -21,7 +21,7 @@ from tembo_sim.analysis.verdicts import (
     sides,
     verdict,
 )
-from tembo_sim.engine.contract.goal import Goal, Target, goal_of_policies, is_team_score
+from tembo_sim.engine.contract.goal import Goal, Target, goal_of_policies, is_seat_score, is_team_score
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, base_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -127,7 +127,9 @@ def review(
         this_deal = _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed, target)
     table = _in_words(replay, judged).join(this_deal, "seat", maintain_order="left")
     table = table.with_columns(target=pl.lit(str(target))) if target else table
-    return table.with_columns(caveat=pl.lit(replay._caveat)) if replay._caveat else table
+    by_lead = f"They are chances of ending ahead in '{goal.name}', by however little." * is_seat_score(game, goal)
+    caveat = formatting.sentences(by_lead, replay._caveat)
+    return table.with_columns(caveat=pl.lit(caveat)) if caveat else table
 
 
 def points(value: float, error: float, sign: str = "") -> str:

@@ -10,7 +10,7 @@ import polars as pl
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import with_caveat
-from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.measures import read_measure, win_name
 from tembo_sim.analysis.questions import across_tables
 from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs
 from tembo_sim.analysis.questions.pairings import (
@@ -98,6 +98,7 @@ def robust_compare(
     """
     experiment = as_experiment(experiment)
     both, pairings = _sides(experiment, None if other is None else as_experiment(other), baseline)
+    measure = read_measure(both, measure).name  # the rungs may play for different things
     specs, trainer = read_rungs(both, rungs), both.game.trainer
     if retrain and trainer is None:
         raise InputError(f"{both.game.name} has no policy that can be retrained.")
@@ -111,7 +112,9 @@ def robust_compare(
     _check_sides_differ(both, pairings)
     levels = {spec.label: [_seated(cell, spec) for cell in both.cells] for spec in specs}
     tables = []
-    with Evaluator(both, [read_measure(both, measure), read_measure(both)], jobs, progress) as evaluator:
+    with Evaluator(
+        both, [read_measure(both, measure), read_measure(both, win_name(both))], jobs, progress
+    ) as evaluator:
         if retrain and trainer is not None:
             trained = _retrained(evaluator, pairings, retrain)
             levels[f"{trainer.policy}, retrained"] = [_seated(cell, trained[n]) for n, cell in enumerate(both.cells)]

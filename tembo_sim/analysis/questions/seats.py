@@ -1,12 +1,14 @@
 """The questions of a competitive game: are the seats fair, how long is a game, and how close?"""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from scipy import special
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.like_cells import distinct_games, with_caveat
-from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_columns
+from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_columns, seat_mean
 from tembo_sim.analysis.pooling import group_means, quantiles
 from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.core.errors import InputError
@@ -20,6 +22,7 @@ from tembo_sim.statistics.intervals import Z95
 FAIR_WITHIN = 0.02
 
 _TIES = "A bot that takes the first of equal moves may pick on the low seats, so check this with `random` too."
+_SEARCH = "That is under `ismcts`, which plays to end ahead, by however little. Better play may move it a long way."
 
 
 def _with_context(means: pl.DataFrame, experiment: Experiment, numbers: list[int]) -> pl.DataFrame:
@@ -32,10 +35,11 @@ def _with_context(means: pl.DataFrame, experiment: Experiment, numbers: list[int
 
 
 def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
-    """Each seat's share of the wins in each cell, with a verdict on the cell.
+    """Each seat's share of the wins in each cell, or its mean score if it plays for one, with a verdict on the cell.
 
-    It is `fair` if every seat's interval lies within `tolerance` of an even share; otherwise `unfair` if some seat
-    is clearly off it, after correction for the number of seats; otherwise `undecided`.
+    It is `fair` if every seat's interval lies within `tolerance` of even; otherwise `unfair` if some seat is clearly
+    off it, after correction for the number of seats; otherwise `undecided`. For a score, `tolerance` is a share of two
+    standard deviations, which is how far an even game's win lies from its loss.
     """
     experiment, numbers = run.experiment, list(played_cells(run))
     tolerance = read_number(tolerance, "the tolerance")
@@ -43,21 +47,28 @@ def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
         raise InputError(f"the tolerance is a share of the wins, so {tolerance:g} cannot be. Write it as in 2%.")
     if experiment.game.cooperative:
         raise CannotAnswer(f"in {experiment.game.name} the seats win or lose together.")
-    measures = [read_measure(experiment, name) for name in seat_columns(experiment, "win_share")]
-    means = group_means(distinct_games(run), [[number] for number in numbers], measures)
+    score = experiment.seat_score
+    stem, games, groups = score.name if score else "win_share", distinct_games(run), [[number] for number in numbers]
+    measures = [read_measure(experiment, name) for name in seat_columns(experiment, stem)]
+    means = group_means(games, groups, measures)
     if means.is_empty():
         raise measures[0].never_measured()
     table = _with_context(means, experiment, numbers).with_columns(
-        seat=pl.col("measure").str.strip_prefix("win_share_").cast(pl.Int64),
+        seat=pl.col("measure").str.strip_prefix(f"{stem}_").cast(pl.Int64),
         fair_share=pl.col("mean").mean().over("cell"),  # below 1 / players if some games have no winner
     )
-    edge = (table["mean"] - table["fair_share"]).to_numpy()
-    error = np.where(edge > 0, table["mean"] - table["low"], table["high"] - table["mean"]) / Z95
-    players = table["players"].to_numpy()
+    if score:
+        # The seats' scores may rise and fall together, so each is set against the mean of its own game.
+        edges = group_means(games, groups, [replace(m, value=m.value - seat_mean(experiment, stem)) for m in measures])
+        margin = tolerance * 2 * _deviations(games, measures, table["cell"])
+    else:
+        edges = table.select(pl.col("mean", "low", "high") - pl.col("fair_share"))
+        margin = np.full(len(table), tolerance)
+    edge, low, high = (edges[name].to_numpy() for name in ("mean", "low", "high"))
+    error, players = np.where(edge > 0, edge - low, high - edge) / Z95, table["players"].to_numpy()
     tests = np.where(players > 2, players, 1)  # two seats are one test
-    off = pl.lit(pl.Series(2 * special.ndtr(-ratio(np.abs(edge), error)) * tests < ALPHA))
-    fair = pl.col("fair_share")
-    within = (pl.col("low") >= fair - tolerance) & (pl.col("high") <= fair + tolerance)
+    is_clear = (2 * special.ndtr(-ratio(np.abs(edge), error)) * tests < ALPHA) | ((error == 0) & (edge != 0))
+    reach = np.maximum(high, -low)
     verdict = (
         pl.when(pl.col("within").all().over("cell"))
         .then(pl.lit("fair"))
@@ -65,31 +76,54 @@ def seats(run: Run, *, tolerance: float | str = FAIR_WITHIN) -> pl.DataFrame:
         .then(pl.lit("unfair"))
         .otherwise(pl.lit("undecided"))
     )
-    table = table.with_columns(off=off, within=within).select(
+    table = table.with_columns(off=is_clear, within=reach <= margin, reach=reach).select(
         *("cell", "context", "players", "seat", "games", "mean", "low", "high", "fair_share"),
         verdict=verdict,
-        measure=pl.lit("win_share"),
+        measure=pl.lit(stem),
         share="share",
+        reach=pl.col("reach").max().over("cell"),
+        sign=pl.lit(score.sign if score else 1),
     )
-    is_uneven = ((table["low"] > table["fair_share"]) | (table["high"] < table["fair_share"])).any()
-    has_own_bot = any(is_users(spec.innermost) for spec in experiment.policies)
-    return with_caveat(table, run, experiment.axes, own=_TIES if is_uneven and has_own_bot else "")
+    doubts = _doubts(experiment) if ((low > 0) | (high < 0)).any() else ""
+    return with_caveat(table, run, experiment.axes, own=doubts)
+
+
+def _deviations(games: pl.LazyFrame, measures: list[Measure], cells: pl.Series) -> np.ndarray:
+    """The standard deviation of a seat's score, in each of these cells."""
+    variance = pl.mean_horizontal(measure.value.var() for measure in measures)
+    by_cell = dict(games.group_by("cell").agg(variance.sqrt().fill_null(0)).collect(engine="streaming").rows())
+    return np.array([by_cell[cell] for cell in cells])
+
+
+def _doubts(experiment: Experiment) -> str:
+    """Why an edge may be the bots' and not the game's."""
+    score, specs = experiment.seat_score, experiment.policies
+    is_astray = score is not None and any(spec.name == "ismcts" for spec in specs)
+    return formatting.sentences(
+        _TIES if any(is_users(spec.innermost) for spec in specs) else "",
+        _SEARCH if is_astray else "",
+    )
+
+
+def best_seats(table: pl.DataFrame) -> pl.DataFrame:
+    """From `seats`, a row a cell."""
+    return table.sort("cell", pl.col("mean") * pl.col("sign")).unique("cell", keep="last", maintain_order=True)
 
 
 def _describe_fairness(cell: pl.DataFrame) -> str:
-    rows = cell.sort("mean").rows(named=True)
-    best = rows[-1]
+    best = best_seats(cell).row(0, named=True)
     opening = (
         formatting.capital(f"{formatting.with_name(best['context'])}, the seats") if best["context"] else "The seats"
     )
-    even = formatting.amount(best["fair_share"], True)
-    reach = max(max(row["high"] - row["fair_share"], row["fair_share"] - row["low"]) for row in rows)
+    share, what = best["share"], f"a mean {formatting.spoken(best['measure'])} of"
+    even, gap = formatting.amount(best["fair_share"], share), formatting.gap_with_unit(best["reach"], share)
+    mark = even if share else f"{what} {even}"
     if best["verdict"] == "fair":
-        return f"{opening} are fair: each is within {formatting.gap_with_unit(reach, True)} of {even}."
+        return f"{opening} are fair: each is within {gap} of {mark}."
     if best["verdict"] == "undecided":
-        gap = formatting.gap_with_unit(reach, True)
-        return f"{opening} may be fair, but one could be {gap} off {even}: play more games."
-    return f"{opening} are unfair: seat {best['seat']} wins {formatting.level(best)}, where {even} would be even."
+        return f"{opening} may be fair, but one could be {gap} off {mark}: play more games."
+    does = "wins" if share else f"has {what}"
+    return f"{opening} are unfair: seat {best['seat']} {does} {formatting.level(best)}, where {even} would be even."
 
 
 def describe_seats(table: pl.DataFrame) -> str:
@@ -105,14 +139,16 @@ def describe_seats(table: pl.DataFrame) -> str:
 def _spread_measures(experiment: Experiment) -> list[Measure]:
     values = {"turns": pl.col("turns")}
     scores, scored = seat_columns(experiment, "score"), is_scored(experiment.game)
+    sign = -1 if experiment.game.minimise == "score" else 1
+    worths = [sign * pl.col(name) for name in scores]
     if scores:
-        values["score"] = pl.when(scored).then(pl.max_horizontal(scores))
+        values["score"] = pl.when(scored).then(sign * pl.max_horizontal(worths))
     if "margin" in columns_of(experiment):
         values["margin"] = pl.when(scored).then("margin")
     elif len(scores) > 1:
-        best = pl.max_horizontal(scores)
-        tied = pl.sum_horizontal(pl.col(name) == best for name in scores) > 1
-        next_best = pl.max_horizontal(pl.when(pl.col(name) < best).then(name) for name in scores)
+        best = pl.max_horizontal(worths)
+        tied = pl.sum_horizontal(worth == best for worth in worths) > 1
+        next_best = pl.max_horizontal(pl.when(worth < best).then(worth) for worth in worths)
         values["margin"] = pl.when(scored).then(pl.when(tied).then(0).otherwise(best - next_best))
     return [Measure(name, value.cast(pl.Float64), share=False) for name, value in values.items()]
 
@@ -124,7 +160,7 @@ def _quantiles(games: pl.LazyFrame, measure: Measure) -> pl.DataFrame:
 
 
 def spreads(run: Run) -> pl.DataFrame:
-    """Each cell's game length and, where the game has scores, the top score and its margin over the next."""
+    """Each cell's game length and, where the game has scores, the best score and its margin over the next."""
     numbers, measures = list(played_cells(run)), _spread_measures(run.experiment)
     means = _with_context(
         group_means(distinct_games(run), [[number] for number in numbers], measures), run.experiment, numbers
@@ -138,7 +174,7 @@ def spreads(run: Run) -> pl.DataFrame:
 def _describe_spread(part: pl.DataFrame) -> str:
     rows = part.sort("mean").rows(named=True)
     first, last = rows[0], rows[-1]
-    what = {"turns": "The number of turns", "score": "The top score", "margin": "The winning margin"}[first["measure"]]
+    what = {"turns": "The number of turns", "score": "The best score", "margin": "The winning margin"}[first["measure"]]
     if len(rows) == 1:
         usual = f"from {first['p10']:g} to {first['p90']:g}"
         return f"{what} averages {formatting.level(first)}. Four games in five lie {usual}."

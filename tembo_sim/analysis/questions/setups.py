@@ -56,14 +56,14 @@ def _screen(
     evaluator: Evaluator, candidates: list[_Candidate], named: int, measure: str | None
 ) -> tuple[list[_Candidate], int]:
     """Successive halving from the middle out. Returns both ends, best first, and the first deal not yet used."""
-    start = 0
+    start, sign = 0, read_measure(evaluator.experiment, measure).sign
     totals = np.zeros(len(candidates))
     while True:
         deals = range(start, start + max(_FEWEST_DEALS, 2 * evaluator.experiment.games // max(len(candidates), 8)))
         means = _means(evaluator, candidates, deals, measure)
         totals[means["group"].to_numpy()] += means["mean"].to_numpy() * len(deals)
         start = deals.stop
-        order, end = np.argsort(-totals, kind="stable"), max(named, len(candidates) // 4)
+        order, end = np.argsort(-sign * totals, kind="stable"), max(named, len(candidates) // 4)
         kept = [*order[:end], *order[-end:]]
         candidates, totals = [candidates[index] for index in kept], totals[kept]
         if end == named:

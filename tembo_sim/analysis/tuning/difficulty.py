@@ -11,7 +11,7 @@ import polars as pl
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
 from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import Measure, read_measure
+from tembo_sim.analysis.measures import Measure
 from tembo_sim.analysis.plausible import best_fit_only
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import (
@@ -29,7 +29,7 @@ from tembo_sim.analysis.selection import (
     subset,
 )
 from tembo_sim.analysis.tuning.difficulty_text import CLEAR, NEVER, TOO_CLOSE, UNPLAYED, entry_text
-from tembo_sim.analysis.tuning.targets import Goal, Targets, read_goals
+from tembo_sim.analysis.tuning.targets import Goal, Targets, read_goals, target_measure
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import read_values
@@ -57,7 +57,7 @@ def difficulty(
     if not isinstance(source, Experiment | Mapping | str | os.PathLike):
         return _table(subset(source, _choice(source.experiment, setting, values)), targets, setting, each, measure)
     experiment = _swept(as_experiment(source), setting, values)
-    chosen = read_measure(experiment, measure)
+    chosen = target_measure(experiment, targets, measure)
     _entries(experiment, targets, _axes(experiment, setting, each), chosen)  # refuse a bad target before playing
     with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
         evaluator.expect(experiment.cells, experiment.games)
@@ -132,7 +132,7 @@ def _hardest_first(run: Run, setting: str, measure: Measure) -> tuple[list[Any],
     if found.is_empty():
         raise measure.never_measured()
     keys = list(groups)
-    means = {keys[group][0]: mean for group, mean in found.select("group", "mean").rows()}
+    means = {keys[group][0]: measure.sign * mean for group, mean in found.select("group", "mean").rows()}
     values = [value for (value,) in group_cells(run.experiment.game, planned_cells(run), [setting])]
     if len(values) < 2:
         raise InputError(f"a grid chooses among several values of {setting}. Give at least two.")
@@ -142,12 +142,13 @@ def _hardest_first(run: Run, setting: str, measure: Measure) -> tuple[list[Any],
     return sorted(values, reverse=falls), "less" if falls else "more"
 
 
-def _answer(steps: Sequence[formatting.Row], target: float) -> dict[str, Any]:
+def _answer(steps: Sequence[formatting.Row], target: float, sign: int) -> dict[str, Any]:
     """From each value's mean, hardest first. `possible` and `safe` are the answers by the ends of the intervals."""
     found, possible, safe = (
-        next((step for step in steps if step[name] >= target), None) for name in ("mean", "high", "low")
+        next((step for step in steps if sign * step[name] >= sign * target), None)
+        for name in ("mean", *("high", "low")[::sign])
     )
-    shown = found or max(steps, key=lambda step: step["mean"])
+    shown = found or max(steps, key=lambda step: sign * step["mean"])
     named = {"value": found, "possible": possible, "safe": safe}
     return {
         "status": NEVER if possible is None else CLEAR if possible is safe else TOO_CLOSE,
@@ -177,13 +178,15 @@ def _means(run: Run, entries: Mapping[Key, Goal], setting: str, measure: Measure
 
 def _table(run: Run, targets: Targets, setting: str, each: Sequence[str] | None, measure: str | None) -> pl.DataFrame:
     experiment = run.experiment
-    chosen, axes = read_measure(experiment, measure), _axes(experiment, setting, each)
+    chosen, axes = target_measure(experiment, targets, measure), _axes(experiment, setting, each)
     values, easier = _hardest_first(run, setting, chosen)
     entries = _entries(experiment, targets, axes, chosen)
     means, rows = _means(run, entries, setting, chosen), []
     for key, steps in means.items():
         goal, finished = entries[key], len(steps) == len(values)
-        answer = _answer([steps[value] for value in values], goal.target) if finished else {"status": UNPLAYED}
+        answer = (
+            _answer([steps[value] for value in values], goal.target, chosen.sign) if finished else {"status": UNPLAYED}
+        )
         policies = experiment.cells[goal.cells[0]].policies
         assumed = any(spec.name in experiment.game.kinds_of_table for spec in policies)
         rows.append(

@@ -9,7 +9,7 @@ from typing import Any
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import with_settings
-from tembo_sim.analysis.measures import Measure, read_measure
+from tembo_sim.analysis.measures import Measure, read_measure, win_name
 from tembo_sim.analysis.options import read_items, read_pairs
 from tembo_sim.analysis.selection import check_names, group_cells, is_policy_axis, select_cells
 from tembo_sim.engine.contract.game import Game
@@ -79,6 +79,17 @@ def check_one_level(experiment: Experiment) -> None:
     skill = [axis for axis in experiment.axes if is_policy_axis(axis)]
     if len(group_cells(experiment.game, dict(enumerate(experiment.cells)), skill)) > 1:
         raise InputError("a difficulty belongs to one level of play. Choose one policy, as with --set policy=NAME.")
+
+
+def _is_percentage(text: float | str) -> bool:
+    return str(text).strip().endswith("%")
+
+
+def target_measure(experiment: Experiment, targets: Targets, measure: str | None) -> Measure:
+    """By default what the seats play for, except that a target such as 55% is a share of the wins."""
+    texts = targets.values() if isinstance(targets, Mapping) else [targets]
+    is_win = measure is None and any(map(_is_percentage, texts))
+    return read_measure(experiment, win_name(experiment) if is_win else measure)
 
 
 def _amount(text: float | str, measure: Measure, what: str) -> float:

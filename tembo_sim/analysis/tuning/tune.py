@@ -10,7 +10,6 @@ import polars as pl
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.evaluator import Evaluator, Progress
 from tembo_sim.analysis.like_cells import without_infinities
-from tembo_sim.analysis.measures import read_measure
 from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
 from tembo_sim.analysis.selection import Playable, Sample, as_experiment, is_policy_axis
 from tembo_sim.analysis.tuning.candidates import Candidate, Check
@@ -24,6 +23,7 @@ from tembo_sim.analysis.tuning.targets import (
     read_goals,
     read_limit,
     read_modes,
+    target_measure,
 )
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.core.errors import InputError
@@ -72,7 +72,7 @@ def tune(
     experiment = as_experiment(experiment)
     check_one_level(experiment)
     each, limits = ([given] if isinstance(given, str) else given for given in (each, limits))
-    chosen = read_measure(experiment, measure)
+    chosen = target_measure(experiment, targets, measure)
     goals = read_goals(experiment, targets, each, chosen, tolerance, worst)
     bounds = [read_limit(experiment, text) for text in limits]
     evaluator = Evaluator(experiment, [chosen, *(limit.measure for limit in bounds)], jobs, progress)

@@ -17,7 +17,7 @@ def command(
 ) -> None:
     """Does every seat have a fair chance?
 
-    Give each seat's share of the wins in a competitive game, and the game's length, top score and margin.
+    Give each seat's share of the wins, or the score that it plays for, and the game's length, best score and margin.
     """
     from tembo_sim.experiment.reading import read_number
 

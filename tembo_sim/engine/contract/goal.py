@@ -50,6 +50,12 @@ def is_team_score(game: "Game", goal: Goal) -> bool:
     return game.cooperative and goal.name in numbers
 
 
+def is_seat_score(game: "Game", goal: Goal) -> bool:
+    """Whether it is a number that each rival seat has of its own, other than its share of the win."""
+    numbers = [column.name for column in game.columns if column.type in ("int", "float") and column.count]
+    return not game.cooperative and goal.name in numbers and goal.name != "win_share"
+
+
 @dataclass(frozen=True)
 class Target:
     """A score to reach, which stands in for a win where wins are too rare to tell moves apart."""
@@ -73,7 +79,9 @@ def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = No
     wanted = minimise if minimise is not None else maximise
     if wanted is None:
         return Goal.win(game)
-    counts = 0, bounds(game.settings_model.model_fields["players"]).get("le")  # one value, or one for each seat
+    # A column to play for has one value, or one for each seat.
+    counts = [0, bounds(game.settings_model.model_fields["players"]).get("le")]
+    counts += [column.count for column in game.columns if column.name == "win_share"]
     columns = [each.name for each in game.columns if each.type != "text" and each.count in counts and not each.first]
     known = [*columns, *(outcome.name for outcome in game.outcomes)]
     name = spelling.match(str(wanted), known)
@@ -88,5 +96,5 @@ def goal_of_policies(game: "Game", specs: Iterable["PolicySpec"]) -> Goal:
     named = {(each.get("minimise"), each.get("maximise")) for each in given}
     try:
         return goal_of(game, *(named.pop() if len(named) == 1 else ()))
-    except InputError:  # a stored game's description does not say which columns go by seat
+    except InputError:  # a stored team game's description does not say which columns go by seat
         return Goal.win(game)

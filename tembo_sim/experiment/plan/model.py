@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from tembo_sim.engine.contract.game import AddedRule, Game
-from tembo_sim.engine.contract.goal import Goal, goal_of_policies, is_team_score
+from tembo_sim.engine.contract.goal import Goal, goal_of_policies, is_seat_score, is_team_score
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, suggest
@@ -88,6 +88,10 @@ class Experiment:
     @property
     def team_score(self) -> Goal | None:
         return self.goal if is_team_score(self.game, self.goal) else None
+
+    @property
+    def seat_score(self) -> Goal | None:
+        return self.goal if is_seat_score(self.game, self.goal) else None
 
     @cached_property
     def added_rules(self) -> dict[AddedRule, list[int]]:

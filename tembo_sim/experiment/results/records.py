@@ -64,7 +64,9 @@ def followed(node: Node, experiment: Experiment | None) -> tuple[Position, tuple
         first = game.notation.position_after(match, record, 0)
         return first, *_follow(first, record)
     except InputError as error:
-        advice = _NAME_THE_EXPERIMENT if experiment is None and game.components_model and "components" not in record else ""
+        advice = (
+            _NAME_THE_EXPERIMENT if experiment is None and game.components_model and "components" not in record else ""
+        )
         raise node.error(f"{error.problem.rstrip('.')}. {advice}".strip()) from error
 
 

@@ -59,12 +59,22 @@ def _share(games: pl.LazyFrame, experiment: Experiment, name: str, share: pl.Exp
     return pl.DataFrame({"cell": sums["cell"], name: mean, f"{name}_low": low, f"{name}_high": high})
 
 
-def _mean(games: pl.LazyFrame, experiment: Experiment, column: str) -> pl.DataFrame:
+def _mean(games: pl.LazyFrame, experiment: Experiment, name: str, value: pl.Expr) -> pl.DataFrame:
+    """`cell`, and the mean of `value` with its interval."""
     cells = {number: number for number in range(len(experiment.cells))}
-    means, name = with_intervals(clustered_means(games, cells, {column: pl.col(column)}), False), f"mean_{column}"
+    means = with_intervals(clustered_means(games, cells, {name: value}), False)
     return means.select(
         cell=pl.col("group").cast(pl.Int32), **{name: "mean", f"{name}_low": "low", f"{name}_high": "high"}
     )
+
+
+def score_columns(experiment: Experiment) -> list[str]:
+    """What the team plays for beside the win, or each seat. A summary has the mean of each."""
+    if score := experiment.seat_score:
+        seats = max(cell.setup.settings.players for cell in experiment.cells)
+        return [f"{score.name}_{seat}" for seat in range(seats)]
+    score = experiment.team_score
+    return [score.name] if score and score.name != "turns" else []
 
 
 def _headline_shares(experiment: Experiment) -> Mapping[str, pl.Expr]:
@@ -82,8 +92,7 @@ def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     repeated = repeated_cells(games, experiment)
     distinct = without_repeats(games, repeated)
     shares = [_share(distinct, experiment, name, share) for name, share in _headline_shares(experiment).items()]
-    if (score := experiment.team_score) and score.name != "turns":
-        shares.append(_mean(distinct, experiment, score.name))
+    shares += [_mean(distinct, experiment, f"mean_{name}", pl.col(name)) for name in score_columns(experiment)]
     table = cell_table(experiment)
     for columns in (counted.select("cell", "games"), *shares, counted.drop("games")):
         table = table.join(columns, on="cell", how="left", maintain_order="left")
@@ -92,8 +101,15 @@ def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     return table.with_columns(pl.col("games").fill_null(0).cast(pl.Int64))
 
 
+def _in_held_seats(stem: str, label: str, seats: range) -> pl.Expr:
+    return pl.mean_horizontal(pl.when(pl.col(f"policy_{seat}") == label).then(f"{stem}_{seat}") for seat in seats)
+
+
 def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
-    """A row for each policy in each cell: the win share of one seat that it holds, averaged over its seats."""
+    """A row for each policy in each cell: the win share of one seat that it holds, averaged over its seats.
+
+    If the seats play for a score, there is also its mean, and as `fair_score` that of all the seats.
+    """
     seats = range(seat_columns(experiment.game))
     holders: dict[tuple[int, str], int] = {}
     for number, cell in enumerate(experiment.cells):
@@ -103,9 +119,12 @@ def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     games = without_repeats(games, repeated_cells(games, experiment))
     found = []
     for label in dict.fromkeys(label for _, label in holders):
-        held_seats = (pl.when(pl.col(f"policy_{seat}") == label).then(pl.col(f"win_share_{seat}")) for seat in seats)
         seated = games.filter(pl.col("cell").is_in([cell for cell, holder in holders if holder == label]))
-        shares = _share(seated, experiment, "win_share", pl.mean_horizontal(held_seats))
+        shares = _share(seated, experiment, "win_share", _in_held_seats("win_share", label, seats))
+        if score := experiment.seat_score:
+            own = _mean(seated, experiment, f"mean_{score.name}", _in_held_seats(score.name, label, seats))
+            even = _mean(seated, experiment, "fair_score", pl.mean_horizontal(score_columns(experiment)))
+            shares = shares.join(own.join(even.select("cell", "fair_score"), "cell"), "cell", "full", coalesce=True)
         found.append(shares.with_columns(seated=pl.lit(label)))
     schema = {"cell": pl.Int32, "seated": pl.String, "seats": pl.Int64}
     table = pl.DataFrame([(*key, held) for key, held in holders.items()], schema, orient="row")

@@ -173,20 +173,25 @@ def skill_chart(table: pl.DataFrame) -> Chart:
 
 def seats_chart(table: pl.DataFrame) -> Chart:
     """Of many cells, it shows those whose seats lie furthest apart."""
-    table, title = table.with_columns(seat=pl.format("seat {}", "seat")), "Win share by seat"
+    name = "win share" if _unit(table) == "share" else f"mean {_measure(table)}"
+    table, title = table.with_columns(seat=pl.format("seat {}", "seat")), f"{capital(name)} by seat"
     if table.height > MOST_ROWS:
         cells = table.group_by("cell", maintain_order=True).agg(pl.len(), gap=pl.max("mean") - pl.min("mean"))
         widest = cells.sort("gap", descending=True, maintain_order=True).filter(pl.col("len").cum_sum() <= MOST_ROWS)
         title += f": the least even {widest.height} of {cells.height:,} cells"
         table = table.filter(pl.col("cell").is_in(widest["cell"].to_list()))
     rows, groups = (["context"], ["seat"]) if table["cell"].n_unique() > 1 else (["seat"], [])
-    return _estimates(table, rows, title, groups, unit="share", value_label="win share", marks="fair_share")
+    return _estimates(table, rows, title, groups, value_label=name, marks="fair_share")
 
 
 def lineups_chart(table: pl.DataFrame) -> Chart:
     """For `Results.policy_shares`, with a `context`."""
-    columns = {"value": "win_share", "low": "win_share_low", "high": "win_share_high", "marks": "fair_share"}
-    return _estimates(table, ["context", "seated"], "Win share by policy", value_label="win share of a seat", **columns)
+    name, even, unit = "win_share", "fair_share", "share"
+    if "fair_score" in table.columns:
+        name, even, unit = next(name for name in table.columns if name.startswith("mean_")), "fair_score", "number"
+    options = {"value": name, "low": f"{name}_low", "high": f"{name}_high", "marks": even, "unit": unit}
+    title, value_label = f"{capital(spoken(name))} by policy", f"{spoken(name)} of a seat"
+    return _estimates(table, ["context", "seated"], title, value_label=value_label, **options)
 
 
 def spreads_chart(table: pl.DataFrame) -> Chart:

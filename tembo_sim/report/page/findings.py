@@ -7,7 +7,9 @@ from scipy.special import ndtri
 
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.questions.seats import best_seats
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.report.formatting import amount, label
 from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
 from tembo_sim.report.sweep import is_rival
@@ -73,9 +75,11 @@ def stars(ranking: pl.DataFrame) -> tuple[str, Table | None]:
 
 def verdicts(seats: pl.DataFrame) -> Table | None:
     """From `analysis.seats`: a row a cell, if there are several."""
-    best = seats.sort("cell", "mean").unique("cell", keep="last", maintain_order=True).head(MOST_ROWS)
+    best = best_seats(seats).head(MOST_ROWS)
     columns = [label_column("context", "cell"), text_column("verdict"), text_column("seat", "best seat")]
-    return Table([*columns, share_column("wins", "mean")], best.rows(named=True)) if best.height > 1 else None
+    score = Column(f"mean {spoken(seats['measure'][0])}", lambda row: Entry(amount(row["mean"]), row["mean"]))
+    columns.append(share_column("wins", "mean") if seats["share"][0] else score)
+    return Table(columns, best.rows(named=True)) if best.height > 1 else None
 
 
 def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
@@ -129,16 +133,19 @@ def timing(lengths: pl.DataFrame) -> str:
     return f"The earliest ending is {first}, and the latest is {last}."
 
 
-def strongest_policy(shares: pl.DataFrame) -> str:
-    """From `Results.policy_shares`, with a `context`."""
-    row = shares.sort(pl.col("win_share_low") - pl.col("fair_share")).row(-1, named=True)
+def strongest_policy(shares: pl.DataFrame, score: Goal | None = None) -> str:
+    """From `Results.policy_shares`, with a `context`. `score` is what the seats play for, if not the win."""
+    name, even, sign = (f"mean_{score.name}", "fair_score", score.sign) if score else ("win_share", "fair_share", 1)
+    worst = f"{name}_low" if sign > 0 else f"{name}_high"
+    row = shares.sort(sign * (pl.col(worst) - pl.col(even))).row(-1, named=True)
     # Every policy of every cell had its chance to stand out, so the interval is widened for their number.
     widening = -ndtri(ALPHA / 2 / shares.height) / Z95
-    if row["win_share"] - widening * (row["win_share"] - row["win_share_low"]) <= row["fair_share"]:
-        return "No policy clearly wins more than an even share."
-    level = {"mean": row["win_share"], "low": row["win_share_low"], "high": row["win_share_high"], "share": True}
+    if not sign * (row[name] - widening * (row[name] - row[worst]) - row[even]) > 0:
+        return "No policy clearly " + ("does better than the rest." if score else "wins more than an even share.")
+    level = {"mean": row[name], "low": row[f"{name}_low"], "high": row[f"{name}_high"], "share": not score}
     where = f", at {row['context']}" if row["context"] else ""
+    does = f"has a mean {spoken(score.name)} of" if score else "wins"
     return (
-        f"The clearest edge is that of {row['seated']}{where}: a seat that it holds wins {formatting.level(level)}, "
-        f"where {formatting.amount(row['fair_share'], True)} would be even."
+        f"The clearest edge is that of {row['seated']}{where}: a seat that it holds {does} {formatting.level(level)}, "
+        f"where {formatting.amount(row[even], not score)} would be even."
     )

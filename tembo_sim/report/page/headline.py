@@ -1,4 +1,4 @@
-"""The report's first figures: the win rate or the length of a game, and how games end. Rivals are never averaged."""
+"""The report's first figures: what is played for or a game's length, and how games end. Rivals are kept apart."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,9 @@ from tembo_sim import analysis
 from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
 from tembo_sim.analysis.like_cells import like_cells
+from tembo_sim.analysis.measures import goal_name
 from tembo_sim.analysis.selection import Run
+from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.charts.run_charts import outcome_shares
 from tembo_sim.report.sweep import rival_axes, varied_axes
 
@@ -29,9 +31,21 @@ class Headline:
     figures: list[Figure]
 
 
+def main_measure(experiment: Experiment) -> str:
+    """A share of the wins says little about a whole competitive game, so its length stands in for that."""
+    return goal_name(experiment) if experiment.game.cooperative or experiment.seat_score else "turns"
+
+
+def _caption(experiment: Experiment, measure: str) -> str:
+    if score := experiment.seat_score:
+        return f"The mean {spoken(score.name)} of {'the first policy' if measure == score.name else 'seat 0'}"
+    usual = {"won": "The share of games that the team wins", "turns": "The mean number of turns in a game"}
+    return usual.get(measure, f"The mean of '{measure}', which the team plays for")
+
+
 def headline(run: Run) -> Headline:
-    cooperative, rivals = run.experiment.game.cooperative, rival_axes(run)
-    means = analysis.pooled(run, rivals, measure="won" if cooperative else "turns")
+    measure, rivals = main_measure(run.experiment), rival_axes(run)
+    means = analysis.pooled(run, rivals, measure=measure)
     shares: dict[tuple[object, ...], dict[str, float]] = {}
     for *rival, outcome, share in outcome_shares(run, rivals).select(*rivals, "outcome", "share").rows():
         shares.setdefault(tuple(rival), {})[outcome] = share
@@ -42,8 +56,7 @@ def headline(run: Run) -> Headline:
         figures.append(Figure(formatting.naming(rivals, values), mean, interval, shares[values]))
     others = formatting.listed(spoken(axis) for axis in varied_axes(like_cells(run, rivals)) if axis not in rivals)
     caption = formatting.sentences(
-        ("The share of games that the team wins" if cooperative else "The mean number of turns in a game")
-        + (f", averaged over the sweep of {others}." if others else "."),
+        _caption(run.experiment, measure) + (f", averaged over the sweep of {others}." if others else "."),
         f"These are the first {MOST_RIVALS} of {means.height:,}." if means.height > MOST_RIVALS else "",
         formatting.caveat(means),
     )

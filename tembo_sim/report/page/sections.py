@@ -19,6 +19,7 @@ from tembo_sim.experiment.results.summary import policy_shares
 from tembo_sim.report.charts import Chart, question_charts, run_charts
 from tembo_sim.report.charts.chart import is_wide
 from tembo_sim.report.page import findings
+from tembo_sim.report.page.headline import main_measure
 from tembo_sim.report.page.tables import Table
 from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.sweep import rival_axes, varied_axes
@@ -72,7 +73,7 @@ def _means(run: Run, name: str, question: str, measure: str) -> Iterator[Section
 
 def _settings(run: Run) -> Iterator[Section]:
     if len(run.experiment.axes) > 2 and len(varied_axes(run)) > 1:
-        chart = run_charts.axes_chart(run, "won" if run.experiment.game.cooperative else "turns")
+        chart = run_charts.axes_chart(run, main_measure(run.experiment))
         reading = f"Each setting is averaged over all the others. Of a long sweep, some values are shown. {_INTERVALS}"
         yield Section(
             "settings", "Which setting matters most?", findings.widest(chart.table), chart, chart.table, reading
@@ -81,6 +82,11 @@ def _settings(run: Run) -> Iterator[Section]:
 
 def _win_rate(run: Run) -> Iterator[Section]:
     return _means(run, "win-rate", "How often does the team win?", "won")
+
+
+def _team_score(run: Run) -> Iterator[Section]:
+    if score := run.experiment.team_score:
+        yield from _means(run, "score", "How well does the team do?", score.name)
 
 
 def _length(run: Run) -> Iterator[Section]:
@@ -145,7 +151,7 @@ def _places(run: Run) -> Iterator[Section]:
 
 def _ranking(run: Run) -> Iterator[Section]:
     if run.experiment.game.insight.rated in varied_axes(run):
-        table = analysis.ranking(run)
+        table = analysis.ranking(run, measure="won")
         reading = f"Easiest first, averaged over the other settings, with the published stars. {_INTERVALS}"
         (finding, details), chart = findings.stars(table), question_charts.ranking_chart(table)
         yield Section("ranking", "Are the star ratings right?", finding, chart, table, reading, details)
@@ -180,15 +186,16 @@ def _policies(run: Run) -> Iterator[Section]:
     mixed = {number: cell for number, cell in played_cells(run).items() if is_mixed(cell)}
     if not mixed:
         return
-    table = policy_shares(run.games, run.experiment).filter(pl.col("cell").is_in(list(mixed))).drop_nulls("win_share")
+    score, table = run.experiment.seat_score, policy_shares(run.games, run.experiment)
+    table = table.filter(pl.col("cell").is_in(list(mixed))).drop_nulls("fair_score" if score else "win_share")
     if table.height:
         contexts = {number: formatting.labels_words(cell.labels) for number, cell in mixed.items()}
         table = table.with_columns(context=pl.col("cell").replace_strict(contexts, return_dtype=pl.String))
         reading = (
             f"A line-up is rotated through the seats on the same deals. The black mark is an even share. {_INTERVALS}"
         )
-        chart = question_charts.lineups_chart(table)
-        yield Section("policies", "Which policy wins?", findings.strongest_policy(table), chart, table, reading)
+        finding, chart = findings.strongest_policy(table, score), question_charts.lineups_chart(table)
+        yield Section("policies", "Which policy wins?", finding, chart, table, reading)
 
 
 def _scores(run: Run) -> Iterator[Section]:
@@ -203,6 +210,7 @@ def _scores(run: Run) -> Iterator[Section]:
 
 Question = Callable[[Run], Iterator[Section]]
 _COOPERATIVE: list[Question] = [
+    _team_score,
     _win_rate,
     _settings,
     _comparison,
@@ -216,7 +224,7 @@ _COOPERATIVE: list[Question] = [
 _COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settings, _timing, _causes, _scores, _luck]
 _SLOW: list[Question] = [_timeline, _places, _components]  # they replay or deal games again
 _OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
-_OF_EVERY_GAME = {_win_rate, _length, _causes, _timing}
+_OF_EVERY_GAME = {_team_score, _win_rate, _length, _causes, _timing}
 # These would average rival variants or bots, so each is asked of one. The last two set the bots side by side.
 _OF_ONE_RIVAL = {_settings, _timing, _knobs, _loss_details, *_SLOW}
 _OF_ONE_VARIANT = {_ranking, _luck}
@@ -227,7 +235,8 @@ def _questions(results: Results, full: bool) -> list[Question]:
     questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + (_SLOW if full else [])
     if not full and needs_stored_code(results.experiment):
         questions = [question for question in questions if question is not _loss_details]
-    if cooperative and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
+    is_for_wins = cooperative and not results.experiment.team_score
+    if is_for_wins and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
         return [question for question in questions if question not in _OF_DIFFERENCES]
     return questions
 
@@ -251,7 +260,7 @@ def _reference(run: Run) -> dict[str, Any]:
     first = next(iter(played_cells(run).values()))
     chosen = {axis: cell_value(game, first, axis) for axis in rivals}
     if bots := [axis for axis in rivals if axis != "variant" and game.cooperative]:
-        rates = analysis.pooled(_only(run, chosen, ["variant"]), bots)
+        rates = analysis.pooled(_only(run, chosen, ["variant"]), bots, measure="won")
         chosen |= rates.sort((pl.col("mean") - 0.5).abs(), maintain_order=True).select(bots).row(0, named=True)
     return chosen
 

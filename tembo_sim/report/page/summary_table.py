@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import polars as pl
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.formatting import level, spoken
 from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.results.summary import score_columns
 from tembo_sim.report.formatting import amount
 from tembo_sim.report.page.tables import Column, Entry, Row, label_column, share_column
 
@@ -22,10 +23,21 @@ def _interval(name: str) -> Callable[[Row], Entry]:
     return entry
 
 
+def _mean(name: str) -> Callable[[Row], Entry]:
+    def entry(row: Row) -> Entry:
+        if row[name] is None:
+            return Entry("")
+        ends = {end: row[f"{name}_{end}"] for end in ("low", "high")}
+        return Entry(level({"mean": row[name], "share": False, **ends}), row[name])
+
+    return entry
+
+
 def columns(experiment: Experiment, summary: pl.DataFrame) -> list[Column]:
     game = experiment.game
     found = [label_column(axis) for axis in experiment.axes]
     found.append(Column("games", lambda row: Entry(f"{row['games']:,}" + "*" * row["partial"], row["games"])))
+    found += [Column(f"mean {spoken(name)}", _mean(f"mean_{name}")) for name in score_columns(experiment)]
     if game.cooperative:
         found.append(Column("win rate", _interval("win_rate")))
     seats = [name for name in summary.columns if name.removeprefix("win_share_").isdigit()]

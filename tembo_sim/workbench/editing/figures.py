@@ -137,8 +137,8 @@ class Figures:
         pairs |= {_OVERALL: [pair for (pair,) in pairs.values()]} if len(pairs) > 1 else {}
         differences = {}
         for row in paired_contrasts(sample, list(pairs.values()), self._measure).rows(named=True):
-            words = formatting.change(row["difference"], row["low"], row["high"], True, unit="")
-            sign = 0 if row["p_value"] > _CLEAR else 1 if row["difference"] > 0 else -1
+            words = formatting.change(row["difference"], row["low"], row["high"], self._measure.share, unit="")
+            sign = 0 if row["p_value"] > _CLEAR else 1 if self._measure.sign * row["difference"] > 0 else -1
             differences[list(pairs)[row["contrast"]]] = _figure(words) | {"sign": sign}
         return differences
 
@@ -171,6 +171,7 @@ class Figures:
             "deals": deals,
             "goal": self._goal,
             "measure": title,
+            "change": "Change, in points" if self._measure.share else "Change",
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),

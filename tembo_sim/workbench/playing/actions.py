@@ -14,7 +14,7 @@ from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.records import own_components
 from tembo_sim.experiment.results.records import finished_game, followed
-from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.experiment.results.replay import Replay, rules_mark
 from tembo_sim.workbench.editing.actions import Editing
 from tembo_sim.workbench.jobs import Silent, problem_words
 from tembo_sim.workbench.part import Json, Part, action
@@ -77,6 +77,7 @@ class Playing(Part):
     def _begin(self, first: Position, stored: tuple[Move, ...], people: People, seed: int) -> None:
         policies = self._editing.shown[1].policies
         self._game = HandGame.begun(first, stored, (policies * first.match.seats)[: first.match.seats], people, seed)
+        self._game.progress.rules = rules_mark(self._editing.shown[0])
 
     @action
     def start(self, people: People, deal: Count | None = None) -> None:

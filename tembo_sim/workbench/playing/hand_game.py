@@ -22,7 +22,7 @@ from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.records import own_components
 from tembo_sim.experiment.results.records import followed
-from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
+from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED, rules_mark
 
 _THEN = ", then "
 _BY_HAND = Seated("hand", ASKED, PolicyParameters.model_validate({}))
@@ -46,6 +46,7 @@ class Progress(BaseModel):
     is_recorded: bool = False
     recorded_until: int = 0  # the moves before this one are in an earlier record, whose ending was taken back
     record: dict[str, Any] = {}
+    rules: int | str | None = None  # the `rules_mark` of the game that is being played
 
 
 class HandGame:
@@ -87,6 +88,7 @@ class HandGame:
         specs = [known.get(seat.name.rpartition(_THEN)[2], stand_in) for seat in progress.seats]
         for seat, spec in zip(progress.seats, specs, strict=True):
             seat.name += f"{_THEN}{spec.label}" * (seat.player == BOT and not seat.name.endswith(spec.label))
+        progress.rules = rules_mark(experiment)
         return cls(first, moves, [entry["by"] for entry in progress.record["moves"]], specs, progress)
 
     @property
@@ -176,4 +178,5 @@ class HandGame:
             entry["by"] = STORED if place < self.progress.recorded_until else self.by[place]
         players = ", ".join(f"{seat.name} by hand".strip() if seat.player == HAND else seat.name for seat in seats)
         source = {"policy": players, "seats": [seat.model_dump() for seat in seats], "started": self.progress.started}
-        return record | {"components": own_components(game, self.match.setup.components), "source": source}
+        components = own_components(game, self.match.setup.components)
+        return record | {"rules": self.progress.rules, "components": components, "source": source}

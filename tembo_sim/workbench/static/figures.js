@@ -29,7 +29,7 @@ function headline(row) {
   const level = levelOnShow();
   return [
     figure(`${latest.measure}${level ? `, ${level.title} ${level.value}` : ""}`, row.now, "now"),
-    row.against && [figure(againstName(), row.against), figure("Change, in points", row.difference, tone(row.difference))],
+    row.against && [figure(againstName(), row.against), figure(latest.change, row.difference, tone(row.difference))],
   ];
 }
 
