@@ -1,6 +1,7 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
@@ -22,8 +23,8 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
 from tembo_sim.engine.plugins.compiled import with_current_globals
-from tembo_sim.engine.plugins.loader import StoredSource
 from tembo_sim.engine.plugins.python_loop import play_with_python
+from tembo_sim.engine.plugins.user_file import is_stored
 
 HOW_TO_COMPILE = (
     "To compile it, put @compiled_policy (from tembo_sim.policykit) above a function that takes (view, moves, me) and "
@@ -91,12 +92,16 @@ def _check_base(game: Game, base: PolicySpec) -> None:
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     """Changes with a built-in policy's version, parameters or weights, and with the content of a user's."""
     policy = policy_of(game, spec)
-    parts: list[object] = [policy_version(game, spec), policy.fingerprint(spec)]
+    # The policy that a search builds on counts by what it is, below, whether or not it is named.
+    inner = {TreeSearch: "rollouts", Lookahead: "base"}.get(type(policy))
+    own = replace(spec, parameters={name: value for name, value in spec.parameters.items() if name != inner})
+    parts: list[object] = [policy_version(game, spec), policy.fingerprint(own)]
     if isinstance(policy, TreeSearch):
         parameters = _parameters(policy, spec)
         parts += [rollout_version(game, parameters), rollout_policy(game, parameters).fingerprint(PolicySpec(""))]
     if isinstance(policy, Lookahead):
-        parts += [policy_fingerprint(game, base_of(game, spec))]
+        base = base_of(game, spec)
+        parts += [base.name.rpartition(":")[2], policy_fingerprint(game, base)]
     return short_hash(repr(parts).encode())
 
 
@@ -115,7 +120,7 @@ def _stored_parameters(policy: BuiltinPolicy, spec: PolicySpec) -> PolicyParamet
 def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     """No code from a results folder is run for these. A stored game overrides this, and answers from its data."""
     was_an_object = not is_users(spec) and spec.name not in game.policies
-    if was_an_object or isinstance(spec.innermost.files.get("source"), StoredSource):
+    if was_an_object or is_stored(spec.innermost.files.get("source")):
         return game.cautions(setup)
     policy = policy_of(game, spec)
     if isinstance(policy, Lookahead):

@@ -5,6 +5,7 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
+from types import ModuleType
 from typing import Any
 
 from numba.extending import is_jitted
@@ -24,8 +25,9 @@ from tembo_sim.engine.contract.policy import (
 from tembo_sim.engine.core.errors import CompileError, PolicyError
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
 from tembo_sim.engine.plugins.digest import object_digest
-from tembo_sim.engine.plugins.loader import announce_if_stored, load_user_policy
+from tembo_sim.engine.plugins.loader import file_digest, policy_module
 from tembo_sim.engine.plugins.python import Chooser, PlainChooser, VectorChooser
+from tembo_sim.engine.plugins.user_file import announce_if_stored
 
 ASKED = CompiledPolicy(any_game_choose_entry(ask_python))  # stands in the compiled loop for a seat that Python plays
 
@@ -73,10 +75,12 @@ class UserPolicy(BuiltinPolicy):
         return {name: getattr(parameters, name) for name in self._keywords if name in parameters.model_fields_set}
 
     def fingerprint(self, spec: PolicySpec) -> str:
-        # The file's name is left out, and so is its kind of line end: neither changes a move.
         source = spec.files.get("source")
-        code = object_digest(self.found) if source is None else source.replace(b"\r\n", b"\n")
-        parameters = json.dumps([spec.name.rpartition(":")[2], dict(spec.parameters)], sort_keys=True, default=repr)
+        code = object_digest(self.found) if source is None else file_digest(spec.name, source)
+        fields = self.parameters_model.model_fields
+        changed = {n: v for n, v in spec.parameters.items() if n not in fields or repr(v) != repr(fields[n].default)}
+        changed |= {"mistakes": changed.get("mistakes") or 0, "never": sorted(changed.get("never", ()))}
+        parameters = json.dumps([spec.name.rpartition(":")[2], changed], sort_keys=True, default=repr)
         return short_hash(parameters.encode(), code)
 
 
@@ -100,6 +104,10 @@ class PythonPolicy(UserPolicy):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return ASKED
+
+    @property
+    def has_constructor(self) -> bool:
+        return isinstance(self.found, type) and inspect.isfunction(self.found.__init__)  # type: ignore[misc]
 
     def chooser(self, parameters: Any) -> Chooser:
         return (VectorChooser if self.vectorised else PlainChooser)(partial(self._fresh, self.given(parameters)))
@@ -134,12 +142,12 @@ def user_policy(spec: PolicySpec) -> BuiltinPolicy:
     if spec.instance is not None:
         return _policy(spec.name, spec.instance)
     announce_if_stored(spec.name, spec.files["source"])
-    return _in_file(spec.name, spec.files["source"])
+    return _in_file(spec.name, policy_module(spec.name, spec.files["source"]))
 
 
 @lru_cache(maxsize=64)  # every cell asks, and a model of the parameters is slow to make
-def _in_file(name: str, source: bytes) -> BuiltinPolicy:
-    return _policy(name, load_user_policy(name, source))
+def _in_file(name: str, module: ModuleType) -> BuiltinPolicy:
+    return _policy(name, getattr(module, name.rpartition(":")[2]))
 
 
 def _policy(name: str, found: Any) -> BuiltinPolicy:

@@ -74,7 +74,7 @@ def _opened(cells: bytes) -> tuple[tuple[int, ...], Experiment]:
     if _code(experiment) != code:
         raise RunError(
             f"A worker's tembo-sim ({__version__}) has other code than this one ({code[0]}), and could play otherwise. "
-            "Install the same on every machine."
+            "Install the same on every machine, and see that your own files make the same constants in each process."
         )
     return numbers, experiment
 

@@ -6,11 +6,13 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec, short_hash
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.engine.plugins.digest import object_digest
+from tembo_sim.engine.plugins.loader import file_digest
 from tembo_sim.experiment.plan.model import Experiment
 
 
 def rules_fingerprint(experiment: Experiment) -> str:
-    source = (experiment.game_spec.source or b"").replace(b"\r\n", b"\n")
+    spec = experiment.game_spec
+    source = b"" if spec.source is None else file_digest(spec.name, spec.source)
     if not source and experiment.game._written_as:  # a class in a notebook, which is often edited
         source = object_digest(experiment.game._written_as)
     return short_hash(f"{experiment.game.rules_version}:".encode(), source)

@@ -26,7 +26,8 @@ class GameSpec:
 
 def load_game(spec: GameSpec) -> Game:
     if spec.source is not None:
-        from tembo_sim.engine.plugins.loader import announce_if_stored, load_user_game
+        from tembo_sim.engine.plugins.loader import load_user_game
+        from tembo_sim.engine.plugins.user_file import announce_if_stored
 
         announce_if_stored(spec.name, spec.source)
         return load_user_game(spec.name, spec.source)

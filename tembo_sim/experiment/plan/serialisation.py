@@ -12,7 +12,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.lineup import policy_version
-from tembo_sim.engine.plugins.loader import StoredSource
+from tembo_sim.engine.plugins.user_file import UserFile, as_user_file
 from tembo_sim.experiment.plan.model import Cell, Experiment, GameSpec, load_game
 from tembo_sim.games import builtin_game, game_names
 
@@ -77,11 +77,11 @@ class Encoder:
 
     def encode(self) -> dict[str, Any]:
         experiment = self._experiment
-        game = {"name": experiment.game_spec.name, "source": self._files.place(experiment.game_spec.source)}
-        game["object"] = is_game_object(experiment)
+        name, source = experiment.game_spec.name, experiment.game_spec.source
+        game = {"name": name, "source": self._files.place(source), "origin": self._origin(name, source)}
         cells = [self._cell(cell) for cell in experiment.cells]
         return {
-            "game": game,
+            "game": game | {"object": is_game_object(experiment)},
             **{name: getattr(experiment, name) for name in _PLAIN_FIELDS},
             "axes": list(experiment.axes),
             "document": plain(experiment.document),
@@ -94,11 +94,25 @@ class Encoder:
             "files": self._files.values,
         }
 
+    def _origin(self, name: str, source: bytes | None) -> dict[str, Any] | None:
+        """Where a user's file was read, and the data that it reads."""
+        if source is None:
+            return None
+        file = as_user_file(name, source)
+        data = None if file.data is None else {path: self._files.place(each) for path, each in file.data.items()}
+        return {"path": file.path, "data": data}
+
     def _policy(self, spec: PolicySpec) -> dict[str, Any]:
         files = {name: self._files.place(content) for name, content in spec.files.items()}
         version = policy_version(self._experiment.game, spec)
-        base = {} if spec.base is None else {"base": self._place_policy(spec.base)}
-        return {"name": spec.name, "version": version, "parameters": plain(spec.parameters), "files": files, **base}
+        return {
+            "name": spec.name,
+            "version": version,
+            "parameters": plain(spec.parameters),
+            "files": files,
+            "origin": self._origin(spec.name, spec.files.get("source")),
+            "base": None if spec.base is None else self._place_policy(spec.base),
+        }
 
     def _place_policy(self, spec: PolicySpec) -> int | None:
         place = self._policies.place(spec)
@@ -127,17 +141,16 @@ def with_stored_versions(game: Game, data: Mapping[str, Any]) -> Game:
     return game.with_policy_versions(data.get("default_versions", {}))
 
 
-def _file(text: str, folder: Path | None) -> bytes:
-    if folder is None:
-        return base64.b64decode(text)
-    content = StoredSource(base64.b64decode(text))
-    content.folder = folder
-    return content
+def _user_file(data: Mapping[str, Any], owner: Mapping[str, Any], place: int, folder: Path | None) -> UserFile:
+    """The file of the game or policy `owner`."""
+    files, origin = data["files"], owner.get("origin") or {"path": owner["name"].rpartition(":")[0], "data": None}
+    reads = origin["data"] and {path: base64.b64decode(files[at]) for path, at in origin["data"].items()}
+    return UserFile(base64.b64decode(files[place]), origin["path"], reads, folder)
 
 
 def _game_spec(data: Mapping[str, Any], folder: Path | None) -> GameSpec:
-    source = data["game"]["source"]
-    return GameSpec(data["game"]["name"], None if source is None else _file(data["files"][source], folder))
+    game = data["game"]
+    return GameSpec(game["name"], None if game["source"] is None else _user_file(data, game, game["source"], folder))
 
 
 def decode_experiment(
@@ -169,11 +182,13 @@ def assemble_experiment(
     folder: Path | None = None,
 ) -> Experiment:
     """Decode all that does not need the game's code."""
-    files = [_file(text, folder) for text in data["files"]]
+    files = [base64.b64decode(text) for text in data["files"]]
     pins = [Pin(**item) for item in data["pins"]]
     policies: list[PolicySpec] = []
     for number, item in enumerate(data["policies"]):  # a base comes before the policy that has it
         own_files = {name: files[place] for name, place in item["files"].items()}
+        if "source" in own_files:
+            own_files["source"] = _user_file(data, item, item["files"]["source"], folder)
         base = None if item.get("base") is None else policies[item["base"]]
         policies.append(PolicySpec(item["name"], item["parameters"], own_files, (instances or {}).get(number), base))
 

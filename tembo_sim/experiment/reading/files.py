@@ -6,12 +6,15 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.plugins.loader import survey
+from tembo_sim.engine.plugins.user_file import UserFile
 from tembo_sim.experiment.reading.limits import MAX_OTHER_BYTES, MEGABYTE
 from tembo_sim.experiment.reading.nodes import Node, Source
 
@@ -106,14 +109,20 @@ def names_code(node: Node) -> bool:
 
 
 def read_code(node: Node) -> tuple[str, bytes]:
-    """A value of the form `file.py:Name`, tidied, and the content of that file."""
+    """A value of the form `file.py:Name`, tidied, and that file with the data that it reads."""
     reference = _CODE_REFERENCE.fullmatch(node.text)
     assert reference is not None
     path = named_file(node, reference["file"])
     if not reference["name"]:
         raise node.error(f"say what to take from the file, as in {reference['file']}:Name")
     node.located = f"{node.located}:{reference['name']}"
-    return f"{reference['file']}:{reference['name']}", read_bytes(path)
+    name = f"{reference['file']}:{reference['name']}"
+    return name, survey(name, read_bytes(path), path.resolve(), _stamp)
+
+
+def with_constructors_data(name: str, file: UserFile, keywords: Mapping[str, Any]) -> UserFile:
+    """A file that `read_code` gave, with the data that its class reads when it is given these keywords."""
+    return survey(name, file, Path(file.path), _stamp, keywords)
 
 
 def decode(content: bytes, source: Source) -> str:

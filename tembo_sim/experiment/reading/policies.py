@@ -15,7 +15,16 @@ from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import match
 from tembo_sim.engine.lineup import check_policy, parameters_model, policy_of
-from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file, names_code, read_bytes, read_code
+from tembo_sim.engine.plugins.adapters import PythonPolicy
+from tembo_sim.engine.plugins.user_file import UserFile
+from tembo_sim.experiment.reading.files import (
+    YAML_SUFFIXES,
+    named_file,
+    names_code,
+    read_bytes,
+    read_code,
+    with_constructors_data,
+)
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_PLAUSIBLE_TABLES
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.typed import conform, first_problem, is_single, looks_like_several, one_of
@@ -167,7 +176,18 @@ def configured(game: Game, spec: PolicySpec, given: Mapping[str, Node], place: N
         raise place.holding(dict(given)).at(keys).error(f"policy {spec.name}: {problem}") from error
     except InputError as error:
         raise (error if error.file else place.error(error.problem)) from error
-    return spec
+    return _with_own_data(game, spec)
+
+
+def _with_own_data(game: Game, spec: PolicySpec) -> PolicySpec:
+    """A class may read files as it is constructed, and its parameters may say which."""
+    policy, file = policy_of(game, spec), spec.files.get("source")
+    if not (isinstance(policy, PythonPolicy) and policy.has_constructor and isinstance(file, UserFile)):
+        return spec
+    if file.stored_in is not None:  # it has its data already, and the disk may have other data by now
+        return spec
+    keywords = policy.given(policy.parameters_model.model_validate(dict(spec.parameters)))
+    return replace(spec, files={"source": with_constructors_data(spec.name, file, keywords)})
 
 
 def lineup_label(policies: Policies) -> str:

@@ -21,9 +21,15 @@ class _Progress(_Strict):
     target_met: dict[Annotated[str, Field(pattern="^[0-9]{1,9}$")], _Count]
 
 
+class _Origin(_Strict):
+    path: str
+    data: dict[str, _Place] | None
+
+
 class _Game(_Strict):
     name: str
     source: _Place | None
+    origin: _Origin | None = None
     object: bool
 
 
@@ -32,6 +38,7 @@ class _Policy(_Strict):
     version: _Count | None = None
     parameters: dict[str, Any]
     files: dict[str, _Place]
+    origin: _Origin | None = None
     base: _Place | None = None
 
 
@@ -94,8 +101,10 @@ class _Manifest(_Strict):
 def _disagreements(manifest: _Manifest) -> Iterator[str]:
     """The keys that are at odds with others."""
     data = manifest.experiment
+    origins = [data.game.origin, *(policy.origin for policy in data.policies)]
+    files = [*(policy.files for policy in data.policies), *(each.data or {} for each in origins if each)]
     places: dict[str, Sequence[int | None]] = {
-        "files": [data.game.source, *(place for policy in data.policies for place in policy.files.values())],
+        "files": [data.game.source, *(place for each in files for place in each.values())],
         "policies": [place for cell in data.cells for place in cell.policies],
         "components": [cell.components for cell in data.cells],
         "pins": [cell.pin for cell in data.cells],

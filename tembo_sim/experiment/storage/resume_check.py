@@ -71,10 +71,10 @@ def _code_changes(old: Manifest, new: Manifest, experiment: Experiment) -> Itera
     if old["rules_version"] != new["rules_version"]:
         yield _was("the version of the rules", old["rules_version"], new["rules_version"])
     elif old["rules_fingerprint"] != rules:
-        yield f"the game's code has changed{doubt}"
+        yield f"the game's code or the data that it reads has changed{doubt}"
     for spec in experiment.policies:
         if (label := spec.label) in old["policy_fingerprints"] and not policy_is_as_stored(old, experiment.game, spec):
-            yield f"the code or weights of policy {label} have changed{doubt}"
+            yield f"the code, data or weights of policy {label} have changed{doubt}"
 
 
 def _version_changes(old: Data, new: Data) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tembo_sim.engine.plugins.loader import StoredSource
+from tembo_sim.engine.plugins.user_file import is_stored
 from tembo_sim.experiment.plan.chunks import deals_kept
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.replay import Replay, ReplayError
@@ -35,7 +35,7 @@ def _runs_stored_code(results: Results, keys: pl.DataFrame) -> bool:
     cells = results.experiment.cells
     specs = ((number, spec) for number in keys["cell"] for spec in cells[number].policies)
     sources = ((number, spec.innermost.files.get("source")) for number, spec in specs)
-    stored = [number for number, source in sources if isinstance(source, StoredSource)]
+    stored = [number for number, source in sources if is_stored(source)]
     return bool(stored) and keys.join(results.kept(), KEY, how="anti")["cell"].is_in(stored).any()
 
 

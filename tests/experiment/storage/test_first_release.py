@@ -49,7 +49,7 @@ def test_a_game_that_was_not_kept_replays_with_no_word_of_a_change():
 @pytest.mark.parametrize(
     ("name", "file", "message"),
     [
-        ("toy", "game.py", "the game's code has changed"),
+        ("toy", "game.py", "the game's code"),
         ("toywithviews", "game.py", "policy game.py:bold have changed"),
         ("tembisa-memory", "bots.py", "policy bots.py:Last have changed"),
         ("tembo", "trained.npz", r"policy skilled\(weights=trained.npz\) have changed"),

@@ -127,7 +127,7 @@ def test_a_damaged_file_is_noticed_and_played_again(tmp_path, many_parts, kind, 
         ({"policy": "random"}, 'policy was "careful" and is now "random"'),
         ({"policy": {"name": "careful", "mistakes": 0.1}}, '"mistakes": 0.1'),
         ({"sweep": {"goal": [12, 21]}}, "cell 1 (goal=20) is no longer in the experiment"),
-        ({"sweep": {"goal": [12, 20], "rounds": [8]}}, "what is swept was"),
+        ({"sweep": {"goal": [12, 20], "rounds": [8, 9]}}, "what is swept was"),
         ({"pin": {"deal": 3}}, "the pinned position has changed"),
         ({"game": "tembisa-memory", "sweep": {"players": [2]}}, 'is now "tembisa-memory"'),
     ],
@@ -157,8 +157,8 @@ def test_changed_components_are_named(tmp_path):
     ("key", "value", "message"),
     [
         ("rules_version", 0, "the version of the rules was 0 and is now 1"),
-        ("rules_fingerprint", "older", "the game's code has changed"),
-        ("policy_fingerprints", {"careful": "older"}, "the code or weights of policy careful have changed"),
+        ("rules_fingerprint", "older", "the game's code"),
+        ("policy_fingerprints", {"careful": "older"}, "of policy careful have changed"),
     ],
 )
 def test_a_run_of_other_code_is_not_carried_on(tmp_path, key, value, message):
@@ -175,7 +175,7 @@ def test_an_edited_game_file_is_noticed(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run_experiment(toy(game=f"{copy}:Toy"), tmp_path / "run", progress=Listener(patience=1))
     copy.write_text(copy.read_text().replace("roll // 3", "roll // 2"))
-    with pytest.raises(InputError, match="the game's code has changed"):
+    with pytest.raises(InputError, match="the game's code"):
         run_experiment(toy(game=f"{copy}:Toy"), tmp_path / "run")
 
 
@@ -196,7 +196,7 @@ def test_a_failing_policy_stops_the_run_and_finished_chunks_stay(tmp_path, jobs)
         run_experiment(memory(**keys), tmp_path / "run", jobs)
     assert set(rows_of(tembo_sim.load(tmp_path / "run"))["players"]) == {2}
     (tmp_path / "bot.py").write_text(FAILS_WITH_THREE.replace("== 2", "== 7"))
-    with pytest.raises(InputError, match=r"the code or weights of policy .*bot.py:bot have changed"):
+    with pytest.raises(InputError, match=r"of policy .*bot.py:bot have changed"):
         run_experiment(memory(**keys), tmp_path / "run", jobs)
 
 
