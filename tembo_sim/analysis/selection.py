@@ -15,6 +15,7 @@ from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
 from tembo_sim.experiment.reading.nodes import as_plain_list
+from tembo_sim.experiment.reading.outputs import spare
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.experiment.results.stored_game import playable
 
@@ -52,12 +53,12 @@ Playable = Experiment | Run | Mapping[str, Any] | str | os.PathLike[str]
 
 def as_experiment(given: Playable) -> Experiment:
     """From an experiment file, its keys as a mapping, the results of running it, or a subset of those."""
-    if isinstance(given, Experiment):
-        return playable(given)
     if isinstance(given, Sample):
-        return playable(replace(given.experiment, cells=tuple(planned_cells(given).values())))
+        given = replace(given.experiment, cells=tuple(planned_cells(given).values()))
     if not isinstance(given, Mapping | str | os.PathLike):
-        return playable(given.experiment)
+        experiment = given if isinstance(given, Experiment) else given.experiment
+        spare(experiment.document)
+        return playable(experiment)
     experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
     for notice in experiment.notices:
         warnings.warn(notice, stacklevel=3)

@@ -55,6 +55,14 @@ class _PlainHelp(TyperCommand):
         return super().get_help(ctx).replace("\\[", "[")
 
 
+class _Command(_PlainHelp):
+    def invoke(self, ctx: Any) -> Any:
+        from tembo_sim.experiment.reading.outputs import sparing_inputs
+
+        with sparing_inputs():
+            return super().invoke(ctx)
+
+
 def _print_version(asked: bool) -> None:
     if asked:
         print(f"tembo-sim {__version__}")
@@ -83,7 +91,7 @@ def build_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     )
     for name in chain(*_COMMANDS_BY_TASK.values()):
-        app.command(name, cls=_PlainHelp)(import_module(f"tembo_sim.cli.commands.{name}").command)
+        app.command(name, cls=_Command)(import_module(f"tembo_sim.cli.commands.{name}").command)
     return app
 
 

@@ -11,7 +11,6 @@ import typer
 
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.report.files import check_writable, write_file
 
 if TYPE_CHECKING:
     from tembo_sim.experiment.results.replay import Replay
@@ -44,9 +43,6 @@ Out = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Write t
 
 
 def chosen_format(form: Format | None, out: Path | None) -> Format:
-    """Refuses a file that cannot be written, before any work is done for it."""
-    if out is not None:
-        check_writable(out)
     return form or _ENDINGS.get(out.suffix.lower() if out else "", Format.text)
 
 
@@ -106,6 +102,8 @@ def recorded_games(
 
 
 def show_games(texts: Iterator[str], form: Format, out: Path | None, limit: int, found: int) -> None:
+    from tembo_sim.experiment.reading.outputs import write_file
+
     if out is not None:
         write_file(out, "".join(f"{text}\n" for text in texts).encode())
         tell(f"Wrote {out}")

@@ -17,7 +17,7 @@ Overrides = Annotated[
         help="Override a setting or a key of the file, as in --set support=3 or --set games=500. May be repeated.",
     ),
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier output of that name.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use.  [default: every core]")
 ]

@@ -13,7 +13,6 @@ from tembo_sim import report
 from tembo_sim.cli.options import Jobs, Overrides
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.report.files import check_writable, checked_suffix
 
 if TYPE_CHECKING:
     import polars as pl
@@ -59,8 +58,6 @@ Sample = Annotated[
     typer.Option(min=1, metavar="N", help="Replay this many games, playing again those whose moves were not kept."),
 ]
 
-_LATER_ANSWERS = ("timeline", "places", "usage", "spreads", "skill", "grid")  # the second and third tables of a command
-
 
 def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
     from tembo_sim.analysis.options import read_pairs
@@ -81,27 +78,12 @@ def _tell_assumptions(experiment: "Experiment") -> None:
         tell_notices([f"these results rest on assumptions: {'; '.join(found)}."])
 
 
-def _stored(source: Path, overrides: Sequence[str] | None) -> "Run":
-    from tembo_sim.experiment.results.reader import load
+def check_new_file(path: Path, overwrite: bool) -> None:
+    from tembo_sim.experiment.reading.outputs import check_outputs
 
-    if overrides:
-        raise InputError(
-            "--set changes an experiment file, not a stored run. To choose cells, use --where.", str(source)
-        )
-    results = load(source)
-    tell_notices(results.notices)
-    _tell_assumptions(results.experiment)
-    return results
-
-
-def check_new_file(path: Path, overwrite: bool, *inputs: Path) -> None:
-    if path.is_dir() or any(path.resolve() == given.resolve() for given in inputs):
-        raise InputError("this is a folder or one of the inputs. Name another file with --out.", str(path))
     if path.suffix.lower() not in (".yaml", ".yml"):
         raise InputError("--out writes YAML: give the file the ending .yaml.", str(path))
-    if path.exists() and not overwrite:
-        raise InputError("this file exists. Name another with --out, or replace it with --overwrite.", str(path))
-    check_writable(path)
+    check_outputs(path, overwrite=overwrite)
 
 
 def later_file(path: Path, name: str) -> Path:
@@ -118,14 +100,37 @@ class Question:
     chart: ChartFile = None
 
     def __post_init__(self) -> None:
+        from tembo_sim.experiment.reading.outputs import checked_suffix
+
         if self.table is not None:
             checked_suffix(self.table, (".csv", ".xlsx"), "a table")
         if self.chart is not None:
             checked_suffix(self.chart, (".png", ".svg"), "a chart")
-        for path in filter(None, (self.table, self.chart)):
-            for file in (path, *(later_file(path, name) for name in _LATER_ANSWERS)):
-                check_writable(file)
+        self._files = [path for path in (self.table, self.chart) if path is not None]
         self._answered = False
+
+    def will_also_answer(self, *names: str) -> None:
+        """Name the answers after the first, so that their files too are checked before any games are played."""
+        self._files += [later_file(path, name) for path in self._files for name in names]
+
+    def _check_files(self) -> None:
+        """Only once the source has been read is it known which files are inputs."""
+        from tembo_sim.experiment.reading.outputs import check_outputs
+
+        check_outputs(*self._files)
+
+    def _stored(self, source: Path) -> "Run":
+        from tembo_sim.experiment.results.reader import load
+
+        if self.overrides:
+            raise InputError(
+                "--set changes an experiment file, not a stored run. To choose cells, use --where.", str(source)
+            )
+        results = load(source)
+        self._check_files()
+        tell_notices(results.notices)
+        _tell_assumptions(results.experiment)
+        return results
 
     def experiment(self, source: Path, where: Sequence[str] | None = None) -> "Experiment":
         """An experiment file, or the experiment that a stored run played."""
@@ -133,8 +138,9 @@ class Question:
         from tembo_sim.experiment.reading import read_experiment
 
         if source.is_dir():
-            return narrowed(_stored(source, self.overrides).experiment, read_where(where))
+            return narrowed(self._stored(source).experiment, read_where(where))
         experiment = read_experiment(source, self.overrides)
+        self._check_files()
         tell_notices(experiment.notices)
         _tell_assumptions(experiment)
         return narrowed(experiment, read_where(where))
@@ -145,7 +151,7 @@ class Question:
         from tembo_sim.experiment.execution.executor import cautions, play_experiment
 
         if source.is_dir():
-            return selection.subset(_stored(source, self.overrides), read_where(where))
+            return selection.subset(self._stored(source), read_where(where))
         experiment = self.experiment(source, where)
         tell_notices(cautions(experiment))
         return selection.Sample(experiment, play_experiment(experiment, jobs=self.jobs, progress=True).lazy())

@@ -18,7 +18,16 @@ from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.win_shares import seat_columns
 from tembo_sim.experiment.storage.continuation import as_stored
-from tembo_sim.experiment.storage.folder import MANIFEST, REPORT, SET_ASIDE, holds_run, locked, set_aside, was_locked
+from tembo_sim.experiment.storage.folder import (
+    MANIFEST,
+    REPORT,
+    SET_ASIDE,
+    holds_run,
+    locked,
+    set_aside,
+    spare_report,
+    was_locked,
+)
 from tembo_sim.experiment.storage.inventory import Inventory, take_inventory
 from tembo_sim.experiment.storage.manifest import (
     Manifest,
@@ -142,6 +151,7 @@ class _Run:
         """Only damaged parts are deleted, and on a restart the run's own. Other parts are moved out of the way."""
         notice, unwanted = self._monitor.notice, list(listing.damaged)
         if restart:
+            spare_report(self._folder)
             sound = {*listing.moves, *(part.games for part in listing.parts)}
             unwanted += [*sound.difference(inventory.foreign, inventory.unused), self._folder / REPORT]
         else:

@@ -1,6 +1,5 @@
 """Refit a game's learned policy to an experiment's cells."""
 
-import os
 from pathlib import Path
 
 import joblib
@@ -11,18 +10,9 @@ from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import policy_of
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.storage.whole_files import replace_file
+from tembo_sim.experiment.reading.outputs import check_outputs, write_file
 
 _REPORTS = 10
-
-
-def _check_target(path: Path, suffix: str, overwrite: bool) -> None:
-    if path.suffix.lower() != suffix:
-        raise InputError(f"the file's name must end in {suffix}, so that `policy:` knows it", str(path))
-    if path.is_dir() or (path.exists() and not overwrite):
-        raise InputError("this is there already: name another with --out, or add --overwrite", str(path))
-    if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
-        raise InputError("its folder is missing or cannot be written to", str(path))
 
 
 def _starting_weights(experiment: Experiment, trainer: Trainer, monitor: Monitor) -> bytes:
@@ -49,7 +39,9 @@ def train_policy(
 ) -> None:
     trainer, monitor = experiment.game.trainer, monitor_for(progress)
     assert trainer is not None
-    _check_target(path, trainer.suffix, overwrite)
+    if path.suffix.lower() != trainer.suffix:
+        raise InputError(f"the file's name must end in {trainer.suffix}, so that `policy:` knows it", str(path))
+    check_outputs(path, overwrite=overwrite)
     planned, said, has_begun = games or trainer.default_games, 0, False
 
     def report(now: TrainingProgress) -> None:
@@ -68,7 +60,4 @@ def train_policy(
             content = trainer.train(setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, report)
     finally:
         monitor.close()
-    try:
-        replace_file(path, content)
-    except OSError as error:
-        raise InputError(f"cannot write it: {error.strerror}", str(path)) from error
+    write_file(path, content)

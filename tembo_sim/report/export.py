@@ -11,7 +11,7 @@ import polars as pl
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import printable
-from tembo_sim.report.files import checked_suffix, write_file
+from tembo_sim.experiment.reading.outputs import checked_suffix, write_file
 
 _SHEET_ROWS = 1_048_576
 # What a spreadsheet would run as a formula. A signed number is left as it is: it can only be a number.

@@ -21,9 +21,10 @@ def test_design_writes_an_experiment_and_a_page_and_replaces_neither_unasked(com
     page.write_text("mine")
     status, _, said = command(*arguments)
     assert (status, page.read_text(), out.exists()) == (2, "mine", False)
-    assert "--overwrite" in said
+    assert page.name in said
 
-    status, printed, _ = command(*arguments, "--overwrite")
+    page.unlink()
+    status, printed, _ = command(*arguments)
     (cell,) = (written := read_experiment(out)).cells
     journey = cell.setup.components.journeys[cell.setup.settings.journey]
     assert (status, len(cell.setup.components.cards), cell.setup.settings.support) == (0, 49, 5)

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -29,6 +28,7 @@ from tembo_sim.analysis.tuning.targets import read_goals, read_limit
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.reading import write_experiment
+from tembo_sim.experiment.reading.outputs import check_outputs, sparing_inputs
 from tembo_sim.experiment.reading.policies import lineup_label
 
 MOST_PROPOSALS = 12
@@ -47,6 +47,7 @@ _SCHEMA = {
 }
 
 
+@sparing_inputs()
 def design(
     experiment: Playable,
     target: float | str | None = None,
@@ -86,7 +87,7 @@ def design(
     bounds = [read_limit(experiment, text) for text in limits]
     second = read_second_policy(space, second_policy)
     if out is not None:
-        _check_unused(out, overwrite)
+        check_outputs(out, overwrite=overwrite)
         check_document(space, next(space.new_names(edit)))
     watched = [read_measure(experiment, name) for name in ("turns", *(each.name for each in experiment.game.outcomes))]
     with Evaluator(experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress) as evaluator:
@@ -105,14 +106,8 @@ def design(
     table = best_fit_only(without_infinities(measure.labelled(table)), experiment.cells)
     answers = {name: space.map_of(candidate) for name, candidate in found.items() if candidate.miss <= 0}
     if out is not None and answers:
-        _check_unused(out, overwrite)
         write_experiment(proposals_document(space, answers), out, formatting.wrapped(describe_design(table)))
     return table
-
-
-def _check_unused(out: str | os.PathLike[str], overwrite: bool) -> None:
-    if Path(out).exists() and not overwrite:
-        raise InputError("this file exists. Name another, or allow it to be replaced with `overwrite`.", str(out))
 
 
 def _search(search: Search, edit: bool) -> dict[str, Candidate]:

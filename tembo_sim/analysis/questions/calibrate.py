@@ -25,12 +25,14 @@ from tembo_sim.engine.lineup import version_parameters
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import TableChoices, write_experiment
+from tembo_sim.experiment.reading.outputs import check_outputs, sparing_inputs
 
 Ranges = dict[str, tuple[float, ...]]  # each dial's best value, and an interval that holds it and 95% of the posterior
 
 _MANY_LAPSES = 0.05
 
 
+@sparing_inputs()
 def calibrate(
     experiment: Playable,
     log: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
@@ -60,6 +62,7 @@ def calibrate(
     paths = [log] if isinstance(log, str | os.PathLike) else list(log)
     choices = TableChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
     playtests = read_sources(experiment, paths, measure, choices)
+    check_outputs(out)
     # The matrices are small, so BLAS's threads would only take cores from the games.
     with threadpool_limits(1):
         if playtests.cells:

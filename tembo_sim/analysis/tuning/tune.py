@@ -30,6 +30,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.reading import write_experiment
+from tembo_sim.experiment.reading.outputs import check_outputs, sparing_inputs
 
 _SCHEMA = {
     **dict.fromkeys(("goal", "mode"), pl.String),
@@ -46,6 +47,7 @@ _SCHEMA = {
 _LAST = ("doubt_mean", "tables", "tables_missing")  # saved tables keep their earlier columns in place
 
 
+@sparing_inputs()
 def tune(
     experiment: Playable,
     targets: Targets,
@@ -70,6 +72,7 @@ def tune(
     if isinstance(experiment, Sample):  # the file that is written would have the other cells too
         raise InputError("tune takes a whole experiment. Choose its cells in the targets, as in {'players=2': '55%'}.")
     experiment = as_experiment(experiment)
+    check_outputs(out)
     check_one_level(experiment)
     each, limits = ([given] if isinstance(given, str) else given for given in (each, limits))
     chosen = target_measure(experiment, targets, measure)

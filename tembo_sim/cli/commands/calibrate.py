@@ -53,9 +53,12 @@ def command(
     Fit its kinds of weakness to the results, or the recorded moves, of real games.
     """
     from tembo_sim.cli.answer_text import answer_text
+    from tembo_sim.experiment.reading.outputs import spare
 
-    experiment, logs = question.experiment(file), [log, *(more or ())]
-    check_new_file(out, overwrite, file, *logs)
+    logs = [log, *(more or ())]
+    spare(logs)
+    experiment = question.experiment(file)
+    check_new_file(out, overwrite)
     found = analysis.calibrate(
         experiment,
         logs,

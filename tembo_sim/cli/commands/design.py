@@ -9,8 +9,6 @@ from tembo_sim import analysis, report
 from tembo_sim.cli.options import ExperimentFile, Overwrite
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import Limits, Question, Tolerance, check_new_file, question_command, read_rungs
-from tembo_sim.engine.core.errors import InputError
-from tembo_sim.report.files import check_writable, write_file
 
 if TYPE_CHECKING:
     import polars as pl
@@ -28,14 +26,6 @@ def _table_text(table: "pl.DataFrame") -> str:
     numbers["turns"] = [f"{row['turns']:.1f}" for row in rows]
     shown = {heading: list(map(label_text, table[name])) for heading, name in texts.items() if table[name].count()}
     return "\n".join(aligned(shown, numbers))
-
-
-def _page_beside(out: Path, overwrite: bool) -> Path:
-    page = out.with_suffix(".html")
-    if page.exists() and not overwrite:
-        raise InputError("the page would replace this file. Choose another --out, or give --overwrite.", str(page))
-    check_writable(page)
-    return page
 
 
 @question_command
@@ -78,11 +68,14 @@ def command(
 
     Search for a few clearly different maps that reach a target, or for the smallest changes to one.
     """
+    from tembo_sim.experiment.reading.outputs import check_outputs, write_file
+
     experiment, page = question.experiment(file), None
     if target is not None:
         out = out or Path(f"{experiment.name}-designed.yaml")
-        check_new_file(out, overwrite, file)
-        page = _page_beside(out, overwrite)
+        check_new_file(out, overwrite)
+        page = out.with_suffix(".html")
+        check_outputs(page, overwrite=overwrite)
     found = analysis.design(
         experiment,
         target,

@@ -24,6 +24,7 @@ def command(
 
     Measure the effect of each thing that the deal decides, and count how each component is used.
     """
+    question.will_also_answer("usage")
     run = question.run(source, where)
     found = analysis.component_effects(run, measure=measure, deals=deals)
     question.answer("effects", found, analysis.describe_component_effects(found))

@@ -23,6 +23,7 @@ def command(
 
     Give the causes and what lay behind them, the course of won and lost games, and where they ended.
     """
+    question.will_also_answer("timeline", "places")
     run = question.run(source, where)
     found = analysis.losses(run, review=review, jobs=question.jobs, progress=True)
     question.answer("losses", found, analysis.describe_losses(found))

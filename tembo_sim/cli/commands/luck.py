@@ -12,6 +12,7 @@ def command(question: Question, source: Source, measure: MeasureText = None, whe
 
     Split the variance between deal and play. The experiment needs `plays:` above 1.
     """
+    question.will_also_answer("skill")
     run = question.run(source, where)
     found = analysis.luck(run, measure=measure)
     question.answer("luck", found, analysis.describe_luck(found))

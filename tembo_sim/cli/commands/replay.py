@@ -27,6 +27,9 @@ def command(folder: ResultsFolder, where: Where = None, limit: Limit = 1, form: 
 
     Games come in order of cell, deal and play. Each is checked against its stored row.
     """
+    from tembo_sim.experiment.reading.outputs import check_outputs
+
     form = chosen_format(form, out)
     replays, found = stored_games(folder, where, limit)
+    check_outputs(out)
     show_games(_texts(replays, form), form, out, limit, found)

@@ -7,7 +7,6 @@ import typer
 
 from tembo_sim.cli.options import ResultsFolder
 from tembo_sim.cli.output import tell_notices
-from tembo_sim.report.files import check_writable
 
 
 def command(
@@ -26,12 +25,12 @@ def command(
     ] = False,
 ) -> None:
     """Write a run's findings and charts as one web page."""
+    from tembo_sim.experiment.reading.outputs import check_outputs
     from tembo_sim.experiment.results.reader import load
     from tembo_sim.report.page.build import Report
 
-    if out is not None:
-        check_writable(out)
     results = load(folder)
+    check_outputs(out)
     tell_notices(results.notices)
     made = Report(results, full)
     page = made.write(out)

@@ -13,7 +13,6 @@ from tembo_sim.cli.options import Jobs
 from tembo_sim.cli.output import tell
 from tembo_sim.cli.questions import TableFile, read_rungs
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.report.files import check_writable, checked_suffix
 
 if TYPE_CHECKING:
     import polars as pl
@@ -81,12 +80,10 @@ def command(
     import polars as pl
 
     from tembo_sim.experiment.execution.progress import ProgressBar
+    from tembo_sim.experiment.reading.outputs import check_outputs, checked_suffix
 
     if table is not None:
         checked_suffix(table, (".csv", ".xlsx"), "a table")
-        check_writable(table)
-    if any(path is not None and path.resolve() == source.resolve() for path in (out, table)):
-        raise InputError("these are the games to review. Name another file to write.", str(source))
     if not source.is_dir():
         replays, found = games.recorded_games(source, experiment, where, limit)
     elif experiment is None:
@@ -94,6 +91,7 @@ def command(
     else:
         raise InputError("--experiment goes with a file of records. A results folder has its own.", str(source))
     (plays_on,) = read_rungs([policy] if policy else None) or [None]
+    check_outputs(out, table)
     form, monitor, tables = games.chosen_format(form, out), ProgressBar(), []
 
     def reviews() -> Iterator[tuple["Replay", "pl.DataFrame"]]:

@@ -22,6 +22,7 @@ def command(
     from tembo_sim.experiment.reading import read_number
 
     within = read_number(tolerance, "--tolerance")
+    question.will_also_answer("spreads")
     run = question.run(source, where)
     shares, lengths = analysis.seats(run, tolerance=within), analysis.spreads(run)
     question.answer("seats", shares, analysis.describe_seats(shares))

@@ -45,8 +45,8 @@ def command(
     overrides: Overrides = None,
 ) -> None:
     """Draw the maps and cards that an experiment plays with."""
+    from tembo_sim.experiment.reading.outputs import checked_suffix, write_file
     from tembo_sim.report.component_sheets import chosen_pictures, component_pictures, sheet_page, sheet_svg
-    from tembo_sim.report.files import checked_suffix, write_file
 
     experiment = _experiment(source, overrides or [])
     tell_notices(experiment.notices)

@@ -8,7 +8,6 @@ import typer
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides, Overwrite
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.report.files import check_writable
 
 if TYPE_CHECKING:
     from tembo_sim.analysis.tuning.policy_fit import Fitted
@@ -57,13 +56,12 @@ def command(
         if own_policies(experiment):
             tell_notices([f"This refits `{trainer.policy}`. To fit your own policy's numbers, add --maximise won."])
         path = out or experiment_file.with_suffix(trainer.suffix)
-        check_writable(path)
         train_policy(experiment, path, games=games, jobs=jobs, overwrite=overwrite, progress=True)
     else:
         if minimise and maximise:
             raise InputError("give either --minimise or --maximise, not both.")
         path = out or experiment_file.with_name(f"{experiment_file.stem}-trained.yaml")
-        check_new_file(path, overwrite, experiment_file)
+        check_new_file(path, overwrite)
         goal = Goal(minimise, -1) if minimise else Goal(maximise, 1) if maximise else None
         fitted = fit_policy(experiment, goal, vary or (), games, jobs, progress=True)
         print(finding := _finding(fitted))

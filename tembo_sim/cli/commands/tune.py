@@ -109,11 +109,12 @@ def command(
     if grid:
         if tolerance or one_mode or worst or limits or out:
             raise InputError("--tolerance, --one-mode, --worst, --limit and --out do not go with --grid.")
+        question.will_also_answer("grid")
         _answer_with_grid(question, file, _targets(targets), read_where(moves, "--move"), each, measure)
         return
     experiment = question.experiment(file)
     out = out or Path(f"{experiment.name}-tuned.yaml")
-    check_new_file(out, overwrite, file)
+    check_new_file(out, overwrite)
     found = analysis.tune(
         experiment,
         _targets(targets),

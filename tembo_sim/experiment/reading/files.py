@@ -48,6 +48,11 @@ def stamping(stamps: dict[Path, Stamp]) -> Iterator[None]:
         _stamps.reset(token)
 
 
+def files_read() -> dict[Path, Stamp]:
+    """The record that `stamping` is keeping, or else a new one."""
+    return _stamps.get({})
+
+
 def _stamp(path: Path) -> None:
     _stamps.get({}).setdefault(path, stamp_of(path))
 
@@ -90,6 +95,12 @@ def named_file(node: Node, written: str | None = None) -> Path:
         raise node.error(f"'{folder / written}' {_missing(folder / written)}")
     node.located = str(found.resolve())
     return found
+
+
+def located_file(text: str) -> Path | None:
+    """The file that a value in an experiment's document names, if any. There, each path has been made absolute."""
+    file = Path(re.sub(r"(?<=\.py):[^:/\\]+$", "", text))
+    return file if file.is_absolute() and os.path.isfile(file) else None  # noqa: PTH113 (Path's raises for long text)
 
 
 def read_bytes(path: Path, limit: int = MAX_OTHER_BYTES) -> bytes:

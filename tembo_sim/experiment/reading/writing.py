@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -12,17 +11,17 @@ from ruamel.yaml.comments import CommentedSeq
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.experiment.reading.files import located_file
 from tembo_sim.experiment.reading.nodes import as_plain_list
+from tembo_sim.experiment.reading.outputs import write_file
 
 
 def _relative(text: str, folder: Path) -> str:
     """An absolute path made relative to a folder near it, so that the two can be moved together."""
-    file = re.sub(r"(?<=\.py):[^:/\\]+$", "", text)
-    if not (Path(file).is_absolute() and os.path.isfile(file)):  # noqa: PTH113 (Path's raises for long text)
+    file = located_file(text)
+    if file is None or file.parts[:2] != folder.parts[:2]:
         return text
-    if Path(file).parts[:2] != folder.parts[:2]:
-        return text
-    return Path(os.path.relpath(file, folder)).as_posix() + text.removeprefix(file)
+    return Path(os.path.relpath(file, folder)).as_posix() + text.rpartition(file.name)[2]
 
 
 def _portable(value: Any, folder: Path) -> Any:
@@ -44,12 +43,10 @@ def _portable(value: Any, folder: Path) -> Any:
 
 
 def write_experiment(document: Mapping[str, Any], path: str | os.PathLike[str], comment: str = "") -> Path:
-    """Write the file, replacing one that is there. `comment` goes at the top."""
+    """`comment` goes at the top."""
     file = Path(path)
     yaml, text = YAML(), io.StringIO()
     yaml.width = 120
     text.writelines(f"# {line}".rstrip() + "\n" for line in comment.splitlines())
     yaml.dump(_portable(document, file.resolve().parent), text)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(text.getvalue(), encoding="utf-8")
-    return file
+    return write_file(file, text.getvalue().encode())

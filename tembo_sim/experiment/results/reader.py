@@ -15,6 +15,7 @@ from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, d
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
+from tembo_sim.experiment.reading.outputs import spare
 from tembo_sim.experiment.results.inferred_facts import inferred_facts
 from tembo_sim.experiment.results.mended_rows import mended_columns
 from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement, rules_mark
@@ -63,6 +64,7 @@ class Results:
         self._manifest = read_manifest(folder)
         self._inventory = take_inventory(self._listing, self._manifest, folder)
         self._given = experiment
+        spare(self._manifest["experiment"]["document"])
         self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
 
     def __repr__(self) -> str:

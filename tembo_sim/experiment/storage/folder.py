@@ -1,6 +1,7 @@
 """A results folder: whose it is, who may write in it, and how a file gets there whole or not at all."""
 
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.errors import RunError
+from tembo_sim.experiment.reading.outputs import holds_users_work
 from tembo_sim.experiment.storage.whole_files import patiently, replace_file
 
 MANIFEST, GAMES, MOVES, REPORT = "run.json", "games", "moves", "report.html"
@@ -78,3 +80,11 @@ def set_aside(folder: Path, path: Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     patiently(lambda: path.rename(target))
     return target
+
+
+def spare_report(folder: Path) -> None:
+    """A run's report has no other place to go, so one that may hold the user's work is set aside and not refused."""
+    report = folder / REPORT
+    if holds_users_work(report):
+        doubt = "has been edited, or tembo-sim has no record of writing it on this computer"
+        warnings.warn(f"{report} {doubt}. It is kept as {set_aside(folder, report)}.", stacklevel=1)

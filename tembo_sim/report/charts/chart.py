@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from tembo_sim.engine import svg
-from tembo_sim.report.files import checked_suffix, write_file
+from tembo_sim.experiment.reading.outputs import checked_suffix, write_file
 from tembo_sim.report.formatting import label
 from tembo_sim.report.palette import GRID
 

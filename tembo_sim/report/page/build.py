@@ -10,10 +10,11 @@ from tembo_sim.analysis import formatting
 from tembo_sim.analysis.formatting import spoken
 from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
 from tembo_sim.experiment.execution.executor import cautions
+from tembo_sim.experiment.reading.outputs import check_outputs, checked_suffix, write_file
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.replay import Replay
+from tembo_sim.experiment.storage.folder import REPORT, spare_report
 from tembo_sim.report.export import csv_bytes, save_table, workbook_bytes
-from tembo_sim.report.files import checked_suffix, write_file
 from tembo_sim.report.formatting import amount
 from tembo_sim.report.page import method, summary_table
 from tembo_sim.report.page.example_games import typical_games
@@ -53,17 +54,21 @@ class Report:
         self.summary = results.summary()
 
     def write(self, path: str | PathLike[str] | None = None) -> Path:
-        path = self.results.folder / "report.html" if path is None else path
+        if path is None:
+            spare_report(self.results.folder)
+            path = self.results.folder / REPORT
         checked_suffix(path, (".html", ".htm"), "a report")
         return write_file(path, self.page().encode())
 
     def save_charts(self, folder: Path) -> None:
-        for section in self.sections:
-            for kind in ("png", "svg"):
-                section.chart.save(folder / f"{section.name}.{kind}")
+        charts = {folder / f"{each.name}.{kind}": each.chart for each in self.sections for kind in ("png", "svg")}
+        check_outputs(*charts)
+        for path, chart in charts.items():
+            chart.save(path)
 
     def save_tables(self, folder: Path) -> None:
         tables = {"summary": self.summary} | {section.name: section.table for section in self.sections}
+        check_outputs(*(folder / f"{name}.csv" for name in tables), folder / "tables.xlsx")
         for name, table in tables.items():
             save_table(table, folder / f"{name}.csv")
         write_file(folder / "tables.xlsx", workbook_bytes(tables))

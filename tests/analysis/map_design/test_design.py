@@ -145,7 +145,7 @@ def test_the_surrogate_knows_maps_better_than_their_own_few_games_do():
         ({}, {"proposals": 13}, "1 to 12 proposals"),
         ({}, {"second_policy": "careful"}, "cannot check it too"),
         ({}, {"variant": "a"}, "has no variants"),
-        ({}, {"out": __file__}, "this file exists"),
+        ({}, {"out": __file__}, "left alone"),
         ({"variants": {"a": {}, "b": {}}}, {}, "--variant, from: a, b"),
         ({"sweep": {"policy": ["random", "careful"]}}, {}, "one level of play"),
         ({"sweep": {"trail": ["4", "5"]}}, {"edit": True}, "--set trail=4"),
