@@ -33,6 +33,7 @@ class Dial(NamedTuple):
     start: int | float  # a whole number stays whole
     low: float
     high: float
+    takes_fractions: bool
 
     @property
     def step(self) -> float:
@@ -42,10 +43,9 @@ class Dial(NamedTuple):
         return max(spread, 1.0) if isinstance(self.start, int) else spread
 
     def value(self, steps: float) -> int | float:
-        value = self.start + steps * self.step
-        return type(self.start)(
-            np.clip(round(value) if isinstance(self.start, int) else float(f"{value:.4g}"), self.low, self.high)
-        )
+        """A fraction is rounded to at most a hundredth of a step, so that a narrow range is as fine as a wide one."""
+        decimals = 0 if isinstance(self.start, int) else 2 - math.floor(math.log10(self.step))
+        return type(self.start)(np.clip(round(self.start + steps * self.step, decimals), self.low, self.high))
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,9 @@ def _dials(experiment: Experiment, spec: PolicySpec, vary: Sequence[str]) -> lis
             field = model.model_fields[name]
             limits = bounds(field)
             start = float(value) if type(field.default) is float else value
-            dials[name] = Dial(name, start, limits.get("ge", -math.inf), limits.get("le", math.inf))
+            dials[name] = Dial(
+                name, start, limits.get("ge", -math.inf), limits.get("le", math.inf), field.annotation is not int
+            )
     if not dials:
         raise CannotAnswer(
             f"{spec.name} has no numbers to fit. Give it a parameter, as in @compiled_policy(greed=1.0)."
@@ -92,6 +94,13 @@ def _varied(dials: Mapping[str, Dial], text: str) -> Dial:
     dial = dials[name]
     if not ends[0] <= dial.start <= ends[1]:
         raise InputError(f"{name} starts at {dial.start}, outside {limits}. Set it beside the policy's name first.")
+    if isinstance(dial.start, int) and (ends[1] - ends[0] <= 1 or not all(end.is_integer() for end in ends)):
+        if not dial.takes_fractions:
+            advice = (
+                f"To allow fractions, declare it as {name}={dial.start}.0 in the policy. Or give wider, whole ends."
+            )
+            raise InputError(f"{name} is a whole number, so it cannot be fitted within {limits}. {advice}")
+        dial = dial._replace(start=float(dial.start))
     return dial._replace(low=max(ends[0], dial.low), high=min(ends[1], dial.high))
 
 

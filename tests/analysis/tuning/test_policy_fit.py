@@ -2,8 +2,9 @@
 
 import pytest
 
-from tembo_sim.analysis.tuning.policy_fit import fit_policy
+from tembo_sim.analysis.tuning.policy_fit import Dial, fit_policy
 from tembo_sim.engine.contract.goal import Goal
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES
@@ -25,7 +26,7 @@ def test_the_new_game_runs_and_its_bot_is_trained(command, new_game, tmp_path):
 
 
 def test_nothing_is_written_without_a_clear_gain(command, new_game):
-    finished = command("train", new_game, "--games", 2000, "--vary", "thrift=1.999..2.001")
+    finished = command("train", new_game, "--games", 2000, "--vary", "thrift=2..2.001")
     assert (finished.status, "no clear gain" in finished.out) == (0, True)
     assert not list(new_game.parent.glob("*trained*"))
 
@@ -52,6 +53,30 @@ def test_a_whole_number_is_fitted_against_the_first_policy():
     fitted = fit_policy(build_experiment({"game": BAOBAB, "policy": policy}), games=100_000)
     assert fitted.spec.parameters["enough"] in range(7, 14)
     assert fitted.gain.is_clear and fitted.gain.before == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize(("low", "high"), [(2.0, 2.001), (1000.0, 1001.0), (1e-9, 2e-9), (-5e6, 5e6)])
+def test_a_range_of_any_width_has_fine_steps(low, high):
+    values = [Dial("x", low, low, high, True).value(steps / 10) for steps in range(41)]
+    assert [(value - low) / (high - low) for value in values] == pytest.approx([n / 40 for n in range(41)], abs=0.002)
+
+
+def test_a_whole_default_in_a_narrow_range_takes_fractions():
+    def pushy(view, moves, x=0):
+        return moves[min(int(sum(view.basket) > 25 - 100 * (x - 0.5) ** 2), len(moves) - 1)]
+
+    experiment = build_experiment({"game": BAOBAB, "policy": pushy})
+    assert 0 < fit_policy(experiment, Goal("turns", -1), ["x=0..1"], games=400, jobs=1).spec.parameters["x"] < 1
+
+
+@pytest.mark.parametrize("limits", ["0..1", "0.5..3.5"])
+def test_a_narrow_range_is_refused_for_a_number_that_must_be_whole(limits):
+    @compiled_policy(x=1)
+    def bot(view, moves, me):
+        return 0
+
+    with pytest.raises(InputError, match=r"x=1\.0"):
+        fit_policy(build_experiment({"game": BAOBAB, "policy": bot}), vary=[f"x={limits}"])
 
 
 def test_several_numbers_find_a_known_best():
