@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from tembo_sim.experiment.execution.executor import cautions, play_experiment
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.reading import build_experiment, read_experiment
+from tembo_sim.experiment.reading.files import given_file
 from tembo_sim.experiment.runner import run_experiment
-from tembo_sim.experiment.storage.folder import default_folder
+from tembo_sim.experiment.storage.folder import chosen_folder
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,11 +61,11 @@ def run(
 ) -> "Results":
     """Run an experiment file, or a mapping with its keys, as `tembo-sim run` does.
 
-    The games go to `out`, by default `results/<the file's name>`. What that folder already holds of them is not played
-    again; `restart` discards it.
+    The games go to `out`, by default `results/<the file's name>`, which for an `experiment.yaml` is beside that file.
+    What the folder already holds of them is not played again; `restart` discards it.
     """
     checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
-    folder = default_folder(checked.name) if out is None else Path(out).expanduser()
+    folder = chosen_folder(Path(checked.name) if isinstance(experiment, Mapping) else given_file(experiment), out)
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
     from tembo_sim.analysis.questions.weak_bots import weak_bot_notes

@@ -219,3 +219,26 @@ def test_a_report_s_tables_are_checked_before_any_is_written(ask, grid, monkeypa
     status, _, err = ask(f"report '{grid.folder}' --out page.html --tables")
     assert (status, "causes.csv" in err, "tables.xlsx" in err) == (2, True, True)
     assert [path.read_text() for path in Path("tables").iterdir()] == ["my own work"] * 2
+
+
+@pytest.fixture
+def two_studies():
+    for name, goal in (("easy", 12), ("hard", 28)):
+        Path(name).mkdir()
+        Path(name, "experiment.yaml").write_text(f"game: '{TOY}'\ngames: 50\nsettings: {{goal: {goal}}}\n")
+
+
+def test_each_study_from_init_has_its_own_results_from_any_working_folder(ask, two_studies, monkeypatch):
+    assert ask("run easy/experiment.yaml --no-report --jobs 1").status == 0
+    tembo_sim.run("hard/experiment.yaml", jobs=1, report=False, progress=False)
+    assert not Path("results").exists()
+    assert ask("compare easy/results/experiment hard/results/experiment").status == 0
+    monkeypatch.chdir("easy")
+    assert "nothing more to play" in ask("run experiment.yaml --no-report").err
+
+
+def test_a_run_in_the_working_folder_is_pointed_out_and_left_alone(ask, two_studies):
+    ask("run easy/experiment.yaml --out results/experiment --no-report --jobs 1")
+    before = contents()
+    assert "--out results" in ask("run hard/experiment.yaml --restart --no-report --jobs 1").err
+    assert before.items() < contents().items()

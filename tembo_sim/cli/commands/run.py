@@ -16,7 +16,11 @@ _MOST_CELLS_PRINTED = 200
 
 Out = Annotated[
     Path | None,
-    typer.Option("--out", metavar="DIR", help="Where the results go.  [default: results/<the file's name>]"),
+    typer.Option(
+        "--out",
+        metavar="DIR",
+        help="Where the results go.  [default: results/<the file's name>; for experiment.yaml, beside that file]",
+    ),
 ]
 Scheduler = Annotated[
     str | None,
@@ -41,11 +45,12 @@ def command(
     missing is played.
     """
     from tembo_sim.experiment.reading import read_experiment
+    from tembo_sim.experiment.reading.files import given_file
     from tembo_sim.experiment.runner import run_experiment
-    from tembo_sim.experiment.storage.folder import GAMES, default_folder
+    from tembo_sim.experiment.storage.folder import GAMES, chosen_folder
 
     checked = read_experiment(experiment, overrides)
-    folder = out.expanduser() if out else default_folder(checked.name)
+    folder = chosen_folder(given_file(experiment), out)
 
     def what_stays() -> str:
         again = "Run the command again without --restart" if restart else "Run the same command again"

@@ -12,8 +12,9 @@ from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.authoring.json_schema import experiment_schema
 from tembo_sim.experiment.authoring.playtest_workbook import playtest_workbook
+from tembo_sim.experiment.storage.folder import USUAL_NAME
 
-EXPERIMENT_FILE = "experiment.yaml"
+EXPERIMENT_FILE = f"{USUAL_NAME}.yaml"
 _SCHEMA_FILE = "experiment.schema.json"
 _POLICY_FILE = "my_policy.py"
 _LOG_FILE = "playtests.xlsx"

@@ -1,5 +1,6 @@
 """A results folder: whose it is, who may write in it, and how a file gets there whole or not at all."""
 
+import os
 import shutil
 import warnings
 from collections.abc import Iterator
@@ -16,11 +17,24 @@ from tembo_sim.experiment.storage.whole_files import patiently, replace_file
 MANIFEST, GAMES, MOVES, REPORT = "run.json", "games", "moves", "report.html"
 _WORK = ".work"  # the lock, and files that are still being written
 SET_ASIDE = "set-aside"
+USUAL_NAME = "experiment"  # of the file that `init` writes
 NOT_CONTENT = {_WORK, SET_ASIDE, ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
-def default_folder(experiment_name: str) -> Path:
-    return Path("results", experiment_name)
+def default_folder(experiment_file: Path) -> Path:
+    """`init` gives the file of every study the same name, so those results stay in the study's own folder."""
+    is_from_init = experiment_file.stem.casefold() == USUAL_NAME
+    return Path(experiment_file.parent if is_from_init else "", "results", experiment_file.stem)
+
+
+def chosen_folder(experiment_file: Path, out: str | os.PathLike[str] | None) -> Path:
+    if out is not None:
+        return Path(out).expanduser()
+    folder, nearby = default_folder(experiment_file), default_folder(Path(experiment_file.name))
+    if (nearby / MANIFEST).exists() and not (folder / MANIFEST).exists():
+        advice = f"If the run in {nearby} is this study's, go on with it by --out {nearby}, or move it there."
+        warnings.warn(f"this study's results go in its own folder, {folder}. {advice}", stacklevel=1)
+    return folder
 
 
 def holds_run(folder: Path) -> bool:

@@ -11,7 +11,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.fingerprints import policy_fingerprints, rules_fingerprint
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder
-from tembo_sim.experiment.storage.folder import MANIFEST, write_whole
+from tembo_sim.experiment.storage.folder import MANIFEST, default_folder, write_whole
 from tembo_sim.experiment.storage.game_facts import game_facts
 from tembo_sim.experiment.storage.manifest_schema import damaged_key
 from tembo_sim.experiment.storage.row_schema import Types
@@ -76,7 +76,7 @@ class ManifestWriter:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if folder.is_file():
-        guess = Path("results", folder.stem)
+        guess = default_folder(folder)
         raise InputError(f"this is a file. Give the folder that `tembo-sim run` wrote, such as {guess}.", str(folder))
     if not path.is_file():
         problem = f"there is no {MANIFEST} here" if folder.is_dir() else "there is no such folder"

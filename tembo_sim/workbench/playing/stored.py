@@ -35,8 +35,8 @@ class StoredGames:
         for path in (path for path in more if not path.exists()):
             raise InputError(f"'{path}' does not exist. --games takes a results folder or a file of records.")
         self.records = experiment.with_name(f"{experiment.stem}-games.jsonl")
-        usual = default_folder(experiment.stem)
-        paths = (self.records, usual, experiment.parent / usual, *more)
+        beside = experiment.parent / default_folder(Path(experiment.name))
+        paths = (self.records, default_folder(experiment), beside, *more)
         self.sources = list({path.resolve(): path for path in paths}.values())
         self._replay = lru_cache(maxsize=4)(self._read_replay)
         self._experiment: Experiment | None = None
