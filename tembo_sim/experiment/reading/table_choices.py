@@ -43,9 +43,11 @@ class TableChoices:
         old = next((key for key, given in self.columns.items() if fold(given) == fold(name)), name)
         return self._to_map({header: name, old: IGNORE})
 
-    def to_skip(self, rows: int | str, sheet: str) -> str:
-        span = f"{sheet}!{rows}" if len(self.sheets) > 1 else str(rows)
-        return replace(self, skip_rows=[*self.skip_rows, span])._as_yaml() or f'--skip-rows "{span}"'
+    def to_skip(self, rows: int | str | list[str], sheet: str) -> str:
+        prefix = f"{sheet}!" if len(self.sheets) > 1 else ""
+        spans = [f"{prefix}{span}" for span in (rows if isinstance(rows, list) else [rows])]
+        options = " ".join(f'--skip-rows "{span}"' for span in spans)
+        return replace(self, skip_rows=[*self.skip_rows, *spans])._as_yaml() or options
 
     def _to_map(self, columns: Mapping[str, str]) -> str:
         options = " ".join(f'--column "{header}={name}"' for header, name in columns.items())

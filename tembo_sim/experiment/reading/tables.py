@@ -8,10 +8,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.spelling import fold, match, without_zero_fraction
+from tembo_sim.experiment.reading.crossing_out import CrossingOut, tell_struck
 from tembo_sim.experiment.reading.files import decode, given_file, read_bytes
 from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_BYTES
 from tembo_sim.experiment.reading.nodes import RowError, Source, quoted
@@ -51,6 +52,15 @@ class Table:
 
     def error(self, problem: str, row: Row | None = None) -> InputError:
         return RowError(problem, self.file, None if row is None else row.line)
+
+
+class _Grid(NamedTuple):
+    """A CSV file or one sheet, before its header is known."""
+
+    source: Source
+    sheet: str
+    lines: list[Line]
+    crossing_out: CrossingOut
 
 
 def _clean(cell: str) -> str:
@@ -146,16 +156,14 @@ def _chosen_sheets(sheets: list["Sheet"], source: Source, known: Sequence[str], 
     return [chosen]
 
 
-def _sheets(
-    path: Path, source: Source, known: Sequence[str], choices: TableChoices
-) -> list[tuple[Source, str, list[Line]]]:
+def _sheets(path: Path, source: Source, known: Sequence[str], choices: TableChoices) -> list[_Grid]:
     content = read_bytes(path, MAX_TABLE_BYTES)
     if content.startswith(_OLD_EXCEL):
         raise source.error("this workbook is in the old .xls format, or has a password. Save it as .xlsx or CSV.")
     if not content.startswith(_ZIP):
         if choices.sheets:
             raise source.error("a sheet is named, but this file is not a workbook. Leave the sheet out.")
-        return [(source, "", _csv_lines(decode(content, source), source, known))]
+        return [_Grid(source, "", _csv_lines(decode(content, source), source, known), CrossingOut())]
     from tembo_sim.experiment.reading.workbooks import open_sheets
 
     found = []
@@ -164,7 +172,8 @@ def _sheets(
             sheet.check_formulas()
             lines = _filled(sheet.lines(), sheet.source)
             width = max((len(cells) for _, cells in lines), default=0)
-            found.append((sheet.source, sheet.title, [(n, cells + [""] * (width - len(cells))) for n, cells in lines]))
+            lines = [(number, cells + [""] * (width - len(cells))) for number, cells in lines]
+            found.append(_Grid(sheet.source, sheet.title, lines, sheet.markup.crossing_out))
     return found
 
 
@@ -225,23 +234,30 @@ def _check_header(
         raise source.error("this row holds numbers, so it is no header. Add a row that names the columns.", header[0])
 
 
-def _table(
-    source: Source, sheet: str, lines: list[Line], known: Sequence[str], choices: TableChoices, unused: set[str]
-) -> Table:
+def _table(grid: _Grid, known: Sequence[str], choices: TableChoices, unused: set[str]) -> Table:
+    source, sheet, lines, crossing_out = grid
     skipped = choices.skipped(sheet)
     lines = [line for line in lines if not any(line[0] in span for span in skipped)]
+    struck = {line[0] for line in lines if crossing_out.strikes_row(*line)}
+    lines = [line for line in lines if line[0] not in struck]
     if not lines:
-        raise source.error("the file is empty")
+        raise source.error("every row is struck out" if struck else "the file is empty")
     _, start = _best_header(lines, [*known, *choices.columns])
     header = lines[start]
     _check_header(lines[:start], header, known, source, choices, sheet)
     if start:
         source.notice("this is taken as the header; what is above it was passed over.", header[0])
     names, mapped = _column_names(header, known, source, choices, unused)
-    rows = tuple(_rows(lines[start + 1 :], header, names, source))
+    ignored = set(range(len(header[1]))) - set(names)
+    struck |= {line[0] for line in lines[start + 1 :] if crossing_out.strikes_row(*line, ignored)}
+    tell_struck(struck, source)
+    rows = tuple(row for row in _rows(lines[start + 1 :], header, names, source) if row.line not in struck)
     if not rows:
-        raise source.error("the table has a header, but no rows below it", header[0])
+        but = " that are not struck out" if struck else ""
+        raise source.error(f"the table has a header, but no rows below it{but}", header[0])
     filled = {name for row in rows for name in row.cells}
+    crossing_out.check_columns(header[0], names, filled.intersection(known or filled) - mapped, source, choices)
+    crossing_out.check_rows([row.line for row in rows], names, source, choices, sheet)
     columns = tuple(name for name in dict.fromkeys(names.values()) if name in filled or name in known or name in mapped)
     return Table(str(source.name), columns, rows, tuple(source.notices), sheet, tuple(lines[:start]), frozenset(mapped))
 
@@ -266,9 +282,9 @@ def read_tables(
     unused = set(choices.columns)
     sheets = _sheets(file, source, [*columns, *choices.columns], choices)
     for text in (text for text in choices.skip_rows if "!" in text):
-        if match(text.rpartition("!")[0].strip(), [title for _, title, _ in sheets]) is None:
+        if match(text.rpartition("!")[0].strip(), [grid.sheet for grid in sheets]) is None:
             raise source.error(f"the rows {quoted(text)} are on no sheet that is read.")
-    tables = [_table(*sheet, columns, choices, unused) for sheet in sheets]
+    tables = [_table(grid, columns, choices, unused) for grid in sheets]
     for header in sorted(unused):
         raise source.error(f"there is no column {quoted(header)}. {suggest(header, tables[0].columns)}")
     return tables

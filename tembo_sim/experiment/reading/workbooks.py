@@ -28,6 +28,13 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
+def _is_struck(cell: Any) -> bool:
+    try:
+        return bool(cell.font.strike)
+    except IndexError:  # some programs write a workbook with no fonts
+        return False
+
+
 class Sheet:
     def __init__(self, source: Source, worksheet: Any, markup: Markup) -> None:
         self.source = source
@@ -37,22 +44,30 @@ class Sheet:
         self.markup = markup
 
     def lines(self) -> Iterator[tuple[int, list[str]]]:
-        """Each row with its number. A cell that is merged down a column gives its value to all its rows."""
-        carried: dict[int, tuple[int, str]] = {}
+        """Each row with its number. A cell that is merged down a column gives its value to all its rows.
+
+        The markup learns here which of the row's cells have a struck font.
+        """
+        carried: dict[int, tuple[int, str, bool]] = {}  # by column: the last row, the text, and whether it is struck
         self._worksheet.reset_dimensions()  # some programs state them wrongly
-        for number, values in enumerate(self._worksheet.iter_rows(values_only=True), 1):
+        for number, row in enumerate(self._worksheet.iter_rows(), 1):
             if number > _LAST_ROW:
                 raise self.source.error("the sheet has more rows than a workbook can")
-            if values.count(None) == len(values):
+            cells = [_text(cell.value) for cell in row]
+            if not any(cells):
                 continue
-            cells = [_text(value) for value in values]
+            struck = {column for column, cell in enumerate(row) if cells[column].strip() and _is_struck(cell)}
             carried = {column: held for column, held in carried.items() if held[0] >= number}
-            for column, (_, text) in carried.items():
+            for column, (_, text, is_struck) in carried.items():
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text
+                if is_struck:
+                    struck.add(column)
             for area in self.markup.merged.get(number, ()):
-                if area.min_col <= min(len(cells), MAX_COLUMNS):
-                    carried[area.min_col - 1] = (area.max_row, cells[area.min_col - 1])
+                if (column := area.min_col - 1) < min(len(cells), MAX_COLUMNS):
+                    carried[column] = (area.max_row, cells[column], column in struck)
+            if struck:
+                self.markup.crossing_out.struck[number] = struck
             yield number, cells
 
     def check_formulas(self) -> None:
