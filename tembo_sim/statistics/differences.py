@@ -43,19 +43,20 @@ def paired_means(total: np.ndarray, squares: np.ndarray, pairs: np.ndarray, step
     return t_difference(mean, np.sqrt(variance / pairs), pairs - 1)
 
 
-def _tango_score(up: np.ndarray, down: np.ndarray, pairs: np.ndarray, delta: np.ndarray) -> np.ndarray:
+def _tango_margin(delta: np.ndarray, up: np.ndarray, down: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Negative where the score test rejects `delta` as too high. As an angle, the score is finite with no variance."""
     linear = (2 * pairs - up + down) * delta - up - down
     down_rate = (np.sqrt(np.maximum(linear**2 + 8 * pairs * down * delta * (1 - delta), 0)) - linear) / (4 * pairs)
-    return ratio(up - down - pairs * delta, np.sqrt(np.maximum(pairs * (2 * down_rate + delta * (1 - delta)), 0)))
+    spread = np.sqrt(np.maximum(pairs * (2 * down_rate + delta * (1 - delta)), 0))
+    return np.arctan2(up - down - pairs * delta, spread) + np.arctan(Z95)
 
 
 def _tango_high(up: np.ndarray, down: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    inside, outside = (up - down) / pairs, np.ones(np.shape(pairs))
-    for _ in range(50):
-        middle = (inside + outside) / 2
-        rejected = _tango_score(up, down, pairs, middle) < -Z95
-        inside, outside = np.where(rejected, inside, middle), np.where(rejected, middle, outside)
-    return inside
+    from scipy.optimize.elementwise import find_root
+
+    counts = tuple(np.asarray(count, float) for count in (up, down, pairs))
+    root = find_root(_tango_margin, ((up - down) / pairs, 1.0), args=counts, tolerances={"xatol": 1e-15})
+    return np.where(up == pairs, 1.0, root.x)
 
 
 def paired_shares(up: np.ndarray, down: np.ndarray, pairs: np.ndarray) -> Difference:
