@@ -1,13 +1,14 @@
 """What the rules that components carry add to the results: a column each, and perhaps an outcome or a caution."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from tembo_sim.engine.contract.game import AddedRule, Outcome
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.rules.language import LOSE_GAME, REST, WAKE
+from tembo_sim.games.tembo.rules.language import GAIN_ENERGY, LOSE_GAME, MAX_ENERGY, REST, SET_ENERGY, WAKE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.rulebook import column_name, rulebook_of
 from tembo_sim.games.tembo.setup.language.sentences import sentence
+from tembo_sim.games.tembo.setup.language.vocabulary import Number
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
 LOST_BY_RULE = Outcome("by_rule", "a rule ended the game")
@@ -39,7 +40,23 @@ def can_lose_by_rule(components: Components, journeys: Collection[str]) -> bool:
     return not _journeys_lost_by_rule(components).isdisjoint(journeys)
 
 
-def absent_seats(setup: Setup) -> list[str]:
+def rule_cautions(setup: Setup) -> list[str]:
+    return [*_absent_seats(setup), *_energy_past_its_limit(setup)]
+
+
+def _energy_past_its_limit(setup: Setup) -> Iterator[str]:
+    """S3. The limit is a setting, so a rule's own sentence cannot give the number."""
+    book, limit = rulebook_of(setup.components), setup.settings.max_energy
+    effects = [(f'rule "{rule.name}"', effect) for rule in book.rules for effect in rule.effects]
+    effects += [(f"{name} tile", effect) for name, tile in book.tiles.items() for effect in tile.effects]
+    can_move = any(isinstance(effect.word, Number) and MAX_ENERGY in effect.word.terms for _, effect in effects)
+    for name, effect in effects:
+        if effect.code in (SET_ENERGY, GAIN_ENERGY) and not effect.amount.counter and effect.amount.plus > limit:
+            unless = ", unless a rule has changed that limit" * can_move
+            yield f"The {name} gives {effect.amount.plus} energy, but energy stops at {limit} (max_energy){unless}."
+
+
+def _absent_seats(setup: Setup) -> list[str]:
     """No refusal, since a sweep over `players` may well leave a role without its seat."""
     players, cautions = setup.settings.players, []
     for rule in rulebook_of(setup.components).rules:

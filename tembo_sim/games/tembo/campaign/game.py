@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, absent_seats, can_lose_by_rule, rules_on
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
 from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
 from tembo_sim.games.tembo.campaign.editing import CampaignEditor
@@ -57,7 +57,7 @@ class TemboCampaign(Game):
         check_campaign(setup)
 
     def cautions(self, setup: Setup) -> list[str]:
-        return absent_seats(setup)
+        return rule_cautions(setup)
 
     def labels(self, setup: Setup) -> Mapping[str, Sequence[str]]:
         outcomes, components = super().labels(setup)["outcome"], setup.components

@@ -137,7 +137,12 @@ def _things(components: Components) -> dict[str, Words[Thing]]:
 
 def _own_counters(components: Components) -> dict[str, Counter]:
     return {
-        name: Counter(counters.OWN_COUNTER, f"the player's {name}" if counter.per_player else name, subject=index)
+        name: Counter(
+            counters.OWN_COUNTER,
+            f"the player's {name}" if counter.per_player else name,
+            subject=index,
+            most=counter.most,
+        )
         for index, (name, counter) in enumerate(components.counters.items())
     }
 

@@ -65,7 +65,29 @@ def _verb(effect: Effect, verb: Verb) -> str:
     number = "X" if amount.counter else "all" if amount.plus == MAX_COUNT and verb.code in CAN_TAKE_ALL else amount.plus
     words = says.format(who=target.says if target else "", n=number, s="s" * (number != 1))
     words = re.sub(r"(top|next) 1 card", r"\1 card", words)
-    return f"{words} (X is {_amount(amount)})" if amount.counter else words
+    kept = f", kept from 0 to {MAX_COUNT}" * (amount.times != 1 or amount.plus < 0)
+    return f"{words} (X is {_amount(amount)}{kept})" if amount.counter else words
+
+
+def _is_landmarks(word: Number | Counter) -> bool:
+    """M4: no journey needs more landmarks than it has."""
+    return isinstance(word, Number) and codes.LANDMARKS_NEEDED in word.terms
+
+
+def _limits(effect: Effect, word: Number | Counter) -> str:
+    """R4: the ends of its range at which this change may stop. A counter's usual ends, 0 and 99, are left unsaid."""
+    amount = effect.amount
+    lowest, highest = (word.lowest, word.highest) if isinstance(word, Number) else (0, word.most)
+    if amount.counter:
+        signs = [amount.times, amount.plus] if effect.code in (codes.ADD, codes.ADD_COUNTER) else [1, -1]
+    else:
+        signs = [amount.plus - 1 if effect.code in (codes.MULTIPLY, codes.MULTIPLY_COUNTER) else amount.plus]
+    ends = []
+    if min(signs) < 0 and isinstance(word, Number):
+        ends.append(f"at least {lowest}")
+    if max(signs) > 0 and highest < MAX_COUNT:
+        ends.append(f"at most {'all of them' if _is_landmarks(word) else highest}")
+    return f" ({'but' if effect.code in (codes.SET, codes.SET_COUNTER) else 'to'} {listed(ends)})" if ends else ""
 
 
 def _change(effect: Effect, word: Number | Counter) -> str:
@@ -77,12 +99,15 @@ def _change(effect: Effect, word: Number | Counter) -> str:
             return f"{word.says.removeprefix('the cost of ')} is impassable"
         if isinstance(word, Number) and amount == Amount(word.highest) and word.usual == word.highest:
             return f"{word.says} is {'lifted' if word.highest == MAX_COUNT else 'all of them'}"
-        return f"{word.says} {'is' if is_number else 'becomes'} {_amount(amount)}"
+        if isinstance(word, Counter) and not amount.counter and amount.plus > word.most:
+            return f"{word.says} becomes {word.most} (its limit, although the rule says {amount.plus})"
+        limits = _limits(effect, word) if amount.counter or _is_landmarks(word) else ""
+        return f"{word.says} {'is' if is_number else 'becomes'} {_amount(amount)}{limits}"
     if effect.code in (codes.MULTIPLY, codes.MULTIPLY_COUNTER):
-        return f"{word.says} is multiplied by {_amount(amount)}"
+        return f"{word.says} is multiplied by {_amount(amount)}{_limits(effect, word)}"
     falls = amount.times < 0
     how = ("is lowered", "is raised") if is_number else ("falls", "rises")
-    return f"{word.says} {how[not falls]} by {_amount(amount.negated() if falls else amount)}"
+    return f"{word.says} {how[not falls]} by {_amount(amount.negated() if falls else amount)}{_limits(effect, word)}"
 
 
 def effect_words(effect: Effect) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tembo_sim.games.tembo.rules import conditions as counters
 from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.rules.grid import COLOURS
-from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_COUNT, MAX_HAND, MAX_PREDATORS
+from tembo_sim.games.tembo.rules.limits import MAX_BOARDS, MAX_COUNT, MAX_ELEPHANTS, MAX_HAND, MAX_PREDATORS
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Counter:
     says: str
     says_if_zero: str = ""  # only for one that is 0 or 1, and then both are clauses
     subject: int = 0
+    most: int = MAX_COUNT  # of a counter that rules can change
 
 
 @dataclass(frozen=True)
@@ -189,7 +190,7 @@ SETTERS = {"water": "water_gain", "rough": "rough_cost"} | {f"rich_{colour}": f"
 VERBS = {
     "gain_energy": Verb(codes.GAIN_ENERGY, "the team gains {n} energy"),
     "lose_energy": Verb(codes.LOSE_ENERGY, "the team loses {n} energy"),
-    "set_energy": Verb(codes.SET_ENERGY, "energy becomes {n}"),
+    "set_energy": Verb(codes.SET_ENERGY, "energy becomes the lower of {n} and the energy limit"),
     "gain_token": Verb(codes.GAIN_TOKEN, "the team gains {n} token{s}"),
     "lose_token": Verb(codes.LOSE_TOKEN, "the team loses {n} token{s}"),
     "lay": Verb(codes.LAY, "{who} lies|lie down", "standees", "trees"),
@@ -197,7 +198,12 @@ VERBS = {
     "rest": Verb(codes.REST, "{who} rests {n} elephant{s}", "players", "everyone"),
     "tire": Verb(codes.TIRE, "{who} tires {n} elephant{s}", "players", "everyone"),
     "lose_elephant": Verb(codes.LOSE_ELEPHANT, "{who} gives up {n} elephant{s}", "players", "everyone"),
-    "add_elephant": Verb(codes.ADD_ELEPHANT, "{who} gets {n} more tired elephant{s}", "players", "everyone"),
+    "add_elephant": Verb(
+        codes.ADD_ELEPHANT,
+        f"{{who}} gets {{n}} more tired elephant{{s}} (to at most {MAX_ELEPHANTS})",
+        "players",
+        "everyone",
+    ),
     "wake": Verb(codes.WAKE, "{who} is|are activated", "hunters", "predators"),
     "calm": Verb(codes.CALM, "{who} lies|lie down", "hunters", "predators"),
     "push": Verb(codes.PUSH, "{who} moves|move up to {n} area{s} away from the herd", "hunters", "predators"),
@@ -205,7 +211,7 @@ VERBS = {
     "remove": Verb(codes.REMOVE, "{who} leaves|leave the map", "hunters"),
     "lead": Verb(codes.LEAD, "{who} joins the herd", "pieces"),
     "remove_piece": Verb(codes.REMOVE_PIECE, "{who} leaves the map", "pieces"),
-    "draw": Verb(codes.DRAW, "the player draws {n} extra card{s}"),
+    "draw": Verb(codes.DRAW, f"the player draws {{n}} extra card{{s}} (to a hand of at most {MAX_HAND})"),
     "redraw": Verb(codes.REDRAW, "the player discards the whole hand and draws a new one"),
     "redraw_savanna": Verb(codes.REDRAW_SAVANNA, "the player discards every Savanna card and draws a full hand"),
     "discard": Verb(codes.DISCARD, "the player discards a Savanna card"),

@@ -46,7 +46,8 @@ def sentences(text):
         ),
         (
             "house_rules: {when: [matriarch, double], seats: each, effect: hand_size + 1}",
-            "At a Matriarch action or at a double, the hand size is raised by 1 on that player's turns from then on.",
+            "At a Matriarch action or at a double, the hand size is raised by 1 (to at most 6) "
+            "on that player's turns from then on.",
         ),
         (
             "house_rules: {when: setup, seats: [0, 2], effect: memory = 2}",
@@ -94,6 +95,33 @@ def test_a_rule_reads_back(edits, words):
 def test_what_would_be_played_otherwise_than_it_reads_is_refused(edits, cause):
     with pytest.raises(SetupError, match=cause):
         sentences(edits)
+
+
+@pytest.mark.parametrize(
+    ("effect", "words"),
+    [
+        ("dread = 9", "becomes 5"),
+        ("dread + 9", "at most 5"),
+        ("dread * 3", "at most 5"),
+        ("dread = turn", "at most 5"),
+        ("hand_size * 3", "at most 6"),
+        ("hand_size - turn", "at least 1"),
+        ("lion_speed = turn", "at least 0 and at most 4"),
+        ("landmarks_needed = 7", "at most all of them"),
+        ("draw 9", "at most 6"),
+    ],
+)
+def test_a_limit_that_can_cut_an_effect_short_is_named(effect, words):
+    assert words in sentences(f"{{counters: {{dread: {{most: 5}}}}, house_rules: {{when: turn, effect: {effect}}}}}")[0]
+
+
+@pytest.mark.parametrize(("effect", "limit"), [("energy = 20", 12), ("gain_energy 20", 15), ("energy = 20", 20)])
+def test_check_gives_the_energy_limit_that_a_rule_passes(command, tmp_path, effect, limit):
+    (file := tmp_path / "e.yaml").write_text(
+        f"game: tembo\ncomponents: {{house_rules: {{when: turn, effect: {effect}}}}}"
+    )
+    _, out, err = command("check", file, "--no-time", "--set", f"max_energy={limit}")
+    assert ("becomes 20" in out, f"stops at {limit}" in err) == (False, limit < 20)
 
 
 def test_the_page_names_every_word_and_field():
