@@ -22,8 +22,14 @@ def play(name: str) -> tembo_sim.Results:
     return tembo_sim.run(EXPERIMENTS / f"{name}.yaml", RESULTS / Path(name).name, report=False, progress=True)
 
 
+def cleared(name: str) -> Path:
+    """The files in a fresh checkout were written on another computer, so tembo-sim would not replace them."""
+    (FINDINGS / name).unlink(missing_ok=True)
+    return FINDINGS / name
+
+
 def publish(name: str, table: pl.DataFrame, finding: str = "") -> None:
-    report.save_table(table.with_columns(pl.col(pl.Float64).round(4)), FINDINGS / f"{name}.csv")
+    report.save_table(table.with_columns(pl.col(pl.Float64).round(4)), cleared(f"{name}.csv"))
     print(f"\n{name}: {finding}")
 
 
@@ -36,8 +42,8 @@ def publish_comparison(name: str, results: tembo_sim.Results, measure: str | Non
 def journeys() -> None:
     results = play("quickstart")
     publish("journey-by-support", results.summary())
-    report.mean_chart(results).save(FINDINGS / "win-rate.png")
-    report.causes_chart(results).save(FINDINGS / "causes.png")
+    report.mean_chart(results).save(cleared("win-rate.png"))
+    report.causes_chart(results).save(cleared("causes.png"))
     by_support = analysis.pooled(results, by=["policy", "support"])
     publish("support", by_support, analysis.describe_pooled(by_support))
 
@@ -45,14 +51,14 @@ def journeys() -> None:
 def million_games() -> None:
     results = play("support-by-journey")
     publish("million-games", results.summary())
-    report.mean_chart(results).save(FINDINGS / "million-games.png")
+    report.mean_chart(results).save(cleared("million-games.png"))
     outcomes = [outcome.name for outcome in results.experiment.game.outcomes]
     shares = [analysis.pooled(results, by=["support"], measure=name) for name in outcomes]
     publish("million-games-by-support", pl.concat(shares))
     unaided = analysis.subset(results, {"support": 0})
     ranking, losses = analysis.ranking(unaided), analysis.losses(unaided)
     publish("stars", ranking, analysis.describe_ranking(ranking))
-    report.ranking_chart(ranking).save(FINDINGS / "stars.png")
+    report.ranking_chart(ranking).save(cleared("stars.png"))
     publish("losses", losses, analysis.describe_losses(losses))
 
 
@@ -60,10 +66,10 @@ def kinds_of_table() -> None:
     results = play("questions/difficulty")
     table = analysis.difficulty(results, "50%", "support")
     publish("difficulty", table, analysis.describe_difficulty(table))
-    report.difficulty_chart(table).save(FINDINGS / "difficulty.png")
+    report.difficulty_chart(table).save(cleared("difficulty.png"))
     three_players = analysis.subset(results, {"players": 3})
     publish("kinds-of-table", results.summary().filter(players=3))
-    report.causes_chart(three_players).save(FINDINGS / "kinds-of-table.png")
+    report.causes_chart(three_players).save(cleared("kinds-of-table.png"))
     outcomes = [outcome.name for outcome in results.experiment.game.outcomes]
     shares = [analysis.pooled(three_players, by=["policy", "support"], measure=name) for name in outcomes]
     publish("causes-by-support", pl.concat(shares))
@@ -87,7 +93,7 @@ def players() -> None:
 
 
 def worth() -> None:
-    report.compare_chart(publish_comparison("worth", play("findings/worth"))).save(FINDINGS / "worth.png")
+    report.compare_chart(publish_comparison("worth", play("findings/worth"))).save(cleared("worth.png"))
 
 
 def campaign() -> None:
@@ -98,7 +104,7 @@ def expansion() -> None:
     results = play("floodplain")
     publish_comparison("floodplain", results)
     publish("floodplain-cells", results.summary())
-    report.write_report(results, FINDINGS / "floodplain.html")
+    report.write_report(results, cleared("floodplain.html"))
 
 
 def other_games() -> None:
