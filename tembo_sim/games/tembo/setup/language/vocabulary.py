@@ -190,7 +190,7 @@ SETTERS = {"water": "water_gain", "rough": "rough_cost"} | {f"rich_{colour}": f"
 VERBS = {
     "gain_energy": Verb(codes.GAIN_ENERGY, "the team gains {n} energy"),
     "lose_energy": Verb(codes.LOSE_ENERGY, "the team loses {n} energy"),
-    "set_energy": Verb(codes.SET_ENERGY, "energy becomes the lower of {n} and the energy limit"),
+    "set_energy": Verb(codes.SET_ENERGY, "energy is set to {n} (or to the energy limit, if that is lower)"),
     "gain_token": Verb(codes.GAIN_TOKEN, "the team gains {n} token{s}"),
     "lose_token": Verb(codes.LOSE_TOKEN, "the team loses {n} token{s}"),
     "lay": Verb(codes.LAY, "{who} lies|lie down", "standees", "trees"),

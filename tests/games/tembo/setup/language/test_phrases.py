@@ -16,7 +16,7 @@ from tests.games.tembo.setup.language.reading import LEXICON, read
         ("Gain 2 Energy", "the team gains 2 energy"),
         ("energy + 2.", "the team gains 2 energy"),
         ("energy -= 2", "the team loses 2 energy"),
-        ("energy = 4", "energy becomes the lower of 4 and the energy limit"),
+        ("energy = 4", "energy is set to 4 (or to the energy limit, if that is lower)"),
         ("lose-tokens all", "the team loses all tokens"),
         ("gain_token 99", "the team gains 99 tokens"),
         (
