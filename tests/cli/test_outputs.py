@@ -126,6 +126,13 @@ def test_an_earlier_output_that_the_study_names_is_kept(ask):
             analysis.calibrate(source, "log.csv", out=fitted)
 
 
+def test_an_earlier_output_that_the_user_s_code_reads_is_kept(ask, no_games):
+    report.save_table(TABLE, "data.csv")
+    reads = "from pathlib import Path\nDATA = Path(__file__).with_name('data.csv').read_bytes()\n"
+    Path("bot.py").write_text(reads + BOT)
+    assert_refused(ask, "knobs e.yaml --set policy=bot.py:bot --table data.csv", "one of the inputs")
+
+
 def test_a_command_replaces_its_own_output_although_another_has_read_it(ask):
     tune = f"tune {LINES['tune'][0]} --table t.csv --jobs 1"
     assert [ask(line).status for line in (tune, "check e-tuned.yaml --no-time")] == [0, 0]
