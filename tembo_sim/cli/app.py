@@ -15,6 +15,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tembo_sim.cli.output import tell, tell_notices
+from tembo_sim.cli.stopping import ending_even_if_stuck
 from tembo_sim.engine.core.errors import InputError, PolicyError
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.version import __version__
@@ -114,7 +115,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends by raising SystemExit."""
     _survive_narrow_consoles()
     try:
-        with _warnings_as_notes():
+        with _warnings_as_notes(), ending_even_if_stuck():
             build_app()(args=arguments, prog_name="tembo-sim")
     except InputError as error:
         tell(f"Error: {error}")

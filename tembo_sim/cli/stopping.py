@@ -1,6 +1,8 @@
-"""Treat every request to stop as Ctrl-C, so that a run saves the games in hand."""
+"""Treat every request to stop as Ctrl-C, so that a run saves the games in hand, and never leave one unanswered."""
 
+import os
 import signal
+import socket
 import sys
 import threading
 from collections.abc import Iterator
@@ -9,6 +11,37 @@ from contextlib import ExitStack, contextmanager
 # A shutdown or a job queue's time limit; a closed terminal; Ctrl-Break.
 _REQUESTS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 _CTRL_CLOSE_EVENT = 2
+_PATIENCE = 3.0  # seconds
+_heard = threading.Event()
+
+
+@contextmanager
+def ending_even_if_stuck() -> Iterator[None]:
+    """Python hears a signal only between its own steps. If compiled code keeps it from that, end the process."""
+
+    def interrupt(*_: object) -> None:
+        _heard.set()
+        raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            _heard.clear()
+            signals, sender = socket.socketpair()
+            stack.enter_context(sender).setblocking(False)
+            stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(sender.fileno()))
+            watched = set(_REQUESTS)
+            if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+                stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
+                watched.add(signal.SIGINT)
+            threading.Thread(target=_end_if_unheard, args=(signals, watched), daemon=True).start()
+        yield
+
+
+def _end_if_unheard(signals: socket.socket, watched: set[int]) -> None:
+    with signals:
+        while number := signals.recv(1):
+            if number[0] in watched and not _heard.wait(_PATIENCE):
+                os._exit(128 + signal.SIGINT)
 
 
 @contextmanager
@@ -18,6 +51,7 @@ def requests_to_stop_as_interrupt() -> Iterator[None]:
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
+        _heard.set()
         if not interrupted:  # a closing terminal signals more than once, and the second must not cut the saving short
             interrupted = True
             raise KeyboardInterrupt

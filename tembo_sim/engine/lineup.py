@@ -171,7 +171,6 @@ class Lineup:
     def compile(self) -> None:
         """Compile or load all that `play` needs, so that workers do not wait on one another."""
         self.match.deal(0, 0)
-        self.match.game._check_rules(self.match)
         loops = (OPEN, ADVANCE, WRITE_ROWS) if self._with_python else (PLAY_CHUNK,)
         for entry in (*loops, *(seated.policy.choose for seated in self.seats)):
             entry.compiled()

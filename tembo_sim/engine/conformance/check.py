@@ -53,7 +53,6 @@ def check_game(
     if game.has_decisions and not perfect_information:
         hidden = any(has_a_hidden_part(position) for position in islice(random_game(match, _SEED, 0), _CHECKED_IN_FULL))
         require(hidden, "every key samples the same state: `observe` hides nothing, or `sample` draws nothing")
-    game._check_rules(match)
     check_positions(match, games)
     whole.views_work(match, _SEED, _CHECKED_IN_FULL)
     for name in game.policies:

@@ -93,7 +93,7 @@ class Game:
         """Raise SetupError if settings and components, each valid alone, cannot be played together."""
 
     def _check_rules(self, match: Any) -> None:
-        """Called before a run plays. Raise InputError if the compiled rules cannot be trusted."""
+        """Called before a match deals its first game. Raise InputError if the compiled rules cannot be trusted."""
 
     def cautions(self, setup: Setup) -> list[str]:
         """A sentence for each thing in a playable set-up that its designer may not have meant."""

@@ -45,6 +45,7 @@ class Match:
 
     @cached_property
     def bound_rules(self) -> np.ndarray:
+        self.game._check_rules(self)
         return self.game.rules.bind(address(self.tables), self.seats)
 
     @cached_property

@@ -71,6 +71,10 @@ _ADVICE = {
 _OTHERWISE = "this cannot be compiled ({0}). Write it with numbers, lists of numbers, `if`, `for` and `while`."
 
 
+def is_users_file(file: str) -> bool:
+    return not os.path.abspath(file).startswith(_NOT_USERS)  # noqa: PTH100
+
+
 def advice(text: str) -> str:
     """Marked, so that it can be found again inside all that numba wraps round an error."""
     return f"<<{text}>>"
@@ -107,7 +111,7 @@ def _users_place(error: Exception, function: Callable[..., Any]) -> tuple[str, i
         whole = os.path.abspath(file)  # noqa: PTH100 (numba shortens paths in this way)
         if whole == os.path.abspath(home):  # noqa: PTH100
             return home, line
-        if not whole.startswith(_NOT_USERS) and not file.startswith("<"):
+        if is_users_file(file) and not file.startswith("<"):
             return file, line
     return home, function.__code__.co_firstlineno
 

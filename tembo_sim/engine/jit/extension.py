@@ -21,7 +21,7 @@ from numba.core import codegen, compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher, cpu_target
 
-from tembo_sim.engine.jit import cache
+from tembo_sim.engine.jit import cache, faithful
 from tembo_sim.engine.jit.options import callable_from_python, global_names, safety_options
 from tembo_sim.engine.jit.records import widened
 
@@ -66,13 +66,13 @@ def _callees_first(library: Any, found: dict[Any, None]) -> list[Any]:
     return list(found)
 
 
-class _KernelCompiler(compiler.Compiler):
+class _KernelCompiler(faithful.Compiler):
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
 
 
-class _EntryCompiler(compiler.Compiler):
+class _EntryCompiler(faithful.Compiler):
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _EntryLibrary(self.state.targetctx.codegen(), func.__qualname__)
         self.state.library.enable_object_caching()
@@ -100,7 +100,7 @@ class _Kernel(CPUDispatcher):
 def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
     options = _options(function, strict) | {"no_cpython_wrapper": True, "forceinline": inline}
     prints = "print" in global_names(function.__code__)  # that needs machine code, to be told of Python's objects
-    return _Kernel(function, targetoptions=options, pipeline_class=compiler.Compiler if prints else _KernelCompiler)
+    return _Kernel(function, targetoptions=options, pipeline_class=faithful.Compiler if prints else _KernelCompiler)
 
 
 def _compile(function: Callable[..., Any], signature: Any) -> Any:

@@ -151,13 +151,26 @@ call_void = _caller(types.none)
 
 @intrinsic
 def call_python(typing_context: Any, callback: Any, values: Any) -> Any:
-    """Call a ctypes callback that takes records' addresses and integers, and returns a float."""
+    """Call the Python function with this `id`, which takes records' addresses and integers, and returns a float.
+
+    Its exceptions pass through. A ctypes callback would drop one that came before its `try`, as Ctrl-C can.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         given = zip(cgutils.unpack_tuple(builder, arguments[1]), values, strict=True)
-        integers = [_as_integer(context, builder, *pair) for pair in given]
-        function_type = ir.FunctionType(ir.DoubleType(), [_INT64] * len(integers))
-        return builder.call(builder.inttoptr(arguments[0], function_type.as_pointer()), integers)
+        python = context.get_python_api(builder)
+        gil = python.gil_ensure()
+        integers = [python.long_from_longlong(_as_integer(context, builder, *pair)) for pair in given]
+        returned = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), integers)
+        for integer in integers:
+            python.decref(integer)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, returned)):
+            python.gil_release(gil)
+            context.call_conv.return_exc(builder)
+        result = python.float_as_double(returned)
+        python.decref(returned)
+        python.gil_release(gil)
+        return result
 
     return types.float64(types.int64, values), generate
 

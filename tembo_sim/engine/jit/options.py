@@ -16,9 +16,10 @@ def global_names(code: CodeType) -> set[str]:
 
 
 def safety_options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:
-    """Users' code is bounds-checked. Strict code also fails on a division by zero, as Python does."""
-    checked = {"boundscheck": True} if strict or not in_package(function) else {}
-    return checked | {"error_model": "python" if strict else "numpy"}
+    """Users' code and strict code check each index and division, as Python does."""
+    if strict or not in_package(function):
+        return {"boundscheck": True, "error_model": "python"}
+    return {"error_model": "numpy"}
 
 
 @cache

@@ -8,6 +8,7 @@ import numba
 from numba import types
 from numba.extending import intrinsic, overload
 
+from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.options import callable_from_python, safety_options
 from tembo_sim.engine.jit.records import widened
 
@@ -26,7 +27,9 @@ def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool
     def with_wide_arguments(*arguments: Any) -> Any:
         return kernel(*_widen(arguments))
 
-    @overload(kernel, jit_options=safety_options(function, strict) | {"forceinline": inline}, strict=False)
+    options = safety_options(function, strict) | {"forceinline": inline, "pipeline_class": Compiler}
+
+    @overload(kernel, jit_options=options, strict=False)
     def implementation(*arguments: Any, **keywords: Any) -> Any:
         given = (*arguments, *keywords.values())
         return function if all(widened(argument) == argument for argument in given) else with_wide_arguments
@@ -39,4 +42,6 @@ def compile_entry(
     function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
 ) -> Any:
     announce()
-    return numba.njit(signature, nogil=True, **safety_options(function))(function).overloads[signature.args]
+    return numba.njit(signature, nogil=True, pipeline_class=Compiler, **safety_options(function))(function).overloads[
+        signature.args
+    ]

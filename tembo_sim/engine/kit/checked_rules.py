@@ -1,12 +1,11 @@
-"""Users' rules, which can run as plain Python: always, for `print` and a debugger, or to explain a failure.
+"""Users' rules, which can run as plain Python: always, for `print` and a debugger, or where compiled code fails.
 
-Compiled code knows neither the line nor the values at which it failed. So the same call is made again in Python, whose
-traceback is the message.
+Compiled code gives up on whatever it cannot do as Python does. So the same call is made again in Python. If that works,
+the game goes on from its result, and if not, its traceback is the message.
 """
 
 import ctypes
-import math
-import threading
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,19 +13,16 @@ import numpy as np
 
 from tembo_sim.engine.core.errors import RuleError, user_traceback
 from tembo_sim.engine.core.rules import Rules
+from tembo_sim.engine.jit import endless
 from tembo_sim.engine.jit.compiling import Entry, kernel, python_function, strict_kernel
+from tembo_sim.engine.jit.giving_up import take_reason
 from tembo_sim.engine.jit.memory import call_python, copy_bytes, local_record
 
 Functions = Mapping[str, Callable[..., Any]]
 
 MOST_BYTES = 50_000  # of a state that is copied to a thread's stack, which is small on macOS
-_CHANGE_THE_STATE = ("deal", "apply", "play_forced")
-_ONLY_COMPILED = (
-    "a rule fails when compiled, but not as plain Python. Does it count on `any` or `all` stopping early? "
-    "Compiled, they work out every item: write a loop instead."
-)
-_FAILED = -math.inf
-_failures = threading.local()
+_ADDS_TO = {"deal": 1, "apply": 1, "play_forced": 1, "write_row": 2}  # the argument to put back before a second try
+_noted: set[tuple[Any, ...]] = set()
 
 
 class _PlainArray(np.ndarray):
@@ -36,7 +32,7 @@ class _PlainArray(np.ndarray):
         return _plain(super().__getitem__(_not_negative(index)))
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(_not_negative(index), _wrapped(value, self.dtype))
+        super().__setitem__(_not_negative(index), _fitting(value, self.dtype))
 
     def __iter__(self) -> Any:
         return map(self.__getitem__, range(len(self)))
@@ -53,7 +49,7 @@ class _PlainRecord(np.record):  # type: ignore[misc]
         return _plain(np.void.__getitem__(self, name)) if is_field else np.void.__getattribute__(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        np.void.__setitem__(self, name, _wrapped(value, self.dtype[name].base))
+        np.void.__setitem__(self, name, _fitting(value, self.dtype[name].base))
 
 
 def _not_negative(index: Any) -> Any:
@@ -62,9 +58,12 @@ def _not_negative(index: Any) -> Any:
     return index
 
 
-def _wrapped(value: Any, dtype: np.dtype) -> Any:
-    """Compiled code keeps the low bits of a number that does not fit."""
-    return np.array(value).astype(dtype) if isinstance(value, int) else value
+def _fitting(value: Any, dtype: np.dtype) -> Any:
+    if isinstance(value, int | float) and dtype.kind in "iu":
+        limits = np.iinfo(dtype)
+        if not limits.min <= int(value) <= limits.max:
+            raise OverflowError(f"{value:,} does not fit its field, which holds {limits.min:,} to {limits.max:,}")
+    return value
 
 
 def _plain(value: Any) -> Any:
@@ -73,15 +72,33 @@ def _plain(value: Any) -> Any:
     return value.view(_PlainArray) if isinstance(value, np.ndarray) else np.asarray(value).item()
 
 
-class _PythonFailure(RuleError):
-    """Compiled code cannot pass Python's exception on, so it raises this, which finds it again."""
-
-    def __new__(cls) -> Any:
-        return _failures.last
-
-
 def as_rule_error(error: Exception) -> RuleError:
+    if isinstance(error, endless.EndlessLoopError):
+        return RuleError(*error.described())
     return error if isinstance(error, RuleError) else RuleError(f"a rule of the game failed:\n{user_traceback(error)}")
+
+
+def in_plain_python(rule: Callable[..., Any], *arguments: Any) -> Any:
+    with np.errstate(over="raise"):  # numbers from a NumPy array would wrap round
+        return endless.call_within(endless.MOST_SECONDS, rule, *arguments)
+
+
+def _second_try(twin: Callable[..., Any] | None) -> Callable[..., Any]:
+    """What follows a failure of the compiled rule. There is no twin if the state was too large to be kept."""
+
+    def rule(*arguments: Any) -> Any:
+        reason = take_reason()
+        if isinstance(reason, endless.EndlessLoopError):
+            raise reason.with_traceback(None)
+        if twin is None:
+            raise RuleError(str(reason or "a rule of the game failed. To see its line, give the Rules compiled=False."))
+        result = twin(*arguments)
+        if reason is not None and reason.args not in _noted:
+            _noted.add(reason.args)
+            warnings.warn(f"{reason} The results are right, but come from plain Python, which is slow.", stacklevel=1)
+        return result
+
+    return rule
 
 
 def _callback(function: Callable[..., Any], declared: tuple[Any, ...]) -> Any:
@@ -93,46 +110,41 @@ def _callback(function: Callable[..., Any], declared: tuple[Any, ...]) -> Any:
     def call(*values: int) -> float:
         try:
             given = (v if kind is int else record(v, kind) for v, kind in zip(values, declared, strict=True))
-            return float(function(*given) or 0)
+            return float(in_plain_python(function, *given) or 0)
         except Exception as error:
-            _failures.last = as_rule_error(error)
-        except BaseException as error:
-            _failures.last = RuleError(f"a rule of the game was stopped by {type(error).__name__}")
-        return _FAILED
+            raise as_rule_error(error) from None
+        except SystemExit:
+            raise RuleError("a rule of the game was stopped by SystemExit") from None
 
-    return ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * len(declared))(call)
+    return call
 
 
-def _checked(compiled: Any, callback: Any, returns: Any, saved: np.dtype | None) -> Callable[..., Any]:
-    """A kernel that takes the rule's arguments as one tuple. `saved` is the state's dtype, if the rule changes it."""
-    address, size = ctypes.cast(callback, ctypes.c_void_p).value, 0 if saved is None else saved.itemsize
+def _checked(compiled: Any, callback: Any, returns: Any, place: int, saved: np.dtype | None) -> Callable[..., Any]:
+    """A kernel that takes the rule's arguments as one tuple. `saved` is the dtype of the one at `place`, to be kept."""
+    address, size = id(callback), 0 if saved is None else saved.itemsize
     copy_dtype = np.dtype([("unused", "i8")]) if saved is None else saved
 
     @strict_kernel
     def in_python(arguments: Any) -> float:
-        result = call_python(address, arguments)
-        if result == _FAILED:
-            raise _PythonFailure
-        return result
+        return call_python(address, arguments)
 
-    def only_python(arguments: Any) -> Any:
-        return in_python(arguments)
-
-    def python_for_effect(arguments: Any) -> None:
+    def for_effect(arguments: Any) -> None:
         in_python(arguments)
+
+    by_result = {None: strict_kernel(for_effect), int: strict_kernel(lambda arguments: int(in_python(arguments)))}
+    only_python = by_result.get(returns, in_python)
 
     def compiled_first(arguments: Any) -> Any:
         before = local_record(copy_dtype)
-        copy_bytes(before, arguments[1], size)
+        copy_bytes(before, arguments[place], size)
         try:
             return compiled(*arguments)
         except Exception:
             pass
-        copy_bytes(arguments[1], before, size)
-        in_python(arguments)
-        raise RuleError(_ONLY_COMPILED)
+        copy_bytes(arguments[place], before, size)
+        return only_python(arguments)
 
-    return strict_kernel(compiled_first if compiled else only_python if returns else python_for_effect)
+    return strict_kernel(compiled_first) if compiled else only_python
 
 
 def _spread(rule: Callable[..., Any], count: int) -> Callable[..., Any]:
@@ -151,12 +163,13 @@ class CheckedRules(Rules):
         super().__init__(**parts)
         self.compiled, self._callbacks = compiled, []
         for name, twin in twins.items():
-            saved = self.state_dtype if compiled and name in _CHANGE_THE_STATE else None
-            if saved is not None and saved.itemsize > MOST_BYTES:
-                continue
             returns, *declared = getattr(self, name)._declared
-            self._callbacks.append(callback := _callback(twin, tuple(declared)))
-            rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, saved)
+            place = _ADDS_TO.get(name, 0)
+            is_too_large = place > 0 and declared[place].itemsize > MOST_BYTES
+            saved = declared[place] if place and not is_too_large else None
+            in_python = _second_try(None if is_too_large else twin) if compiled else twin
+            self._callbacks.append(callback := _callback(in_python, tuple(declared)))
+            rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, place, saved)
             setattr(self, name, Entry(_spread(rule, len(declared)), returns, *declared, wraps=written[name]))
 
 

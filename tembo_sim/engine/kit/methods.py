@@ -5,7 +5,7 @@ import inspect
 import linecache
 import random
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,11 @@ import numpy as np
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import python_function, strict_kernel
+from tembo_sim.engine.jit.faithful import NO_KEYS
 from tembo_sim.engine.jit.options import global_names
+from tembo_sim.engine.kit.rewriting import rewritten
 
 _OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)."
-_NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
 
 
 def _first_line(node: ast.FunctionDef) -> int:
@@ -51,18 +52,7 @@ def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
             yield node.lineno, f"this line does nothing. To call it, write {ast.unparse(node)}()."
         elif isinstance(node, ast.keyword) and node.arg == "key":  # numba's sort does not keep ties in order
-            yield node.lineno, _NO_KEYS
-
-
-class _GeneratorsAsLists(ast.NodeTransformer):
-    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.ListComp:
-        self.generic_visit(node)
-        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
-
-
-def _without_generators(definition: ast.FunctionDef, file: str) -> CodeType:
-    module = compile(ast.Module([_GeneratorsAsLists().visit(definition)], []), file, "exec", dont_inherit=True)
-    return next(each for each in module.co_consts if isinstance(each, CodeType) and each.co_name == definition.name)
+            yield node.lineno, NO_KEYS
 
 
 class Methods:
@@ -78,8 +68,8 @@ class Methods:
             code, definition, known = function.__code__, _definition(function), dict(function.__globals__)
             for line, problem in _slips(definition, known) if definition else ():
                 raise InputError(problem, code.co_filename, line)
-            if definition and not code.co_freevars and ast.GeneratorExp in map(type, ast.walk(definition)):
-                code = _without_generators(definition, code.co_filename)
+            if definition and not code.co_freevars:
+                code = rewritten(definition, code)
             twin = FunctionType(code, known, function.__name__, function.__defaults__, function.__closure__)
             self._kernels[function], twin.__kwdefaults__ = strict_kernel(twin), function.__kwdefaults__
             self.names |= global_names(code)

@@ -13,16 +13,18 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.kit import chance
 from tembo_sim.engine.kit.chance import tables_dtype
-from tembo_sim.engine.kit.checked_rules import as_rule_error
+from tembo_sim.engine.kit.checked_rules import as_rule_error, in_plain_python
 from tembo_sim.engine.kit.layout import COUNTERS, Layout
 from tembo_sim.engine.kit.move_codes import argument_of, kind_of
 from tembo_sim.engine.kit.simple_game import SimpleGame
 
 MOST_DECISIONS = 100_000  # in one game
-_GAMES_COMPARED, _MOVES_COMPARED = 20, 500
-_WHY_THEY_DIFFER = (
-    "Does it loop over a set, which needs sorted(...), read a variable that was never set, or pass 64 bits?"
-)
+
+# Each set-up is compared over a whole game. Of a longer game, this many moves are picked from all along it.
+_MOVES_COMPARED, _MOVES_IN_A_LARGE_SWEEP = 500, 10
+_LARGE_SWEEP = 50  # set-ups
+_GAMES_IN_THE_FIRST = 20  # at most
+_WHY_THEY_DIFFER = "Does it read a NumPy array of small numbers, or something outside the class that the rules change?"
 
 
 def read_move(layout: Layout, code: Move) -> tuple[str, dict[str, int]]:
@@ -61,7 +63,7 @@ class PlainRules:
     """Each rule takes the same NumPy records as the compiled one."""
 
     def __init__(self, layout: Layout) -> None:
-        self._layout, self._is_compared, types = layout, False, (tables_dtype(layout), layout.dtype)
+        self._layout, self._compared, types = layout, set[bytes](), (tables_dtype(layout), layout.dtype)
         self._shuffle_and_roll = Entry(chance.shuffle_and_roll, None, *types, int)
         self._observe = Entry(chance.observe, None, *types, int, layout.dtype)
 
@@ -105,35 +107,45 @@ class PlainRules:
             problem = f"{part} is {one[part]} when compiled, but {other[part]} in plain Python. {_WHY_THEY_DIFFER}"
             raise _blame(self._method(name), problem)
 
-    def _compare_game(self, match: Match, key: int, most_moves: int) -> int:
-        """The number of moves that were played."""
-        tables, compiled, plain = match.tables[0], match.blank(), match.blank()
-        match.game.rules.deal(tables, compiled.state[0], key)
-        self.deal(tables, plain.state[0], key)
-        self._require_same("setup", compiled, plain)
-        for number in range(most_moves):
-            if compiled.over:
-                return number
-            if (legal := compiled.legal_moves()) != self._offers(tables, plain.state[0]):
-                raise _blame(self._method("moves"), f"compiled and plain Python offer differently. {_WHY_THEY_DIFFER}")
-            move = random.Random(key + number).choice(legal)
-            compiled.apply(move)
-            self.apply(tables, plain.state[0], move)
-            self._require_same(read_move(self._layout, move)[0], compiled, plain)
-        return most_moves
+    def _compare_move(self, before: Position, move: Move) -> None:
+        tables, compiled, plain = before.match.tables[0], before.copy(), before.copy()
+        if compiled.legal_moves() != in_plain_python(self._offers, tables, plain.state[0]):
+            raise _blame(self._method("moves"), f"compiled and plain Python offer differently. {_WHY_THEY_DIFFER}")
+        compiled.apply(move)
+        in_plain_python(self.apply, tables, plain.state[0], move)
+        self._require_same(read_move(self._layout, move)[0], compiled, plain)
+
+    def _compare_game(self, match: Match, generator: random.Random, most_moves: int) -> int:
+        """The number of moves that were compared. The last of the game is always among them."""
+        tables, position, plain, key = match.tables[0], match.blank(), match.blank(), generator.randrange(1, 2**62)
+        match.game.rules.deal(tables, position.state[0], key)
+        in_plain_python(self.deal, tables, plain.state[0], key)
+        self._require_same("setup", position, plain)
+        moves = []
+        while legal := position.legal_moves():
+            moves.append(generator.choice(legal))
+            match.game.rules.apply(tables, position.state[0], moves[-1])
+        picked = set(range(len(moves))[:: -1 - len(moves) // most_moves])
+        for number, move in enumerate(moves):
+            if number in picked:
+                self._compare_move(plain, move)
+            match.game.rules.apply(tables, plain.state[0], move)
+        return len(picked)
 
     def compare(self, match: Match) -> None:
-        """Once, play some random games both ways. numba differs from Python in a few corners, and says nothing."""
-        if self._is_compared or not self._layout.kind.compiled:
+        """Play each set-up both ways, once. This is a second line of defence, behind the checks in compiled code."""
+        setup = match.tables.tobytes()
+        if setup in self._compared or not self._layout.kind.compiled:
             return
-        left = _MOVES_COMPARED
+        generator = random.Random(setup)
+        left = most_moves = _MOVES_COMPARED if len(self._compared) < _LARGE_SWEEP else _MOVES_IN_A_LARGE_SWEEP
         try:
-            for game in range(1, _GAMES_COMPARED + 1):
-                left -= self._compare_game(match, game * _MOVES_COMPARED, left)
-                if left == 0:
+            for _ in range(1 if self._compared else _GAMES_IN_THE_FIRST):
+                left -= self._compare_game(match, generator, most_moves)
+                if left <= 0:
                     break
         except InputError:
             raise
         except Exception as error:
             raise as_rule_error(error) from None
-        self._is_compared = True
+        self._compared.add(setup)

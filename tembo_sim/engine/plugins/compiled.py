@@ -13,6 +13,7 @@ from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.policy import CompiledPolicy, any_game_choose_entry
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel, python_function
+from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.memory import address, as_pointer, record_dtype, whole_lines
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.engine.plugins.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
@@ -60,7 +61,7 @@ def compiled_policy(function: Callable[..., Any] | None = None, /, **defaults: A
 def _entry(
     function: Callable[..., Any], _globals: bytes, as_view: Any, position: np.dtype, move: np.dtype, me: np.dtype
 ) -> Entry:
-    checked = numba.njit(fresh_copy(function), boundscheck=True)
+    checked = numba.njit(fresh_copy(function), boundscheck=True, pipeline_class=Compiler)
 
     def call(position: Any, rows: int, count: int, me: Any) -> int:
         return checked(as_view(position), numba.carray(as_pointer(rows), count, move), me)

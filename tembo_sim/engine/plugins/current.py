@@ -14,6 +14,7 @@ import numpy as np
 from numba.extending import is_jitted
 
 from tembo_sim.engine.jit.compiling import kernel, python_function
+from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.options import global_names
 from tembo_sim.engine.plugins.digest import is_installed, object_digest
 
@@ -89,7 +90,9 @@ def _with_own_globals(function: Callable[..., Any]) -> Callable[..., Any]:
 def _compiled_like(helper: Any, function: Callable[..., Any]) -> Any:
     if not is_jitted(helper) or helper.targetoptions.get("no_cpython_wrapper"):
         return kernel(function)
-    return numba.jit(function, locals=helper.locals, **helper.targetoptions)
+    return numba.jit(
+        function, locals=helper.locals, pipeline_class=Compiler, **helper.targetoptions | {"boundscheck": True}
+    )
 
 
 def _keep_signatures(helper: Any, twin: Any) -> None:

@@ -17,6 +17,7 @@ from tembo_sim.engine.batch.legal_moves import (
     some_games,
 )
 from tembo_sim.engine.core.errors import user_traceback
+from tembo_sim.engine.jit import endless
 
 _GLOBAL_GENERATORS = threading.RLock()
 
@@ -30,7 +31,13 @@ class ChoiceError(Exception):
 
 
 def raised(error: BaseException) -> str:
+    if isinstance(error, endless.EndlessLoopError):
+        return f"was stopped. {error}"
     return f"raised {type(error).__name__}:\n{user_traceback(error)}"
+
+
+def _in_time(function: Callable[..., Any], *arguments: Any) -> Any:
+    return endless.call_within(endless.MOST_BOT_SECONDS, function, *arguments)
 
 
 @contextmanager
@@ -74,8 +81,8 @@ class PlainChooser(Chooser):
         np.random.seed(decision.key & 0xFFFFFFFF)
         try:
             if place not in self._by_seat:
-                self._by_seat[place] = self._make()
-            choice = self._by_seat[place](view, offered)
+                self._by_seat[place] = _in_time(self._make)
+            choice = _in_time(self._by_seat[place], view, offered)
         except (Exception, SystemExit) as error:
             raise ChoiceError(index, raised(error)) from error
         if not isinstance(choice, LegalMove) or choice.code not in decision.codes:
@@ -93,8 +100,10 @@ class VectorChooser(Chooser):
 
     def codes(self, moves: LegalMoves, games: np.ndarray) -> np.ndarray:
         try:
-            self._choose = self._choose or self._make()
-            chosen = self._choose(moves)
+            self._choose = self._choose or _in_time(self._make)
+            chosen = _in_time(self._choose, moves)
+        except endless.EndlessLoopError as error:  # asking about each game alone would take as long again
+            raise ChoiceError(0, raised(error)) from error
         except (Exception, SystemExit) as error:
             raise ChoiceError(self._first_to_fail(moves), raised(error)) from error
         try:
@@ -112,7 +121,7 @@ class VectorChooser(Chooser):
             return 0
         for game in games:
             try:
-                self._choose(some_games(moves, games == game))
+                _in_time(self._choose, some_games(moves, games == game))
             except (Exception, SystemExit):
                 return int(game)
         return 0

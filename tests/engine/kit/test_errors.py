@@ -11,7 +11,7 @@ from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import EXAMPLES, FOUR_PILES, example, match_of, plain
 
 SOURCE = """\
-import random, random as rnd, numpy as np; from numpy.random import randint
+import math, random, random as rnd, numpy as np; from numpy.random import randint
 from tembo_sim import gamekit as kit
 LIST, DICT, RAGGED = [1, 2], {1: 2}, ((1, 2), (3,))
 def helper(n): return 6 // n
@@ -83,6 +83,9 @@ def refusal(act):
         ("self.n = self.row == self.deck", "copy it with list(part)"),
         ("self.n = max(self.deck, key=abs)", "Compare pairs"),
         ("self.n = self.n[0]", "one number, not a list"),
+        ("for n in {40, 9, 3, 17}: self.n = n", "sorted(...)"),
+        ("self.n = ~(self.n > 0)", "Write `not`"),
+        ("for n in (card for card in self.deck): self.n = n", "square brackets"),
         ("import os", "top of the file"),
         ("print(self.deck)", "print list(part)"),
         ("breakpoint()", "compiled = False"),
@@ -109,10 +112,9 @@ def test_what_cannot_be_compiled(line, advice):
         ("pass", "self.hands[0].append(self.deck[0])", "in play more often"),
         ("pass", "self.deck[0] = self.deck[1]", "in play more often"),
         ("pass", "self.n = helper(0)", "(?s)line 4, in helper.*ZeroDivisionError"),
-        ("pass", "self.n = int(8 * 2 ** (self.n - 1))", "after `setup`, n is 0 when compiled, but 4 in plain"),
-        ("pass", "self.n = any(self.row[i] == 0 for i in range(9))", "but not as plain Python"),
+        ("pass", "self.n = 2 > math.sqrt(self.n - 1)", "(?s)line 14.*ValueError"),
+        ("pass", "self.n = (self.n + 2) ** 64", "(?s)line 14.*too large"),
         ("pass", "if self.n: best = 1\n        self.n = best", "UnboundLocalError"),
-        ("self.offer(self.go, 1, 2, 3)", "for n in {40, 9, 3, 17}: self.offer(self.go, n, 0, 0)", "loop over a set"),
         ("pass", "self.seat = 2", "seat is 2, but the seats are 0 to 1"),
         ("1, 2, 3", "self.deck[-1], 2, 3", "(?s)line 16, in moves.*deck is hidden"),
         ("1, 2, 3", "self.roll(), 2, 3", "a view cannot roll"),
@@ -165,7 +167,7 @@ def test_ordinary_python_that_numba_lacks():
 
 def test_compiled_rules_can_print(capfd):
     match_of(mine("pass", "print('row', list(self.row), self.players)")).deal(1, 0)
-    assert capfd.readouterr().out == "row [0, 0, 0, 0] 2\n"
+    assert set(capfd.readouterr().out.splitlines()) == {"row [0, 0, 0, 0] 2"}
 
 
 def test_a_rule_that_fails_late_names_its_deal():
