@@ -51,12 +51,11 @@ class _ExtendOneByOne(_Pass):
     """`extend` adds each item before it works out the next, which may depend on the list."""
 
     def visit_Expr(self, node: ast.Expr) -> ast.Expr:
-        call = node.value
-        if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute) and call.func.attr == "extend":
-            if generator := _generator_given(call):
-                owner, item = ast.unparse(call.func.value), ast.unparse(generator.elt)
-                added = f"[0 for _list in ({owner},) {_clauses(generator)} if _list.append({item}) is not None]"
-                node.value = _expression(added, call)
+        match node.value:
+            case ast.Call(ast.Attribute(owner, "extend"), [ast.GeneratorExp() as generator]):
+                adds = f"_list.append({ast.unparse(generator.elt)})"
+                added = f"[0 for _list in ({ast.unparse(owner)},) {_clauses(generator)} if {adds} is not None]"
+                node.value = _expression(added, node.value)
         return node
 
 
