@@ -158,12 +158,12 @@ class _Lowering(lowering.Lower):
             if statement.target.name.startswith(_MUST_BE_SET):
                 name = statement.target.name.removeprefix(_MUST_BE_SET).partition(".")[0]
                 self._require(self._value(statement.value).code, f"'{name}' is read before it has been given a value.")
-            self._check_fit(statement.value, self.typeof(statement.target.name))
+            self._check_conversion(statement.value, self.typeof(statement.target.name))
         elif isinstance(statement, ir.Assign) and isinstance(statement.value, ir.Global):
             # It would catch the giving up, and play on with a wrong result.
             self._refuse_if(statement.value.value is eh.exception_check, "`try` is not allowed. Test with `if` first.")
         elif isinstance(statement, ir.Return):
-            self._check_fit(statement.value, self.fndesc.restype)
+            self._check_conversion(statement.value, self.fndesc.restype)
         elif isinstance(statement, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
             owner = self.typeof(statement.target.name)
             if isinstance(owner, types.Record):
@@ -179,6 +179,10 @@ class _Lowering(lowering.Lower):
         if isinstance(kind, types.Number | types.Boolean) and self.typeof(variable.name) != kind:
             self._arithmetic.require_fit(self._value(variable), kind, may_cut=may_cut)
 
+    def _check_conversion(self, variable: Any, kind: Any) -> None:
+        """A fraction becomes a whole number here only where a signature has asked for that."""
+        self._check_fit(variable, kind, may_cut=isinstance(kind, types.Integer))
+
     def _refuse_narrower_list(self, owner: Any, added: Any) -> None:
         items = self.typeof(added.name)
         if isinstance(owner, types.List) and isinstance(owner.dtype, types.Number | types.Boolean):
@@ -192,7 +196,7 @@ class _Lowering(lowering.Lower):
         if expression.op in ("getiter", "exhaust_iter"):
             self._refuse_if(self._is_a(expression.value, types.Set), _NO_ORDER)
         elif expression.op == "cast":
-            self._check_fit(expression.value, kind)
+            self._check_conversion(expression.value, kind)
         elif expression.op in ("build_list", "build_set"):
             for item in expression.items:
                 self._check_fit(item, kind.dtype)
