@@ -75,9 +75,8 @@ _interrupting = threading.Lock()
 _keeper: threading.Thread | None = None
 
 
-def _raise_in(thread: int, kind: type[BaseException] | None) -> None:
-    """None takes back an exception that the thread has not yet met."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), kind and ctypes.py_object(kind))
+def _meet_any_interruption() -> None:
+    """Python raises one that is waiting when it enters a function. Taking it back instead can hang Python 3.11."""
 
 
 def _is_compiling() -> bool:
@@ -92,7 +91,7 @@ def _look_at_calls() -> None:
             stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames().get(thread))][::-1]
             call.lasting = [frame for frame in call.lasting or stack if frame in stack]
             if clock[0] > call.deadline:
-                _raise_in(thread, _OutOfTime)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_OutOfTime))
 
 
 def _keep_time() -> None:
@@ -127,8 +126,7 @@ def call_within(seconds: float, function: Callable[..., Any], *arguments: Any) -
         finally:
             with _interrupting:
                 del _calls[thread]
-                if clock.item() > call.deadline:
-                    _raise_in(thread, None)
+            _meet_any_interruption()
     except _OutOfTime as error:
         _calls.pop(thread, None)
         steps = [(frame.f_code.co_filename, line, frame) for frame, line in traceback.walk_tb(error.__traceback__)]
