@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import create_model
 
-from tembo_sim.games.tembo.bots.policies import FirstSkilled, Skilled, SkilledParameters
+from tembo_sim.games.tembo.bots.policies import Skilled, SkilledParameters
+from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION
 
 _DIALS = ("imprecision", "overlooks_lions", "neglects_food", "ignores_deck", "ignores_next_player", "hoards_tokens")
 # Who each is, and its dials by version. Version 2's are set so that each wins and loses about as in version 1.
@@ -27,14 +28,14 @@ def _parameters(name: str, values: tuple[float, ...]) -> Any:
     return create_model(name, __base__=SkilledParameters, **fields)
 
 
-def kinds_of_table(skilled: type[Skilled]) -> dict[str, Skilled]:
+def kinds_of_table(skilled: type[Skilled], version: int = NEWEST_VERSION) -> dict[str, Skilled]:
     """By name, each a subclass of `skilled` whose dials have other defaults."""
     kinds = {}
     for name, (who, values) in _KINDS.items():
         members = {"summary": f"imitates {who} (assumed, not fitted to people)", "__module__": __name__}
-        parameters = _parameters(name, values[skilled.version])
-        kinds[name] = type(name, (skilled,), members | {"parameters_model": parameters})()
+        parameters = _parameters(name, values[version])
+        kinds[name] = type(name, (skilled,), members | {"parameters_model": parameters})(version)
     return kinds
 
 
-TABLES, FIRST_TABLES = kinds_of_table(Skilled), kinds_of_table(FirstSkilled)
+TABLES, FIRST_TABLES = kinds_of_table(Skilled), kinds_of_table(Skilled, 1)

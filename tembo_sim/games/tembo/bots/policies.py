@@ -28,7 +28,7 @@ from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
-from tembo_sim.games.tembo.bots.search.expert import SEARCH_WORKSPACE, choose_expert, plan_search
+from tembo_sim.games.tembo.bots.search.expert import SEARCH, SEARCH_WORKSPACE, choose_expert
 from tembo_sim.games.tembo.bots.search.lookahead.entry import LOOK_AHEAD
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
@@ -132,7 +132,10 @@ def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relati
 
 class _WithNetworks(BuiltinPolicy):
     file_parameters = ("weights",)
-    version: ClassVar[int] = NEWEST_VERSION
+
+    def __init__(self, version: int = NEWEST_VERSION) -> None:
+        """Versions differ only in their data: the shipped weights, and the defaults of the dials."""
+        self.version = version
 
     def weights_in(self, files: Mapping[str, bytes]) -> bytes:
         return files["weights"] if "weights" in files else self.shipped_data()
@@ -149,7 +152,7 @@ class _WithNetworks(BuiltinPolicy):
         subject = "The bot" if weights.version == NEWEST_VERSION else f"Version {weights.version} of the bot"
         mixed = (
             f"The weights file is of version {weights.version}, and scores moves as that version does. "
-            f"Version {self.version} gives only the way of searching and the dials' defaults."
+            f"Version {self.version} gives only the dials' defaults."
         )
         return (
             [mixed] * (weights.version != self.version) + unfamiliar(setup, weights.training, subject) + unseen(setup)
@@ -189,18 +192,10 @@ class Expert(_WithNetworks):
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         evaluator, arguments = _evaluator(match, self.weights_in(files), SEARCH_WORKSPACE, confirms=False)
-        search = plan_search(parameters.simulations, parameters.horizon, parameters.candidates, self.version)
-        search["evaluator"], search["rules"] = evaluator, RULES.bind(0, match.seats)
+        budget = parameters.simulations, parameters.horizon, parameters.candidates
+        search = np.array([(evaluator[0], RULES.bind(0, match.seats)[0], *budget)], SEARCH)
         return CompiledPolicy(_CHOOSE_EXPERT, search, **arguments)
 
 
-class FirstSkilled(Skilled):
-    version = 1
-
-
-class FirstExpert(Expert):
-    version = 1
-
-
 POLICIES = {"novice": Novice(), "skilled": Skilled(), "expert": Expert()}
-FIRST_POLICIES = {"skilled": FirstSkilled(), "expert": FirstExpert()}
+FIRST_POLICIES = {"skilled": Skilled(1), "expert": Expert(1)}

@@ -96,7 +96,7 @@ def _screen_moves(tables: Record, view: Record, moves: Record, weights: Record, 
 @kernel
 def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record, workspace: Record, detail: int) -> int:
     shortlist, scores, weights, top = workspace.shortlist, workspace.scores, record_at(WEIGHTS, evaluator.weights), 0.0
-    write_inputs(tables, view, workspace.survey, weights.version, workspace.thrift != 0, workspace.inputs)
+    write_inputs(tables, view, workspace.survey, workspace.thrift != 0, workspace.inputs)
     if workspace.sight:
         hide_inputs(record_at(SIGHT, workspace.sight), workspace.inputs)
     if weights.version > 1:

@@ -10,7 +10,7 @@ from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choo
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, plain_scores
 from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.kinds_of_table import kinds_of_table
-from tembo_sim.games.tembo.bots.policies import Expert, FirstExpert, FirstSkilled, Novice, Skilled, network_scorer
+from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scorer
 from tembo_sim.games.tembo.bots.skilled import evaluator_with
 from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, ROLLOUTS, choose_in_campaign
@@ -82,19 +82,11 @@ class CampaignExpert(_InCampaign, Expert):
     scenario_rollouts = 200
 
 
-class FirstCampaignSkilled(CampaignSkilled, FirstSkilled):
-    pass
-
-
-class FirstCampaignExpert(CampaignExpert, FirstExpert):
-    pass
-
-
 POLICIES: dict[str, BuiltinPolicy] = {
     "novice": CampaignNovice(),
     "skilled": CampaignSkilled(),
     "expert": CampaignExpert(),
 }
 POLICIES |= kinds_of_table(CampaignSkilled)
-FIRST_POLICIES: dict[str, BuiltinPolicy] = {"skilled": FirstCampaignSkilled(), "expert": FirstCampaignExpert()}
-FIRST_POLICIES |= kinds_of_table(FirstCampaignSkilled)
+FIRST_POLICIES: dict[str, BuiltinPolicy] = {"skilled": CampaignSkilled(1), "expert": CampaignExpert(1)}
+FIRST_POLICIES |= kinds_of_table(CampaignSkilled, 1)

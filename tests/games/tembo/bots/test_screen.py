@@ -29,7 +29,12 @@ def best(scores):
 
 def test_the_screen_mostly_keeps_the_best_move():
     same = [best(one) == best(other) for one, other in zip(scores(SCORES), scores(FULL_SCORES), strict=True)]
-    assert 0.85 < np.mean(same) < 1
+    assert np.mean(same) > 0.85
+
+
+def test_the_screen_drops_most_moves():
+    shortlists = [judged(position, detail=SCORES)[0]["shortlist"] for position in some_positions()[::5]]
+    assert sum(each["kept"] for each in shortlists) < sum(each["count"] for each in shortlists) / 3
 
 
 def test_asking_for_the_inputs_changes_no_gap_between_scores():

@@ -103,13 +103,13 @@ def write_offers(shortlist: Record, out: Record) -> None:
 
 
 @kernel
-def write_inputs(tables: Record, view: Record, survey: Record, version: int, thrift: bool, out: Record) -> None:
+def write_inputs(tables: Record, view: Record, survey: Record, thrift: bool, out: Record) -> None:
     """All but the offers. With `thrift`, energy and elephants that are left after a win have a worth."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift
     write_table(tables, view, survey, out)
     write_rules(tables, view, out)
-    matriarchs, lions, turns = write_deck(tables, view, survey.way, version, out)
+    matriarchs, lions, turns = write_deck(tables, view, out)
     write_energy(tables, view, matriarchs, out)
     write_walk(tables, view, survey, turns, out)
     write_lions(tables, view, survey, out)

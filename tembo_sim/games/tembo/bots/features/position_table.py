@@ -12,7 +12,6 @@ from tembo_sim.games.tembo.rules.language import (
     CHASE_ON_STANDING,
     GAIN_ENERGY,
     HAND_SIZE,
-    LANDMARKS_NEEDED,
     LION_TOLL,
     LOSE_ELEPHANT,
     MAX_ENERGY,
@@ -36,8 +35,6 @@ from tembo_sim.games.tembo.rules.state import ACTING, HIDDEN, MATRIARCH_CARD, OF
 from tembo_sim.games.tembo.rules.supply import cards_left, elephants_of, holds, next_seat, tier_at
 from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
-_FEWEST_BOARDS = 5  # on a published map
-_AMPLE_WAY_A_TURN, _SPARE_TURNS_A_BOARD = 7, 5
 _HIDDEN_MATRIARCH = 0.2  # about how often a hidden card is hers
 
 
@@ -114,7 +111,7 @@ def write_rules(tables: Record, view: Record, out: Record) -> None:
 
 
 @kernel
-def write_deck(tables: Record, view: Record, way: int, version: int, out: Record) -> tuple[int, int, int]:
+def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int, int]:
     """Returns the Matriarch cards and the Lion cards to come, and about how many turns the deck will last."""
     matriarchs = lions = 0
     for tier in range(TIERS):
@@ -123,15 +120,10 @@ def write_deck(tables: Record, view: Record, way: int, version: int, out: Record
     cards, tier = cards_left(tables, view), tier_at(tables, view.cards_drawn)
     in_tier = tables.tier_end[tier] - view.cards_drawn
     tier_matriarchs, tier_lions = min(view.matriarchs_left[tier], in_tier), view.lions_left[tier]
-    turns, boards = cards - lions, min(tables.slots, view.terms[LANDMARKS_NEEDED])
+    turns = cards - lions
     for kind in range(tables.new_kinds):
         for deck in range(TIERS):
             turns -= view.new_cards_left[deck, kind]
-    ample = way // _AMPLE_WAY_A_TURN + _SPARE_TURNS_A_BOARD * max(1, boards - 1)
-    if version == 1 and boards < _FEWEST_BOARDS and turns > ample:
-        # It never had so much time in hand, and would dawdle. It sees only the part that the walk will use.
-        matriarchs, lions, turns = matriarchs * ample // turns, lions * ample // turns, ample
-        cards = turns + lions
     out.cards, out.turns, out.last_turns = min(cards, 90) / 30, min(turns, 75) / 25, max(0, 6 - turns) / 3
     out.matriarchs, out.lions = matriarchs / 5, lions / 5
     out.tier_cards, out.next_tier_near = min(in_tier, 30) / 10, in_tier <= 2

@@ -5,8 +5,6 @@ Every move meets the same decks, so luck cancels between them. Values are chance
 
 import math
 
-import numpy as np
-
 from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import is_stopping
@@ -21,29 +19,20 @@ _SCORE_RANGE = 22.0  # a move that scores this far below the best is not tried
 _TRUST = 0.014  # what a point of score adds to a move's total, in units of the square root of value * (1 - value)
 _USUAL_VARIANCE = 0.008  # prior variance of a difference between two moves, per card of horizon and unit of `doubt`
 _USUAL_ROLLOUTS = 3  # that prior weighs as much as this many decks
+_CONFIDENCE = 1.7  # standard errors by which a move must trail to be dropped early
+_INDIFFERENCE = 0.012  # a difference too small to be worth finding, as a share of the value
 
-HEAT = record_dtype(
-    ("simulations", "i8"),
-    ("horizon", "i8"),
-    ("finishers", "i8"),  # the heat ends when only this many moves are left
-    ("confidence", "f8"),  # standard errors by which a move must trail to be dropped early
-    ("indifference", "f8"),  # a difference too small to be worth finding, as a share of the value
-)
 _CANDIDATE = record_dtype(
     *((name, "i8") for name in ("move", "index", "number")),  # its code; its index in the moves, and in `squares`
-    *((name, "f8") for name in ("behind", "total", "head_start", "latest")),
+    *((name, "f8") for name in ("total", "head_start", "latest")),
 )
 RACE = record_dtype(
     ("world", STATE),
     ("candidates", _CANDIDATE, (MOST_CANDIDATES + 1,)),  # best first, then a spare
     ("squares", "f8", (MOST_CANDIDATES, MOST_CANDIDATES)),  # sums of the squared differences between two moves
-    *((name, "i8") for name in ("path", "count", "spent")),  # rollouts spent in the latest heat
+    ("count", "i8"),
     *((name, "f8") for name in ("decks", "value", "doubt")),  # doubt is value * (1 - value)
 )
-
-
-def plan_heat(simulations: int, horizon: int, finishers: int, confidence: float, indifference: float) -> np.ndarray:
-    return np.array((simulations, horizon, finishers, confidence, indifference), HEAT)
 
 
 @kernel
@@ -58,7 +47,7 @@ def _rise(candidates: Record, place: int) -> None:
 
 
 @kernel
-def enter_moves(box: Record, moves: Record, best: int, path: int, most: int, race: Record) -> None:
+def enter_moves(box: Record, moves: Record, best: int, most: int, race: Record) -> None:
     """Of those that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
     top = workspace.scores[best]
@@ -70,32 +59,21 @@ def enter_moves(box: Record, moves: Record, best: int, path: int, most: int, rac
         if behind <= _SCORE_RANGE and (count < most or total > race.candidates[count - 1].total):
             count = min(count + 1, most)
             candidate, index = race.candidates[count - 1], workspace.shortlist.index[place]
-            candidate.move, candidate.index, candidate.behind = moves.code[index], index, behind
+            candidate.move, candidate.index = moves.code[index], index
             candidate.total = candidate.head_start = total
             _rise(race.candidates, count - 1)
     for number in range(count):
         race.candidates[number].number = number
         for other in range(count):
             race.squares[number, other] = 0
-    race.path, race.count, race.decks = path, count, 0.0
-
-
-@kernel
-def discount_rollouts(race: Record, share: float) -> None:
-    """Let the rollouts so far count for less."""
-    race.decks *= share
-    for place in range(race.count):
-        one = race.candidates[place]
-        one.total, one.head_start = share * one.total, share * one.head_start
-        for other in range(race.count):
-            race.squares[one.number, race.candidates[other].number] *= share
+    race.count, race.decks = count, 0.0
 
 
 @kernel
 def _try_all(tables: Record, box: Record, race: Record, horizon: int) -> None:
     for place in range(race.count):
         one = race.candidates[place]
-        one.latest = roll_out(tables, box, race.world, race.path, one.move, horizon)
+        one.latest = roll_out(tables, box, race.world, one.move, horizon)
         one.total += one.latest
         for earlier in range(place):
             other = race.candidates[earlier]
@@ -104,35 +82,37 @@ def _try_all(tables: Record, box: Record, race: Record, horizon: int) -> None:
             race.squares[other.number, one.number] += square
     for place in range(1, race.count):
         _rise(race.candidates, place)
-    race.decks, race.spent = race.decks + 1, race.spent + race.count
+    race.decks += 1
 
 
 @kernel
-def _drop_stragglers(race: Record, heat: Record) -> None:
+def _drop_stragglers(race: Record, horizon: int) -> None:
     leader, decks, kept = race.candidates[0], race.decks, 1
-    usual = _USUAL_VARIANCE * heat.horizon * race.doubt
+    usual = _USUAL_VARIANCE * horizon * race.doubt
     for place in range(1, race.count):
         other = race.candidates[place]
         lead = (leader.total - other.total) / decks
         measured = lead - (leader.head_start - other.head_start) / decks
         spread = max(0.0, race.squares[leader.number, other.number] - decks * measured * measured)
         variance = (spread + _USUAL_ROLLOUTS * usual) / (decks - 1 + _USUAL_ROLLOUTS)
-        if lead + heat.indifference * race.value <= heat.confidence * math.sqrt(variance / decks):
+        if lead + _INDIFFERENCE * race.value <= _CONFIDENCE * math.sqrt(variance / decks):
             race.candidates[kept] = other
             kept += 1
     race.count = kept
 
 
 @kernel
-def run_heat(tables: Record, box: Record, view: Record, player: Record, heat: Record, race: Record) -> None:
-    entered, race.spent = race.count, 0
-    while race.count > heat.finishers and not is_stopping(player):
-        if race.spent > 0 and race.spent + race.count > heat.simulations:
+def run_race(
+    tables: Record, box: Record, view: Record, player: Record, simulations: int, horizon: int, race: Record
+) -> None:
+    """Leave the winner first among the candidates."""
+    entered, spent = race.count, 0
+    while race.count > 1 and not is_stopping(player):
+        if spent > 0 and spent + race.count > simulations:
             break
         sample_state(box.rules, view, next_random(player), race.world)
-        _try_all(tables, box, race, heat.horizon)
-        _drop_stragglers(race, heat)
+        spent += race.count
+        _try_all(tables, box, race, horizon)
+        _drop_stragglers(race, horizon)
         # However close the race, the field narrows as the budget runs out.
-        allowed = entered - entered * race.spent // heat.simulations
-        race.count = min(race.count, max(heat.finishers + 1, allowed))
-    race.count = min(race.count, heat.finishers)
+        race.count = min(race.count, max(2, entered - entered * spent // simulations))

@@ -5,7 +5,6 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
-from tembo_sim.games.tembo.bots.search.move_cache import MOVE_CACHE, UNKNOWN, find_cached, path_after, place_of_cached
 from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OVER, STATE, STATE_SIZE, WON
 
@@ -17,7 +16,6 @@ SANDBOX = record_dtype(
     ("evaluator", EVALUATOR),
     ("rules", BOUND_RULES),  # Tembo's own, even in a campaign
     ("never", "i8"),
-    ("cache", MOVE_CACHE),
     *((name, STATE) for name in ("state", "seen")),
     ("moves", MOVES),
 )
@@ -29,32 +27,24 @@ _RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
 def open_sandbox(box: Record, evaluator: Record, rules: Record, tables: Record, never: int) -> None:
     copy_bytes(box.evaluator, evaluator, _EVALUATOR_SIZE)
     copy_bytes(box.rules, rules, _RULES_SIZE)
-    box.rules.tables, box.never, box.cache.count = address_of(tables), never, 0
+    box.rules.tables, box.never = address_of(tables), never
 
 
 @kernel
-def list_allowed(box: Record, state: Record, moves: Record) -> None:
-    list_moves(box.rules, state, moves)
+def _skilled_move(tables: Record, box: Record, state: Record, detail: int) -> int:
+    list_moves(box.rules, state, box.moves)
     if box.never:
-        drop_restricted(box.rules, state, moves, box.never)
-
-
-@kernel
-def next_move(tables: Record, box: Record, state: Record, cached: int, detail: int) -> int:
-    """`skilled`'s move or the cached one."""
-    list_allowed(box, state, box.moves)
+        drop_restricted(box.rules, state, box.moves, box.never)
     seen = state  # the networks never read the deck's order, so only hidden hands need a view
     if not tables.table_talk:
         seen = box.seen
         observe_state(box.rules, state, state.seat, seen)
     place = evaluate_moves(box.evaluator, tables, seen, box.moves, box.workspace, detail)
-    if cached != UNKNOWN:
-        place = place_of_cached(box.cache.known[cached], box.workspace, box.moves, place)
     return box.moves.code[box.workspace.shortlist.index[place]]
 
 
 @kernel
-def roll_out(tables: Record, box: Record, world: Record, path: int, move: int, horizon: int) -> float:
+def roll_out(tables: Record, box: Record, world: Record, move: int, horizon: int) -> float:
     """Estimate the chance of winning after `move`.
 
     The position is valued at each turn of the horizon's second half. Later changes in that value count for less, which
@@ -62,18 +52,15 @@ def roll_out(tables: Record, box: Record, world: Record, path: int, move: int, h
     """
     state, weights = box.state, record_at(WEIGHTS, box.evaluator.weights)
     copy_bytes(state, world, STATE_SIZE)
-    estimate, value, weight, cached = 0.0, 0.0, 1.0, 0
+    estimate, value, weight = 0.0, 0.0, 1.0
     while True:
         apply_move(box.rules, state, move)
         if state.phase == OVER:
             final = reward_for_win(tables, state, box.workspace.thrift != 0) if state.outcome == WON else 0.0
             return estimate + weight * (final - value)
-        if cached != UNKNOWN:
-            path = path_after(path, move, state)
-            cached = find_cached(box.cache, path)
         drawn = state.cards_drawn - world.cards_drawn
         is_valued = 2 * drawn >= horizon and state.phase == ACTING
-        move = next_move(tables, box, state, cached, SCORES_AND_INPUTS if is_valued else SCORES)
+        move = _skilled_move(tables, box, state, SCORES_AND_INPUTS if is_valued else SCORES)
         if is_valued:
             latest = value_position(weights, box.workspace.inputs)
             estimate, value = estimate + weight * (latest - value), latest

@@ -28,9 +28,7 @@ def _sure_gain(tables: Record, view: Record, player: Record, work: Record, move:
     least = 0.0 if is_offer else _WORTH_IT
     for decks in range(1, _MOST_DECKS + 1):
         sample_state(box.rules, view, next_random(player), work.world)
-        gain = roll_out(tables, box, work.world, 0, move, _HORIZON) - roll_out(
-            tables, box, work.world, 0, usual, _HORIZON
-        )
+        gain = roll_out(tables, box, work.world, move, _HORIZON) - roll_out(tables, box, work.world, usual, _HORIZON)
         total, squares = total + gain / work.unit, squares + (gain / work.unit) * (gain / work.unit)
         mean = total / decks
         if 2 * decks >= _FEWEST_DECKS and mean < least:
@@ -50,7 +48,7 @@ def _best_use(tables: Record, moves: Record, work: Record, first: int, usual: in
         move = moves.code[index]
         if ability_of(move) != ability_of(moves.code[first]):
             break
-        value = -1.0 if move == usual else roll_out(tables, work.box, work.quiet, 0, move, 1)
+        value = -1.0 if move == usual else roll_out(tables, work.box, work.quiet, move, 1)
         best, top, index = index if value > top else best, max(top, value), index + 1
     return best, top, index
 
@@ -71,7 +69,7 @@ def add_abilities(
     usual, top, first = moves.code[shortlist.index[best]], scores[best], 0
     while first < moves.count and kind_of(moves.code[first]) != USE:  # they come last
         first += 1
-    base = roll_out(tables, work.box, work.quiet, 0, usual, 1) if first < moves.count else 0.0
+    base = roll_out(tables, work.box, work.quiet, usual, 1) if first < moves.count else 0.0
     while first < moves.count and kind_of(moves.code[first]) == USE:
         index, value, first = _best_use(tables, moves, work, first, usual)
         gain = (value - base) / work.unit

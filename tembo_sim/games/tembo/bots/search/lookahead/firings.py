@@ -44,7 +44,7 @@ def _worth_of_firings(tables: Record, work: Record, move: int) -> float:
     for kind in range(work.kinds):
         if work.firings[kind] == key:
             return work.worth[kind]
-    gain = roll_out(tables, work.box, work.world, 0, move, 0) - roll_out(tables, work.box, work.muted, 0, move, 0)
+    gain = roll_out(tables, work.box, work.world, move, 0) - roll_out(tables, work.box, work.muted, move, 0)
     kind = min(work.kinds, KINDS_OF_FIRING - 1)
     work.firings[kind], work.worth[kind], work.kinds = key, gain / work.unit, kind + 1
     return work.worth[kind]
