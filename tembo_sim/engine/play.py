@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match, Position
-from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, fill_player
+from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, VersionedParameters, fill_player
 from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
-from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.rules import IDLE, Move
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_int
@@ -67,6 +67,8 @@ class Players:
             player["memory"] = address(self._memories[seat])
             player["scratch"] = address(self._scratch[id(seated)])
             player["never"] = match.game.restriction_mask(seated.parameters.never)
+            if isinstance(seated.parameters, VersionedParameters) and match.game.has_idle_moves(match.setup):
+                player["never"] |= IDLE
             player["mistakes"] = seated.parameters.mistakes
 
 

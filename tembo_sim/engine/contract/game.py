@@ -112,6 +112,13 @@ class Game:
         """In the order of the row's `fired` array (see `row_dtype`)."""
         return ()
 
+    def has_idle_moves(self, setup: Setup) -> bool:
+        """Whether the rules may tag a move as IDLE. The package's own policies play as if such moves were not there.
+
+        Otherwise an added move that does nothing would shift their random numbers, and give each lapse a second try.
+        """
+        return False
+
     def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
         """Endings that only some set-ups have, numbered on from `outcomes`: the same ones for each that has any."""
         return ()

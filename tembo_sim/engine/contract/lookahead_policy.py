@@ -73,7 +73,7 @@ class Lookahead(BuiltinPolicy):
         plan["most_rivals"] = np.clip(parameters.simulations // a_rival, 1, MOST_RIVALS)
         plan["simulations"], plan["cooperative"] = parameters.simulations, game.cooperative
         plan["box"]["goal"] = goal.record(game)
-        if built.estimate and goal.is_win and not base.cautions(match.setup, given, files):
+        if built.estimate and goal.is_win and base.can_estimate(match.setup, files):
             plan["box"]["estimate"] = built.estimate.address
         fill_player(plan["base"], built)
         plan["base"]["never"], plan["base"]["mistakes"] = game.restriction_mask(given.never), given.mistakes

@@ -146,6 +146,14 @@ class BuiltinPolicy:
         """A sentence for each way in which the set-up lies outside what the policy was made for."""
         return []
 
+    def can_estimate(self, setup: Setup, files: Mapping[str, bytes]) -> bool:
+        """Whether a search should trust its `estimate`. Adding a rule must not change the answer, and so the search."""
+        return True
+
+    def declined_rules(self, setup: Setup, parameters: Any) -> set[str]:
+        """The sentence of each added rule that it is allowed to use, but does not know how to."""
+        return set()
+
     def shipped_data(self) -> bytes:
         """Package data that its choices depend on."""
         return b""

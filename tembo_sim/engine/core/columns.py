@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 NULL = -(2**31)  # what a kernel writes for "no value" in an int, bool or text column; in a float column, NaN
+MAX_FIRINGS = 999  # an added rule stops after so many in one game, which ends any chain of rules
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from tembo_sim.engine.jit.memory import Address, call_float, call_int, call_void
 GAME_OVER = -1  # the seat to move in a finished game
 EVERY_SEAT = -1  # to `observe` as this seat is to see what all the seats together can see
 MAX_SEATS = 8
+IDLE = 1 << 62  # the tag of a move that would change nothing. See `Game.has_idle_moves`.
 
 Move = int  # a game's own code for a move, 0 to 2**31 - 1. Codes are stored, so a released one keeps its meaning.
 
@@ -53,7 +54,8 @@ class Rules:
     sample(tables, view, key, state)     a full state that could lie behind the view, drawn at random from `key`
     result(tables, state, seat) -> float the seat's share of the win in a finished game, 0 to 1; 0 if nobody won
     write_row(tables, state, row)        fill the game's columns from a finished game
-    tags(tables, state, move) -> int     optional: bit n is set if the move falls under the game's n-th restriction
+    tags(tables, state, move) -> int     optional: bit n is set if the move falls under the game's n-th restriction,
+                                         and IDLE if it would change nothing
     play_forced(tables, state, log, room) -> int
                                          optional, for speed: play the opening moves that leave no choice, at most
                                          `room` of them, write their codes (int32) at `log` and return their number
@@ -141,12 +143,31 @@ def write_result_row(rules: Record, state: Any, row: Any) -> None:
 
 
 @kernel
-def drop_restricted(rules: Record, state: Any, moves: Record, never: int) -> None:
-    """Take the moves with a tag in `never` off the list, unless that would leave none."""
+def _drop_tagged(rules: Record, state: Any, moves: Record, tags: int) -> bool:
+    """If every move has one of these tags, leave the list as it is and return True."""
     kept = 0
     for index in range(moves.count):
-        if call_int(rules.tags, (rules.tables, state, moves.code[index])) & never == 0:
+        if call_int(rules.tags, (rules.tables, state, moves.code[index])) & tags == 0:
             moves.code[kept] = moves.code[index]
             kept += 1
     if kept > 0:
         moves.count = kept
+    return kept == 0
+
+
+@kernel
+def drop_idle(rules: Record, state: Any, moves: Record) -> bool:
+    """Take the IDLE moves off the list. If all are idle, there is nothing to decide: keep the last, and return True."""
+    all_idle = _drop_tagged(rules, state, moves, IDLE)
+    if all_idle:
+        moves.code[0], moves.count = moves.code[moves.count - 1], 1
+    return all_idle
+
+
+@kernel
+def drop_restricted(rules: Record, state: Any, moves: Record, never: int) -> None:
+    """Take the moves with a tag in `never` off the list, unless that would leave none."""
+    if never & IDLE:  # first, so that an idle move is never a way round a restriction
+        drop_idle(rules, state, moves)
+    if never & ~IDLE:
+        _drop_tagged(rules, state, moves, never & ~IDLE)

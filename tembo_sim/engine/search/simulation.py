@@ -11,9 +11,11 @@ from tembo_sim.engine.core.rules import (
     ANY_MOVES,
     BOUND_RULES,
     GAME_OVER,
+    IDLE,
     MAX_SEATS,
     Move,
     apply_move,
+    drop_idle,
     list_moves,
     sample_state,
     seat_result,
@@ -109,6 +111,19 @@ def _favourite(plan: Record, rules: Record, work: Record) -> Move:
 
 
 @kernel
+def _pass_idle_decisions(plan: Record, rules: Record, work: Record) -> bool:
+    """Play past the decisions that change nothing, which get no node. Say whether the simulation goes on."""
+    state, moves = address_of(work) + plan.state, record_at(ANY_MOVES, address_of(work) + plan.moves)
+    while _rollout_player(plan, work, work.seat).never & IDLE:
+        list_moves(rules, state, moves)
+        if not drop_idle(rules, state, moves):
+            break
+        if not _play(plan, rules, work, moves.code[0]):
+            return False
+    return True
+
+
+@kernel
 def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
     """Follow the tree from the root's `move` until a node has been added, and say whether the simulation goes on."""
     key, moves = work.root, record_at(ANY_MOVES, address_of(work) + plan.moves)
@@ -123,6 +138,8 @@ def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
         goes_on = _play(plan, rules, work, move)
         if not goes_on or node.visits == 1 or work.depth == _MAX_DEPTH:
             return goes_on
+        if not _pass_idle_decisions(plan, rules, work):
+            return False
         favourite = _favourite(plan, rules, work)
         move = select_move(work.tree, key, node.visits // _INNER_NARROWING, work.seat, moves, favourite)
 

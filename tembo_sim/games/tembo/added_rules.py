@@ -40,6 +40,10 @@ def can_lose_by_rule(components: Components, journeys: Collection[str]) -> bool:
     return not _journeys_lost_by_rule(components).isdisjoint(journeys)
 
 
+def adds_moves(components: Components) -> bool:
+    return any(rule.needs_decision for rule in rulebook_of(components).rules)
+
+
 def rule_cautions(setup: Setup) -> list[str]:
     return [*_absent_seats(setup), *_energy_past_its_limit(setup)]
 

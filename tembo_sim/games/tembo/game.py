@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rule_cautions, rules_on
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.direct_editing import TemboDirectEditor
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
@@ -75,6 +75,9 @@ class Tembo(Game):
 
     def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
         return rules_on(setup.components, [setup.settings.journey])
+
+    def has_idle_moves(self, setup: Setup) -> bool:
+        return adds_moves(setup.components)
 
     def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
         return [LOST_BY_RULE] if can_lose_by_rule(setup.components, [setup.settings.journey]) else []

@@ -7,7 +7,7 @@ from tembo_sim.games.tembo.rules import limits
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 from tembo_sim.games.tembo.setup.checks import check_setup
 from tembo_sim.games.tembo.setup.components import published_components
-from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
+from tembo_sim.games.tembo.setup.language.vocabulary import ONE_WORD_EFFECTS
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 
 TRIGGERS = ("setup", "build", "landmark", "matriarch", "double", "chase", "card")

@@ -8,8 +8,9 @@ from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
 from tembo_sim.games.tembo.bots.skilled import WORKSPACE, copy_scores
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
-from tembo_sim.games.tembo.rules.language import DOUBLE_COST
+from tembo_sim.games.tembo.rules.language import AT_DOUBLE
 from tembo_sim.games.tembo.rules.moves import KEEP, LIFELINE, TOKEN_ENERGY, TOKEN_PLACE, TOKEN_REST, kind_of
+from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
 PREFERENCES = (
     *("way_gained", "detour", "purple", "landmark", "energy", "half_tree", "elephant_placed", "elephant_gained"),
@@ -61,7 +62,7 @@ def novice_score(tables: Record, view: Record, likes: Record, family: int, move:
         return _for_build(likes, features)
     if family == CALLING:
         return _for_call(view, likes, features)
-    if kind == TOKEN_ENERGY and view.energy <= view.terms[DOUBLE_COST]:
+    if kind == TOKEN_ENERGY and view.energy <= matriarch_price(tables, view, AT_DOUBLE):
         return likes.token_energy_when_low
     if kind == TOKEN_REST and view.rested[view.seat] == 0 and features.team_gain > 0:
         return likes.token_rest_when_none

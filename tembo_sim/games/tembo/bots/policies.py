@@ -37,17 +37,17 @@ from tembo_sim.games.tembo.bots.skilled import (
     LIST_MOVES,
     LOOKAHEAD,
     SCORER,
-    SCORES,
     WORKSPACE,
     choose_skilled,
     evaluator_with,
     score_skilled,
 )
-from tembo_sim.games.tembo.bots.training_range import unfamiliar, unseen
+from tembo_sim.games.tembo.bots.training_range import knows_numbers, unfamiliar, unseen
 from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION, read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.setup.expansion import needs_lookahead
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
+from tembo_sim.games.tembo.setup.language.sentences import sentence
 
 _CHOOSE_NOVICE, _CHOOSE_SKILLED, _CHOOSE_EXPERT = (
     choose_entry(choose, RULES) for choose in (choose_novice, choose_skilled, choose_expert)
@@ -86,9 +86,13 @@ class Novice(ScoringPolicy):
         return plain_scores(scorer, match, view, moves)
 
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
-        if needs_lookahead(rulebook_of(setup.components).rules):
+        if any(rule.needs_decision for rule in rulebook_of(setup.components).rules):
             return ["`novice` declines every ability, and does not foresee what a rule will do. Try `first_game`."]
         return []
+
+    def declined_rules(self, setup: Setup, parameters: Any) -> set[str]:
+        rules = () if "abilities" in parameters.never else rulebook_of(setup.components).rules
+        return {sentence(rule) for rule in rules if rule.written.ability}
 
     def shipped_data(self) -> bytes:
         return _novice_file()
@@ -126,7 +130,7 @@ def _evaluator(
 
 def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
     evaluator, arguments = _evaluator(match, weights, WORKSPACE)
-    scorer = np.array([(evaluator[0], address(sights()), thrift, relative, SCORES)], SCORER)
+    scorer = np.array([(evaluator[0], address(sights()), thrift, relative)], SCORER)
     return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 
 
@@ -157,6 +161,9 @@ class _WithNetworks(BuiltinPolicy):
         return (
             [mixed] * (weights.version != self.version) + unfamiliar(setup, weights.training, subject) + unseen(setup)
         )
+
+    def can_estimate(self, setup: Setup, files: Mapping[str, bytes]) -> bool:
+        return knows_numbers(setup, read_weights(self.weights_in(files)).training)
 
     def shipped_data(self) -> bytes:
         return shipped_weights(self.version)

@@ -29,9 +29,10 @@ from tembo_sim.games.tembo.bots.network import (
     score_moves,
 )
 from tembo_sim.games.tembo.bots.screen import keep_best, score_sketches
-from tembo_sim.games.tembo.rules.language import MATRIARCH_COST
+from tembo_sim.games.tembo.rules.language import AT_MATRIARCH
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, REORIENTING, STATE, TABLES
+from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
 # A decision's working space. Zeroed once, it serves any number of decisions.
 WORKSPACE = lined_dtype(
@@ -62,7 +63,6 @@ SCORER = record_dtype(
     ("sights", "i8"),  # the address of `sights()`
     ("thrift", "i8"),  # whether to turn on the WORKSPACE's
     ("relative", "i8"),  # whether to scale the scores: see `_scale_scores`
-    ("detail", "i8"),  # the least that `evaluate_moves` is asked for
 )
 _SIGHT_SIZE = SIGHT.itemsize
 _DROPPED = 0.5  # of score
@@ -142,11 +142,6 @@ def evaluate_moves(
 
 
 @kernel
-def _detail_needed(evaluator: Record, tables: Record) -> int:
-    return SCORES_AND_INPUTS if evaluator.lookahead and tables.needs_lookahead else SCORES
-
-
-@kernel
 def look_ahead(
     evaluator: Record, tables: Record, view: Record, moves: Record, player: Record, workspace: Record, best: int
 ) -> int:
@@ -160,7 +155,7 @@ def look_ahead(
 @kernel
 def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) -> int:
     evaluator, workspace = record_at(EVALUATOR, player.parameters), record_at(WORKSPACE, player.scratch)
-    best = evaluate_moves(evaluator, tables, view, moves, workspace, _detail_needed(evaluator, tables))
+    best = evaluate_moves(evaluator, tables, view, moves, workspace, SCORES)
     return workspace.shortlist.index[look_ahead(evaluator, tables, view, moves, player, workspace, best)]
 
 
@@ -182,8 +177,9 @@ def _scale_scores(workspace: Record) -> None:
     for place in range(count):
         top, total = max(top, workspace.scores[place]), total + workspace.scores[place]
     lead = top - total / count
-    for place in range(count if lead > 0 else 0):
-        workspace.scores[place] /= lead
+    if lead > 0:
+        for place in range(count):
+            workspace.scores[place] /= lead
 
 
 @kernel
@@ -192,7 +188,7 @@ def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
     spends = TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
     if habit == WASTES_TOKENS:
         return spends
-    return not spends or (kind_of(move) == TOKEN_ENERGY and view.energy <= view.terms[MATRIARCH_COST])
+    return not spends or (kind_of(move) == TOKEN_ENERGY and view.energy <= matriarch_price(tables, view, AT_MATRIARCH))
 
 
 @kernel
@@ -201,7 +197,9 @@ def _keep_to_habit(tables: Record, view: Record, moves: Record, habit: int, out:
     remains = False
     for index in range(moves.count):
         remains |= out.score[index] > UNSCORED and _fits_habit(tables, view, moves.code[index], habit)
-    for index in range(moves.count if remains else 0):
+    if not remains:
+        return
+    for index in range(moves.count):
         if not _fits_habit(tables, view, moves.code[index], habit):
             out.score[index] = UNSCORED
 
@@ -216,8 +214,7 @@ def score_skilled(tables: Record, view: Record, moves: Record, player: Record, o
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0
-    detail = max(scorer.detail, _detail_needed(scorer.evaluator, tables))
-    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace, detail)
+    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace, SCORES)
     workspace.sight, view.tokens = 0, tokens
     look_ahead(scorer.evaluator, tables, view, moves, player, workspace, best)
     if scorer.relative:

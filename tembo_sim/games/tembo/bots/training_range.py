@@ -1,5 +1,6 @@
 """What a set of weights was trained on, and where a set-up goes beyond it."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,6 +13,7 @@ from tembo_sim.games.tembo.setup.map_checks import slot_count
 from tembo_sim.games.tembo.setup.memoising import once_per_components
 
 WAKING_RULES = "rules that wake a predator"
+_FIRING_RULES = "house rules that fire during play"
 _NEW_COMPONENTS = {"new terrain": "terrains", "other predators": "predators", "pieces": "pieces"}
 _ADVICE = "so it may play below its usual level. `tembo-sim train` can refit it."
 
@@ -27,9 +29,7 @@ def _card_measures(components: Components) -> dict[str, list[int]]:
         "spaces in a footprint": [components.footprints[card.footprint].count("#") for card in cards],
         "purple spaces on a landmark": [board.landmark.count("L") for board in components.boards.values()],
         # The networks' inputs show rules that change a cost or the set-up. Of others they show only what has happened.
-        "house rules that fire during play": [
-            sum(COST not in rule.verbs and rule.trigger_codes != {AT_SETUP} for rule in rules)
-        ],
+        _FIRING_RULES: [sum(COST not in rule.verbs and rule.trigger_codes != {AT_SETUP} for rule in rules)],
         WAKING_RULES: [sum(WAKE in rule.verbs for rule in rules)],
         **{name: [len(getattr(components, section))] for name, section in _NEW_COMPONENTS.items()},
     }
@@ -63,6 +63,12 @@ def unfamiliar(setup: Setup, training: dict[str, Any], subject: str = "The bot")
         if not low <= value <= high:
             cautions.append(f"{subject} was not trained with {_beyond(setup, name, value, low, high)}, {_ADVICE}")
     return list(dict.fromkeys(cautions))
+
+
+def knows_numbers(setup: Setup, training: dict[str, Any]) -> bool:
+    """Whether the settings, the map and the cards are within the training's range, whatever an expansion adds."""
+    unlimited = dict.fromkeys((_FIRING_RULES, WAKING_RULES, *_NEW_COMPONENTS), (0, math.inf))
+    return not unfamiliar(setup, {"ranges": training["ranges"] | unlimited})
 
 
 def unseen(setup: Setup) -> list[str]:

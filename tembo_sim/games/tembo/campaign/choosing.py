@@ -12,7 +12,7 @@ from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.campaign.state import CHOOSING, OFFERED, PLAYING, STARS, STATE
 from tembo_sim.games.tembo.rules.moves import where_of
-from tembo_sim.games.tembo.rules.state import MOVES
+from tembo_sim.games.tembo.rules.state import MOVES, OFFERING
 
 _PLAYER_SIZE = PLAYER.itemsize
 
@@ -35,6 +35,9 @@ def _value_scenario(tables: Record, view: Record, move: int, key: int, player: R
     )
     sample_state(rules, view, key, rollout.state)
     apply_move(rules, rollout.state, move)
+    while rollout.state.game.phase == OFFERING:  # the value network knows nothing of offers, so they are declined
+        list_moves(rules, rollout.state, rollout.moves)
+        apply_move(rules, rollout.state, rollout.moves.code[rollout.moves.count - 1])
     if rollout.state.phase != PLAYING:  # an event ended it before the first move
         return 0.0
     observe_state(rules, rollout.state, seat_to_move(rules, rollout.state), rollout.seen)

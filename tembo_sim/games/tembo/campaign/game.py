@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, can_lose_by_rule, rule_cautions, rules_on
+from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
 from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
 from tembo_sim.games.tembo.campaign.editing import CampaignEditor
@@ -66,6 +66,9 @@ class TemboCampaign(Game):
 
     def added_rules(self, setup: Setup) -> Sequence[AddedRule]:
         return rules_on(setup.components, campaign_journeys(setup.components))
+
+    def has_idle_moves(self, setup: Setup) -> bool:
+        return adds_moves(setup.components)
 
     def added_outcomes(self, setup: Setup) -> Sequence[Outcome]:
         can_lose = can_lose_by_rule(setup.components, campaign_journeys(setup.components))

@@ -10,8 +10,7 @@ from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.fields import LIKE_NOTES, NUMBER, TEXT, Field, Section, defined, offering
-from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
-from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, SETTERS, TRIGGERS, VERBS
+from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, ONE_WORD_EFFECTS, SETTERS, TRIGGERS, VERBS
 
 _TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded
 _AMOUNT_NEEDED = ("water", "rough", "cost", "set_energy")

@@ -14,7 +14,7 @@ from tembo_sim.engine.contract.editing import STARTER_FILE
 from tembo_sim.engine.core.settings import Model
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.setup.components import Card, Components, Event, Journey, Rule, Scenario
-from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
+from tembo_sim.games.tembo.setup.language.vocabulary import ONE_WORD_EFFECTS
 
 _WITHOUT_AMOUNT = ("lay_", "raise_", "wake_", "calm_", "no_")
 _CARD_FILE = "cards.csv"

@@ -73,7 +73,8 @@ def add_uses(tables: Record, state: Record, moves: Record, count: int, ability: 
 @kernel
 def add_abilities(tables: Record, state: Record, moves: Record, count: int) -> int:
     """Those that wait for no trigger."""
-    for ability in range(tables.ability_count):
+    for place in range(tables.ability_count):
+        ability = tables.listed_abilities[place]
         rule = tables.rules[tables.abilities[ability]]
         if not rule.when and holds_its_card(state, rule) and applies(tables, state, rule):
             count = add_uses(tables, state, moves, count, ability)
@@ -93,10 +94,15 @@ def rule_of(tables: Record, move: int) -> Record:
 
 
 @kernel
-def use_ability(tables: Record, state: Record, move: int) -> None:
-    index = tables.abilities[ability_of(move)]
+def note_choices(state: Record, move: int) -> None:
     state.chosen_card, state.their_card = card_of(move), their_card_of(move)
     state.chosen_seat, state.chosen_thing = seat_of(move), how_of(move)
+
+
+@kernel
+def use_ability(tables: Record, state: Record, move: int) -> None:
+    index = tables.abilities[ability_of(move)]
+    note_choices(state, move)
     count_use(tables, state, index)
     follow_rule(tables, state, index)
     for _ in range(tables.rules[index].pays_tokens):

@@ -4,6 +4,7 @@ A rule may wake a lion, whose chase fires a *reaction*, whose loss of energy fir
 three has its own loop, and none calls the one above it, so rules cannot fire one another for ever.
 """
 
+from tembo_sim.engine.core.columns import MAX_FIRINGS
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.conditions import applies, holds_its_card, is_about
 from tembo_sim.games.tembo.rules.effects import carry_out
@@ -16,7 +17,7 @@ from tembo_sim.games.tembo.rules.language import (
     NO_ABILITY,
     UNLIMITED,
 )
-from tembo_sim.games.tembo.rules.limits import MAX_FIRINGS, MAX_PLAYERS
+from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import BY_EFFECT, FACE_UP, NO_CARD, OVER, STARVED
 from tembo_sim.games.tembo.rules.supply import end_game
 

@@ -15,7 +15,6 @@ MAX_RULES = 64  # in one game
 MAX_ABILITIES = 32  # those of the rules that need a decision
 MAX_ABILITY_MOVES = 2048
 MAX_PARTS = 8  # one rule's effects, its comparisons, and its prices
-MAX_FIRINGS = 999  # of one rule in one game, which ends any chain of rules
 MAX_COUNT = 99  # a counter, or an amount
 MAX_TOKENS = 9999
 MAX_TERRAINS = 6

@@ -1,8 +1,10 @@
 """The kinds of move that a policy can be told never to make."""
 
+from tembo_sim.engine.core.rules import IDLE
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.abilities import rule_of
+from tembo_sim.games.tembo.rules.idle import is_idle
 from tembo_sim.games.tembo.rules.language import AUTOMATIC
 from tembo_sim.games.tembo.rules.moves import card_of, how_of, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING
@@ -43,5 +45,8 @@ def tags(tables: Record, state: Record, move: int) -> int:
         return _TOKENS | _PLACE
     if kind == codes.USE:
         rule = rule_of(tables, move)
-        return _ABILITIES * (rule.use != AUTOMATIC) | _TOKENS * (rule.pays_tokens > 0)
+        restricted = _ABILITIES * (rule.use != AUTOMATIC) | _TOKENS * (rule.pays_tokens > 0)
+        return restricted | IDLE * is_idle(tables, state, move)
+    if kind == codes.DECLINE:
+        return IDLE * is_idle(tables, state, move)
     return _REORIENT * (kind == codes.ORIENT) + _LIFELINE * (kind == codes.LIFELINE)

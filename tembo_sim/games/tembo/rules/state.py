@@ -59,7 +59,7 @@ SHAPE = record_dtype(
 CARD = record_dtype(("id", "i8"), ("deck", "i1"), ("symbols", "i2"), ("shape", SHAPE, (5,)))  # by facing, then SINGLE
 EVENT = record_dtype(("id", "i8"), ("effect", EFFECT))
 PREDATOR = record_dtype(*((name, "i1") for name in ("start", "speed", "takes", "catches", "lion_cards")))
-PIECE = record_dtype(("start", "i2"), *((name, "i1") for name in ("is_led", "follows_placements", "is_vital")))
+PIECE = record_dtype(("start", "i2"), ("is_led", "i1"), ("follows_placements", "i1"))
 COUNTER = record_dtype(*((name, "i1") for name in ("start", "most", "per_player")))
 
 # Settings that the kernels read under their own names. The others are terms.
@@ -117,9 +117,11 @@ TABLES = record_dtype(
     ("pieces", PIECE, (MAX_PIECES,)),
     ("counters", COUNTER, (MAX_COUNTERS,)),
     ("abilities", "i1", (MAX_ABILITIES,)),  # each one's rule
+    ("listed_abilities", "i1", (MAX_ABILITIES,)),  # their numbers, in the order in which their moves are listed
     # For the bots
-    ("has_other_lions", "i2"),  # whether predators differ from the published ones in how they move or catch
-    ("prize_terrains", "i2"),  # a bit for each terrain that a rule fires on
+    ("has_other_lions", "i2"),  # whether predators can differ from the published ones in how they move or catch
+    ("counters_matter", "i2"),  # a bit for each of the designer's counters that some rule acts on
+    ("die_matters", "i2"),
     ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
     ("rules", RULE, (MAX_RULES,)),
 )

@@ -5,18 +5,18 @@ from typing import Any
 
 from tembo_sim.engine.core.rng import component_id
 from tembo_sim.games.tembo.rules import language as codes
-from tembo_sim.games.tembo.rules.conditions import PLAYED_SYMBOL
+from tembo_sim.games.tembo.rules.conditions import OWN_COUNTER, PLAYED_SYMBOL
 from tembo_sim.games.tembo.rules.grid import NEW_TERRAIN, ROW_STEP
 from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, DECK_NAMES
-from tembo_sim.games.tembo.setup.components import Components, Journey, Predator
+from tembo_sim.games.tembo.setup.components import Components, Journey, Predator, published_components
 from tembo_sim.games.tembo.setup.journey import area_named
 from tembo_sim.games.tembo.setup.language.encoding import bits, changed_terms, effect_record, write_rules
-from tembo_sim.games.tembo.setup.language.first_release import is_first_release
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, lexicon_of, predator_names
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
+from tembo_sim.games.tembo.setup.language.phrases import Effect
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
-from tembo_sim.games.tembo.setup.language.vocabulary import Number
+from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS, Counter, Number
 
 _LIMITING_TERMS = set(range(codes.NO_BUILD, codes.TERMS))
 
@@ -59,15 +59,13 @@ def _fill_predators(tables: Any, journey: Journey, components: Components) -> in
     return present
 
 
-def _fill_pieces(tables: Any, journey: Journey, components: Components, rules: Sequence[Meaning]) -> None:
+def _fill_pieces(tables: Any, journey: Journey, components: Components) -> None:
     tables["piece_count"] = len(components.pieces)
-    fatal = [rule for rule in rules if codes.AT_TAKEN in rule.trigger_codes and codes.LOSE_GAME in rule.verbs]
     for index, (name, piece) in enumerate(components.pieces.items()):
         start, cell = dict(journey.starts).get(name, piece.start), tables["start_cell"]
         if start is not None and start != "herd":
             cell = tables["area_cell"][area_named(journey, start)] + ROW_STEP + 1
-        is_vital = any(not rule.subjects or any(s.code >> index & 1 for s in rule.subjects) for rule in fatal)
-        tables["pieces"][index] = (cell, start == "herd", piece.follows == "placements", is_vital)
+        tables["pieces"][index] = (cell, start == "herd", piece.follows == "placements")
         tables["pieces_at_start"] |= (start is not None) << index
 
 
@@ -107,12 +105,30 @@ def _depends_on_card(rule: Meaning) -> bool:
 
 
 def needs_lookahead(rules: Sequence[Meaning]) -> bool:
-    return any(not rule.is_modifier and not is_first_release(rule) for rule in rules)
+    return any(not rule.is_modifier for rule in rules)
+
+
+def _counters_that_matter(rules: Sequence[Meaning]) -> set[Counter]:
+    """Those that decide whether or how something happens, directly or by way of other counters."""
+
+    def matters(effect: Effect) -> bool:
+        changed = COUNTERS["die"] if effect.code == codes.ROLL else effect.word
+        return changed in found if isinstance(changed, Counter) else effect.code != codes.NOTHING
+
+    found: set[Counter] = set()
+    while True:
+        acting = [rule for rule in rules if any(map(matters, rule.all_effects))]
+        paid = {price.paying.word for rule in acting for price in rule.prices if isinstance(price.paying.word, Counter)}
+        read = paid.union(*(rule.reads for rule in acting))
+        if read == found:
+            return found
+        found = read
 
 
 def _fill_switches(tables: Any, components: Components, rules: Sequence[Meaning], tiles: Sequence[Meaning]) -> None:
-    """They spare a game the work for whatever it does not have."""
-    every_rule = [*rules, *(tile for tile in tiles if not is_first_release(tile))]
+    """Set the flags that let the kernels skip work that this game does not need. Setting one changes no game."""
+    published = [tile.effects for tile in rulebook_of(published_components()).tiles.values()]
+    every_rule = [*rules, *(tile for tile in tiles if tile.effects not in published)]
     changed, verbs = changed_terms(every_rule), {verb for rule in every_rule for verb in rule.verbs}
     spaces = [
         index for index in range(len(components.terrains)) if not tables["closed_terrains"] >> NEW_TERRAIN + index & 1
@@ -127,10 +143,6 @@ def _fill_switches(tables: Any, components: Components, rules: Sequence[Meaning]
     tables["has_other_lions"] = any(
         name not in LIONS or p != Predator(rules=p.rules) for name, p in components.predators.items()
     ) or bool(verbs & {codes.RELEASE, codes.REMOVE} or changed & {codes.LION_SPEED, codes.LIONS_TO_CATCH})
-    for rule in rules:
-        for subject in rule.subjects if codes.AT_COVER in rule.trigger_codes else ():
-            tables["prize_terrains"] |= subject.code
-    tables["prize_terrains"] |= tables["shelters"]
     tables["needs_lookahead"] = needs_lookahead(rules)
 
 
@@ -140,10 +152,13 @@ def fill_expansion(tables: Any, values: dict[str, Any], components: Components) 
     rules = book.in_play(values["journey"])
     _fill_terms(tables, values, components)
     predators = _fill_predators(tables, journey, components)
-    _fill_pieces(tables, journey, components, rules)
+    _fill_pieces(tables, journey, components)
     _fill_stocks(tables, components)
     write_rules(tables, rules, components, predators)
     tables["event_count"] = len(book.tiles)
     for index, (name, tile) in enumerate(book.tiles.items()):
         tables["event_tiles"][index] = (component_id(name), effect_record(tile.effects[0], predators))
     _fill_switches(tables, components, rules, list(book.tiles.values()))
+    mattering = _counters_that_matter([*rules, *book.tiles.values()])
+    tables["counters_matter"] = bits(counter.subject for counter in mattering if counter.code == OWN_COUNTER)
+    tables["die_matters"] = COUNTERS["die"] in mattering

@@ -30,9 +30,9 @@ def play(policy, games, game=TEMBO, components=None, parameters=None, seed=2026,
     return match, lineup.play(seed, np.arange(games), np.zeros(games, int))
 
 
-def positions(games=1, varied=VARIED):
+def positions(games=1, varied=VARIED, policy="skilled", mistakes=0.05):
     for settings in varied:
-        match, played = play("skilled", games, parameters={"version": 1, "mistakes": 0.05}, **settings)
+        match, played = play(policy, games, parameters={"version": 1, "mistakes": mistakes}, **settings)
         for deal in range(games):
             first = match.deal(2026, deal)
             yield from (each for each in [first, *first.after_each(played.moves_of(deal).tolist())] if not each.over)

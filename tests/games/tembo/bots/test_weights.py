@@ -101,7 +101,8 @@ def second_version_checksums():
     """The sketches, and the inputs that it added, most of which are 0 without an expansion."""
     expansion = TEMBO.editor.edited(TEMBO.default_components(), EXPANSION)
     sketches, inputs = [], []
-    for position in positions(3, [VARIED[0], {"components": expansion, "players": 5, "support": 5}]):
+    varied = [VARIED[0], {"components": expansion, "players": 5, "support": 5}]
+    for position in positions(3, varied, "novice", 0):  # its games do not depend on how bots look ahead
         workspace, listed = judged(position)
         shortlist, order = workspace["shortlist"], np.argsort(listed)
         sketches.append(np.column_stack([shortlist["family"][order], shortlist["sketches"]["levels"][order]]))

@@ -1,7 +1,7 @@
 from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.editing.changes import _FIELDS
 from tembo_sim.games.tembo.setup.components import Board, Card, Journey, Rule, published_components
-from tembo_sim.games.tembo.setup.language.first_release import ONE_WORD_EFFECTS
+from tembo_sim.games.tembo.setup.language.vocabulary import ONE_WORD_EFFECTS
 
 EDITOR, PUBLISHED = TemboEditor(), published_components()
 

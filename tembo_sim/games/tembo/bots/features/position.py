@@ -3,8 +3,7 @@
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import greater, load, store
-from tembo_sim.games.tembo.bots.features.distances import landmarks_due
-from tembo_sim.games.tembo.bots.features.forecast import write_expansion
+from tembo_sim.games.tembo.bots.features.expansion import write_expansion
 from tembo_sim.games.tembo.bots.features.move import CALLING, FAMILIES, FEATURE_VECTOR, FEATURES, OTHER_MOVE
 from tembo_sim.games.tembo.bots.features.position_map import write_lions, write_march, write_supplies, write_walk
 from tembo_sim.games.tembo.bots.features.position_table import write_deck, write_energy, write_rules, write_table
@@ -67,7 +66,10 @@ INPUTS = record_dtype(
     *((name, "f4", (2,)) for name in ("lion_ahead", "lion_off_route")),
     # Other maps and rules
     *((name, "f4") for name in ("boards", "spare_landmarks", "fifth_player", "more_predators", "lion_speed")),
-    *((name, "f4") for name in ("vital_pieces", "energy_due", "elephants_due", "wakes_due")),
+    ("vital_pieces", "f4"),
+    # These are always 0, and are here because weights files name them. A guess at what the rules will bring makes a
+    # bot no stronger, and lets a rule change games in which it never fires.
+    *((name, "f4") for name in ("energy_due", "elephants_due", "wakes_due")),
 )
 INPUT_COUNT = INPUTS.itemsize // 4
 _FIRST_OFFER = INPUTS.fields[_OFFERS[0][0]][1] // 4  # type: ignore[index]
@@ -115,4 +117,4 @@ def write_inputs(tables: Record, view: Record, survey: Record, thrift: bool, out
     write_lions(tables, view, survey, out)
     write_supplies(tables, view, survey, out)
     write_march(tables, view, survey, lions, turns, out)
-    write_expansion(tables, view, survey, landmarks_due(survey.terrain, survey.terrain.landmarks_left), turns, out)
+    write_expansion(tables, view, survey, out)

@@ -3,6 +3,7 @@
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.games.tembo.bots.features.expansion import vital_pieces
 from tembo_sim.games.tembo.rules.herd import area_at, is_sheltered
 from tembo_sim.games.tembo.rules.language import CHASE_ON_STANDING, LIONS_TO_CATCH
 from tembo_sim.games.tembo.rules.limits import MAX_PREDATORS
@@ -12,6 +13,7 @@ from tembo_sim.games.tembo.rules.state import UNREACHABLE
 LION_CARDS_AHEAD = 3
 CAUGHT_CLOSING = 15
 NO_LION = -1
+_BOTH_LIONS = 0b11
 
 _PACK = record_dtype(("area", "i8", (MAX_PREDATORS,)), ("stands", "i8", (MAX_PREDATORS,)))
 
@@ -30,7 +32,7 @@ def watched_count(view: Record) -> int:
 @inline_kernel
 def watched_lion(tables: Record, view: Record, rank: int) -> int:
     """The networks know of two lions. Of more, they are shown the two that are nearest to the Matriarch."""
-    if tables.has_other_lions:
+    if tables.has_other_lions and view.lions_in_play != _BOTH_LIONS:
         return _lion_by_distance(tables, view, rank)
     return rank if rank < tables.lions else NO_LION
 
@@ -82,7 +84,8 @@ def foresee_predators(tables: Record, view: Record, herd_areas: int, matriarch_a
             pack.stands[lion] = struck == 0
         if card == 1:
             _, nearer, farther = _catchers(tables, view, pack, matriarch_area)
-            closing = closing_at(nearer, nearer if needed == 1 else farther)
+            farther = nearer if needed == 1 else farther
+            closing = 0 if farther == UNREACHABLE else closing_at(nearer, farther)
     return first, second, 0, closing
 
 
@@ -96,10 +99,11 @@ def peril_with_pieces(
     """
     if tables.shelters and is_sheltered(tables, view, her_cell):
         peril = 0
+    vital = vital_pieces(tables, view)
     for index in range(tables.piece_count):
         piece = tables.pieces[index]
         cell = front if front == her_cell or (front and piece.follows_placements) else view.piece_cell[index]
-        if view.pieces_led >> index & piece.is_vital and not is_sheltered(tables, view, cell):
+        if vital >> index & 1 and not is_sheltered(tables, view, cell):
             area = area_at(tables, cell)
             peril = max(peril, LION_CARDS_AHEAD * (first >> area & 1), (LION_CARDS_AHEAD - 1) * (second >> area & 1))
     return peril

@@ -65,7 +65,7 @@ def _is_worth_covering(tables: Record, view: Record, survey: Record, cell: int, 
     """Whether a space keeps up with the front, leads on to the goal after the next, or has a prize."""
     terrain, site, onward = survey.terrain, tables.site[cell], survey.tour[1]
     kind = tables.faces[view.face[area_of(site)]].terrain[spot_of(site)]
-    edible = (view.standees << TREE | 1 << WATER | tables.prize_terrains) >> kind & 1
+    edible = (view.standees << TREE | 1 << WATER | survey.prize_terrains) >> kind & 1
     leads_on = terrain.to_goal[cell, onward] - terrain.cost[cell] < survey.herd_costs[onward]
     is_purple = terrain.purple[row_of(cell)] >> bit_of(cell) & 1
     return (terrain.way[cell] <= survey.way + lag) | leads_on | (edible | is_purple != 0)

@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.bots.features.distances import (
     TERRAIN,
     UNBUILT_COST,
 )
+from tembo_sim.games.tembo.bots.features.expansion import prize_terrains
 from tembo_sim.games.tembo.bots.features.hands import HELD_CARD, rate_cards
 from tembo_sim.games.tembo.bots.features.herd_distances import HERD_WALKS, is_in_range, measure_walks, walk_to
 from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gather_reach
@@ -51,6 +52,7 @@ SURVEY = lined_dtype(
         (name, "i8")
         for name in ("exposed", "exposed_later", "peril", "lion_peril", "closing", "struck", "struck_later")
     ),
+    ("prize_terrains", "i8"),
     ("nearness", "i1", (2, AREAS)),  # of each of the lions that the networks watch
     ("walks", HERD_WALKS),
     ("sites", SITE, (SAVANNA_AREAS,)),  # of the unbuilt areas
@@ -151,6 +153,7 @@ def survey_herd(tables: Record, view: Record, survey: Record) -> None:
         measure_walks(view, survey.terrain, survey.route.next, survey.walks)
         _assess_sites(tables, view, survey)
     rate_nearness(tables, view, survey)
+    survey.prize_terrains = prize_terrains(tables, view)
     first, second, peril, closing = foresee_lions(tables, view, view.herd_areas, area_at(tables, view.matriarch))
     survey.lion_peril, survey.closing = peril, closing
     survey.peril = peril_with_pieces(tables, view, view.matriarch, 0, first, second, peril)

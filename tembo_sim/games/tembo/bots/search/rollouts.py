@@ -1,12 +1,12 @@
 """One rollout of a move: play on with a sampled deck for a few cards, then ask the value network for the result."""
 
-from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, drop_restricted, list_moves, observe_state
+from tembo_sim.engine.core.rules import BOUND_RULES, IDLE, apply_move, drop_restricted, list_moves, observe_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
 from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
-from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OVER, STATE, STATE_SIZE, WON
+from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OFFERING, OVER, STATE, STATE_SIZE, WON
 
 _LAST_WEIGHT = 0.3  # how much a change of value at the horizon counts; one in the first half counts in full
 
@@ -27,7 +27,15 @@ _RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
 def open_sandbox(box: Record, evaluator: Record, rules: Record, tables: Record, never: int) -> None:
     copy_bytes(box.evaluator, evaluator, _EVALUATOR_SIZE)
     copy_bytes(box.rules, rules, _RULES_SIZE)
-    box.rules.tables, box.never = address_of(tables), never
+    box.rules.tables, box.never = address_of(tables), never & ~IDLE  # rollouts use no abilities, idle or not
+
+
+@kernel
+def decline_offers(box: Record, state: Record) -> None:
+    """Where a choice cannot be declined, take the last answer, as a rollout would."""
+    while state.phase == OFFERING:
+        list_moves(box.rules, state, box.moves)
+        apply_move(box.rules, state, box.moves.code[box.moves.count - 1])
 
 
 @kernel

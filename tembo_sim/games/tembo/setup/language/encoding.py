@@ -73,6 +73,11 @@ def _write_rule(record: Any, rule: Meaning, components: Components, predators: i
             record["partner"] = record["effects"][part]["target"]
 
 
+def _deeds(rule: Meaning) -> list[tuple[int, int, int]]:
+    effects = (effect for effect in rule.all_effects if effect.code != codes.NOTHING)
+    return sorted((effect.code, effect.target.code if effect.target else 0, effect.amount.plus) for effect in effects)
+
+
 def write_rules(tables: Any, rules: Sequence[Meaning], components: Components, predators: int) -> None:
     tables["rule_count"] = len(rules)
     for index, rule in enumerate(rules):
@@ -83,6 +88,9 @@ def write_rules(tables: Any, rules: Sequence[Meaning], components: Components, p
         if rule.needs_decision:
             tables["abilities"][tables["ability_count"]] = index
             tables["ability_count"] += 1
+    # Moves are listed by what they do, so that the order of the rules in a file does not steer a bot's random picks.
+    deeds = [_deeds(rule) for rule in rules if rule.needs_decision]
+    tables["listed_abilities"][: len(deeds)] = sorted(range(len(deeds)), key=deeds.__getitem__)
 
 
 def changed_terms(rules: Iterable[Meaning]) -> set[int]:

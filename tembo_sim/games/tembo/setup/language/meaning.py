@@ -11,7 +11,7 @@ from tembo_sim.games.tembo.setup.components import Rule
 from tembo_sim.games.tembo.setup.language import condition_phrases, effect_phrases
 from tembo_sim.games.tembo.setup.language.lexicon import Lexicon, Thing
 from tembo_sim.games.tembo.setup.language.phrases import Condition, Effect, Price
-from tembo_sim.games.tembo.setup.language.vocabulary import TRIGGERS, Trigger
+from tembo_sim.games.tembo.setup.language.vocabulary import TRIGGERS, Counter, Trigger
 
 # By section: the trigger of a rule that has no `when`, and the kinds of subject for which its carrier stands.
 _USUAL_TRIGGERS = {"terrains": "cover", "bonuses": "build", "special_cards": "special"}
@@ -77,10 +77,15 @@ class Meaning:
         return codes.AT_DRAW in self.trigger_codes and bool(is_savanna) and not any(is_savanna)
 
     @property
+    def reads(self) -> set[Counter]:
+        """The counters in its condition and its amounts."""
+        amounts = [side for group in self.condition for one in group for side in (one.left, one.right)]
+        return {amount.counter for amount in amounts + [e.amount for e in self.effects] if amount.counter}
+
+    @property
     def counters(self) -> set[int]:
         """The codes of those that it reads."""
-        amounts = [side for group in self.condition for one in group for side in (one.left, one.right)]
-        return {amount.counter.code for amount in amounts + [e.amount for e in self.effects] if amount.counter}
+        return {counter.code for counter in self.reads}
 
     @property
     def reads_hands(self) -> bool:

@@ -231,6 +231,13 @@ VERBS = {
     "cost": Verb(codes.COST, "the cost is {n} energy"),
     "nothing": Verb(codes.NOTHING, "nothing happens"),
 }
+# The effects that a form or a sheet offers as one word, with any number under `amount`.
+ONE_WORD_EFFECTS = (
+    *(f"lay_{colour}" for colour in COLOURS),
+    *("raise_trees", "tire", "rest", "lose_token", "gain_token", "lose_elephant", "gain_energy", "lose_energy"),
+    *("wake_lioness", "wake_lion", "calm_lions", "no_paw", "no_rotate", "cost"),
+    *SETTERS,
+)
 CAN_TAKE_ALL = (codes.LOSE_ENERGY, codes.LOSE_TOKEN, codes.REST, codes.TIRE, codes.LOSE_ELEPHANT)
 
 COMPARISONS = {

@@ -1,14 +1,16 @@
-"""An ability is used only if paired rollouts clearly prefer it to the best other move, since choosing the best of
-several noisy values would do harm.
+"""An ability is used only if paired rollouts clearly prefer it, since choosing the best of noisy values would do harm.
+
+It is tried against the move that the rollouts themselves would play. Against a weak table's own choice, any free
+ability would seem to gain, because the rollouts play better after it than the table does.
 """
 
 import math
 
-from tembo_sim.engine.core.rng import next_random
+from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.features.move import OTHER_MOVE
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, appraise
 from tembo_sim.games.tembo.bots.search.rollouts import roll_out
 from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.moves import USE, ability_of, kind_of
@@ -20,14 +22,14 @@ _CONFIDENCE, _CONFIDENCE_IN_AN_OFFER = 1.5, 0.5  # standard errors; an offer wil
 
 
 @kernel
-def _sure_gain(tables: Record, view: Record, player: Record, work: Record, move: int, usual: int) -> float:
+def _sure_gain(tables: Record, view: Record, work: Record, move: int, usual: int) -> float:
     """What `move` gains over `usual` on the same decks, or less than 0 if that is in doubt."""
     box, total, squares = work.box, 0.0, 0.0
     is_offer = view.phase == OFFERING
     confidence = _CONFIDENCE_IN_AN_OFFER if is_offer else _CONFIDENCE
     least = 0.0 if is_offer else _WORTH_IT
     for decks in range(1, _MOST_DECKS + 1):
-        sample_state(box.rules, view, next_random(player), work.world)
+        sample_state(box.rules, view, substream(work.key, decks), work.world)
         gain = roll_out(tables, box, work.world, move, _HORIZON) - roll_out(tables, box, work.world, usual, _HORIZON)
         total, squares = total + gain / work.unit, squares + (gain / work.unit) * (gain / work.unit)
         mean = total / decks
@@ -58,7 +60,6 @@ def add_abilities(
     tables: Record,
     view: Record,
     moves: Record,
-    player: Record,
     work: Record,
     workspace: Record,
     best: int,
@@ -66,17 +67,21 @@ def add_abilities(
 ) -> int:
     """Shortlist each ability's best use if it is good enough, and return the best move's place."""
     shortlist, scores, is_offer = workspace.shortlist, workspace.scores, view.phase == OFFERING
-    usual, top, first = moves.code[shortlist.index[best]], scores[best], 0
+    top, first = scores[best], 0
     while first < moves.count and kind_of(moves.code[first]) != USE:  # they come last
         first += 1
-    base = roll_out(tables, work.box, work.quiet, usual, 1) if first < moves.count else 0.0
+    if first == moves.count:
+        return best
+    appraise(tables, view, moves, work)
+    usual = work.usual
+    base = roll_out(tables, work.box, work.quiet, usual, 1)
     while first < moves.count and kind_of(moves.code[first]) == USE:
         index, value, first = _best_use(tables, moves, work, first, usual)
         gain = (value - base) / work.unit
         if index < 0 or gain < (_PROMISING if confirms and not is_offer else -_PROMISING):
             continue
         if confirms:
-            gain = _sure_gain(tables, view, player, work, moves.code[index], usual)
+            gain = _sure_gain(tables, view, work, moves.code[index], usual)
             if gain < 0 or (gain == 0 and rule_of(tables, moves.code[index]).price.count > 0):
                 continue
         place = shortlist.count

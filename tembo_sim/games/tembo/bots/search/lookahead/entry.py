@@ -1,13 +1,10 @@
 """The look-ahead as `skilled` and `expert` call it, after the network has scored the moves."""
 
-import math
-
-from tembo_sim.engine.core.rng import next_random
+from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, record_at
-from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.lookahead.abilities import add_abilities
 from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE, put_lion_on_top, quieten
@@ -36,17 +33,17 @@ def _look_ahead(
     work = record_at(LOOKAHEAD_WORKSPACE, player.scratch + plan.scratch_offset)
     open_sandbox(work.box, evaluator, plan.rules, tables, player.never)
     work.box.workspace.thrift = workspace.thrift
-    value = value_position(record_at(WEIGHTS, evaluator.weights), workspace.inputs)
-    work.unit = math.sqrt(max(value * (1 - value), 1e-4))
-    sample_state(work.box.rules, view, next_random(player), work.quiet)
+    # The player's own generator is not advanced, so its lapses are the same whether or not it looks ahead.
+    work.key, work.unit = substream(player.rng, view.turns), 0.0
+    sample_state(work.box.rules, view, substream(work.key, 0), work.quiet)
     quieten(tables, work.quiet)
     for triggers in (_CHOSEN_TRIGGERS, _LION_TRIGGERS):
         if view.triggers & triggers and view.phase != OFFERING:
             copy_bytes(work.world, work.quiet, STATE_SIZE)
             work.world.triggers &= triggers
             chance = put_lion_on_top(tables, work.world) if triggers == _LION_TRIGGERS else 1.0
-            best = credit_firings(tables, moves, work, workspace, best, chance) if chance > 0 else best
-    return add_abilities(tables, view, moves, player, work, workspace, best, plan.confirms != 0)
+            best = credit_firings(tables, view, moves, work, workspace, best, chance) if chance > 0 else best
+    return add_abilities(tables, view, moves, work, workspace, best, plan.confirms != 0)
 
 
 LOOK_AHEAD = Entry(_look_ahead, int, TABLES, STATE, MOVES, PLAYER, EVALUATOR, WORKSPACE, int)

@@ -2,48 +2,52 @@
 
 import math
 
-from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING
-from tembo_sim.games.tembo.bots.search.rollouts import roll_out
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING, appraise
+from tembo_sim.games.tembo.bots.search.rollouts import decline_offers, roll_out
+from tembo_sim.games.tembo.rules.idle import difference, words_before
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
 _SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is
+_SEEN_BY_NETWORKS = words_before("dice")
+
+
+@kernel
+def _play_from(work: Record, start: Record, move: int, after: Record) -> None:
+    copy_bytes(after, start, STATE_SIZE)
+    apply_move(work.box.rules, after, move)
+    decline_offers(work.box, after)
+    after.triggers = after.decisions = 0  # these differ with the rules, and say nothing about the position
 
 
 @kernel
 def _hash_of_firings(tables: Record, work: Record, move: int) -> int:
-    """0 if the move fires no rule. Moves that fire the same rules to the same effect share a hash."""
-    after, muted, fired = work.after, work.after_muted, 0
-    copy_bytes(after, work.world, STATE_SIZE)
-    apply_move(work.box.rules, after, move)
+    """A hash of the difference that the rules make to the position after the move; 0 if they make none.
+
+    It does not depend on which rules made the difference, so rewording them, or adding idle ones, changes nothing.
+    """
+    world, after, muted, has_acted = work.world, work.after, work.after_muted, False
+    _play_from(work, world, move, after)
     for index in range(tables.rule_count):
-        times = after.fired[index] - work.world.fired[index]
-        fired = substream(fired, index << 16 | times) if times and not tables.rules[index].is_modifier else fired
-    if fired == 0:
+        has_acted |= after.fired[index] != world.fired[index] or after.in_force_for[index] != world.in_force_for[index]
+    if not has_acted:
         return 0
-    copy_bytes(muted, work.muted, STATE_SIZE)
-    apply_move(work.box.rules, muted, move)
-    for change in (after.energy - muted.energy, after.tokens - muted.tokens, after.phase - muted.phase):
-        fired = substream(fired, change)
-    for seat in range(tables.players):
-        fired = substream(fired, after.rested[seat] - muted.rested[seat])
-    for lion in range(tables.lions):
-        fired = substream(fired, after.lion_stands[lion] - muted.lion_stands[lion])
-    return fired
+    _play_from(work, work.muted, move, muted)
+    return difference(after, muted, _SEEN_BY_NETWORKS) ^ (after.pieces_led - muted.pieces_led)
 
 
 @kernel
-def _worth_of_firings(tables: Record, work: Record, move: int) -> float:
+def _worth_of_firings(tables: Record, view: Record, moves: Record, work: Record, move: int) -> float:
     key = _hash_of_firings(tables, work, move)
     if key == 0:
         return 0.0
     for kind in range(work.kinds):
         if work.firings[kind] == key:
             return work.worth[kind]
+    appraise(tables, view, moves, work)
     gain = roll_out(tables, work.box, work.world, move, 0) - roll_out(tables, work.box, work.muted, move, 0)
     kind = min(work.kinds, KINDS_OF_FIRING - 1)
     work.firings[kind], work.worth[kind], work.kinds = key, gain / work.unit, kind + 1
@@ -56,7 +60,9 @@ def _spends_token(move: int) -> bool:
 
 
 @kernel
-def credit_firings(tables: Record, moves: Record, work: Record, workspace: Record, best: int, chance: float) -> int:
+def credit_firings(
+    tables: Record, view: Record, moves: Record, work: Record, workspace: Record, best: int, chance: float
+) -> int:
     """Add what the rules of `work.world` make of each move to its score, and return the best move's place."""
     shortlist, scores, top = workspace.shortlist, workspace.scores, workspace.scores[best]
     copy_bytes(work.muted, work.world, STATE_SIZE)
@@ -65,7 +71,7 @@ def credit_firings(tables: Record, moves: Record, work: Record, workspace: Recor
     for place in range(shortlist.count):
         move, score = moves.code[shortlist.index[place]], scores[place]
         if top - score <= _SCORE_RANGE:
-            scores[place] += chance * _worth_of_firings(tables, work, move) / A_POINT
+            scores[place] += chance * _worth_of_firings(tables, view, moves, work, move) / A_POINT
         if not _spends_token(move):
             before, after = max(before, score), max(after, scores[place])
     for place in range(shortlist.count):

@@ -1,8 +1,12 @@
 """Where moves are tried, and the sampled states that they are tried on."""
 
+import math
+
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.memory import record_at, record_dtype
+from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX
+from tembo_sim.games.tembo.bots.skilled import SCORES_AND_INPUTS, evaluate_moves
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, STATE
 from tembo_sim.games.tembo.rules.supply import tier_at
 
@@ -18,8 +22,20 @@ LOOKAHEAD_WORKSPACE = record_dtype(
     ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
     ("worth", "f8", (KINDS_OF_FIRING,)),
     ("kinds", "i8"),
-    ("unit", "f8"),
+    ("key", "i8"),  # of this decision's samples
+    ("unit", "f8"),  # 0 until `appraise` has been called
+    ("usual", "i8"),  # the move that a rollout would play here
 )
+
+
+@kernel
+def appraise(tables: Record, view: Record, moves: Record, work: Record) -> None:
+    """Set `unit` and `usual`, once in a decision. The position is seen as the rollouts see it, with no blind spot."""
+    if work.unit == 0:
+        evaluator, workspace = work.box.evaluator, work.box.workspace
+        best = evaluate_moves(evaluator, tables, view, moves, workspace, SCORES_AND_INPUTS)
+        value = value_position(record_at(WEIGHTS, evaluator.weights), workspace.inputs)
+        work.unit, work.usual = math.sqrt(max(value * (1 - value), 1e-4)), moves.code[workspace.shortlist.index[best]]
 
 
 @kernel
