@@ -128,6 +128,11 @@ def policy_cautions(game: Game, setup: Setup, spec: PolicySpec) -> list[str]:
     return [*game.cautions(setup), *policy.cautions(setup, _stored_parameters(policy, spec), spec.files)]
 
 
+def declined_rules(game: Game, setup: Setup, spec: PolicySpec) -> set[str]:
+    policy = policy_of(game, spec)
+    return policy.declined_rules(setup, _parameters(policy, spec))
+
+
 @singledispatch
 def turned_dials(game: Game, spec: PolicySpec) -> dict[str, tuple[str, float]]:
     """The remark and the value of each dial of a built-in policy that is above 0. A stored game overrides this."""

@@ -23,6 +23,7 @@ from tembo_sim.analysis.questions.pairings import (
     side_by_side,
     with_own_cells,
 )
+from tembo_sim.analysis.rule_counts import cap_caveat
 from tembo_sim.analysis.selection import (
     CannotAnswer,
     Run,
@@ -68,7 +69,7 @@ def _within(run: Run, baseline: Where | None, measure: str | None) -> tuple[pl.D
     pairings = _in_like_contexts(pairings) if lacks_cells(run) else pairings
     changed = list(baseline or default_baseline(run.experiment, played_cells(run)))
     table = compare_pairings(run, pairings, measure)
-    return with_caveat(table, run, changed, left_out(run, cells_of(pairings))), pairings
+    return with_caveat(table, run, changed, left_out(run, cells_of(pairings)), cap_caveat(run)), pairings
 
 
 def _across(run: Run, other: Run, baseline: Where | None, measure: str | None) -> tuple[pl.DataFrame, list[Pairing]]:
@@ -82,7 +83,8 @@ def _across(run: Run, other: Run, baseline: Where | None, measure: str | None) -
         other, {n - offset for n in used if n >= offset}
     )
     apart = set(run.experiment.axes).symmetric_difference(other.experiment.axes) | set(baseline or ())
-    return with_caveat(table, replace(both, planned=tuple(used)), list(apart), missing), pairings
+    both = replace(both, planned=tuple(used))
+    return with_caveat(table, both, list(apart), missing, cap_caveat(run, other)), pairings
 
 
 def _with_doubt(

@@ -22,6 +22,7 @@ from tembo_sim.analysis.questions.pairings import (
     with_own_cells,
 )
 from tembo_sim.analysis.questions.weak_tables import equally_weak_tables, policy_with_blind_spots
+from tembo_sim.analysis.rule_counts import cap_caveat
 from tembo_sim.analysis.selection import (
     CannotAnswer,
     Playable,
@@ -32,6 +33,7 @@ from tembo_sim.analysis.selection import (
 )
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import declined_rules
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 HOLDS, DEPENDS, UNDECIDED, NO_DIFFERENCE = (
@@ -93,7 +95,7 @@ def robust_compare(
 ) -> pl.DataFrame:
     """The `overall` rows of `compare` for each rung, and for the learned policy after `retrain` games a side.
 
-    Both sides play the first experiment's deals. `robust` is the verdict on a candidate over all its rungs.
+    Both sides play the first experiment's deals. `robust` is the verdict over the rungs that `can_use` the change.
     `weaknesses` adds rows for tables of equal win rate and different weakness: by default, unless `rungs` are named.
     """
     experiment = as_experiment(experiment)
@@ -123,14 +125,26 @@ def robust_compare(
             evaluator.expect(cells, len(deals[name]))
         for name, cells in levels.items():
             sample = evaluator.sample(cells, evaluator.play(cells, deals[name]))
-            table = with_caveat(compare_pairings(sample, pairings, measure), sample, both.axes)
-            tables.append(table.filter(scope="overall").select(pl.lit(name).alias("policy"), pl.all()))
+            capped = cap_caveat(sample)
+            own = capped and f"With {name} playing: {capped}"
+            table = with_caveat(compare_pairings(sample, pairings, measure), sample, both.axes, own=own)
+            usable = [pairing.candidate for pairing in pairings if _can_use_change(sample.experiment, pairing)]
+            table = table.filter(scope="overall").with_columns(can_use=pl.col("candidate").is_in(usable))
+            tables.append(table.select(pl.lit(name).alias("policy"), pl.all()))
         if dialled is not None and (not rungs if weaknesses is None else weaknesses):
             tables += _by_weakness(evaluator, pairings, measure)
     parts = pl.concat(tables, how="diagonal").partition_by("candidate", maintain_order=True)
-    table = pl.concat(part.with_columns(robust=pl.lit(robust_verdict(_rungs(part)))) for part in parts)
-    added = pl.selectors.by_name("weakness", "matched_rate", "across_tables", require_all=False)
+    table = pl.concat(
+        part.with_columns(robust=pl.lit(robust_verdict(_rungs(part).filter("can_use")))) for part in parts
+    )
+    added = pl.selectors.by_name("can_use", "weakness", "matched_rate", "across_tables", require_all=False)
     return table.select(~added, added)
+
+
+def _can_use_change(experiment: Experiment, pairing: Pairing) -> bool:
+    """False if the two sides differ in a rule that their policy does not know how to use."""
+    declined = [declined_rules(experiment.game, cell.setup, cell.policies[0]) for cell in experiment.cells]
+    return all(declined[before] == declined[after] for before, after in pairing.cells.values())
 
 
 def _by_weakness(evaluator: Evaluator, pairings: Sequence[Pairing], measure: str | None) -> list[pl.DataFrame]:
@@ -178,7 +192,7 @@ def robust_verdict(rows: pl.DataFrame) -> str:
 
 def _describe_candidate(rows: pl.DataFrame) -> str:
     first = rows.row(0, named=True)
-    left_out = _saturated() & ~pl.col("verdict").is_in(["higher", "lower"])
+    left_out = pl.col("can_use") & _saturated() & ~pl.col("verdict").is_in(["higher", "lower"])
     few = pl.col("deals") < _FEWEST_TO_SEE_SATURATION
     reasons = [
         f"{name}, which played only {formatting.counted(deals, 'deal')}"
@@ -186,6 +200,8 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
     ]
     if alike := rows.filter(left_out & ~few)["policy"].to_list():
         reasons.append(f"{formatting.listed(alike)}, where nearly all games end alike on both sides")
+    if unable := rows.filter(~pl.col("can_use"))["policy"].to_list():
+        reasons.append(f"{formatting.listed(unable)}, which cannot use the rule")
     verdict = {
         HOLDS: "holds at every level",
         DEPENDS: "depends on the bot",

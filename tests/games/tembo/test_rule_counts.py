@@ -8,7 +8,8 @@ import polars as pl
 import pytest
 
 from tembo_sim import Batch, InputError, analysis, load
-from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
+from tembo_sim.analysis.questions.robust_compare import HOLDS
+from tembo_sim.analysis.rule_counts import cap_notes, rule_counts, rule_notes
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.execution.executor import play_experiment
@@ -146,3 +147,32 @@ def test_a_card_s_rules_leave_and_come_with_it():
 
     assert {ruled_cards(setup) for setup in contrasts["card 20"].without_it} == {()}
     assert {ruled_cards(setup) for setup in contrasts["card 21"].without_it} == {(20,), (20, 21)}
+
+
+STALLER = """
+def stall(view, moves):
+    return moves[-1]
+"""
+
+
+def test_games_that_reach_the_cap_on_firings_are_reported(tmp_path):
+    (tmp_path / "bot.py").write_text(STALLER)
+    passing = components({"name": "pass", "ability": "action", "effect": "nothing"})
+    planned = experiment(components(BUILDS), passing, games=1, policy=f"{tmp_path}/bot.py:stall")
+    results = run_experiment(planned, tmp_path / "run", jobs=1)
+    assert [count.games_capped for count in rule_counts(results)] == [0, 1]
+    (note,) = cap_notes(rule_counts(results))
+    assert '"pass"' in note and "999" in note and note in rule_notes(rule_counts(results))
+    assert note in analysis.describe_compare(analysis.compare(results))
+    assert note in analysis.describe_compare(analysis.compare(results, results))
+    assert "999 times" in write_report(results).read_text(encoding="utf-8")
+
+
+def test_a_rung_that_cannot_use_an_ability_has_no_vote():
+    feast = components({"ability": "free", "uses": 1, "effect": "remove lions"})
+    planned = experiment(components(), feast, games=150, settings={"journey": 8, "support": 3})
+    table = analysis.robust_compare(planned, rungs=["novice", "family", "skilled"], jobs=1)
+    assert table["can_use"].to_list() == [False, True, True]
+    assert table["verdict"].to_list() == ["identical", "higher", "higher"]
+    assert set(table["robust"]) == {HOLDS}
+    assert "novice, which cannot use" in analysis.describe_robust_compare(table)
