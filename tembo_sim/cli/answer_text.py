@@ -29,7 +29,8 @@ _NEVER_SHOWN = (
         "predicted_high",
     ),
     *("mistakes", "mistakes_low", "mistakes_high", "doubt_low", "doubt_high", "games_spent", "games_of_grid"),
-    *("doubt_mean", "tables", "tables_missing", "weakness", "can_use", "matched_rate", "definition", "reach", "sign", "over"),
+    "can_use",
+    *("doubt_mean", "tables", "tables_missing", "weakness", "matched_rate", "definition", "reach", "sign", "over"),
     *("cell", "tolerance", "screened", "robust", "detail", "play_share", "fair_share", "paired", "read", "caveat"),
 )
 _SHOWN_IF_VARIED = ("measure", "baseline", "context", "policy", "variant", "players", "kind", "goal", "plays")

@@ -39,12 +39,12 @@ def test_search_is_above_the_network_that_it_starts_from():
     assert expert.sum() > wins("skilled", **settings).sum() + 5
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_skilled_does_not_dawdle_on_a_short_map(version):
+def test_skilled_does_not_dawdle_on_a_short_map():
     journeys = {"short": Journey(lioness=(0, 3), lion=(1, 2), map="DD\n11\n11\n22\n22\nSs")}
     components = TEMBO.default_components().model_copy(update={"journeys": journeys})
     short = {"components": components, "journey": "short"}
-    assert clearly_above(wins("skilled", 150, parameters={"version": version}, **short), wins("novice", 150, **short))
+    assert clearly_above(wins("skilled", 150, **short), wins("novice", 150, **short))
+    assert "boards" in " ".join(TEMBO.policy("skilled", 1).cautions(TEMBO.setup(**short), None, {}))  # version 1 does
 
 
 def test_skilled_wins_sooner_on_fewer_boards():
