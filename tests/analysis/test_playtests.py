@@ -181,7 +181,7 @@ def test_what_is_left_out_is_named(file, notice):
         ("objectname,won|Tembo,yes|Sky Heist,no", "--column objectname=game", {(3, "1"): (1, 1)}),
         ("Game,won|Sky Heist,no", "--column Game=ignore", {(3, "1"): (1, 0)}),
         ("playID,players,won|7,2,yes|7,2,yes|8,2,no", "--column playID=play", {(2, "1"): (2, 1)}),
-        ("incomplete,won|0,1|1,0|0,0", "--skip-rows 3 --column incomplete=ignore", {(3, "1"): (2, 1)}),
+        ("incomplete,won|0,1|1,0|0,0", "--column incomplete=ignore --skip-rows 3", {(3, "1"): (2, 1)}),
         ("Status,won|done,yes|Abandoned,no", "--skip-rows 3", {(3, "1"): (1, 1)}),
         ("won,Cause|yes,|,starved|no,", "--column Cause=result", {(3, "1"): (3, 1)}),
         ("5,3,won|journey,players,result|1,3,lost", "--skip-rows 1", {(3, "1"): (1, 0)}),
@@ -277,15 +277,17 @@ def offered(message, header):
         ("journey,Played,Won|1,5,1|5,4,0|9,3,1", "Played", ["players", "support", "count"]),
         ("journey,Tries,won|1,7,yes|5,12,no|9,8,yes", "Tries", ["count"]),
         ("journey,result,Solo?|1,won,yes|5,lost,no", "Solo?", ["settings"]),
-        ("Played,Did you win?|5,1|4,0", "Did you win?", ["won", "wins"]),
+        ("Played,Did you win?|5,1|4,0", "Did you win?", ["support", "won", "lost", "wins", "losses"]),
         ("journey,result,Coached|1,won,x|5,lost,", "Coached", []),
-        ("journey,Game 1,Game 2,result|1,won,lost,won", "Game 2", ["results"]),
-        ("journey,Day 1,Day 2|1,won,won", "Day 1", ["results"]),
-        ("journey,won,New journey|1,yes,5", "New journey", ["journey"]),
+        ("journey,Game 1,Game 2,result|1,won,lost,won", "Game 2", ["outcome", "results"]),
+        ("journey,Day 1,Day 2|1,won,won", "Day 1", ["result", "results"]),
+        ("journey,won,New journey|1,yes,5", "New journey", ["players", "support", "count", "journey"]),
         ("won,Journey felt|yes,long|no,short", "Journey felt", []),
         ("won,notes|yes,|no,played solo", "notes", ["settings"]),
         ("won,notes|yes,got a rule wrong - does not count", "notes", []),
         ("won,notes|yes,replayed x3", "notes", []),
+        ("won,Finished|yes,no|no,no", "Finished", []),
+        ("won,Exclude this date|yes,x|no,", "Exclude this date", []),
     ],
 )
 def test_a_refusal_offers_the_readings_that_fit(tmp_path, rows, header, names):
@@ -333,7 +335,7 @@ def test_a_result_beside_several_games_must_be_explained(tmp_path):
 
 def test_tallies_in_strokes(tmp_path):
     (path := tmp_path / "log.csv").write_text("journey,wins,losses\n1,|||,|\n5,||,||||\n")
-    assert [offered(refusal(path), name) for name in ("wins", "losses")] == [["wins", "ignore"], ["losses", "ignore"]]
+    assert all(name in offered(refusal(path), name) for name in ("wins", "losses"))
     assert tally(tembo(path, "--column wins=wins --column losses=losses")) == {(3, "1"): (4, 3), (3, "5"): (6, 2)}
 
 
@@ -374,7 +376,7 @@ def test_sheets_and_headings_with_different_set_ups_are_not_advised_one_setting(
 
 def test_a_sheet_of_notes_is_only_named_but_a_sheet_s_name_may_hold_a_setting(tmp_path):
     path = workbook(tmp_path, {"Read me": "One row a game|Thanks", "Journey 12": "won|yes"})
-    with pytest.raises(InputError, match="the sheet's name says journey 12"):
+    with pytest.raises(InputError, match="sheet name says journey 12"):
         tembo(path)
     assert "sheet 'Read me': this sheet holds no table" in tembo(path, journey=12).notices[0]
 
@@ -403,10 +405,10 @@ def test_each_game_keeps_all_that_its_row_gives(tmp_path):
         ("result,turns|won,30|lost,ages", "row 3: turns must be a number, not 'ages'"),
         ("result,landmarks|won,4|lost,14", "row 3: landmarks is from 0 to . in this set-up, so it cannot be 14"),
         ("result,landmarks|lost,-1", "row 2: landmarks is from 0"),
-        ("won,Turns taken|yes,30", 'looks like the result `turns`. To read it so, give --column "Turns taken=turns"'),
-        ("won,Landmarks visited|no,2", "looks like the result `landmarks`"),
-        ("won,Ending|yes,|no,starved", 'looks like the cause of a loss. To read it so, give --column "Ending=outcome"'),
-        ("result,Reason|lost,lions", "looks like the cause of a loss"),
+        ("won,Turns taken|yes,30", "Turns taken=turns"),
+        ("won,Landmarks visited|no,2", "Landmarks visited=landmarks"),
+        ("won,Ending|yes,|no,starved", "Ending=result"),
+        ("result,Reason|lost,lions", "Reason=outcome"),
         ("won,outcome|no,starved|no,lions", "row 3: 'no' 'lions' names no cause of loss, though other rows do"),
     ],
 )

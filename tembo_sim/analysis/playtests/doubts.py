@@ -1,280 +1,160 @@
-"""Refuse a log if a column that is not read could change the answer, and say how to settle it."""
+"""Refuse a log if a column that is not read could change the answer. Only the user says what such a column means.
+
+A column is in doubt if its header names a part of the game, if it holds results, if it may join several rows into one
+game, or if it holds counts, marks or a setting's values. The refusal offers each reading that its values fit.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
 
-from tembo_sim.analysis import formatting
 from tembo_sim.analysis.playtests.remarks import stated_settings
-from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, UNFINISHED, ending_in_words
-from tembo_sim.analysis.playtests.rows import ROLES, TALLIES, Sheet, names_game, names_in
+from tembo_sim.analysis.playtests.results import RESULT_COLUMNS, ending_in_words
+from tembo_sim.analysis.playtests.rows import ROLES, Sheet, names_game, names_in
 from tembo_sim.analysis.playtests.setups import main_settings, read_logged
-from tembo_sim.analysis.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import fold
 from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of, words_of
-from tembo_sim.experiment.reading.marks import are_small_counts, means_nothing, switch, tally
+from tembo_sim.experiment.reading.marks import are_small_counts, switch, tally
 from tembo_sim.experiment.reading.nodes import quoted
 
-_PLAY_ID = {"play", "game", "match", "session", "playtest", "test", "id", "playid", "gameid", "uuid", "timestamp"}
-_PLAY_ID |= {"no", "nr", "num", "number", "index", "row"}
-_GAME_NAME = {"game", "board", "boardgame", "name", "title", "played", "which", "what", "did", "you", "play"}
-_PEOPLE = {"who", "people", "tester", "playtester", "participant", "name", "team", "group"}
-_RULES = {
-    "variant",
-    "expansion",
-    "module",
-    "mode",
-    "difficulty",
-    "rule",
-    "handicap",
-    "scenario",
-    "map",
-    "mission",
-    "level",
-}
-_USUAL_RULES = {"base", "standard", "normal", "default"}
-_VOID_IF = dict.fromkeys((*UNFINISHED, "nowinstats", "exclude", "excluded", "void", "ignore", "cheated"), True)
-_VOID_IF |= dict.fromkeys(("finished", "complete", "completed", "valid", "include", "counts"), False)
-_RESULT_WORDS = {"win", "won", "loss", "lost", "lose", "result", "outcome", "victory", "defeat", "success"}
-_CAUSE_WORDS = {"cause", "reason"}
-_ABOUT_A_PLAYER = {"seat", "position", "startposition", "new", "winner", "rank", "userid", "team"}
-_GAME_KEYS = ("cell", "deal", "play", "seed")  # as in a table of simulated games
+_IDS = {"play", "game", "match", "session", "playtest", "test", "id", "playid", "gameid", "uuid", "timestamp"}
+_IDS |= {"no", "nr", "num", "number", "index", "row"}
+_PEOPLE = {"who", "people", "player", "tester", "playtester", "participant", "name", "username", "team", "group"}
+_OF_A_PLAYER = {"seat", "position", "startposition", "new", "winner", "rank", "userid", "team"}
+_OF_THE_GAME = {"variant", "expansion", "module", "mode", "difficulty", "rule", "handicap", "scenario", "map", "level"}
+_OF_THE_GAME |= {"mission", "cause", "reason", "wins", "losses", "won", "lost", "exclude", "void"}
+_VOID_IF_NO = {"finished", "complete", "completed", "valid", "include", "count"}
+_USUAL = {"base", "standard", "normal", "default", "none", "_", "0", "no", "false"}
+_KEYS = ("cell", "deal", "play", "seed")  # as in a table of simulated games
 _MOST_VALUES = 50  # of a column, tried as a setting
 
 
-class _Doubt(NamedTuple):
-    finding: str
-    name: str | None = None  # under which the column could be read
-    advice: str = "To read it so"
-    readings: Sequence[str] = ()  # in place of a name, if only the values tell: all that they fit
+def _named(sheet: Sheet, header: str) -> str | None:
+    """The setting or logged result that the header holds or misspells."""
+    names = [*sheet.game.settings_model.model_fields, *sheet.game.logged, "variant"]
+    return resembled(header, [name for name in names if name in sheet.known])
 
 
-def _other_games(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    game, names, words = sheet.game, list(dict.fromkeys(values)), set(words_of(header))
-    is_named = words <= _GAME_NAME and bool(words & {"game", "boardgame"})
-    is_named = is_named and not any(re.fullmatch(r"(?i)(game|g)?\W*\d+", name) for name in names)
-    if not is_named and fold(game.title) not in {fold(name.split(":")[0]) for name in names}:
-        return None
-    if len({fold(name) for name in names}) == 1 and names_game(game, names[0]):
-        return None
-    advice = f"To count only the rows that name {game.title}"
-    return _Doubt(f"names other games ({formatting.listed(map(quoted, names))})", "game", advice)
+def _settings_that_fit(sheet: Sheet, header: str, values: list[str]) -> list[str]:
+    """Of the many numeric settings, only the main ones and those that the header hints at."""
+    fields, components = sheet.game.settings_model.model_fields, sheet.experiment.cells[0].setup.components
+    tried = list(dict.fromkeys(values))[:_MOST_VALUES]
+
+    def fits(name: str, text: str) -> bool:
+        try:
+            read_logged(sheet.game, name, text, components)
+        except InputError:
+            return False
+        return True
+
+    hinted = [name for name in fields if stems_of(header) <= stems_of(name) or name == _named(sheet, header)]
+    free = [name for name in dict.fromkeys([*main_settings(sheet.game), *hinted]) if not sheet.gives(name)]
+    return [name for name in free if 2 * sum(fits(name, text) for text in tried) > len(tried)]
 
 
-def _tally(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    is_tallied = not sheet.table.mapped.isdisjoint(("wins", "losses"))
-    counts = ["0"] if is_tallied else [str(tally(text)) if set(text) <= set("|/I ") else text for text in values]
-    if not is_quantity(header, counts) or resembled(header, sheet.known - set(RESULT_COLUMNS)):
-        return None
-    words = set(words_of(header))
-    role = "wins" if words & {"wins", "won"} else "losses" if words & {"losses", "lost"} else "count"
-    readings = _readings(sheet, header, values)
-    return _Doubt("looks like a number of games", readings=[role] if role != "count" else readings)
-
-
-def _is_play_id(header: str) -> bool:
-    return set(words_of(header)) <= _PLAY_ID
-
-
-def _repeated_play(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    value, count = Counter(values).most_common(1)[0]
-    if count == 1 or not _is_play_id(header) or "play" in sheet.table.mapped or names_game(sheet.game, value):
-        return None
-    if fold(header) == "timestamp" and ":" not in value:
-        return None
-    return _Doubt(f"has {quoted(value)} in {count} rows", "play", "If such rows are one game")
-
-
-def _row_for_each_player(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    """Neighbouring rows with the same date, set-up and result, but another person."""
-    table = sheet.table
-    if "play" in table.mapped or not set() < stems_of(header) <= _PEOPLE | {"player", "username", "your"}:
-        return None
-    for date in (name for name in table.columns if "date" in words_of(name)):
-        for first, second in pairwise(row for row in table.rows if date in row.cells):
-            is_alike = all(first.cells.get(name) == second.cells.get(name) for name in (date, *sheet.known))
-            if is_alike and first.cells.get(header) != second.cells.get(header):
-                advice = f"If each {date} is one game, give {sheet.choices.to_map(date, 'play')}; to count its players"
-                return _Doubt(f"suggests that rows {first.line} and {second.line} are one game", "names", advice)
-    return None
-
-
-def _void_games(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    words = words_of(header)
-    flag = next((_VOID_IF[word] for word in ("".join(words), *words) if word in _VOID_IF), None)
-    for row in (row for row in sheet.table.rows if header in row.cells):
-        text = row.cells[header]
-        is_void = flag is not None and (text in ("x", "X") or switch(text)) is flag
-        if (is_void or fold(text) in UNFINISHED) and not row.cells.keys().isdisjoint(sheet.known - _settings(sheet)):
-            return _Doubt(f"suggests that row {row.line} does not count. To leave it out, give {sheet.to_skip(row)}")
-    return None
-
-
-def _settings(sheet: Sheet) -> set[str]:
-    return set(sheet.game.settings_model.model_fields)
-
-
-def _is_numbered(sheet: Sheet, header: str) -> bool:
-    """Whether it is one of a series, such as `Game 1` and `Game 2`."""
-    return sum(re.sub(r"\d+", "#", name) == re.sub(r"\d+", "#", header) for name in sheet.table.columns) > 1
-
-
-def _is_further_game(sheet: Sheet, header: str, values: Sequence[str]) -> bool:
-    """Whether the column holds only results, and these cannot be of the game that the rest of the row describes."""
-
-    def won(text: str) -> bool | None:
-        return ending.won if (ending := ending_in_words(sheet.game, text)) else None
-
-    if not all(means_nothing(text) or ending_in_words(sheet.game, text) for text in set(values)):
+def _names_a_part(sheet: Sheet, header: str, values: list[str]) -> bool:
+    game, words, distinct = sheet.game, {*words_of(header), *stems_of(header)}, set(map(fold, values))
+    if len(distinct) == 1 and names_game(game, values[0]):
         return False
-    for row in (row for row in sheet.table.rows if won(row.cells.get(header, "")) is not None):
-        said = {won(text) for text in row.cells.values()} | {switch(row.cells.get(name, "")) for name in ("won", "win")}
-        if said >= {True, False} or "results" in sheet.table.mapped or _is_numbered(sheet, header):
-            return True
+    is_for_games = words & {"game", "boardgame"} and not is_remark(re.sub("(?i)name|title", "", header))
+    if is_for_games or fold(game.title) in {fold(text.split(":")[0]) for text in values}:
+        return not all(re.fullmatch(r"(?i)(game|g)?\W*\d+", text) for text in values)
+    if (name := _named(sheet, header)) and not sheet.gives(name):
+        return True
+    return bool(words & _OF_THE_GAME and distinct - _USUAL) or ("version" in words and len(distinct) > 1)
+
+
+def _holds_results(sheet: Sheet, header: str, values: list[str]) -> bool:
+    """Other than those that its rows give anyway. A header such as `Day 2` is one of a series, with a game in each."""
+    is_series = any(map(str.isdigit, header)) or "results" in sheet.table.mapped
+    for row in sheet.table.rows if "won" in sheet.known else ():
+        ending = ending_in_words(sheet.game, row.cells.get(header, ""))
+        if ending is not None and ending.won is not None:
+            own = sheet.ending(row)
+            if is_series or own is None or own.won != ending.won or ending.outcome not in (None, own.outcome):
+                return True
     return False
 
 
-def _results(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    """A column that tells how games ended, in rows where no other does."""
-    if "won" in sheet.known and _is_further_game(sheet, header, values):
-        return _Doubt("holds results", readings=["results"])
-    if "won" not in sheet.known or not sheet.table.mapped.isdisjoint(TALLIES):
-        return None
-    words = set(words_of(header))
-    for row in (row for row in sheet.table.rows if header in row.cells and row.cells.keys().isdisjoint(RESULT_COLUMNS)):
-        if (ending := ending_in_words(sheet.game, row.cells[header])) and ending.won is not None:
-            return _Doubt("looks like the result", "outcome" if "result" in sheet.table.columns else "result")
-        if switch(row.cells[header]) is not None and (stems_of(header) | words) & (_RESULT_WORDS | {"losses"}):
-            is_loss = words & {"loss", "losses", "lost", "lose", "defeat"} and not words & {"win", "won"}
-            names = ["lost", "losses"] if is_loss else ["won", "wins"]
-            return _Doubt("looks like the result", readings=names if values[0].isdecimal() else names[:1])
-    return None
+def _joins_rows(sheet: Sheet, header: str, values: list[str]) -> bool:
+    """By an id that is repeated, or by other people in neighbouring rows that have one date, set-up and result."""
+    table, dates = sheet.table, [name for name in sheet.table.columns if "date" in words_of(name)]
+    if "play" in table.mapped or names_game(sheet.game, values[0]):
+        return False
+    if set(words_of(header)) <= _IDS:
+        return len(set(values)) < len(values) and (fold(header) != "timestamp" or ":" in values[0])
+    return bool(dates and set() < stems_of(header) - {"your"} <= _PEOPLE) and any(
+        all(first.cells.get(name) == second.cells.get(name) for name in (*dates, *sheet.known))
+        and first.cells.get(header) != second.cells.get(header)
+        for first, second in pairwise(table.rows)
+    )
 
 
-def _causes(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    """A column that tells why games were lost, in rows where the result does not."""
-
-    def names_outcome(text: str) -> bool:
-        return bool((ending := ending_in_words(sheet.game, text)) and ending.outcome and not ending.won)
-
-    free = [name for name in ("outcome", "result") if name in sheet.known and name not in sheet.table.columns]
-    for row in (
-        row for row in sheet.table.rows if "won" in sheet.known and not means_nothing(row.cells.get(header, "-"))
-    ):
-        is_cause = names_outcome(row.cells[header]) or stems_of(header) & _CAUSE_WORDS
-        if is_cause and not any(names_outcome(row.cells.get(name, "")) for name in RESULT_COLUMNS):
-            return _Doubt("looks like the cause of a loss", next(iter(free), None))
-    return None
+def _holds_amounts(sheet: Sheet, header: str, values: list[str]) -> bool:
+    """Counts, marks, a setting's values or several people's names, unless the header shows them to be an aside."""
+    if stems_of(header) & _PEOPLE and not sheet.gives("players") and max(map(len, map(names_in, values))) > 1:
+        return not any(map(str.isdigit, "".join(values)))
+    is_index = set(words_of(header)) <= _IDS or (header.startswith("column ") and len(set(values)) == len(values) > 2)
+    is_aside = is_index or is_remark(header) or stems_of(header) <= _OF_A_PLAYER
+    is_none = set(map(tally, values)) == {0} and not stems_of(header) & _VOID_IF_NO
+    if is_aside or is_none or is_one_each(header, values):
+        return is_quantity(header, values)
+    return is_quantity(header, values) or are_small_counts(values) or bool(_settings_that_fit(sheet, header, values))
 
 
-def _logged_number(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    name = resembled(header, [name for name in sheet.game.logged if name not in sheet.table.columns])
-    return _Doubt(f"looks like the result `{name}`", name) if name and any(map(str.isdigit, "".join(values))) else None
+_DOUBTS = {
+    _names_a_part: "its header or its values name a part of the game",
+    _holds_results: "it holds results",
+    _joins_rows: "it suggests that several rows are one game",
+    _holds_amounts: "it holds counts, marks or what could be a setting",
+}
 
 
-def _could_be(sheet: Sheet, name: str, values: Sequence[str]) -> bool:
-    """Whether most of the values are possible for this setting, and not all are what the experiment has anyway."""
-    usual = cell_value(sheet.game, sheet.experiment.cells[0], name)
-    return any(value != usual for value in _read_as(sheet, name, values))
+def _readings(sheet: Sheet, header: str, values: list[str]) -> list[str]:
+    """What the header names, or else all that the values fit. Nothing that another column gives is offered."""
+    stems, is_team, counts = stems_of(header), "won" in sheet.known, set(map(tally, values))
+    named, settings = _named(sheet, header), _settings_that_fit(sheet, header, values)
+    if named and named in (*settings, *sheet.game.logged, "variant") and not sheet.gives(named):
+        return [named]
+    lacks_result = is_team and not any(map(sheet.table.values, RESULT_COLUMNS))
+    are_results = any(ending_in_words(sheet.game, text) for text in values) or bool(stems & {"cause", "reason"})
+    are_switches = lacks_result and None not in map(switch, values)
+    fits = {
+        "count": not counts <= {0, 1} and (None not in counts or is_quantity(header, values)),
+        **dict.fromkeys(("won", "lost"), are_switches),
+        **dict.fromkeys(("wins", "losses"), lacks_result and None not in counts),
+        "outcome" if sheet.gives("result") else "result": is_team and are_results,
+        "results": is_team and (are_results or are_switches) and any(map(str.isdigit, header)),
+        "settings": counts <= {0, 1} and bool(stated_settings(sheet, header, is_note=True)),
+        "game": not are_results and ("game" in stems or any(names_game(sheet.game, text) for text in values)),
+        "play": len(set(values)) < len(values) and set(words_of(header)) <= _IDS,
+        "names": None in counts and bool(stems & _PEOPLE),
+        "variant": "variant" in sheet.known and bool(stems & _OF_THE_GAME),
+    }
+    return [*settings, *(name for name in fits if fits[name] and (name in ROLES or not sheet.gives(name)))]
 
 
-def _read_as(sheet: Sheet, name: str, values: Sequence[str]) -> list[object]:
-    """The values as this setting's, or none unless most are possible."""
-    tried, read = list(dict.fromkeys(values))[:_MOST_VALUES], []
-    for text in tried:
-        with suppress(InputError):
-            read.append(read_logged(sheet.game, name, text, sheet.experiment.cells[0].setup.components))
-    return read if 2 * len(read) > len(tried) else []
-
-
-def _readings(sheet: Sheet, header: str, values: Sequence[str]) -> list[str]:
-    """The free roles and settings that the values fit. Of the many numeric settings, only the main and the named."""
-    table, fields, counts = sheet.table, sheet.game.settings_model.model_fields, set(map(tally, values))
-    are_switches, roles = counts <= {0, 1}, []
-    if are_switches and stated_settings(sheet, header, is_note=True):
-        return ["settings"]
-    if None not in counts and not are_switches:
-        roles.append("count")
-    if None not in counts and "won" in sheet.known and not any(map(table.values, RESULT_COLUMNS)):
-        is_result = None not in map(switch, values) and table.mapped.isdisjoint(("wins", "losses"))
-        if is_result:
-            roles += ["results"] if _is_numbered(sheet, header) else ["won", "lost"]
-        if not is_result or values[0].isdecimal():
-            roles += ["wins", "losses"]
-    names = [*(name for name in fields if stems_of(header) <= stems_of(name)), *main_settings(sheet.game), *roles]
-    names += [name for name in fields if are_switches and fields[name].annotation is bool]
-    tried = list(dict.fromkeys(values))[:_MOST_VALUES]
-    fitting = [
-        name for name in dict.fromkeys(names) if name in roles or len(_read_as(sheet, name, tried)) == len(tried)
-    ]
-    return [name for name in fitting if name not in table.columns or name == "results"]
-
-
-def _setting(sheet: Sheet, header: str, values: Sequence[str]) -> _Doubt | None:
-    table, stems = sheet.table, stems_of(header)
-    given = {*table.columns, *(["players"] if "names" in table.mapped else [])}
-    missing = [name for name in sheet.game.settings_model.model_fields if name not in given]
-    main = [name for name in main_settings(sheet.game) if name in missing]
-    name = resembled(header, sorted(sheet.known - set(RESULT_COLUMNS)))
-    has_names = name == "players" or (stems & _PEOPLE and any(len(names_in(text)) > 1 for text in values))
-    if "players" not in table.columns and has_names and not any(map(str.isdigit, "".join(values))):
-        return _Doubt("looks like the players' names", "names", "To count them")
-    if name in missing or (name == "variant" and name not in given):
-        if name == "variant" or _read_as(sheet, name, values):
-            return _Doubt(f"looks like the setting `{name}`", name)
-        return _Doubt(
-            f"looks like the setting `{name}`, but has other values", readings=_readings(sheet, header, values)
-        )
-    is_index = _is_play_id(header) or (header.startswith("column ") and len(set(values)) == len(values) > 2)
-    is_aside = is_remark(header) or is_one_each(header, values) or stems <= _ABOUT_A_PLAYER
-    if is_index or (is_aside and not stems & _RULES):
-        return None
-    if name in _settings(sheet) and _could_be(sheet, name, values):
-        return _Doubt(
-            f"looks like a second `{name}`. To read it instead, give {sheet.choices.to_replace(header, name)}"
-        )
-    candidates = [] if name else [*(name for name in missing if stems <= stems_of(name)), *main]
-    counts = {tally(row.cells.get(header, "0")) for row in table.rows}
-    is_ticked = counts == {1} and "1" not in values
-    if (are_small_counts(values) and (len(counts) > 1 or is_ticked)) or any(
-        _could_be(sheet, name, values) for name in candidates
-    ):
-        return _Doubt("has values that could change the answer", readings=_readings(sheet, header, values))
-    unusual = {fold(text) for text in values if not means_nothing(text) and switch(text) is not False} - _USUAL_RULES
-    if (stems & _RULES and unusual) or ("version" in stems and len(unusual) > 1):
-        name = "variant" if "variant" in sheet.known else None
-        return _Doubt("may name rules that the experiment does not have", name, "If it names the experiment's variants")
-    return None
+def _advice(sheet: Sheet, header: str, values: list[str]) -> str:
+    to_map, ways = sheet.choices.to_map, []
+    for name in _readings(sheet, header, values):
+        meaning = ROLES.get(name, "the result of the whole row" if name in RESULT_COLUMNS else f"`{name}`")
+        ways.append(f"If it holds {meaning}, give {to_map(header, name)}.")
+    if (name := _named(sheet, header)) and name in sheet.table.columns and not is_remark(header):
+        ways.append(f"To read it in place of `{name}`, give {sheet.choices.to_replace(header, name)}.")
+    if _joins_rows(sheet, header, values):
+        dates = (name for name in sheet.table.columns if "date" in words_of(name))
+        ways += [f"If each {date} is one game, give {to_map(date, 'play')}." for date in dates]
+    return " ".join([*ways, f"To pass it over, give {to_map(header)}, and skip any rows that it rules out."])
 
 
 def check_columns(sheet: Sheet) -> list[str]:
     """The columns that are passed over. If some could change the answer, one refusal names them all."""
     table, findings = sheet.table, []
     passed = [name for name in table.columns if name not in sheet.known | table.mapped | sheet.settled]
-    for header in (name for name in passed if not ("deal" in passed and name in _GAME_KEYS)):
-        checks = (
-            _other_games,
-            _void_games,
-            _tally,
-            _repeated_play,
-            _row_for_each_player,
-            _results,
-            _causes,
-            _logged_number,
-            _setting,
-        )
-        if doubt := next(filter(None, (check(sheet, header, table.values(header)) for check in checks)), None):
-            read = f" {doubt.advice}, give {sheet.choices.to_map(header, doubt.name)}." if doubt.name else ""
-            for name in doubt.readings:
-                meaning = f"holds {ROLES[name]}" if name in ROLES else f"is `{name}`"
-                meaning += ", as yes or no for the whole row" * (name in RESULT_COLUMNS)
-                read += f" If it {meaning}, give {sheet.choices.to_map(header, name)}."
-            ignore = f"To pass the column over, give {sheet.choices.to_map(header)}."
-            findings.append(f"column {quoted(header)} {doubt.finding}.{read} {ignore}")
+    for header in (name for name in passed if not ("deal" in passed and name in _KEYS)):
+        values = table.values(header)
+        if why := next((why for holds, why in _DOUBTS.items() if holds(sheet, header, values)), None):
+            findings.append(f"column {quoted(header)} is not read, but {why}. {_advice(sheet, header, values)}")
     if findings:
         raise table.error("\nAlso, ".join(findings))
     return passed

@@ -1,7 +1,7 @@
 """Settings in words, as in a note, a title or a file's name. They are read if the user says so, and else refused."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tembo_sim.analysis import formatting
+from tembo_sim.analysis.playtests.results import UNFINISHED
 from tembo_sim.analysis.playtests.rows import ROLES, Sheet
 from tembo_sim.analysis.playtests.setups import main_settings, read_logged
 from tembo_sim.analysis.selection import cell_value
@@ -120,72 +121,56 @@ def read_sheets(experiment: Experiment, path: Path, known: Sequence[str], choice
 
 def _unheeded(sheet: Sheet, stated: Stated, played: Played) -> Stated:
     """What is stated of games that would be fitted otherwise, and have no cell of their own to say so."""
-    columns = {*sheet.table.columns, *(["players"] if "names" in sheet.table.mapped else [])}
     return [
         (name, value)
         for name, value in stated
         if any(
-            cell_value(sheet.game, cell, name) != value and not (name in row.cells and name in columns)
+            cell_value(sheet.game, cell, name) != value and not (name in row.cells and sheet.gives(name))
             for row, cell in played
         )
     ]
 
 
-def _titles(sheet: Sheet, played: Played) -> Iterator[Row]:
-    table, lines = sheet.table, {row.line for row, _ in played}
-    yield from (Row(line, {"": " ".join(cells)}) for line, cells in table.titles)
-    yield from (row for row in table.rows if row.line not in lines and sheet.known.isdisjoint(row.cells))
-
-
 def check_titles(sheet: Sheet, played: Played, path: Path) -> None:
-    """Refuse if a name or a title says `Journey 12` of games that would be fitted as another."""
-    remarks: list[tuple[str | Row, str]] = [
-        pair for pair in _names(sheet, path).items() if pair[0] not in sheet.settled
+    """Refuse if a name, a title or a heading says `Journey 12` of games that would be fitted as another."""
+    table, choices, lines = sheet.table, sheet.choices, {row.line for row, _ in played}
+    rows = [Row(line, {"": " ".join(cells)}) for line, cells in table.titles]
+    rows += [row for row in table.rows if row.line not in lines and sheet.known.isdisjoint(row.cells)]
+    said = [(f"row {row.line}", " ".join(row.cells.values()), sheet.to_skip(row)) for row in rows]
+    said += [
+        (name, text, choices.to_map(name)) for name, text in _names(sheet, path).items() if name not in sheet.settled
     ]
-    remarks += [(row, " ".join(row.cells.values())) for row in _titles(sheet, played)]
-    said = [(place, stated_settings(sheet, text)) for place, text in reversed(remarks)]
-    for place, stated in said:
-        if not (unheeded := _unheeded(sheet, stated, played)):
-            continue
-        choices, ways = sheet.choices, []
-        is_shared = _agree(pair for _, each in said for pair in each) and (
-            place == FILE_NAME or len(choices.sheets) < 2
-        )
-        if is_shared and not sheet.settled:
+    stated = [stated_settings(sheet, text) for _, text, _ in said]
+    is_one_set_up = _agree(pair for each in stated for pair in each) and len(choices.sheets) < 2 and not sheet.settled
+    for (place, _, to_ignore), each in zip(said, stated, strict=True):
+        if unheeded := _unheeded(sheet, each, played):
             options = " ".join(f"--set {name}={value}" for name, value in unheeded)
-            ways.append(f"If that holds for all the games, give {options}.")
-        if isinstance(place, str) and _agree(stated):
-            ways.append(f"To read each {place} as its games' settings, give {choices.to_map(place, _SETTINGS)}.")
-        ways = ways or [f"Say which games that holds for, in a column `{unheeded[0][0]}`."]
-        row = None if isinstance(place, str) else place
-        where = "this row" if row else "the file's name" if place == FILE_NAME else "the sheet's name"
-        ignore = sheet.to_skip(row) if row else choices.to_map(str(place))
-        problem = f"{where} says {_in_words(unheeded)}, but the games would be fitted otherwise"
-        raise sheet.table.error(f"{problem}. {' '.join(ways)} To pass it over, give {ignore}.", row)
+            by_game = f"say which games it holds for, in a column `{unheeded[0][0]}`"
+            if place in (FILE_NAME, SHEET_NAME):
+                place, by_game = f"the {place}", f"give {choices.to_map(place, _SETTINGS)}"
+            raise table.error(
+                f"{place} says {_in_words(unheeded)}, but the games would be fitted otherwise. "
+                + f"If that holds for all the games, give {options}. " * is_one_set_up
+                + f"To heed it game by game, {by_game}. To pass it over, give {to_ignore}."
+            )
 
 
 def check_notes(sheet: Sheet, played: Played, passed: Sequence[str]) -> None:
     """Refuse if a note gives its game another set-up, takes it back or makes several of it."""
     table, games = sheet.table, {row.line: (row, cell) for row, cell in played}
+    is_tallied = not table.mapped.isdisjoint(("count", "wins", "losses"))
     for header in (header for header in table.columns if header in passed or header in sheet.settled):
-        found, is_readable = [], False
+        found, read = [], ""
         for row, cell in (game for game in games.values() if header in game[0].cells):
-            note, stated = row.cells[header], _noted(sheet, row, header)
-            if withdraws_row(note):
-                found.append((row, "that the game does not count"))
-            elif (multiple_in(note, "games") or 1) > 1 and table.mapped.isdisjoint(("count", "wins", "losses")):
-                found.append((row, f"{quoted(note)}, which may be several games"))
-            elif unheeded := _unheeded(sheet, stated, [(row, cell)]):
-                found.append((row, _in_words(unheeded)))
-                is_readable |= _agree(stated)
+            note, unheeded = row.cells[header], _unheeded(sheet, _noted(sheet, row, header), [(row, cell)])
+            is_several = (multiple_in(note, "games") or 1) > 1 and not is_tallied
+            if unheeded or is_several or withdraws_row(note) or fold(note) in UNFINISHED:
+                says = _in_words(unheeded) or quoted(note)
+                found.append(f"In row {row.line} it says {says}; to leave that out, give {sheet.to_skip(row)}.")
+            if unheeded:
+                read = f" To give each row the settings that it names, give {sheet.choices.to_map(header, _SETTINGS)}."
         if found:
-            said = [
-                f"In row {row.line} it says {text}; to leave that out, give {sheet.to_skip(row)}."
-                for row, text in found
-            ]
-            read = f" To give each row the settings that it names, give {sheet.choices.to_map(header, _SETTINGS)}."
             raise table.error(
                 f"column {quoted(header)} could change the answer, in {formatting.counted(len(found), 'row')}. "
-                f"{' '.join(said[:_MOST_NOTES])}{read * is_readable} "
-                f"To pass the whole column over, give {sheet.choices.to_map(header)}."
+                f"{' '.join(found[:_MOST_NOTES])}{read} To pass the column over, give {sheet.choices.to_map(header)}."
             )

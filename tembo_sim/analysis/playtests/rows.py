@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.playtests.results import LOSS_COLUMNS, RESULT_COLUMNS, ending_in_words
+from tembo_sim.analysis.playtests.results import LOSS_COLUMNS, RESULT_COLUMNS, Ending, ending_in_words, read_ending
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
@@ -53,6 +53,16 @@ class Sheet:
     def note(self, text: str, rows: Iterable[Row]) -> None:
         if lines := list(dict.fromkeys(str(row.line) for row in rows)):
             self.notices.append(f"{self.table.file}: {text} row {formatting.listed(lines)}.")
+
+    def gives(self, name: str) -> bool:
+        return name in self.table.columns or (name == "players" and "names" in self.table.mapped)
+
+    def ending(self, row: Row) -> Ending | None:
+        """None too for a result that is not understood, which is dealt with when its row is read."""
+        try:
+            return read_ending(self.game, row.cells)
+        except InputError:
+            return None
 
     def to_skip(self, first: Row, last: Row | None = None) -> str:
         return self.choices.to_skip(f"{first.line}..{last.line}" if last else first.line, self.table.sheet)
