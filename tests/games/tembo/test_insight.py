@@ -62,7 +62,7 @@ def test_starving_splits_into_doubles_and_chosen_actions(results):
 
 
 def test_energy_over_time_is_that_of_the_first_deals_records(results):
-    curve = analysis.timeline(results).filter(gauge="energy", group="lost")
+    curve = analysis.timeline(results, sample=60).filter(gauge="energy", group="lost")
     assert curve.select("turn", "games", "mean").row(0) == (0, 60, pytest.approx(12))
     turns = results.games.filter(pl.col("deal") < 30).collect()["turns"]
     assert curve["games"].to_list() == [(turns >= turn).sum() for turn in curve["turn"]]
@@ -70,7 +70,7 @@ def test_energy_over_time_is_that_of_the_first_deals_records(results):
 
 
 def test_every_loss_and_every_lion_strike_has_its_place(results):
-    table = analysis.places(results)
+    table = analysis.places(results, sample=60)
     games = results.games.collect()
     marked = table.filter(pl.col("count") > 0, kind="losses", map="journey 5")
     ends = Counter(games.filter(journey="5", won=False).select("end_column", "end_row").rows())
@@ -80,7 +80,7 @@ def test_every_loss_and_every_lion_strike_has_its_place(results):
 
 
 def test_usage_adds_up_to_the_builds_and_placements(results):
-    uses = dict(analysis.usage(results).group_by("use").agg(pl.sum("per_game")).rows())
+    uses = dict(analysis.usage(results, sample=60).group_by("use").agg(pl.sum("per_game")).rows())
     first = results.games.filter(pl.col("deal") < 30).collect()
     assert (uses["build"], uses["place"]) == pytest.approx((first["builds"].mean(), first["placements"].mean()))
 
@@ -124,6 +124,6 @@ def test_the_campaign_answers_from_its_own_rows(tmp_path):
     present = {factor.name: factor.present for factor in factors}
     assert present["journey 2 first"].tolist() == (games["journey_1"] == "2").to_list()
     assert all(present[f"scenario {name} offered first"][deal] for deal, name in enumerate(games["scenario_1"]))
-    assert analysis.usage(results).filter(use="chosen")["per_game"].sum() == pytest.approx(2)
-    curve = analysis.timeline(results).filter(gauge="energy")
+    assert analysis.usage(results, sample=8).filter(use="chosen")["per_game"].sum() == pytest.approx(2)
+    curve = analysis.timeline(results, sample=8).filter(gauge="energy")
     assert curve["games"].to_list() == [(games["turns"][:8] >= turn).sum() for turn in curve["turn"]]
