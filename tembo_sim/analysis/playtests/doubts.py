@@ -139,8 +139,8 @@ def _advice(sheet: Sheet, header: str, values: list[str]) -> str:
     for name in _readings(sheet, header, values):
         meaning = ROLES.get(name, "the result of the whole row" if name in RESULT_COLUMNS else f"`{name}`")
         ways.append(f"If it holds {meaning}, give {to_map(header, name)}.")
-    if (name := _named(sheet, header)) and name in sheet.table.columns and not is_remark(header):
-        ways.append(f"To read it in place of `{name}`, give {sheet.choices.to_replace(header, name)}.")
+    if (twin := _named(sheet, header)) and twin in sheet.table.columns and not is_remark(header):
+        ways.append(f"To read it in place of `{twin}`, give {sheet.choices.to_replace(header, twin)}.")
     if _joins_rows(sheet, header, values):
         dates = (name for name in sheet.table.columns if "date" in words_of(name))
         ways += [f"If each {date} is one game, give {to_map(date, 'play')}." for date in dates]
