@@ -1,6 +1,11 @@
-"""Short hashes of what plays. Built-in code is known by its version, and a user's code by its content."""
+"""What makes two cells play the same games: the same `Plan`, and the same fingerprints of rules and policies.
 
-from collections.abc import Iterable
+Built-in code is known by its version, and a user's code by its content.
+"""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec, short_hash
@@ -8,6 +13,46 @@ from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.engine.plugins.digest import object_digest
 from tembo_sim.engine.plugins.loader import file_digest
 from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.serialisation import Encoder
+
+
+class Plan(NamedTuple):
+    """All but code that decides a cell's games, as JSON data."""
+
+    game: str
+    seed: int
+    plays: int
+    settings: Mapping[str, Any]
+    components: Mapping[str, str]  # each kind as text, since the order of a mapping's entries can decide a shuffle
+    policy: Any  # as a file would give it
+    pin: Any
+
+
+def cell_plans(data: Mapping[str, Any]) -> list[Plan]:
+    """One for each cell of an encoded experiment. None of its code is run, so it may come from a results folder."""
+    components = [{kind: json.dumps(held) for kind, held in each.items()} for each in data["components"]]
+    policies = [{"name": p["name"], **p["parameters"]} if p["parameters"] else p["name"] for p in data["policies"]]
+
+    def plan(cell: Mapping[str, Any]) -> Plan:
+        lineup = [policies[place] for place in cell["policies"]]
+        return Plan(
+            game=data["game"]["name"],
+            seed=data["seed"],
+            plays=data["plays"],
+            settings=data["default_settings"] | cell["settings"],
+            components={} if cell["components"] is None else components[cell["components"]],
+            policy=lineup[0] if len(lineup) == 1 else lineup,
+            pin=None if cell["pin"] is None else data["pins"][cell["pin"]],
+        )
+
+    return [plan(cell) for cell in data["cells"]]
+
+
+def games_keys(experiment: Experiment) -> list[str]:
+    """One for each cell. Cells with the same key, in any experiments, play the same games deal for deal."""
+    rules, plans = rules_fingerprint(experiment), cell_plans(Encoder(experiment).encode())
+    policies = (policy_fingerprints(experiment.game, cell.policies) for cell in experiment.cells)
+    return [short_hash(json.dumps([rules, *each]).encode()) for each in zip(plans, policies, strict=True)]
 
 
 def rules_fingerprint(experiment: Experiment) -> str:

@@ -10,6 +10,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import cell_name
+from tembo_sim.experiment.plan.fingerprints import Plan, cell_plans
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.spans import Span, plays_a_deal
 from tembo_sim.experiment.storage import first_release
@@ -49,10 +50,9 @@ def _changes_of_kind(old: Data, new: Data) -> Iterator[str]:
         yield _was("what is swept", old["axes"], new["axes"])
 
 
-def _plan_changes(old: Data, new: Data) -> Iterator[str]:
-    for name in ("seed", "plays", "keep_moves"):
-        if old[name] != new[name]:
-            yield _was(name, old[name], new[name])
+def _option_changes(old: Data, new: Data) -> Iterator[str]:
+    if old["keep_moves"] != new["keep_moves"]:
+        yield _was("keep_moves", old["keep_moves"], new["keep_moves"])
     if (new["target_error"] or 0) > (old["target_error"] or 0):
         shown = [target and f"{target * 100:g}%" for target in (old["target_error"], new["target_error"])]
         yield _was("target_error", *shown) + " (it can only be narrowed)"
@@ -97,47 +97,36 @@ def _with_added_fields(game: Game, components: Data) -> Data:
         return components
 
 
-def _component_changes(old: Data, new: Data, game: Game) -> Iterator[str]:
-    places = {(before["components"], after["components"]) for before, after in _paired_cells(old, new)}
-    for old_place, new_place in places - {(None, None)}:
-        before, after = _with_added_fields(game, old["components"][old_place]), new["components"][new_place]
-        # As text, since the order of a mapping's entries can decide a shuffle.
-        parts = [part for part in before | after if json.dumps(before.get(part)) != json.dumps(after.get(part))]
-        if parts:
-            yield f"the components have changed ({', '.join(parts)})"
+def _differences(was: Plan, now: Plan) -> Iterator[str]:
+    for name, old, new in zip(Plan._fields, was, now, strict=True):
+        if old == new:
+            continue
+        if name == "settings":
+            changed = (each for each, value in was.settings.items() if value != now.settings.get(each))
+            yield from (_was(each, was.settings[each], now.settings.get(each)) for each in changed)
+        elif name == "components":
+            kinds = [k for k in {**was.components, **now.components} if was.components.get(k) != now.components.get(k)]
+            yield f"the components have changed ({', '.join(kinds)})"
+        elif name == "pin":
+            yield "the pinned position has changed"
+        else:
+            yield _was(name, old, new)
 
 
-def _paired_cells(old: Data, new: Data) -> Iterator[tuple[Data, Data]]:
-    cells = {cell_identity(cell["labels"]): cell for cell in new["cells"]}
-    return ((cell, cells[key]) for cell in old["cells"] if (key := cell_identity(cell["labels"])) in cells)
-
-
-def _lineup(data: Data, cell: Data) -> list[Any]:
-    policies = [data["policies"][place] for place in cell["policies"]]
-    return [{"name": item["name"], **item["parameters"]} if item["parameters"] else item["name"] for item in policies]
-
-
-def _pin(data: Data, cell: Data) -> Any:
-    return None if cell["pin"] is None else data["pins"][cell["pin"]]
-
-
-def _cell_changes(old: Data, new: Data) -> Iterator[str]:
-    present = {cell_identity(cell["labels"]) for cell in new["cells"]}
-    gone = [number for number, cell in enumerate(old["cells"]) if cell_identity(cell["labels"]) not in present]
+def _cell_changes(old: Data, new: Data, game: Game) -> Iterator[str]:
+    plans = {cell_identity(cell["labels"]): plan for cell, plan in zip(new["cells"], cell_plans(new), strict=True)}
+    gone = [number for number, cell in enumerate(old["cells"]) if cell_identity(cell["labels"]) not in plans]
     if gone:
         others = f", nor are {len(gone) - 1:,} more" if len(gone) > 1 else ""
         yield f"{cell_name(gone[0], old['cells'][gone[0]]['labels'])} is no longer in the experiment{others}"
-    for before, after in _paired_cells(old, new):
-        # A setting that a later release has added was played at its default.
-        was = new["default_settings"] | old["default_settings"] | before["settings"]
-        now = new["default_settings"] | after["settings"]
-        if was != now:
-            yield from (_was(name, was[name], now.get(name)) for name in was if was[name] != now.get(name))
-        lineups = _lineup(old, before), _lineup(new, after)
-        if lineups[0] != lineups[1]:
-            yield _was("policy", *(lineup[0] if len(lineup) == 1 else lineup for lineup in lineups))
-        if _pin(old, before) != _pin(new, after):
-            yield "the pinned position has changed"
+    # A setting or a field that a later release has added was played at its default.
+    completed = {
+        **old,
+        "default_settings": new["default_settings"] | old["default_settings"],
+        "components": [_with_added_fields(game, each) for each in old["components"]],
+    }
+    for cell, was in zip(old["cells"], cell_plans(completed), strict=True):
+        yield from _differences(was, plans.get(cell_identity(cell["labels"]), was))
 
 
 def _beyond_the_end(experiment: Experiment, spans: Sequence[Span]) -> Iterator[str]:
@@ -150,10 +139,9 @@ def changes(stored: Manifest, spans: Sequence[Span], wanted: Manifest, experimen
     """A phrase for each reason why new games could not join the stored ones."""
     old, new = stored["experiment"], wanted["experiment"]
     found = list(_changes_of_kind(old, new)) or [
-        *_plan_changes(old, new),
+        *_option_changes(old, new),
         *_version_changes(old, new),
-        *_cell_changes(old, new),
-        *_component_changes(old, new, experiment.game),
+        *_cell_changes(old, new, experiment.game),
         *_code_changes(stored, wanted, experiment),
     ]
     if not found and stored["columns"] != wanted["columns"]:
