@@ -10,9 +10,9 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.authoring.patching import plain
 from tembo_sim.experiment.reading import read_setting
 from tembo_sim.experiment.reading.policies import lineup_label
-from tembo_sim.workbench.editing.comparing import cells_against, pinned
+from tembo_sim.workbench.editing.comparing import compared_with, pinned
 from tembo_sim.workbench.editing.draft import POLICY
-from tembo_sim.workbench.editing.figures import Figures
+from tembo_sim.workbench.editing.figures import Figures, Played, Side
 from tembo_sim.workbench.editing.page import study_page
 from tembo_sim.workbench.editing.study import Study
 from tembo_sim.workbench.editing.suggestions import suggest_maps, suggest_settings
@@ -23,7 +23,7 @@ from tembo_sim.workbench.part import Json, Part, action
 class Editing(Part):
     def __init__(self, study: Study, jobs: Jobs) -> None:
         super().__init__()
-        self._study, self._jobs, self._played = study, jobs, dict[str, Any]()
+        self._study, self._jobs, self._played = study, jobs, Played()
         self._sharpening: tuple[int, Job] | None = None  # with the revision that it is for
         self._suggesting: tuple[object, Job] | None = None  # with the subject that it is for
         self.publish()
@@ -40,13 +40,13 @@ class Editing(Part):
         self._keep_sharpening()
 
     def publish(self) -> None:
-        study, (against, pin) = self._study, cells_against(self._study)
+        study, (against, choice) = self._study, compared_with(self._study)
         self.shown = study.version.experiment, study.cell
         self._subject = study.files, study.version.text, study.cell.labels
         self._figures = partial(
-            Figures, study.version.experiment, study.cells(), against, self._played, self._jobs.cores
+            Figures, Side(study.version.experiment, study.cells()), against, self._played, self._jobs.cores
         )
-        self._show(study_page(study, against, pin))
+        self._show(study_page(study, choice))
         if self._suggesting and self._suggesting[0] != self._subject:
             self._suggesting[1].cancel()
         self._keep_sharpening()
@@ -107,10 +107,6 @@ class Editing(Part):
     @action
     def discard(self) -> None:
         self._study.discard()
-
-    @action
-    def discard_misfits(self) -> None:
-        self._study.discard_misfits()
 
     @action
     def settle_clashes(self, keep_mine: bool) -> None:

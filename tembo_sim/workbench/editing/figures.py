@@ -1,26 +1,24 @@
 """The live figures: two versions of a game played on the same deals, in rounds that sharpen them."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from tembo_sim.analysis import formatting
-from tembo_sim.analysis.contrasts import paired_contrasts
+from tembo_sim.analysis.contrasts import paired_contrasts, unpaired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator
-from tembo_sim.analysis.like_cells import distinct_games
-from tembo_sim.analysis.measures import Measure, read_measure
+from tembo_sim.analysis.measures import Measure, goal_name, read_measure, seat_columns, win_name
 from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.selection import Sample
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.match import Pin
-from tembo_sim.engine.contract.policy import short_hash
-from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import holds_gil
-from tembo_sim.experiment.plan.fingerprints import policy_fingerprints, rules_fingerprint
+from tembo_sim.experiment.plan.fingerprints import games_keys
 from tembo_sim.experiment.plan.model import Cell, Experiment
+from tembo_sim.experiment.results.repeats import repeated_cells, without_repeats
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.workbench.jobs import Job
 
@@ -30,6 +28,17 @@ _SECONDS_A_ROUND = 0.5  # and so the longest that a cancelled job plays on
 _CELLS_KEPT = 120
 _CLEAR = 0.002  # a p-value, far below 0.05 because several rows are looked at again and again
 _OVERALL = "overall"
+_VALUE = "_value"  # the column of the main measure, which each side works out for itself
+
+# The rows of cells, oldest first: by their `games_keys`, and by the measure that their columns were chosen for.
+Played = dict[tuple[str, str], pl.DataFrame]
+
+
+class Side(NamedTuple):
+    """One version of a game: its cells by level, and the experiment whose game, seed and plays they have."""
+
+    experiment: Experiment
+    cells: Mapping[Any, Cell]
 
 
 def cores_for(experiment: Experiment, jobs: int | None) -> int | None:
@@ -37,17 +46,22 @@ def cores_for(experiment: Experiment, jobs: int | None) -> int | None:
     return 1 if any(holds_gil(experiment.game, cell.policies) for cell in experiment.cells) else jobs
 
 
-def _keys(experiment: Experiment, cells: Mapping[Any, Cell]) -> dict[Any, str]:
-    """By level, for cells that share their policies. Cells with the same key play the same games."""
+def _experiment_of(side: Side) -> Experiment:
+    return replace(side.experiment, cells=tuple(replace(cell, labels={}) for cell in side.cells.values()), axes=())
+
+
+def _keys(side: Side) -> dict[Any, str]:
+    return dict(zip(side.cells, games_keys(_experiment_of(side)), strict=True))
+
+
+def _parts(experiment: Experiment) -> dict[str, tuple[str, str]]:
+    """The measures that make up a bar, each with its title and colour."""
     game = experiment.game
-    policies = [policy_fingerprints(game, cell.policies) for cell in list(cells.values())[:1]]
-    shared = (game.name, rules_fingerprint(experiment), experiment.seed, experiment.plays, policies)
-
-    def key(setup: Setup, pin: Pin | None) -> str:
-        components = setup.components and setup.components.model_dump_json()
-        return short_hash(repr((shared, pin, setup.settings.resolved(), components)).encode())
-
-    return {level: key(cell.setup, cell.pin) for level, cell in cells.items()}
+    if game.cooperative:
+        colours = outcome_colours(game)
+        return {each.name: (formatting.spoken(each.name), colours[each.name]) for each in game.outcomes}
+    names = seat_columns(experiment, "win_share")
+    return {name: (f"seat {seat}", svg.seat_colour(seat)) for seat, name in enumerate(names)}
 
 
 def _figure(words: str) -> dict[str, Any]:
@@ -55,123 +69,158 @@ def _figure(words: str) -> dict[str, Any]:
     return {"value": value, "interval": interval.strip("()")}
 
 
-class Figures:
-    """For the edited cells `now` and those that they are compared with, each by level.
+def _measure_name(now: Side, against: Side) -> str:
+    """What the seats play for, or the win if a pinned game does not keep that score."""
+    ours, theirs = _experiment_of(now), _experiment_of(against)
+    try:
+        return read_measure(theirs, goal_name(ours)).name
+    except InputError:
+        return win_name(ours)
 
-    `played` has the rows of cells that earlier jobs played, so the unedited game and an undone edit cost nothing.
+
+class _SideInPlay:
+    """A side and its games so far. It is measured by its own rules, since a pin's may have other outcomes."""
+
+    def __init__(self, side: Side, keys: Mapping[Any, str], measure: str, played: Played) -> None:
+        self.experiment = experiment = _experiment_of(side)
+        self.levels, self.parts = list(side.cells), _parts(experiment)
+        self._keys, self._played = [(keys[level], measure) for level in self.levels], played
+        self._rows = [played.get(key, pl.DataFrame()) for key in self._keys]
+        self.measure = read_measure(experiment, measure)
+        named = (read_measure(experiment, name) for name in [*self.parts, "turns"])
+        self._measures = list({each.name: each for each in [self.measure, *named]}.values())
+
+    @property
+    def deals(self) -> list[int]:
+        """How many each cell has played."""
+        return [rows["deal"][-1] + 1 if len(rows) else 0 for rows in self._rows]
+
+    @property
+    def is_slow(self) -> bool:
+        game, table = self.experiment.game, self.experiment.cells[0].policies
+        return holds_gil(game, table) or any(game.insight.is_slow(game, spec) for spec in table)
+
+    def play(self, deals: range, jobs: int | None, job: Job) -> None:
+        """In each cell that has got as far as these deals, and no further."""
+        experiment = self.experiment
+        behind = [number for number, count in enumerate(self.deals) if count == deals.start]
+        if not behind:
+            return
+        places = [Measure(name, pl.col(name), False) for name in experiment.game.insight.loss_place or ()]
+        evaluator = Evaluator(experiment, [*self._measures, *places], cores_for(experiment, jobs), job)
+        games = evaluator.play([experiment.cells[number] for number in behind], deals).cast({"outcome": pl.String})
+        for place, number in enumerate(behind):
+            self._rows[number] = pl.concat([self._rows[number], games.filter(cell=place)], how="diagonal_relaxed")
+            self._played.pop(self._keys[number], None)
+            self._played[self._keys[number]] = self._rows[number]
+        for key in list(self._played)[:-_CELLS_KEPT]:
+            self._played.pop(key, None)
+
+    def games(self, deals: int) -> pl.DataFrame:
+        rows = (each.filter(pl.col("deal") < deals).with_columns(cell=n) for n, each in enumerate(self._rows))
+        return pl.concat(rows, how="diagonal_relaxed").with_columns(self.measure.value.alias(_VALUE))
+
+    def figures(self, games: pl.LazyFrame, parts: Mapping[str, Any]) -> dict[Any, dict[str, Any]]:
+        """By level, with a share for each of `parts`."""
+        table = group_means(games, ([number] for number in range(len(self.levels))), self._measures)
+        means = {(row["group"], row["measure"]): row for row in table.rows(named=True)}
+        figures = {}
+        for cell, level in enumerate(self.levels):
+            row = means.get((cell, self.measure.name))
+            shares = [means.get((cell, name), {"mean": 0})["mean"] for name in parts]
+            figures[level] = {
+                **(_figure(formatting.level(row)) if row else {"value": "none", "interval": "no game had a winner"}),
+                "shares": shares,
+                "percents": [formatting.amount(each, True) for each in shares],
+                "turns": f"{means[cell, 'turns']['mean']:.1f}",
+            }
+        return figures
+
+
+class Figures:
+    """For the version on show, and for the other at each level at which that plays other games.
+
+    `played` outlasts the job, so the unedited game and an undone edit cost nothing.
     """
 
-    def __init__(
-        self,
-        experiment: Experiment,
-        now: Mapping[Any, Cell],
-        against: Mapping[Any, Cell],
-        played: dict[str, pl.DataFrame],
-        jobs: int | None,
-    ) -> None:
-        keys = [_keys(experiment, side) for side in (now, against)]
-        cells = {keys[side][level]: cell for side, each in enumerate((now, against)) for level, cell in each.items()}
-        self._keys, self._played = list(cells), played
-        self._now, self._against = ({level: self._keys.index(key) for level, key in side.items()} for side in keys)
-        self.experiment = replace(experiment, cells=tuple(replace(c, labels={}) for c in cells.values()), axes=())
-        self._jobs, self._goal = cores_for(self.experiment, jobs), min(experiment.games, MOST_DEALS)
-        game, seats = self.experiment.game, range(max(cell.setup.settings.players for cell in cells.values()))
-        if game.cooperative:
-            colours = outcome_colours(game)
-            self._parts = {each.name: (formatting.spoken(each.name), colours[each.name]) for each in game.outcomes}
-        else:
-            self._parts = {f"win_share_{seat}": (f"seat {seat}", svg.seat_colour(seat)) for seat in seats}
-        self._measure = read_measure(self.experiment)
-        named = (read_measure(self.experiment, name) for name in [*self._parts, "turns"])
-        self._measures = list({each.name: each for each in [self._measure, *named]}.values())
+    def __init__(self, now: Side, against: Side, played: Played, jobs: int | None) -> None:
+        ours, theirs, measure = _keys(now), _keys(against), _measure_name(now, against)
+        self._now = _SideInPlay(now, ours, measure, played)
+        self._sides = [self._now]
+        if unlike := {level: against.cells[level] for level, key in ours.items() if theirs.get(level, key) != key}:
+            self._sides.append(_SideInPlay(against._replace(cells=unlike), theirs, measure, played))
+        self._parts = self._now.parts | {
+            n: part for n, part in self._sides[-1].parts.items() if n not in self._now.parts
+        }
+        self._jobs, self._goal = jobs, min(now.experiment.games, MOST_DEALS)
+        self._is_paired = now.experiment.seed == against.experiment.seed
 
     def sharpen(self, job: Job) -> None:
-        game, cells = self.experiment.game, self.experiment.cells
-        places = [Measure(name, pl.col(name), False) for name in game.insight.loss_place or ()]
-        evaluator = Evaluator(self.experiment, [*self._measures, *places], self._jobs, job)
-        rows = [self._played.get(key) for key in self._keys]
-        is_slow = self._jobs == 1 and holds_gil(game, cells[0].policies)
-        is_slow |= any(game.insight.is_slow(game, spec) for spec in cells[0].policies)
-        step = _FIRST_SLOW_DEALS if is_slow else _FIRST_DEALS
+        step = _FIRST_SLOW_DEALS if any(side.is_slow for side in self._sides) else _FIRST_DEALS
         while True:
-            deals = [0 if each is None else each["deal"][-1] + 1 for each in rows]
+            deals = [count for side in self._sides for count in side.deals]
             if reached := min(*deals, self._goal):
-                job.result = self._summary([each for each in rows if each is not None], reached)
+                job.result = self._summary(reached)
             if reached == self._goal:
                 return
-            behind, started = [number for number, count in enumerate(deals) if count == reached], time.monotonic()
+            started = time.monotonic()
             stop = min(reached + step, self._goal, *(count for count in deals if count > reached))
-            games = evaluator.play([cells[number] for number in behind], range(reached, stop))
-            for place, number in enumerate(behind):
-                new, old = games.filter(cell=place).cast({"outcome": pl.String}), rows[number]
-                rows[number] = self._remember(
-                    number, new if old is None else pl.concat([old, new], how="diagonal_relaxed")
-                )
+            for side in self._sides:
+                side.play(range(reached, stop), self._jobs, job)
             step = max(
                 1, round(min(3 * step, (stop - reached) * _SECONDS_A_ROUND / (time.monotonic() - started + 1e-3)))
             )
 
-    def _remember(self, number: int, rows: pl.DataFrame) -> pl.DataFrame:
-        self._played.pop(self._keys[number], None)
-        self._played[self._keys[number]] = rows
-        for key in list(self._played)[:-_CELLS_KEPT]:
-            self._played.pop(key, None)
-        return rows
-
-    def _side(self, means: Mapping[tuple[int, str], formatting.Row], cell: int) -> dict[str, Any]:
-        row = means.get((cell, self._measure.name))
-        shares = [means.get((cell, name), {"mean": 0})["mean"] for name in self._parts]
-        side: dict[str, Any] = {"shares": shares, "percents": [formatting.amount(each, True) for each in shares]}
-        side |= {"turns": f"{means[cell, 'turns']['mean']:.1f}", "value": "none", "interval": "no game had a winner"}
-        if row is not None:
-            side |= _figure(formatting.level(row))
-        return side
-
-    def _differences(self, sample: Sample) -> dict[Any, dict[str, Any]]:
-        """For each level at which the two sides differ, and for all of those together."""
-        pairs = {
-            at: [(self._against[at], cell)] for at, cell in self._now.items() if self._against.get(at, cell) != cell
-        }
-        if not pairs:
-            return {}
-        pairs |= {_OVERALL: [pair for (pair,) in pairs.values()]} if len(pairs) > 1 else {}
+    def _differences(self, games: list[pl.DataFrame], repeated: list[list[int]]) -> dict[Any, dict[str, Any]]:
+        """For each level at which the two sides differ, and for all of those together. The arguments are by side."""
+        now, other = self._sides
+        count, measure = len(now.levels), now.measure
+        pairs = {level: (count + number, now.levels.index(level)) for number, level in enumerate(other.levels)}
+        contrasts = {level: [pair] for level, pair in pairs.items()}
+        contrasts |= {_OVERALL: list(pairs.values())} if len(pairs) > 1 else {}
+        sides = (games[0], games[1].with_columns(pl.col("cell") + count))
+        both = pl.concat(each.select("cell", "deal", "play", _VALUE) for each in sides)
+        once = {*repeated[0], *(count + number for number in repeated[1])}
+        if self._is_paired:  # one game that is played over and over can be set against every deal of the other side
+            once = {cell for pair in pairs.values() if once.issuperset(pair) for cell in pair}
+        # The sample has no cells of its own, so that repeats are not looked for again under one side's rules.
+        sample = Sample(replace(now.experiment, cells=()), without_repeats(both.lazy(), sorted(once)))
+        contrast = paired_contrasts if self._is_paired else unpaired_contrasts
         differences = {}
-        for row in paired_contrasts(sample, list(pairs.values()), self._measure).rows(named=True):
-            words = formatting.change(row["difference"], row["low"], row["high"], self._measure.share, unit="")
-            sign = 0 if row["p_value"] > _CLEAR else 1 if self._measure.sign * row["difference"] > 0 else -1
-            differences[list(pairs)[row["contrast"]]] = _figure(words) | {"sign": sign}
+        for row in contrast(sample, list(contrasts.values()), replace(measure, value=pl.col(_VALUE)), {}).rows(
+            named=True
+        ):
+            words = formatting.change(row["difference"], row["low"], row["high"], measure.share, unit="")
+            sign = 0 if row["p_value"] > _CLEAR else 1 if measure.sign * row["difference"] > 0 else -1
+            differences[list(contrasts)[row["contrast"]]] = _figure(words) | {"sign": sign}
         return differences
 
     def _losses(self, games: pl.DataFrame) -> list[list[float]]:
         """The x, y and share of all games of each place where some were lost."""
-        if (place := self.experiment.game.insight.loss_place) is None:
+        if (place := self._now.experiment.game.insight.loss_place) is None:
             return []
         counts = games.filter(~pl.col("won")).group_by(place).len().sort(place)
         return [[x, y, count / len(games)] for x, y, count in counts.iter_rows()]
 
-    def _summary(self, rows: Sequence[pl.DataFrame], deals: int) -> dict[str, Any]:
-        rows = [each.filter(pl.col("deal") < deals).with_columns(cell=number) for number, each in enumerate(rows)]
-        sample = Sample(self.experiment, pl.concat(rows, how="diagonal_relaxed").lazy())
-        table = group_means(distinct_games(sample), ([number] for number in range(len(rows))), self._measures)
-        means, differences = (
-            {(row["group"], row["measure"]): row for row in table.rows(named=True)},
-            self._differences(sample),
-        )
+    def _summary(self, deals: int) -> dict[str, Any]:
+        games, repeated, figures = [], [], []
+        for side in self._sides:
+            games.append(side.games(deals))
+            repeated.append(repeated_cells(games[-1].lazy(), side.experiment))
+            figures.append(side.figures(without_repeats(games[-1].lazy(), repeated[-1]), self._parts))
+        differences = self._differences(games, repeated) if len(self._sides) > 1 else {}
         levels = [
-            {"level": level, "now": self._side(means, cell), "losses": self._losses(rows[cell])}
-            | (
-                {"against": self._side(means, self._against[level]), "difference": differences[level]}
-                if level in differences
-                else {}
-            )
-            for level, cell in self._now.items()
+            {"level": level, "now": figures[0][level], "losses": self._losses(games[0].filter(cell=number))}
+            | ({"against": figures[1][level], "difference": differences[level]} if level in differences else {})
+            for number, level in enumerate(self._now.levels)
         ]
-        title = formatting.capital(formatting.measure_words(self._measure.name).removeprefix("the "))
+        title = formatting.capital(formatting.measure_words(self._now.measure.name).removeprefix("the "))
         return {
             "deals": deals,
             "goal": self._goal,
+            "is_paired": self._is_paired,
             "measure": title,
-            "change": "Change, in points" if self._measure.share else "Change",
+            "change": "Change, in points" if self._now.measure.share else "Change",
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),

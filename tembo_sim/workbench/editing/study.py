@@ -1,9 +1,8 @@
 """A study as the designer has it open: its files, the history of unsaved edits, and the cell on show."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -27,7 +26,16 @@ class Step(BaseModel):
 
 
 class Pinned(BaseModel):
-    """A version to compare with. It holds its set-ups, since the files that they came from may change."""
+    """A version to compare with. It holds all that plays, code too, since the files may change."""
+
+    name: str
+    game: str
+    experiment: dict[str, Any]  # encoded, as in a results folder
+    levels: int  # so many cells are the version at each level; each of the others holds a table of the files
+
+
+class PinnedSetups(BaseModel):
+    """A pin from a release that kept no more than this. `comparing` makes it a `Pinned`."""
 
     name: str
     game: str
@@ -42,17 +50,8 @@ class Work(BaseModel):
     steps: list[Step] = [Step()]
     place: int = 0
     found: list[tuple[Subject, Any]] = []  # what the files said of each thing when it was first edited
-    pins: list[Pinned] = []
+    pins: list[Pinned | PinnedSetups] = []
     against: str | None = None  # the name of a pin
-
-
-class Clash(NamedTuple):
-    """`mine` has only the fields that were edited."""
-
-    subject: Subject
-    mine: Any
-    theirs: Any
-    before: Any
 
 
 def context_settings(game: Game) -> list[str]:
@@ -130,13 +129,10 @@ class Study:
             return next((each for each in held if each.get("id") == int(subject.name)), None)
         return held.get(subject.name) if isinstance(held, dict) else held
 
-    def clashes(self) -> list[Clash]:
+    def clashes(self) -> list[Subject]:
         """The things that are edited here, and have been changed in the files since."""
-        found, edits = dict(self.work.found), self.step.draft.edits()
-        things = (
-            Clash(each, edits[each], self._in_files(each), found.get(each)) for each in self.step.draft.subjects()
-        )
-        return [each for each in things if each.theirs not in (each.before, each.mine)]
+        found = dict(self.work.found)
+        return [each for each in self.step.draft.subjects() if found.get(each) != self._in_files(each)]
 
     def _take(self, step: Step) -> None:
         if step == self.step:
@@ -150,7 +146,7 @@ class Study:
 
     def _check_editable(self) -> None:
         if self.problem:
-            raise InputError("nothing can be changed until the trouble with the files is mended")
+            raise InputError("nothing can be changed until the trouble at the top of the page is mended")
 
     def look_at(self, axis: str, place: int) -> None:
         self.step.labels[axis] = axis_values(self.version.experiment, axis)[place]
@@ -206,8 +202,7 @@ class Study:
     def make(self, gesture: Mapping[str, Any]) -> None:
         setup, editor, was = self.after(gesture), self.game.direct_editor, self.cell.setup.settings.resolved()
         assert editor is not None
-        before = self.files.beneath(self.step.draft, self.variant).components(self.variant)
-        section = editor.section_between(before, setup.components)
+        section = editor.section_between(self.files.saved_cell({}, self.variant).setup.components, setup.components)
         values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
         draft = self.step.draft.with_layer(self.variant, components=section)
         origins = {value: draft.origins.get(was[name], was[name]) for name, value in values.items()}
@@ -222,26 +217,14 @@ class Study:
     def discard(self) -> None:
         self._take(Step(labels=self.step.labels))
 
-    def misfits(self) -> list[Subject]:
-        """The edits that cannot be made on the files as they are now."""
-        draft = self.step.draft
-        left = list(draft.edits()) if self.problem and self._watched is self.files else []
-        for subject in left * 2:  # twice, since one edit may need a later one
-            with suppress(InputError):
-                self.files.version(draft.without(others := [each for each in left if each != subject]))
-                left = others
-        return left
-
-    def discard_misfits(self) -> None:
-        self._take(Step(draft=self.step.draft.without(self.misfits()), labels=self.step.labels))
-
     def settle_clashes(self, keep_mine: bool) -> None:
-        theirs = {clash.subject: clash.theirs for clash in self.clashes()}
         if keep_mine:
-            self.work.found = list((dict(self.work.found) | theirs).items())
+            self.work.found = list(
+                (dict(self.work.found) | {each: self._in_files(each) for each in self.clashes()}).items()
+            )
             self._keep()
         else:
-            self._take(Step(draft=self.step.draft.without(theirs), labels=self.step.labels))
+            self._take(Step(draft=self.step.draft.without(self.clashes()), labels=self.step.labels))
 
     def save(self) -> None:
         self._check_editable()
@@ -256,6 +239,6 @@ class Study:
         """The cell on show, at each level."""
         return self.files.by_level(self.version, self.cell.labels)
 
-    def set_pins(self, pins: list[Pinned], against: str | None) -> None:
+    def set_pins(self, pins: list[Pinned | PinnedSetups], against: str | None) -> None:
         self.work.pins, self.work.against = pins, against
         self._keep()

@@ -75,7 +75,7 @@ on(["study", "figures"], () => {
       partsList(row),
       html("p", { id: "deals", class: "hint" },
         latest.deals < latest.goal ? `${count(latest.deals)} of ${count(latest.goal)} deals so far` : `${count(latest.deals)} deals`,
-        row.against ? ", the same on both sides. " : ". ", "Ranges are 95% intervals."),
+        row.against ? (latest.is_paired ? ", the same on both sides. " : " on each side, from different seeds. ") : ". ", "Ranges are 95% intervals."),
     ],
   );
 });
