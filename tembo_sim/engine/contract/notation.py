@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.onlooker import Onlooker, twins
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 
@@ -35,23 +36,24 @@ class Notation:
 
     def seen_words(self, position: Position, move: Move, seat: int) -> str:
         """The same without anything that this seat may not know. The default says little unless nothing is hidden."""
-
-        def seen_after(code: Move) -> bytes:
-            return next(position.after_each([code])).observe(seat).state.tobytes()
-
         (after,) = position.after_each([move])
         if all(each.observe(seat).state.tobytes() == each.state.tobytes() for each in (position, after)):
             return self.move_words(position, move)
-        if seat != position.seat and list(map(seen_after, position.legal_moves())).count(seen_after(move)) > 1:
+        if seat != position.seat and not self._is_seen(position, move, seat):
             return f"Seat {position.seat} makes a secret move."
-        return f"Seat {position.seat} plays {self.move_text(position, move)}."
+        return f"Seat {position.seat} plays {self.move_text(position.observe(position.seat), move)}."
+
+    def _is_seen(self, position: Position, move: Move, seat: int) -> bool:
+        return Onlooker(seat, position, move).surely_sees_it()
 
     def opening_words(self, first: Position) -> str:
-        """Any sentences on what has happened before the first move. Every seat is shown them."""
+        """Any sentences on what has happened before the first move. It is given the full position."""
         return ""
 
     def _seen_opening(self, first: Position, seat: int) -> str:
-        return self.opening_words(first)
+        """Nothing, if the words depend on what this seat cannot see."""
+        words = self.opening_words(first)
+        return words if words and all(self.opening_words(twin) == words for twin in twins(first, seat)) else ""
 
     def normal_text(self, text: str) -> str:
         """One spelling for all the ways to write a move."""

@@ -7,9 +7,11 @@ from typing import Any
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.notation import Notation, key_text, read_key
+from tembo_sim.engine.contract.onlooker import Onlooker, twins
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.kit.layout import Layout
+from tembo_sim.engine.kit.near_twins import near_twins
 from tembo_sim.engine.kit.parts import Cards, Deck, Number
 from tembo_sim.engine.kit.plain import HiddenList
 from tembo_sim.engine.kit.plain_rules import fault_in, read_move
@@ -57,6 +59,10 @@ class SimpleNotation(Notation):
         changes = "; ".join(self._changes(*views))
         return super().seen_words(position, move, seat) + f" Then {changes}." * bool(changes)
 
+    def _is_seen(self, position: Position, move: Move, seat: int) -> bool:
+        onlooker, near = Onlooker(seat, position, move), near_twins(self._layout, position, seat)
+        return not any(map(onlooker.could_mistake_it, ([position], near, twins(position, seat))))
+
     def _seen_opening(self, first: Position, seat: int) -> str:
         return self.opening_words(first.observe(seat))
 
@@ -74,15 +80,14 @@ class SimpleNotation(Notation):
 
     def deal_summary(self, first: Position) -> dict[str, Any]:
         game = self._parts(first)
-        return {name: _as_data(game[name]) for name in (*self._layout.parts, *_IN_A_DEAL)} | {
-            "_key": key_text(game["_key"])
-        }
+        names = [*self._layout.parts, *_IN_A_DEAL, *["_has_moved"] * game["_has_moved"]]
+        return {name: _as_data(game[name]) for name in names} | {"_key": key_text(game["_key"])}
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
         position = match.blank()
         position.state[:] = match.tables["first"]
         game = self._layout.plain(position.state[0])
-        vars(game)["_key"] = read_key(deal, "_key")
+        vars(game).update(_key=read_key(deal, "_key"), _has_moved=int(bool(deal.get("_has_moved"))))
         for name in (*self._layout.parts, *_IN_A_DEAL):
             try:
                 setattr(game, name, deal[name])

@@ -134,6 +134,10 @@ class TemboNotation(Notation):
     def opening_words(self, first: Position) -> str:
         return opening_in_words(first)
 
+    def _seen_opening(self, first: Position, seat: int) -> str:
+        """All see the dice that were rolled, although a view lacks their key."""
+        return opening_in_words(first)
+
     def normal_text(self, text: str) -> str:
         words = text.split()
         return " ".join(words[:2] + sorted(words[2:]) if words[:1] == ["place"] else words)

@@ -47,8 +47,7 @@ def form(components: Components) -> dict[str, Any]:
 
 
 def section(components: Components, gesture: Mapping[str, Any]) -> dict[str, Any]:
-    """A gesture has only the fields that were painted."""
-    return {"cards": {"change": [{field: gesture[field] for field in ("id", *_FIELDS) if field in gesture}]}}
+    return {"cards": {"change": [{field: gesture[field] for field in ("id", *_FIELDS)}]}}
 
 
 def between(before: Components, after: Components) -> dict[str, Any]:

@@ -1,0 +1,55 @@
+"""Positions of a SimpleGame that differ from a real one in a single secret of the player to move.
+
+Unlike samples, they keep the order of the decks and the rolls to come, so a move has the same luck in them.
+"""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.kit.chance import pools
+from tembo_sim.engine.kit.layout import Layout, count_field
+from tembo_sim.engine.kit.parts import Dice
+
+_MOST_TWINS = 600
+
+_Place = tuple[str, int, int]  # a part, a row of it, and an index in that row
+
+
+def _row(position: Position, name: str, row: int) -> np.ndarray:
+    return np.atleast_2d(position.state[name][0])[row]
+
+
+def _changes(layout: Layout, position: Position, seat: int) -> Iterator[dict[_Place, int]]:
+    """Each card that the mover sees and the seat does not, exchanged with another unseen one; each such die, turned."""
+    players, mover = position.match.seats, position.seat
+
+    def sees(viewer: int, name: str, row: int) -> bool:
+        return bool(layout.parts[name].viewers(row, players) >> viewer & 1)
+
+    for pool in pools(layout, players):
+        unseen = {
+            (name, row, index): int(_row(position, name, row)[index])
+            for name, row in pool
+            if not sees(seat, name, row)
+            for index in range(position.state[count_field(name)].reshape(-1)[row])
+        }
+        for own, card in ((place, card) for place, card in unseen.items() if sees(mover, *place[:2])):
+            yield from ({own: other, place: card} for place, other in unseen.items() if other != card)
+    for name, dice in ((name, part) for name, part in layout.parts.items() if isinstance(part, Dice)):
+        for row in range(layout.rows(name, players)):
+            if sees(mover, name, row) and not sees(seat, name, row):
+                faces = range(1, dice.sides + 1)
+                yield from ({(name, row, die): face} for die in range(dice.shape[0]) for face in faces)
+
+
+def near_twins(layout: Layout, position: Position, seat: int) -> Iterator[Position]:
+    """This seat cannot tell any of them from the position."""
+    changes = list(_changes(layout, position, seat))
+    for change in random.Random(0).sample(changes, min(len(changes), _MOST_TWINS)):
+        twin = position.copy()
+        for (name, row, index), value in change.items():
+            _row(twin, name, row)[index] = value
+        yield twin
