@@ -23,8 +23,10 @@ def open_workbench(file: Path, new_game: str | None, stored: Sequence[Path], cor
     jobs, games = Jobs(cores), StoredGames(file, stored)
     with Unsaved(file) as unsaved, on_compile(jobs.note_compile):
         editing = Editing(Study(file, new_game, unsaved), jobs)
-        server = Server(Dispatcher(editing, Playing(editing, unsaved, games, cores), jobs, unsaved))
+        playing = Playing(editing, unsaved, games, cores)
+        server = Server(Dispatcher(editing, playing, jobs, unsaved))
         try:
             yield server
         finally:
             server.has_stopped = server.stop() & jobs.stop()
+            playing.close()

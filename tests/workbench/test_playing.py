@@ -1,7 +1,10 @@
 """Games played by hand: what the page may know, and the records that they leave."""
 
+import errno
 import json
 import re
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,12 +15,15 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.experiment.results.records import read_records
+from tembo_sim.experiment.storage.whole_files import replace_file
 from tembo_sim.games import builtin_game
 from tembo_sim.workbench.playing.hand_game import HandGame
 from tembo_sim.workbench.playing.page import game_page
 from tests.conftest import ROOT
+from tests.engine.kit.games import FOUR_PILES
 from tests.workbench.client import LIONESS_UP, MORE_ENERGY, SMALL
 
+TOY = f"game: {ROOT / 'tests/toy_game.py'}:Toy\ngames: 1\n"
 GAMES = {
     "tembo": {"table_talk": False, "events": True, "reorient": True, "support": 2},
     "tembo-campaign": {"table_talk": False},
@@ -175,3 +181,82 @@ def test_damaged_components_in_a_record_are_refused(opened, file):
     file.with_name("bad.jsonl").write_text(json.dumps(record))
     with pytest.raises(InputError, match=r"line 1: the record's `components` cannot be used: .*lioness"):
         list(read_records("bad.jsonl"))
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    """Set `full` to the modules of the workbench that cannot write."""
+
+    def write(module, path, *arguments, **options):
+        if module in disk.full:
+            raise OSError(errno.ENOSPC, "No space left on device", str(path))
+        replace_file(path, *arguments, **options)
+
+    disk = SimpleNamespace(full=())
+    for module in ("unsaved", "playing.stored"):
+        monkeypatch.setattr(f"tembo_sim.workbench.{module}.replace_file", partial(write, module))
+    return disk
+
+
+def finish_two_games_and_start_a_third(bench):
+    for deal in range(2):
+        bench.do("play/start", people={"0": ""}, deal=deal)
+        assert not bench.play_out()[-1]["is_recorded"]
+    bench.do("play/start", people={"0": ""})
+    assert "2 finished games" in bench.news()["play"]["problem"]
+
+
+@pytest.mark.parametrize("then", ["reload", "stop", "restart"])
+def test_finished_games_wait_until_there_is_room_for_them(opened, file, disk, then):
+    disk.full = ("playing.stored",) if then == "restart" else ("playing.stored", "unsaved")
+    bench = opened(TOY)
+    finish_two_games_and_start_a_third(bench)
+    bench = opened(None) if then == "restart" else bench
+    disk.full = ()
+    opened(None) if then == "stop" else bench.do("play/start", people={"0": ""})
+    assert len(list(read_records(file.with_name("study-games.jsonl"), read_experiment(file)))) == 2
+
+
+def test_games_that_can_be_kept_nowhere_go_to_the_terminal(opened, disk, capsys):
+    disk.full = ("playing.stored", "unsaved")
+    finish_two_games_and_start_a_third(opened(TOY))
+    opened(None)
+    assert ["result" in json.loads(line) for line in capsys.readouterr().err.splitlines()[1:]] == [True, True]
+
+
+@pytest.mark.parametrize("game", ["tembo", "tembisa-farms", FOUR_PILES])
+@pytest.mark.parametrize("pin", ["deal: 7", "record: pinned.jsonl, moves: 5"])
+@pytest.mark.parametrize("reshuffle", [False, True])
+def test_a_game_starts_where_the_run_of_a_pinned_experiment_does(opened, file, game, pin, reshuffle):
+    record = tembo_sim.run({"game": game, "games": 1, "policy": "random"}, "first", report=False).replay(0, 0).record
+    file.with_name("pinned.jsonl").write_text(json.dumps(record))
+    bench = opened(f"game: {game}\ngames: 3\npolicy: random\npin: {{{pin}, reshuffle: {reshuffle}}}\n")
+    start = tembo_sim.run(file, "pinned", report=False).replay(0, 2).first
+    people = dict.fromkeys(range(start.match.seats), "")
+    if game == "tembisa-farms" and reshuffle and "moves" in pin:
+        assert "reshuffle" in bench.ask("play/start", people=people, deal=2)["problem"]
+        return
+    bench.do("play/start", people=people, deal=2)
+    expected = HandGame.begun(start, (), [PolicySpec("random")] * len(people), people, 1)
+    for _ in range(3):
+        assert bench.game["offers"] == json.loads(json.dumps(game_page(expected)["offers"]))
+        bench.do("play/move", move=(move := expected.position.legal_moves()[0]))
+        expected.play(move)
+        if expected.position.over:
+            break
+    before, bench = bench.game, opened(None)
+    bench.do("play/resume")
+    assert bench.game == before
+
+
+def test_a_bot_keeps_its_memory_when_a_move_is_taken_back():
+    game = builtin_game("tembisa-memory")
+    first = Match(game, game.setup(players=2, turn_cap=20)).deal(1, 0)
+    straight, hesitant = (HandGame.begun(first, (), [PolicySpec("recall")] * 2, {0: ""}, 1) for _ in range(2))
+    while not straight.position.over:
+        move, *_, other = straight.position.legal_moves()
+        straight.play(move)
+        hesitant.play(other)
+        hesitant.take_back()
+        hesitant.play(move)
+        assert hesitant.moves == straight.moves

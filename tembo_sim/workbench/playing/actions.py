@@ -1,12 +1,15 @@
 """What the page can do at the table: start a game, play it, and look through stored ones."""
 
+import json
 import secrets
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from tembo_sim import analysis, report
+from tembo_sim.analysis.formatting import counted
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
@@ -19,6 +22,7 @@ from tembo_sim.workbench.editing.actions import Editing
 from tembo_sim.workbench.jobs import Silent, problem_words
 from tembo_sim.workbench.part import Json, Part, action
 from tembo_sim.workbench.playing.hand_game import HandGame, Progress
+from tembo_sim.workbench.playing.opening import opening
 from tembo_sim.workbench.playing.page import game_page, stored_page
 from tembo_sim.workbench.playing.stored import StoredGames
 from tembo_sim.workbench.unsaved import Unsaved
@@ -45,23 +49,35 @@ class Playing(Part):
         return self._game
 
     def publish(self) -> None:
-        problem = "" if self._game is None else self._keep(self._game)
+        if self._game is not None:
+            self._game.progress.record = self._game.record()
+        problem = self._keep()
         game = self._game and game_page(self._game)
         self._show({"game": game, "problem": problem, "records": self._stored.records.name})
 
-    def _keep(self, game: HandGame) -> str:
-        """Says what went wrong if a finished game cannot be recorded. It is kept all the same."""
-        progress = game.progress
-        progress.record = game.record()
+    def _keep(self) -> str:
+        """Says what went wrong if a finished game cannot be recorded. It then waits, whatever is played next."""
+        if (progress := self._kept) is None:
+            return ""
+        progress.note_any_ending()
         self._unsaved.write(_FILE, progress)
-        if game.position.over and not progress.is_recorded:
+        while progress.unwritten:
             try:
-                self._stored.add(progress.record)
+                self._stored.add(progress.unwritten[0])
             except (InputError, OSError) as error:
-                return f"The game is not recorded yet. {problem_words(error, with_place=True)} Reload to try again."
-            progress.is_recorded = True
+                waiting = f"{counted(len(progress.unwritten), 'finished game')} could not be recorded yet"
+                return f"{waiting}. {problem_words(error, with_place=True)} Mend that, and reload this page."
+            del progress.unwritten[0]
             self._unsaved.write(_FILE, progress)
         return ""
+
+    def close(self) -> None:
+        """A last try at the games that wait. If they can be kept nowhere else, the terminal gets their records."""
+        if self._kept is not None and self._kept.unwritten and self._keep() and _FILE in self._unsaved.problems:
+            print(
+                f"These finished games could not be saved. Add their lines to {self._stored.records}:", file=sys.stderr
+            )
+            print(*map(json.dumps, self._kept.unwritten), sep="\n", file=sys.stderr, flush=True)
 
     @action
     def resume(self) -> None:
@@ -78,16 +94,18 @@ class Playing(Part):
         policies = self._editing.shown[1].policies
         self._game = HandGame.begun(first, stored, (policies * first.match.seats)[: first.match.seats], people, seed)
         self._game.progress.rules = rules_mark(self._editing.shown[0])
+        if self._kept is not None:
+            self._kept.note_any_ending()
+            self._game.progress.unwritten = self._kept.unwritten
+        self._kept = self._game.progress
 
     @action
     def start(self, people: People, deal: Count | None = None) -> None:
         """A numbered deal is the one that a run plays."""
         experiment, cell = self._editing.shown
-        match = Match(experiment.game, cell.setup)
-        first = match.deal(secrets.randbits(62), 0) if deal is None else match.deal(experiment.seed, deal)
-        notation = match.game.notation
-        first = notation.first_position(match, notation.deal_summary(first))  # just as it will be after a restart
-        self._begin(first, (), people, secrets.randbits(62) if deal is None else deal)
+        match = Match(experiment.game, cell.setup, cell.pin)
+        start = (secrets.randbits(62), 0) if deal is None else (experiment.seed, deal)
+        self._begin(*opening(match, *start), people, secrets.randbits(62) if deal is None else deal)
 
     @action
     def move(self, move: int) -> None:

@@ -47,6 +47,21 @@ class Progress(BaseModel):
     recorded_until: int = 0  # the moves before this one are in an earlier record, whose ending was taken back
     record: dict[str, Any] = {}
     rules: int | str | None = None  # the `rules_mark` of the game that is being played
+    unwritten: list[dict[str, Any]] = []  # the records of finished games, earlier ones too, that their file lacks
+
+    def note_any_ending(self) -> None:
+        if "result" in self.record and not self.is_recorded:
+            self.unwritten.append(self.record)
+            self.is_recorded = True
+
+
+def _log_of(loop: PythonLoop) -> list[Move]:
+    return loop.games.played().moves.tolist()
+
+
+def _answer(loop: PythonLoop, move: Move) -> None:
+    loop.games.answer(np.array([0]), np.array([move]))
+    loop.play_on()
 
 
 class HandGame:
@@ -101,8 +116,16 @@ class HandGame:
 
     @property
     def own_decisions(self) -> list[int]:
-        """The places among the moves of those that a person chose."""
-        return [place for place, by in enumerate(self.by) if by in (HAND, HELPED)]
+        """The places among the moves of those that a person was asked for."""
+        return [
+            place
+            for place, by in enumerate(self.by)
+            if by in (HAND, HELPED) or (by == FORCED and self.is_private(self.positions[place]))
+        ]
+
+    def is_private(self, position: Position) -> bool:
+        """Whether the people at this one screen may not all see the same."""
+        return len({position.observe(seat).state.tobytes() for seat in self.hand_seats}) > 1
 
     def log(self, seat: int) -> list[str]:
         """Each move in words, as this seat saw it."""
@@ -112,35 +135,55 @@ class HandGame:
         ]
         return list(log)
 
-    def _new_loop(self) -> PythonLoop:
-        match = self.match.starting_at(self.position)
-        specs = [PolicySpec("random") if seat in self.hand_seats else bot for seat, bot in enumerate(self._bots)]
-        lineup = Lineup(match, specs)
+    def _loop_at(self, start: int, lineup: Lineup) -> PythonLoop:
         seats, policies = list(lineup.seats), list[object](lineup.policies)
         for seat in self.hand_seats:
             seats[seat], policies[seat] = _BY_HAND, None
-        loop = PythonLoop(match, seats, policies, 1, StopFlag())
-        loop.open(self.progress.seed, np.array([0]), np.array([len(self.moves)]))
+        loop = PythonLoop(self.match.starting_at(self.positions[start]), seats, policies, 1, StopFlag())
+        loop.open(self.progress.seed, np.array([0]), np.array([start]))
+        loop.play_on()
         return loop
 
+    def _new_loop(self) -> tuple[PythonLoop, int]:
+        """With the number of moves in its log that have been made already.
+
+        Bots that remember play the game again, to get their memory back. If they now choose otherwise, as when their
+        code has changed, they start here without it.
+        """
+        specs = [PolicySpec("random") if seat in self.hand_seats else bot for seat, bot in enumerate(self._bots)]
+        lineup = Lineup(self.match, specs)
+        if holds_gil(self.match.game, specs) or any(seated.policy.memory_size for seated in lineup.seats):
+            start = self.by.count(STORED)
+            loop, made = self._loop_at(start, lineup), self.moves[start:]
+            while (log := _log_of(loop))[: len(made)] == made[: len(log)]:
+                if len(log) >= len(made):
+                    return loop, len(made)
+                _answer(loop, made[len(log)])
+        return self._loop_at(len(self.moves), lineup), 0
+
     def _play_on(self, answer: Move | None = None) -> None:
-        """Until a person must decide. A bot that fails leaves the game as it was."""
+        """Until a person must decide. A bot that fails leaves the game as it was.
+
+        The loop makes forced moves by itself. Where that would tell the others that a person had no choice, the game
+        waits there, behind the loop, until the person has made the move too.
+        """
         loop, self._loop = self._loop, None
         with borrowed_generators():
             if loop is None:
-                loop, self._followed = self._new_loop(), 0
-                loop.play_on()
-            if answer is not None:
-                loop.games.answer(np.array([0]), np.array([answer]))
-                loop.play_on()
-        log = loop.games.played().moves.tolist()
-        for move in log[self._followed :]:
+                loop, self._followed = self._new_loop()
+            if answer is not None and len(self.position.legal_moves()) > 1:
+                _answer(loop, answer)
+        for move in _log_of(loop)[self._followed :]:
             is_own = self.position.seat in self.hand_seats
+            is_forced = is_own and len(self.position.legal_moves()) == 1
+            if is_forced and answer is None and self.is_private(self.position):
+                break
             chooser = BOT if not is_own else HELPED if len(self.moves) < self.progress.helped_until else HAND
-            self.by.append(FORCED if is_own and len(self.position.legal_moves()) == 1 else chooser)
+            self.by.append(FORCED if is_forced else chooser)
             self.moves.append(move)
             self.positions.extend(self.position.after_each([move]))
-        self._loop, self._followed, self.hint = loop, len(log), None
+            self._followed, answer = self._followed + 1, None
+        self._loop, self.hint = loop, None
 
     def play(self, move: Move) -> None:
         if move not in self.position.legal_moves():

@@ -21,18 +21,21 @@ def _offers(game: HandGame) -> dict[str, Any]:
 
 def game_page(game: HandGame) -> dict[str, Any]:
     position, decisions, notation = game.position, game.own_decisions, game.match.game.notation
-    since = decisions[-1] if decisions else 0
-    viewer = position.seat if not position.over else game.positions[since].seat if decisions else min(game.hand_seats)
+    last_to_decide = game.positions[decisions[-1]].seat if decisions else min(game.hand_seats)
+    viewer, is_private = last_to_decide if position.over else position.seat, game.is_private(position)
+    # Whoever has looked away is shown all that has happened meanwhile.
+    since = max((at for at in decisions if not is_private or game.positions[at].seat == viewer), default=0)
     now, earlier = position.observe(viewer), game.positions[since].observe(viewer)
     return ({"offers": [], "ending": ending(position)} if position.over else _offers(game)) | {
         "seat": viewer,
+        "is_private": is_private,
         "seats": [seat.model_dump() for seat in game.progress.seats],
         "panels": game.match.game.drawing.panels(now, earlier if game.moves else None),
         "opening": notation._seen_opening(game.positions[0], viewer),
         "log": game.log(viewer),
         "since": since,
         "can_take_back": bool(decisions),
-        "is_recorded": game.progress.is_recorded,
+        "is_recorded": game.progress.is_recorded and not game.progress.unwritten,
     }
 
 

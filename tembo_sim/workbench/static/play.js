@@ -1,19 +1,22 @@
 // Playing by hand: the table, and the start of a new game.
 
 import { chooseMove } from "./choosing.js";
-import { button, byId, hasChanged, html, labelled, show, tabs } from "./dom.js";
+import { button, byId, html, labelled, show, tabs } from "./dom.js";
 import { peopleAt, reviewer, seatsForm } from "./seats.js";
 import { act, ask, on, state } from "./server.js";
 import { showStored } from "./stored.js";
 
 let goTo;
+let seatAtScreen = null; // whose secrets may be shown, where people keep some from one another
 
 const isUnderWay = () => state.play.game && !state.play.game.ending;
 
 // Begin a game, unless that would abandon one which the players want to keep.
 async function begin(action, values) {
   if (isUnderWay() && state.play.game.can_take_back && !confirm("Abandon the game that is under way?")) return;
+  seatAtScreen = null;
   if (!(await act(`play/${action}`, values, "play-problem")).problem) goTo("table");
+  byId("play-problem").textContent ||= state.play.problem ?? "";
 }
 
 export async function openTable() {
@@ -30,6 +33,7 @@ function showNewGame() {
     event.preventDefault() ?? begin("start", { people: peopleAt(state.study.seats), deal: deal.value ? Number(deal.value) : null });
   show(byId("new"), html("form", { class: "builder stack", onsubmit },
     html("p", {}, "The game is played as it stands under Edit, unsaved changes included."),
+    state.study.has_pinned_start && html("p", {}, "It starts from the deal or position that the experiment pins."),
     seatsForm("new-seat", state.study.seats),
     html("div", { class: "row" }, html("button", { id: "start", class: "primary" }, "Deal"), labelled("Deal number", deal))));
 }
@@ -51,9 +55,25 @@ function log({ opening, log: moves, since }) {
   return html("ol", { class: "log", tabindex: 0, "aria-label": "Moves so far, the latest first" }, entries, opening && html("li", { value: 0 }, opening));
 }
 
+function showHandover({ seat, seats }) {
+  const who = seats[seat].name || `seat ${seat}`;
+  const takeOver = () => {
+    seatAtScreen = seat;
+    showTable();
+    byId("table").querySelector("button:enabled")?.focus({ preventScroll: true });
+  };
+  show(byId("table"), html("div", { class: "builder stack" },
+    html("h3", { "aria-live": "polite" }, `Pass the screen to ${who}`),
+    html("div", { class: "row" }, button(`Show what ${who} sees`, takeOver, { id: "take-over", class: "primary" }))));
+}
+
 function showTable() {
   const { game, records } = state.play;
   if (!game) return show(byId("table"), html("p", { class: "hint" }, "No game is under way."));
+  if (game.is_private && !game.ending && game.seat !== seatAtScreen) {
+    seatAtScreen = null;
+    return showHandover(game);
+  }
   const panels = html("div", { class: "panels", drawing: game.panels.join("") });
   const controls = html("div", { id: "choice", class: "stack" });
   const name = game.seats[game.seat].name;
@@ -72,4 +92,4 @@ function showTable() {
 }
 
 on(["play"], showTable);
-on(["study"], () => hasChanged("new game", [state.study.seats, state.study.table]) && !byId("new").hidden && showNewGame());
+on(["study"], () => byId("new").hidden || showNewGame());
