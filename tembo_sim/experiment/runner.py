@@ -35,9 +35,10 @@ from tembo_sim.experiment.storage.manifest import (
     NewerFormat,
     cell_ids,
     describe_run,
+    earlier_release,
     read_manifest,
 )
-from tembo_sim.experiment.storage.parquet_files import Listing, Part, is_renamed_part, list_files, mark_of
+from tembo_sim.experiment.storage.parquet_files import Listing, Part, is_renamed_part, list_files
 from tembo_sim.experiment.storage.resume_check import as_played, changes
 from tembo_sim.experiment.storage.row_schema import RowMaker
 from tembo_sim.experiment.storage.whole_files import patiently
@@ -60,7 +61,14 @@ def run_experiment(
 ) -> "Results":
     """With `restart`, the games that the folder holds are discarded first."""
     folder, monitor = Path(out), monitor_for(progress)
-    _stored_manifest(folder, restart)  # so that not even a lock is put in another program's folder
+    stored = _stored_manifest(folder, restart)  # so that not even a lock is put in a folder that is refused
+    if stored and not restart and (release := earlier_release(stored)) and list_files(folder).parts:
+        raise InputError(
+            f"the games here were played by {release}, whose bots and rules differ in places from today's, so new "
+            "ones cannot join them. They still open, with `summary`, `report` and `replay`. "
+            "Choose another folder with --out, or discard these games with --restart.",
+            str(folder),
+        )
     if restart and folder.exists():  # nothing is discarded for a run that cannot start
         with on_compile(monitor.compiling):
             open_pool(experiment, jobs, scheduler).close()
@@ -120,12 +128,9 @@ class _Run:
         manifest = describe_run(self.experiment, self._rows.types)
         if stored:
             self._refuse_changes(stored, inventory, manifest)
-        kept_ids = (stored.get("cell_ids") or [])[: len(stored["experiment"]["cells"])] if stored else []
+        kept_ids = stored["cell_ids"][: len(stored["experiment"]["cells"])] if stored else []
         self._cell_ids = cell_ids(len(self.experiment.cells), kept_ids)
-        adopted = {
-            p.games.name: p.moves_name for p in self._parts if not (kept_ids and p.mark == mark_of(p.spans, kept_ids))
-        }
-        self._manifest = ManifestWriter(folder, manifest | {"cell_ids": self._cell_ids, "unmarked_parts": adopted})
+        self._manifest = ManifestWriter(folder, manifest | {"cell_ids": self._cell_ids})
         self._next_part = 1 + max((part.number for part in listing.parts if not restart), default=0)
         spans = [span for part in self._parts for span in part.spans]
         rule = stopping_rule(self.experiment)

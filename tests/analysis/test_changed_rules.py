@@ -109,7 +109,7 @@ def test_only_the_landmarks_that_are_needed_count(rule):
 
 
 def test_an_earlier_release_s_rows_are_put_right_and_still_replay():
-    run = tembo_sim.load(Path(__file__).parents[1] / "data" / "four-landmarks")
+    run = tembo_sim.load(Path(__file__).parents[1] / "data/37ce1cb/runs/four-landmarks")
     assert analysis.losses(run).filter(detail="near_miss")["mean"].item() == pytest.approx(2 / 29)
     assert {replay.row["landmarks_left"] for replay in run.replays(run.kept()) if replay.row["won"]} == {0}
 

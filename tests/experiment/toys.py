@@ -9,6 +9,7 @@ from polars.testing import assert_frame_equal
 from tembo_sim.experiment.reading import build_experiment
 
 TOY = f"{Path(__file__).parents[1] / 'toy_game.py'}:Toy"
+FIRST_RELEASE, SECOND_RELEASE = (Path(__file__).parents[1] / "data" / commit for commit in ("a7d9a62", "37ce1cb"))
 KEY = ["cell", "deal", "play"]
 TINY_DECK = {"-1": 2, "-2": 2, "STOP": 1, "D1": 1}
 

@@ -14,7 +14,7 @@ from tests.games.tembo.bots.positions import VARIED
 
 pytestmark = pytest.mark.digest
 
-STORED = Path(__file__).parents[1] / "data" / "stored-results" / "format-1"
+STORED = Path(__file__).parents[1] / "data" / "a7d9a62" / "runs"
 
 
 def first(name, **parameters):
@@ -133,7 +133,7 @@ def short(content):
 def rules_digest(game, settings, lineup):
     """Of the moves, and of the columns in the game's stored folder: adding a column changes no game."""
     match = match_of(game, **settings)
-    played, stored = play(match, 40, *lineup), json.loads((STORED / game / "run.json").read_text())["columns"]
+    played, stored = play(match, 40, *lineup), json.loads((STORED / f"{game}-random/run.json").read_text())["columns"]
     columns = {name: values.to_pylist() for name, values in match.columns(played.rows).items() if name in stored}
     return short(repr((played.moves.tolist(), columns)).encode())
 

@@ -74,6 +74,7 @@ def _within(run: Run, baseline: Where | None, measure: str | None) -> tuple[pl.D
 
 def _across(run: Run, other: Run, baseline: Where | None, measure: str | None) -> tuple[pl.DataFrame, list[Pairing]]:
     both = side_by_side(run, other)
+    _check_releases(run, other)
     _check_versions(run.experiment, other.experiment)
     pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
     pairings = _in_like_contexts(pairings) if lacks_cells(run) or lacks_cells(other) else pairings
@@ -112,6 +113,17 @@ def _in_like_contexts(pairings: Sequence[Pairing]) -> list[Pairing]:
         for pairing in pairings
         if pairing.candidate in kept
     ]
+
+
+def _check_releases(*runs: Run) -> None:
+    """What a release has changed in the bots or the rules would pass for an effect of the change being tested."""
+    stored = [whole_run(run) for run in runs]
+    first, second = (each._earlier_release if isinstance(each, Results) else None for each in stored)
+    if (first is None) != (second is None):
+        raise CannotAnswer(
+            f"one run was played by {first or 'this release'} and the other by {second or 'this release'}, whose bots "
+            "and rules differ in places. Play the older run's experiment again, with --out or --restart."
+        )
 
 
 def _check_versions(*experiments: Experiment) -> None:

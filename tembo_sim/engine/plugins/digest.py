@@ -13,7 +13,6 @@ from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.options import global_names
 
 _BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "__slotnames__", "__module__", "_abc_impl"}
-_FIRST_MODULES = {"CompiledFunction": "tembo_sim.engine.users.compiled"}  # as the first release's runs hashed it
 
 
 def is_installed(thing: Any) -> bool:
@@ -30,8 +29,7 @@ def _contents(thing: Any) -> Any:
         return thing.co_code, thing.co_consts, thing.co_names
     if isinstance(thing, type | FunctionType) and is_installed(thing):
         # This package's files may move in an upgrade, which must not change a user's policy.
-        module = _FIRST_MODULES.get(thing.__qualname__, "tembo_sim") if in_package(thing) else thing.__module__
-        return module, thing.__qualname__
+        return "tembo_sim" if in_package(thing) else thing.__module__, thing.__qualname__
     if isinstance(thing, FunctionType):
         used = {name: thing.__globals__[name] for name in global_names(thing.__code__) & set(thing.__globals__)}
         cells = [cell.cell_contents for cell in thing.__closure__ or ()]

@@ -19,7 +19,6 @@ from typing import Any
 
 from tembo_sim.engine.contract.declaration import declaration_faults
 from tembo_sim.engine.contract.game import Game, as_game
-from tembo_sim.engine.contract.policy import short_hash
 from tembo_sim.engine.core.data_files import MAX_DATA_BYTES, READS, Content, Reads, content_of, watching
 from tembo_sim.engine.core.errors import InputError, PolicyError, suggest, user_traceback
 from tembo_sim.engine.plugins.constants import check_constants, constants_of
@@ -212,10 +211,8 @@ def _defining(name: str, source: bytes) -> ModuleType:
 
 
 def file_digest(name: str, source: bytes) -> bytes:
-    """Changes with a file's content, its data and its constants. Its place and its kind of line end change no move."""
-    data = {each: short_hash(content) for each, content in (as_user_file(name, source).data or {}).items()}
-    made = json.dumps([data, _loading_of(name, source).constants], sort_keys=True)
-    return source.replace(b"\r\n", b"\n") + made.encode()
+    """Changes with a file's content, its data, and the constants that it makes in this process."""
+    return json.dumps([as_user_file(name, source).digest, _loading_of(name, source).constants], sort_keys=True).encode()
 
 
 def policy_module(name: str, source: bytes) -> ModuleType:

@@ -1,6 +1,7 @@
 """A user's Python file with the data that it reads, as one value that can be compared, stored and sent."""
 
 import atexit
+import json
 import os
 import shutil
 import sys
@@ -8,6 +9,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
+
+from tembo_sim.engine.contract.policy import short_hash
 
 
 class UserFile(bytes):
@@ -37,6 +40,12 @@ class UserFile(bytes):
 
     def __hash__(self) -> int:
         return bytes.__hash__(self)
+
+    @property
+    def digest(self) -> str:
+        """Of its content and its data. Its place and its kind of line end are left out, since they change no move."""
+        data = sorted((name, short_hash(content)) for name, content in (self.data or {}).items())
+        return short_hash(self.replace(b"\r\n", b"\n"), json.dumps(data).encode())
 
     def data_at(self, folder: Path) -> dict[Path, bytes]:
         return {Path(os.path.normpath(folder / name)): content for name, content in (self.data or {}).items()}

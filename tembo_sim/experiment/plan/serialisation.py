@@ -136,14 +136,9 @@ def _changed_defaults(game: Game, stored: Mapping[str, Any]) -> dict[str, Any]:
     return {name: stored[name] for name, value in default_settings(game).items() if stored.get(name, value) != value}
 
 
-def with_stored_versions(game: Game, data: Mapping[str, Any]) -> Game:
-    """The first release stored none, and had only version 1 of each policy."""
-    return game.with_policy_versions(data.get("default_versions", {}))
-
-
 def _user_file(data: Mapping[str, Any], owner: Mapping[str, Any], place: int, folder: Path | None) -> UserFile:
     """The file of the game or policy `owner`."""
-    files, origin = data["files"], owner.get("origin") or {"path": owner["name"].rpartition(":")[0], "data": None}
+    files, origin = data["files"], owner["origin"]
     reads = origin["data"] and {path: base64.b64decode(files[at]) for path, at in origin["data"].items()}
     return UserFile(base64.b64decode(files[place]), origin["path"], reads, folder)
 
@@ -162,7 +157,7 @@ def decode_experiment(
             f"game {data['game']['name']} was given as a Python object, which a run can neither store nor send. "
             "Put it in a file, and name it as file.py:Name."
         )
-    game = with_stored_versions(load_game(_game_spec(data, folder)), data)
+    game = load_game(_game_spec(data, folder)).with_policy_versions(data["default_versions"])
     model = game.components_model
     components = [model.model_validate(item) for item in data["components"]] if model else []
     defaults = _changed_defaults(game, data["default_settings"])
@@ -189,7 +184,7 @@ def assemble_experiment(
         own_files = {name: files[place] for name, place in item["files"].items()}
         if "source" in own_files:
             own_files["source"] = _user_file(data, item, item["files"]["source"], folder)
-        base = None if item.get("base") is None else policies[item["base"]]
+        base = None if item["base"] is None else policies[item["base"]]
         policies.append(PolicySpec(item["name"], item["parameters"], own_files, (instances or {}).get(number), base))
 
     def cell(item: Mapping[str, Any], setup: Setup) -> Cell:

@@ -11,12 +11,12 @@ import polars as pl
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, deals_kept
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.reading.outputs import spare
-from tembo_sim.experiment.results.inferred_facts import inferred_facts
 from tembo_sim.experiment.results.mended_rows import mended_columns
 from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement, rules_mark
 from tembo_sim.experiment.results.stored_game import described_experiment, playable
@@ -24,9 +24,8 @@ from tembo_sim.experiment.results.summary import polars_schema, policy_shares, s
 from tembo_sim.experiment.storage.folder import MANIFEST
 from tembo_sim.experiment.storage.game_facts import GameFacts
 from tembo_sim.experiment.storage.inventory import take_inventory
-from tembo_sim.experiment.storage.manifest import read_manifest
+from tembo_sim.experiment.storage.manifest import earlier_release, read_manifest
 from tembo_sim.experiment.storage.parquet_files import list_files
-from tembo_sim.experiment.storage.resume_check import policy_is_as_stored
 from tembo_sim.experiment.storage.row_schema import KEY
 
 if TYPE_CHECKING:
@@ -63,6 +62,7 @@ class Results:
         self._listing = list_files(folder)
         self._manifest = read_manifest(folder)
         self._inventory = take_inventory(self._listing, self._manifest, folder)
+        self._earlier_release = earlier_release(self._manifest)
         self._given = experiment
         spare(self._manifest["experiment"]["document"])
         self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
@@ -88,8 +88,7 @@ class Results:
         return decode_experiment(self._manifest["experiment"], folder=self.folder)
 
     def _described(self) -> Experiment:
-        stored = self._manifest.get("game_facts")
-        facts = inferred_facts(self._manifest, self.games) if stored is None else GameFacts.model_validate(stored)
+        facts = GameFacts.model_validate(self._manifest["game_facts"])
         return described_experiment(self._manifest, facts, self.folder, lambda: self._checked(self._decoded))
 
     def _checked(self, decode: Callable[[], Experiment]) -> Experiment:
@@ -110,7 +109,7 @@ class Results:
     @cached_property
     def _mended(self) -> dict[str, pl.Expr]:
         is_builtin = self._manifest["experiment"]["game"]["source"] is None
-        return mended_columns(self.experiment) if is_builtin and self._manifest.get("added_rules") else {}
+        return mended_columns(self.experiment) if is_builtin and self._manifest["added_rules"] else {}
 
     @property
     def games_stored(self) -> int:
@@ -157,7 +156,10 @@ class Results:
         if self.partial:
             most = "" if self.experiment.target_error is None else "at most "
             counts = f"{self.games_stored:,} of {most}{self.games_planned:,} games"
-            found.append(f"This run is partial: {counts}. Run the same experiment again to finish it.")
+            advice = "Run the same experiment again to finish it."
+            if self._earlier_release:
+                advice = f"Only {self._earlier_release} can finish it. To play it afresh, run it with --restart."
+            found.append(f"This run is partial: {counts}. {advice}")
         return found
 
     def summary(self) -> pl.DataFrame:
@@ -216,6 +218,8 @@ class Results:
         problem = disagreement(first, moves, row)
         if problem is not None:
             advice = [] if kept else ["Only games whose moves were kept replay without their policy."]
+            if self._earlier_release and not kept:
+                advice.insert(0, f"It was played by {self._earlier_release}, whose bots differ in places from today's.")
             what = f"cell {cell}, deal {deal}, play {play} does not replay as it was stored: {problem}."
             raise ReplayError(" ".join([what, *notices, *advice]), str(self.folder))
         playing = (*planned.policies, *self._policies)
@@ -243,6 +247,7 @@ class Results:
                     "kept can be replayed.",
                     str(self.folder),
                 )
-            if not policy_is_as_stored(self._manifest, game, spec):
+            stored = self._manifest["policy_fingerprints"].get(label)
+            if not self._earlier_release and stored != policy_fingerprint(game, spec):
                 found.append(f"Policy {label} has changed since this run.")
         return found

@@ -11,6 +11,7 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.plugins.user_file import as_user_file
 from tembo_sim.experiment.plan.fingerprints import rules_fingerprint
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.records import own_components
@@ -25,8 +26,10 @@ class ReplayError(InputError):
 
 def rules_mark(experiment: Experiment) -> int | str:
     """For a record's `rules`: the version of a built-in game's rules, or the fingerprint of a user's game."""
-    is_users = experiment.game_spec.source is not None or experiment.game._written_as is not None
-    return rules_fingerprint(experiment) if is_users else experiment.game.rules_version
+    spec = experiment.game_spec
+    if spec.source is not None:  # without its constants, which another machine or release may hash otherwise
+        return as_user_file(spec.name, spec.source).digest
+    return rules_fingerprint(experiment) if experiment.game._written_as else experiment.game.rules_version
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from tembo_sim.experiment.storage.row_schema import KEY
 
 _PYTHON_TYPES = {"bool": bool, "int64": int, "float64": float, "string": str}
 _OPEN_ENDED = ("policy", "fired_")  # the beginnings of columns that a game does not declare
-_VERSIONED_IN_EVERY_GAME = {"random": 1, "ismcts": 1}  # for the first release, which stored no versions
 
 
 class StandIn:
@@ -84,7 +83,7 @@ def _components(real: Callable[[], Any], data: Any) -> StandIn | None:
 
 def _setup(real: Callable[[], Any], manifest: Manifest, number: int, facts: CellFacts) -> StandIn:
     data = manifest["experiment"]
-    cell, rules = data["cells"][number], manifest.get("added_rules", ())
+    cell, rules = data["cells"][number], manifest["added_rules"]
     values = data["default_settings"] | cell["settings"]
     resolved = values | facts.derived_settings
     known = values | {"resolved": resolved.copy, "model_fields_set": set(cell["settings"])}
@@ -133,7 +132,7 @@ def _game(real: Callable[[], Any], manifest: Manifest, facts: GameFacts) -> Stan
         same = [item for item in data["policies"] if (item["name"], item["parameters"]) == (name, parameters)]
         if not same:
             return real().policy_version(name, parameters, files)
-        return same[0].get("version", _VERSIONED_IN_EVERY_GAME.get(name))
+        return same[0]["version"]
 
     game: StandIn
     known = dict(facts) | {

@@ -7,7 +7,6 @@ from pathlib import Path
 from tembo_sim.experiment.plan.spans import Span
 from tembo_sim.experiment.storage.manifest import DamagedManifest, Manifest
 from tembo_sim.experiment.storage.parquet_files import Listing, Part, mark_of, overlap
-from tembo_sim.experiment.storage.unmarked_parts import own_unmarked_parts
 
 
 @dataclass(frozen=True)
@@ -54,15 +53,12 @@ def _without_repeats(parts: list[Part]) -> list[Part]:
 def _own_parts(listing: Listing, manifest: Manifest, folder: Path) -> list[Part]:
     planned, columns = _planned_games(manifest), manifest["columns"]
     parts = [p for p in listing.parts if all(span.cell < len(planned) for span in p.spans)]
-    ids, adopted = manifest.get("cell_ids"), manifest.get("unmarked_parts", {})
-    if ids is not None:
-        parts = [p for p in parts if p.games.name in adopted or p.mark == mark_of(p.spans, ids)]
+    ids, adopted = manifest["cell_ids"], manifest.get("unmarked_parts", {})
+    parts = [p for p in parts if p.games.name in adopted or p.mark == mark_of(p.spans, ids)]
     alike = [part for part in parts if part.columns == columns]
     if parts and not alike:
         raise DamagedManifest("its columns are not those of the files in games/", folder)
     alike = [part for part in alike if all(span.stop <= planned[span.cell] for span in part.spans)]
-    if ids is None:
-        return own_unmarked_parts(alike, listing, manifest, folder)
     return _without_repeats([replace(p, moves_name=adopted.get(p.games.name, p.moves_name)) for p in alike])
 
 

@@ -14,10 +14,11 @@ from tembo_sim.experiment.plan.serialisation import Encoder
 from tembo_sim.experiment.storage.folder import MANIFEST, default_folder, write_whole
 from tembo_sim.experiment.storage.game_facts import game_facts
 from tembo_sim.experiment.storage.manifest_schema import damaged_key
+from tembo_sim.experiment.storage.migrations.from_format_1 import from_format_1
 from tembo_sim.experiment.storage.row_schema import Types
 from tembo_sim.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 _PROGRAM = "tembo-sim"
 
 Manifest = dict[str, Any]
@@ -31,6 +32,11 @@ class DamagedManifest(InputError):
     def __init__(self, how: str, folder: Path) -> None:
         advice = "Restore it from a copy, or play the run again with --restart."
         super().__init__(f"this file is damaged: {how}. {advice}", str(folder / MANIFEST))
+
+
+def earlier_release(manifest: Manifest) -> str | None:
+    """The release that played these games, if its bots and rules may have played otherwise than today's."""
+    return f"tembo-sim {manifest['package_version']}" if manifest["format"] < FORMAT else None
 
 
 def cell_ids(cells: int, kept: Sequence[str]) -> list[str]:
@@ -93,6 +99,13 @@ def read_manifest(folder: Path) -> Manifest:
             f"This is {__version__}, which reads formats up to {FORMAT}: upgrade to open them.",
             str(path),
         )
+    if manifest.get("format") == 1:
+        try:
+            from_format_1(manifest, folder)
+        except InputError:
+            raise
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise DamagedManifest(f"a key is missing or wrong ({error!r})", folder) from error
     if key := damaged_key(manifest):
         raise DamagedManifest(f"'{key}' is missing or wrong", folder)
     return manifest

@@ -29,17 +29,17 @@ class _Origin(_Strict):
 class _Game(_Strict):
     name: str
     source: _Place | None
-    origin: _Origin | None = None
+    origin: _Origin | None
     object: bool
 
 
 class _Policy(_Strict):
     name: str
-    version: _Count | None = None
+    version: _Count | None
     parameters: dict[str, Any]
     files: dict[str, _Place]
-    origin: _Origin | None = None
-    base: _Place | None = None
+    origin: _Origin | None
+    base: _Place | None
 
 
 class _Cell(_Strict):
@@ -68,7 +68,7 @@ class _Experiment(_Strict):
     axes: list[str]
     document: dict[str, Any]
     default_settings: dict[str, Any]
-    default_versions: dict[str, _Count] = Field(default_factory=dict)
+    default_versions: dict[str, _Count]
     policies: list[_Policy]
     cells: list[_Cell] = Field(min_length=1)
     components: list[dict[str, Any]]
@@ -92,10 +92,11 @@ class _Manifest(_Strict):
     rules_fingerprint: str
     policy_fingerprints: dict[str, str]
     columns: dict[str, Literal["int32", "int64", "float64", "bool", "string"]]
-    added_rules: list[_AddedRule] = Field(default_factory=list)
+    added_rules: list[_AddedRule]
     experiment: _Experiment
-    cell_ids: list[str] | None = None
-    unmarked_parts: dict[str, str] = Field(default_factory=dict)
+    game_facts: dict[str, Any] | None
+    cell_ids: list[str]
+    unmarked_parts: dict[str, str] = Field(default_factory=dict)  # a migration's: files of games, and of their moves
 
 
 def _disagreements(manifest: _Manifest) -> Iterator[str]:
@@ -114,6 +115,9 @@ def _disagreements(manifest: _Manifest) -> Iterator[str]:
             yield f"experiment.{name}"
     if any(policy.base is not None and policy.base >= place for place, policy in enumerate(data.policies)):
         yield "experiment.policies"
+    has_source = [data.game.source is not None, *("source" in policy.files for policy in data.policies)]
+    if has_source != [origin is not None for origin in origins]:
+        yield "experiment.files"
     settings = {*data.default_settings, *data.cells[0].settings}
     for number, cell in enumerate(data.cells):
         players = cell.settings.get("players", data.default_settings.get("players"))
@@ -121,7 +125,7 @@ def _disagreements(manifest: _Manifest) -> Iterator[str]:
         if not sound or {*data.default_settings, *cell.settings} != settings or type(players) is not int or players < 1:
             yield f"experiment.cells.{number}"
     yield from (f"columns.{name}" for name in (*_IN_EVERY_ROW, *data.axes) if name not in manifest.columns)
-    if manifest.cell_ids is not None and len(manifest.cell_ids) != len(data.cells):
+    if len(manifest.cell_ids) != len(data.cells):
         yield "cell_ids"
 
 

@@ -30,7 +30,7 @@ _VALUES_AT_A_TIME = 8192
 
 @dataclass(frozen=True)
 class Part:
-    """A file of games, whose rows are those of its spans in order. The first release wrote no mark or `moves_name`."""
+    """A file of games, whose rows are those of its spans in order. `mark` and `moves_name` may be empty."""
 
     number: int
     games: Path
@@ -110,15 +110,6 @@ def list_files(folder: Path) -> Listing:
             else:
                 found.others.append(path)
     return found
-
-
-def moves_fit(moves: Path, part: Part) -> bool:
-    """Whether every game with moves in this file is in the part, with the same outcome."""
-    import polars as pl
-
-    kept, games = (pl.scan_parquet(path, glob=False, hive_partitioning=False) for path in (moves, part.games))
-    names = [*KEY, "outcome"]
-    return kept.select(names).join(games, names, how="anti").collect().is_empty()
 
 
 def _write(folder: Path, kind: str, number: int, table: "pa.Table", footer: Mapping[bytes, str]) -> str:

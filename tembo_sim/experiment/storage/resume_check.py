@@ -8,12 +8,10 @@ from pydantic import ValidationError
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import cell_name
 from tembo_sim.experiment.plan.fingerprints import Plan, cell_plans
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.spans import Span, plays_a_deal
-from tembo_sim.experiment.storage import first_release
 from tembo_sim.experiment.storage.manifest import Manifest
 
 Data = Mapping[str, Any]
@@ -58,23 +56,14 @@ def _option_changes(old: Data, new: Data) -> Iterator[str]:
         yield _was("target_error", *shown) + " (it can only be narrowed)"
 
 
-def policy_is_as_stored(stored: Manifest, game: Game, spec: PolicySpec) -> bool:
-    if first_release.wrote(stored):
-        return first_release.same_policy(stored, game, spec)
-    return stored["policy_fingerprints"].get(spec.label) == policy_fingerprint(game, spec)
-
-
-def _code_changes(old: Manifest, new: Manifest, experiment: Experiment) -> Iterator[str]:
-    early = first_release.wrote(old)
-    rules = first_release.rules_fingerprint(experiment) if early else new["rules_fingerprint"]
-    doubt = ", or these games were played before the first release" if early else ""
+def _code_changes(old: Manifest, new: Manifest) -> Iterator[str]:
     if old["rules_version"] != new["rules_version"]:
         yield _was("the version of the rules", old["rules_version"], new["rules_version"])
-    elif old["rules_fingerprint"] != rules:
-        yield f"the game's code or the data that it reads has changed{doubt}"
-    for spec in experiment.policies:
-        if (label := spec.label) in old["policy_fingerprints"] and not policy_is_as_stored(old, experiment.game, spec):
-            yield f"the code, data or weights of policy {label} have changed{doubt}"
+    elif old["rules_fingerprint"] != new["rules_fingerprint"]:
+        yield "the game's code or the data that it reads has changed"
+    for label, fingerprint in new["policy_fingerprints"].items():
+        if old["policy_fingerprints"].get(label, fingerprint) != fingerprint:
+            yield f"the code, data or weights of policy {label} have changed"
 
 
 def _version_changes(old: Data, new: Data) -> Iterator[str]:
@@ -83,8 +72,8 @@ def _version_changes(old: Data, new: Data) -> Iterator[str]:
         if item["version"] is not None:
             now.setdefault(item["name"], set()).add(item["version"])
     for item in seated_policies(old):
-        name, was = item["name"], item.get("version") or 1
-        if name in now and was not in now[name]:
+        name, was = item["name"], item["version"]
+        if was is not None and name in now and was not in now[name]:
             yield f"policy {name} was version {was} and is now version {min(now[name])}"
 
 
@@ -142,7 +131,7 @@ def changes(stored: Manifest, spans: Sequence[Span], wanted: Manifest, experimen
         *_option_changes(old, new),
         *_version_changes(old, new),
         *_cell_changes(old, new, experiment.game),
-        *_code_changes(stored, wanted, experiment),
+        *_code_changes(stored, wanted),
     ]
     if not found and stored["columns"] != wanted["columns"]:
         before, after = stored["columns"], wanted["columns"]

@@ -2,7 +2,6 @@
 
 import hashlib
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -11,8 +10,6 @@ import pytest
 import tembo_sim
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.experiment.execution.executor import play_experiment
-from tembo_sim.experiment.results.stored_game import playable
 from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, Bazaar, example, match_of, plain
 
 NOUGHTS = f"{EXAMPLES}/noughts.py:Noughts"
@@ -70,14 +67,3 @@ def test_stored_games_of_the_kit_go_as_they_did():
         played = Lineup(match, [spec] * 3).play(2026, np.arange(3), np.zeros(3, int))
         digest.update(played.moves.astype("<i4").tobytes() + played.rows["till"].astype("<i4").tobytes())
     assert digest.hexdigest()[:16] == "9dc872728dc53ec5"
-
-
-def test_a_stored_run_and_record_still_open_and_replay():
-    stored = Path(__file__).parents[2] / "data" / "simple-game"
-    results = tembo_sim.load(stored / "run")
-    rows = results.games.collect()
-    assert results.summary()["mean_left"].item() == rows["left"].mean()
-    replays = list(results.replays(rows))  # each is checked against its row
-    (recorded,) = tembo_sim.read_records(stored / "record.jsonl", playable(results.experiment))
-    assert recorded.moves == replays[0].moves
-    assert play_experiment(playable(results.experiment))["left"].to_list() == rows["left"].to_list()

@@ -19,6 +19,7 @@ from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.reading.files import stamping
 from tembo_sim.experiment.results.stored_game import playable
 from tembo_sim.experiment.runner import run_experiment
+from tembo_sim.workbench.editing.files import Files
 from tests.experiment.toys import TOY, snapshot
 
 GAME = """
@@ -145,6 +146,16 @@ def test_file_is_the_real_path_and_a_moved_study_is_the_same_game(study, tmp_pat
     here = race(study, "open('bonus.csv').close()\nBONUS = __file__")
     assert bonus_of(here) == str((study / "game.py").resolve())
     assert rules_fingerprint(race(shutil.copytree(study, tmp_path / "moved"))) == rules_fingerprint(here)
+
+
+def test_the_workbench_notices_an_edit_of_the_data(study):
+    save_bonus(study, 1)
+    race(study, "BONUS = int(open('bonus.csv').read())")
+    (study / "e.yaml").write_text("game: game.py:Race\n")
+    files = Files(study / "e.yaml", None)
+    assert (bonus_of(files.saved.experiment), files.have_changed) == (1, False)
+    save_bonus(study, 10)
+    assert (bonus_of(Files(study / "e.yaml", None).saved.experiment), files.have_changed) == (10, True)
 
 
 def test_a_file_that_it_writes_is_not_its_data(study):

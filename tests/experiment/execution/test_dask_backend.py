@@ -66,12 +66,16 @@ def test_a_cluster_gives_the_same_rows_and_plays_none_of_them_here(nodes, tmp_pa
     assert_same_run(tembo_sim.load(tmp_path / "there"), expected)
 
 
-def test_a_policy_file_travels_and_a_worker_may_die_part_way(nodes, tmp_path, monkeypatch):
-    (tmp_path / "bot.py").write_text(DEADLY.format(folder=str(tmp_path)))
+def test_a_policy_file_travels_with_its_data_and_a_worker_may_die_part_way(nodes, tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text(
+        DEADLY.format(folder=str(tmp_path)) + "\nassert open('data.txt').read() == 'sent'\n"
+    )
+    (tmp_path / "data.txt").write_text("sent")
     settings = {"turn_cap": 9, "go_again": False}
     experiment = memory(policy=f"{tmp_path}/bot.py:bot", games=53, settings=settings, sweep={"players": [2, 3]})
     expected = play_experiment(experiment, jobs=1)
     (tmp_path / "bot.py").unlink()
+    (tmp_path / "data.txt").unlink()
     (tmp_path / "kill-1").touch()
     nodes.start(nodes.scheduler.address)
     monkeypatch.setattr(task_scheduler, "MAX_TASK_GAMES", 10)

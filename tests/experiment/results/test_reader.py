@@ -174,7 +174,7 @@ def test_a_game_that_was_not_played_is_named(results):
 
 def test_run_json_says_what_was_played_and_how_far(results):
     manifest = json.loads((results.folder / "run.json").read_text())
-    assert (manifest["format"], manifest["package_version"]) == (1, tembo_sim.__version__)
+    assert (manifest["format"], manifest["package_version"]) == (2, tembo_sim.__version__)
     assert manifest["progress"] == {"finished": True, "games_stored": 422, "games_planned": 422, "target_met": {}}
     assert list(manifest["policy_fingerprints"]) == ["random"]
     assert manifest["experiment"]["seed"] == 2**63 - 1

@@ -1,8 +1,9 @@
 """Code that a folder stores runs only to play or replay, and never unannounced."""
 
 import shutil
-from pathlib import Path
+import zlib
 
+import pyarrow.parquet as pq
 import pytest
 from polars.testing import assert_frame_equal
 
@@ -13,9 +14,8 @@ from tembo_sim.experiment.plan.serialisation import default_settings
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.report import write_report
 from tembo_sim.report.page import method
-from tests.experiment.toys import edit_manifest, memory, toy
+from tests.experiment.toys import FIRST_RELEASE, edit_manifest, memory, toy
 
-RELEASED = Path(__file__).parents[2] / "data" / "first-release" / "runs"
 SAID = "Note: running the Python code of"
 COMPETITIVE = """
 from tembo_sim.games import builtin_game
@@ -23,6 +23,16 @@ from tembo_sim.games import builtin_game
 class Mine(type(builtin_game("tembisa-memory"))):
     pass
 """
+
+
+def as_the_first_release_stored_it(folder):
+    for path in list((folder / "games").iterdir()):
+        spans, table = pq.read_metadata(path).metadata[b"tembo_sim.spans"], pq.read_table(path)
+        pq.write_table(table.replace_schema_metadata({"tembo_sim.spans": spans}), path)
+        path.rename(path.with_name(f"{path.name[:12]}{zlib.crc32(path.read_bytes()):08x}.parquet"))
+    with edit_manifest(folder) as manifest:
+        manifest["format"] = 1
+        del manifest["cell_ids"], manifest["game_facts"]
 
 
 @pytest.fixture
@@ -40,8 +50,7 @@ def test_reading_a_user_s_game_runs_none_of_it_and_gives_the_same_answers(tmp_pa
     questions = (lambda run: run.summary(), analysis.losses, analysis.compare, analysis.swept_knobs, analysis.luck)
     expected = [ask(played) for ask in questions]
     if not described:
-        with edit_manifest(tmp_path) as manifest:
-            del manifest["game_facts"]
+        as_the_first_release_stored_it(tmp_path)
     forbid_code()
     loaded = tembo_sim.load(tmp_path)
     assert repr(loaded) == repr(played)
@@ -60,19 +69,19 @@ def test_a_competitive_game_with_unscored_outcomes_is_read_without_its_code(tmp_
     game = f"{write('mine.py', COMPETITIVE)}:Mine"
     played = run_experiment(memory(game=game, policy=["random", "recall"], settings={"turn_cap": 3}), tmp_path / "run")
     assert 0 < played.summary()["outcome_turn_cap"].item() < 1
+    summary, shares, seats = played.summary(), played.policy_shares(), analysis.seats(played)
     if not described:
-        with edit_manifest(played.folder) as manifest:
-            del manifest["game_facts"]
+        as_the_first_release_stored_it(played.folder)
     forbid_code()
     loaded = tembo_sim.load(played.folder)
-    assert_frame_equal(loaded.summary(), played.summary().select(loaded.summary().columns))
-    assert_frame_equal(loaded.policy_shares(), played.policy_shares())
-    assert_frame_equal(analysis.seats(loaded), analysis.seats(played))
+    assert_frame_equal(loaded.summary(), summary.select(loaded.summary().columns))
+    assert_frame_equal(loaded.policy_shares(), shares)
+    assert_frame_equal(analysis.seats(loaded), seats)
     assert "A --full report shows them" in write_report(loaded).read_text()
 
 
 def test_the_first_release_s_folder_is_read_without_its_code(tmp_path, command, forbid_code):
-    folder = shutil.copytree(RELEASED / "toy", tmp_path / "toy")
+    folder = shutil.copytree(FIRST_RELEASE / "runs/toy", tmp_path / "toy")
     forbid_code()
     outcomes = [name for name in tembo_sim.load(folder).summary().columns if name.startswith("outcome_")]
     assert outcomes == ["outcome_won", "outcome_fell_short", "outcome_bust"]

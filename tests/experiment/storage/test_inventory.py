@@ -1,33 +1,20 @@
-"""Parts that do not belong in a folder, in today's folders and in those of the first release."""
+"""Parts that do not belong in a folder."""
 
 import shutil
-import zlib
-from pathlib import Path
 
-import pyarrow.parquet as pq
 import pytest
 
 import tembo_sim
-from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.runner import run_experiment
-from tests.experiment.toys import assert_same_run, edit_manifest, memory, snapshot, toy
-
-RELEASED = Path(__file__).parents[2] / "data" / "first-release" / "runs"
+from tests.experiment.toys import assert_same_run, snapshot, toy
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(another run|is missing|no part of)")
 
 
-def played(folder, *sizes, marked=True, make=toy, **keys):
-    """A run with a part for each size. Without marks, it is as the first release stored it."""
+def played(folder, *sizes, **keys):
+    """A run with a part for each size."""
     for games in sizes:
-        run_experiment(make(games=games, **keys), folder)
-    if not marked:
-        for path in list((folder / "games").iterdir()):
-            spans, table = pq.read_metadata(path).metadata[b"tembo_sim.spans"], pq.read_table(path)
-            pq.write_table(table.replace_schema_metadata({"tembo_sim.spans": spans}), path)
-            path.rename(path.with_name(f"{path.name[:12]}{zlib.crc32(path.read_bytes()):08x}.parquet"))
-        with edit_manifest(folder) as manifest:
-            del manifest["cell_ids"], manifest["unmarked_parts"]
+        run_experiment(toy(games=games, **keys), folder)
     return folder
 
 
@@ -36,15 +23,14 @@ def bring_back(source, folder, pattern="*"):
         shutil.copy(path, folder / path.parent.name)
 
 
-@pytest.mark.parametrize("marked", [True, False])
 @pytest.mark.parametrize(
     ("sizes", "pattern"),
     [((20,), "*"), ((10, 25), "*"), ((10, 30), "000002-*"), ((30, 50), "000002-*"), ((10, 20, 50), "*")],
 )
-def test_another_run_s_parts_are_left_out_and_set_aside(tmp_path, marked, sizes, pattern):
-    clean = played(tmp_path / "clean", 30, marked=marked)
+def test_another_run_s_parts_are_left_out_and_set_aside(tmp_path, sizes, pattern):
+    clean = played(tmp_path / "clean", 30)
     folder = shutil.copytree(clean, tmp_path / "mixed")
-    bring_back(played(tmp_path / "earlier", *sizes, marked=marked, seed=2), folder, pattern)
+    bring_back(played(tmp_path / "earlier", *sizes, seed=2), folder, pattern)
     files = {*snapshot(folder).values()} - {(folder / "run.json").read_bytes()}
     assert_same_run(tembo_sim.load(folder), tembo_sim.load(clean))
     assert "no part of this run" in tembo_sim.load(folder).notices[0]
@@ -54,31 +40,6 @@ def test_another_run_s_parts_are_left_out_and_set_aside(tmp_path, marked, sizes,
     assert files < {*snapshot(folder).values()}
     bring_back(tmp_path / "earlier", folder)
     assert_same_run(tembo_sim.load(folder), grown)
-
-
-def test_unmarked_parts_that_cannot_be_told_apart_are_refused_until_a_restart(tmp_path):
-    folder = played(tmp_path / "ours", 30, marked=False)
-    bring_back(played(tmp_path / "theirs", 30, marked=False, seed=2), folder)
-    for use in (lambda: tembo_sim.load(folder), lambda: run_experiment(toy(games=30), folder)):
-        with pytest.raises(InputError, match="parts of another run"):
-            use()
-    assert run_experiment(toy(games=30), folder, restart=True).notices == []
-
-
-@pytest.mark.parametrize(("sizes", "pattern"), [((30,), "*"), ((30, 50), "000002-*")])
-def test_unmarked_parts_of_a_built_in_game_are_told_apart_by_playing(tmp_path, sizes, pattern):
-    folder = played(tmp_path / "ours", 30, marked=False, make=memory)
-    with edit_manifest(folder) as manifest:
-        manifest["experiment"]["games"] = 50
-    expected = tembo_sim.load(folder)
-    bring_back(played(tmp_path / "theirs", *sizes, marked=False, make=memory, seed=2), folder, pattern)
-    assert_same_run(tembo_sim.load(folder), expected)
-
-
-def test_an_unmarked_part_that_was_written_but_not_yet_counted_is_kept(tmp_path):
-    with edit_manifest(played(tmp_path, 10, 30, marked=False)) as manifest:
-        manifest["progress"]["games_stored"] = 20
-    assert tembo_sim.load(tmp_path).games_stored == 60
 
 
 def test_a_copy_of_the_run_that_grew_another_way_is_another_run(tmp_path):
@@ -111,20 +72,8 @@ def test_a_renamed_copy_of_a_part_is_set_aside_and_a_user_s_own_file_is_not(tmp_
     assert (tmp_path / "games/notes.txt").exists()
 
 
-def test_the_first_release_s_own_folder_leaves_out_a_stranger_and_a_copy(tmp_path):
-    folder = shutil.copytree(RELEASED / "toy", tmp_path / "toy")
-    expected, own = tembo_sim.load(RELEASED / "toy"), next((folder / "games").iterdir())
-    bring_back(RELEASED / "tembisa-hunt", folder)
-    shutil.copy(own, own.with_name(own.name.replace("000001", "000002")))
-    shutil.copy(own, own.with_stem(f"{own.stem} (conflicted copy)"))
-    (folder / "games/.DS_Store").touch()
-    assert_same_run(tembo_sim.load(folder), expected)
-    assert "and 2 more" in tembo_sim.load(folder).notices[0]
-
-
-@pytest.mark.parametrize("marked", [True, False])
-def test_missing_moves_get_a_notice_that_lasts(tmp_path, marked):
-    shutil.rmtree(played(tmp_path, 30, marked=marked) / "moves")
+def test_missing_moves_get_a_notice_that_lasts(tmp_path):
+    shutil.rmtree(played(tmp_path, 30) / "moves")
     for results in (tembo_sim.load(tmp_path), run_experiment(toy(games=30), tmp_path)):
         assert (results.partial, len(results.notices), "is missing" in results.notices[0]) == (False, 1, True)
         assert not results.replay(0, 0).kept

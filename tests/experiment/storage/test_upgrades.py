@@ -1,7 +1,6 @@
 """What happens to runs and files when a release brings version 2 of a policy, or adds to a game."""
 
 import json
-import shutil
 
 import polars as pl
 import pytest
@@ -23,11 +22,10 @@ from tembo_sim.games.tembo.bots.policies import FIRST_POLICIES, POLICIES, Novice
 from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.report.page.method import method
-from tests.experiment.storage.test_first_release import EXTENDED, MAKE, RELEASED, extend
-from tests.experiment.toys import edit_manifest, rows_of
+from tests.experiment.toys import FIRST_RELEASE, edit_manifest, rows_of
 
 SEARCH = {"name": "ismcts", "simulations": 2}
-FOLLOWER = f"{RELEASED}/bots.py:follower"
+FOLLOWER = f"{FIRST_RELEASE}/bots.py:follower"
 SHIPPED = read_weights(shipped_weights(1))
 NEW_WEIGHTS = Weights(SHIPPED.layers, SHIPPED.training, 2).to_bytes()
 
@@ -109,12 +107,6 @@ def test_a_stored_run_goes_on_with_its_own_version(policy, upgrade, tmp_path):
     assert not rows_of(run(tmp_path / "new", policy, 4, [4, 5])).equals(whole)
 
 
-def test_a_run_of_the_first_release_goes_on_with_version_1(upgrade, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(RELEASED, tmp_path / "copy"))
-    upgrade()
-    assert MAKE["digest"](extend("tembo")) == EXTENDED["digests"]["tembo"]
-
-
 def test_a_question_about_a_folder_plays_the_folder_s_versions(upgrade, tmp_path):
     def ladder():
         return analysis.ladder(tembo_sim.load(tmp_path), rungs=["novice", "skilled"], jobs=1)
@@ -190,10 +182,10 @@ def test_runs_whose_bots_differ_only_by_an_upgrade_are_not_compared(upgrade, tmp
 @pytest.mark.filterwarnings("ignore:The weights file is of version 1")
 @pytest.mark.parametrize("file", ["calibrated.yaml", "trained.npz"])
 def test_the_first_release_s_files_play_the_version_that_they_were_fitted_to(file, upgrade):
-    before = played(f"{RELEASED}/{file}")
+    before = played(f"{FIRST_RELEASE}/{file}")
     upgrade()
-    assert played(f"{RELEASED}/{file}").equals(before)
-    assert not played({"name": f"{RELEASED}/{file}", "version": 2}).equals(before)
+    assert played(f"{FIRST_RELEASE}/{file}").equals(before)
+    assert not played({"name": f"{FIRST_RELEASE}/{file}", "version": 2}).equals(before)
 
 
 @pytest.mark.parametrize(("policy", "version"), [("skilled", 2), ("random", 2), (skilled(1), 1)])
@@ -203,10 +195,10 @@ def test_training_starts_from_the_weights_of_the_version_that_plays(policy, vers
     assert read_weights((tmp_path / "new.npz").read_bytes()).version == version
 
 
-@pytest.mark.parametrize(("policy", "version"), [("skilled", 2), (f"{RELEASED}/calibrated.yaml", 1)])
+@pytest.mark.parametrize(("policy", "version"), [("skilled", 2), (f"{FIRST_RELEASE}/calibrated.yaml", 1)])
 def test_calibrate_writes_the_version(policy, version, upgrade, tmp_path):
     upgrade()
-    analysis.calibrate(experiment(policy), RELEASED / "playtests.csv", out=tmp_path / "fitted.yaml", jobs=1)
+    analysis.calibrate(experiment(policy), FIRST_RELEASE / "playtests.csv", out=tmp_path / "fitted.yaml", jobs=1)
     assert f"version: {version}\n" in (tmp_path / "fitted.yaml").read_text()
 
 
@@ -258,7 +250,7 @@ def test_a_stored_run_keeps_its_columns_when_the_game_gains_one(tmp_path, monkey
 
 
 def test_a_user_s_own_parameter_called_version_is_swept_alone():
-    lineup = ["random", f"{RELEASED}/game.py:bold"]
-    document = {"game": f"{RELEASED}/game.py:Toy", "policy": lineup, "sweep": {"policy_version": [0, 2.5]}}
+    lineup = ["random", f"{FIRST_RELEASE}/game.py:bold"]
+    document = {"game": f"{FIRST_RELEASE}/game.py:Toy", "policy": lineup, "sweep": {"policy_version": [0, 2.5]}}
     cells = build_experiment(document).cells
     assert [[spec.parameters for spec in cell.policies] for cell in cells] == [[{}, {"version": v}] for v in (0, 2.5)]
