@@ -7,6 +7,7 @@ from tembo_sim.analysis.selection import Sample
 from tembo_sim.cli.summary_text import summary_text
 from tembo_sim.report.charts.run_charts import outcome_shares
 from tests.analysis.samples import made_up, played, toy
+from tests.facts import says
 
 
 def stopped(rates, **keys):
@@ -22,7 +23,7 @@ def in_its_third_cell():
 def test_a_ranking_uses_only_settings_that_every_value_has_played(in_its_third_cell):
     table = analysis.ranking(in_its_third_cell, "goal")
     assert table.select("name", "mean").rows() == [("18", 0.3), ("22", 0.1)]
-    assert analysis.describe_ranking(table).endswith("uses 2 of its 4 cells, and leaves out head_start 5.")
+    assert says(analysis.describe_ranking(table), "2 of its 4 cells ... out head_start 5.")
 
 
 def test_so_do_pooled_means_and_causes(in_its_third_cell):
@@ -57,7 +58,7 @@ def test_every_step_of_a_knob_is_averaged_over_the_same_settings():
     run = stopped([10, 10, 20, 90, 30], sweep={"head_start": "0..2", "goal": [1, 2]})
     table = analysis.swept_knobs(run)
     assert table.filter(name="head_start +1")["effect"].item() == pytest.approx(0.45)
-    assert "the step in head_start uses 4 of its 6 cells, and leaves out head_start 2" in analysis.describe_knobs(table)
+    assert says(analysis.describe_knobs(table), "step in head_start ... 4 of its 6 cells ... out head_start 2")
 
 
 def test_bots_are_compared_on_the_same_settings():

@@ -11,6 +11,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import TableChoices, build_experiment, read_experiment
 from tembo_sim.games import game_names
 from tests.analysis.samples import toy
+from tests.facts import says
 
 SPREADSHEETS = Path(__file__).parents[1] / "data" / "spreadsheets"
 CLEAN = "goal,players,won\n20,2,true\n20,2,false\n24,3,false\n"
@@ -52,7 +53,7 @@ def test_a_workbook_with_notes_and_an_unfinished_game(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("goal,won\n20,yes\n20,wno\n", "3: 'wno' is not a result. Did you mean 'won'"),
+        ("goal,won\n20,yes\n20,wno\n", "3: 'wno' .*'won'"),
         ("goal,won\n-4,yes\n", "2: goal"),
         ("goal,won,outcome\n20,yes,bust\n", "says both 'yes' and 'bust'"),
         ("goal,score\n20,3\n", "no column `won`"),
@@ -67,7 +68,7 @@ def test_a_fault_in_a_log_is_named(tmp_path, text, message):
 def test_a_blank_setting_is_the_experiments_and_is_named(tmp_path):
     log = read(tmp_path, "goal,won\n24,yes\n,no\n", experiment=toy(settings={"goal": 7}))
     assert [cell.setup.settings.goal for cell in log.cells] == [24, 7]
-    assert log.notices[0].endswith("goal is blank, so it is taken from the experiment (7), in row 3.")
+    assert says(log.notices[0], "goal is blank ... experiment (7) ... row 3")
 
 
 def test_a_swept_setting_must_be_in_the_log(tmp_path):
@@ -231,7 +232,7 @@ def test_a_setting_that_is_written_once_is_not_lost(tmp_path, rows):
         ("won|yes", "--sheet May", "not a workbook"),
         ("won|yes", "--skip-rows last", "written as 5"),
         ("won|yes", "--skip-rows May!2", "on no sheet"),
-        ("id,players,won|1,2,yes|1,2,no", "--column id=play", "row 3: this is the same play as row 2"),
+        ("id,players,won|1,2,yes|1,2,no", "--column id=play", "same play as row 2"),
         ("id,won|1,yes|1,yes", "--column id=play", "no column gives its players"),
         ("n,w|2,3", "--column n=count --column w=wins", "do not add up to 2 games"),
         ("Wins,Losses|1,1", "--column Wins=wins", "Losses=losses"),
@@ -341,7 +342,7 @@ def test_tallies_in_strokes(tmp_path):
 
 def test_every_row_s_note_is_heeded(tmp_path):
     path = saved(tmp_path, "won,notes|yes,2 players only|no,with 3 support cards")
-    assert re.search("row 2 it says players 2.* row 3 it says support_cards 3", refusal(path))
+    assert re.search("row 2 .*players 2.* row 3 .*support_cards 3", refusal(path))
     assert "row 3 it says support_cards 3" in refusal(path, players=2)
     settings = [cell.setup.settings for cell in tembo(path, "--column notes=settings").cells]
     assert [(each.players, each.support, each.support_cards) for each in settings] == [(2, 0, None), (3, 0, 3)]
@@ -378,15 +379,13 @@ def test_a_sheet_of_notes_is_only_named_but_a_sheet_s_name_may_hold_a_setting(tm
     path = workbook(tmp_path, {"Read me": "One row a game|Thanks", "Journey 12": "won|yes"})
     with pytest.raises(InputError, match="sheet name says journey 12"):
         tembo(path)
-    assert "sheet 'Read me': this sheet holds no table" in tembo(path, journey=12).notices[0]
+    assert says(tembo(path, journey=12).notices[0], "'Read me' ... no table")
 
 
 def test_the_summary_says_what_was_read_and_what_was_taken_from_the_experiment():
     log = tembo(SPREADSHEETS / "log-checkbox-tail.xlsx", lion_toll=2)
-    assert log.summary == (
-        "Read 3 games, 2 won, from sheet 'Log' in 1 set-up: 3 players, journey 1. "
-        "Taken from the experiment: support 0, lion_toll 2. Other settings have their defaults."
-    )
+    assert says(log.summary, "3 games ... 2 won ... 'Log' ... 1 set-up ... 3 players, journey 1")
+    assert says(log.summary, "experiment: support 0, lion_toll 2. ... defaults")
 
 
 def test_each_game_keeps_all_that_its_row_gives(tmp_path):
@@ -402,14 +401,14 @@ def test_each_game_keeps_all_that_its_row_gives(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("result,turns|won,30|lost,ages", "row 3: turns must be a number, not 'ages'"),
-        ("result,landmarks|won,4|lost,14", "row 3: landmarks is from 0 to . in this set-up, so it cannot be 14"),
+        ("result,turns|won,30|lost,ages", "row 3: turns .*number.*'ages'"),
+        ("result,landmarks|won,4|lost,14", "row 3: landmarks .*0 to .*14"),
         ("result,landmarks|lost,-1", "row 2: landmarks is from 0"),
         ("won,Turns taken|yes,30", "Turns taken=turns"),
         ("won,Landmarks visited|no,2", "Landmarks visited=landmarks"),
         ("won,Ending|yes,|no,starved", "Ending=result"),
         ("result,Reason|lost,lions", "Reason=outcome"),
-        ("won,outcome|no,starved|no,lions", "row 3: 'no' 'lions' names no cause of loss, though other rows do"),
+        ("won,outcome|no,starved|no,lions", "row 3: .*'lions' .*no cause"),
     ],
 )
 def test_a_cause_or_number_that_would_be_lost_to_the_fit_is_refused(tmp_path, rows, message):

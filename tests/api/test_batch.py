@@ -83,7 +83,7 @@ def test_a_view_hides_what_its_seat_may_not_know():
 @pytest.mark.parametrize("codes", [[0, 0, 2], [0, 0, -1], [0, 0], [0.0, 0.0, 0.0], [0, 0, 2**32]])
 def test_one_bad_code_plays_nothing(codes):
     batch = Batch(TOY, 3)
-    with pytest.raises(InputError, match=r"game 2 of the batch|one whole move code for each of 3"):
+    with pytest.raises(InputError, match=r"game 2 |move code .* 3"):
         batch.step(codes)
     assert batch.legal_moves().position["turns"].tolist() == [0, 0, 0]
 

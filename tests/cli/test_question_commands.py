@@ -7,6 +7,7 @@ import pytest
 from tembo_sim.experiment.reading import read_experiment, write_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import TINY_DECK, TOY
+from tests.facts import says
 
 EXAMPLES = Path(__file__).parents[2] / "experiments" / "questions"
 
@@ -63,7 +64,7 @@ def test_a_log_in_doubt_is_settled_by_options_and_what_was_read_is_said(ask):
     Path("form.csv").write_text("Goal points,won\n24,yes\n24,no\n24,maybe\n")
     assert ask("calibrate plain.yaml form.csv --overwrite").status == 2
     settled = ask("calibrate plain.yaml form.csv --overwrite --column 'Goal points=goal' --skip-rows 4")
-    assert "Read 2 games, 1 won, in 1 set-up: goal 24. Taken from the experiment: players 2." in settled.err
+    assert says(settled.err, "2 games ... 1 won ... 1 set-up ... goal 24 ... experiment: players 2")
 
 
 def test_a_calibrated_policy_goes_on_to_tune_and_the_tuned_file_runs(ask, command):

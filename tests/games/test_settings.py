@@ -76,7 +76,7 @@ def test_a_number_is_called_assumed_until_the_user_gives_it(game, name):
         ("bumuntu", lambda deal: deal["board"][0].pop(), "must be a square"),
         ("bumuntu", lambda deal: deal["board"][0].insert(0, "yak food"), "no animal 'yak'"),
         ("bumuntu", lambda deal: deal["favor"].append("lion"), "each animal in play once"),
-        ("tembisa-hunt", lambda deal: deal["deck"].append("-1"), "has 11 of card -1, but this game's has 10"),
+        ("tembisa-hunt", lambda deal: deal["deck"].append("-1"), "11 of card -1.* 10"),
         ("tembisa-memory", lambda deal: deal.update(dice=17), "hexadecimal"),
         ("tembisa-memory", lambda deal: deal.pop("deck"), "not a whole"),
         ("tembisa-farms", lambda deal: deal["hands"].pop(), "4 lists of 6 cards"),

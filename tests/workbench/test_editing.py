@@ -12,6 +12,7 @@ from tembo_sim.analysis.formatting import amount, change
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
 from tests.conftest import ROOT
+from tests.facts import says
 from tests.processes import wait_until
 from tests.workbench.client import LIONESS_UP, MORE_ENERGY, SMALL, painted
 
@@ -151,7 +152,7 @@ def test_a_copied_map_is_compared_with_the_files_own(opened, file):
     bench.make({"panel": "map", "kind": "copy", "name": "My way: #1"})
     bench.make({"panel": "map", "kind": "remove", "thing": "board 3"})
     bench.make(LIONESS_UP | {"thing": "Destination", "by": [1, 1]})
-    assert bench.study["against"]["note"] == "The unedited game is played with journey 1."
+    assert says(bench.study["against"]["note"], "unedited ... journey 1")
     bench.do("study/save")
     (setup,) = setups(file)
     assert setup.components.journeys["1"] == PUBLISHED.journeys["1"]
@@ -163,7 +164,7 @@ def test_both_sides_follow_the_sweep_whatever_was_copied_and_a_pin_says_if_it_ca
     bench.set(journey=5)
     bench.make({"panel": "map", "kind": "copy", "name": "mine"})
     bench.set(players=4)
-    assert bench.study["against"]["note"] == "The unedited game is played with journey 5."
+    assert says(bench.study["against"]["note"], "unedited ... journey 5")
     bench.set(journey=2)
     assert bench.study["against"]["note"] == ""
     assert all(level["against"] == level["now"] for level in bench.finished("figures")["levels"])

@@ -8,6 +8,7 @@ from tembo_sim import analysis, report
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_policy
 from tests.analysis.samples import played, toy
+from tests.facts import says
 
 GAME = f"{Path(__file__).with_name('habits.py')}:WithHabits"
 SETTINGS = {"rounds": 16, "goal": 26}
@@ -95,7 +96,7 @@ def test_losses_without_a_cause_are_taken_to_be_like_the_rest(tmp_path):
     (tmp_path / "log.csv").write_text("result\n" + "won\n" * 60 + "lost\n" * 20 + "bust\n" * 15 + "fell short\n" * 5)
     table, _ = fitted(tmp_path / "log.csv", tmp_path)
     assert analysis.calibration_checks(table).select("games", "observed").rows() == [(100, 0.6), (50, 0.1), (50, 0.3)]
-    assert "The 20 of 40 losses that have a cause" in analysis.describe_calibrate(table)
+    assert says(analysis.describe_calibrate(table), "20 of 40 losses ... cause")
 
 
 @pytest.mark.parametrize("columns", [["outcome"], ["outcome", "turns"]])

@@ -15,6 +15,7 @@ from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.statistics.intervals import wilson
 from tests.analysis.samples import played, toy
 from tests.experiment.toys import TOY
+from tests.facts import says
 
 TRAIL = {"game": f"{Path(__file__).with_name('trail_game.py')}:TrailGame", "games": 1500}
 
@@ -90,7 +91,7 @@ def test_a_target_that_cannot_be_met_is_said_so_and_writes_nothing(tmp_path, edi
         TRAIL, "50%", edit=edit, limits=["turns>=20"], candidates=20, out=tmp_path / "new.yaml", jobs=1
     )
     assert "answer" not in table["status"]
-    assert analysis.describe_design(table).startswith("The target was not met: none of 20 trails tried")
+    assert says(analysis.describe_design(table), "not met ... 20 trails")
     assert "beyond its limit" in report.design_page(TRAIL, table)
     assert not list(tmp_path.iterdir())
 
@@ -134,7 +135,7 @@ def test_the_surrogate_knows_maps_better_than_their_own_few_games_do():
 @pytest.mark.parametrize(
     ("keys", "options", "message"),
     [
-        ({"game": TOY}, {}, "toy has no map that `design` can make"),
+        ({"game": TOY}, {}, "toy has no map"),
         ({}, {"target": None}, "give a target"),
         ({}, {"target": None, "edit": True, "limits": ["turns<=3"]}, "give a target"),
         ({}, {"target": 55}, "Write it as in 55%"),

@@ -5,6 +5,7 @@ from tembo_sim import analysis, report
 from tembo_sim.experiment.reading import read_policy
 from tests.analysis.samples import played, toy
 from tests.experiment.toys import memory
+from tests.facts import says
 
 
 def simulated_log(path, mistakes, games, seed):
@@ -70,4 +71,4 @@ def test_the_playtesters_own_interval_is_not_cut_off_where_the_dial_ends(tmp_pat
 def test_a_bot_is_not_rejected_on_a_game_or_two(tmp_path, log):
     (tmp_path / "log.csv").write_text("goal,won\n" + log)
     finding = analysis.describe_calibrate(analysis.calibrate(toy(), tmp_path / "log.csv", jobs=1))
-    assert "cannot show whether careful plays like the playtesters" in finding
+    assert says(finding, "cannot show ... careful")

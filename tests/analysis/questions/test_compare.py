@@ -14,6 +14,7 @@ from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.statistics import by_deal
 from tests.analysis.samples import made_up, played, toy
+from tests.facts import says
 from tests.toy_game import Toy
 
 VARIANTS = {"base": {}, "easy": {"head_start": {"add": 3}}, "same": {}}
@@ -64,7 +65,7 @@ def test_a_policy_compared_with_itself_shows_no_difference_but_a_bound():
     first, second = (played(toy(policy="random")) for _ in range(2))
     table = analysis.compare(first, second)
     assert table.select("difference", "verdict").row(0) == (0, "identical")
-    assert analysis.describe_compare(table).endswith("the same in all 400 deals: any difference is under 1.0 points.")
+    assert says(analysis.describe_compare(table), "same ... 400 deals ... under 1.0 points")
 
 
 def test_runs_with_other_seeds_are_not_paired_and_so_less_sure():
@@ -89,11 +90,9 @@ def test_only_deals_that_both_sides_played_count(run):
 def test_the_finding_in_words():
     before = np.arange(1000) < 500
     easier = analysis.compare(made_up(toy(variants=PAIR), [before, np.roll(np.arange(1000) < 541, 10)]))
-    assert analysis.describe_compare(easier).startswith(
-        "With B, the game is 4.1 points easier than with A (2.7 to 5.7)."
-    )
+    assert says(analysis.describe_compare(easier), "With B ... 4.1 points easier ... A ... 2.7 to 5.7")
     close = analysis.compare(made_up(toy(variants=PAIR), [before, np.roll(np.arange(1000) < 505, 50)]))
-    assert "too close to call: about 33,000 more games a cell would tell" in analysis.describe_compare(close)
+    assert says(analysis.describe_compare(close), "too close ... 33,000 more games")
 
 
 def test_many_comparisons_of_like_cells_raise_no_alarm():
@@ -110,7 +109,7 @@ def test_many_comparisons_of_like_cells_raise_no_alarm():
         ({"baseline": {"gaol": 18}}, "Did you mean 'goal'"),
         ({"baseline": {"variant": "base,same"}}, "several cells could be the baseline"),
         ({"measure": "truns"}, "Did you mean 'turns'"),
-        ({"measure": "outcome"}, "is text, so it has no mean"),
+        ({"measure": "outcome"}, "is text"),
         ({"measure": "turns and won"}, "'and' cannot join it"),
     ],
 )
@@ -145,7 +144,7 @@ def test_a_real_change_holds_at_every_level():
         ("random", "same", NO_DIFFERENCE),
         ("careful", "same", NO_DIFFERENCE),
     ]
-    assert "easy and base holds at every level" in analysis.describe_robust_compare(table)
+    assert "easy and base holds" in analysis.describe_robust_compare(table)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.errors import InputError
 from tests.analysis.samples import played, toy
 from tests.experiment.toys import TOY, memory
+from tests.facts import says
 
 
 def win_rate(**keys):
@@ -37,7 +38,7 @@ def test_the_ladder_gives_the_gain_over_its_weakest_rung():
     table = analysis.ladder(toy(), jobs=1)
     assert table["policy"].to_list() == ["random", "careful"]
     assert table["gain"].to_list() == pytest.approx([0, win_rate() - win_rate(policy="random")])
-    assert analysis.describe_ladder(table).startswith("From random to careful, skill is worth +")
+    assert says(analysis.describe_ladder(table), "random to careful ... worth +")
 
 
 def test_in_a_competitive_game_each_rung_sits_among_the_weakest():

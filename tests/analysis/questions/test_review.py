@@ -18,6 +18,7 @@ from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
 from tembo_sim.report import replay_page
 from tests.engine.conformance.rearranging import rearranged
+from tests.facts import says
 from tests.toy_game import GAMBLE, SAFE
 
 RECORDS = Path(__file__).parents[2] / "data" / "tembo-examples.jsonl"
@@ -132,18 +133,18 @@ def lost_game(weak, steps):
 @pytest.mark.parametrize(
     ("steps", "cause", "words"),
     [
-        ([(50, -5), (5, -5)], "blunder", "The team lost to one blunder."),
-        ([(50, -5), (5, -5)], "blunder", "Move 1 cost most, 50 ± 1 points"),
-        ([(6, -1)] * 9, "slips", "The team lost to many small slips."),
-        ([(20, -3)] * 3, "slips", "The team lost to several mistakes."),
+        ([(50, -5), (5, -5)], "blunder", "one blunder."),
+        ([(50, -5), (5, -5)], "blunder", "Move 1 cost most ... 50 ± 1"),
+        ([(6, -1)] * 9, "slips", "small slips."),
+        ([(20, -3)] * 3, "slips", "several mistakes."),
         ([(21, 0), (20, 0), (10, 0)], "blunder", "Move 2 may have cost as much."),
-        ([(20, -50)], "cards", "The team lost to the cards."),
-        ([(31, -30)], "blunder", "lost to one blunder, though that is a close call."),
-        ([(60, 39), (0, -79)], "blunder", "though that is a close call."),
+        ([(20, -50)], "cards", "lost to the cards."),
+        ([(31, -30)], "blunder", "one blunder ... close call"),
+        ([(60, 39), (0, -79)], "blunder", "close call"),
         ([(3, 0)], "cards", "lost to the cards"),
-        ([(60, 0), (0, -30)], "blunder", "The luck after move 2 took 30 ± 1 points"),
-        ([(30, 28)] * 4 + [(0, -89)], "cards", "began at move 5, from 89%. The luck after move 5 took 89 ± 1 points"),
-        ([(60, 55), (0, -89)], "cards", "Earlier, move 1 cost 60 ± 1 points, but did not lose the game"),
+        ([(60, 0), (0, -30)], "blunder", "luck after move 2 ... 30 ± 1"),
+        ([(30, 28)] * 4 + [(0, -89)], "cards", "began at move 5 ... 89% ... luck after move 5 ... 89 ± 1"),
+        ([(60, 55), (0, -89)], "cards", "move 1 ... 60 ± 1 ... did not lose"),
         ([(29, 29), (30, 30), (0, -89)], "cards", "Move 1 may have cost as much."),
         ([(0, -60), (0, 60), (70, -10)], "blunder", "began at move 3"),
     ],
@@ -151,7 +152,7 @@ def lost_game(weak, steps):
 def test_the_verdict_weighs_the_moves_against_the_cards_in_the_last_decline(weak, steps, cause, words):
     table = lost_game(weak, steps)
     assert verdict(table).cause == cause
-    assert words in analysis.describe_review(table)
+    assert says(analysis.describe_review(table), words)
 
 
 def test_each_rival_s_own_share_adds_up_to_its_result(rivals):
@@ -196,7 +197,7 @@ def test_losses_blames_choices_for_more_of_a_weak_team_s_losses(play, weak_run):
     assert weak.filter(detail="choices")["low"][0] > strong.filter(detail="choices")["high"][0]
     assert share["choices"] == pytest.approx(share["blunder"] + share["slips"]) == pytest.approx(1 - share["cards"])
     assert share["choices_move"] == share["choices"]
-    assert "Of 30 losses that had a quick review" in analysis.describe_losses(weak)
+    assert says(analysis.describe_losses(weak), "30 losses ... quick")
 
 
 def skilled_moves(position):

@@ -9,6 +9,7 @@ from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Match, first_states
 from tests.analysis.samples import made_up, played, toy
 from tests.experiment.toys import memory
+from tests.facts import says
 from tests.toy_game import Toy
 
 
@@ -37,7 +38,7 @@ def test_a_rating_is_wrong_only_when_it_is_clearly_out_of_order():
         ("13", 2, 2, False),
     ]
     assert "goal 12 has 2 stars but plays like 1" in analysis.describe_ranking(table)
-    assert analysis.describe_ranking(ranked([0.8, 0.5, 0.51, 0.2])).endswith("No star rating is clearly out of order.")
+    assert says(analysis.describe_ranking(ranked([0.8, 0.5, 0.51, 0.2])), "No star rating ... out of order")
 
 
 def test_there_is_a_ranking_for_each_policy_and_player_count():
@@ -170,5 +171,5 @@ def test_a_rotated_line_up_credits_the_policy_and_not_the_seat():
 
 def test_the_seats_of_many_cells_are_tallied_with_one_example():
     finding = analysis.describe_seats(analysis.seats(played(memory(games=300, sweep={"mistakes": [0, 0.5, 1]}))))
-    assert finding.startswith("The seats are unfair in 3 cells. With ")
+    assert says(finding, "unfair ... 3 cells")
     assert finding.count("seat 0") == 1

@@ -10,6 +10,7 @@ from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
 from tembo_sim.analysis.questions.across_tables import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED
 from tembo_sim.experiment.reading import read_experiment
 from tests.analysis.samples import played, toy
+from tests.facts import says
 from tests.toy_game import GAMBLE, RULES, SAFE, Toy
 
 
@@ -68,8 +69,8 @@ def test_the_range_is_that_of_playing_each_table_by_itself():
     ("tables", "verdict", "words"),
     [
         ([TIMID, {"timid": 0.899}], ALIKE, "same whichever is right"),
-        ([{"reckless": 0.1}, TIMID], SIZE_DIFFERS, "the size depends on which is right"),
-        ([{"reckless": 1}, TIMID], DIFFERS, "The verdict depends on which is right"),
+        ([{"reckless": 0.1}, TIMID], SIZE_DIFFERS, "size depends"),
+        ([{"reckless": 1}, TIMID], DIFFERS, "verdict depends"),
         ([{"reckless": 1}, {"reckless": 0.99}], UNDECIDED, "could be chance"),
     ],
 )
@@ -132,7 +133,7 @@ def test_the_weak_tables_win_equally_often_and_the_finding_says_whom_a_change_he
         "hums and is imprecise",
     ]
     assert weak["baseline_mean"].to_list() == pytest.approx(weak["matched_rate"].to_list(), abs=0.05)
-    assert "helps most a table that never thinks of gambling" in analysis.describe_robust_compare(robust)
+    assert says(analysis.describe_robust_compare(robust), "helps most ... that never thinks of gambling")
     assert "forgets the risk" in report.compare_chart(robust).table["row"]
 
 

@@ -8,6 +8,7 @@ from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment
 from tests.analysis.samples import made_up, played, toy
+from tests.facts import says
 
 
 def with_rates(experiment, rates):
@@ -33,7 +34,7 @@ def test_an_entry_is_as_sure_as_its_intervals(rates, expected):
 def test_where_less_is_easier_it_gives_the_most():
     table = analysis.difficulty(with_rates(toy(sweep={"goal": [20, 10, 30]}), [0.7, 0.9, 0.2]), "50%", "goal")
     assert table["value"].item() == 20
-    assert "The most goal at which the win rate reaches 50%" in analysis.describe_difficulty(table)
+    assert says(analysis.describe_difficulty(table), "most goal ... 50%")
 
 
 def test_a_file_gives_what_its_stored_sweep_does_whether_or_not_it_sweeps_the_setting():

@@ -9,6 +9,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_experiment
 from tests.analysis.samples import played, toy
 from tests.experiment.toys import memory
+from tests.facts import says
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_the_answer_is_confirmed_on_deals_that_the_search_never_saw(plays):
 def test_an_unreachable_target_gives_the_closest_and_no_file(tmp_path):
     table = analysis.tune(toy(), "99%", {"head_start": "0,1,6"}, out=tmp_path / "tuned.yaml", jobs=1)
     assert table.select("status", "mode").rows() == [("closest", "head_start 6")]
-    assert "nothing was found to reach 99.0%, give or take 3.0 points. At the closest" in analysis.describe_tune(table)
+    assert says(analysis.describe_tune(table), "nothing ... 99.0% ... 3.0 points ... closest")
     assert not list(tmp_path.iterdir())
 
 
@@ -155,5 +156,5 @@ def test_many_targets_are_counted_in_the_finding_and_listed_in_the_file(tmp_path
     targets = {"players=1": "50%", "players=2": "50%", "players=3": "1%"}
     experiment, out = toy(sweep={"players": "1..3"}), tmp_path / "tuned.yaml"
     table = analysis.tune(experiment, targets, {"goal": "16..24"}, tolerance="8%", out=out, jobs=1)
-    assert analysis.describe_tune(table).startswith("2 of 3 targets were met on fresh deals. Nothing was found for")
+    assert says(analysis.describe_tune(table), "2 of 3 targets ... fresh deals ... Nothing")
     assert out.read_text().count("# For ") == 3

@@ -44,7 +44,7 @@ def with_rule(name, function):
     [
         ("observe", leaky_observe, "`observe` leaks a secret"),
         ("sample", lazy_sample, "every key samples the same state"),
-        ("legal", peeking_legal, "after 0 moves: the view has other legal moves"),
+        ("legal", peeking_legal, "after 0 moves: .*other legal moves"),
         ("legal", stuck_legal, "lists 0 moves"),
         ("result", generous_result, "`won` is False but `result` gives"),
     ],

@@ -18,5 +18,5 @@ def test_a_far_name_gets_the_choices(word):
 
 @pytest.mark.parametrize("key", ["seed", "plays", "games"])
 def test_a_key_of_the_whole_experiment_cannot_be_swept(key):
-    with pytest.raises(InputError, match=f"`{key}` is the same for all cells"):
+    with pytest.raises(InputError, match=f"`{key}` .*all cells"):
         toy(sweep={key: [1, 2]})

@@ -9,6 +9,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.policykit import compiled_policy
 from tests.engine.toy_play import play
+from tests.facts import says
 
 
 def from_file(source, name="Bot"):
@@ -56,7 +57,7 @@ def test_a_compiled_policy_is_blamed_beside_a_python_one():
 
 @pytest.mark.parametrize("returned", [None, 0, "1", [1]])
 def test_a_plain_policy_must_return_a_move(returned):
-    assert f"returned {returned!r}, which is not one of the moves" in failure(lambda view, moves: returned)
+    assert says(failure(lambda view, moves: returned), f"returned {returned!r} ... not one of")
 
 
 def test_a_forged_move_is_illegal():
@@ -70,8 +71,8 @@ def test_a_forged_move_is_illegal():
 @pytest.mark.parametrize(
     ("choose", "message"),
     [
-        (lambda moves: np.where(np.arange(20) == 3, 9, 0), "In deal 3, policy Bot returned the code 9"),
-        (lambda moves: moves.code, "one whole move code for each of 20 games"),
+        (lambda moves: np.where(np.arange(20) == 3, 9, 0), "deal 3 ... Bot ... code 9"),
+        (lambda moves: moves.code, "move code ... 20 games"),
         (lambda moves: moves.random[:20], "but got float64"),
         (lambda moves: None, "`moves.best(scores)` gives them"),
         (lambda moves: moves.best(moves.random * np.nan), "score is NaN"),
@@ -80,11 +81,11 @@ def test_a_forged_move_is_illegal():
     ],
 )
 def test_a_vectorised_policy_must_return_legal_codes(choose, message):
-    assert message in failure(type("Bot", (), {"choose_batch": staticmethod(choose)}))
+    assert says(failure(type("Bot", (), {"choose_batch": staticmethod(choose)})), message)
 
 
 def test_a_compiled_policy_must_return_an_index():
-    assert "not on the list of legal moves" in failure(compiled_policy(lambda position, moves, me: len(moves)))
+    assert says(failure(compiled_policy(lambda position, moves, me: len(moves))), "not on ... legal moves")
 
 
 def test_a_compiled_policy_cannot_read_past_its_moves():

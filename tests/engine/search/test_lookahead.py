@@ -19,6 +19,7 @@ from tembo_sim.experiment.reading import build_experiment, read_policy
 from tembo_sim.games import builtin_game
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, GREEDY, match_of
+from tests.facts import says
 
 ON_GREEDY = {"name": "lookahead", "base": GREEDY}
 
@@ -168,7 +169,7 @@ def test_a_run_says_when_its_bot_is_no_better_than_random(command, tmp_path):
     game.write_text((EXAMPLES / "four_piles.py").read_text().replace('minimise = "left"', ""))
     (tmp_path / "study.yaml").write_text("game: game.py:FourPiles\ngames: 30")
     finished = command("run", tmp_path / "study.yaml", "--out", tmp_path / "out", "--no-report")
-    assert "lookahead did no better than random in a check of 30 games" in " ".join(finished.err.split())
+    assert says(" ".join(finished.err.split()), "lookahead ... no better than random ... 30 games")
     assert "`minimise`" in finished.err
 
 

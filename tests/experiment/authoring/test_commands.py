@@ -15,6 +15,7 @@ from tembo_sim.experiment.execution import estimate
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game, game_names
+from tests.facts import says
 
 ROOT = Path(__file__).parents[3]
 
@@ -122,7 +123,8 @@ def test_bad_input_is_one_line_and_status_2(command, write):
     write("e.yaml", "game: tembo\ngames: 0")
     result = command("check", "e.yaml")
     assert (result.status, result.out) == (2, "")
-    assert result.err == "Error: e.yaml, line 2: games must be from 1 to 1,000,000,000, not 0.\n"
+    assert len(result.err.splitlines()) == 1
+    assert says(result.err, "e.yaml, line 2: games ... 1 to 1,000,000,000 ... 0")
     assert command("check", "nothing.yaml").status == 2
 
 

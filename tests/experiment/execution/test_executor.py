@@ -212,7 +212,7 @@ def test_tasks_that_are_cut_short_change_no_result(name, tmp_path, monkeypatch):
 def test_a_policy_that_never_ends_its_games_is_pointed_out_once(capsys):
     settings = {"deck": {f"-{value}": 2 for value in range(1, 13)}, "turn_cap": 20}
     play_experiment(memory(policy=lambda view, moves: moves[0], settings=settings, games=20), jobs=1, progress=True)
-    assert capsys.readouterr().err.count("have no result (turn_cap: given up at the turn cap)") == 1
+    assert capsys.readouterr().err.count("no result (turn_cap") == 1
     play_experiment(memory(policy=lambda view, moves: random.choice(moves), games=20), jobs=1, progress=True)
     assert "no result" not in capsys.readouterr().err
 

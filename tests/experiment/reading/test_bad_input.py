@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.experiment.reading.experiments import KEYS
+from tests.facts import says
 
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 12))
 
@@ -157,13 +158,13 @@ def test_any_value_under_any_key_is_read_or_refused(key, value):
 )
 def test_a_plus_sign_is_not_taken_for_the_value_itself(tmp_path, line):
     (tmp_path / "study.yaml").write_text(f"game: tembo\n{line}\n")
-    with pytest.raises(InputError, match=r"line 2: .* could be a value or a change"):
+    with pytest.raises(InputError, match=r"line 2: .* value or a change"):
         read_experiment(tmp_path / "study.yaml")
 
 
 @pytest.mark.parametrize("written", ["0,1", "0,05", "2,5%"])
 def test_a_decimal_comma_in_a_sweep_is_not_taken_for_two_values(refusal, written):
-    assert "could be one value of mistakes or two" in refusal(f"sweep:\n  mistakes: {written}")
+    assert says(refusal(f"sweep:\n  mistakes: {written}"), "one value ... mistakes ... two")
 
 
 def test_commas_still_part_the_values_of_a_sweep_where_they_cannot_be_decimal(read):

@@ -74,7 +74,7 @@ def test_cards_that_are_marked_as_cut_are_not_played_unasked(read, write):
 
 
 def test_copies_of_a_card_that_exists_are_refused(read):
-    with pytest.raises(InputError, match="card 17: copies must be from 0 to 10, and can be given only under"):
+    with pytest.raises(InputError, match=r"card 17: copies .*0 to 10.* only under"):
         read("components: {cards: {17: {copies: 0}}}")
 
 

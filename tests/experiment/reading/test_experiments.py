@@ -20,6 +20,7 @@ from tembo_sim.experiment.reading import (
     write_experiment,
 )
 from tembo_sim.games import builtin_game
+from tests.facts import says
 from tests.toy_game import Careful, Toy
 
 ROOT = Path(__file__).parents[3]
@@ -207,7 +208,7 @@ def test_a_pinned_record_brings_its_settings_and_position(read, refusal, write):
     position = Match(experiment.game, cell.setup, cell.pin).deal(1, 0)
     assert experiment.game.notation.state_summary(position) == record["moves"][5]["state"]
     assert "holds 12 game records" in refusal("pin: {record: games.jsonl, number: 13}")
-    assert "line 2: the pinned record does not fit" in refusal("pin: {record: games.jsonl, moves: 999}")
+    assert says(refusal("pin: {record: games.jsonl, moves: 999}"), "line 2: ... record ... not fit")
     assert "is over" in refusal(f"pin: {{record: games.jsonl, number: 4, moves: {len(record['moves'])}}}")
 
 

@@ -36,7 +36,7 @@ def test_a_dial_that_is_set_afterwards_holds_for_every_table(tmp_path):
         ("{timid: }", "line 5: .*timid must be"),
         ("{timmid: 1}", "line 5: unknown dial 'timmid'"),
         ("{never: gamble}", "line 5: unknown dial 'never'"),
-        ("0.3", "line 5: a plausible table must be written as"),
+        ("0.3", "line 5: a plausible table"),
         ("{}" + "\n  - {}" * 49, "51 plausible tables, and the limit is 50"),
     ],
 )

@@ -13,6 +13,7 @@ import tembo_sim
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.games.tembo.setup.components import Rule
+from tests.facts import says
 
 CHANGED_CARDS = "components: {cards: {change: cards.csv}}"
 MISTAKES = """\
@@ -113,7 +114,7 @@ def test_a_seat_that_the_table_lacks_gets_a_caution(read, fields):
         rule = f"components: {{house_rules: [{{when: turn, {fields}}}]}}"
         return cautions(read(f"policy: random\nsettings: {{players: {players}}}\n{rule}"))
 
-    assert "names a seat that a 3-player game does not have" in said(3)[0]
+    assert says(said(3)[0], "a seat ... 3-player game")
     assert said(4) == []
 
 

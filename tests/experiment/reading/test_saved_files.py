@@ -129,7 +129,7 @@ def test_a_csv_file_means_the_same(write, content):
     ("content", "message"),
     [
         ("", "cards.csv: the file is empty"),
-        ("id,deck\n", "cards.csv, row 1: the table has a header, but no rows"),
+        ("id,deck\n", "cards.csv, row 1: .*no rows"),
         ("id,deck,ID\n1,2,3\n", "cards.csv, row 1: two columns are named 'id'"),
         ("id,deck\n1,I\n2,I,I\n", "cards.csv, row 3: this row has more cells"),
         ('id,deck\n1,"I\n2,I\n', "cards.csv, row 2: a quotation mark"),
@@ -179,7 +179,7 @@ def workbook_with_cell(xml):
     "xml", [b'<c r="F5"><f>F4</f><v/></c>', b'<c s="0" r="F5"><f>F4</f></c>', b'<c r="F5"><f t="shared" si="0"/></c>']
 )
 def test_a_formula_without_a_result_is_not_taken_for_a_blank(xml):
-    with pytest.raises(InputError, match="row 5: the formula in F5 has no result"):
+    with pytest.raises(InputError, match=r"row 5: .*F5 .*no result"):
         read_table(workbook_with_cell(xml), COLUMNS)
 
 

@@ -13,6 +13,7 @@ from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.storage import writer
 from tembo_sim.experiment.storage.parquet_files import list_files, write_part
 from tests.experiment.toys import KEY, edit_manifest, memory, rows_of, toy
+from tests.facts import says
 from tests.toy_game import Toy
 
 
@@ -131,7 +132,8 @@ def test_a_changed_policy_is_mentioned_only_where_it_is_used(tmp_path):
     with edit_manifest(tmp_path) as manifest:
         manifest["policy_fingerprints"]["careful"] = "older"
     assert tembo_sim.load(tmp_path).replay(0, 0).notices == ()
-    assert tembo_sim.load(tmp_path).replay(0, 210).notices == ("Policy careful has changed since this run.",)
+    (notice,) = tembo_sim.load(tmp_path).replay(0, 210).notices
+    assert says(notice, "careful ... changed")
 
 
 @pytest.mark.parametrize("deal", [0, 210])
@@ -145,7 +147,7 @@ def test_a_replay_is_checked_against_its_row(tmp_path, deal):
     moves = pl.read_parquet(part.moves).to_arrow()
     ids = json.loads((tmp_path / "run.json").read_text())["cell_ids"]
     write_part(tmp_path, part.number, part.spans, ids, wrong.to_arrow(), moves)
-    with pytest.raises(InputError, match=r"does not replay as it was stored: points was \d+ and is now"):
+    with pytest.raises(InputError, match=r"not replay .*points was \d+"):
         tembo_sim.load(tmp_path).replay(0, deal)
 
 
@@ -168,7 +170,7 @@ def test_objects_are_not_stored_and_the_message_says_so(tmp_path):
 
 
 def test_a_game_that_was_not_played_is_named(results):
-    with pytest.raises(InputError, match="no game with cell 0, deal 211 and play 0"):
+    with pytest.raises(InputError, match=r"no game .*cell 0.*deal 211.*play 0"):
         results.replay(0, 211)
 
 

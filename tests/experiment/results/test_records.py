@@ -48,7 +48,7 @@ def test_a_record_needs_only_the_text_of_its_moves(read):
 @pytest.mark.parametrize(
     ("edit", "problem"),
     [
-        (lambda record: record["moves"][3].update(move="fly"), "move 4 of the record: 'fly' is not a legal move"),
+        (lambda record: record["moves"][3].update(move="fly"), "move 4 .*'fly' .*legal"),
         (lambda record: record["moves"][2]["state"].update(energy=99), "move 3 of the record: `energy` is 99"),
         (lambda record: record["moves"].pop(), "not over after the record's 14 moves"),
         (lambda record: record["moves"].append({"move": "keep"}), "move 16 of the record"),

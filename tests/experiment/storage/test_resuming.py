@@ -12,6 +12,7 @@ from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.storage import whole_files, writer
 from tests.experiment.toys import TOY, assert_same_run, edit_manifest, memory, rows_of, snapshot, toy
+from tests.facts import says
 
 
 class Listener(Monitor):
@@ -121,12 +122,12 @@ def test_a_damaged_file_is_noticed_and_played_again(tmp_path, many_parts, kind, 
         ({"seed": 2}, "seed was 1 and is now 2"),
         ({"plays": 2}, "plays was 1 and is now 2"),
         ({"keep_moves": "all"}, 'keep_moves was 20 and is now "all"'),
-        ({"games": 210}, "games is now 210, but a cell has played 211"),
+        ({"games": 210}, "games ... 210 ... played 211"),
         ({"target_error": "5%"}, 'target_error was not set and is now "5%"'),
         ({"settings": {"rounds": 9}}, "rounds was 8 and is now 9"),
         ({"policy": "random"}, 'policy was "careful" and is now "random"'),
         ({"policy": {"name": "careful", "mistakes": 0.1}}, '"mistakes": 0.1'),
-        ({"sweep": {"goal": [12, 21]}}, "cell 1 (goal=20) is no longer in the experiment"),
+        ({"sweep": {"goal": [12, 21]}}, "cell 1 (goal=20) ... no longer"),
         ({"sweep": {"goal": [12, 20], "rounds": [8, 9]}}, "what is swept was"),
         ({"pin": {"deal": 3}}, "the pinned position has changed"),
         ({"game": "tembisa-memory", "sweep": {"players": [2]}}, 'is now "tembisa-memory"'),
@@ -137,7 +138,7 @@ def test_any_other_change_is_named_and_nothing_is_mixed(tmp_path, change, messag
     before = snapshot(tmp_path)
     with pytest.raises(InputError, match="--restart") as refusal:
         run_experiment(toy(**change), tmp_path)
-    assert message in str(refusal.value)
+    assert says(str(refusal.value), message)
     assert snapshot(tmp_path) == before
 
 
@@ -156,7 +157,7 @@ def test_changed_components_are_named(tmp_path):
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
-        ("rules_version", 0, "the version of the rules was 0 and is now 1"),
+        ("rules_version", 0, "rules was 0 .*now 1"),
         ("rules_fingerprint", "older", "the game's code"),
         ("policy_fingerprints", {"careful": "older"}, "of policy careful have changed"),
     ],

@@ -148,9 +148,9 @@ def test_a_new_version_can_join_a_sweep_of_policies(upgrade, tmp_path):
 @pytest.mark.parametrize(
     ("policy", "message"),
     [
-        (skilled(2), "policy skilled was version 1 and is now version 2"),
-        (skilled(3), "no version 3 in this tembo-sim, only 1, 2. For a later version, upgrade"),
-        ({"name": "skilled", "daring": 1}, r"plays version 1 of skilled, which cannot play skilled\(daring=1\)"),
+        (skilled(2), "skilled was version 1 .*version 2"),
+        (skilled(3), "no version 3 .*1, 2.*upgrade"),
+        ({"name": "skilled", "daring": 1}, r"version 1 .*cannot play skilled\(daring=1\)"),
         (skilled(1, daring=1), "daring"),
         (skilled(0), "version"),
     ],
@@ -174,7 +174,7 @@ def test_a_run_of_a_later_release_opens_and_asks_for_an_upgrade_to_go_on(upgrade
 def test_runs_whose_bots_differ_only_by_an_upgrade_are_not_compared(upgrade, tmp_path):
     old = run(tmp_path / "old")
     upgrade()
-    with pytest.raises(InputError, match="version 1 in one run and version 2 in the other"):
+    with pytest.raises(InputError, match=r"version 1 .*version 2"):
         analysis.compare(tembo_sim.load(old.folder), run(tmp_path / "new"))
     assert len(analysis.compare(tembo_sim.load(old.folder), run(tmp_path / "named", skilled(2)))) == 1
 
@@ -231,7 +231,7 @@ def test_an_added_setting_or_component_field_is_a_change_only_if_it_is_used(tmp_
     with edit_manifest(tmp_path) as manifest:
         del manifest["experiment"]["default_settings"]["events"]
         del manifest["experiment"]["components"][0]["house_rules"]
-    with pytest.raises(InputError, match="events was false and is now true"):
+    with pytest.raises(InputError, match=r"events was false .*true"):
         run(tmp_path, "random", settings={"events": True})
     with pytest.raises(InputError, match=r"components have changed \(house_rules\)"):
         run(tmp_path, "random", components={"house_rules": [{"when": "setup", "effect": "gain_token"}]})

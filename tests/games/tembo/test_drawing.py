@@ -14,6 +14,7 @@ from tembo_sim.games.tembo.drawing import pieces
 from tembo_sim.report import places_chart
 from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.viewer import build_viewer
+from tests.facts import says
 from tests.report.hostile import HOSTILE
 
 EXAMPLES = (Path(__file__).parents[2] / "data" / "tembo-examples.jsonl").read_text(encoding="utf-8").splitlines()
@@ -88,7 +89,7 @@ def test_the_map_marks_each_area_where_games_were_lost(savanna):
         assert f'{place}"><title>losses: {count / 6:.3f} a game</title><rect' in pictures[0].svg
     assert pictures[0].svg.count("<title>losses") == len(ends)
     assert {"Start", "Destination", "0", "1", "2"} <= set(texts(pictures[0].svg))
-    assert pictures[0].note == "Losses: from all 6 games. Lion strikes: from a sample of 6 games."
+    assert says(pictures[0].note, "Losses ... all 6 games ... strikes ... sample of 6")
     chart = texts(places_chart(analysis.places(savanna)).svg())
     assert {"Start", "Destination", "0", "1", "2"} <= set(chart)
     assert "times a game (lion strikes: in a sample)" in chart

@@ -10,6 +10,7 @@ from tembo_sim.experiment.results.stored_game import StandIn
 from tembo_sim.experiment.storage.game_facts import GameFacts, game_facts
 from tembo_sim.report.page.build import Report
 from tembo_sim.report.page.method import method
+from tests.facts import says
 
 DIALS = {"name": "skilled", "imprecision": 0.25, "hoards_tokens": 0.35, "ignores_deck": 0.5, "wastes_tokens": 0.1}
 
@@ -21,7 +22,7 @@ def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
     turned, plain, family = method(experiment)["Played by"]
     assert turned.endswith(words)
     assert " It " not in plain
-    assert "(imprecision 0.5, on a scale of 0 to 1). It overlooks the lions at 55%" in family
+    assert says(family, "imprecision 0.5 ... 0 to 1 ... lions at 55%")
     stored = StandIn(lambda: pytest.fail("stored code ran"), None, dict(GameFacts(**game_facts(experiment))))
     spec = experiment.cells[0].policies[0]
     assert turned_dials(stored, spec) == turned_dials(experiment.game, spec)

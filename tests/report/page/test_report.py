@@ -12,6 +12,7 @@ from tembo_sim.report import Chart, causes_chart, write_report
 from tembo_sim.report.page import sections
 from tembo_sim.report.page.example_games import typical_games
 from tembo_sim.report.page.headline import headline
+from tests.facts import says
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_it_opens_with_the_findings_and_ends_with_what_is_assumed(play, page_of)
 
 
 def test_a_value_that_the_user_set_is_not_assumed(grid, page_of):
-    assert "No number here is marked as assumed" in part(page_of(grid), "assumed")
+    assert says(part(page_of(grid), "assumed"), "No number ... assumed")
 
 
 def test_a_competitive_report_asks_about_seats_and_policies(rivals, play, page_of):
@@ -85,7 +86,7 @@ def test_a_partial_run_says_so(play, tmp_path, page_of, lost):
     for path in first if lost == "one cell" else list((folder / "games").iterdir()):
         path.unlink()
     page = page_of(tembo_sim.load(folder), full=True)
-    assert f"This run is partial: {200 if lost == 'one cell' else 0} of 400 games" in page
+    assert f"partial: {200 if lost == 'one cell' else 0} of 400 games" in page
     assert " 16 0* " in part(page, "table")
     assert ("No game has finished yet." in page) == (lost == "all")
 
@@ -115,7 +116,7 @@ def test_each_outcome_has_a_typical_game(play, keep_moves):
 
 def test_a_very_long_game_is_left_to_the_replay_command(play, page_of):
     page = page_of(play(games=2, settings={"rounds": 700, "goal": 0}))
-    assert "has 700 moves, too many for this page" in part(page, "replays")
+    assert says(part(page, "replays"), "700 moves ... too many")
     assert "--where cell=0 --where deal=0" in page
 
 

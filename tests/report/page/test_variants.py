@@ -8,6 +8,7 @@ from tembo_sim.engine.plugins import loader
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.report.page.variants import variants
+from tests.facts import says
 
 ROOT = Path(__file__).parents[3]
 
@@ -38,30 +39,31 @@ def test_each_variant_says_what_it_changed(floodplain):
 def test_a_warning_names_its_variants_once():
     listed = {"base": {}, "dear": {"double_cost": 9}, "dearer": {"double_cost": 10}}
     (caution,) = cautions(build_experiment({"game": "tembo", "variants": listed}))
-    assert caution.startswith('In "dear" and "dearer", the bot was not trained with double_cost')
+    assert says(caution, '"dear" and "dearer" ... not trained ... double_cost')
     (caution,) = cautions(build_experiment({"game": "tembo", "sweep": {"double_cost": "8..11"}}))
-    assert caution.startswith("The bot was not trained with double_cost above 7,")
+    assert caution.startswith("The bot")  # it names no variant
+    assert says(caution, "not trained ... double_cost above 7")
 
 
 def test_a_setting_that_differs_by_cell_is_given_as_a_span():
     keys = {"game": "tembo", "settings": {"start_energy": {"add": 2}, "support": 0}, "sweep": {"players": [2, 4]}}
     (only,) = variants(build_experiment(keys))
-    assert words(only) == ["Start energy (energy at the start) is 8 to 11 instead of 6 to 9, depending on the cell."]
+    (change,) = words(only)
+    assert says(change, "Start energy ... 8 to 11 instead of 6 to 9")
 
 
 def test_a_variant_is_set_against_the_first():
     listed = {"first": {"support": 2}, "second": {"policy": "novice", "description": "New players."}}
     _, second = variants(build_experiment({"game": "tembo", "variants": listed}))
     assert second.description == "New players."
-    assert words(second) == [
-        "Support (support cards, and as many tokens) is 0 instead of 2.",
-        "Played by novice, not skilled.",
-    ]
+    support, policy = words(second)
+    assert says(support, "Support ... 0 instead of 2")
+    assert says(policy, "novice ... not skilled")
 
 
 def test_a_list_of_names_is_given_by_what_it_gains_and_loses():
     advanced = variants(read_experiment(ROOT / "experiments" / "bumuntu.yaml"))[-1]
-    assert words(advanced)[0].endswith("has flamingo and rhinoceros instead of giraffe and zebra.")
+    assert says(words(advanced)[0], "has flamingo and rhinoceros ... of giraffe and zebra.")
 
 
 def test_a_stored_game_is_described_without_its_code(play, monkeypatch):

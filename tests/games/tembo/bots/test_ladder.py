@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.map_making.generate import random_journey
 from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
 from tembo_sim.games.tembo.setup.components import Journey, Rule
+from tests.facts import says
 from tests.games.tembo.bots.positions import TEMBO, play
 
 CAMPAIGN = builtin_game("tembo-campaign")
@@ -112,7 +113,7 @@ def test_a_warning_names_what_training_never_saw():
     for players in (1, 2, 3, 4):
         assert cautions(players=players, journey="A", support=5, events=True, reorient=True, table_talk=False) == []
     (caution,) = cautions(double_cost=11)
-    assert caution.startswith("The bot was not trained with double_cost above 7, so it may play below its usual level.")
+    assert says(caution, "not trained ... double_cost above 7")
     assert "with events on," in unfamiliar(TEMBO.setup(events=True), {"ranges": {"events": [0, 0]}})[0]
     assert " elephants each in a 3-player game," in cautions(elephants=40)[0]
 

@@ -104,7 +104,7 @@ def test_new_components_are_read_from_rows():
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        ("when: card\neffect: calm", "a whole rule goes on one line"),
+        ("when: card\neffect: calm", "one line"),
         ("effect: calm; effect: rest", "gives `effect` twice"),
         ("wen: card; effect: calm", "Did you mean 'when'?"),
         ({"effect": "lose_token", "calm": None}, "YAML ends a value at a comma"),

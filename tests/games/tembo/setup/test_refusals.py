@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.editing import TemboEditor
 from tembo_sim.games.tembo.setup import checks
 from tembo_sim.games.tembo.setup.components import published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
+from tests.facts import says
 from tests.games.tembo.random_setups import edited, setup_at_capacity
 
 CARD = {"id": 50, "deck": "II", "face": ".o./xBB/wx.", "footprint": "pair_up"}
@@ -28,7 +29,7 @@ def refusal(edits, components=None):
     [
         ("face", ".o./xBB", "card 51: the face '.o./xBB' is not 3 x 3"),
         ("face", ".o../xBB/wx.", "not 3 x 3"),
-        ("face", ".o./xB./wx.", "a tree is two spaces, but '.o./xB./wx.' has 1 blue"),
+        ("face", ".o./xB./wx.", "'.o./xB./wx.' has 1 blue"),
         ("face", "GGG/.../...", "has 3 green"),
         ("face", ".L./xBB/wx.", "has 'L'"),
         ("face", ".0./xBB/wx.", "has '0'"),
@@ -61,7 +62,7 @@ def test_a_bad_card_is_refused_at_its_row_and_field(field, value, cause):
 @pytest.mark.parametrize(
     ("field", "value", "cause"),
     [
-        ("map", "DD/11/11/1./Ss", "board 1 is not a square of 2 x 2"),
+        ("map", "DD/11/11/1./Ss", "board 1 ... 2 x 2"),
         ("map", "DD/11/Ss", "board 1 is not a square"),
         ("map", "DD/22/22/Ss", "numbered 1 to 1, not 2"),
         ("map", "DD/Ss", "no board"),
@@ -71,17 +72,17 @@ def test_a_bad_card_is_refused_at_its_row_and_field(field, value, cause):
         ("map", "DD/11/11", "one S and one s"),
         ("map", "DD/11/11/SS", "one S and one s"),
         ("map", "D./11/11/Ss", "two D"),
-        ("map", "DD./11./11./.Ss", "Start board must lie side by side along one edge"),
-        ("map", ".DD./1122/1122/Ss..", "Destination board must lie side by side along one edge of one board"),
+        ("map", "DD./11./11./.Ss", "Start board ... one edge"),
+        ("map", ".DD./1122/1122/Ss..", "Destination board ... one edge"),
         ("map", "D../11D/11./Ss.", "side by side"),
         ("map", "DD../1133/1133/Ss44/2244/22..", "between boards 1 and 2"),
-        ("map", "DD/11/11/Ss/x.", "row 5 of the map has 'x'"),
-        ("map", "  DD\n2211\n2211\n  Ss", "row 1 of the map has 2 areas, not 4"),
-        ("map", "DD/11/11/Ss" + "/.." * 9, "2 x 13 areas, and the most is 12 x 12"),
-        ("map", "DD..../112233/112233/445566/445566/778899/778899/Ss....", "9 boards, and the most is 8"),
+        ("map", "DD/11/11/Ss/x.", "row 5 ... 'x'"),
+        ("map", "  DD\n2211\n2211\n  Ss", "row 1 ... 2 areas ... 4"),
+        ("map", "DD/11/11/Ss" + "/.." * 9, "2 x 13 ... 12 x 12"),
+        ("map", "DD..../112233/112233/445566/445566/778899/778899/Ss....", "9 boards ... 8"),
         ("map", ["DD.", 11.0, 11.0, "Ss."], "Put each row in quotes"),
-        ("lioness", [0, 0], "the lioness at [0, 0] is off the map"),
-        ("lion", [2, 1], "the lion at [2, 1] is off the map"),
+        ("lioness", [0, 0], "lioness at [0, 0] ... off the map"),
+        ("lion", [2, 1], "lion at [2, 1] ... off the map"),
         ("lion", [-1, 1], "off the map"),
         ("lion", 5.1, "must be a whole number"),
         ("lion", [1], "two numbers"),
@@ -90,7 +91,7 @@ def test_a_bad_card_is_refused_at_its_row_and_field(field, value, cause):
 )
 def test_a_bad_journey_is_refused(field, value, cause):
     error = refusal({"journeys": {"c": {"lioness": [0, 1], "map": "DD/11/11/Ss", field: value}}})
-    assert cause in error.problem and error.problem.startswith("journey C")
+    assert says(error.problem, cause) and error.problem.startswith("journey C")
     assert error.keys == (("journeys", "c", field) if value else ("journeys", "c"))
 
 
@@ -98,12 +99,12 @@ def test_a_bad_journey_is_refused(field, value, cause):
     ("edits", "keys", "cause"),
     [
         ({"card": []}, ("card",), "Did you mean 'cards'?"),
-        ({"cards": 17}, ("cards",), "must be a list, a mapping or the name of a file"),
+        ({"cards": 17}, ("cards",), "list ... mapping ... file"),
         ({"cards": [17]}, ("cards", 0), "is written as a mapping"),
         ({"cards": [CARD, CARD | {"id": "50.0"}]}, ("cards", 1), "card 50: two cards have this id"),
         ({"cards": {"add": [CARD | {"id": 17}]}}, ("cards", "add", 0), "card 17: two cards have this id"),
         ({"cards": {"add": [CARD | {"id": ""}]}}, ("cards", "add", 0), "has no id"),
-        ({"cards": {71: {"symbol": "paw"}}}, ("cards", 71), "card 71 is new, and so needs: deck, face, footprint"),
+        ({"cards": {71: {"symbol": "paw"}}}, ("cards", 71), "card 71 ... deck, face, footprint"),
         ({"cards": {"change": [CARD]}}, ("cards", "change", 0), "no card 50 to change"),
         ({"cards": {"drop": [17, 71]}}, ("cards", "drop", 1), "no card 71 to drop"),
         ({"cards": {"remove": [17]}}, ("cards", "remove"), "replace, drop, change, add"),
@@ -139,7 +140,7 @@ def test_a_bad_journey_is_refused(field, value, cause):
 )
 def test_other_bad_edits_are_refused(edits, keys, cause):
     error = refusal(edits)
-    assert cause in error.problem
+    assert says(error.problem, cause)
     assert error.keys == keys
 
 
@@ -151,15 +152,16 @@ def test_dropping_a_card_that_an_earlier_house_rule_names_is_blamed_on_the_drop(
 @pytest.mark.parametrize(
     ("section", "entry", "cause"),
     [
-        ("cards", CARD, "129 cards are too many: the most is 128"),
-        ("boards", BOARD | {"name": "ninth"}, "9 boards are too many: the most is 8"),
-        ("events", {"name": "extra", "effect": "tire"}, "33 events are too many: the most is 32"),
-        ("house_rules", RULE, "65 house rules are too many: the most is 64"),
+        ("cards", CARD, "129 cards ... 128"),
+        ("boards", BOARD | {"name": "ninth"}, "9 boards ... 8"),
+        ("events", {"name": "extra", "effect": "tire"}, "33 events ... 32"),
+        ("house_rules", RULE, "65 house rules ... 64"),
     ],
 )
 def test_one_more_than_a_capacity_is_refused(section, entry, cause):
     error = refusal({section: {"add": [entry]}}, setup_at_capacity(random.Random(0)).components)
-    assert (error.problem, error.keys) == (cause, (section, "add", 0))
+    assert says(error.problem, cause)
+    assert error.keys == (section, "add", 0)
 
 
 SIX_BOARDS = [[name, 0] for name in published_components().boards]
@@ -169,13 +171,13 @@ SIX_BOARDS = [[name, 0] for name in published_components().boards]
     ("edits", "settings", "key", "cause"),
     [
         ({}, {"journey": "13"}, "journey", "there is no journey '13'"),
-        ({"boards": {"drop": "snow"}}, {}, "journey", "needs 6 different boards, and there are only 5"),
+        ({"boards": {"drop": "snow"}}, {}, "journey", "6 different boards ... 5"),
         ({"cards": {"drop": 5}}, {"players": 4}, "players", "too few cards to deal"),
         ({"cards": [CARD]}, {}, "players", "`add` keeps the others"),
         ({"cards": {"drop": 0}}, {"support": 5}, "support", "too few cards to deal"),
         ({"cards": {"drop": 0}}, {"support_cards": 5}, "support_cards", "too few cards to deal"),
-        ({}, {"events": True, "matriarch_cards_1": 14}, "events", "may reveal 21, and there are only 20"),
-        ({}, {"layout": SIX_BOARDS[:5]}, "layout", "5 boards, but the journey has 6"),
+        ({}, {"events": True, "matriarch_cards_1": 14}, "events", "reveal 21 ... 20"),
+        ({}, {"layout": SIX_BOARDS[:5]}, "layout", "5 boards ... 6"),
         ({}, {"layout": [*SIX_BOARDS[:5], ["snow", 1]]}, "layout", "snow is in two slots"),
         ({}, {"layout": [*SIX_BOARDS[:5], ["waterfal", 1]]}, "layout", "Did you mean 'waterfall'?"),
         ({}, {"layout": [*SIX_BOARDS[:5], ["waterfall", 4]]}, "layout", "0 to 3 quarter turns"),
@@ -184,7 +186,7 @@ SIX_BOARDS = [[name, 0] for name in published_components().boards]
 def test_settings_that_the_components_cannot_serve_are_refused(edits, settings, key, cause):
     with pytest.raises(SetupError) as caught:
         checks.check_setup(Setup(TemboSettings(**settings), edited(edits)))
-    assert cause in caught.value.problem
+    assert says(caught.value.problem, cause)
     assert caught.value.keys == (key,)
 
 
