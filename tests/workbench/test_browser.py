@@ -218,3 +218,11 @@ def test_a_game_by_mouse_and_keyboard_to_its_review_and_on_from_the_middle(visit
     page.click("#play-from-here")
     expect(page.locator("#table .turn h3")).to_have_text("Seat 0 to move")
     expect(moves).to_have_count(1)
+
+
+def test_a_game_that_reaches_the_cap_on_firings_is_reported(visit, opened, file):
+    file.with_name("bot.py").write_text("def stall(view, moves):\n    return moves[-1]\n")
+    rules = [{"name": "pass", "ability": "action", "effect": "nothing"}]
+    study = {"game": "tembo", "games": 1, "policy": "bot.py:stall", "components": {"house_rules": rules}}
+    page = visit(opened(json.dumps(study | {"sweep": {"support": [0]}}, indent=1)))
+    expect(page.locator("#figures .notice")).to_contain_text("999")

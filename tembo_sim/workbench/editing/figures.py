@@ -12,6 +12,7 @@ from tembo_sim.analysis.contrasts import paired_contrasts, unpaired_contrasts
 from tembo_sim.analysis.evaluator import Evaluator
 from tembo_sim.analysis.measures import Measure, goal_name, read_measure, seat_columns, win_name
 from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.rule_counts import cap_caveat
 from tembo_sim.analysis.selection import Sample
 from tembo_sim.engine import svg
 from tembo_sim.engine.core.errors import InputError
@@ -224,4 +225,5 @@ class Figures:
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),
+            "caveat": cap_caveat(*(Sample(s.experiment, g.lazy()) for s, g in zip(self._sides, games, strict=True))),
         }

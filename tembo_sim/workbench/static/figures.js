@@ -71,6 +71,7 @@ on(["study", "figures"], () => {
     byId("figures"),
     figures?.problem && html("p", { class: "problem" }, figures.problem),
     row && [
+      latest.caveat && html("p", { class: "notice" }, latest.caveat),
       row.level === null ? [shareBar(row.now, ""), row.against && shareBar(row.against, "thin")] : levelTable(row),
       partsList(row),
       html("p", { id: "deals", class: "hint" },
