@@ -44,6 +44,7 @@ HOLDS, DEPENDS, UNDECIDED, NO_DIFFERENCE = (
 )
 _SATURATED = 0.02  # a rung that wins less often than this on both sides, or loses so, cannot show a change
 _FEWEST_TO_SEE_SATURATION = 50  # deals
+_IS_CLEAR = pl.col("verdict").is_in(["higher", "lower"])
 
 
 def _seated(cell: Cell, rung: PolicySpec) -> Cell:
@@ -176,23 +177,35 @@ def _saturated() -> pl.Expr:
     return pl.col("share") & at_an_end
 
 
+def _agrees_without_room(rows: pl.DataFrame) -> pl.DataFrame:
+    """The unclear rungs that move as the clear ones do, but are too near 0 or 100% to show half of their effect."""
+    clear = rows.filter(_IS_CLEAR)
+    if clear["verdict"].n_unique() != 1:
+        return rows.clear()
+    rises, least = clear["verdict"][0] == "higher", clear["difference"].abs().to_numpy().min()
+    room = 1 - pl.col("baseline_mean") if rises else pl.col("baseline_mean")
+    agrees = pl.col("difference") > 0 if rises else pl.col("difference") < 0
+    return rows.filter(~_IS_CLEAR & ~_saturated() & pl.col("share") & agrees & (room < least / 2))
+
+
 def robust_verdict(rows: pl.DataFrame) -> str:
     """A rung that shows nothing counts against the change only if it rules out half of the smallest clear effect."""
-    is_clear = pl.col("verdict").is_in(["higher", "lower"])
-    clear, unclear = rows.filter(is_clear), rows.filter(~is_clear & ~_saturated())
+    rows = rows.with_row_index("rung")
+    clear, agreeing = rows.filter(_IS_CLEAR), _agrees_without_room(rows)
+    unclear = rows.filter(~_IS_CLEAR & ~_saturated()).join(agreeing, "rung", how="anti")
     if clear.is_empty():
         return NO_DIFFERENCE
     if clear["verdict"].n_unique() > 1:
         return DEPENDS
     if unclear.is_empty():
-        return HOLDS if len(clear) > 1 else UNDECIDED
+        return HOLDS if len(clear) + len(agreeing) > 1 else UNDECIDED
     reach = (unclear["high"] if clear["verdict"][0] == "higher" else -unclear["low"]).fill_null(float("inf"))
     return DEPENDS if reach.to_numpy().min() < clear["difference"].abs().to_numpy().min() / 2 else UNDECIDED
 
 
 def _describe_candidate(rows: pl.DataFrame) -> str:
     first = rows.row(0, named=True)
-    left_out = pl.col("can_use") & _saturated() & ~pl.col("verdict").is_in(["higher", "lower"])
+    left_out = pl.col("can_use") & _saturated() & ~_IS_CLEAR
     few = pl.col("deals") < _FEWEST_TO_SEE_SATURATION
     reasons = [
         f"{name}, which played only {formatting.counted(deals, 'deal')}"
@@ -202,6 +215,7 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
         reasons.append(f"{formatting.listed(alike)}, where nearly all games end alike on both sides")
     if unable := rows.filter(~pl.col("can_use"))["policy"].to_list():
         reasons.append(f"{formatting.listed(unable)}, which cannot use the rule")
+    cramped = _agrees_without_room(rows.filter("can_use"))["policy"].to_list()
     verdict = {
         HOLDS: "holds at every level",
         DEPENDS: "depends on the bot",
@@ -211,6 +225,9 @@ def _describe_candidate(rows: pl.DataFrame) -> str:
     return formatting.sentences(
         f"With {formatting.listed(rows['policy'])} playing, "
         f"the difference between {first['candidate']} and {first['baseline']} {verdict}.",
+        f"For {formatting.listed(cramped)} it points the same way, with too little room to be clear."
+        if cramped
+        else "",
         f"That leaves out {', and '.join(reasons)}." if reasons else "",
     )
 

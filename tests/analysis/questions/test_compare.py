@@ -166,7 +166,13 @@ def test_a_longer_game_helps_a_careful_bot_and_busts_a_random_one():
 
 @pytest.mark.parametrize(
     ("second", "verdict"),
-    [((0.5, 0.5, -0.01, 0.01), DEPENDS), ((0.5, 0.52, -0.05, 0.09), UNDECIDED), ((0.0, 0.0, -0.001, 0.001), HOLDS)],
+    [
+        ((0.5, 0.5, -0.01, 0.01), DEPENDS),
+        ((0.5, 0.52, -0.05, 0.09), UNDECIDED),
+        ((0.0, 0.0, -0.001, 0.001), HOLDS),
+        ((0.97, 0.99, -0.01, 0.04), HOLDS),  # it has no room to gain more
+        ((0.97, 0.95, -0.06, 0.02), DEPENDS),
+    ],
 )
 def test_a_rung_that_shows_nothing(second, verdict):
     rows = [("higher", 0.4, 0.5, 0.08, 0.12)] * 2 + [("too close", *second)]

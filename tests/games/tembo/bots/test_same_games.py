@@ -53,6 +53,8 @@ def with_rules(*rules):
 def games(bot, game, components, settings):
     """Each game's moves. An offer's refusal is left out, and so is the number by which an ability is known."""
     name, parameters = bot
+    if name == "lookahead" and game is CAMPAIGN:  # each rollout is a whole campaign, so it needs a quick base
+        parameters = parameters | {"base": "novice"}
     count = 1 if name in SEARCHES else 3 if game is CAMPAIGN else 6
     played = play(name, count, game, components, parameters, **settings)[1]
     kinds = played.moves >> 24 & 15
