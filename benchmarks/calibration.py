@@ -19,8 +19,8 @@ import polars as pl
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis.evaluator import Evaluator
-from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.experiment.reading import build_experiment
 
 POLICIES = Path(__file__).parent.parent / "policies"
@@ -59,8 +59,8 @@ def shares(policy: Any, sweep: dict[str, list[int]], jobs: int | None, changes: 
     found = []
     for change in list(CHANGES.values())[:changes]:
         planned = build_experiment(experiment(policy, sweep, seed=271_828, variants={"rules": change}))
-        with Evaluator(planned, [], jobs, False) as evaluator:
-            outcomes = evaluator.play_apart(planned.cells, deals_each(JUDGED, sweep))["outcome"]
+        with CellPlayer(planned, [], jobs, False) as cell_player:
+            outcomes = cell_player.play_apart(planned.cells, deals_each(JUDGED, sweep))["outcome"]
         found.append([100 * (outcomes == name).mean() for name in OUTCOMES])
     return np.array([*found[0], *(changed[0] - found[0][0] for changed in found[1:])])
 
@@ -68,8 +68,8 @@ def shares(policy: Any, sweep: dict[str, list[int]], jobs: int | None, changes: 
 def write_log(policy: Any, sweep: dict[str, list[int]], seed: int, jobs: int | None, folder: Path) -> Path:
     planned = build_experiment(experiment(policy, sweep, seed=seed))
     logged = [read_measure(planned, name) for name in ("turns", "landmarks")]
-    with Evaluator(planned, logged, jobs, False) as evaluator:
-        games = evaluator.play_apart(planned.cells, deals_each(LOGGED, sweep))
+    with CellPlayer(planned, logged, jobs, False) as cell_player:
+        games = cell_player.play_apart(planned.cells, deals_each(LOGGED, sweep))
     settings = pl.DataFrame([dict(cell.labels) for cell in planned.cells])[games["cell"]]
     settings.hstack(games.select("outcome", "turns", "landmarks")).write_csv(folder / "log.csv")
     return folder / "log.csv"

@@ -13,7 +13,7 @@ from typing import Any
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.reading import read_experiment
 

@@ -68,7 +68,7 @@ class Tally:
         return f"{rate:,.0f}" if rate >= 20 else f"{rate:.2g}"
 
 
-class Evaluator:
+class CellPlayer:
     def __init__(self, size: float, weights: Path | None, jobs: int) -> None:
         self.size, self.weights, self.jobs = size, weights and weights.read_bytes(), jobs
         self._known: dict[str, Tally] = {}
@@ -114,38 +114,40 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> N
     print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n", flush=True)
 
 
-def by_journey(evaluator: Evaluator) -> None:
+def by_journey(cell_player: CellPlayer) -> None:
     for support, easier_games, hardest_games in ((0, 25, SEARCHED_GAMES), (5, 25, 25)):
         cells = {
-            (name, rung): evaluator.play(
+            (name, rung): cell_player.play(
                 rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
             )
             for name, journeys in (("1 to 8", ALL[:8]), ("9 to 12", HARDEST))
             for rung in RUNGS
         }
         games = {name: hardest_games if name in HARDEST else easier_games for name in ALL}
-        rows = [[name, *(evaluator.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL]
+        rows = [
+            [name, *(cell_player.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL
+        ]
         rows += [[f"**{name}**", *(cells[name, rung] for rung in RUNGS)] for name in ("1 to 8", "9 to 12")]
         even = [
-            evaluator.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"
+            cell_player.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"
         ]
         rows.append(["**1 to 12**", *even, *[""] * (len(RUNGS) - len(even))])
         rows.append(["games a second", *((cells["1 to 8", rung] + cells["9 to 12", rung]).speed for rung in RUNGS)])
         table(f"Three players, support {support}", ["journey", *RUNGS], rows)
 
 
-def by_players(evaluator: Evaluator) -> None:
+def by_players(cell_player: CellPlayer) -> None:
     rows, gains, paired = [], [], 5
     for players in (1, 2, 3, 4):
         for events in (False, True):
             tallies = [
-                evaluator.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS
+                cell_player.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS
             ]
             rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
 
         def pooled(rung: str, games: int, players: int = players) -> Tally:
             off, on = (
-                evaluator.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
+                cell_player.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
             )
             return off + on
 
@@ -155,18 +157,18 @@ def by_players(evaluator: Evaluator) -> None:
     table("Points gained over the rung below, on the same deals", ["players", *RUNGS[1:]], gains)
 
 
-def by_budget(evaluator: Evaluator) -> None:
-    tallies = {"none (`skilled`)": evaluator.play("skilled", HARDEST, 0)}
+def by_budget(cell_player: CellPlayer) -> None:
+    tallies = {"none (`skilled`)": cell_player.play("skilled", HARDEST, 0)}
     tallies |= {
-        str(budget): evaluator.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget})
+        str(budget): cell_player.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget})
         for budget in (16, 32, 64)
     }
-    tallies["default"] = evaluator.play("expert", HARDEST, SEARCHED_GAMES)
+    tallies["default"] = cell_player.play("expert", HARDEST, SEARCHED_GAMES)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
     table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
 
 
-def on_new_components(evaluator: Evaluator) -> None:
+def on_new_components(cell_player: CellPlayer) -> None:
     """What `novice` and search make of the same games says how hard they are."""
     published = TEMBO.default_components()
     unseen = [card for card in published.cards if card.id in HELD_OUT_CARDS]
@@ -190,7 +192,7 @@ def on_new_components(evaluator: Evaluator) -> None:
         [
             name,
             *(
-                evaluator.play(rung, journeys, 108 // len(journeys), parameters, components)
+                cell_player.play(rung, journeys, 108 // len(journeys), parameters, components)
                 for rung, parameters in _JUDGES
             ),
         ]
@@ -207,12 +209,12 @@ def generated_maps(boards: int, count: int) -> Components:
     return with_more_boards(components, chance) if boards > len(published.boards) else components
 
 
-def by_boards(evaluator: Evaluator) -> None:
+def by_boards(cell_player: CellPlayer) -> None:
     rows, bots = [], (("novice", {}), ("skilled", {"version": 1}), ("skilled", {}))
     for boards in range(2, 9):
         maps = generated_maps(boards, 12)
         hard, easy = (
-            [evaluator.play(bot, [*maps.journeys], 0, given, maps, 100, support=support) for bot, given in bots]
+            [cell_player.play(bot, [*maps.journeys], 0, given, maps, 100, support=support) for bot, given in bots]
             for support in (0, 5)
         )
         rows.append([boards, *hard[1:], *(tally.turns_to_win for tally in easy)])
@@ -220,7 +222,7 @@ def by_boards(evaluator: Evaluator) -> None:
     table("Generated maps: wins at support 0, and turns to win at support 5", header, rows)
 
 
-def after_refitting(evaluator: Evaluator) -> None:
+def after_refitting(cell_player: CellPlayer) -> None:
     """What `train` gains, at its default length, on maps and rules that the shipped weights never met."""
     published = TEMBO.default_components()
     hunted = published.model_copy(update={"house_rules": (Rule(when="matriarch", effect="wake_lioness"),)})
@@ -234,10 +236,10 @@ def after_refitting(evaluator: Evaluator) -> None:
     for name, (journeys, components, settings) in cases.items():
         setups = [TEMBO.setup(components, journey=journey, **settings) for journey in journeys]
         refitted = TEMBO.trainer.train(
-            setups, round(evaluator.size * TEMBO.trainer.default_games), 1, evaluator.jobs, evaluator.weights
+            setups, round(cell_player.size * TEMBO.trainer.default_games), 1, cell_player.jobs, cell_player.weights
         )
         before, after = (
-            evaluator.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
+            cell_player.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
             for weights in (None, refitted)
         )
         rows.append([name, before, after, after.gain_over(before)])
@@ -248,19 +250,19 @@ def after_refitting(evaluator: Evaluator) -> None:
     )
 
 
-def of_weights(evaluator: Evaluator) -> None:
+def of_weights(cell_player: CellPlayer) -> None:
     """Close enough to tell one run of the training recipe from another."""
     cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
     header = ["version", *(f"{name}, support {support}" for name, _, support in cases)]
     rows = [
-        [name, *(evaluator.play("skilled", journeys, 0, given, None, 2000, support=n) for _, journeys, n in cases)]
+        [name, *(cell_player.play("skilled", journeys, 0, given, None, 2000, support=n) for _, journeys, n in cases)]
         for name, given in (("1", {"version": 1}), ("2", {}))
     ]
     table("`skilled`, three players", header, rows)
 
 
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
-PARTS: dict[str, Callable[[Evaluator], None]] = {
+PARTS: dict[str, Callable[[CellPlayer], None]] = {
     "journeys": by_journey,
     "budget": by_budget,
     "players": by_players,
@@ -278,9 +280,9 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()
-    evaluator = Evaluator(arguments.size, arguments.weights, arguments.jobs)
+    cell_player = CellPlayer(arguments.size, arguments.weights, arguments.jobs)
     for name in arguments.only or PARTS:
-        PARTS[name](evaluator)
+        PARTS[name](cell_player)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ import argparse
 import time
 from pathlib import Path
 
-from tembo_sim.analysis.formatting import amount, change
-from tembo_sim.analysis.trials import Trial
+from tembo_sim.analysis.bot_trials.trials import Trial
+from tembo_sim.analysis.core.formatting import amount, change
 from tembo_sim.experiment.reading import build_experiment, read_policy
 
 OWN = Path(__file__).parents[1] / "experiments" / "own-game"

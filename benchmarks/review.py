@@ -15,9 +15,9 @@ import numpy as np
 import polars as pl
 
 from tembo_sim import analysis
-from tembo_sim.analysis.blame import QUICKER
-from tembo_sim.analysis.decisions import judge_decisions
-from tembo_sim.analysis.verdicts import CARDS, verdict
+from tembo_sim.analysis.reviewing.blame import QUICKER
+from tembo_sim.analysis.reviewing.decisions import judge_decisions
+from tembo_sim.analysis.reviewing.verdicts import CARDS, verdict
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.evaluator import MoveEvaluator

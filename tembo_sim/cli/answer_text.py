@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
+from tembo_sim.analysis.core import formatting
 from tembo_sim.cli.summary_text import aligned
 from tembo_sim.cli.summary_text import label_text as label
 

@@ -17,7 +17,7 @@ from tembo_sim.engine.core.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from tembo_sim.analysis.selection import Run
+    from tembo_sim.analysis.core.selection import Run
     from tembo_sim.experiment.plan.model import Experiment
 
 Source = Annotated[
@@ -60,7 +60,7 @@ Sample = Annotated[
 
 
 def read_where(options: Iterable[str] | None, option: str = "--where") -> dict[str, str]:
-    from tembo_sim.analysis.options import read_pairs
+    from tembo_sim.analysis.core.options import read_pairs
 
     return read_pairs(options, option)
 
@@ -134,7 +134,7 @@ class Question:
 
     def experiment(self, source: Path, where: Sequence[str] | None = None) -> "Experiment":
         """An experiment file, or the experiment that a stored run played."""
-        from tembo_sim.analysis.selection import narrowed
+        from tembo_sim.analysis.core.selection import narrowed
         from tembo_sim.experiment.reading import read_experiment
 
         if source.is_dir():
@@ -147,7 +147,7 @@ class Question:
 
     def run(self, source: Path, where: Sequence[str] | None) -> "Run":
         """A stored run, or an experiment file played now in memory."""
-        from tembo_sim.analysis import selection
+        from tembo_sim.analysis.core import selection
         from tembo_sim.experiment.execution.executor import cautions, play_experiment
 
         if source.is_dir():

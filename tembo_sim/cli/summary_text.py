@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.analysis.formatting import abbreviated, abbreviations, amount, counted, has_interval
+from tembo_sim.analysis.core.formatting import abbreviated, abbreviations, amount, counted, has_interval
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE

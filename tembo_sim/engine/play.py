@@ -9,9 +9,10 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, VersionedParameters, fill_player
 from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import CHUNK, GAME, ILLEGAL_MOVE, LOG_FULL, PLAY_CHUNK
+from tembo_sim.engine.core.records import Player
 from tembo_sim.engine.core.rules import IDLE, Move
 from tembo_sim.engine.core.seat import PLAYER
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Entry, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_int
 
 _FIRST_LOG_MOVES_A_GAME = 96
@@ -124,7 +125,7 @@ def play_compiled(
 
 
 @kernel
-def _choose(player: Record, tables: Address, view: Address, moves: Address) -> int:
+def _choose(player: Player, tables: Address, view: Address, moves: Address) -> int:
     return call_int(player.choose, (tables, view, moves, player))
 
 

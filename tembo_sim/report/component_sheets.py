@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from tembo_sim.analysis.selection import group_cells
+from tembo_sim.analysis.core.selection import group_cells
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.contract.legend import sections_of

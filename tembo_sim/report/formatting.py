@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from tembo_sim.analysis.formatting import abbreviated, capital, naming, spoken, value_words
+from tembo_sim.analysis.core.formatting import abbreviated, capital, naming, spoken, value_words
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.svg import printable
 

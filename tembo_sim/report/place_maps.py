@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tembo_sim.analysis.formatting import counted
+from tembo_sim.analysis.core.formatting import counted
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.experiment.plan.model import Experiment
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis.questions.review import describe_review, points
-from tembo_sim.analysis.verdicts import sides, turning_points
+from tembo_sim.analysis.reviewing.review import describe_review, points
+from tembo_sim.analysis.reviewing.verdicts import sides, turning_points
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.errors import InputError

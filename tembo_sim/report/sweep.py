@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.selection import Run, cell_value, is_policy_axis, played_cells
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.selection import Run, cell_value, is_policy_axis, played_cells
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 

@@ -10,7 +10,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from tembo_sim.analysis.formatting import abbreviated
+from tembo_sim.analysis.core.formatting import abbreviated
 from tembo_sim.version import __version__
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis.formatting import counted, spoken
+from tembo_sim.analysis.core.formatting import counted, spoken
 from tembo_sim.engine.contract.drawing import ending, winners
 from tembo_sim.engine.contract.legend import sections_of
 from tembo_sim.engine.contract.match import Position

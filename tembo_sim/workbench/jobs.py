@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
-from tembo_sim.analysis.formatting import capital
+from tembo_sim.analysis.core.formatting import capital
 from tembo_sim.engine.core.errors import InputError, PolicyError
 from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.plan.errors import RunError

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.reading import build_experiment
 from tests.experiment.toys import TOY

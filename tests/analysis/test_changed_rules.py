@@ -8,7 +8,7 @@ import pytest
 
 import tembo_sim
 from tembo_sim import InputError, analysis
-from tembo_sim.analysis.playtests import read_sources
+from tembo_sim.analysis.calibration.playtests import read_sources
 from tembo_sim.experiment.reading import TableChoices, build_experiment
 from tests.analysis.samples import played, toy
 

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from tembo_sim import analysis
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.cli.summary_text import summary_text
 from tembo_sim.report.charts.run_charts import outcome_shares
 from tests.analysis.samples import made_up, played, toy

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from tembo_sim.analysis.playtests import read_playtests
-from tembo_sim.analysis.playtests.sources import read_sources
+from tembo_sim.analysis.calibration.playtests import read_playtests
+from tembo_sim.analysis.calibration.playtests.sources import read_sources
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import TableChoices, build_experiment, read_experiment
 from tembo_sim.games import game_names

@@ -8,7 +8,7 @@ import pytest
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis.formatting import amount, change
+from tembo_sim.analysis.core.formatting import amount, change
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
 from tests.conftest import ROOT

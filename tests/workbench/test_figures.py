@@ -11,8 +11,8 @@ import pytest
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.selection import as_experiment
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.selection import as_experiment
 from tembo_sim.engine.contract.policy import PolicySpec, short_hash
 from tembo_sim.experiment.plan.fingerprints import games_keys
 from tests.conftest import ROOT

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis.selection import CannotAnswer
+from tembo_sim.analysis.core.selection import CannotAnswer
 from tembo_sim.statistics.differences import t_difference
 from tembo_sim.statistics.intervals import wilson
 from tembo_sim.statistics.likelihood import Totals

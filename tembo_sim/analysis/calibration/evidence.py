@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.playtests import Playtests
+from tembo_sim.analysis.calibration.playtests import Playtests
+from tembo_sim.analysis.core.measures import Measure
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.statistics.likelihood import Totals
 

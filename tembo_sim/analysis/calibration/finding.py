@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
 from tembo_sim.analysis.calibration.checks import CLOSE, DIFFERS, FEWEST_TO_JUDGE, MATCHES, calibration_checks
-from tembo_sim.analysis.formatting import Row, amount, counted, listed, spoken
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import Row, amount, counted, listed, spoken
 
 _NO_IDEA = 0.95  # an interval for `mistakes` that is this wide rules out next to nothing
 _STRONG_DIAL = 0.5

@@ -15,8 +15,8 @@ from scipy.optimize import minimize
 from tembo_sim.analysis.calibration.dials import MISTAKES, Dials
 from tembo_sim.analysis.calibration.evidence import Evidence
 from tembo_sim.analysis.calibration.moves import MoveEvidence
-from tembo_sim.analysis.evaluator import Evaluator
-from tembo_sim.analysis.selection import CannotAnswer
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.selection import CannotAnswer
 from tembo_sim.statistics.likelihood import Surface, Totals, terms
 from tembo_sim.statistics.sampling import draw, representatives
 
@@ -80,22 +80,28 @@ class Fitter:
 
     def __init__(
         self,
-        evaluator: Evaluator,
+        cell_player: CellPlayer,
         dials: Dials,
         evidence: Evidence,
         fitted: Sequence[str],
         moves: MoveEvidence | None = None,
     ) -> None:
-        self.evaluator, self.dials, self.evidence, self.fitted, self.moves = evaluator, dials, evidence, fitted, moves
-        self._rng = np.random.default_rng(evaluator.experiment.seed)
+        self.cell_player, self.dials, self.evidence, self.fitted, self.moves = (
+            cell_player,
+            dials,
+            evidence,
+            fitted,
+            moves,
+        )
+        self._rng = np.random.default_rng(cell_player.experiment.seed)
         self._setups, self._played = len(evidence.counts), list[_Played]()
         # Many moves pin the dials down as many results would, and so deserve as good an emulator.
         logged = evidence.counts.sum() + (moves.decisions // 10 if moves else 0)
-        least = min(evaluator.experiment.games, 300 * (len(dials) + 1))
+        least = min(cell_player.experiment.games, 300 * (len(dials) + 1))
         self._games = min(max(logged * (9 + 2 * len(dials)), least), _MOST_GAMES_A_ROUND // len(dials))
 
     def _expect(self, rounds: float) -> None:
-        self.evaluator.expect(self.evidence.log.cells[:1], int(rounds * self._games))
+        self.cell_player.expect(self.evidence.log.cells[:1], int(rounds * self._games))
 
     def _batches(self, share: float, points: int) -> tuple[np.ndarray, int]:
         """Set-ups in proportion to their real games, and how many games each batch plays."""
@@ -111,7 +117,7 @@ class Fitter:
             replace(log.cells[setup], policies=(self.dials.policy_at(point),))
             for point, setup in zip(points, setups, strict=True)
         ]
-        games = self.evaluator.play_apart(cells, deals).with_columns(log.measure.value.alias("measure"))
+        games = self.cell_player.play_apart(cells, deals).with_columns(log.measure.value.alias("measure"))
         totals = {name: each.totals(games, len(cells)) for name, each in self.evidence.statistics.items()}
         if not totals[log.measure.name].games.any():
             raise CannotAnswer(f"the log's set-ups never give a value for {log.measure.name}.")

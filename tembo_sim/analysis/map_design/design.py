@@ -9,9 +9,12 @@ from typing import Any
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress
-from tembo_sim.analysis.like_cells import without_infinities
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
+from tembo_sim.analysis.core.like_cells import without_infinities
+from tembo_sim.analysis.core.measures import read_measure, win_name
+from tembo_sim.analysis.core.plausible import best_fit_only
+from tembo_sim.analysis.core.selection import CannotAnswer, Playable, Sample, as_experiment
 from tembo_sim.analysis.map_design.breeding import Breeding
 from tembo_sim.analysis.map_design.document import check_document, proposals_document
 from tembo_sim.analysis.map_design.finding import describe_design
@@ -19,9 +22,6 @@ from tembo_sim.analysis.map_design.search import Search
 from tembo_sim.analysis.map_design.second_opinion import read_second_policy, second_opinions
 from tembo_sim.analysis.map_design.small_changes import change_map, rank_changes
 from tembo_sim.analysis.map_design.space import Boards, Space, read_space
-from tembo_sim.analysis.measures import read_measure, win_name
-from tembo_sim.analysis.plausible import best_fit_only
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Sample, as_experiment
 from tembo_sim.analysis.tuning.candidates import Candidate
 from tembo_sim.analysis.tuning.racing import Race
 from tembo_sim.analysis.tuning.targets import read_goals, read_limit
@@ -79,8 +79,8 @@ def design(
     if target is None:
         if not edit or limits or any(given is not None for given in (tolerance, second_policy, out)):
             raise InputError("give a target, as in --target 55%. Only a ranking of changes, by --edit, needs none.")
-        with Evaluator(experiment, [measure], jobs, progress) as evaluator:
-            return best_fit_only(without_infinities(rank_changes(space, evaluator, measure)), experiment.cells)
+        with CellPlayer(experiment, [measure], jobs, progress) as cell_player:
+            return best_fit_only(without_infinities(rank_changes(space, cell_player, measure)), experiment.cells)
     if not 1 <= proposals <= MOST_PROPOSALS or candidates < proposals:
         raise InputError(f"ask for 1 to {MOST_PROPOSALS} proposals, and allow at least as many candidates.")
     goals = read_goals(experiment, {"": target}, (), measure, tolerance, None)
@@ -90,19 +90,21 @@ def design(
         check_outputs(out, overwrite=overwrite)
         check_document(space, next(space.new_names(edit)))
     watched = [read_measure(experiment, name) for name in ("turns", *(each.name for each in experiment.game.outcomes))]
-    with Evaluator(experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress) as evaluator:
+    with CellPlayer(
+        experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress
+    ) as cell_player:
         deals = math.ceil(_RACING_GAMES * (0.03 / goals[0].tolerance) ** 2 / len(experiment.cells))
-        race = Race(evaluator, goals, measure, bounds, watched, apart=True, most_deals=max(deals, _FEWEST_DEALS))
+        race = Race(cell_player, goals, measure, bounds, watched, apart=True, most_deals=max(deals, _FEWEST_DEALS))
         search = Search(space, race, proposals, candidates)
         found = _search(search, edit)
         rows = [_row(space, name, candidate, edit) for name, candidate in found.items()]
         rated = [(candidate.cells, row) for candidate, row in zip(found.values(), rows, strict=True)]
-        for row, checked in zip(rows, second_opinions(space, evaluator, measure, second, rated), strict=True):
+        for row, checked in zip(rows, second_opinions(space, cell_player, measure, second, rated), strict=True):
             row |= checked
-        evaluator.caution([cell for candidate in found.values() if candidate.mode for cell in candidate.cells])
+        cell_player.caution([cell for candidate in found.values() if candidate.mode for cell in candidate.cells])
     shared = {"asked_limits": ", ".join(limits) or None, "wanted": proposals, "maps_tried": len(search.tried)}
     shares = {f"share_{outcome.name}": pl.Float64 for outcome in experiment.game.outcomes}
-    table = pl.DataFrame([row | shared | {"games_spent": evaluator.games_played} for row in rows], _SCHEMA | shares)
+    table = pl.DataFrame([row | shared | {"games_spent": cell_player.games_played} for row in rows], _SCHEMA | shares)
     table = best_fit_only(without_infinities(measure.labelled(table)), experiment.cells)
     answers = {name: space.map_of(candidate) for name, candidate in found.items() if candidate.miss <= 0}
     if out is not None and answers:

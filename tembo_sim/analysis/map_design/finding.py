@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.formatting import Row, capital, counted, listed, sentences
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import Row, capital, counted, listed, sentences
 from tembo_sim.analysis.map_design.second_opinion import AGREES, CANNOT_TELL, EASIER, HARDER
 from tembo_sim.analysis.questions.effects import describe_effects
 

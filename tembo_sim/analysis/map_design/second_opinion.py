@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from tembo_sim.analysis.evaluator import Evaluator
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.map_design.space import Space
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.pooling import group_means
 from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs
 from tembo_sim.engine.contract.maps import Map
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -52,12 +52,12 @@ def _known_maps(space: Space) -> list[list[Cell]]:
     return [cells for drawn in list(maps)[:_MOST_KNOWN] if (cells := space.cells(drawn))]
 
 
-def _rates(evaluator: Evaluator, measure: Measure, maps: Sequence[list[Cell]], games: int) -> list[Row]:
+def _rates(cell_player: CellPlayer, measure: Measure, maps: Sequence[list[Cell]], games: int) -> list[Row]:
     cells, size = [cell for one in maps for cell in one], len(maps[0])
-    deals = deals_for(evaluator.experiment, maps[0], cells[0].policies[0], SEARCH_GAMES)[: math.ceil(games / size)]
-    evaluator.expect(cells, len(deals))
+    deals = deals_for(cell_player.experiment, maps[0], cells[0].policies[0], SEARCH_GAMES)[: math.ceil(games / size)]
+    cell_player.expect(cells, len(deals))
     groups = [range(start, start + size) for start in range(0, len(cells), size)]
-    return group_means(evaluator.play(cells, deals).lazy(), groups, [measure]).sort("group").rows(named=True)
+    return group_means(cell_player.play(cells, deals).lazy(), groups, [measure]).sort("group").rows(named=True)
 
 
 def _log_odds(row: Row) -> float:
@@ -89,14 +89,14 @@ def opinion(known: Sequence[tuple[Row, Row]], first: Row, second: Row) -> Row:
 
 
 def second_opinions(
-    space: Space, evaluator: Evaluator, measure: Measure, policy: PolicySpec, maps: Sequence[tuple[list[Cell], Row]]
+    space: Space, cell_player: CellPlayer, measure: Measure, policy: PolicySpec, maps: Sequence[tuple[list[Cell], Row]]
 ) -> list[Row]:
     """For each map, which is given by its cells and the first bot's estimate."""
     known = _known_maps(space)
     middle = np.mean([_log_odds(first) for _, first in maps])
-    rated = zip(known, _rates(evaluator, measure, known, _FIRST_GAMES), strict=True)
+    rated = zip(known, _rates(cell_player, measure, known, _FIRST_GAMES), strict=True)
     nearest = sorted(rated, key=lambda pair: abs(_log_odds(pair[1]) - middle))[:_NEAREST_KNOWN]
     again = [[replace(cell, policies=(policy,)) for cell in cells] for cells, _ in (*nearest, *maps)]
-    seconds = _rates(evaluator, measure, again, _SECOND_GAMES)
+    seconds = _rates(cell_player, measure, again, _SECOND_GAMES)
     pairs = [(first, second) for (_, first), second in zip((*nearest, *maps), seconds, strict=True)]
     return [opinion(pairs[: len(nearest)], *pair) | {"second_policy": policy.label} for pair in pairs[len(nearest) :]]

@@ -4,12 +4,12 @@ from itertools import islice
 
 import polars as pl
 
-from tembo_sim.analysis.contrasts import paired_effects
-from tembo_sim.analysis.evaluator import Evaluator
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.contrasts import paired_effects
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.selection import CannotAnswer
 from tembo_sim.analysis.map_design.search import Search
 from tembo_sim.analysis.map_design.space import Space
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.selection import CannotAnswer
 from tembo_sim.analysis.tuning.candidates import Candidate
 
 MOST_STEPS = 4
@@ -40,7 +40,7 @@ def change_map(search: Search) -> Candidate:
     return unchanged
 
 
-def rank_changes(space: Space, evaluator: Evaluator, measure: Measure) -> pl.DataFrame:
+def rank_changes(space: Space, cell_player: CellPlayer, measure: Measure) -> pl.DataFrame:
     """Each one-step change plays the same deals as the map itself."""
     experiment, size = space.experiment, len(space.experiment.cells)
     steps = ((change,) for change in space.maker.changes(space.own, space.sizes))
@@ -52,7 +52,9 @@ def rank_changes(space: Space, evaluator: Evaluator, measure: Measure) -> pl.Dat
         (candidate.mode[0].kind, candidate.mode[0].words): [(cell, index * size + cell) for cell in range(size)]
         for index, candidate in enumerate(changed, 1)
     }
-    evaluator.expect(cells, experiment.games)
-    table = paired_effects(evaluator.sample(cells, evaluator.play(cells, range(experiment.games))), contrasts, measure)
+    cell_player.expect(cells, experiment.games)
+    table = paired_effects(
+        cell_player.sample(cells, cell_player.play(cells, range(experiment.games))), contrasts, measure
+    )
     definitions = {candidate.mode[0].words: space.map_of(candidate).model_dump_json() for candidate in changed}
     return table.with_columns(definition=pl.col("name").replace_strict(definitions))

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.selection import CannotAnswer, cell_value, group_cells, is_policy_axis, narrowed
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.selection import CannotAnswer, cell_value, group_cells, is_policy_axis, narrowed
 from tembo_sim.analysis.tuning.candidates import Candidate
 from tembo_sim.analysis.tuning.targets import check_one_level
 from tembo_sim.engine.contract.maps import Map, MapChange, MapMaker

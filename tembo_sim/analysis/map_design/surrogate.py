@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from tembo_sim.analysis.formatting import Row
+from tembo_sim.analysis.core.formatting import Row
 from tembo_sim.engine.contract.maps import Map
 
 _MOST_MAPS = 1000  # the work grows with their cube

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.contrasts import effect_table
-from tembo_sim.analysis.like_cells import with_caveat
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.contrasts import effect_table
+from tembo_sim.analysis.core.like_cells import with_caveat
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.insight import Factor
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.statistics.by_deal import deal_blocks

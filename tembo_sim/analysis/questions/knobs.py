@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.contrasts import paired_effects
-from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
-from tembo_sim.analysis.like_cells import left_out, like_cells, with_caveat
-from tembo_sim.analysis.measures import read_measure
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_settings
+from tembo_sim.analysis.core.contrasts import paired_effects
+from tembo_sim.analysis.core.like_cells import left_out, like_cells, with_caveat
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
 from tembo_sim.analysis.questions.effects import describe_effect, describe_effects
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
 from tembo_sim.engine.contract.insight import LONGER_DECK
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import Setup
@@ -60,9 +60,9 @@ def knobs(
     if not contrasts:
         raise CannotAnswer("no numeric setting can move a step either way.")
     chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
-    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
-        evaluator.expect(cells, experiment.games)
-        sample = evaluator.sample(cells, evaluator.play(cells, range(experiment.games)))
+    with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
+        cell_player.expect(cells, experiment.games)
+        sample = cell_player.sample(cells, cell_player.play(cells, range(experiment.games)))
     return with_caveat(paired_effects(sample, contrasts, chosen), sample)
 
 
@@ -127,13 +127,15 @@ def card_values(
     cells = [cell for cell, _ in slots]
     chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
     parts = []
-    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
-        evaluator.expect(cells, experiment.games)
+    with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
+        cell_player.expect(cells, experiment.games)
         for turn in range(_STAND_IN_ROUNDS):
             deals = range(*(experiment.games * end // _STAND_IN_ROUNDS for end in (turn, turn + 1)))
             if deals:
-                parts.append(evaluator.play([replace(c, setup=_stand_in(setups, turn)) for c, setups in slots], deals))
-    sample = evaluator.sample(cells, pl.concat(parts))
+                parts.append(
+                    cell_player.play([replace(c, setup=_stand_in(setups, turn)) for c, setups in slots], deals)
+                )
+    sample = cell_player.sample(cells, pl.concat(parts))
     return with_caveat(paired_effects(sample, contrasts, chosen), sample)
 
 

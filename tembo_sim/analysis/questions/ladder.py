@@ -6,13 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis import formatting, selection
-from tembo_sim.analysis.contrasts import paired_contrasts
-from tembo_sim.analysis.evaluator import Evaluator, Progress, renumbered
-from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import Measure, read_measure, seat_mean
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Playable, Run, seated_among, without_policy_axes
+from tembo_sim.analysis.core import formatting, selection
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, renumbered
+from tembo_sim.analysis.core.contrasts import paired_contrasts
+from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
+from tembo_sim.analysis.core.measures import Measure, read_measure, seat_mean
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import CannotAnswer, Playable, Run, seated_among, without_policy_axes
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -66,12 +66,12 @@ def ladder(
     whole = replace(base, cells=tuple(cell for step in steps for cell in step), axes=("policy", *base.axes))
     deals = [deals_for(base, step, step[0].policies[0], search_games) for step in steps]
     parts = []
-    with Evaluator(whole, [read_measure(whole)], jobs, progress) as evaluator:
+    with CellPlayer(whole, [read_measure(whole)], jobs, progress) as cell_player:
         for step, some in zip(steps, deals, strict=True):
-            evaluator.expect(step, len(some))
+            cell_player.expect(step, len(some))
         for index, (step, some) in enumerate(zip(steps, deals, strict=True)):
-            parts.append(renumbered(evaluator.play(step, some), range(index * len(step), (index + 1) * len(step))))
-    return skill_gain(evaluator.sample(whole.cells, pl.concat(parts)))
+            parts.append(renumbered(cell_player.play(step, some), range(index * len(step), (index + 1) * len(step))))
+    return skill_gain(cell_player.sample(whole.cells, pl.concat(parts)))
 
 
 def skill_gain(run: Run) -> pl.DataFrame:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.blame import blame_details, blamed_losses
-from tembo_sim.analysis.evaluator import Progress
-from tembo_sim.analysis.like_cells import distinct_games, with_caveat
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import Progress
+from tembo_sim.analysis.core.like_cells import distinct_games, with_caveat
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
+from tembo_sim.analysis.reviewing.blame import blame_details, blamed_losses
 from tembo_sim.engine.contract.game import Game, Outcome
 from tembo_sim.engine.contract.insight import Detail
 from tembo_sim.experiment.execution.progress import monitor_for

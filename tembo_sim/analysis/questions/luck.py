@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.like_cells import like_cells, with_caveat
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.selection import CannotAnswer, Run, group_cells, is_policy_axis, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.like_cells import like_cells, with_caveat
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, group_cells, is_policy_axis, played_cells
 from tembo_sim.statistics.by_deal import deal_blocks
 from tembo_sim.statistics.differences import ratio, t_difference
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Run, check_names, group_cells, is_policy_axis, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, check_names, group_cells, is_policy_axis, played_cells
 from tembo_sim.statistics.differences import ALPHA, holm, unpaired
 
 

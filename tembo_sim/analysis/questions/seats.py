@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.like_cells import distinct_games, with_caveat
-from tembo_sim.analysis.measures import Measure, columns_of, read_measure, seat_columns, seat_mean
-from tembo_sim.analysis.pooling import group_means, quantiles
-from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.like_cells import distinct_games, with_caveat
+from tembo_sim.analysis.core.measures import Measure, columns_of, read_measure, seat_columns, seat_mean
+from tembo_sim.analysis.core.pooling import group_means, quantiles
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import is_users
 from tembo_sim.experiment.plan.model import Experiment

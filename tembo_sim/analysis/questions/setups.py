@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
-from tembo_sim.analysis.like_cells import (
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_settings
+from tembo_sim.analysis.core.like_cells import (
     without_infinities,
 )
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import CannotAnswer, Playable, as_experiment
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import CannotAnswer, Playable, as_experiment
 from tembo_sim.engine.contract.match import Match, Pin
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import EVERY_SEAT
@@ -46,21 +46,23 @@ def _candidates(experiment: Experiment, cell: Cell, count: int) -> list[_Candida
     return list(found.values())
 
 
-def _means(evaluator: Evaluator, candidates: Sequence[_Candidate], deals: range, measure: str | None) -> pl.DataFrame:
+def _means(
+    cell_player: CellPlayer, candidates: Sequence[_Candidate], deals: range, measure: str | None
+) -> pl.DataFrame:
     cells = [candidate.cell for candidate in candidates]
-    sample = evaluator.sample(cells, evaluator.play(cells, deals))
+    sample = cell_player.sample(cells, cell_player.play(cells, deals))
     return group_means(sample.games, [[n] for n in range(len(cells))], [read_measure(sample.experiment, measure)])
 
 
 def _screen(
-    evaluator: Evaluator, candidates: list[_Candidate], named: int, measure: str | None
+    cell_player: CellPlayer, candidates: list[_Candidate], named: int, measure: str | None
 ) -> tuple[list[_Candidate], int]:
     """Successive halving from the middle out. Returns both ends, best first, and the first deal not yet used."""
-    start, sign = 0, read_measure(evaluator.experiment, measure).sign
+    start, sign = 0, read_measure(cell_player.experiment, measure).sign
     totals = np.zeros(len(candidates))
     while True:
-        deals = range(start, start + max(_FEWEST_DEALS, 2 * evaluator.experiment.games // max(len(candidates), 8)))
-        means = _means(evaluator, candidates, deals, measure)
+        deals = range(start, start + max(_FEWEST_DEALS, 2 * cell_player.experiment.games // max(len(candidates), 8)))
+        means = _means(cell_player, candidates, deals, measure)
         totals[means["group"].to_numpy()] += means["mean"].to_numpy() * len(deals)
         start = deals.stop
         order, end = np.argsort(-sign * totals, kind="stable"), max(named, len(candidates) // 4)
@@ -70,14 +72,14 @@ def _screen(
             return candidates, start
 
 
-def _extremes(evaluator: Evaluator, cell: Cell, count: int, named: int, measure: str | None) -> pl.DataFrame | None:
-    candidates = _candidates(evaluator.experiment, cell, count)
+def _extremes(cell_player: CellPlayer, cell: Cell, count: int, named: int, measure: str | None) -> pl.DataFrame | None:
+    candidates = _candidates(cell_player.experiment, cell, count)
     named = min(named, len(candidates) // 2)
     if named == 0:
         return None
-    ends, start = _screen(evaluator, candidates, named, measure)
+    ends, start = _screen(cell_player, candidates, named, measure)
     finalists = [*ends[:named], _Candidate("dealt at random", None, cell), *ends[named:]]
-    means = _means(evaluator, finalists, range(start, start + evaluator.experiment.games), measure)
+    means = _means(cell_player, finalists, range(start, start + cell_player.experiment.games), measure)
     names = {
         "context": [formatting.labels_words(cell.labels)] * len(finalists),
         "kind": [*["best"] * named, "typical", *["worst"] * named],
@@ -105,8 +107,8 @@ def setups(
     if candidates < 2 or named < 1:
         raise InputError("it takes at least two candidates, and one to name at each end.")
     chosen = read_measure(experiment, measure)
-    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
-        tables = [_extremes(evaluator, cell, candidates, named, measure) for cell in experiment.cells]
+    with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
+        tables = [_extremes(cell_player, cell, candidates, named, measure) for cell in experiment.cells]
     found = [table for table in tables if table is not None and not table.is_empty()]
     if not found and any(table is not None for table in tables):
         raise chosen.never_measured()

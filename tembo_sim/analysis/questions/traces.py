@@ -13,12 +13,12 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.sampled_games import sampled_games
-from tembo_sim.analysis.selection import CannotAnswer, Run, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.sampled_games import sampled_games
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move

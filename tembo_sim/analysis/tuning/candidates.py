@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
+from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.tuning.targets import Goal
 from tembo_sim.experiment.plan.model import Cell
 

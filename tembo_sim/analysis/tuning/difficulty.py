@@ -8,13 +8,13 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress, with_settings
-from tembo_sim.analysis.like_cells import distinct_games, like_cells, with_caveat
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.plausible import best_fit_only
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.selection import (
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_settings
+from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.plausible import best_fit_only
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import (
     CannotAnswer,
     Playable,
     Run,
@@ -59,9 +59,9 @@ def difficulty(
     experiment = _swept(as_experiment(source), setting, values)
     chosen = target_measure(experiment, targets, measure)
     _entries(experiment, targets, _axes(experiment, setting, each), chosen)  # refuse a bad target before playing
-    with Evaluator(experiment, [chosen], jobs, progress) as evaluator:
-        evaluator.expect(experiment.cells, experiment.games)
-        run = evaluator.sample(experiment.cells, evaluator.play(experiment.cells, range(experiment.games)))
+    with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
+        cell_player.expect(experiment.cells, experiment.games)
+        run = cell_player.sample(experiment.cells, cell_player.play(experiment.cells, range(experiment.games)))
     return _table(run, targets, setting, each, measure)
 
 

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
+from tembo_sim.analysis.core import formatting
 
 CLEAR, TOO_CLOSE, NEVER, UNPLAYED = "clear", "too close", "never", "unplayed"
 

@@ -6,10 +6,10 @@ from itertools import groupby, islice
 import numpy as np
 import polars as pl
 
-from tembo_sim.analysis.evaluator import Evaluator
-from tembo_sim.analysis.like_cells import distinct_games
-from tembo_sim.analysis.measures import Measure
-from tembo_sim.analysis.pooling import group_means
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.like_cells import distinct_games
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.tuning.candidates import Candidate, Check, nearest_first
 from tembo_sim.analysis.tuning.targets import Goal, Limit, Mode, in_mode
 
@@ -27,7 +27,7 @@ class Race:
 
     def __init__(
         self,
-        evaluator: Evaluator,
+        cell_player: CellPlayer,
         goals: Sequence[Goal],
         measure: Measure,
         limits: Sequence[Limit],
@@ -35,11 +35,11 @@ class Race:
         apart: bool = False,
         most_deals: int | None = None,
     ) -> None:
-        self.evaluator, self.goals, self.measure, self.limits = evaluator, goals, measure, limits
+        self.cell_player, self.goals, self.measure, self.limits = cell_player, goals, measure, limits
         self.measures = {each.name: each for each in (measure, *(limit.measure for limit in limits), *watched)}
         self.numbers = [number for goal in goals for number in goal.cells]
-        self.cells = [evaluator.experiment.cells[number] for number in self.numbers]
-        self.fresh, self.apart = evaluator.experiment.games, apart
+        self.cells = [cell_player.experiment.cells[number] for number in self.numbers]
+        self.fresh, self.apart = cell_player.experiment.games, apart
         self.most_deals = min(most_deals or self.fresh, self.fresh)
 
     def run(self, modes: Sequence[Mode]) -> tuple[Candidate | None, list[Candidate]]:
@@ -68,7 +68,7 @@ class Race:
         return again
 
     def _playable(self, modes: Sequence[Mode]) -> list[Candidate]:
-        game = self.evaluator.experiment.game
+        game = self.cell_player.experiment.game
         tried = ((mode, [in_mode(game, cell, mode) for cell in self.cells]) for mode in modes)
         return self.enter([Candidate(mode, list(filter(None, cells))) for mode, cells in tried if None not in cells])
 
@@ -114,11 +114,11 @@ class Race:
     def _play(self, candidates: Sequence[Candidate], deals: range, apart: bool = False) -> None:
         cells = [cell for candidate in candidates for cell in candidate.cells]
         if apart:
-            played = self.evaluator.play_apart(cells, len(deals), beyond=self.fresh)
+            played = self.cell_player.play_apart(cells, len(deals), beyond=self.fresh)
             played = played.with_columns(pl.col("deal") - pl.min("deal").over("cell") + deals.start)
         else:
-            played = self.evaluator.play(cells, deals)
-        played = distinct_games(self.evaluator.sample(cells, played)).collect()
+            played = self.cell_player.play(cells, deals)
+        played = distinct_games(self.cell_player.sample(cells, played)).collect()
         played = played.with_columns(
             candidate=pl.col("cell") // len(self.cells), place=pl.col("cell") % len(self.cells)
         )

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import with_settings
-from tembo_sim.analysis.measures import Measure, read_measure, win_name
-from tembo_sim.analysis.options import read_items, read_pairs
-from tembo_sim.analysis.selection import check_names, group_cells, is_policy_axis, select_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import with_settings
+from tembo_sim.analysis.core.measures import Measure, read_measure, win_name
+from tembo_sim.analysis.core.options import read_items, read_pairs
+from tembo_sim.analysis.core.selection import check_names, group_cells, is_policy_axis, select_cells
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.plan.model import Cell, Experiment

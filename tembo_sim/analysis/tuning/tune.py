@@ -7,11 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.evaluator import Evaluator, Progress
-from tembo_sim.analysis.like_cells import without_infinities
-from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
-from tembo_sim.analysis.selection import Playable, Sample, as_experiment, is_policy_axis
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
+from tembo_sim.analysis.core.like_cells import without_infinities
+from tembo_sim.analysis.core.plausible import deals_a_table, plausible_tables
+from tembo_sim.analysis.core.selection import Playable, Sample, as_experiment, is_policy_axis
 from tembo_sim.analysis.tuning.candidates import Candidate, Check
 from tembo_sim.analysis.tuning.racing import Race
 from tembo_sim.analysis.tuning.targets import (
@@ -78,31 +78,31 @@ def tune(
     chosen = target_measure(experiment, targets, measure)
     goals = read_goals(experiment, targets, each, chosen, tolerance, worst)
     bounds = [read_limit(experiment, text) for text in limits]
-    evaluator = Evaluator(experiment, [chosen, *(limit.measure for limit in bounds)], jobs, progress)
+    cell_player = CellPlayer(experiment, [chosen, *(limit.measure for limit in bounds)], jobs, progress)
     races = [
-        Race(evaluator, shared, chosen, bounds) for shared in ([goals] if one_mode else [[goal] for goal in goals])
+        Race(cell_player, shared, chosen, bounds) for shared in ([goals] if one_mode else [[goal] for goal in goals])
     ]
     modes = [read_modes(experiment, moves, race.cells) for race in races]
     rows: list[dict[str, Any]] = []
     tuned: dict[int, tuple[Cell, Mode]] = {}
     on_tables = 0  # games that an answer from the full grid would need as well
-    with evaluator:
+    with cell_player:
         for race, candidates in zip(races, modes, strict=True):
             answer, others = race.run(candidates)
             if answer is not None:
-                searched = evaluator.games_played
+                searched = cell_player.games_played
                 rows += _rows(race, answer, "answer", _on_plausible_tables(race, answer))
-                on_tables += evaluator.games_played - searched
+                on_tables += cell_player.games_played - searched
                 tuned |= {number: (cell, answer.mode) for number, cell in zip(race.numbers, answer.cells, strict=True)}
             rows += [
                 row for candidate in others for row in _rows(race, candidate, "alternative" if answer else "closest")
             ]
-        evaluator.caution([cell for cell, mode in tuned.values() if mode])
+        cell_player.caution([cell for cell, mode in tuned.values() if mode])
     if not rows:
         raise chosen.never_measured()
     grid = sum(len(m) * plays_a_deal(experiment, c) for race, m in zip(races, modes, strict=True) for c in race.cells)
     table = without_infinities(chosen.labelled(pl.DataFrame(rows, schema=_SCHEMA)))
-    table = table.with_columns(games_spent=evaluator.games_played, games_of_grid=grid * experiment.games + on_tables)
+    table = table.with_columns(games_spent=cell_player.games_played, games_of_grid=grid * experiment.games + on_tables)
     table = table.select(pl.exclude(_LAST), *_LAST)
     if out is not None and tuned:
         write_experiment(tuned_document(experiment, tuned), out, _file_comment(table))
@@ -133,7 +133,7 @@ def _worst_cell(race: Race, candidate: Candidate, goal: Goal) -> dict[str, Any]:
         return {}
     number = max(means, key=lambda number: abs(means[number] - goal.target))
     return {
-        "worst_cell": formatting.labels_words(race.evaluator.experiment.cells[number].labels),
+        "worst_cell": formatting.labels_words(race.cell_player.experiment.cells[number].labels),
         "worst_mean": means[number],
     }
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tembo_sim.analysis.formatting import counted, listed
+from tembo_sim.analysis.core.formatting import counted, listed
 from tembo_sim.cli.options import ExperimentFile, Jobs, Overrides
 from tembo_sim.cli.output import print_rows, tell_notices
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _table_text(table: "pl.DataFrame") -> str:
-    from tembo_sim.analysis.formatting import amount, level, spoken
+    from tembo_sim.analysis.core.formatting import amount, level, spoken
     from tembo_sim.cli.summary_text import aligned, label_text
 
     rows = table.rows(named=True)

@@ -25,7 +25,7 @@ def command(
     """Print each cell's win rate and how its games ended."""
     import json
 
-    from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
+    from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
     from tembo_sim.cli.summary_text import summary_text
     from tembo_sim.experiment.results.reader import load
 

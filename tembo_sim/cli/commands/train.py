@@ -10,7 +10,7 @@ from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.engine.core.errors import InputError
 
 if TYPE_CHECKING:
-    from tembo_sim.analysis.tuning.policy_fit import Fitted
+    from tembo_sim.analysis.bot_trials.policy_fit import Fitted
 
 Out = Annotated[
     Path | None,
@@ -42,7 +42,7 @@ def command(
 
     Fit the numbers of your own policy, or refit the game's learned one, and write a file that `policy:` accepts.
     """
-    from tembo_sim.analysis.tuning.policy_fit import fit_policy, own_policies
+    from tembo_sim.analysis.bot_trials.policy_fit import fit_policy, own_policies
     from tembo_sim.cli.questions import check_new_file
     from tembo_sim.engine.contract.goal import Goal
     from tembo_sim.experiment.reading import read_experiment

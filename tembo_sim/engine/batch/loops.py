@@ -1,6 +1,7 @@
 """The compiled loops over a batch of games that advance together."""
 
 from tembo_sim.engine.core.game_loop import FINISHED, ILLEGAL_MOVE, LOG_FULL, OPENING, STOPPED, open_game
+from tembo_sim.engine.core.records import BoundRules, Moves, Player
 from tembo_sim.engine.core.rng import deal_key, next_random, substream
 from tembo_sim.engine.core.rules import (
     ANY_MOVES,
@@ -37,7 +38,7 @@ _SLOT_SIZE, _LOGGED_SIZE, _PLAYER_SIZE = SLOT.itemsize, LOGGED.itemsize, PLAYER.
 
 
 @kernel
-def ask_python(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def ask_python(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     """The `choose` of a seat that Python answers for. Choosing nothing is what makes its game wait."""
     return -1
 
@@ -48,7 +49,7 @@ def _slot(batch: Record, index: int) -> Record:
 
 
 @kernel
-def _player(batch: Record, rules: Record, index: int, seat: int) -> Record:
+def _player(batch: Record, rules: BoundRules, index: int, seat: int) -> Record:
     return record_at(PLAYER, batch.players + (index * rules.seats + seat) * _PLAYER_SIZE)
 
 
@@ -65,7 +66,7 @@ def _open(batch: Record, seed: int) -> None:
 
 
 @kernel
-def _play(batch: Record, rules: Record, index: int, move: Move) -> None:
+def _play(batch: Record, rules: BoundRules, index: int, move: Move) -> None:
     if batch.players != 0:
         logged = record_at(LOGGED, batch.log + batch.log_used * _LOGGED_SIZE)
         logged.slot, logged.code = index, move
@@ -74,14 +75,14 @@ def _play(batch: Record, rules: Record, index: int, move: Move) -> None:
 
 
 @kernel
-def _wait(batch: Record, slot: Record, moves: Record) -> None:
+def _wait(batch: Record, slot: Record, moves: Moves) -> None:
     copy_bytes(batch.codes + 4 * batch.codes_used, address_of(moves) + 4, 4 * moves.count)
     slot.count = moves.count
     batch.codes_used += moves.count
 
 
 @kernel
-def _advance_game(batch: Record, rules: Record, index: int) -> int:
+def _advance_game(batch: Record, rules: BoundRules, index: int) -> int:
     slot, moves = _slot(batch, index), record_at(ANY_MOVES, batch.moves)
     state, view = batch.states + index * batch.stride, batch.views + index * batch.stride
     slot.count = 0

@@ -10,6 +10,7 @@ import numpy as np
 from tembo_sim.engine.core.columns import Column, arrow_columns, is_row_of, row_dtype
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.game_loop import OPEN_GAME, OPENING, open_game
+from tembo_sim.engine.core.records import BoundRules
 from tembo_sim.engine.core.rules import BOUND_RULES, GAME_OVER, Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
@@ -165,7 +166,7 @@ _DEAL = record_dtype(("number", "i8"))
 
 @kernel
 def _open_games(
-    rules: Record, opening: Record, seed: int, deals: Address, count: int, states: Address, view: Address
+    rules: BoundRules, opening: Record, seed: int, deals: Address, count: int, states: Address, view: Address
 ) -> None:
     for index in range(count):
         deal = record_at(_DEAL, deals + 8 * index).number

@@ -1,5 +1,6 @@
 """The compiled loop that plays a chunk of games, whatever the game and the policies."""
 
+from tembo_sim.engine.core.records import BoundRules
 from tembo_sim.engine.core.rng import GAME_STREAM, deal_key
 from tembo_sim.engine.core.rules import (
     ANY_MOVES,
@@ -49,7 +50,7 @@ _PLAYER_SIZE, _GAME_SIZE = PLAYER.itemsize, GAME.itemsize
 
 
 @kernel
-def open_game(rules: Record, opening: Record, seed: int, deal: int, state: Address, view: Address) -> None:
+def open_game(rules: BoundRules, opening: Record, seed: int, deal: int, state: Address, view: Address) -> None:
     """Put a deal's first position in `state`; `view` is working space."""
     key = deal_key(seed, GAME_STREAM, deal)
     if opening.position == 0:
@@ -63,7 +64,7 @@ def open_game(rules: Record, opening: Record, seed: int, deal: int, state: Addre
 
 
 @kernel
-def _play_game(chunk: Record, rules: Record, game: Record) -> int:
+def _play_game(chunk: Record, rules: BoundRules, game: Record) -> int:
     moves = record_at(ANY_MOVES, chunk.moves)
     log, room = chunk.log + 4 * game.log_end, chunk.log_capacity - game.log_end
     game.log_end += call_int(rules.play_forced, (rules.tables, chunk.state, log, room))

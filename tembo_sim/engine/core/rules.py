@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.core.records import BoundRules, Moves, State, Tables
+from tembo_sim.engine.jit.compiling import Entry, kernel
 from tembo_sim.engine.jit.memory import Address, call_float, call_int, call_void, record_dtype
 
 GAME_OVER = -1  # the seat to move in a finished game
@@ -35,11 +36,11 @@ BOUND_RULES = record_dtype(
 )
 
 
-def no_tags(tables: Record, state: Record, move: Move) -> int:
+def no_tags(tables: Tables, state: State, move: Move) -> int:
     return 0
 
 
-def nothing_forced(tables: Record, state: Record, log: Address, room: int) -> int:
+def nothing_forced(tables: Tables, state: State, log: Address, room: int) -> int:
     return 0
 
 
@@ -103,47 +104,47 @@ class Rules:
 
 
 @kernel
-def deal_game(rules: Record, state: Any, key: int) -> None:
+def deal_game(rules: BoundRules, state: Any, key: int) -> None:
     call_void(rules.deal, (rules.tables, state, key))
 
 
 @kernel
-def seat_to_move(rules: Record, state: Any) -> int:
+def seat_to_move(rules: BoundRules, state: Any) -> int:
     return call_int(rules.seat, (rules.tables, state))
 
 
 @kernel
-def list_moves(rules: Record, state: Any, moves: Any) -> None:
+def list_moves(rules: BoundRules, state: Any, moves: Any) -> None:
     call_void(rules.legal, (rules.tables, state, moves))
 
 
 @kernel
-def apply_move(rules: Record, state: Any, move: Move) -> None:
+def apply_move(rules: BoundRules, state: Any, move: Move) -> None:
     call_void(rules.apply, (rules.tables, state, move))
 
 
 @kernel
-def observe_state(rules: Record, state: Any, seat: int, view: Any) -> None:
+def observe_state(rules: BoundRules, state: Any, seat: int, view: Any) -> None:
     call_void(rules.observe, (rules.tables, state, seat, view))
 
 
 @kernel
-def sample_state(rules: Record, view: Any, key: int, state: Any) -> None:
+def sample_state(rules: BoundRules, view: Any, key: int, state: Any) -> None:
     call_void(rules.sample, (rules.tables, view, key, state))
 
 
 @kernel
-def seat_result(rules: Record, state: Any, seat: int) -> float:
+def seat_result(rules: BoundRules, state: Any, seat: int) -> float:
     return call_float(rules.result, (rules.tables, state, seat))
 
 
 @kernel
-def write_result_row(rules: Record, state: Any, row: Any) -> None:
+def write_result_row(rules: BoundRules, state: Any, row: Any) -> None:
     call_void(rules.write_row, (rules.tables, state, row))
 
 
 @kernel
-def _drop_tagged(rules: Record, state: Any, moves: Record, tags: int) -> bool:
+def _drop_tagged(rules: BoundRules, state: Any, moves: Moves, tags: int) -> bool:
     """If every move has one of these tags, leave the list as it is and return True."""
     kept = 0
     for index in range(moves.count):
@@ -156,7 +157,7 @@ def _drop_tagged(rules: Record, state: Any, moves: Record, tags: int) -> bool:
 
 
 @kernel
-def drop_idle(rules: Record, state: Any, moves: Record) -> bool:
+def drop_idle(rules: BoundRules, state: Any, moves: Moves) -> bool:
     """Take the IDLE moves off the list. If all are idle, there is nothing to decide: keep the last, and return True."""
     all_idle = _drop_tagged(rules, state, moves, IDLE)
     if all_idle:
@@ -165,7 +166,7 @@ def drop_idle(rules: Record, state: Any, moves: Record) -> bool:
 
 
 @kernel
-def drop_restricted(rules: Record, state: Any, moves: Record, never: int) -> None:
+def drop_restricted(rules: BoundRules, state: Any, moves: Moves, never: int) -> None:
     """Take the moves with a tag in `never` off the list, unless that would leave none."""
     if never & IDLE:  # first, so that an idle move is never a way round a restriction
         drop_idle(rules, state, moves)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from tembo_sim.engine.core.records import BoundRules, Moves, Player
 from tembo_sim.engine.core.rng import POLICY_STREAM, deal_key, next_below, next_fraction, substream
 from tembo_sim.engine.core.rules import Move, drop_restricted, observe_state
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import Address, call_int, clear_bytes, read_flag, record_dtype
 
 NO_MOVE = -1
@@ -27,25 +28,25 @@ PLAYER = record_dtype(
 
 
 @kernel
-def is_stopping(player: Record) -> bool:
+def is_stopping(player: Player) -> bool:
     """For a long search to ask. Once this is true its choice will not be played."""
     return player.stop != 0 and read_flag(player.stop)
 
 
 @kernel
-def choose_at_random(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def choose_at_random(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     return next_below(player, moves.count)
 
 
 @kernel
-def start_player(player: Record, seed: int, deal: int, play: int) -> None:
+def start_player(player: Player, seed: int, deal: int, play: int) -> None:
     player.rng = substream(substream(deal_key(seed, POLICY_STREAM, deal), player.seat), play)
     if player.memory_size > 0:
         clear_bytes(player.memory, player.memory_size)
 
 
 @kernel
-def decide(rules: Record, state: Any, moves: Record, player: Record, view: Any) -> Move:
+def decide(rules: BoundRules, state: Any, moves: Moves, player: Player, view: Any) -> Move:
     """The player's move from the legal `moves`, or NO_MOVE if its policy's choice is not on the list."""
     if player.never != 0:
         drop_restricted(rules, state, moves, player.never)

@@ -7,6 +7,7 @@ picks a move from beyond the reach, as no person would, and it needs no `exp`, w
 
 import math
 
+from tembo_sim.engine.core.records import Moves, Player
 from tembo_sim.engine.core.rng import next_fraction
 from tembo_sim.engine.core.rules import ANY_MOVES
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -38,7 +39,7 @@ def _highest_below(scores: Record, count: int, limit: float) -> float:
 
 
 @kernel
-def _pick_by_score(scores: Record, count: int, reach: float, player: Record) -> int:
+def _pick_by_score(scores: Record, count: int, reach: float, player: Player) -> int:
     top, total, chosen = _highest_below(scores, count, math.inf), 0.0, 0
     for index in range(count):
         gap = top - scores.score[index]
@@ -52,7 +53,7 @@ def _pick_by_score(scores: Record, count: int, reach: float, player: Record) -> 
 
 
 @kernel
-def _pick_by_rank(scores: Record, count: int, reach: float, player: Record) -> int:
+def _pick_by_rank(scores: Record, count: int, reach: float, player: Player) -> int:
     """The gap is the number of different scores that are higher."""
     level, gap, total, chosen = _highest_below(scores, count, math.inf), 0, 0.0, 0
     while gap < reach and level > UNSCORED:
@@ -68,7 +69,7 @@ def _pick_by_rank(scores: Record, count: int, reach: float, player: Record) -> i
 
 
 @kernel
-def choose_weakly(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def choose_weakly(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     own_parameters = player.parameters
     weakness = record_at(WEAKNESS, own_parameters)
     scores = record_at(SCORES, player.scratch + weakness.scores_offset)

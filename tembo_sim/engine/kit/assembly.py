@@ -12,6 +12,7 @@ from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.features import Feature, MoveFeatures, WholeFeature
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Record
@@ -37,7 +38,7 @@ def _move_features(layout: Layout, rules: SimpleRules) -> MoveFeatures:
         for arguments in layout.moves.values()
     )
 
-    def describe(tables: Record, view: Record, move: Move, row: Record) -> None:
+    def describe(tables: Tables, view: View, move: Move, row: Record) -> None:
         kind = kind_of(move)
         record_at(_FLOAT32, address_of(row) + 4 * (1 + kind)).value = 1
         for place in range(counts[kind]):

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from tembo_sim.engine.core.errors import RuleError, SetupError
+from tembo_sim.engine.core.records import State, Tables, View
 from tembo_sim.engine.core.rng import Key, below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.bits import wrapping_add, wrapping_multiply
@@ -86,17 +87,17 @@ def make_tables(layout: Layout, settings: Any) -> np.ndarray:
 
 
 @kernel
-def _number(state: Record, offset: int) -> Record:
+def _number(state: State, offset: int) -> Record:
     return record_at(INT32, address_of(state) + offset)
 
 
 @kernel
-def _numbers(state: Record, offset: int) -> Record:
+def _numbers(state: State, offset: int) -> Record:
     return record_at(_NUMBERS, address_of(state) + offset)
 
 
 @kernel
-def _roll(state: Record, place: Record, key: Key) -> None:
+def _roll(state: State, place: Record, key: Key) -> None:
     for die in range(place.room):
         _numbers(state, place.items).at[die] = 1 + below(substream(key, die), place.sides)
 
@@ -116,7 +117,7 @@ def _shuffle_by_rank(cards: Any, count: int, key: Key) -> None:
 
 
 @kernel
-def shuffle_and_roll(tables: Record, state: Record, key: Key) -> None:
+def shuffle_and_roll(tables: Tables, state: State, key: Key) -> None:
     copy_bytes(state, tables.first, tables.state_size)
     state._key = key
     for pool in range(tables.pool_count):
@@ -129,7 +130,7 @@ def shuffle_and_roll(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
-def _checksum(state: Record, place: Record) -> int:
+def _checksum(state: State, place: Record) -> int:
     total = 0
     for index in range(_number(state, place.count).value):
         card = _numbers(state, place.items).at[index] + _CARD_OFFSET
@@ -138,7 +139,7 @@ def _checksum(state: Record, place: Record) -> int:
 
 
 @kernel
-def holds_every_card(tables: Record, state: Record) -> bool:
+def holds_every_card(tables: Tables, state: State) -> bool:
     for pool in range(tables.pool_count):
         total = 0
         for number in range(tables.pools[pool].start, tables.pools[pool].stop):
@@ -149,7 +150,7 @@ def holds_every_card(tables: Record, state: Record) -> bool:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, tables.state_size)
     view._key = view._draws = 0
     for number in range(tables.place_count):
@@ -162,7 +163,7 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 
 
 @kernel
-def _unseen_cards(tables: Record, view: Record, pool: Record, unseen: Any) -> int:
+def _unseen_cards(tables: Tables, view: View, pool: Record, unseen: Any) -> int:
     deck = tables.places[pool.start]
     cards, count = _numbers(tables.first, deck.items).at, _number(tables.first, deck.count).value
     seen = local_record(_NUMBERS).at  # at the first copy of each card, how many copies are in view
@@ -187,7 +188,7 @@ def _unseen_cards(tables: Record, view: Record, pool: Record, unseen: Any) -> in
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, tables.state_size)
     state._key = key
     unseen = local_record(_NUMBERS).at

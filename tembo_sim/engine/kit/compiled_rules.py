@@ -7,9 +7,10 @@ import numpy as np
 from numba import TypingError, types
 
 from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move, moves_dtype
 from tembo_sim.engine.jit.advice import advice
-from tembo_sim.engine.jit.compiling import Record, kernel, strict_kernel
+from tembo_sim.engine.jit.compiling import kernel, strict_kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, intrinsic, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.objects import ListField, ObjectType, cast_to, method_name
 from tembo_sim.engine.kit import chance, lists
@@ -125,19 +126,19 @@ def _player_of(moves: Sequence[tuple[Any, int]], number: int = 0) -> Callable[[A
 
 
 @kernel
-def _require_sound(tables: Record, state: Record) -> None:
+def _require_sound(tables: Tables, state: State) -> None:
     has_a_seat = 0 <= state.seat < state.players or state._outcome > 0
     if not (has_a_seat and state._decisions < MOST_DECISIONS and chance.holds_every_card(tables, state)):
         raise ValueError("the position cannot be played on")
 
 
 @kernel
-def _seat(tables: Record, state: Record) -> int:
+def _seat(tables: Tables, state: State) -> int:
     return GAME_OVER if state._outcome else state.seat
 
 
 @kernel
-def _tags(tables: Record, state: Record, move: Move) -> int:
+def _tags(tables: Tables, state: State, move: Move) -> int:
     return 1 << kind_of(move)
 
 
@@ -148,12 +149,12 @@ class SimpleRules(CheckedRules):
         offers_dtype = _offers_dtype(layout)
         play = _player_of([(kind.methods[name], len(arguments)) for name, arguments in layout.moves.items()])
 
-        def deal(tables: Record, state: Record, key: int) -> None:
+        def deal(tables: Tables, state: State, key: int) -> None:
             chance.shuffle_and_roll(tables, state, key)
             as_object(state).setup()
             _require_sound(tables, state)
 
-        def legal(tables: Record, state: Record, moves: Record) -> None:
+        def legal(tables: Tables, state: State, moves: Moves) -> None:
             view, offers = local_record(state_dtype), local_record(offers_dtype)
             chance.observe(tables, state, state.seat, view)
             view._offers, view.offered, offers.marks = address_of(offers), 0, 0
@@ -163,7 +164,7 @@ class SimpleRules(CheckedRules):
             moves.count = view.offered
             copy_bytes(moves.code, offers.code, 4 * moves.count)
 
-        def apply(tables: Record, state: Record, move: Move) -> None:
+        def apply(tables: Tables, state: State, move: Move) -> None:
             state._decisions, state._has_moved = state._decisions + 1, 1
             play(as_object(state), move)
             state.turns += state._has_moved if state._outcome else 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rules import MAX_SEATS
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_standings
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -27,40 +28,40 @@ def columns_of(layout: Layout) -> tuple[Column, ...]:
 
 
 @kernel
-def _team_result(tables: Record, state: Record, seat: int) -> float:
+def _team_result(tables: Tables, state: State, seat: int) -> float:
     return 1.0 if state._outcome == 1 else 0.0
 
 
 @kernel
-def _highest_wins(tables: Record, state: Record, seat: int) -> float:
+def _highest_wins(tables: Tables, state: State, seat: int) -> float:
     return win_share(state.score, state.players, seat)
 
 
 @kernel
-def _negated_scores(state: Record, negated: Record) -> None:
+def _negated_scores(state: State, negated: Record) -> None:
     for seat in range(state.players):
         negated.at[seat] = -state.score[seat]
 
 
 @kernel
-def _lowest_wins(tables: Record, state: Record, seat: int) -> float:
+def _lowest_wins(tables: Tables, state: State, seat: int) -> float:
     scores = local_record(_SCORES)
     _negated_scores(state, scores)
     return win_share(scores.at, state.players, seat)
 
 
 @kernel
-def _write_team_row(state: Record, row: Record) -> None:
+def _write_team_row(state: State, row: Record) -> None:
     row.won = state._outcome == 1
 
 
 @kernel
-def _write_highest_row(state: Record, row: Record) -> None:
+def _write_highest_row(state: State, row: Record) -> None:
     write_standings(row, state.score, state.players, True)
 
 
 @kernel
-def _write_lowest_row(state: Record, row: Record) -> None:
+def _write_lowest_row(state: State, row: Record) -> None:
     """The true scores are written afterwards, with the game's other columns."""
     scores = local_record(_SCORES)
     _negated_scores(state, scores)
@@ -85,7 +86,7 @@ def row_writer(layout: Layout, columns: Sequence[Column]) -> Callable[..., None]
     )
     write_winners = winning(layout)[1]
 
-    def write_row(tables: Record, state: Record, row: Record) -> None:
+    def write_row(tables: Tables, state: State, row: Record) -> None:
         row.outcome = max(0, state._outcome - 1)
         write_winners(state, row)
         for source, target, seat in copies:

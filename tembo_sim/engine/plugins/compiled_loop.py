@@ -1,8 +1,9 @@
 """The `choose` behind every user's compiled policy: work out the features, and call the user's function on them."""
 
 from tembo_sim.engine.batch.feature_loops import BOUND_FEATURES, describe_moves, describe_position
+from tembo_sim.engine.core.records import Moves, Player
 from tembo_sim.engine.core.rng import next_random
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import Address, address_of, call_int, copy_bytes, record_at, record_dtype
 
 USER_FUNCTION = record_dtype(
@@ -17,7 +18,7 @@ _ME = record_dtype(*ME_FIELDS)
 
 
 @kernel
-def choose_by_features(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def choose_by_features(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     user, me = record_at(USER_FUNCTION, player.parameters), record_at(_ME, player.memory)
     if not me._started:
         copy_bytes(me, user.first_me, player.memory_size)

@@ -7,6 +7,7 @@ choosing it.
 
 import math
 
+from tembo_sim.engine.core.records import BoundRules, Moves, Player
 from tembo_sim.engine.core.rng import next_below, next_random, substream
 from tembo_sim.engine.core.rules import ANY_MOVES, BOUND_RULES, Move
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
@@ -42,13 +43,13 @@ _PLAYER_SIZE, _BOX_SIZE = PLAYER.itemsize, SANDBOX.itemsize
 
 
 @kernel
-def _seat_like(seated: Record, model: Record, player: Record, seat: int, scratch: Address) -> None:
+def _seat_like(seated: Record, model: Record, player: Player, seat: int, scratch: Address) -> None:
     copy_bytes(seated, model, _PLAYER_SIZE)
     seated.seat, seated.rules, seated.stop, seated.scratch = seat, player.rules, player.stop, scratch
 
 
 @kernel
-def _open_sandbox(plan: Record, rules: Record, work: Record, player: Record) -> None:
+def _open_sandbox(plan: Record, rules: BoundRules, work: Record, player: Player) -> None:
     start, box = address_of(work), work.box
     copy_bytes(box, plan.box, _BOX_SIZE)
     box.rules, box.players = player.rules, start + plan.players
@@ -63,7 +64,7 @@ def _open_sandbox(plan: Record, rules: Record, work: Record, player: Record) -> 
 
 
 @kernel
-def _base_move(plan: Record, rules: Record, work: Record, view: Address, moves: Record, player: Record) -> Move:
+def _base_move(plan: Record, rules: BoundRules, work: Record, view: Address, moves: Moves, player: Player) -> Move:
     base, listed = work.deciding, record_at(ANY_MOVES, work.box.moves)
     _seat_like(base, plan.base, player, player.seat, address_of(work) + plan.base_scratch)
     base.memory, base.rng = player.memory, next_random(player)
@@ -76,7 +77,7 @@ def _base_move(plan: Record, rules: Record, work: Record, view: Address, moves: 
 
 
 @kernel
-def _pick_rivals(plan: Record, rules: Record, work: Record, view: Address, player: Record) -> int:
+def _pick_rivals(plan: Record, rules: BoundRules, work: Record, view: Address, player: Player) -> int:
     """Those moves of the sandbox's list that the base scores highest or, if it only chooses, some at random."""
     moves, scores = record_at(ANY_MOVES, work.box.moves), record_at(SCORES, address_of(work) + plan.scores)
     by_score = plan.scorer.choose != 0 and moves.count > plan.most_rivals + 1
@@ -106,7 +107,7 @@ def _sample(work: Record, view: Address, seat: int, first: int, count: int) -> N
 
 
 @kernel
-def _race(work: Record, view: Address, player: Record, rivals: int, budget: int) -> None:
+def _race(work: Record, view: Address, player: Player, rivals: int, budget: int) -> None:
     """Leave the most promising rival first."""
     rounds = 0
     while 1 << rounds < rivals:
@@ -131,7 +132,7 @@ def _race(work: Record, view: Address, player: Record, rivals: int, budget: int)
 
 
 @kernel
-def _rival_is_better(work: Record, view: Address, player: Record, samples: int) -> bool:
+def _rival_is_better(work: Record, view: Address, player: Player, samples: int) -> bool:
     """The error is measured about zero, so that a few samples that happen to agree are never enough."""
     total = squares = 0.0
     for done in range(samples):
@@ -146,7 +147,7 @@ def _rival_is_better(work: Record, view: Address, player: Record, samples: int) 
 
 
 @kernel
-def choose_by_lookahead(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def choose_by_lookahead(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     plan, rules = record_at(PLAN, player.parameters), record_at(BOUND_RULES, player.rules)
     work = record_at(WORK, player.scratch)
     _open_sandbox(plan, rules, work, player)

@@ -3,6 +3,7 @@
 import math
 
 from tembo_sim.engine.core.columns import NULL
+from tembo_sim.engine.core.records import BoundRules
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import (
     ANY_MOVES,
@@ -47,7 +48,7 @@ def _player(box: Record, seat: int) -> Record:
 
 
 @kernel
-def _restart(box: Record, rules: Record, key: Key) -> None:
+def _restart(box: Record, rules: BoundRules, key: Key) -> None:
     copy_bytes(box.state, box.world, rules.state_size)
     for seat in range(rules.seats):
         player = _player(box, seat)
@@ -56,7 +57,7 @@ def _restart(box: Record, rules: Record, key: Key) -> None:
 
 
 @kernel
-def _policy_move(box: Record, rules: Record, seat: int) -> Move:
+def _policy_move(box: Record, rules: BoundRules, seat: int) -> Move:
     moves = record_at(ANY_MOVES, box.moves)
     list_moves(rules, box.state, moves)
     move = decide(rules, box.state, moves, _player(box, seat), box.seen)
@@ -66,7 +67,7 @@ def _policy_move(box: Record, rules: Record, seat: int) -> Move:
 
 
 @kernel
-def _worth(box: Record, rules: Record, seat: int) -> float:
+def _worth(box: Record, rules: BoundRules, seat: int) -> float:
     goal = box.goal
     if goal.sign == 0 or seat_to_move(rules, box.state) != GAME_OVER:  # a rollout that was stopped has no row
         return seat_result(rules, box.state, seat)
@@ -79,7 +80,7 @@ def _worth(box: Record, rules: Record, seat: int) -> float:
 
 
 @kernel
-def _play_on(box: Record, rules: Record, view: Address, whose: int) -> float:
+def _play_on(box: Record, rules: BoundRules, view: Address, whose: int) -> float:
     while True:
         seat = seat_to_move(rules, box.state)
         if seat == GAME_OVER or is_stopping(_player(box, 0)):

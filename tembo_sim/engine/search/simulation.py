@@ -6,6 +6,7 @@ policy: to the end or, in a game that keeps a running score, for a few rounds.
 
 import math
 
+from tembo_sim.engine.core.records import BoundRules, Moves, Player
 from tembo_sim.engine.core.rng import next_random, substream
 from tembo_sim.engine.core.rules import (
     ANY_MOVES,
@@ -69,7 +70,7 @@ def _rollout_player(plan: Record, work: Record, seat: int) -> Record:
 
 
 @kernel
-def _seat_rollout_players(plan: Record, rules: Record, work: Record, searcher: Record, key: int) -> None:
+def _seat_rollout_players(plan: Record, rules: BoundRules, work: Record, searcher: Player, key: int) -> None:
     for seat in range(rules.seats):
         player = _rollout_player(plan, work, seat)
         copy_bytes(player, plan.rollout_player, _PLAYER_SIZE)
@@ -82,7 +83,7 @@ def _seat_rollout_players(plan: Record, rules: Record, work: Record, searcher: R
 
 
 @kernel
-def _play(plan: Record, rules: Record, work: Record, move: Move) -> bool:
+def _play(plan: Record, rules: BoundRules, work: Record, move: Move) -> bool:
     """Play a move in the simulation, and say whether the simulation goes on."""
     state = address_of(work) + plan.state
     apply_move(rules, state, move)
@@ -93,7 +94,7 @@ def _play(plan: Record, rules: Record, work: Record, move: Move) -> bool:
 
 
 @kernel
-def _quick_move(plan: Record, rules: Record, work: Record) -> Move:
+def _quick_move(plan: Record, rules: BoundRules, work: Record) -> Move:
     """The rollout policy's move. It leaves the legal moves listed, less those that are restricted."""
     base = address_of(work)
     moves = record_at(ANY_MOVES, base + plan.moves)
@@ -105,13 +106,13 @@ def _quick_move(plan: Record, rules: Record, work: Record) -> Move:
 
 
 @kernel
-def _favourite(plan: Record, rules: Record, work: Record) -> Move:
+def _favourite(plan: Record, rules: BoundRules, work: Record) -> Move:
     move = _quick_move(plan, rules, work)
     return NO_MOVE if plan.rollout_player.blind else move
 
 
 @kernel
-def _pass_idle_decisions(plan: Record, rules: Record, work: Record) -> bool:
+def _pass_idle_decisions(plan: Record, rules: BoundRules, work: Record) -> bool:
     """Play past the decisions that change nothing, which get no node. Say whether the simulation goes on."""
     state, moves = address_of(work) + plan.state, record_at(ANY_MOVES, address_of(work) + plan.moves)
     while _rollout_player(plan, work, work.seat).never & IDLE:
@@ -124,7 +125,7 @@ def _pass_idle_decisions(plan: Record, rules: Record, work: Record) -> bool:
 
 
 @kernel
-def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
+def _descend(plan: Record, rules: BoundRules, work: Record, move: Move) -> bool:
     """Follow the tree from the root's `move` until a node has been added, and say whether the simulation goes on."""
     key, moves = work.root, record_at(ANY_MOVES, address_of(work) + plan.moves)
     while True:
@@ -145,7 +146,7 @@ def _descend(plan: Record, rules: Record, work: Record, move: Move) -> bool:
 
 
 @kernel
-def _roll_out(plan: Record, rules: Record, work: Record) -> None:
+def _roll_out(plan: Record, rules: BoundRules, work: Record) -> None:
     while _play(plan, rules, work, _quick_move(plan, rules, work)):
         pass
 
@@ -158,7 +159,7 @@ def _score(plan: Record, row: Address, seat: int) -> float:
 
 
 @kernel
-def _write_leads(plan: Record, rules: Record, work: Record, leads: Record) -> None:
+def _write_leads(plan: Record, rules: BoundRules, work: Record, leads: Record) -> None:
     """Each seat's running score less the best of the others'."""
     row = address_of(work) + plan.row
     write_result_row(rules, address_of(work) + plan.state, row)
@@ -170,7 +171,7 @@ def _write_leads(plan: Record, rules: Record, work: Record, leads: Record) -> No
 
 
 @kernel
-def _value_by_score(plan: Record, rules: Record, work: Record, searcher: int) -> None:
+def _value_by_score(plan: Record, rules: BoundRules, work: Record, searcher: int) -> None:
     """Map each seat's gain in lead into (0, 1), so that a win outranks any gain and a loss any setback."""
     _write_leads(plan, rules, work, work.value)
     work.swing_total += abs(work.value[searcher] - work.first_lead[searcher])
@@ -192,7 +193,7 @@ def _scale_exploration(plan: Record, work: Record, value: float) -> None:
 
 
 @kernel
-def _simulate(plan: Record, rules: Record, work: Record, view: Address, moves: Record, searcher: Record) -> None:
+def _simulate(plan: Record, rules: BoundRules, work: Record, view: Address, moves: Moves, searcher: Player) -> None:
     state, seat = address_of(work) + plan.state, searcher.seat
     move = select_move(work.tree, work.root, _ROOT_WIDENING * work.done, seat, moves, work.favourite)
     # The n-th simulation of every first move meets the same chance, so that luck cancels between the moves.
@@ -220,7 +221,7 @@ def _standing(work: Record, seat: int, move: Move) -> float:
 
 
 @kernel
-def _begin(plan: Record, rules: Record, work: Record, view: Address, searcher: Record) -> None:
+def _begin(plan: Record, rules: BoundRules, work: Record, view: Address, searcher: Player) -> None:
     clear_bytes(work, _WORK_SIZE)
     work.tree.nodes, work.tree.capacity = address_of(work) + plan.nodes, plan.capacity
     clear_bytes(work.tree.nodes, plan.capacity * _NODE_SIZE)
@@ -233,7 +234,7 @@ def _begin(plan: Record, rules: Record, work: Record, view: Address, searcher: R
 
 
 @kernel
-def choose_by_search(tables: Address, view: Address, moves: Record, player: Record) -> int:
+def choose_by_search(tables: Address, view: Address, moves: Moves, player: Player) -> int:
     plan, rules = record_at(PLAN, player.parameters), record_at(BOUND_RULES, player.rules)
     work = record_at(WORK, player.scratch)
     _begin(plan, rules, work, view, player)

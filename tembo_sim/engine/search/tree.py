@@ -2,6 +2,7 @@
 
 import math
 
+from tembo_sim.engine.core.records import Moves
 from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import MAX_SEATS, Move
 from tembo_sim.engine.jit.bits import highest_bit
@@ -36,7 +37,7 @@ def find_node(tree: Record, key: int) -> Record:
 
 
 @kernel
-def select_move(tree: Record, parent: int, width_squared: int, seat: int, moves: Record, favourite: Move) -> Move:
+def select_move(tree: Record, parent: int, width_squared: int, seat: int, moves: Moves, favourite: Move) -> Move:
     """A move not tried yet, while few enough have been, or else the best by UCB of those that are legal this time.
 
     The favourite, if there is one, is tried first and is given more benefit of the doubt.

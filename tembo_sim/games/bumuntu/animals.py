@@ -3,7 +3,8 @@
 `others` is the bitboard of the opponents' pawns. The mover's own is left out, since a pawn frees a cell by leaving it.
 """
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.bumuntu.board import holds, neighbours, within_walk
 from tembo_sim.games.bumuntu.state import (
     CHIMPANZEE,
@@ -20,13 +21,13 @@ from tembo_sim.games.bumuntu.state import (
 
 
 @kernel
-def opponents(state: Record) -> int:
+def opponents(state: State) -> int:
     """The cells of every pawn but that of the seat to move, which must have been placed."""
     return state.occupied & ~(1 << state.pawn[state.seat])
 
 
 @kernel
-def go_straight(tables: Record, cell: int, direction: int, distance: int, blocked: int) -> int:
+def go_straight(tables: Tables, cell: int, direction: int, distance: int, blocked: int) -> int:
     """The cell exactly that far away, or NOWHERE unless it and all on the way are free."""
     for _ in range(distance):
         cell = tables.next_cell[cell, direction]
@@ -36,7 +37,7 @@ def go_straight(tables: Record, cell: int, direction: int, distance: int, blocke
 
 
 @kernel
-def _slides(tables: Record, origin: int, first_direction: int, others: int) -> int:
+def _slides(tables: Tables, origin: int, first_direction: int, others: int) -> int:
     """B8 and B9: along every second direction."""
     cells = 0
     for direction in range(first_direction, 8, 2):
@@ -48,7 +49,7 @@ def _slides(tables: Record, origin: int, first_direction: int, others: int) -> i
 
 
 @kernel
-def pulled_to(tables: Record, state: Record, seat: int, direction: int, lion: int) -> int:
+def pulled_to(tables: Tables, state: State, seat: int, direction: int, lion: int) -> int:
     """B11: where this seat's pawn follows a Lion that has gone to `lion`, or NOWHERE if it cannot."""
     if seat == state.seat or holds(state.elephants, state.pawn[seat]):
         return NOWHERE
@@ -56,7 +57,7 @@ def pulled_to(tables: Record, state: Record, seat: int, direction: int, lion: in
 
 
 @kernel
-def _can_pull(tables: Record, state: Record, direction: int, lion: int) -> bool:
+def _can_pull(tables: Tables, state: State, direction: int, lion: int) -> bool:
     for seat in range(tables.players):  # noqa: SIM110 - numba compiles no generator
         if pulled_to(tables, state, seat, direction, lion) != NOWHERE:
             return True
@@ -64,7 +65,7 @@ def _can_pull(tables: Record, state: Record, direction: int, lion: int) -> bool:
 
 
 @kernel
-def _strides(tables: Record, state: Record, origin: int, animal: int, others: int) -> int:
+def _strides(tables: Tables, state: State, origin: int, animal: int, others: int) -> int:
     """B11 and B14."""
     cells = 0
     for direction in range(8):
@@ -75,7 +76,7 @@ def _strides(tables: Record, state: Record, origin: int, animal: int, others: in
 
 
 @kernel
-def cell_after_line(tables: Record, state: Record, rhino: int, direction: int, others: int) -> int:
+def cell_after_line(tables: Tables, state: State, rhino: int, direction: int, others: int) -> int:
     """B16: the free cell behind the line of pawns ahead, or NOWHERE if the charge must stop."""
     cell = tables.next_cell[rhino, direction]
     while cell != NOWHERE and holds(others, cell):
@@ -86,7 +87,7 @@ def cell_after_line(tables: Record, state: Record, rhino: int, direction: int, o
 
 
 @kernel
-def _charges(tables: Record, state: Record, origin: int, others: int) -> int:
+def _charges(tables: Tables, state: State, origin: int, others: int) -> int:
     cells = 0
     for direction in range(0, 8, 1 if tables.rhino_diagonal else 2):
         rhino, pushed = origin, others
@@ -101,7 +102,7 @@ def _charges(tables: Record, state: Record, origin: int, others: int) -> int:
 
 
 @kernel
-def animal_ends(tables: Record, state: Record, origin: int) -> int:
+def animal_ends(tables: Tables, state: State, origin: int) -> int:
     """The cells on which the seat to move could end an animal move, were its pawn on `origin`."""
     if state.tile[origin] == NO_TILE:
         return 0

@@ -1,8 +1,9 @@
 """The options at each of Bumuntu's decisions, in the order that the rules list them."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.animals import animal_ends, opponents, pulled_to
 from tembo_sim.games.bumuntu.board import direction_to, holds, neighbours, within_walk, without_first
@@ -19,13 +20,13 @@ _NEXT_CELL, _NEXT_DETAIL = 1 << 8, 1  # what adds one to that part of a move's c
 
 
 @kernel
-def _offer(moves: Record, move: Move) -> None:
+def _offer(moves: Moves, move: Move) -> None:
     moves.code[moves.count] = move
     moves.count += 1
 
 
 @kernel
-def _offer_each(moves: Record, first: Move, stride: int, cells: int) -> None:
+def _offer_each(moves: Moves, first: Move, stride: int, cells: int) -> None:
     """For each of the cells, the move `first + stride * cell`."""
     count = moves.count
     while cells != 0:
@@ -36,7 +37,7 @@ def _offer_each(moves: Record, first: Move, stride: int, cells: int) -> None:
 
 
 @kernel
-def _offer_animal_moves(tables: Record, state: Record, origin: int, free: int, moves: Record) -> None:
+def _offer_animal_moves(tables: Tables, state: State, origin: int, free: int, moves: Moves) -> None:
     ends, animal = animal_ends(tables, state, origin), animal_of(state.tile[origin])
     while ends != 0:
         cell = lowest_bit(ends)
@@ -52,7 +53,7 @@ def _offer_animal_moves(tables: Record, state: Record, origin: int, free: int, m
 
 
 @kernel
-def _offer_shifts(tables: Record, state: Record, moves: Record) -> None:
+def _offer_shifts(tables: Tables, state: State, moves: Moves) -> None:
     """B10."""
     open_cells = tables.board & ~state.occupied & ~(1 << state.origin)
     sources = open_cells & state.tiled
@@ -62,7 +63,7 @@ def _offer_shifts(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     moves.count = 0
     if state.decision == PLACING:  # B3
         _offer_each(moves, make_move(codes.PLACE, 0, 0), _NEXT_CELL, tables.outer_ring & ~state.occupied)
@@ -87,7 +88,7 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def tags(tables: Record, state: Record, move: Move) -> int:
+def tags(tables: Tables, state: State, move: Move) -> int:
     kind, cell, _ = move_parts(move)
     walks = kind == codes.FEED and cell != state.pawn[state.seat]
     return walks + 2 * (kind == codes.SHIFT) + 4 * (kind == codes.SWAP)

@@ -1,6 +1,7 @@
 """Moving a pawn, and the opponents' pawns that an animal moves with it."""
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.games.bumuntu.animals import pulled_to
 from tembo_sim.games.bumuntu.board import direction_to, holds, neighbours
@@ -10,20 +11,20 @@ _PAWNS = record_dtype(("cell", "i1", (MAX_PLAYERS,)))
 
 
 @kernel
-def move_pawn(state: Record, player: int, cell: int) -> None:
+def move_pawn(state: State, player: int, cell: int) -> None:
     """Pawns may cross, as when a Crocodile takes a cell before its owner leaves it; toggling the bits allows that."""
     state.occupied ^= 1 << state.pawn[player] ^ 1 << cell
     state.pawn[player] = cell
 
 
 @kernel
-def _displace(state: Record, player: int, cell: int) -> None:
+def _displace(state: State, player: int, cell: int) -> None:
     state.times_moved[player] += cell != state.pawn[player]
     move_pawn(state, player, cell)
 
 
 @kernel
-def _scatter(tables: Record, state: Record, mamba: int) -> None:
+def _scatter(tables: Tables, state: State, mamba: int) -> None:
     """B13."""
     scared = neighbours(1 << mamba) & ~state.elephants
     for player in range(tables.players):
@@ -34,7 +35,7 @@ def _scatter(tables: Record, state: Record, mamba: int) -> None:
 
 
 @kernel
-def pawn_on(state: Record, cell: int) -> int:
+def pawn_on(state: State, cell: int) -> int:
     """The opponent whose pawn is on this cell, or -1."""
     for player in range(MAX_PLAYERS):
         if state.pawn[player] == cell and player != state.seat:
@@ -43,7 +44,7 @@ def pawn_on(state: Record, cell: int) -> int:
 
 
 @kernel
-def _shove(tables: Record, state: Record, rhino: int) -> None:
+def _shove(tables: Tables, state: State, rhino: int) -> None:
     """B16: the pawns that stood in the way of a charge end in a line just beyond it, in the order that it met them."""
     direction = direction_to(state.origin, rhino)
     cell, last, pushed = state.origin, rhino, 0
@@ -60,7 +61,7 @@ def _shove(tables: Record, state: Record, rhino: int) -> None:
 
 
 @kernel
-def move_as_animal(tables: Record, state: Record, cell: int, detail: int) -> None:
+def move_as_animal(tables: Tables, state: State, cell: int, detail: int) -> None:
     """The pawns' part of B7 to B16."""
     origin = state.origin = state.pawn[state.seat]
     animal = animal_of(state.tile[origin])

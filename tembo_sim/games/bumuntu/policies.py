@@ -9,6 +9,7 @@ from pydantic import Field
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, score_entry
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.seat import is_stopping
@@ -36,7 +37,7 @@ _ROLLOUT_PARAMETERS = record_dtype(("n", "i8"))
 
 
 @kernel
-def _consider(player: Record, best: Record, index: int, value: int) -> None:
+def _consider(player: Player, best: Record, index: int, value: int) -> None:
     """Keep the highest value, and a uniform choice among those that tie for it."""
     if best.ties == 0 or value > best.value:
         best.index, best.value, best.ties = index, value, 1
@@ -47,7 +48,7 @@ def _consider(player: Record, best: Record, index: int, value: int) -> None:
 
 
 @kernel
-def steps_to_a_tile(view: Record, cell: int) -> int:
+def steps_to_a_tile(view: View, cell: int) -> int:
     """Ignoring pawns, to the nearest tile that has no pawn on it now; 0 if there is no such tile."""
     near, steps = view.tiled & ~view.occupied, 0
     while near != 0 and not holds(near, cell):
@@ -57,7 +58,7 @@ def steps_to_a_tile(view: Record, cell: int) -> int:
 
 
 @kernel
-def _rank(tables: Record, view: Record, move: Move) -> int:
+def _rank(tables: Tables, view: View, move: Move) -> int:
     """What greedy judges by first. Worth decides between moves of equal rank."""
     kind, cell, _ = move_parts(move)
     if kind == codes.FEED:
@@ -70,7 +71,7 @@ def _rank(tables: Record, view: Record, move: Move) -> int:
 
 
 @kernel
-def move_worth(tables: Record, view: Record, scores: Record, move: Move) -> int:
+def move_worth(tables: Tables, view: View, scores: Record, move: Move) -> int:
     """The worth of the cell that a move names or, for a swap, the rise in the mover's lead."""
     kind, cell, detail = move_parts(move)
     if kind == codes.SWAP:
@@ -79,7 +80,7 @@ def move_worth(tables: Record, view: Record, scores: Record, move: Move) -> int:
 
 
 @kernel
-def greedy(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def greedy(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     if view.barren_turns >= _PATIENCE:
         return next_below(player, moves.count)
     # Declining a shift and staying are listed first, and nothing outranks them when they rank 0.
@@ -99,7 +100,7 @@ def greedy(tables: Record, view: Record, moves: Record, player: Record) -> int:
 
 
 @kernel
-def _score_greedily(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+def _score_greedily(tables: Tables, view: View, moves: Moves, player: Player, out: Record) -> None:
     scores = local_record(SCORES)
     count_scores(tables, view, scores)
     for index in range(moves.count):
@@ -109,7 +110,7 @@ def _score_greedily(tables: Record, view: Record, moves: Record, player: Record,
 
 
 @kernel
-def _play_out(tables: Record, view: Record, move: Move, player: Record) -> int:
+def _play_out(tables: Tables, view: View, move: Move, player: Player) -> int:
     """The mover's share of the win, after this move and greedy play by all."""
     state, moves = local_record(STATE), local_record(MOVES)
     copy_bytes(state, view, STATE_SIZE)
@@ -121,7 +122,7 @@ def _play_out(tables: Record, view: Record, move: Move, player: Record) -> int:
 
 
 @kernel
-def rollout(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def rollout(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     games, favourite = record_at(_ROLLOUT_PARAMETERS, player.parameters).n, greedy(tables, view, moves, player)
     best = local_record(_BEST)
     best.ties = 0

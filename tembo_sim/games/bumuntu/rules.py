@@ -1,5 +1,6 @@
 """The rules of Bumuntu: the deal, and what each move does."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import Key, shuffle_rank, sort_ranks, substream
 from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.core.scoring import win_share
@@ -44,7 +45,7 @@ _SHUFFLE = record_dtype(("ranks", "i8", (CELLS,)), ("tiles", "i1", (CELLS,)))
 
 
 @kernel
-def _set_tile(state: Record, cell: int, tile: int) -> None:
+def _set_tile(state: State, cell: int, tile: int) -> None:
     state.tile[cell] = tile
     elsewhere = ~(1 << cell)
     state.tiled = state.tiled & elsewhere | int(tile != NO_TILE) << cell
@@ -53,7 +54,7 @@ def _set_tile(state: Record, cell: int, tile: int) -> None:
 
 
 @kernel
-def lay_out(tables: Record, state: Record) -> None:
+def lay_out(tables: Tables, state: State) -> None:
     """B2, for a state that has its tiles and markers and nothing else."""
     state.outcome = PLAYING
     for cell in range(CELLS):
@@ -66,7 +67,7 @@ def lay_out(tables: Record, state: Record) -> None:
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     """B1 and B2."""
     shuffle, count = local_record(_SHUFFLE), 0
     tiles_key, favor_key = substream(key, _TILES_STREAM), substream(key, _FAVOR_STREAM)
@@ -88,17 +89,17 @@ def deal(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     return state.seat if state.outcome == PLAYING else GAME_OVER
 
 
 @kernel
-def _next_seat(tables: Record, state: Record) -> None:
+def _next_seat(tables: Tables, state: State) -> None:
     state.seat = state.seat + 1 if state.seat + 1 < tables.players else 0
 
 
 @kernel
-def _end_turn(tables: Record, state: Record, collected: bool) -> None:
+def _end_turn(tables: Tables, state: State, collected: bool) -> None:
     state.turns += 1
     state.barren_turns = 0 if collected else state.barren_turns + 1
     if collected and state.advancement_left == 0:  # B19
@@ -111,7 +112,7 @@ def _end_turn(tables: Record, state: Record, collected: bool) -> None:
 
 
 @kernel
-def _collect(tables: Record, state: Record) -> None:
+def _collect(tables: Tables, state: State) -> None:
     """B17 and B18."""
     animal, symbol = animal_of(state.tile[state.origin]), symbol_of(state.tile[state.origin])
     _set_tile(state, state.origin, NO_TILE)
@@ -127,13 +128,13 @@ def _collect(tables: Record, state: Record) -> None:
 
 
 @kernel
-def food_cost(tables: Record, state: Record, cell: int) -> int:
+def food_cost(tables: Tables, state: State, cell: int) -> int:
     """B4, for a cell on offer."""
     return steps_to(state.pawn[state.seat], tables.board & ~opponents(state), 1 << cell)
 
 
 @kernel
-def _place(tables: Record, state: Record, cell: int) -> None:
+def _place(tables: Tables, state: State, cell: int) -> None:
     """B3."""
     state.pawn[state.seat] = cell
     state.occupied |= 1 << cell
@@ -143,7 +144,7 @@ def _place(tables: Record, state: Record, cell: int) -> None:
 
 
 @kernel
-def _feed(tables: Record, state: Record, cell: int) -> None:
+def _feed(tables: Tables, state: State, cell: int) -> None:
     cost = food_cost(tables, state, cell)
     state.food[state.seat] -= cost
     state.food_spent[state.seat] += cost
@@ -152,7 +153,7 @@ def _feed(tables: Record, state: Record, cell: int) -> None:
 
 
 @kernel
-def apply(tables: Record, state: Record, move: Move) -> None:
+def apply(tables: Tables, state: State, move: Move) -> None:
     kind, cell, detail = move_parts(move)
     if kind == codes.FEED:
         _feed(tables, state, cell)
@@ -184,13 +185,13 @@ def apply(tables: Record, state: Record, move: Move) -> None:
 
 
 @kernel
-def copy_state(tables: Record, source: Record, seat_or_key: int, target: Record) -> None:
+def copy_state(tables: Tables, source: Record, seat_or_key: int, target: Record) -> None:
     """Both `observe` and `sample`, since nothing is hidden."""
     copy_bytes(target, source, STATE_SIZE)
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     """B22."""
     scores = local_record(SCORES)
     count_scores(tables, state, scores)

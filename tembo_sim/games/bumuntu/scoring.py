@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.scoring import lead_of
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, local_record, record_dtype
@@ -24,7 +25,7 @@ _SCORES_SIZE, _TOTAL_SIZE = SCORES.itemsize, SCORES["total"].itemsize
 
 
 @kernel
-def _award(tables: Record, prize: Any, counts: Any, sign: int, points: Any) -> None:
+def _award(tables: Tables, prize: Any, counts: Any, sign: int, points: Any) -> None:
     """B20: add what each seat's count of tiles wins of a prize or, with a sign of -1, take it back."""
     most = second = 0
     for seat in range(tables.players):
@@ -41,7 +42,7 @@ def _award(tables: Record, prize: Any, counts: Any, sign: int, points: Any) -> N
 
 
 @kernel
-def count_scores(tables: Record, state: Record, scores: Record) -> None:
+def count_scores(tables: Tables, state: State, scores: Record) -> None:
     """B21, as the game stands."""
     clear_bytes(scores, _SCORES_SIZE)
     for slot in range(SLOTS):
@@ -62,7 +63,7 @@ def slot_of(favor: Any, animal: int) -> int:
 
 
 @kernel
-def _award_one_more(tables: Record, prize: Any, counts: Any, seat: int, trial: Record) -> None:
+def _award_one_more(tables: Tables, prize: Any, counts: Any, seat: int, trial: Record) -> None:
     _award(tables, prize, counts, -1, trial.total)
     copy_bytes(trial.counts, counts, MAX_PLAYERS)
     trial.counts[seat] += 1
@@ -70,7 +71,7 @@ def _award_one_more(tables: Record, prize: Any, counts: Any, seat: int, trial: R
 
 
 @kernel
-def tile_worth(tables: Record, state: Record, scores: Record, seat: int, tile: int) -> int:
+def tile_worth(tables: Tables, state: State, scores: Record, seat: int, tile: int) -> int:
     """The rise in the seat's lead from adding this tile to its collection."""
     if tile == NO_TILE:
         return 0
@@ -85,7 +86,7 @@ def tile_worth(tables: Record, state: Record, scores: Record, seat: int, tile: i
 
 
 @kernel
-def swap_worth(tables: Record, state: Record, scores: Record, upper: int) -> int:
+def swap_worth(tables: Tables, state: State, scores: Record, upper: int) -> int:
     """The rise in the mover's lead from swapping the markers of a slot, counted from 0, and the one below."""
     total = local_record(_TRIAL).total
     copy_bytes(total, scores.total, _TOTAL_SIZE)

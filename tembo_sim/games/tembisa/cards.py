@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from tembo_sim.engine.core.records import Tables
 from tembo_sim.engine.core.rng import Key, below, shuffle_rank, sort_ranks, substream
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
 from tembo_sim.engine.jit.simd import filled, load, store, where_less
 
@@ -91,7 +92,7 @@ def shuffle_cards(copies: Any, key: Key, cards: Any, start: int) -> int:
 
 
 @kernel
-def fill_unknown(tables: Record, key: Key, row: Any) -> None:
+def fill_unknown(tables: Tables, key: Key, row: Any) -> None:
     """Shuffle the cards that are missing from a row, whose positions count from 1, into its blank places."""
     missing, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
     copy_bytes(missing, tables.copies, KINDS)

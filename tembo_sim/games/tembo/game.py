@@ -8,21 +8,21 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
-from tembo_sim.games.tembo.direct_editing import TemboDirectEditor
 from tembo_sim.games.tembo.drawing import TemboDrawing
 from tembo_sim.games.tembo.editing import TemboEditor
+from tembo_sim.games.tembo.editing.direct import TemboDirectEditor
 from tembo_sim.games.tembo.insight import TemboInsight
 from tembo_sim.games.tembo.map_maker import TemboMapMaker
-from tembo_sim.games.tembo.notation import TemboNotation
+from tembo_sim.games.tembo.notation.notation import TemboNotation
 from tembo_sim.games.tembo.rules.columns import COLUMNS, STARVED_BY
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.rules.restrictions import RESTRICTIONS
+from tembo_sim.games.tembo.setup.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.setup.checks import check_setup
 from tembo_sim.games.tembo.setup.components import Components, published_components
 from tembo_sim.games.tembo.setup.settings import TemboSettings
 from tembo_sim.games.tembo.setup.tables import build_tables
-from tembo_sim.games.tembo.views import TemboViews
+from tembo_sim.games.tembo.views.views import TemboViews
 
 
 class Tembo(Game):

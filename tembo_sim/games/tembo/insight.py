@@ -12,14 +12,14 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.card_contrasts import card_contrasts
-from tembo_sim.games.tembo.move_parts import area_place, move_parts
-from tembo_sim.games.tembo.narration import END_BOARDS
+from tembo_sim.games.tembo.notation.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.conditions import ZERO
 from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED, MULTIPLY, NO_TILE
 from tembo_sim.games.tembo.rules.limits import MAX_NEW_CARD_KINDS
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, TIERS
 from tembo_sim.games.tembo.rules.terms import changed
 from tembo_sim.games.tembo.setup.journey import geometry
+from tembo_sim.games.tembo.setup.move_parts import area_place, move_parts
 
 if TYPE_CHECKING:
     import polars as pl

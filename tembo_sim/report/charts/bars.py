@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.engine.svg import WHITE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart

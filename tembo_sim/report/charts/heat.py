@@ -9,7 +9,7 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.engine.svg import INK, WHITE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart

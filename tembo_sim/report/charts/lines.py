@@ -8,7 +8,7 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart
 from tembo_sim.report.formatting import Unit

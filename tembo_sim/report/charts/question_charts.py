@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis.calibration.checks import calibration_checks
-from tembo_sim.analysis.formatting import capital, spoken
+from tembo_sim.analysis.core.formatting import capital, spoken
 from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid, heading, legend, row_names
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis import pooled
-from tembo_sim.analysis.formatting import capital, counted, listed, spoken
-from tembo_sim.analysis.like_cells import like_cells, with_caveat
-from tembo_sim.analysis.pooling import quantiles
-from tembo_sim.analysis.selection import Run, check_names, played_cells
+from tembo_sim.analysis.core.formatting import capital, counted, listed, spoken
+from tembo_sim.analysis.core.like_cells import like_cells, with_caveat
+from tembo_sim.analysis.core.pooling import quantiles
+from tembo_sim.analysis.core.selection import Run, check_names, played_cells
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart, spread_chart, stacked_chart
 from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS

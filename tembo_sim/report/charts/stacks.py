@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MultipleLocator
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.engine.svg import MUTED, shortened
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.bars import add_bars

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.engine.svg import INK, MUTED, RULE
 from tembo_sim.report.charts import axes as shared
 from tembo_sim.report.charts.chart import Chart

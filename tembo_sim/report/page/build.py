@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.formatting import spoken
-from tembo_sim.analysis.rule_counts import rule_counts, rule_notes
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import spoken
+from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.reading.outputs import check_outputs, checked_suffix, write_file
 from tembo_sim.experiment.results.reader import Results

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 from scipy.special import ndtri
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.formatting import spoken
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.analysis.questions.seats import best_seats
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from tembo_sim import analysis
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.formatting import spoken
-from tembo_sim.analysis.like_cells import like_cells
-from tembo_sim.analysis.measures import goal_name
-from tembo_sim.analysis.selection import Run
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import spoken
+from tembo_sim.analysis.core.like_cells import like_cells
+from tembo_sim.analysis.core.measures import goal_name
+from tembo_sim.analysis.core.selection import Run
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.charts.run_charts import outcome_shares
 from tembo_sim.report.sweep import rival_axes, varied_axes

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tembo_sim.analysis.formatting import abbreviated, counted, listed, sentences
-from tembo_sim.analysis.selection import is_mixed
+from tembo_sim.analysis.core.formatting import abbreviated, counted, listed, sentences
+from tembo_sim.analysis.core.selection import is_mixed
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import policy_version, turned_dials

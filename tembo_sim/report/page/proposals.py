@@ -4,10 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis.formatting import Row, capital, has_interval, spoken
+from tembo_sim.analysis.core.formatting import Row, capital, has_interval, spoken
+from tembo_sim.analysis.core.selection import Playable, as_experiment
 from tembo_sim.analysis.map_design.finding import describe_design, second_opinion_words, target_words
 from tembo_sim.analysis.map_design.second_opinion import AGREES, CANNOT_TELL
-from tembo_sim.analysis.selection import Playable, as_experiment
 from tembo_sim.engine.contract.maps import MapMaker
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment

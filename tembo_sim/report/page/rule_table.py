@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tembo_sim.analysis.formatting import listed
-from tembo_sim.analysis.rule_counts import RuleCount
+from tembo_sim.analysis.core.formatting import listed
+from tembo_sim.analysis.core.rule_counts import RuleCount
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
 

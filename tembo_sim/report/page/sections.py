@@ -9,9 +9,9 @@ from typing import Any
 import polars as pl
 
 from tembo_sim import analysis
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.formatting import spoken
-from tembo_sim.analysis.selection import Run, Sample, cell_value, is_mixed, played_cells
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.formatting import spoken
+from tembo_sim.analysis.core.selection import Run, Sample, cell_value, is_mixed, played_cells
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.stored_game import needs_stored_code

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from tembo_sim.analysis.formatting import level, spoken
+from tembo_sim.analysis.core.formatting import level, spoken
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.results.summary import score_columns
 from tembo_sim.report.formatting import amount

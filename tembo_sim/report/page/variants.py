@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tembo_sim.analysis.formatting import listed
-from tembo_sim.analysis.selection import group_cells, is_policy_axis
+from tembo_sim.analysis.core.formatting import listed
+from tembo_sim.analysis.core.selection import group_cells, is_policy_axis
 from tembo_sim.engine.contract.editing import Change
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Pin

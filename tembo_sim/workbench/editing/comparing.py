@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from tembo_sim.analysis.evaluator import with_settings
-from tembo_sim.analysis.formatting import listed, spoken, value_words
+from tembo_sim.analysis.core.cell_player import with_settings
+from tembo_sim.analysis.core.formatting import listed, spoken, value_words
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import is_users

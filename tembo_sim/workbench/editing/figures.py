@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from tembo_sim.analysis import formatting
-from tembo_sim.analysis.contrasts import paired_contrasts, unpaired_contrasts
-from tembo_sim.analysis.evaluator import Evaluator
-from tembo_sim.analysis.measures import Measure, goal_name, read_measure, seat_columns, win_name
-from tembo_sim.analysis.pooling import group_means
-from tembo_sim.analysis.rule_counts import cap_caveat
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.contrasts import paired_contrasts, unpaired_contrasts
+from tembo_sim.analysis.core.measures import Measure, goal_name, read_measure, seat_columns, win_name
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.rule_counts import cap_caveat
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.engine import svg
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import holds_gil
@@ -108,8 +108,8 @@ class _SideInPlay:
         if not behind:
             return
         places = [Measure(name, pl.col(name), False) for name in experiment.game.insight.loss_place or ()]
-        evaluator = Evaluator(experiment, [*self._measures, *places], cores_for(experiment, jobs), job)
-        games = evaluator.play([experiment.cells[number] for number in behind], deals).cast({"outcome": pl.String})
+        cell_player = CellPlayer(experiment, [*self._measures, *places], cores_for(experiment, jobs), job)
+        games = cell_player.play([experiment.cells[number] for number in behind], deals).cast({"outcome": pl.String})
         for place, number in enumerate(behind):
             self._rows[number] = pl.concat([self._rows[number], games.filter(cell=place)], how="diagonal_relaxed")
             self._played.pop(self._keys[number], None)

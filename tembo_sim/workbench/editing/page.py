@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from tembo_sim.analysis.formatting import capital, spoken, value_words
+from tembo_sim.analysis.core.formatting import capital, spoken, value_words
 from tembo_sim.engine.contract.legend import sections_of
 from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.authoring.catalogue import as_yaml

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tembo_sim import analysis
-from tembo_sim.analysis import formatting
+from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.tuning.targets import mode_words, read_modes
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.workbench.editing.figures import cores_for

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tembo_sim import analysis, report
-from tembo_sim.analysis.formatting import counted
+from tembo_sim.analysis.core.formatting import counted
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move

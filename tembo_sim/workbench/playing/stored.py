@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.analysis.formatting import counted, spoken
+from tembo_sim.analysis.core.formatting import counted, spoken
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.files import decode, read_bytes, stamp_of

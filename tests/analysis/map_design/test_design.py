@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tembo_sim import analysis, report
-from tembo_sim.analysis import evaluator
+from tembo_sim.analysis.core import cell_player
 from tembo_sim.analysis.map_design.second_opinion import opinion
 from tembo_sim.analysis.map_design.surrogate import Surrogate
 from tembo_sim.engine.core.errors import InputError
@@ -27,14 +27,14 @@ def stones(table):
 @pytest.fixture
 def deals(monkeypatch):
     """The deals of each batch that is really played."""
-    batches, play = [], evaluator.play_experiment
+    batches, play = [], cell_player.play_experiment
 
     def recorded(experiment, **options):
         games = play(experiment, **options)
         batches.append(games["deal"].to_list())
         return games
 
-    monkeypatch.setattr(evaluator, "play_experiment", recorded)
+    monkeypatch.setattr(cell_player, "play_experiment", recorded)
     return batches
 
 

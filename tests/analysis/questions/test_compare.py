@@ -6,10 +6,10 @@ from polars.testing import assert_frame_equal
 from scipy import stats
 
 from tembo_sim import analysis
-from tembo_sim.analysis import contrasts
-from tembo_sim.analysis.measures import read_measure
-from tembo_sim.analysis.questions.robust_compare import DEPENDS, HOLDS, NO_DIFFERENCE, UNDECIDED, robust_verdict
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.comparing.robust_compare import DEPENDS, HOLDS, NO_DIFFERENCE, UNDECIDED, robust_verdict
+from tembo_sim.analysis.core import contrasts
+from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.statistics import by_deal

@@ -10,8 +10,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from tembo_sim import InputError, analysis, read_records
-from tembo_sim.analysis.decisions import judge_decisions
-from tembo_sim.analysis.verdicts import verdict
+from tembo_sim.analysis.reviewing.decisions import judge_decisions
+from tembo_sim.analysis.reviewing.verdicts import verdict
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup

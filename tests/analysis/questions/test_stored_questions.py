@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 
 from tembo_sim import analysis
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Match, first_states
 from tests.analysis.samples import made_up, played, toy

@@ -6,8 +6,8 @@ import pytest
 
 from tembo_sim import analysis, report
 from tembo_sim import gamekit as kit
-from tembo_sim.analysis.plausible import deals_a_table, plausible_tables
-from tembo_sim.analysis.questions.across_tables import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED
+from tembo_sim.analysis.comparing.across_tables import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED
+from tembo_sim.analysis.core.plausible import deals_a_table, plausible_tables
 from tembo_sim.experiment.reading import read_experiment
 from tests.analysis.samples import played, toy
 from tests.facts import says

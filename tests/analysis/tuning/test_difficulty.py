@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from tembo_sim import analysis
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment

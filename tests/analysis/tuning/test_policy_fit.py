@@ -2,7 +2,7 @@
 
 import pytest
 
-from tembo_sim.analysis.tuning.policy_fit import Dial, fit_policy
+from tembo_sim.analysis.bot_trials.policy_fit import Dial, fit_policy
 from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment

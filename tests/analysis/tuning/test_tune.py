@@ -2,8 +2,8 @@ import polars as pl
 import pytest
 
 from tembo_sim import analysis
-from tembo_sim.analysis import evaluator
-from tembo_sim.analysis.selection import as_experiment
+from tembo_sim.analysis.core import cell_player
+from tembo_sim.analysis.core.selection import as_experiment
 from tembo_sim.analysis.tuning.targets import read_modes
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_experiment
@@ -15,14 +15,14 @@ from tests.facts import says
 @pytest.fixture
 def plays(monkeypatch):
     """The deals and the number of games of each batch that is really played."""
-    batches, play = [], evaluator.play_experiment
+    batches, play = [], cell_player.play_experiment
 
     def counted(experiment, *, deals, **options):
         games = play(experiment, deals=deals, **options)
         batches.append((deals, len(games)))
         return games
 
-    monkeypatch.setattr(evaluator, "play_experiment", counted)
+    monkeypatch.setattr(cell_player, "play_experiment", counted)
     return batches
 
 

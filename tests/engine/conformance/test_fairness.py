@@ -11,8 +11,8 @@ from tembo_sim.engine.conformance.games import quick_policy, secrets_change_no_m
 from tembo_sim.engine.conformance.positions import random_game, same
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.games import builtin_game, game_names
-from tembo_sim.games.tembo.move_parts import KIND_NAMES
 from tembo_sim.games.tembo.rules.state import HIDDEN, LION_CARD, MATRIARCH_CARD
+from tembo_sim.games.tembo.setup.move_parts import KIND_NAMES
 from tests.engine.conformance.rearranging import QUICK, rearranged, tier_places
 from tests.engine.toy_play import play
 

@@ -8,8 +8,8 @@ from polars.testing import assert_frame_equal
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis.questions.weak_bots import weak_bot_notes
-from tembo_sim.analysis.trials import Trial
+from tembo_sim.analysis.bot_trials.trials import Trial
+from tembo_sim.analysis.bot_trials.weak_bots import weak_bot_notes
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.engine.contract.policy import PolicySpec

@@ -10,7 +10,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font
 
-from tembo_sim.analysis.playtests.log import read_playtests
+from tembo_sim.analysis.calibration.playtests.log import read_playtests
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import TableChoices, build_experiment, read_tables
 from tests.experiment.toys import TOY

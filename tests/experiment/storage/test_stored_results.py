@@ -10,7 +10,7 @@ import pytest
 
 import tembo_sim
 from tembo_sim import InputError, analysis
-from tembo_sim.analysis.selection import narrowed
+from tembo_sim.analysis.core.selection import narrowed
 from tembo_sim.engine.lineup import policy_version
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.results.stored_game import playable

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 import tembo_sim
-from tembo_sim.games.tembo.effect_words import tile_words
+from tembo_sim.games.tembo.notation.effect_words import tile_words
 from tembo_sim.report.viewer import build_viewer
 from tests.games.tembo.expansion import EVERYTHING, FIVE, TEMBO, expanded, match_of, random_game, rules
 from tests.games.tembo.test_drawing import texts

@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from tembo_sim import Batch, InputError, analysis, load
-from tembo_sim.analysis.questions.robust_compare import HOLDS
-from tembo_sim.analysis.rule_counts import cap_notes, rule_counts, rule_notes
+from tembo_sim.analysis.comparing.robust_compare import HOLDS
+from tembo_sim.analysis.core.rule_counts import cap_notes, rule_counts, rule_notes
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.execution.executor import play_experiment

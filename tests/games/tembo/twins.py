@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.views import TemboViews
+from tembo_sim.games.tembo.views.views import TemboViews
 from tests.games.tembo.model import ModelGame, normal_text
 from tests.games.tembo.whole_state import kernel_state, model_state, rolls_of
 

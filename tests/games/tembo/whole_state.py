@@ -2,10 +2,10 @@
 
 from itertools import count
 
-from tembo_sim.games.tembo.move_parts import rules_in_play
 from tembo_sim.games.tembo.rules.grid import COLOURS, DESTINATION_AREA, coordinates
 from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, NO_CARD, REORIENTING
 from tembo_sim.games.tembo.setup.language.lexicon import lexicon_of
+from tembo_sim.games.tembo.setup.move_parts import rules_in_play
 
 
 def _roll(key, number):

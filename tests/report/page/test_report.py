@@ -7,7 +7,7 @@ import pytest
 
 import tembo_sim
 from tembo_sim import analysis
-from tembo_sim.analysis.selection import Sample
+from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.report import Chart, causes_chart, write_report
 from tembo_sim.report.page import sections
 from tembo_sim.report.page.example_games import typical_games

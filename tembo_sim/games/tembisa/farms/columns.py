@@ -3,6 +3,7 @@
 from typing import Any
 
 from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
@@ -25,7 +26,7 @@ _SCORES = record_dtype(("score", "i4", (MAX_PLAYERS,)))
 
 
 @kernel
-def score_of(tables: Record, state: Record, seat: int) -> int:
+def score_of(tables: Tables, state: State, seat: int) -> int:
     """TF12."""
     total = best = 0
     for height in range(1, MAX_VALUE + 1):
@@ -36,7 +37,7 @@ def score_of(tables: Record, state: Record, seat: int) -> int:
 
 
 @kernel
-def _score_all(tables: Record, state: Record, scores: Any) -> bool:
+def _score_all(tables: Tables, state: State, scores: Any) -> bool:
     """Fill in the scores so far, and say whether they name a winner (TF11)."""
     for seat in range(tables.players):
         scores[seat] = score_of(tables, state, seat)
@@ -44,13 +45,13 @@ def _score_all(tables: Record, state: Record, scores: Any) -> bool:
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     scores = local_record(_SCORES).score
     return win_share(scores, tables.players, seat) if _score_all(tables, state, scores) else 0.0
 
 
 @kernel
-def write_row(tables: Record, state: Record, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: Record) -> None:
     players, scores = tables.players, local_record(_SCORES).score
     row.outcome, row.turns, row.reshuffles = state.outcome, state.turns, state.reshuffles
     write_standings(row, scores, players, _score_all(tables, state, scores))

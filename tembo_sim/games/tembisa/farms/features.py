@@ -1,6 +1,7 @@
 """The African farms' moves and positions as named numbers, for users' policies."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record
@@ -15,7 +16,7 @@ from tembo_sim.games.tembisa.farms.state import STATE, STATE_SIZE
 
 
 @kernel
-def _points_for_building(tables: Record, view: Record, card: int) -> int:
+def _points_for_building(tables: Tables, view: View, card: int) -> int:
     after = local_record(STATE)
     copy_bytes(after, view, STATE_SIZE)
     resize_farm(after, view.mover, card - 1, card)
@@ -23,7 +24,7 @@ def _points_for_building(tables: Record, view: Record, card: int) -> int:
 
 
 @kernel
-def _describe_move(tables: Record, view: Record, move: Move, row: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
     kind, owner, height, card = move_parts(move)
     row.takes, row.stops, row.builds = kind == codes.TAKE, kind == codes.END_PLAY, kind == codes.BUILD
     row.locks, row.attacks = kind == codes.LOCK, kind == codes.ATTACK
@@ -40,7 +41,7 @@ def _describe_move(tables: Record, view: Record, move: Move, row: Record) -> Non
 
 
 @kernel
-def _describe_position(tables: Record, view: Record, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
     row.decision, row.turns, row.idle_turns = view.decision, view.turns, max(view.idle_turns, 0)
     row.draw_pile, row.discard_pile = view.draw_count, view.discard_count
     row.top_discard = view.discard_pile[max(view.discard_count - 1, 0)]

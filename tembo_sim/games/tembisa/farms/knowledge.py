@@ -6,9 +6,10 @@ is all there is to know. With more, it does not trace which opponent may still h
 
 from typing import Any
 
+from tembo_sim.engine.core.records import State, Tables, View
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes, local_record
 from tembo_sim.engine.jit.simd import filled, greater, load, store
 from tembo_sim.games.tembisa import cards
@@ -27,14 +28,14 @@ def _total(copies: Any) -> int:
 
 
 @kernel
-def note_shown(state: Record, seat: int, card: int, change: int) -> None:
+def note_shown(state: State, seat: int, card: int, change: int) -> None:
     """All saw the card enter (+1) or leave (-1) the seat's hand. One that leaves may be the copy that they knew of."""
     for observer in range(OBSERVERS):
         state.surely_held[observer, seat, card] = max(state.surely_held[observer, seat, card] + change, 0)
 
 
 @kernel
-def note_drawn(state: Record, seat: int, count: int) -> None:
+def note_drawn(state: State, seat: int, count: int) -> None:
     """The seat is about to take `count` cards off the draw pile. Others learn only what it cannot fail to get."""
     held, in_pile = state.surely_held, state.maybe_in_pile
     for observer in range(OBSERVERS):
@@ -49,7 +50,7 @@ def note_drawn(state: Record, seat: int, count: int) -> None:
 
 
 @kernel
-def _deduce_hands(tables: Record, state: Record, observer: int) -> None:
+def _deduce_hands(tables: Tables, state: State, observer: int) -> None:
     """With the draw pile empty, unseen cards are in hands, and a hand has those that the others have no room for."""
     held = state.surely_held
     unseen, total = filled(load(state.hand, 0), 0), 0
@@ -62,7 +63,7 @@ def _deduce_hands(tables: Record, state: Record, observer: int) -> None:
 
 
 @kernel
-def note_new_pile(tables: Record, state: Record, copies: Any) -> None:
+def note_new_pile(tables: Tables, state: State, copies: Any) -> None:
     """An empty draw pile is being replaced by these cards, which all have seen."""
     for observer in range(OBSERVERS):
         _deduce_hands(tables, state, observer)
@@ -71,7 +72,7 @@ def note_new_pile(tables: Record, state: Record, copies: Any) -> None:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.dice = view.shuffles = 0
     clear_bytes(view.draw_pile, MAX_CARDS)
@@ -88,7 +89,7 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 
 
 @kernel
-def count_unseen(tables: Record, view: Record, unseen: Any) -> None:
+def count_unseen(tables: Tables, view: View, unseen: Any) -> None:
     """The cards that a view does not place: those in the draw pile, and the unknown ones in hands."""
     for card in range(KINDS):
         unseen[card] = tables.copies[card] - view.used[card]
@@ -105,7 +106,7 @@ def count_unseen(tables: Record, view: Record, unseen: Any) -> None:
 
 
 @kernel
-def _sample_draw_pile(state: Record, key: Key, unseen: Any) -> None:
+def _sample_draw_pile(state: State, key: Key, unseen: Any) -> None:
     possible, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card
     for card in range(KINDS):
         possible[card] = unseen[card]
@@ -118,7 +119,7 @@ def _sample_draw_pile(state: Record, key: Key, unseen: Any) -> None:
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, STATE_SIZE)
     state.dice, state.shuffles = substream(key, cards.DICE_STREAM), substream(key, cards.RESHUFFLE_STREAM)
     unseen, shuffled = local_record(CARD_COUNTS).copies, local_record(CARD_LIST).card

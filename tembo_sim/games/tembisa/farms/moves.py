@@ -1,7 +1,8 @@
 """The options at each of the African farms' decisions, in the order that the rules list them."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembisa.cards import D1, KINDS, MAX_VALUE, NO_CARD, STOP, is_number
 from tembo_sim.games.tembisa.farms import codes
 from tembo_sim.games.tembisa.farms.codes import make_move, move_parts
@@ -17,26 +18,26 @@ RESTRICTIONS = {
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     if state.outcome != PLAYING:
         return GAME_OVER
     return move_parts(state.attack)[1] if state.decision == DEFENDING else state.mover
 
 
 @kernel
-def can_build(state: Record, seat: int, card: int) -> bool:
+def can_build(state: State, seat: int, card: int) -> bool:
     """TF5."""
     return card == 1 or (is_number(card) and state.open[seat, card - 1] > 0)
 
 
 @kernel
-def _offer(moves: Record, move: Move, allowed: bool) -> None:
+def _offer(moves: Moves, move: Move, allowed: bool) -> None:
     moves.code[moves.count] = move
     moves.count += allowed
 
 
 @kernel
-def _offer_attacks(tables: Record, state: Record, moves: Record) -> None:
+def _offer_attacks(tables: Tables, state: State, moves: Moves) -> None:
     """TF7."""
     for owner in range(tables.players):
         for height in range(1, MAX_VALUE + 1):
@@ -47,7 +48,7 @@ def _offer_attacks(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def _offer_plays(tables: Record, state: Record, moves: Record) -> None:
+def _offer_plays(tables: Tables, state: State, moves: Moves) -> None:
     """TF4."""
     mover = state.mover
     _offer(moves, make_move(codes.END_PLAY, 0, 0, NO_CARD), True)
@@ -60,7 +61,7 @@ def _offer_plays(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     moves.count = 0
     if state.decision == DRAWING:  # TF3
         _offer(moves, make_move(codes.DRAW, 0, 0, NO_CARD), True)
@@ -77,7 +78,7 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def tags(tables: Record, state: Record, move: Move) -> int:
+def tags(tables: Tables, state: State, move: Move) -> int:
     kind, _, _, card = move_parts(move)
     defends = kind == codes.DEFEND and card != NO_CARD
     return (kind == codes.ATTACK) + 2 * (kind == codes.LOCK) + 4 * defends + 8 * (kind == codes.TAKE)

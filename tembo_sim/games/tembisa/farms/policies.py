@@ -8,6 +8,7 @@ import numpy as np
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import CompiledPolicy, choose_entry
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters, score_entry
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_below
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -28,7 +29,7 @@ _PARAMETERS = record_dtype(("raids", "i8"))
 
 
 @kernel
-def _rank(view: Record, move: Move, raids: int) -> int:
+def _rank(view: View, move: Move, raids: int) -> int:
     kind, owner, height, card = move_parts(move)
     if kind == codes.TAKE:
         return 1 if can_build(view, view.mover, view.discard_pile[view.discard_count - 1]) else _UNWANTED
@@ -46,7 +47,7 @@ def _rank(view: Record, move: Move, raids: int) -> int:
 
 
 @kernel
-def _any_card(view: Record, moves: Record, player: Record) -> int:
+def _any_card(view: View, moves: Moves, player: Player) -> int:
     """Uniform over the cards in the hand, counting every copy."""
     place = next_below(player, view.hand_count[view.mover])
     for index in range(moves.count):
@@ -57,7 +58,7 @@ def _any_card(view: Record, moves: Record, player: Record) -> int:
 
 
 @kernel
-def choose(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def choose(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     if view.decision == DISCARDING:
         return _any_card(view, moves, player)
     raids = record_at(_PARAMETERS, player.parameters).raids
@@ -70,7 +71,7 @@ def choose(tables: Record, view: Record, moves: Record, player: Record) -> int:
 
 
 @kernel
-def _score(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+def _score(tables: Tables, view: View, moves: Moves, player: Player, out: Record) -> None:
     for index in range(moves.count):
         out.score[index] = _rank(view, moves.code[index], record_at(_PARAMETERS, player.parameters).raids)
 

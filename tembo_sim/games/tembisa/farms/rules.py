@@ -1,8 +1,9 @@
 """The rules of the African farms: the deal, and what each move does."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import Move, Rules
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Entry, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, local_record
 from tembo_sim.games.tembisa import cards
 from tembo_sim.games.tembisa.cards import CARD_COUNTS, KINDS, NO_CARD, STOP
@@ -29,7 +30,7 @@ _ATTACK_ROLL, _DEFENCE_ROLL, _THEFT_ROLL = 0, 1, 2
 
 
 @kernel
-def _reshuffle(tables: Record, state: Record) -> None:
+def _reshuffle(tables: Tables, state: State) -> None:
     """TF2."""
     copies = local_record(CARD_COUNTS).copies
     clear_bytes(copies, KINDS)
@@ -43,7 +44,7 @@ def _reshuffle(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _draw(tables: Record, state: Record, player: int, wanted: int) -> None:
+def _draw(tables: Tables, state: State, player: int, wanted: int) -> None:
     """Draw from the draw pile while either pile has cards."""
     while wanted > 0 and state.draw_count + state.discard_count > 0:
         if state.draw_count == 0:
@@ -59,7 +60,7 @@ def _draw(tables: Record, state: Record, player: int, wanted: int) -> None:
 
 
 @kernel
-def deal_hands(tables: Record, state: Record) -> None:
+def deal_hands(tables: Tables, state: State) -> None:
     """TF1, for a state that has its keys and the whole deck in its draw pile."""
     state.outcome, state.draw_count = PLAYING, tables.deck_size
     note_new_pile(tables, state, tables.copies)
@@ -68,14 +69,14 @@ def deal_hands(tables: Record, state: Record) -> None:
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     cards.shuffle_cards(tables.copies, substream(key, cards.DECK_STREAM), state.draw_pile, 0)
     state.dice, state.shuffles = substream(key, cards.DICE_STREAM), substream(key, cards.RESHUFFLE_STREAM)
     deal_hands(tables, state)
 
 
 @kernel
-def _change_hand(state: Record, player: int, card: int, change: int) -> None:
+def _change_hand(state: State, player: int, card: int, change: int) -> None:
     """A card enters or leaves a hand in plain view."""
     state.hand[player, card] += change
     state.hand_count[player] += change
@@ -83,27 +84,27 @@ def _change_hand(state: Record, player: int, card: int, change: int) -> None:
 
 
 @kernel
-def _use(state: Record, player: int, card: int) -> None:
+def _use(state: State, player: int, card: int) -> None:
     if card != NO_CARD:
         _change_hand(state, player, card, -1)
         state.used[card] += 1
 
 
 @kernel
-def _discard(state: Record, card: int) -> None:
+def _discard(state: State, card: int) -> None:
     state.discard_pile[state.discard_count] = card
     state.discard_count += 1
 
 
 @kernel
-def resize_farm(state: Record, owner: int, height: int, new_height: int) -> None:
+def resize_farm(state: State, owner: int, height: int, new_height: int) -> None:
     """A height of 0 is no farm."""
     state.open[owner, height] -= height > 0
     state.open[owner, new_height] += new_height > 0
 
 
 @kernel
-def _steal(state: Record, owner: int, height: int, count: int) -> None:
+def _steal(state: State, owner: int, height: int, count: int) -> None:
     """TF9."""
     resize_farm(state, owner, height, height - count)
     state.cards_stolen[state.mover] += count
@@ -115,7 +116,7 @@ def _steal(state: Record, owner: int, height: int, count: int) -> None:
 
 
 @kernel
-def _duel(tables: Record, state: Record, reply: int) -> None:
+def _duel(tables: Tables, state: State, reply: int) -> None:
     """TF8. A seat's n-th attack has its own dice, whatever the others have done."""
     _, owner, height, added = move_parts(state.attack)
     _use(state, owner, reply)
@@ -134,7 +135,7 @@ def _duel(tables: Record, state: Record, reply: int) -> None:
 
 
 @kernel
-def _restore_hand(tables: Record, state: Record) -> None:
+def _restore_hand(tables: Tables, state: State) -> None:
     """TF10 and TF11."""
     if state.hand_count[state.mover] > tables.hand_size:
         state.decision = DISCARDING
@@ -154,7 +155,7 @@ def _restore_hand(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _play_card(state: Record, move: Move) -> None:
+def _play_card(state: State, move: Move) -> None:
     kind, _, height, card = move_parts(move)
     mover = state.mover
     state.idle_turns = -1
@@ -174,7 +175,7 @@ def _play_card(state: Record, move: Move) -> None:
 
 
 @kernel
-def apply(tables: Record, state: Record, move: Move) -> None:
+def apply(tables: Tables, state: State, move: Move) -> None:
     kind, _, _, card = move_parts(move)
     if kind == codes.DRAW:  # TF3
         _draw(tables, state, state.mover, 1)

@@ -1,6 +1,7 @@
 """What a row says of a treasure hunt."""
 
 from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, write_by_seat, write_standings
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -20,7 +21,7 @@ ROW = row_dtype(COLUMNS)
 
 
 @kernel
-def write_row(tables: Record, state: Record, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: Record) -> None:
     row.outcome, row.turns = state.outcome, state.turns
     row.cards_face_up = bit_count(state.face_up[0]) + bit_count(state.face_up[1])
     row.explored_landings = state.explored_landings

@@ -1,9 +1,10 @@
 """The rules of the treasure hunt."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.jit.bits import highest_bit, lowest_bit, shift_right
-from tembo_sim.engine.jit.compiling import Entry, Record, inline_kernel, kernel
+from tembo_sim.engine.jit.compiling import Entry, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import INT32, Address, copy_bytes, record_at
 from tembo_sim.games.tembisa.cards import DECK_STREAM, DICE_STREAM, MAX_PLAYERS, NO_CARD, fill_unknown, shuffle_cards
 from tembo_sim.games.tembisa.hunt.columns import ROW, write_row
@@ -16,7 +17,7 @@ _LOGGED_MOVE_SIZE = INT32.itemsize
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     """TH1."""
     shuffle_cards(tables.copies, substream(key, DECK_STREAM), state.card, 1)
     state.dice = substream(key, DICE_STREAM)
@@ -24,23 +25,23 @@ def deal(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     return state.seat if state.outcome == PLAYING else GAME_OVER
 
 
 @kernel
-def _only_move(state: Record) -> Move:
+def _only_move(state: State) -> Move:
     return WAIT if state.turns_to_miss[state.seat] > 0 else ROLL
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     moves.code[0] = _only_move(state)
     moves.count = 1
 
 
 @kernel
-def _turn_dice(tables: Record, state: Record) -> tuple[int, int, int]:
+def _turn_dice(tables: Tables, state: State) -> tuple[int, int, int]:
     """The three dice that a turn may need, as the first digits of one random fraction.
 
     It is named by round and seat, so that a seat rolls the same whatever the rules and the other seats do.
@@ -52,7 +53,7 @@ def _turn_dice(tables: Record, state: Record) -> tuple[int, int, int]:
 
 
 @kernel
-def run_through(state: Record, position: int) -> int:
+def run_through(state: State, position: int) -> int:
     """The length of the unbroken run of face-up cards that holds this position; 0 if its card is face down."""
     word, bit = position >> 6, position & 63
     onward = lowest_bit(~shift_right(state.face_up[word], bit))
@@ -66,7 +67,7 @@ def run_through(state: Record, position: int) -> int:
 
 
 @inline_kernel
-def _roll(tables: Record, state: Record) -> int:
+def _roll(tables: Tables, state: State) -> int:
     """TH2 to TH5: where the mover's pawn ends up."""
     state.last_roll, second_die, third_die = _turn_dice(tables, state)
     position = state.position[state.seat] + state.last_roll
@@ -84,7 +85,7 @@ def _roll(tables: Record, state: Record) -> int:
 
 
 @inline_kernel
-def apply(tables: Record, state: Record, move: Move) -> None:
+def apply(tables: Tables, state: State, move: Move) -> None:
     mover, finish = state.seat, tables.deck_size + 1
     state.turns += 1
     state.last_roll = state.last_bonus = 0
@@ -103,7 +104,7 @@ def apply(tables: Record, state: Record, move: Move) -> None:
 
 
 @kernel
-def play_forced(tables: Record, state: Record, log: Address, room: int) -> int:
+def play_forced(tables: Tables, state: State, log: Address, room: int) -> int:
     played = 0
     while state.outcome == PLAYING and played < room:
         move = _only_move(state)
@@ -114,7 +115,7 @@ def play_forced(tables: Record, state: Record, log: Address, room: int) -> int:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.dice = 0
     for position in range(1, tables.deck_size + 1):
@@ -123,14 +124,14 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, STATE_SIZE)
     state.dice = substream(key, DICE_STREAM)
     fill_unknown(tables, substream(key, DECK_STREAM), state.card)
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     return 1.0 if state.position[seat] > tables.deck_size else 0.0
 
 

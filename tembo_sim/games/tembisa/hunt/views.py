@@ -7,6 +7,7 @@ from typing import Any
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembisa.cards import CARD_NAMES, MAX_CARDS, MAX_PLAYERS
@@ -27,12 +28,12 @@ class HuntView:
 
 
 @kernel
-def _describe_move(tables: Record, view: Record, move: Move, row: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
     row.misses_turn = move == WAIT
 
 
 @kernel
-def _describe_position(tables: Record, view: Record, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
     row.turns = view.turns
     for place in range(tables.players):
         row.positions[place] = view.position[(seat + place) % tables.players]

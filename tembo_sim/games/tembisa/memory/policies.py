@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, VersionedParameters, choose_entry
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_below, next_fraction
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_at, record_dtype
@@ -29,7 +30,7 @@ _CHOICES = record_dtype(
 
 
 @kernel
-def _sort_by_knowledge(view: Record, moves: Record, player: Record, choices: Record) -> None:
+def _sort_by_knowledge(view: View, moves: Moves, player: Player, choices: Record) -> None:
     """The view counts each card's showings, so those since this seat's last decision can be rolled for now."""
     memory, p = record_at(_MEMORY, player.memory), record_at(_PARAMETERS, player.parameters).p
     choices.known_count = choices.unknown_count = 0
@@ -47,13 +48,13 @@ def _sort_by_knowledge(view: Record, moves: Record, player: Record, choices: Rec
 
 
 @kernel
-def twice_worth(tables: Record, card: int, partner: int) -> int:
+def twice_worth(tables: Tables, card: int, partner: int) -> int:
     """A set's points and the mean of its bonus dice, doubled to make a whole number."""
     return 2 * set_points(card, partner) + (dice_on(card) + dice_on(partner)) * (tables.die_sides + 1)
 
 
 @kernel
-def _weigh(tables: Record, player: Record, choices: Record, index: int, card: int, partner: int) -> None:
+def _weigh(tables: Tables, player: Player, choices: Record, index: int, card: int, partner: int) -> None:
     if not is_set(card, partner):
         return
     worth = twice_worth(tables, card, partner)
@@ -66,7 +67,7 @@ def _weigh(tables: Record, player: Record, choices: Record, index: int, card: in
 
 
 @kernel
-def recall(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def recall(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     """Each flip is chosen afresh. One end of a random best pair, then a random best partner, is a random best pair."""
     choices = local_record(_CHOICES)
     _sort_by_knowledge(view, moves, player, choices)

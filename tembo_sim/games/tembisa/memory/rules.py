@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.core.rng import Key, substream
 from tembo_sim.engine.core.rules import GAME_OVER, Move, Rules
 from tembo_sim.engine.core.scoring import win_share
-from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.compiling import Entry, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembisa import cards
 from tembo_sim.games.tembisa.cards import D1, D2, KINDS, NO_CARD, STOP
@@ -39,7 +40,7 @@ def _any_set(copies: Any, cards_left: int) -> bool:
 
 
 @kernel
-def lay_out(tables: Record, state: Record) -> None:
+def lay_out(tables: Tables, state: State) -> None:
     """TM1, for a state that has its cards and nothing else."""
     state.outcome = PLAYING
     state.cards_left = tables.deck_size
@@ -49,19 +50,19 @@ def lay_out(tables: Record, state: Record) -> None:
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     cards.shuffle_cards(tables.copies, substream(key, cards.DECK_STREAM), state.card, 1)
     state.dice = substream(key, cards.DICE_STREAM)
     lay_out(tables, state)
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     return state.seat if state.outcome == PLAYING else GAME_OVER
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     count, turned = 0, state.turned
     for index in range(state.cards_left):
         position = state.remaining[index]
@@ -71,7 +72,7 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def _take_set(state: Record, first: int, second: int) -> None:
+def _take_set(state: State, first: int, second: int) -> None:
     points = set_points(state.card[first], state.card[second])
     state.sets[state.seat] += 1
     state.set_points[state.seat] += points
@@ -88,7 +89,7 @@ def _take_set(state: Record, first: int, second: int) -> None:
 
 
 @kernel
-def _finish(tables: Record, state: Record) -> None:
+def _finish(tables: Tables, state: State) -> None:
     """TM6."""
     state.outcome = FINISHED
     for player in range(tables.players):
@@ -98,7 +99,7 @@ def _finish(tables: Record, state: Record) -> None:
 
 
 @kernel
-def apply(tables: Record, state: Record, move: Move) -> None:
+def apply(tables: Tables, state: State, move: Move) -> None:
     first = int(state.turned)
     if first == NOWHERE:  # TM2
         state.turned = move
@@ -121,7 +122,7 @@ def apply(tables: Record, state: Record, move: Move) -> None:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.dice = 0
     for index in range(state.cards_left):
@@ -131,14 +132,14 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, STATE_SIZE)
     state.dice = substream(key, cards.DICE_STREAM)
     cards.fill_unknown(tables, substream(key, cards.DECK_STREAM), state.card)
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     return win_share(state.score, tables.players, seat) if state.outcome == FINISHED else 0.0
 
 

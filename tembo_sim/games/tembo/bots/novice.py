@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_fraction
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
@@ -43,7 +44,7 @@ def _for_build(likes: Record, features: Record) -> float:
 
 
 @kernel
-def _for_call(view: Record, likes: Record, features: Record) -> float:
+def _for_call(view: View, likes: Record, features: Record) -> float:
     down = 0
     for colour in range(COLOUR_COUNT):
         down += (view.standees_in_play & ~view.standees) >> colour & 1
@@ -53,7 +54,7 @@ def _for_call(view: Record, likes: Record, features: Record) -> float:
 
 
 @kernel
-def novice_score(tables: Record, view: Record, likes: Record, family: int, move: int, features: Record) -> float:
+def novice_score(tables: Tables, view: View, likes: Record, family: int, move: int, features: Record) -> float:
     kind = kind_of(move)
     if family == PLACING:
         score = likes.half_tree * features.half_tree + likes.elephant_placed * features.elephants
@@ -70,7 +71,7 @@ def novice_score(tables: Record, view: Record, likes: Record, family: int, move:
 
 
 @kernel
-def _blurred_score(tables: Record, view: Record, moves: Record, player: Record, place: int) -> float:
+def _blurred_score(tables: Tables, view: View, moves: Moves, player: Player, place: int) -> float:
     """Of the move in that place on the shortlist."""
     likes, shortlist = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch).shortlist
     move = moves.code[shortlist.index[place]]
@@ -79,7 +80,7 @@ def _blurred_score(tables: Record, view: Record, moves: Record, player: Record, 
 
 
 @kernel
-def _described(tables: Record, view: Record, moves: Record, player: Record) -> Record:
+def _described(tables: Tables, view: View, moves: Moves, player: Player) -> Record:
     likes, workspace = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch)
     call_void(likes.list, (tables, view, moves, workspace))
     call_void(likes.describe, (tables, view, moves, workspace))
@@ -87,7 +88,7 @@ def _described(tables: Record, view: Record, moves: Record, player: Record) -> R
 
 
 @kernel
-def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def choose_novice(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     workspace = _described(tables, view, moves, player)
     best, best_score = 0, 0.0
     for place in range(workspace.shortlist.count):
@@ -98,7 +99,7 @@ def choose_novice(tables: Record, view: Record, moves: Record, player: Record) -
 
 
 @kernel
-def score_novice(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+def score_novice(tables: Tables, view: View, moves: Moves, player: Player, out: Record) -> None:
     workspace = _described(tables, view, moves, player)
     for place in range(workspace.shortlist.count):
         workspace.scores[place] = _blurred_score(tables, view, moves, player, place)

@@ -39,8 +39,8 @@ from tembo_sim.games.tembo.bots.skilled import (
     SCORER,
     WORKSPACE,
     choose_skilled,
-    evaluator_with,
     score_skilled,
+    weigher_with,
 )
 from tembo_sim.games.tembo.bots.training_range import knows_numbers, unfamiliar, unseen
 from tembo_sim.games.tembo.bots.weights import NEWEST_VERSION, read_weights, shipped_weights, weights_record
@@ -114,10 +114,10 @@ class SkilledParameters(NetworkParameters, VersionedScoringParameters):
     wastes_tokens: float = blind_spot("wastes tokens")
 
 
-def _evaluator(
+def _weigher(
     match: Match, content: bytes, workspace: np.dtype, *, confirms: bool = True
 ) -> tuple[np.ndarray, dict[str, Any]]:
-    """An EVALUATOR, and the arguments of a CompiledPolicy that uses it and has this workspace."""
+    """A WEIGHER, and the arguments of a CompiledPolicy that uses it and has this workspace."""
     weights, lookahead, size = weights_record(content), None, workspace.itemsize
     call = LOOK_AHEAD.address  # even if it is not needed, so that adding a rule compiles nothing
     if needs_lookahead(rulebook_of(match.setup.components).rules):
@@ -125,12 +125,12 @@ def _evaluator(
         lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), call
         lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
         size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
-    return evaluator_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}
+    return weigher_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}
 
 
 def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
-    evaluator, arguments = _evaluator(match, weights, WORKSPACE)
-    scorer = np.array([(evaluator[0], address(sights()), thrift, relative)], SCORER)
+    weigher, arguments = _weigher(match, weights, WORKSPACE)
+    scorer = np.array([(weigher[0], address(sights()), thrift, relative)], SCORER)
     return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 
 
@@ -178,8 +178,8 @@ class Skilled(_WithNetworks, ScoringPolicy):
         return network_scorer(match, self.weights_in(files), relative=True)
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        evaluator, arguments = _evaluator(match, self.weights_in(files), WORKSPACE)
-        return CompiledPolicy(_CHOOSE_SKILLED, evaluator, estimate=ESTIMATE, **arguments)
+        weigher, arguments = _weigher(match, self.weights_in(files), WORKSPACE)
+        return CompiledPolicy(_CHOOSE_SKILLED, weigher, estimate=ESTIMATE, **arguments)
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
@@ -198,9 +198,9 @@ class Expert(_WithNetworks):
     parameters_model = ExpertParameters
 
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        evaluator, arguments = _evaluator(match, self.weights_in(files), SEARCH_WORKSPACE, confirms=False)
+        weigher, arguments = _weigher(match, self.weights_in(files), SEARCH_WORKSPACE, confirms=False)
         budget = parameters.simulations, parameters.horizon, parameters.candidates
-        search = np.array([(evaluator[0], RULES.bind(0, match.seats)[0], *budget)], SEARCH)
+        search = np.array([(weigher[0], RULES.bind(0, match.seats)[0], *budget)], SEARCH)
         return CompiledPolicy(_CHOOSE_EXPERT, search, **arguments)
 
 

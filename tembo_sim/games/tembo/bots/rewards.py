@@ -1,6 +1,7 @@
 """What the end of a game is worth to the learned policies."""
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.supply import elephants_of
 
 # *Thrift* is for a campaign, which carries energy and elephants into the next game. With it, any win pays this much,
@@ -10,7 +11,7 @@ _ENERGY_SHARE, _AMPLE_ENERGY = 0.6, 10
 
 
 @kernel
-def reward_for_win(tables: Record, state: Record, thrift: bool) -> float:
+def reward_for_win(tables: Tables, state: State, thrift: bool) -> float:
     if not thrift:
         return 1.0
     elephants = 0

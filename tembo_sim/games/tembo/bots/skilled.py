@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rules import BOUND_RULES
 from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
@@ -51,7 +52,7 @@ SCORES_AND_INPUTS = 1  # for the value network
 FULL_SCORES = 2  # and the features and full scores of even the moves that the screen drops
 
 # The addresses of LIST_MOVES, DESCRIBE_MOVES, WEIGH_MOVES, a WEIGHTS record, and a LOOKAHEAD record or 0.
-EVALUATOR = record_dtype(*((name, "i8") for name in ("list", "describe", "weigh", "weights", "lookahead")))
+WEIGHER = record_dtype(*((name, "i8") for name in ("list", "describe", "weigh", "weights", "lookahead")))
 LOOKAHEAD = record_dtype(
     ("rules", BOUND_RULES),
     ("call", "i8"),  # the address of search/lookahead's entry
@@ -59,7 +60,7 @@ LOOKAHEAD = record_dtype(
     ("confirms", "i8"),  # whether to test an ability by rollouts, or leave that to the search
 )
 SCORER = record_dtype(
-    ("evaluator", EVALUATOR),
+    ("weigher", WEIGHER),
     ("sights", "i8"),  # the address of `sights()`
     ("thrift", "i8"),  # whether to turn on the WORKSPACE's
     ("relative", "i8"),  # whether to scale the scores: see `_scale_scores`
@@ -69,19 +70,19 @@ _DROPPED = 0.5  # of score
 
 
 @kernel
-def _list_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+def _list_moves(tables: Tables, view: View, moves: Moves, workspace: Record) -> None:
     survey_herd(tables, view, workspace.survey)
     shortlist_moves(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
 @kernel
-def _describe_moves(tables: Record, view: Record, moves: Record, workspace: Record) -> None:
+def _describe_moves(tables: Tables, view: View, moves: Moves, workspace: Record) -> None:
     survey_followers(tables, view, workspace.survey)
     describe_listed(tables, view, workspace.survey, moves, workspace.shortlist)
 
 
 @kernel
-def _screen_moves(tables: Record, view: Record, moves: Record, weights: Record, workspace: Record) -> float:
+def _screen_moves(tables: Tables, view: View, moves: Moves, weights: Record, workspace: Record) -> float:
     """Returns the screen's best score."""
     shortlist = workspace.shortlist
     condition_screen(weights, workspace.move_layer)
@@ -94,8 +95,8 @@ def _screen_moves(tables: Record, view: Record, moves: Record, weights: Record, 
 
 
 @kernel
-def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record, workspace: Record, detail: int) -> int:
-    shortlist, scores, weights, top = workspace.shortlist, workspace.scores, record_at(WEIGHTS, evaluator.weights), 0.0
+def _weigh_moves(tables: Tables, view: View, moves: Moves, weigher: Record, workspace: Record, detail: int) -> int:
+    shortlist, scores, weights, top = workspace.shortlist, workspace.scores, record_at(WEIGHTS, weigher.weights), 0.0
     write_inputs(tables, view, workspace.survey, workspace.thrift != 0, workspace.inputs)
     if workspace.sight:
         hide_inputs(record_at(SIGHT, workspace.sight), workspace.inputs)
@@ -107,7 +108,7 @@ def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record,
             shortlist.described, scores[0] = 0, top + _DROPPED
             return 0
         shortlist.described = shortlist.count if detail == FULL_SCORES else shortlist.kept
-    call_void(evaluator.describe, (tables, view, moves, workspace))
+    call_void(weigher.describe, (tables, view, moves, workspace))
     if workspace.sight:
         hide_features(record_at(SIGHT, workspace.sight), shortlist)
     if weights.version == 1 or detail != SCORES:
@@ -124,43 +125,41 @@ def _weigh_moves(tables: Record, view: Record, moves: Record, evaluator: Record,
 # Called by address, so that each policy, the campaign and training need not compile them again.
 LIST_MOVES = Entry(_list_moves, None, TABLES, STATE, MOVES, WORKSPACE)
 DESCRIBE_MOVES = Entry(_describe_moves, None, TABLES, STATE, MOVES, WORKSPACE)
-WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, MOVES, EVALUATOR, WORKSPACE, int)
+WEIGH_MOVES = Entry(_weigh_moves, int, TABLES, STATE, MOVES, WEIGHER, WORKSPACE, int)
 
 
-def evaluator_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> np.ndarray:
+def weigher_with(weights: np.ndarray, lookahead: np.ndarray | None = None) -> np.ndarray:
     records = address(weights), 0 if lookahead is None else address(lookahead)
-    return np.array([(LIST_MOVES.address, DESCRIBE_MOVES.address, WEIGH_MOVES.address, *records)], EVALUATOR)
+    return np.array([(LIST_MOVES.address, DESCRIBE_MOVES.address, WEIGH_MOVES.address, *records)], WEIGHER)
 
 
 @kernel
-def evaluate_moves(
-    evaluator: Record, tables: Record, view: Record, moves: Record, workspace: Record, detail: int
-) -> int:
+def evaluate_moves(weigher: Record, tables: Tables, view: View, moves: Moves, workspace: Record, detail: int) -> int:
     """Shortlist and score the moves, and return the best one's place on the shortlist."""
-    call_void(evaluator.list, (tables, view, moves, workspace))
-    return call_int(evaluator.weigh, (tables, view, moves, evaluator, workspace, detail))
+    call_void(weigher.list, (tables, view, moves, workspace))
+    return call_int(weigher.weigh, (tables, view, moves, weigher, workspace, detail))
 
 
 @kernel
 def look_ahead(
-    evaluator: Record, tables: Record, view: Record, moves: Record, player: Record, workspace: Record, best: int
+    weigher: Record, tables: Tables, view: View, moves: Moves, player: Player, workspace: Record, best: int
 ) -> int:
     """After `evaluate_moves`: add what an expansion's rules make of the moves, and return the best one's place."""
-    if not (evaluator.lookahead and tables.needs_lookahead):
+    if not (weigher.lookahead and tables.needs_lookahead):
         return best
-    call = record_at(LOOKAHEAD, evaluator.lookahead).call
-    return call_int(call, (tables, view, moves, player, evaluator, workspace, best))
+    call = record_at(LOOKAHEAD, weigher.lookahead).call
+    return call_int(call, (tables, view, moves, player, weigher, workspace, best))
 
 
 @kernel
-def choose_skilled(tables: Record, view: Record, moves: Record, player: Record) -> int:
-    evaluator, workspace = record_at(EVALUATOR, player.parameters), record_at(WORKSPACE, player.scratch)
-    best = evaluate_moves(evaluator, tables, view, moves, workspace, SCORES)
-    return workspace.shortlist.index[look_ahead(evaluator, tables, view, moves, player, workspace, best)]
+def choose_skilled(tables: Tables, view: View, moves: Moves, player: Player) -> int:
+    weigher, workspace = record_at(WEIGHER, player.parameters), record_at(WORKSPACE, player.scratch)
+    best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES)
+    return workspace.shortlist.index[look_ahead(weigher, tables, view, moves, player, workspace, best)]
 
 
 @kernel
-def copy_scores(moves: Record, workspace: Record, out: Record) -> None:
+def copy_scores(moves: Moves, workspace: Record, out: Record) -> None:
     for index in range(moves.count):
         out.score[index] = UNSCORED
     for place in range(workspace.shortlist.count):
@@ -183,7 +182,7 @@ def _scale_scores(workspace: Record) -> None:
 
 
 @kernel
-def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
+def _fits_habit(tables: Tables, view: View, move: int, habit: int) -> bool:
     """A waster spends a token if it can. A hoarder spends one only on energy, when a Matriarch card would starve it."""
     spends = TOKEN_PLACE <= kind_of(move) <= TOKEN_ROTATE
     if habit == WASTES_TOKENS:
@@ -192,7 +191,7 @@ def _fits_habit(tables: Record, view: Record, move: int, habit: int) -> bool:
 
 
 @kernel
-def _keep_to_habit(tables: Record, view: Record, moves: Record, habit: int, out: Record) -> None:
+def _keep_to_habit(tables: Tables, view: View, moves: Moves, habit: int, out: Record) -> None:
     """Drop the moves that go against it, unless that would leave none."""
     remains = False
     for index in range(moves.count):
@@ -205,7 +204,7 @@ def _keep_to_habit(tables: Record, view: Record, moves: Record, habit: int, out:
 
 
 @kernel
-def score_skilled(tables: Record, view: Record, moves: Record, player: Record, out: Record) -> None:
+def score_skilled(tables: Tables, view: View, moves: Moves, player: Player, out: Record) -> None:
     scorer, workspace = record_at(SCORER, player.parameters), record_at(WORKSPACE, player.scratch)
     hidden, habit, tokens = out.overlooked % HIDING_MASKS, out.overlooked & (HOARDS_TOKENS | WASTES_TOKENS), view.tokens
     if tables.players == 1:  # there is no next player to forget, and those features describe one's own next turn
@@ -214,9 +213,9 @@ def score_skilled(tables: Record, view: Record, moves: Record, player: Record, o
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0
-    best = evaluate_moves(scorer.evaluator, tables, view, moves, workspace, SCORES)
+    best = evaluate_moves(scorer.weigher, tables, view, moves, workspace, SCORES)
     workspace.sight, view.tokens = 0, tokens
-    look_ahead(scorer.evaluator, tables, view, moves, player, workspace, best)
+    look_ahead(scorer.weigher, tables, view, moves, player, workspace, best)
     if scorer.relative:
         _scale_scores(workspace)
     copy_scores(moves, workspace, out)

@@ -3,13 +3,14 @@
 In every game but the last that it needs to win, the policy also values the energy and elephants that it will carry on.
 """
 
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, list_moves, observe_state, sample_state, seat_to_move
 from tembo_sim.engine.core.seat import PLAYER
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import call_int, copy_bytes, local_record, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import SCORES_AND_INPUTS, WEIGHER, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.campaign.state import CHOOSING, OFFERED, PLAYING, STARS, STATE
 from tembo_sim.games.tembo.rules.moves import where_of
 from tembo_sim.games.tembo.rules.state import MOVES, OFFERING
@@ -20,14 +21,14 @@ CAMPAIGNER = record_dtype(
     *((name, "i8") for name in ("choose", "parameters")),  # those of the Tembo policy
     # Where ROLLOUTS lies in the scratch space: after the Tembo policy's own part, which starts with a WORKSPACE.
     ("rollouts_offset", "i8"),
-    ("evaluator", EVALUATOR),
+    ("weigher", WEIGHER),
     ("rollouts", "i8"),  # set-ups that each scenario is valued on; with none, the one with more energy is taken
 )
 ROLLOUTS = record_dtype(("state", STATE), ("seen", STATE), ("moves", MOVES))
 
 
 @kernel
-def _value_scenario(tables: Record, view: Record, move: int, key: int, player: Record) -> float:
+def _value_scenario(tables: Tables, view: View, move: int, key: int, player: Player) -> float:
     campaigner, rules = record_at(CAMPAIGNER, player.parameters), record_at(BOUND_RULES, player.rules)
     workspace, rollout = (
         record_at(WORKSPACE, player.scratch),
@@ -43,12 +44,12 @@ def _value_scenario(tables: Record, view: Record, move: int, key: int, player: R
     observe_state(rules, rollout.state, seat_to_move(rules, rollout.state), rollout.seen)
     list_moves(rules, rollout.seen, rollout.moves)
     journey = tables.journeys[view.journey]
-    evaluate_moves(campaigner.evaluator, journey, rollout.seen.game, rollout.moves, workspace, SCORES_AND_INPUTS)
-    return value_position(record_at(WEIGHTS, campaigner.evaluator.weights), workspace.inputs)
+    evaluate_moves(campaigner.weigher, journey, rollout.seen.game, rollout.moves, workspace, SCORES_AND_INPUTS)
+    return value_position(record_at(WEIGHTS, campaigner.weigher.weights), workspace.inputs)
 
 
 @kernel
-def _choose_scenario(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def _choose_scenario(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     rollouts = record_at(CAMPAIGNER, player.parameters).rollouts
     lead = 0.0  # of the second over the first
     if rollouts == 0:
@@ -61,7 +62,7 @@ def _choose_scenario(tables: Record, view: Record, moves: Record, player: Record
 
 
 @kernel
-def choose_in_campaign(tables: Record, view: Record, moves: Record, player: Record) -> int:
+def choose_in_campaign(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     record_at(WORKSPACE, player.scratch).thrift = view.wins < STARS - 1
     if view.phase == CHOOSING:
         return _choose_scenario(tables, view, moves, player)

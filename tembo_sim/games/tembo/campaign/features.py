@@ -1,15 +1,16 @@
 """Tembo's features for the game in hand, followed by the campaign's own."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at
 from tembo_sim.games.tembo.bots.features.survey import SURVEY, survey_position
 from tembo_sim.games.tembo.campaign.contract import RULES
 from tembo_sim.games.tembo.campaign.state import CHOOSING
-from tembo_sim.games.tembo.move_features import MOVE_FEATURES as SINGLE_MOVE
-from tembo_sim.games.tembo.position_features import POSITION_FEATURES as SINGLE_POSITION
 from tembo_sim.games.tembo.rules.moves import where_of
+from tembo_sim.games.tembo.views.move_features import MOVE_FEATURES as SINGLE_MOVE
+from tembo_sim.games.tembo.views.position_features import POSITION_FEATURES as SINGLE_POSITION
 
 _OF_A_SCENARIO = (
     Feature("scenario_energy", "energy that the scenario gives"),
@@ -30,13 +31,13 @@ _describe_single_position = kernel(SINGLE_POSITION.describe.function)
 
 
 @kernel
-def _prepare(tables: Record, view: Record, survey: Record) -> None:
+def _prepare(tables: Tables, view: View, survey: Record) -> None:
     if view.phase != CHOOSING:
         survey_position(tables.journeys[view.journey], view.game, survey)
 
 
 @kernel
-def _describe_move(tables: Record, view: Record, move: int, row: Record, survey: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: int, row: Record, survey: Record) -> None:
     if view.phase != CHOOSING:
         _describe_single_move(tables.journeys[view.journey], view.game, move, row, survey)
         return
@@ -47,7 +48,7 @@ def _describe_move(tables: Record, view: Record, move: int, row: Record, survey:
 
 
 @kernel
-def _describe_position(tables: Record, view: Record, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
     row.choosing_scenario, row.wins, row.losses = view.phase == CHOOSING, view.wins, view.losses
     if view.phase == CHOOSING:
         row.players, row.energy = tables.players, view.energy

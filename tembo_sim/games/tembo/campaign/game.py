@@ -8,7 +8,6 @@ from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.campaign.contract import COLUMNS, RULES
 from tembo_sim.games.tembo.campaign.drawing import CampaignDrawing
 from tembo_sim.games.tembo.campaign.editing import CampaignEditor
@@ -17,6 +16,7 @@ from tembo_sim.games.tembo.campaign.notation import CampaignNotation
 from tembo_sim.games.tembo.campaign.setups import CampaignSettings, campaign_journeys, campaign_tables, check_campaign
 from tembo_sim.games.tembo.campaign.views import CampaignViews
 from tembo_sim.games.tembo.game import Tembo
+from tembo_sim.games.tembo.setup.added_rules import LOST_BY_RULE, adds_moves, can_lose_by_rule, rule_cautions, rules_on
 from tembo_sim.games.tembo.setup.components import Components, published_components
 
 

@@ -9,8 +9,8 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.setups import campaign_journeys
-from tembo_sim.games.tembo.narration import draw_in_words
-from tembo_sim.games.tembo.notation import TemboNotation
+from tembo_sim.games.tembo.notation.narration import draw_in_words
+from tembo_sim.games.tembo.notation.notation import TemboNotation
 from tembo_sim.games.tembo.rules.moves import where_of
 from tembo_sim.games.tembo.setup.components import Scenario
 

@@ -11,7 +11,7 @@ from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, plain_scores
 from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.kinds_of_table import kinds_of_table
 from tembo_sim.games.tembo.bots.policies import Expert, Novice, Skilled, network_scorer
-from tembo_sim.games.tembo.bots.skilled import evaluator_with
+from tembo_sim.games.tembo.bots.skilled import weigher_with
 from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.campaign.choosing import CAMPAIGNER, ROLLOUTS, choose_in_campaign
 from tembo_sim.games.tembo.campaign.contract import RULES
@@ -35,7 +35,7 @@ class _InCampaign(BuiltinPolicy):
             single.choose.address,
             address(single.parameters),
             offset,
-            evaluator_with(weights)[0],
+            weigher_with(weights)[0],
             self.scenario_rollouts,
         )
         campaigner = np.array([fields], CAMPAIGNER)

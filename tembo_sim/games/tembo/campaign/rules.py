@@ -1,8 +1,9 @@
 """The campaign's rules, C1 to C3. They call Tembo's own rules to play each game."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.core.rng import Key, shuffle_rank, substream
 from tembo_sim.engine.core.rules import GAME_OVER
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
 from tembo_sim.games.tembo.campaign.state import CHOOSING, ENDED, LOSSES, OFFERED, PLAYING, SCENARIO, STARS, STATE_SIZE
 from tembo_sim.games.tembo.rules import hidden as single_hidden
@@ -22,17 +23,17 @@ _LAST_RANK = 2**63 - 1
 
 
 @kernel
-def game_number(state: Record) -> int:
+def game_number(state: State) -> int:
     return state.wins + state.losses
 
 
 @kernel
-def _stream(state: Record, purpose: int) -> Key:
+def _stream(state: State, purpose: int) -> Key:
     return substream(substream(state.key, game_number(state)), purpose)
 
 
 @kernel
-def _draw_journey(tables: Record, state: Record) -> None:
+def _draw_journey(tables: Tables, state: State) -> None:
     """C1, C3: at random among those with one more star than there have been wins."""
     stream, top = _stream(state, _JOURNEY_STREAM), _LAST_RANK
     for index in range(tables.with_stars_count[state.wins]):
@@ -42,7 +43,7 @@ def _draw_journey(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _offer_scenarios(tables: Record, state: Record) -> None:
+def _offer_scenarios(tables: Tables, state: State) -> None:
     """C2."""
     stream, first, second = _stream(state, _SCENARIO_STREAM), _LAST_RANK, _LAST_RANK
     for scenario in range(tables.scenario_count):
@@ -54,7 +55,7 @@ def _offer_scenarios(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _start_afresh(tables: Record, state: Record) -> None:
+def _start_afresh(tables: Tables, state: State) -> None:
     """C1."""
     state.energy = tables.opening_energy
     for seat in range(tables.players):
@@ -62,7 +63,7 @@ def _start_afresh(tables: Record, state: Record) -> None:
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     state.key = key
     _start_afresh(tables, state)
     _draw_journey(tables, state)
@@ -70,7 +71,7 @@ def deal(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
-def _set_up_game(tables: Record, state: Record, chosen: int) -> None:
+def _set_up_game(tables: Tables, state: State, chosen: int) -> None:
     """C2, C3."""
     journey, game, scenario = tables.journeys[state.journey], state.game, tables.scenarios[chosen]
     entry = state.games[game_number(state)]
@@ -95,7 +96,7 @@ def _set_up_game(tables: Record, state: Record, chosen: int) -> None:
 
 
 @kernel
-def _close_game(tables: Record, state: Record) -> None:
+def _close_game(tables: Tables, state: State) -> None:
     """C3."""
     game, won = state.game, state.game.outcome == WON
     state.games[game_number(state)].outcome = game.outcome
@@ -118,13 +119,13 @@ def _close_game(tables: Record, state: Record) -> None:
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     """Seat 0 chooses the scenario for the team."""
     return GAME_OVER if state.phase == ENDED else state.game.seat * (state.phase == PLAYING)
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     if state.phase == PLAYING:
         legal_in_game(tables.journeys[state.journey], state.game, moves)
     else:
@@ -134,7 +135,7 @@ def legal(tables: Record, state: Record, moves: Record) -> None:
 
 
 @kernel
-def apply(tables: Record, state: Record, move: int) -> None:
+def apply(tables: Tables, state: State, move: int) -> None:
     state.decisions += 1
     if state.phase == PLAYING:
         apply_in_game(tables.journeys[state.journey], state.game, move)
@@ -145,7 +146,7 @@ def apply(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, STATE_SIZE)
     view.key = 0
     if state.phase == CHOOSING:  # the last game has been cleared away, unseen cards and all
@@ -155,7 +156,7 @@ def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, STATE_SIZE)
     state.key = key
     if view.phase != CHOOSING:
@@ -163,10 +164,10 @@ def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     return 1.0 if state.wins == STARS else 0.0
 
 
 @kernel
-def tags(tables: Record, state: Record, move: int) -> int:
+def tags(tables: Tables, state: State, move: int) -> int:
     return tags_in_game(tables.journeys[state.journey], state.game, move) if state.phase == PLAYING else 0

@@ -10,9 +10,9 @@ from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.rng import component_id
 from tembo_sim.engine.core.settings import Setup, setting
 from tembo_sim.engine.jit.memory import aligned_zeros
-from tembo_sim.games.tembo.added_rules import rules_on
 from tembo_sim.games.tembo.campaign.state import MAX_JOURNEYS, NO_JOURNEY, OFFERED, STARS, TABLES
 from tembo_sim.games.tembo.rules.grid import COLOURS
+from tembo_sim.games.tembo.setup.added_rules import rules_on
 from tembo_sim.games.tembo.setup.checks import check_setup
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.settings import TableSettings, TemboSettings

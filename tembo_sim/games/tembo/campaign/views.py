@@ -10,8 +10,8 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.campaign.current import current_game
 from tembo_sim.games.tembo.campaign.features import MOVE_FEATURES, POSITION_FEATURES
 from tembo_sim.games.tembo.campaign.notation import journey_name, scenario_name
-from tembo_sim.games.tembo.move_parts import MoveParts
-from tembo_sim.games.tembo.views import TemboView, TemboViews
+from tembo_sim.games.tembo.setup.move_parts import MoveParts
+from tembo_sim.games.tembo.views.views import TemboView, TemboViews
 
 _SINGLE = TemboViews()
 

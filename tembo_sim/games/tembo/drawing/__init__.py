@@ -10,8 +10,8 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.drawing import additions, key, maps, offers, sheets, table
 from tembo_sim.games.tembo.drawing.pieces import Part
-from tembo_sim.games.tembo.move_parts import move_parts
-from tembo_sim.games.tembo.views import TemboView, TemboViews
+from tembo_sim.games.tembo.setup.move_parts import move_parts
+from tembo_sim.games.tembo.views.views import TemboView, TemboViews
 
 
 def _view(position: Position) -> TemboView:

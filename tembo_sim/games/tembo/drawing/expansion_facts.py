@@ -5,10 +5,10 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.games.tembo.drawing import cards, new_pieces, pieces
 from tembo_sim.games.tembo.drawing.cards import CARD_HEIGHT, CARD_WIDTH
 from tembo_sim.games.tembo.drawing.pieces import Style
-from tembo_sim.games.tembo.move_parts import verbs_in_play
 from tembo_sim.games.tembo.rules import language as codes
-from tembo_sim.games.tembo.view_parts import HandCard
-from tembo_sim.games.tembo.views import TemboView
+from tembo_sim.games.tembo.setup.move_parts import verbs_in_play
+from tembo_sim.games.tembo.views.view_parts import HandCard
+from tembo_sim.games.tembo.views.views import TemboView
 
 Fact = tuple[str, str, float]  # its heading, its content, and the height that it needs below its line
 

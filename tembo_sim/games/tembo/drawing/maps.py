@@ -9,14 +9,14 @@ from tembo_sim.engine import svg
 from tembo_sim.engine.contract.drawing import Box
 from tembo_sim.games.tembo.drawing import new_pieces, pieces
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, Part, Style
-from tembo_sim.games.tembo.move_parts import MoveParts
-from tembo_sim.games.tembo.narration import END_BOARDS
+from tembo_sim.games.tembo.notation.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.grid import coordinates
 from tembo_sim.games.tembo.setup.components import Components, Journey
 from tembo_sim.games.tembo.setup.journey import area_named, geometry
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS
-from tembo_sim.games.tembo.view_parts import Area, Place
-from tembo_sim.games.tembo.views import TemboView
+from tembo_sim.games.tembo.setup.move_parts import MoveParts
+from tembo_sim.games.tembo.views.view_parts import Area, Place
+from tembo_sim.games.tembo.views.views import TemboView
 
 _LEFT, _TOP, _MARGIN = 30, 28, 18  # the first two leave room for the areas' numbers
 END_GROUND = "#d3e2c1"

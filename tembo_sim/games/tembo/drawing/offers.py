@@ -5,9 +5,9 @@ from tembo_sim.engine.contract.drawing import Offer
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.drawing import cards, maps, new_pieces, sheets
-from tembo_sim.games.tembo.move_parts import MoveParts, move_parts
-from tembo_sim.games.tembo.narration import deed
-from tembo_sim.games.tembo.views import TemboViews
+from tembo_sim.games.tembo.notation.narration import deed
+from tembo_sim.games.tembo.setup.move_parts import MoveParts, move_parts
+from tembo_sim.games.tembo.views.views import TemboViews
 
 _PICKS = {"matriarch": "Matriarch", "step": "Step", "orient": "Turn a board", "keep": "Keep the boards"}
 _WAYS = {"build": "Build", "token place": "Place an elephant"}

@@ -9,11 +9,11 @@ from tembo_sim.games.tembo.drawing import expansion_facts, new_pieces, pieces
 from tembo_sim.games.tembo.drawing.cards import CARD_HEIGHT, CARD_WIDTH
 from tembo_sim.games.tembo.drawing.expansion_facts import Fact
 from tembo_sim.games.tembo.drawing.pieces import Part, Style
-from tembo_sim.games.tembo.effect_words import tile_words
-from tembo_sim.games.tembo.narration import DIRECTIONS
+from tembo_sim.games.tembo.notation.effect_words import tile_words
+from tembo_sim.games.tembo.notation.narration import DIRECTIONS
 from tembo_sim.games.tembo.setup.components import Components
-from tembo_sim.games.tembo.view_parts import HandCard
-from tembo_sim.games.tembo.views import TemboView
+from tembo_sim.games.tembo.views.view_parts import HandCard
+from tembo_sim.games.tembo.views.views import TemboView
 
 WIDTH, PAD = 364, 14
 _LINE, _HEADING = 26, 78  # the height of a line of facts, and the width of its heading

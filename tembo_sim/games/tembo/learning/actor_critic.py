@@ -13,7 +13,7 @@ from tembo_sim.engine.contract.training import TrainingProgress
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.games.tembo.bots.features.move import FAMILIES
 from tembo_sim.games.tembo.bots.network import WEIGHTS
-from tembo_sim.games.tembo.bots.skilled import evaluator_with
+from tembo_sim.games.tembo.bots.skilled import weigher_with
 from tembo_sim.games.tembo.bots.weights import Layers, by_feature, fill_record, level_sums
 from tembo_sim.games.tembo.learning.gradients import buffer_gradients
 from tembo_sim.games.tembo.learning.optimiser import Optimiser
@@ -72,7 +72,7 @@ def fit(
     record, optimisers = aligned_zeros(1, WEIGHTS), [Optimiser(matrix) for matrix in _matrices(layers)]
     buffers = [aligned_zeros(1, BUFFER)[0] for _ in range(_BUFFERS_A_BATCH)]
     for buffer in buffers:
-        buffer["evaluator"] = evaluator_with(record)[0]
+        buffer["weigher"] = weigher_with(record)[0]
         buffer["all_rules"], buffer["rules_count"], buffer["seed"] = address(all_rules), len(all_rules), seed
         buffer["persistence"], buffer["thrift_share"] = schedule.persistence, schedule.thrift_share
         buffer["games"] = schedule.games_a_batch // _BUFFERS_A_BATCH

@@ -6,6 +6,7 @@ Each of the others is what one kind of *surprise* in the draw is worth. A surpri
 taking its worth away removes noise and adds no bias.
 """
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.network import CRITIC_HEADS
 from tembo_sim.games.tembo.rules.moves import MATRIARCH, kind_of
@@ -18,7 +19,7 @@ _DISCOUNT = 0.97  # a turn
 
 
 @kernel
-def _surprise(tables: Record, state: Record, first: int, card: int) -> float:
+def _surprise(tables: Tables, state: State, first: int, card: int) -> float:
     """How many more of this card were drawn, from `first` on, than were to be expected."""
     surprise = 0.0
     for position in range(first, state.cards_drawn):
@@ -30,7 +31,7 @@ def _surprise(tables: Record, state: Record, first: int, card: int) -> float:
 
 
 @kernel
-def note_surprises(tables: Record, buffer: Record, move: int, features: Record, decision: int) -> None:
+def note_surprises(tables: Tables, buffer: Record, move: int, features: Record, decision: int) -> None:
     """After the move has been played. The buffer's `seen` is still the position before it."""
     before, out = buffer.seen, buffer.surprises
     lion = _surprise(tables, buffer.state, before.cards_drawn, LION_CARD)

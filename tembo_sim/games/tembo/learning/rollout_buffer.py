@@ -2,6 +2,7 @@
 
 import math
 
+from tembo_sim.engine.core.records import BoundRules, Tables
 from tembo_sim.engine.core.rng import TRAINING_STREAM, deal_key, next_below, next_fraction, substream
 from tembo_sim.engine.core.rules import BOUND_RULES, apply_move, deal_game, list_moves, observe_state
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
@@ -20,7 +21,7 @@ from tembo_sim.games.tembo.bots.network import (
     move_units,
 )
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, FULL_SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, SCORES_AND_INPUTS, WEIGHER, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.learning.advantages import SURPRISES, note_surprises
 from tembo_sim.games.tembo.learning.screen_gradient import teach_screen
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, MOVES, OVER, REORIENTING, STATE, STATE_SIZE, TABLES, WON
@@ -37,7 +38,7 @@ _OPTION = record_dtype(
 
 BUFFER = record_dtype(
     ("workspace", WORKSPACE),
-    ("evaluator", EVALUATOR),
+    ("weigher", WEIGHER),
     *((name, "i8") for name in ("all_rules", "rules_count")),  # an array of BOUND_RULES, one for each set-up
     *((name, "i8") for name in ("seed", "first_game", "games", "rng", "decisions", "option_count", "wins", "lessons")),
     *((name, "f8") for name in ("reward_shaping", "thrift_share", "thorough_share", "haste", "persistence")),
@@ -71,7 +72,7 @@ _SKETCHES_SIZE = BUFFER["by_sketches"].itemsize
 @kernel
 def _explore(buffer: Record, best: int) -> int:
     """Draw a place on the shortlist by the softmax of the scores, and put the decision in the buffer."""
-    workspace, weights = buffer.workspace, record_at(WEIGHTS, buffer.evaluator.weights)
+    workspace, weights = buffer.workspace, record_at(WEIGHTS, buffer.weigher.weights)
     shortlist, top, decision = workspace.shortlist, workspace.scores[best], buffer.decisions
     first, weight, chosen = buffer.option_count, 0.0, best
     for place in range(shortlist.described):
@@ -94,17 +95,17 @@ def _explore(buffer: Record, best: int) -> int:
 
 
 @kernel
-def _play_turn(buffer: Record, rules: Record, tables: Record) -> None:
+def _play_turn(buffer: Record, rules: BoundRules, tables: Tables) -> None:
     state, workspace, decision = buffer.state, buffer.workspace, buffer.decisions
     observe_state(rules, state, state.seat, buffer.seen)
     list_moves(rules, state, buffer.moves)
     is_lesson = next_fraction(buffer) < buffer.thorough_share and state.phase != REORIENTING
     detail = FULL_SCORES if is_lesson else SCORES_AND_INPUTS
-    place = evaluate_moves(buffer.evaluator, tables, buffer.seen, buffer.moves, workspace, detail)
+    place = evaluate_moves(buffer.weigher, tables, buffer.seen, buffer.moves, workspace, detail)
     has_room = decision < _MOST_DECISIONS and buffer.option_count + MAX_MOVES <= _MOST_OPTIONS
     if has_room:
         if is_lesson:
-            teach_screen(buffer, record_at(WEIGHTS, buffer.evaluator.weights), place)
+            teach_screen(buffer, record_at(WEIGHTS, buffer.weigher.weights), place)
         place = _explore(buffer, place)
     move = buffer.moves.code[workspace.shortlist.index[place]]
     apply_move(rules, state, move)

@@ -1,5 +1,6 @@
 """R5: the moves that rules add."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import moves as codes
@@ -14,7 +15,7 @@ from tembo_sim.games.tembo.rules.triggers import fire, follow_rule
 
 
 @kernel
-def _may_choose_seat(tables: Record, state: Record, rule: Record, seat: int) -> bool:
+def _may_choose_seat(tables: Tables, state: State, rule: Record, seat: int) -> bool:
     if not rule.chooses & (words.A_PLAYER | words.ANOTHER_PLAYER):
         return seat == 0
     if rule.chooses & words.ANOTHER_PLAYER and seat == state.seat:
@@ -31,7 +32,7 @@ def _may_choose_seat(tables: Record, state: Record, rule: Record, seat: int) -> 
 
 
 @kernel
-def _add_things(state: Record, rule: Record, moves: Record, count: int, move: int) -> int:
+def _add_things(state: State, rule: Record, moves: Moves, count: int, move: int) -> int:
     things = state.lions_in_play + 0 if rule.chooses & words.A_PREDATOR else 1
     things = (1 << COLOUR_COUNT) - 1 if rule.chooses & words.A_COLOUR else things
     for thing in range(8):
@@ -41,7 +42,7 @@ def _add_things(state: Record, rule: Record, moves: Record, count: int, move: in
 
 
 @kernel
-def _add_partners(tables: Record, state: Record, rule: Record, moves: Record, count: int, move: int) -> int:
+def _add_partners(tables: Tables, state: State, rule: Record, moves: Moves, count: int, move: int) -> int:
     takes = rule.chooses & words.THEIR_CARD != 0
     for seat in range(tables.players):
         choices = (state.hand_count[seat] if takes else 1) if _may_choose_seat(tables, state, rule, seat) else 0
@@ -53,7 +54,7 @@ def _add_partners(tables: Record, state: Record, rule: Record, moves: Record, co
 
 
 @kernel
-def add_uses(tables: Record, state: Record, moves: Record, count: int, ability: int) -> int:
+def add_uses(tables: Tables, state: State, moves: Moves, count: int, ability: int) -> int:
     """Each way to use an ability, if it has a use left and can be paid for. Returns the list's new length."""
     rule = tables.rules[tables.abilities[ability]]
     if not (has_uses(tables, state, tables.abilities[ability]) and is_met(tables, state, rule.price)):
@@ -71,7 +72,7 @@ def add_uses(tables: Record, state: Record, moves: Record, count: int, ability: 
 
 
 @kernel
-def add_abilities(tables: Record, state: Record, moves: Record, count: int) -> int:
+def add_abilities(tables: Tables, state: State, moves: Moves, count: int) -> int:
     """Those that wait for no trigger."""
     for place in range(tables.ability_count):
         ability = tables.listed_abilities[place]
@@ -82,25 +83,25 @@ def add_abilities(tables: Record, state: Record, moves: Record, count: int) -> i
 
 
 @kernel
-def list_offer(tables: Record, state: Record, moves: Record) -> int:
+def list_offer(tables: Tables, state: State, moves: Moves) -> int:
     count = add_uses(tables, state, moves, 0, state.offered)
     moves.code[count] = encode(codes.DECLINE, 0, state.offered, 0, 0)
     return count + (tables.rules[tables.abilities[state.offered]].use != words.AUTOMATIC)
 
 
 @kernel
-def rule_of(tables: Record, move: int) -> Record:
+def rule_of(tables: Tables, move: int) -> Record:
     return tables.rules[tables.abilities[ability_of(move)]]
 
 
 @kernel
-def note_choices(state: Record, move: int) -> None:
+def note_choices(state: State, move: int) -> None:
     state.chosen_card, state.their_card = card_of(move), their_card_of(move)
     state.chosen_seat, state.chosen_thing = seat_of(move), how_of(move)
 
 
 @kernel
-def use_ability(tables: Record, state: Record, move: int) -> None:
+def use_ability(tables: Tables, state: State, move: int) -> None:
     index = tables.abilities[ability_of(move)]
     note_choices(state, move)
     count_use(tables, state, index)

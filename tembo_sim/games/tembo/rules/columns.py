@@ -1,6 +1,7 @@
 """What a finished game of Tembo leaves in its row."""
 
 from tembo_sim.engine.core.columns import NULL, Column
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, MARGIN, SAVANNA_AREAS, START_AREA, bit_of, row_of
@@ -46,7 +47,7 @@ COLUMNS = (
 
 
 @kernel
-def _areas_to_destination(tables: Record, area: int) -> int:
+def _areas_to_destination(tables: Tables, area: int) -> int:
     if area == START_AREA:
         faced = 0
         while tables.area_distance[faced, START_AREA] != 1:
@@ -58,7 +59,7 @@ def _areas_to_destination(tables: Record, area: int) -> int:
 
 
 @kernel
-def _areas_to_go(tables: Record, state: Record) -> int:
+def _areas_to_go(tables: Tables, state: State) -> int:
     nearest, areas = UNREACHABLE, state.herd_areas * destination_is_open(state)
     while areas:
         nearest = min(nearest, _areas_to_destination(tables, lowest_bit(areas)))
@@ -72,7 +73,7 @@ def _areas_to_go(tables: Record, state: Record) -> int:
 
 
 @kernel
-def _landmarks_left(tables: Record, state: Record) -> int:
+def _landmarks_left(tables: Tables, state: State) -> int:
     """M4, R4. A Destination that is still shut needs at least one."""
     if destination_is_open(state):
         return 0
@@ -80,7 +81,7 @@ def _landmarks_left(tables: Record, state: Record) -> int:
 
 
 @kernel
-def _write_set_up(tables: Record, state: Record, row: Record) -> None:
+def _write_set_up(tables: Tables, state: State, row: Record) -> None:
     row.first_player = state.first_seat
     row.reoriented = False
     for slot in range(MAX_BOARDS):
@@ -90,7 +91,7 @@ def _write_set_up(tables: Record, state: Record, row: Record) -> None:
 
 
 @kernel
-def write_row(tables: Record, state: Record, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: Record) -> None:
     row.outcome = state.outcome
     row.won = state.outcome == WON
     row.turns, row.decisions = state.turns, state.decisions

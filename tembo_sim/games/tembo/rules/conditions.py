@@ -1,5 +1,6 @@
 """R2: the counters that a rule can read, and whether a rule applies."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.herd import area_at, steps_to_herd, terrain_at
@@ -17,12 +18,12 @@ _WHEN_PLAYED = sum(1 << trigger for trigger in range(AT_CARD, AT_LANDMARK + 1))
 
 
 @kernel
-def counter_seat(tables: Record, counter: int, seat: int) -> int:
+def counter_seat(tables: Tables, counter: int, seat: int) -> int:
     return seat * tables.counters[counter].per_player
 
 
 @kernel
-def _of_table(tables: Record, state: Record, counter: int, subject: int) -> int:
+def _of_table(tables: Tables, state: State, counter: int, subject: int) -> int:
     if counter == OWN_COUNTER:
         return state.counters[subject, counter_seat(tables, subject, state.seat)]
     deck = state.tier if state.tier >= 0 else tier_at(tables, 0)
@@ -38,7 +39,7 @@ def _of_table(tables: Record, state: Record, counter: int, subject: int) -> int:
 
 
 @kernel
-def _of_player(tables: Record, state: Record, counter: int, subject: int) -> int:
+def _of_player(tables: Tables, state: State, counter: int, subject: int) -> int:
     seat, symbols = state.seat, 0
     for index in range(state.hand_count[seat]):
         card = state.hand[seat, index]
@@ -49,7 +50,7 @@ def _of_player(tables: Record, state: Record, counter: int, subject: int) -> int
 
 
 @kernel
-def _of_history(tables: Record, state: Record, counter: int) -> int:
+def _of_history(tables: Tables, state: State, counter: int) -> int:
     if counter <= LANDMARKS_LEFT:
         return bit_count(state.visited + 0) if counter == LANDMARKS else tables.slots - bit_count(state.visited + 0)
     calls, actions = (state.matriarch_actions, state.doubles), (state.builds, state.placements)
@@ -59,7 +60,7 @@ def _of_history(tables: Record, state: Record, counter: int) -> int:
 
 
 @kernel
-def _of_herd(tables: Record, state: Record, counter: int, subject: int) -> int:
+def _of_herd(tables: Tables, state: State, counter: int, subject: int) -> int:
     """For a terrain, `subject` has a bit for each kind that counts."""
     if counter == PIECE_LED:
         return state.pieces_led >> subject & 1
@@ -73,7 +74,7 @@ def _of_herd(tables: Record, state: Record, counter: int, subject: int) -> int:
 
 
 @kernel
-def _of_lions(tables: Record, state: Record, counter: int, subject: int) -> int:
+def _of_lions(tables: Tables, state: State, counter: int, subject: int) -> int:
     """`subject` is a piece, or has a bit for each predator that is left out."""
     standing, here, to_herd, to_her, lions, cell = 0, 0, UNREACHABLE, UNREACHABLE, state.lions_in_play, state.matriarch
     if counter == LION_DISTANCE_TO_PIECE:
@@ -90,18 +91,18 @@ def _of_lions(tables: Record, state: Record, counter: int, subject: int) -> int:
 
 
 @kernel
-def active_tile(state: Record, newer: int) -> int:
+def active_tile(state: State, newer: int) -> int:
     """V1: the older (0) or the newer (1) tile."""
     return state.event_stack[state.events_revealed - 2 + newer]
 
 
 @kernel
-def _is_showing(state: Record, tile: int) -> bool:
+def _is_showing(state: State, tile: int) -> bool:
     return state.events_revealed > 0 and (active_tile(state, 0) == tile) | (active_tile(state, 1) == tile)
 
 
 @kernel
-def _of_things(tables: Record, state: Record, counter: int, subject: int) -> int:
+def _of_things(tables: Tables, state: State, counter: int, subject: int) -> int:
     if counter == SEAT:
         return state.seat
     if counter == STANDEE_STANDS:
@@ -117,7 +118,7 @@ def _of_things(tables: Record, state: Record, counter: int, subject: int) -> int
 
 
 @kernel
-def value_of(tables: Record, state: Record, amount: Record) -> int:
+def value_of(tables: Tables, state: State, amount: Record) -> int:
     counter, subject = amount.counter, amount.subject
     if counter == ZERO:
         return amount.plus
@@ -138,7 +139,7 @@ def value_of(tables: Record, state: Record, amount: Record) -> int:
 
 
 @kernel
-def is_met(tables: Record, state: Record, condition: Record) -> bool:
+def is_met(tables: Tables, state: State, condition: Record) -> bool:
     """Each comparison must hold, unless an alternative to it does. Its alternatives come straight after it."""
     met = True
     for index in range(condition.count):
@@ -166,7 +167,7 @@ def waits_in_hand(rule: Record) -> bool:
 
 
 @kernel
-def holds_its_card(state: Record, rule: Record) -> bool:
+def holds_its_card(state: State, rule: Record) -> bool:
     held = not rule.is_about_cards
     for index in range(state.hand_count[state.seat]):
         held |= is_about(rule, state.hand[state.seat, index])
@@ -174,7 +175,7 @@ def holds_its_card(state: Record, rule: Record) -> bool:
 
 
 @kernel
-def applies(tables: Record, state: Record, rule: Record) -> bool:
+def applies(tables: Tables, state: State, rule: Record) -> bool:
     """Whether it is for the active player, its tile is showing and its condition is met."""
     if rule.tile != NO_TILE and not _is_showing(state, rule.tile):
         return False

@@ -1,6 +1,7 @@
 """What happens between two decisions: the draw (D1 to D3), what rules have left to do (R7), and the next turn (T1)."""
 
-from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.jit.compiling import inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import supply
@@ -30,7 +31,7 @@ from tembo_sim.games.tembo.rules.triggers import fire
 
 
 @inline_kernel
-def _resolve_card(tables: Record, state: Record) -> None:
+def _resolve_card(tables: Tables, state: State) -> None:
     card, state.unresolved = state.unresolved, NO_CARD
     if card == LION_CARD:  # D2
         for lion in range(tables.lions):
@@ -46,7 +47,7 @@ def _resolve_card(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _draw_card(tables: Record, state: Record) -> None:
+def _draw_card(tables: Tables, state: State) -> None:
     if supply.cards_left(tables, state) == 0:  # E1
         supply.end_game(state, OUT_OF_CARDS)
         return
@@ -58,7 +59,7 @@ def _draw_card(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _needs_card(state: Record) -> bool:
+def _needs_card(state: State) -> bool:
     """D1, and then any cards that a rule has given."""
     held = state.hand_count[state.seat]
     state.refilling |= held == 0 and state.stage == BEFORE_ACTION
@@ -68,7 +69,7 @@ def _needs_card(state: Record) -> bool:
 
 
 @kernel
-def _answer_offers(tables: Record, state: Record) -> None:
+def _answer_offers(tables: Tables, state: State) -> None:
     """R5: stop at the first offer that can be taken. Those before it lapse."""
     for ability in range(tables.ability_count):
         while state.offers[ability] > 0:
@@ -79,7 +80,7 @@ def _answer_offers(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _pass_turn(tables: Record, state: Record) -> None:
+def _pass_turn(tables: Tables, state: State) -> None:
     if state.extra_turns > 0:
         state.extra_turns -= 1
     else:
@@ -91,7 +92,7 @@ def _pass_turn(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _begin_next_stage(tables: Record, state: Record) -> None:
+def _begin_next_stage(tables: Tables, state: State) -> None:
     if state.stage == AFTER_ACTION:
         state.stage = TURN_ENDED
         fire(tables, state, words.AT_TURN_END, 0)
@@ -107,13 +108,13 @@ def _begin_next_stage(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _begin_step(tables: Record, state: Record) -> None:
+def _begin_step(tables: Tables, state: State) -> None:
     state.steps -= 1
     state.phase = STEPPING if can_step(tables, state) else ACTING
 
 
 @kernel
-def _play_on_with_rules(tables: Record, state: Record) -> None:
+def _play_on_with_rules(tables: Tables, state: State) -> None:
     """R7."""
     while state.phase == ACTING:
         update_terms(tables, state)
@@ -138,7 +139,7 @@ def _play_on_with_rules(tables: Record, state: Record) -> None:
 
 
 @inline_kernel
-def play_on(tables: Record, state: Record) -> None:
+def play_on(tables: Tables, state: State) -> None:
     """Up to the next decision, or the end of the game. With no rules, the same comes of fewer questions."""
     if tables.is_expanded:
         _play_on_with_rules(tables, state)

@@ -1,5 +1,6 @@
 """S1 to S5. `shuffle` decides all the chance in a game, and `lay_out` sets the table from it."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import Key, below, shuffle_rank, sort_ranks, substream
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record, record_dtype
@@ -29,7 +30,7 @@ _PILE = record_dtype(("ranks", "i8", (MAX_DECK,)), ("items", "i2", (MAX_DECK,)))
 
 
 @kernel
-def _shuffle_deck(tables: Record, key: Key, deck: int, pile: Record) -> None:
+def _shuffle_deck(tables: Tables, key: Key, deck: int, pile: Record) -> None:
     stream = substream(key, deck)
     count = 0
     for index in range(tables.deck_card_count[deck]):
@@ -51,7 +52,7 @@ def _shuffle_deck(tables: Record, key: Key, deck: int, pile: Record) -> None:
 
 
 @kernel
-def _shuffle_cards(tables: Record, state: Record, key: Key, pile: Record) -> None:
+def _shuffle_cards(tables: Tables, state: State, key: Key, pile: Record) -> None:
     """S5."""
     start = 0
     for tier in range(TIERS):
@@ -74,7 +75,7 @@ def _shuffle_cards(tables: Record, state: Record, key: Key, pile: Record) -> Non
 
 
 @kernel
-def _shuffle_boards(tables: Record, state: Record, key: Key, pile: Record) -> None:
+def _shuffle_boards(tables: Tables, state: State, key: Key, pile: Record) -> None:
     """S1."""
     order, turns = substream(key, _BOARD_ORDER), substream(key, _BOARD_TURNS)
     for board in range(tables.board_count):
@@ -87,7 +88,7 @@ def _shuffle_boards(tables: Record, state: Record, key: Key, pile: Record) -> No
 
 
 @kernel
-def shuffle(tables: Record, state: Record, key: Key) -> None:
+def shuffle(tables: Tables, state: State, key: Key) -> None:
     pile = local_record(_PILE)
     _shuffle_boards(tables, state, key, pile)
     _shuffle_cards(tables, state, key, pile)
@@ -101,7 +102,7 @@ def shuffle(tables: Record, state: Record, key: Key) -> None:
 
 
 @kernel
-def turn_board(tables: Record, state: Record, slot: int, turns: int) -> None:
+def turn_board(tables: Tables, state: State, slot: int, turns: int) -> None:
     """M2."""
     board = state.board[slot]
     if state.face[4 * slot + state.board_turns[slot]] != BLANK_FACE:
@@ -114,12 +115,12 @@ def turn_board(tables: Record, state: Record, slot: int, turns: int) -> None:
 
 
 @kernel
-def mark_drawn(state: Record, card: int) -> None:
+def mark_drawn(state: State, card: int) -> None:
     state.drawn[card >> 6] |= 1 << (card & 63)
 
 
 @kernel
-def _lay_out_expansion(tables: Record, state: Record) -> None:
+def _lay_out_expansion(tables: Tables, state: State) -> None:
     state.triggers, state.tier, state.here = tables.triggers, -1, area_at(tables, tables.start_cell)
     for kind in range(tables.new_kinds):
         for deck in range(DECKS):
@@ -134,7 +135,7 @@ def _lay_out_expansion(tables: Record, state: Record) -> None:
 
 
 @kernel
-def lay_out(tables: Record, state: Record) -> None:
+def lay_out(tables: Tables, state: State) -> None:
     """S1 to S3 and S5, in a state that holds only what `shuffle` wrote."""
     for slot in range(tables.slots):
         turn_board(tables, state, slot, state.dealt_turns[slot])
@@ -167,7 +168,7 @@ def lay_out(tables: Record, state: Record) -> None:
 
 
 @kernel
-def wind_up_setup(tables: Record, state: Record) -> None:
+def wind_up_setup(tables: Tables, state: State) -> None:
     """All that follows S4."""
     state.phase = ACTING
     fire(tables, state, AT_SETUP, 0)
@@ -175,19 +176,19 @@ def wind_up_setup(tables: Record, state: Record) -> None:
 
 
 @kernel
-def finish_setup(tables: Record, state: Record) -> None:
+def finish_setup(tables: Tables, state: State) -> None:
     wind_up_setup(tables, state)
     play_on(tables, state)
 
 
 @kernel
-def begin(tables: Record, state: Record) -> None:
+def begin(tables: Tables, state: State) -> None:
     lay_out(tables, state)
     if not tables.reorient:
         finish_setup(tables, state)
 
 
 @kernel
-def deal(tables: Record, state: Record, key: Key) -> None:
+def deal(tables: Tables, state: State, key: Key) -> None:
     shuffle(tables, state, key)
     begin(tables, state)

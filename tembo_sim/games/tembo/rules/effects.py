@@ -1,5 +1,6 @@
 """R3: what each effect does, but for waking a predator. None of these fires another rule."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import below, substream
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as verbs
@@ -24,7 +25,7 @@ _DIE_SIDES = 6
 
 
 @kernel
-def _poorest(tables: Record, state: Record) -> int:
+def _poorest(tables: Tables, state: State) -> int:
     poorest = seat = state.seat + 0
     for _ in range(tables.players):
         poorest = seat if state.rested[seat] < state.rested[poorest] else poorest
@@ -33,7 +34,7 @@ def _poorest(tables: Record, state: Record) -> int:
 
 
 @kernel
-def _seats(tables: Record, state: Record, target: int) -> int:
+def _seats(tables: Tables, state: State, target: int) -> int:
     if target == POOREST:
         return 1 << _poorest(tables, state)
     if target == ACTIVE or target == OTHERS:  # noqa: SIM109 (a tuple is slower to compile)
@@ -44,7 +45,7 @@ def _seats(tables: Record, state: Record, target: int) -> int:
 
 
 @kernel
-def predators_meant(tables: Record, state: Record, target: int) -> int:
+def predators_meant(tables: Tables, state: State, target: int) -> int:
     if target != NEAREST:
         return 1 << state.chosen_thing if target == CHOSEN else target
     nearest, least = 0, 2 * UNREACHABLE + 2
@@ -56,7 +57,7 @@ def predators_meant(tables: Record, state: Record, target: int) -> int:
 
 
 @kernel
-def _change_counter(tables: Record, state: Record, effect: Record, amount: int) -> None:
+def _change_counter(tables: Tables, state: State, effect: Record, amount: int) -> None:
     counter = tables.counters[effect.counter]
     seats = _seats(tables, state, effect.target) if counter.per_player else 1
     for seat in range(tables.players):
@@ -66,7 +67,7 @@ def _change_counter(tables: Record, state: Record, effect: Record, amount: int) 
 
 
 @kernel
-def _on_team(tables: Record, state: Record, verb: int, target: int, amount: int) -> None:
+def _on_team(tables: Tables, state: State, verb: int, target: int, amount: int) -> None:
     colours = 1 << state.chosen_thing if target == CHOSEN else target
     if verb == verbs.GAIN_ENERGY or (verb == verbs.SET_ENERGY and amount > state.energy):
         update_terms(tables, state)
@@ -82,7 +83,7 @@ def _on_team(tables: Record, state: Record, verb: int, target: int, amount: int)
 
 
 @kernel
-def _on_players(tables: Record, state: Record, verb: int, seats: int, amount: int) -> None:
+def _on_players(tables: Tables, state: State, verb: int, seats: int, amount: int) -> None:
     for seat in range(tables.players):
         if not seats >> seat & 1:
             continue
@@ -99,7 +100,7 @@ def _on_players(tables: Record, state: Record, verb: int, seats: int, amount: in
 
 
 @kernel
-def _step_away(tables: Record, state: Record, area: int) -> int:
+def _step_away(tables: Tables, state: State, area: int) -> int:
     distance = steps_to_herd(tables, state, area)
     for heading in range(STAYS):
         if steps_to_herd(tables, state, tables.area_toward[area, heading]) > distance:
@@ -108,7 +109,7 @@ def _step_away(tables: Record, state: Record, area: int) -> int:
 
 
 @kernel
-def _on_predators(tables: Record, state: Record, verb: int, lions: int, amount: int) -> None:
+def _on_predators(tables: Tables, state: State, verb: int, lions: int, amount: int) -> None:
     for lion in range(tables.lions):
         if not lions >> lion & 1:
             continue
@@ -125,14 +126,14 @@ def _on_predators(tables: Record, state: Record, verb: int, lions: int, amount: 
 
 
 @kernel
-def _hand_over(tables: Record, state: Record, card: int, giver: int, taker: int) -> None:
+def _hand_over(tables: Tables, state: State, card: int, giver: int, taker: int) -> None:
     if supply.holds(state, giver, card) and state.hand_count[taker] < MAX_HAND:
         supply.remove_card(state, giver, card)
         supply.take_card(state, taker, card, tables.cards[card].deck | KNOWN_SAVANNA | FACE_UP)
 
 
 @kernel
-def _on_cards(tables: Record, state: Record, verb: int, amount: int) -> None:
+def _on_cards(tables: Tables, state: State, verb: int, amount: int) -> None:
     seat = state.seat
     if verb == verbs.DRAW:
         state.extra_cards = min(state.extra_cards + amount, MAX_HAND)
@@ -160,7 +161,7 @@ def _on_cards(tables: Record, state: Record, verb: int, amount: int) -> None:
 
 
 @kernel
-def _on_game(tables: Record, state: Record, verb: int, target: int, amount: int) -> None:
+def _on_game(tables: Tables, state: State, verb: int, target: int, amount: int) -> None:
     if verb == verbs.STEP:
         state.steps = min(state.steps + amount, MAX_COUNT)
     elif verb == verbs.RECALL:
@@ -188,7 +189,7 @@ def _on_game(tables: Record, state: Record, verb: int, target: int, amount: int)
 
 
 @kernel
-def carry_out(tables: Record, state: Record, effect: Record) -> None:
+def carry_out(tables: Tables, state: State, effect: Record) -> None:
     """Energy may fall to 0, and the caller tests for that."""
     verb, target, value = effect.verb, effect.target, value_of(tables, state, effect.amount)
     amount = max(0, min(value, MAX_COUNT))

@@ -5,6 +5,7 @@ three has its own loop, and none calls the one above it, so rules cannot fire on
 """
 
 from tembo_sim.engine.core.columns import MAX_FIRINGS
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.conditions import applies, holds_its_card, is_about
 from tembo_sim.games.tembo.rules.effects import carry_out
@@ -23,12 +24,12 @@ from tembo_sim.games.tembo.rules.supply import end_game
 
 
 @kernel
-def is_awaited(state: Record, trigger: int) -> bool:
+def is_awaited(state: State, trigger: int) -> bool:
     return state.triggers >> trigger & 1 != 0 and state.phase != OVER
 
 
 @kernel
-def begin_trigger(tables: Record, state: Record, trigger: int) -> None:
+def begin_trigger(tables: Tables, state: State, trigger: int) -> None:
     """End the changes that last `until` it, and renew the uses that are `per` it."""
     for index in range(tables.rule_count):
         if tables.rules[index].until >> trigger & 1:
@@ -38,14 +39,14 @@ def begin_trigger(tables: Record, state: Record, trigger: int) -> None:
 
 
 @kernel
-def has_uses(tables: Record, state: Record, index: int) -> bool:
+def has_uses(tables: Tables, state: State, index: int) -> bool:
     rule = tables.rules[index]
     is_spent = rule.uses != UNLIMITED and state.used[index, state.seat * rule.per_player] >= rule.uses
     return not is_spent and state.fired[index] < MAX_FIRINGS
 
 
 @kernel
-def count_use(tables: Record, state: Record, index: int) -> None:
+def count_use(tables: Tables, state: State, index: int) -> None:
     rule = tables.rules[index]
     state.fired[index] += 1
     state.used[index, state.seat * rule.per_player] += rule.uses != UNLIMITED
@@ -54,7 +55,7 @@ def count_use(tables: Record, state: Record, index: int) -> None:
 
 
 @kernel
-def _has_its_card(state: Record, rule: Record, trigger: int) -> bool:
+def _has_its_card(state: State, rule: Record, trigger: int) -> bool:
     if trigger == AT_DRAW:  # none, once a rule has cancelled it
         is_its_own = rule.subjects >> DREW_SAVANNA & 1
         return state.unresolved != NO_CARD and (
@@ -64,7 +65,7 @@ def _has_its_card(state: Record, rule: Record, trigger: int) -> bool:
 
 
 @kernel
-def fires_now(tables: Record, state: Record, index: int, trigger: int, subject: int) -> bool:
+def fires_now(tables: Tables, state: State, index: int, trigger: int, subject: int) -> bool:
     """If so, its use is counted, and the caller carries it out. A rule that needs a decision is offered later (R5)."""
     rule = tables.rules[index]
     if not (rule.when >> trigger & 1 and rule.subjects >> subject & 1) or state.phase == OVER:
@@ -83,13 +84,13 @@ def fires_now(tables: Record, state: Record, index: int, trigger: int, subject: 
 
 
 @kernel
-def is_carried_out(state: Record, rule: Record, part: int) -> bool:
+def is_carried_out(state: State, rule: Record, part: int) -> bool:
     """A change that lasts `until` something is not carried out, but counts whenever the terms are worked out."""
     return state.phase != OVER and not (rule.until and rule.effects[part].verb <= MULTIPLY)
 
 
 @kernel
-def _starve(tables: Record, state: Record, cause: int) -> None:
+def _starve(tables: Tables, state: State, cause: int) -> None:
     state.energy = 0
     if is_awaited(state, AT_STARVING):
         begin_trigger(tables, state, AT_STARVING)
@@ -104,13 +105,13 @@ def _starve(tables: Record, state: Record, cause: int) -> None:
 
 
 @kernel
-def test_starved(tables: Record, state: Record, cause: int) -> None:
+def test_starved(tables: Tables, state: State, cause: int) -> None:
     if state.energy <= 0 and state.phase != OVER:  # E1
         _starve(tables, state, cause)
 
 
 @kernel
-def _react_by_each_rule(tables: Record, state: Record, trigger: int, subject: int) -> None:
+def _react_by_each_rule(tables: Tables, state: State, trigger: int, subject: int) -> None:
     begin_trigger(tables, state, trigger)
     for index in range(tables.rule_count):
         rule = tables.rules[index]
@@ -121,7 +122,7 @@ def _react_by_each_rule(tables: Record, state: Record, trigger: int, subject: in
 
 
 @kernel
-def react(tables: Record, state: Record, trigger: int, subject: int) -> None:
+def react(tables: Tables, state: State, trigger: int, subject: int) -> None:
     """Fire the rules of a trigger that a predator brings about. None of them wakes one."""
     if is_awaited(state, trigger):
         _react_by_each_rule(tables, state, trigger, subject)

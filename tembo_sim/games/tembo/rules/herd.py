@@ -1,13 +1,14 @@
 """What lies on the map: faces, and the herd that covers their spaces."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.grid import START_AREA, area_of, bit_of, row_of, spot_of
 from tembo_sim.games.tembo.rules.state import UNREACHABLE
 
 
 @kernel
-def lay_face(tables: Record, state: Record, area: int, face: int) -> None:
+def lay_face(tables: Tables, state: State, area: int, face: int) -> None:
     """Put a face on an area that holds none of the herd, in place of any other."""
     state.face[area] = face
     row, bit = row_of(tables.area_cell[area]), bit_of(tables.area_cell[area])
@@ -18,18 +19,18 @@ def lay_face(tables: Record, state: Record, area: int, face: int) -> None:
 
 
 @kernel
-def area_at(tables: Record, cell: int) -> int:
+def area_at(tables: Tables, cell: int) -> int:
     return area_of(tables.site[cell])
 
 
 @kernel
-def terrain_at(tables: Record, state: Record, cell: int) -> int:
+def terrain_at(tables: Tables, state: State, cell: int) -> int:
     site = tables.site[cell]
     return tables.faces[state.face[area_of(site)]].terrain[spot_of(site)]
 
 
 @kernel
-def is_sheltered(tables: Record, state: Record, cell: int) -> bool:
+def is_sheltered(tables: Tables, state: State, cell: int) -> bool:
     return tables.shelters != 0 and tables.shelters >> terrain_at(tables, state, cell) & 1 != 0
 
 
@@ -39,7 +40,7 @@ def cells_apart(cell: int, other: int) -> int:
 
 
 @kernel
-def cells_to_herd(state: Record, cell: int) -> int:
+def cells_to_herd(state: State, cell: int) -> int:
     nearest = cells_apart(cell, state.matriarch)
     for index in range(state.herd_count):
         nearest = min(nearest, cells_apart(cell, state.herd[index].cell))
@@ -47,7 +48,7 @@ def cells_to_herd(state: Record, cell: int) -> int:
 
 
 @kernel
-def steps_to_herd(tables: Record, state: Record, area: int) -> int:
+def steps_to_herd(tables: Tables, state: State, area: int) -> int:
     """L2's distance, from an area of the savanna."""
     nearest, areas = UNREACHABLE, state.herd_areas
     while areas:
@@ -57,12 +58,12 @@ def steps_to_herd(tables: Record, state: Record, area: int) -> int:
 
 
 @kernel
-def is_rough(state: Record, cell: int) -> int:
+def is_rough(state: State, cell: int) -> int:
     return state.rough[row_of(cell)] >> bit_of(cell) & 1
 
 
 @kernel
-def cover(tables: Record, state: Record, cell: int) -> None:
+def cover(tables: Tables, state: State, cell: int) -> None:
     row, bit, site = row_of(cell), bit_of(cell), tables.site[cell]
     state.empty[row] &= ~(1 << bit)
     state.covered[area_of(site)] |= 1 << spot_of(site)
@@ -74,7 +75,7 @@ def cover(tables: Record, state: Record, cell: int) -> None:
 
 
 @kernel
-def uncover(tables: Record, state: Record, cell: int) -> None:
+def uncover(tables: Tables, state: State, cell: int) -> None:
     """Free a cell. `near` and `herd_areas` are out of date until `regroup` has run."""
     site = tables.site[cell]
     state.covered[area_of(site)] &= ~(1 << spot_of(site))
@@ -83,7 +84,7 @@ def uncover(tables: Record, state: Record, cell: int) -> None:
 
 
 @kernel
-def put_elephants(tables: Record, state: Record, cell: int, elephants: int) -> None:
+def put_elephants(tables: Tables, state: State, cell: int, elephants: int) -> None:
     member = state.herd[state.herd_count]
     member.cell, member.seat, member.elephants = cell, state.seat, elephants
     state.herd_count += 1
@@ -93,7 +94,7 @@ def put_elephants(tables: Record, state: Record, cell: int, elephants: int) -> N
 
 
 @kernel
-def regroup(tables: Record, state: Record) -> None:
+def regroup(tables: Tables, state: State) -> None:
     """Free the spaces that have no elephant left, and bring `near` up to date."""
     for row in range(state.near_top, state.near_bottom + 1):
         state.near[row] = 0
@@ -113,7 +114,7 @@ def regroup(tables: Record, state: Record) -> None:
 
 
 @kernel
-def take_elephants(tables: Record, state: Record, area: int, most: int) -> int:
+def take_elephants(tables: Tables, state: State, area: int, most: int) -> int:
     """L3: take elephants off an area, the earliest placed first, and return their number."""
     taken = 0
     for index in range(state.herd_count):
@@ -129,7 +130,7 @@ def take_elephants(tables: Record, state: Record, area: int, most: int) -> int:
 
 
 @kernel
-def recall_herd(tables: Record, state: Record, rested: bool) -> None:
+def recall_herd(tables: Tables, state: State, rested: bool) -> None:
     """A1.2. The pieces that travel with the herd go to the Matriarch."""
     for seat in range(tables.players):
         (state.rested if rested else state.tired)[seat] += state.on_map[seat]
@@ -144,7 +145,7 @@ def recall_herd(tables: Record, state: Record, rested: bool) -> None:
 
 
 @kernel
-def has_room(state: Record) -> bool:
+def has_room(state: State) -> bool:
     """Whether any empty space is adjacent to the herd."""
     room = 0
     for row in range(state.near_top, state.near_bottom + 1):

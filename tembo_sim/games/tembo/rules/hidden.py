@@ -5,6 +5,7 @@ over and, without table talk, the other hands. Which deck a card in a hand came 
 drawn.
 """
 
+from tembo_sim.engine.core.records import State, Tables, View
 from tembo_sim.engine.core.rng import Key, next_below, next_fraction, next_random
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -40,7 +41,7 @@ _URNS = record_dtype(
 
 
 @kernel
-def _hide_hand(view: Record, seat: int) -> None:
+def _hide_hand(view: View, seat: int) -> None:
     for index in range(view.hand_count[seat]):
         card = view.hand[seat, index]
         if view.hand_back[seat, index] & FACE_UP:
@@ -55,7 +56,7 @@ def _hide_hand(view: Record, seat: int) -> None:
 
 
 @kernel
-def observe(tables: Record, state: Record, seat: int, view: Record) -> None:
+def observe(tables: Tables, state: State, seat: int, view: View) -> None:
     copy_bytes(view, state, STATE_SIZE)
     store(view.deck, (), HIDDEN)
     for position in range(state.cards_drawn, state.cards_seen):
@@ -86,7 +87,7 @@ def _pull(urns: Record, deck: int) -> int:
 
 
 @kernel
-def _ways_to_fill_hands(tables: Record, state: Record, urns: Record) -> float:
+def _ways_to_fill_hands(tables: Tables, state: State, urns: Record) -> float:
     """How many deals of the unseen cards have Matriarch cards in just the `tried` places."""
     for deck in range(DECKS):
         urns.savanna_left[deck], urns.matriarchs_left[deck] = urns.count[deck], state.matriarchs_left[deck]
@@ -102,13 +103,13 @@ def _ways_to_fill_hands(tables: Record, state: Record, urns: Record) -> float:
 
 
 @kernel
-def _may_be_matriarch(state: Record, seat: int, index: int) -> bool:
+def _may_be_matriarch(state: State, seat: int, index: int) -> bool:
     is_unknown = state.hand[seat, index] == HIDDEN and state.hand_back[seat, index] < KNOWN_SAVANNA
     return is_unknown and not holds(state, seat, MATRIARCH_CARD)
 
 
 @kernel
-def _try_next_places(tables: Record, state: Record, urns: Record) -> bool:
+def _try_next_places(tables: Tables, state: State, urns: Record) -> bool:
     """Step `tried` on, as an odometer. False once it has come round."""
     for seat in range(tables.players):
         for index in range(urns.tried[seat], state.hand_count[seat]):
@@ -120,7 +121,7 @@ def _try_next_places(tables: Record, state: Record, urns: Record) -> bool:
 
 
 @kernel
-def _fill_hands(tables: Record, state: Record, urns: Record) -> None:
+def _fill_hands(tables: Tables, state: State, urns: Record) -> None:
     """No hand holds a Lion or two Matriarch cards, so her places are drawn first, each as often as it can arise."""
     for seat in range(MAX_PLAYERS):
         urns.tried[seat] = urns.chosen[seat] = 0
@@ -143,7 +144,7 @@ def _fill_hands(tables: Record, state: Record, urns: Record) -> None:
 
 
 @kernel
-def _fill_deck(tables: Record, state: Record, urns: Record) -> None:
+def _fill_deck(tables: Tables, state: State, urns: Record) -> None:
     position = max(state.cards_drawn, state.cards_seen)
     for tier in range(TIERS):
         for _ in range(state.matriarchs_left[tier]):
@@ -159,7 +160,7 @@ def _fill_deck(tables: Record, state: Record, urns: Record) -> None:
 
 
 @kernel
-def _fill_events(tables: Record, state: Record, urns: Record) -> None:
+def _fill_events(tables: Tables, state: State, urns: Record) -> None:
     seen = 0
     for position in range(state.events_revealed):
         seen |= 1 << state.event_stack[position]
@@ -172,14 +173,14 @@ def _fill_events(tables: Record, state: Record, urns: Record) -> None:
 
 
 @kernel
-def _count_seen_cards(tables: Record, state: Record, change: int) -> None:
+def _count_seen_cards(tables: Tables, state: State, change: int) -> None:
     """Those on top of the deck that a rule has shown."""
     for position in range(state.cards_drawn, state.cards_seen):
         count_card(state, state.deck[position], tier_at(tables, position), change)
 
 
 @kernel
-def sample(tables: Record, view: Record, key: Key, state: Record) -> None:
+def sample(tables: Tables, view: View, key: Key, state: State) -> None:
     copy_bytes(state, view, STATE_SIZE)
     urns = local_record(_URNS)
     urns.rng = key

@@ -1,5 +1,6 @@
 """Whether a rule or a move would change nothing. It is found by trying the effects, so their wording plays no part."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
@@ -23,7 +24,7 @@ _ALL_BUT_RULE_TALLIES = words_before("offers")
 
 
 @kernel
-def difference(state: Record, other: Record, length: int) -> int:
+def difference(state: State, other: Record, length: int) -> int:
     """A hash of what must be added to the first words of `other` to make those of `state`; 0 if they are equal."""
     ours, theirs, key = record_at(_WORDS, address_of(state)).words, record_at(_WORDS, address_of(other)).words, 0
     for index in range(length):
@@ -33,7 +34,7 @@ def difference(state: Record, other: Record, length: int) -> int:
 
 
 @kernel
-def _never_matters(tables: Record, effect: Record) -> bool:
+def _never_matters(tables: Tables, effect: Record) -> bool:
     verb, amount = effect.verb, effect.amount
     if verb == words.ROLL:
         return not tables.die_matters
@@ -47,7 +48,7 @@ def _never_matters(tables: Record, effect: Record) -> bool:
 
 
 @kernel
-def does_nothing(tables: Record, state: Record, rule: Record, choices: int) -> bool:
+def does_nothing(tables: Tables, state: State, rule: Record, choices: int) -> bool:
     """Whether the rule would leave this state or view as it is, with the choices that are in the move `choices`."""
     before, after = local_record(STATE), local_record(STATE)
     copy_bytes(before, state, STATE_SIZE)
@@ -68,7 +69,7 @@ def does_nothing(tables: Record, state: Record, rule: Record, choices: int) -> b
 
 
 @kernel
-def _is_idle_offer(tables: Record, state: Record, move: int) -> bool:
+def _is_idle_offer(tables: Tables, state: State, move: int) -> bool:
     uses = local_record(MOVES)
     for index in range(add_uses(tables, state, uses, 0, ability_of(move))):
         if not does_nothing(tables, state, rule_of(tables, move), uses.code[index]):
@@ -77,7 +78,7 @@ def _is_idle_offer(tables: Record, state: Record, move: int) -> bool:
 
 
 @kernel
-def is_idle(tables: Record, state: Record, move: int) -> bool:
+def is_idle(tables: Tables, state: State, move: int) -> bool:
     """For a USE or a DECLINE. An action is never idle, since it passes the turn.
 
     In an offer, to do nothing may be the best answer, so its answers are idle only if they all are.

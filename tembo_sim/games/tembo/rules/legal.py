@@ -1,5 +1,6 @@
 """The legal moves of a position. Each `_add_...` takes the length of the list and returns its new length."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
@@ -35,20 +36,20 @@ _OTHER_SEATS = record_dtype(("codes", "i4", (MAX_PLAYERS - 1,)))
 
 
 @kernel
-def turns_freely(tables: Record, state: Record, card: int) -> bool:
+def turns_freely(tables: Tables, state: State, card: int) -> bool:
     """T3, tokens aside."""
     has_symbol = tables.cards[card].symbols & ROTATE != 0 and not state.terms[NO_ROTATE]
     return has_symbol or state.terms[FREE_ROTATION] != 0
 
 
 @kernel
-def _add(moves: Record, count: int, move: int) -> int:
+def _add(moves: Moves, count: int, move: int) -> int:
     moves.code[count] = move
     return count + 1
 
 
 @kernel
-def _add_again(moves: Record, count: int, start: int, length: int, difference: int) -> int:
+def _add_again(moves: Moves, count: int, start: int, length: int, difference: int) -> int:
     """Repeat a stretch of the list for another card, facing or kind."""
     for index in range(0, length, 8):  # what runs over the end is overwritten or never read
         copy_eight(moves.code, count + index, start + index, difference)
@@ -56,7 +57,7 @@ def _add_again(moves: Record, count: int, start: int, length: int, difference: i
 
 
 @kernel
-def _add_spaces(state: Record, moves: Record, count: int, move: int, rough_too: bool) -> int:
+def _add_spaces(state: State, moves: Moves, count: int, move: int, rough_too: bool) -> int:
     """P1: `move` on each empty space adjacent to the herd."""
     for row in range(state.near_top, state.near_bottom + 1):
         spaces = state.empty[row] & state.near[row] & (-1 if rough_too else ~state.rough[row])
@@ -67,7 +68,7 @@ def _add_spaces(state: Record, moves: Record, count: int, move: int, rough_too: 
 
 
 @kernel
-def _add_footprints(state: Record, moves: Record, count: int, move: int, shape: Record, rough_allowed: int) -> int:
+def _add_footprints(state: State, moves: Moves, count: int, move: int, shape: Record, rough_allowed: int) -> int:
     """P1, P2: `move` wherever the shape fits and touches the herd, on at most `rough_allowed` rough spaces."""
     top = max(0, state.near_top - shape.height + 1)
     while top <= state.near_bottom:  # eight rows at a time
@@ -95,7 +96,7 @@ def _add_footprints(state: Record, moves: Record, count: int, move: int, shape: 
 
 
 @kernel
-def _add_placements(tables: Record, state: Record, moves: Record, count: int, card: int, facings: int) -> int:
+def _add_placements(tables: Tables, state: State, moves: Moves, count: int, card: int, facings: int) -> int:
     elephants, price = placeable(state), rough_price(tables, state, card)
     shapes = tables.cards[card].shape
     count = _add_spaces(state, moves, count, encode(codes.PLACE, card, 0, codes.SINGLE, 0), elephants >= price)
@@ -115,7 +116,7 @@ def _add_placements(tables: Record, state: Record, moves: Record, count: int, ca
 
 
 @kernel
-def _add_build_sites(tables: Record, state: Record, moves: Record, count: int, move: int) -> int:
+def _add_build_sites(tables: Tables, state: State, moves: Moves, count: int, move: int) -> int:
     """B1: `move` on each unbuilt area, once for each seat that its bonus may choose."""
     areas, seat, others = state.unbuilt, state.seat, tables.players - 1
     choices, choosing = local_record(_OTHER_SEATS), (1 << OTHER | 1 << TAKE) * (others > 0)
@@ -133,13 +134,13 @@ def _add_build_sites(tables: Record, state: Record, moves: Record, count: int, m
 
 
 @kernel
-def _facings(tables: Record, state: Record, card: int) -> int:
+def _facings(tables: Tables, state: State, card: int) -> int:
     """T3, as a bit for each facing."""
     return 15 if state.may_rotate or turns_freely(tables, state, card) else 1 << tables.facing[state.seat]
 
 
 @inline_kernel
-def _add_builds(tables: Record, state: Record, moves: Record, count: int) -> int:
+def _add_builds(tables: Tables, state: State, moves: Moves, count: int) -> int:
     start, sites, first = count, 0, 0
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
@@ -156,14 +157,14 @@ def _add_builds(tables: Record, state: Record, moves: Record, count: int) -> int
 
 
 @kernel
-def _add_matriarch_moves(state: Record, moves: Record, count: int) -> int:
+def _add_matriarch_moves(state: State, moves: Moves, count: int) -> int:
     """A1.1."""
     count = _add(moves, count, encode(codes.MATRIARCH, 0, state.matriarch, 0, 0))
     return _add_spaces(state, moves, count, encode(codes.MATRIARCH, 0, 0, 0, 0), True)
 
 
 @kernel
-def _add_token_moves(state: Record, moves: Record, count: int) -> int:
+def _add_token_moves(state: State, moves: Moves, count: int) -> int:
     """K1."""
     count = _add(moves, count, encode(codes.TOKEN_ENERGY, 0, 0, 0, 0))
     count = _add(moves, count, encode(codes.TOKEN_REST, 0, 0, 0, 0))
@@ -175,7 +176,7 @@ def _add_token_moves(state: Record, moves: Record, count: int) -> int:
 
 
 @inline_kernel
-def _add_other_actions(tables: Record, state: Record, moves: Record, count: int) -> int:
+def _add_other_actions(tables: Tables, state: State, moves: Moves, count: int) -> int:
     can_place = placeable(state) > 0 and has_room(state)
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
@@ -187,7 +188,7 @@ def _add_other_actions(tables: Record, state: Record, moves: Record, count: int)
 
 
 @kernel
-def _copy_for_listing(tables: Record, state: Record, card: int, copy: Record) -> None:
+def _copy_for_listing(tables: Tables, state: State, card: int, copy: Record) -> None:
     """With the terms that would be in force if this card (or NO_CARD) were played, and their reach."""
     copy_bytes(copy, state, STATE_SIZE)
     if NO_CARD < card < MATRIARCH_CARD:
@@ -197,7 +198,7 @@ def _copy_for_listing(tables: Record, state: Record, card: int, copy: Record) ->
 
 
 @kernel
-def _list_limited_actions(tables: Record, state: Record, moves: Record) -> int:
+def _list_limited_actions(tables: Tables, state: State, moves: Moves) -> int:
     """R4: a card's own modifiers change what it can do, so each card is listed as if it were the whole hand."""
     copy, count, seat = local_record(STATE), 0, state.seat
     for is_build in range(1, -1, -1):
@@ -212,7 +213,7 @@ def _list_limited_actions(tables: Record, state: Record, moves: Record) -> int:
 
 
 @kernel
-def _list_actions(tables: Record, state: Record, moves: Record) -> int:
+def _list_actions(tables: Tables, state: State, moves: Moves) -> int:
     """T1."""
     if tables.limits_moves:
         count = _list_limited_actions(tables, state, moves)
@@ -225,7 +226,7 @@ def _list_actions(tables: Record, state: Record, moves: Record) -> int:
 
 
 @inline_kernel
-def _add_single_moves(state: Record, moves: Record, count: int) -> int:
+def _add_single_moves(state: State, moves: Moves, count: int) -> int:
     """The moves that play no card from the hand, in a step, a double or a turn."""
     if state.phase == STEPPING:
         return _add_spaces(state, moves, count, encode(codes.STEP, 0, 0, 0, 0), True)
@@ -235,7 +236,7 @@ def _add_single_moves(state: Record, moves: Record, count: int) -> int:
 
 
 @kernel
-def _list_orientations(tables: Record, state: Record, moves: Record) -> int:
+def _list_orientations(tables: Tables, state: State, moves: Moves) -> int:
     """S4."""
     count = _add(moves, 0, encode(codes.KEEP, 0, 0, 0, 0))
     for slot in range(tables.slots):
@@ -246,7 +247,7 @@ def _list_orientations(tables: Record, state: Record, moves: Record) -> int:
 
 
 @kernel
-def legal(tables: Record, state: Record, moves: Record) -> None:
+def legal(tables: Tables, state: State, moves: Moves) -> None:
     if state.phase == OFFERING:
         moves.count = list_offer(tables, state, moves)
         return

@@ -1,7 +1,8 @@
 """L1 to L3, for the lions and for any other predator (R8)."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.firing import react
 from tembo_sim.games.tembo.rules.herd import area_at, is_sheltered, take_elephants
 from tembo_sim.games.tembo.rules.language import (
@@ -22,7 +23,7 @@ from tembo_sim.games.tembo.rules.terms import update_terms
 
 
 @kernel
-def lion_step(tables: Record, area: int, herd_areas: int) -> int:
+def lion_step(tables: Tables, area: int, herd_areas: int) -> int:
     """L2: where a standing lion goes from `area`."""
     best = 8 * UNREACHABLE + STAYS
     while herd_areas:
@@ -33,13 +34,13 @@ def lion_step(tables: Record, area: int, herd_areas: int) -> int:
 
 
 @kernel
-def speed_of(tables: Record, state: Record, lion: int) -> int:
+def speed_of(tables: Tables, state: State, lion: int) -> int:
     speed = tables.predators[lion].speed
     return state.terms[LION_SPEED] if speed == AS_THE_LIONS else speed
 
 
 @kernel
-def would_be_caught(tables: Record, state: Record, cell: int) -> bool:
+def would_be_caught(tables: Tables, state: State, cell: int) -> bool:
     """E1, with the Matriarch on this cell."""
     area, present = area_at(tables, cell), 0
     for lion in range(tables.lions):
@@ -48,7 +49,7 @@ def would_be_caught(tables: Record, state: Record, cell: int) -> bool:
 
 
 @kernel
-def test_caught(tables: Record, state: Record) -> None:
+def test_caught(tables: Tables, state: State) -> None:
     update_terms(tables, state)
     if would_be_caught(tables, state, state.matriarch):
         react(tables, state, AT_CAUGHT, 0)
@@ -58,7 +59,7 @@ def test_caught(tables: Record, state: Record) -> None:
 
 
 @kernel
-def _take_pieces(tables: Record, state: Record, area: int) -> int:
+def _take_pieces(tables: Tables, state: State, area: int) -> int:
     taken = 0
     for piece in range(tables.piece_count):
         cell = state.piece_cell[piece]
@@ -70,7 +71,7 @@ def _take_pieces(tables: Record, state: Record, area: int) -> int:
 
 
 @kernel
-def _chase(tables: Record, state: Record, lion: int) -> None:
+def _chase(tables: Tables, state: State, lion: int) -> None:
     """L3."""
     area, takes = state.lion_area[lion], tables.predators[lion].takes
     most = state.terms[LION_TAKES] if takes == AS_THE_LIONS else takes
@@ -93,7 +94,7 @@ def _chase(tables: Record, state: Record, lion: int) -> None:
 
 
 @kernel
-def activate_lion(tables: Record, state: Record, lion: int) -> None:
+def activate_lion(tables: Tables, state: State, lion: int) -> None:
     """L1. Does nothing if that lion is not in play or the game is over."""
     if not state.lions_in_play >> lion & 1 or state.phase == OVER:
         return

@@ -1,5 +1,6 @@
 """R4, R8: the published moves that an expansion's terms and terrain allow."""
 
+from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as terms
@@ -12,7 +13,7 @@ from tembo_sim.games.tembo.rules.supply import placeable
 
 
 @kernel
-def widen_reach(state: Record) -> None:
+def widen_reach(state: State) -> None:
     """Let `near` hold every cell that a placement may touch. Only for a copy of the state that lists moves."""
     for _ in range(max(state.terms[terms.HERD_REACH], state.terms[terms.MATRIARCH_REACH]) - 1):
         state.near_top, state.near_bottom, above = state.near_top - 1, state.near_bottom + 1, 0
@@ -22,7 +23,7 @@ def widen_reach(state: Record) -> None:
 
 
 @kernel
-def _may_cover(tables: Record, state: Record, shape: Record, corner: int, rough_cost: int) -> bool:
+def _may_cover(tables: Tables, state: State, shape: Record, corner: int, rough_cost: int) -> bool:
     price, touches = 0, False
     for index in range(shape.size):
         cell = corner + shape.offset[index]
@@ -32,7 +33,7 @@ def _may_cover(tables: Record, state: Record, shape: Record, corner: int, rough_
 
 
 @kernel
-def _is_allowed(tables: Record, state: Record, move: int) -> bool:
+def _is_allowed(tables: Tables, state: State, move: int) -> bool:
     kind, card, where = kind_of(move), card_of(move), where_of(move)
     if kind == codes.BUILD:
         return not state.terms[terms.NO_BUILD] and steps_to_herd(tables, state, where) <= state.terms[terms.BUILD_RANGE]
@@ -53,7 +54,7 @@ def _is_allowed(tables: Record, state: Record, move: int) -> bool:
 
 
 @kernel
-def keep_allowed(tables: Record, state: Record, moves: Record, start: int, end: int) -> int:
+def keep_allowed(tables: Tables, state: State, moves: Moves, start: int, end: int) -> int:
     """Of the moves from `start` on. Returns the list's new length."""
     kept = start
     for index in range(start, end):
@@ -63,7 +64,7 @@ def keep_allowed(tables: Record, state: Record, moves: Record, start: int, end: 
 
 
 @kernel
-def can_step(tables: Record, state: Record) -> bool:
+def can_step(tables: Tables, state: State) -> bool:
     if not tables.limits_moves:
         return placeable(state) > 0 and has_room(state)
     for row in range(ROWS):

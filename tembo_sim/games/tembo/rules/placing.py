@@ -1,5 +1,6 @@
 """P2 to P4: putting elephants on the map, and what that yields."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as terms
@@ -22,26 +23,26 @@ from tembo_sim.games.tembo.rules.triggers import fire
 
 
 @kernel
-def rough_price(tables: Record, state: Record, card: int) -> int:
+def rough_price(tables: Tables, state: State, card: int) -> int:
     """P3: the elephants that a rough space takes with this card."""
     has_paw = tables.cards[card].symbols & PAW and not state.terms[terms.NO_PAW]
     return 1 if state.terms[terms.IGNORE_ROUGH] else state.terms[terms.PAW_COST if has_paw else terms.ROUGH_COST]
 
 
 @kernel
-def space_price(state: Record, terrain: int, rough_cost: int) -> int:
+def space_price(state: State, terrain: int, rough_cost: int) -> int:
     if terrain >= NEW_TERRAIN:
         return state.terms[terms.TERRAIN_COST + terrain - NEW_TERRAIN]
     return rough_cost if terrain == ROUGH else 1
 
 
 @kernel
-def destination_is_open(state: Record) -> bool:
+def destination_is_open(state: State) -> bool:
     return state.face[DESTINATION_AREA] != BLANK_FACE
 
 
 @kernel
-def open_destination_if_due(tables: Record, state: Record) -> None:
+def open_destination_if_due(tables: Tables, state: State) -> None:
     """M4. It then stays open."""
     needed = min(tables.slots, state.terms[terms.LANDMARKS_NEEDED])
     if bit_count(state.visited) >= needed and not destination_is_open(state):
@@ -50,13 +51,13 @@ def open_destination_if_due(tables: Record, state: Record) -> None:
 
 
 @kernel
-def bare_purple(tables: Record, state: Record, area: int) -> int:
+def bare_purple(tables: Tables, state: State, area: int) -> int:
     """The purple spots of an area that nothing covers."""
     return tables.faces[state.face[area]].purple & ~state.covered[area]
 
 
 @kernel
-def _reap_space(tables: Record, state: Record, cell: int) -> bool:
+def _reap_space(tables: Tables, state: State, cell: int) -> bool:
     """P4.1 to P4.3, which do not affect one another, so spaces can be taken in turn. True if the herd has arrived."""
     area, terrain = area_at(tables, cell), terrain_at(tables, state, cell)
     if terrain == WATER:  # P4.1
@@ -78,7 +79,7 @@ def _reap_space(tables: Record, state: Record, cell: int) -> bool:
 
 
 @kernel
-def front_of(state: Record, shape: Record, corner: int) -> int:
+def front_of(state: State, shape: Record, corner: int) -> int:
     """R8: a placement's front is its space that is farthest from the Matriarch."""
     front = corner + shape.offset[0]
     for index in range(shape.size):
@@ -88,7 +89,7 @@ def front_of(state: Record, shape: Record, corner: int) -> int:
 
 
 @kernel
-def _note_placement(tables: Record, state: Record, shape: Record, corner: int) -> None:
+def _note_placement(tables: Tables, state: State, shape: Record, corner: int) -> None:
     front = front_of(state, shape, corner)
     state.spaces, state.here = shape.size, area_at(tables, front)
     for piece in range(tables.piece_count):
@@ -97,7 +98,7 @@ def _note_placement(tables: Record, state: Record, shape: Record, corner: int) -
 
 
 @kernel
-def _fire_yield_rules(tables: Record, state: Record, shape: Record, corner: int, eaten: int, visited: int) -> None:
+def _fire_yield_rules(tables: Tables, state: State, shape: Record, corner: int, eaten: int, visited: int) -> None:
     areas = 0
     for index in range(shape.size):
         areas |= 1 << area_at(tables, corner + shape.offset[index])
@@ -115,7 +116,7 @@ def _fire_yield_rules(tables: Record, state: Record, shape: Record, corner: int,
 
 
 @kernel
-def reap(tables: Record, state: Record, shape: Record, corner: int) -> None:
+def reap(tables: Tables, state: State, shape: Record, corner: int) -> None:
     """P4, for a shape that has just been covered."""
     if tables.is_expanded:
         _note_placement(tables, state, shape, corner)
@@ -132,7 +133,7 @@ def reap(tables: Record, state: Record, shape: Record, corner: int) -> None:
 
 
 @kernel
-def place(tables: Record, state: Record, shape: Record, corner: int, rough_cost: int) -> None:
+def place(tables: Tables, state: State, shape: Record, corner: int, rough_cost: int) -> None:
     """Cover a shape's spaces from its top left `corner`, all before any of them yields."""
     for index in range(shape.size):
         cell = corner + shape.offset[index]

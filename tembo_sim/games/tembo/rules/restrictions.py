@@ -1,7 +1,8 @@
 """The kinds of move that a policy can be told never to make."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rules import IDLE
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.idle import is_idle
@@ -26,7 +27,7 @@ _ABILITIES = _LIFELINE << 1
 
 
 @kernel
-def tags(tables: Record, state: Record, move: int) -> int:
+def tags(tables: Tables, state: State, move: int) -> int:
     kind, facing = kind_of(move), tables.facing[state.seat]
     if kind == codes.BUILD:
         return _ROTATE * (how_of(move) != facing)

@@ -1,28 +1,29 @@
 """Energy, each player's elephants, the deck and the hands."""
 
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.language import MAX_ENERGY
 from tembo_sim.games.tembo.rules.state import KNOWN_SAVANNA, LION_CARD, MATRIARCH_CARD, NEW_CARD, OVER, TIERS, WIPED_OUT
 
 
 @kernel
-def end_game(state: Record, outcome: int) -> None:
+def end_game(state: State, outcome: int) -> None:
     state.phase = OVER
     state.outcome = outcome
 
 
 @kernel
-def next_seat(tables: Record, seat: int) -> int:
+def next_seat(tables: Tables, seat: int) -> int:
     return seat + 1 if seat + 1 < tables.players else 0
 
 
 @kernel
-def gain_energy(state: Record, amount: int) -> None:
+def gain_energy(state: State, amount: int) -> None:
     state.energy = max(state.energy, min(state.energy + amount, state.terms[MAX_ENERGY]))  # S3
 
 
 @kernel
-def gain(state: Record, seat: int, amount: int) -> int:
+def gain(state: State, seat: int, amount: int) -> int:
     """T2. Returns how many were gained."""
     gained = min(amount, state.tired[seat])
     state.tired[seat] -= gained
@@ -31,12 +32,12 @@ def gain(state: Record, seat: int, amount: int) -> int:
 
 
 @kernel
-def _lose_placeable_first(state: Record) -> None:
+def _lose_placeable_first(state: State) -> None:
     state.held_back = min(state.held_back, state.rested[state.seat])
 
 
 @kernel
-def lose(state: Record, seat: int, amount: int) -> None:
+def lose(state: State, seat: int, amount: int) -> None:
     """T2."""
     lost = min(amount, state.rested[seat])
     state.rested[seat] -= lost
@@ -45,13 +46,13 @@ def lose(state: Record, seat: int, amount: int) -> None:
 
 
 @kernel
-def placeable(state: Record) -> int:
+def placeable(state: State) -> int:
     """P4.1: the active player's elephants that may be placed now."""
     return state.rested[state.seat] - state.held_back
 
 
 @kernel
-def give_up(state: Record, seat: int, amount: int) -> int:
+def give_up(state: State, seat: int, amount: int) -> int:
     """L3: a player takes elephants out of the game, rested ones first. Returns how many left it."""
     rested = min(amount, state.rested[seat])
     tired = min(amount - rested, state.tired[seat])
@@ -62,24 +63,24 @@ def give_up(state: Record, seat: int, amount: int) -> int:
 
 
 @kernel
-def elephants_of(state: Record, seat: int) -> int:
+def elephants_of(state: State, seat: int) -> int:
     return state.rested[seat] + state.tired[seat] + state.on_map[seat]
 
 
 @kernel
-def test_wiped_out(tables: Record, state: Record) -> None:
+def test_wiped_out(tables: Tables, state: State) -> None:
     for seat in range(tables.players):
         if elephants_of(state, seat) == 0:  # E1
             end_game(state, WIPED_OUT)
 
 
 @kernel
-def cards_left(tables: Record, state: Record) -> int:
+def cards_left(tables: Tables, state: State) -> int:
     return tables.tier_end[TIERS - 1] - state.cards_drawn
 
 
 @kernel
-def tier_at(tables: Record, position: int) -> int:
+def tier_at(tables: Tables, position: int) -> int:
     """The tier of the card at this place in the stack; the last tier for any place beyond it."""
     tier = 0
     for earlier in range(TIERS - 1):
@@ -88,7 +89,7 @@ def tier_at(tables: Record, position: int) -> int:
 
 
 @kernel
-def count_card(state: Record, card: int, tier: int, change: int) -> None:
+def count_card(state: State, card: int, tier: int, change: int) -> None:
     """Take a card off the count of those still to come (-1), or put it back (1)."""
     if card < MATRIARCH_CARD:
         state.drawn[card >> 6] ^= 1 << (card & 63)
@@ -101,7 +102,7 @@ def count_card(state: Record, card: int, tier: int, change: int) -> None:
 
 
 @kernel
-def take_top_card(tables: Record, state: Record) -> int:
+def take_top_card(tables: Tables, state: State) -> int:
     card = state.deck[state.cards_drawn]
     count_card(state, card, tier_at(tables, state.cards_drawn), -1)
     state.cards_drawn += 1
@@ -109,7 +110,7 @@ def take_top_card(tables: Record, state: Record) -> int:
 
 
 @kernel
-def holds(state: Record, seat: int, card: int) -> bool:
+def holds(state: State, seat: int, card: int) -> bool:
     found = False
     for index in range(state.hand_count[seat]):
         found |= state.hand[seat, index] == card
@@ -117,7 +118,7 @@ def holds(state: Record, seat: int, card: int) -> bool:
 
 
 @kernel
-def take_card(state: Record, seat: int, card: int, deck: int) -> None:
+def take_card(state: State, seat: int, card: int, deck: int) -> None:
     count = state.hand_count[seat]
     state.hand[seat, count] = card
     state.hand_back[seat, count] = deck
@@ -125,13 +126,13 @@ def take_card(state: Record, seat: int, card: int, deck: int) -> None:
 
 
 @kernel
-def show_hand_has_no_matriarch(state: Record) -> None:
+def show_hand_has_no_matriarch(state: State) -> None:
     for index in range(state.hand_count[state.seat]):
         state.hand_back[state.seat, index] |= KNOWN_SAVANNA
 
 
 @kernel
-def remove_card(state: Record, seat: int, card: int) -> None:
+def remove_card(state: State, seat: int, card: int) -> None:
     """The seat must hold it."""
     kept = 0
     for index in range(state.hand_count[seat]):
@@ -144,7 +145,7 @@ def remove_card(state: Record, seat: int, card: int) -> None:
 
 
 @kernel
-def discard(state: Record, card: int) -> None:
+def discard(state: State, card: int) -> None:
     remove_card(state, state.seat, card)
     if card == MATRIARCH_CARD:  # D3: no hand holds two
         show_hand_has_no_matriarch(state)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.conditions import active_tile, applies, is_about, value_of
@@ -14,7 +15,7 @@ def changed(verb: int, before: int, amount: int) -> int:
 
 
 @kernel
-def change_terms(tables: Record, state: Record, effect: Record, terms: Any) -> None:
+def change_terms(tables: Tables, state: State, effect: Record, terms: Any) -> None:
     """Does nothing for an effect of another kind."""
     left = effect.terms if effect.verb <= MULTIPLY else 0
     while left:
@@ -25,7 +26,7 @@ def change_terms(tables: Record, state: Record, effect: Record, terms: Any) -> N
 
 
 @kernel
-def work_out_terms(tables: Record, state: Record) -> None:
+def work_out_terms(tables: Tables, state: State) -> None:
     for term in range(TERMS):
         state.terms[term] = state.lasting_terms[state.seat, term]
     for newer in range(2 if state.events_revealed > 0 else 0):  # V1: where two clash, the newer counts
@@ -42,7 +43,7 @@ def work_out_terms(tables: Record, state: Record) -> None:
 
 
 @kernel
-def update_terms(tables: Record, state: Record) -> None:
+def update_terms(tables: Tables, state: State) -> None:
     """Call it before using a term, if anything has happened since the last call."""
     if tables.changes_terms:
         work_out_terms(tables, state)

@@ -1,5 +1,6 @@
 """Firing Event tiles (V1) and rules (R1), with every effect."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import firing
 from tembo_sim.games.tembo.rules.conditions import active_tile
@@ -20,7 +21,7 @@ from tembo_sim.games.tembo.rules.terms import work_out_terms
 
 
 @kernel
-def _bring_about(tables: Record, state: Record, effect: Record) -> None:
+def _bring_about(tables: Tables, state: State, effect: Record) -> None:
     if effect.verb == WAKE:
         lions = predators_meant(tables, state, effect.target)
         for lion in range(tables.lions):
@@ -32,7 +33,7 @@ def _bring_about(tables: Record, state: Record, effect: Record) -> None:
 
 
 @kernel
-def follow_rule(tables: Record, state: Record, index: int) -> None:
+def follow_rule(tables: Tables, state: State, index: int) -> None:
     rule = tables.rules[index]
     for part in range(rule.effect_count):
         if firing.is_carried_out(state, rule, part):
@@ -40,7 +41,7 @@ def follow_rule(tables: Record, state: Record, index: int) -> None:
 
 
 @kernel
-def _fire_each_rule(tables: Record, state: Record, trigger: int, subject: int) -> None:
+def _fire_each_rule(tables: Tables, state: State, trigger: int, subject: int) -> None:
     firing.begin_trigger(tables, state, trigger)
     active = state.seat
     for index in range(tables.rule_count):
@@ -53,13 +54,13 @@ def _fire_each_rule(tables: Record, state: Record, trigger: int, subject: int) -
 
 
 @kernel
-def fire(tables: Record, state: Record, trigger: int, subject: int) -> None:
+def fire(tables: Tables, state: State, trigger: int, subject: int) -> None:
     if firing.is_awaited(state, trigger):
         _fire_each_rule(tables, state, trigger, subject)
 
 
 @kernel
-def reveal_events(tables: Record, state: Record, count: int) -> None:
+def reveal_events(tables: Tables, state: State, count: int) -> None:
     if not state.uses_events or state.phase == OVER:
         return
     state.events_revealed += count
@@ -72,7 +73,7 @@ def reveal_events(tables: Record, state: Record, count: int) -> None:
 
 
 @kernel
-def matriarch_price(tables: Record, state: Record, trigger: int) -> int:
+def matriarch_price(tables: Tables, state: State, trigger: int) -> int:
     """A1.3: the energy that the next action (AT_MATRIARCH) or double (AT_DOUBLE) would take."""
     price = state.terms[DOUBLE_COST if trigger == AT_DOUBLE else MATRIARCH_COST] + 0
     for index in range(tables.rule_count):

@@ -1,7 +1,8 @@
 """Playing a move: the actions (B1, P2, A1, T4), tokens (K1) and abilities (R5)."""
 
+from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules import supply
@@ -39,14 +40,14 @@ from tembo_sim.games.tembo.rules.triggers import fire, matriarch_price, reveal_e
 
 
 @kernel
-def _begin_action(state: Record) -> None:
+def _begin_action(state: State) -> None:
     """T1."""
     state.turns += 1
     state.stage, state.refilling = AFTER_ACTION, True
 
 
 @kernel
-def _take_bonus(tables: Record, state: Record, bonus: int, chosen: int) -> None:
+def _take_bonus(tables: Tables, state: State, bonus: int, chosen: int) -> None:
     """B1."""
     update_terms(tables, state)
     terms = state.terms
@@ -66,7 +67,7 @@ def _take_bonus(tables: Record, state: Record, bonus: int, chosen: int) -> None:
 
 
 @kernel
-def _build(tables: Record, state: Record, move: int) -> None:
+def _build(tables: Tables, state: State, move: int) -> None:
     area = state.here = where_of(move)
     state.builds += 1
     state.unbuilt &= ~(1 << area)
@@ -78,7 +79,7 @@ def _build(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def _play_savanna_card(tables: Record, state: Record, move: int) -> None:
+def _play_savanna_card(tables: Tables, state: State, move: int) -> None:
     card = card_of(move)
     if kind_of(move) != codes.DISCARD:
         state.card = card
@@ -99,7 +100,7 @@ def _play_savanna_card(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def _move_matriarch(tables: Record, state: Record, cell: int) -> None:
+def _move_matriarch(tables: Tables, state: State, cell: int) -> None:
     """A1.1."""
     uncover(tables, state, state.matriarch)
     state.matriarch = cell
@@ -113,7 +114,7 @@ def _move_matriarch(tables: Record, state: Record, cell: int) -> None:
 
 
 @kernel
-def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> None:
+def _call_herd(tables: Tables, state: State, cell: int, is_double: bool) -> None:
     """A1, as an action or as a double (D3)."""
     trigger = words.AT_DOUBLE if is_double else words.AT_MATRIARCH
     if not is_double:
@@ -137,13 +138,13 @@ def _call_herd(tables: Record, state: Record, cell: int, is_double: bool) -> Non
 
 
 @kernel
-def _place_one(tables: Record, state: Record, cell: int) -> None:
+def _place_one(tables: Tables, state: State, cell: int) -> None:
     """One elephant, ignoring rough terrain."""
     place(tables, state, tables.cards[0].shape[codes.SINGLE], cell, 1)
 
 
 @kernel
-def _spend_token(tables: Record, state: Record, move: int) -> None:
+def _spend_token(tables: Tables, state: State, move: int) -> None:
     """K1."""
     state.tokens -= 1
     if kind_of(move) == codes.TOKEN_PLACE:
@@ -162,7 +163,7 @@ def _spend_token(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def _reorient(tables: Record, state: Record, move: int) -> None:
+def _reorient(tables: Tables, state: State, move: int) -> None:
     """S4."""
     if kind_of(move) == codes.ORIENT:
         turn_board(tables, state, where_of(move), how_of(move))
@@ -173,7 +174,7 @@ def _reorient(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def apply(tables: Record, state: Record, move: int) -> None:
+def apply(tables: Tables, state: State, move: int) -> None:
     kind, is_double = kind_of(move), state.phase == DOUBLING
     state.decisions += 1
     state.phase = ACTING
@@ -197,10 +198,10 @@ def apply(tables: Record, state: Record, move: int) -> None:
 
 
 @kernel
-def seat(tables: Record, state: Record) -> int:
+def seat(tables: Tables, state: State) -> int:
     return GAME_OVER if state.phase == OVER else state.seat
 
 
 @kernel
-def result(tables: Record, state: Record, seat: int) -> float:
+def result(tables: Tables, state: State, seat: int) -> float:
     return 1.0 if state.phase == OVER and state.outcome == WON else 0.0

@@ -7,7 +7,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, LIST_MOVES, WEIGH_MOVES, WORKSPACE, evaluator_with
+from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, LIST_MOVES, WEIGH_MOVES, WORKSPACE, weigher_with
 from tembo_sim.games.tembo.bots.weights import shipped_weights, weights_record
 from tembo_sim.games.tembo.rules.state import MOVES
 
@@ -44,6 +44,6 @@ def judged(position, workspace=None, version=2, detail=FULL_SCORES):
     tables, view, moves = position.match.tables[0], position.observe(position.seat), np.zeros(1, MOVES)
     TEMBO.rules.legal(tables, view.state[0], moves[0])
     LIST_MOVES(tables, view.state[0], moves[0], workspace)
-    evaluator = evaluator_with(weights_record(shipped_weights(version)))
-    WEIGH_MOVES(tables, view.state[0], moves[0], evaluator[0], workspace, detail)
+    weigher = weigher_with(weights_record(shipped_weights(version)))
+    WEIGH_MOVES(tables, view.state[0], moves[0], weigher[0], workspace, detail)
     return workspace, moves["code"][0, workspace["shortlist"]["index"][: workspace["shortlist"]["count"]]].tolist()

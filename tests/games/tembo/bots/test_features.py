@@ -11,7 +11,6 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.jit.memory import aligned_zeros
 from tembo_sim.games.tembo.bots.features.distances import FAR, NO_WALK
 from tembo_sim.games.tembo.bots.skilled import WORKSPACE
-from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.grid import (
     DESTINATION_AREA,
     DESTINATION_FACE,
@@ -22,6 +21,7 @@ from tembo_sim.games.tembo.rules.grid import (
 )
 from tembo_sim.games.tembo.rules.language import ROUGH_COST
 from tembo_sim.games.tembo.rules.state import ACTING, LION_CARD
+from tembo_sim.games.tembo.setup.move_parts import move_parts
 from tests.games.tembo.bots.positions import TEMBO, judged, positions
 
 pytestmark = pytest.mark.bounds

@@ -7,9 +7,9 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.training_range import unfamiliar
 from tembo_sim.games.tembo.map_making.generate import random_journey
-from tembo_sim.games.tembo.move_parts import move_parts
 from tembo_sim.games.tembo.rules.moves import ORIENT
 from tembo_sim.games.tembo.setup.components import Journey, Rule
+from tembo_sim.games.tembo.setup.move_parts import move_parts
 from tests.facts import says
 from tests.games.tembo.bots.positions import TEMBO, play
 

@@ -15,7 +15,7 @@ from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.features.move import FEATURE_LIST, LEVELS
 from tembo_sim.games.tembo.bots.features.position import INPUTS, OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import UNIT, WEIGHTS, value_position
-from tembo_sim.games.tembo.bots.skilled import evaluator_with
+from tembo_sim.games.tembo.bots.skilled import weigher_with
 from tembo_sim.games.tembo.bots.weights import Weights, by_feature, read_weights, shipped_weights, weights_record
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS, curriculum
@@ -62,8 +62,8 @@ def test_the_compiled_networks_agree_with_plain_numpy():
 
 def test_the_gradient_is_that_of_advantage_times_log_chance():
     match, buffer = Match(TEMBO, TEMBO.setup(support=2)), aligned_zeros(1, BUFFER)[0]
-    buffer["evaluator"], buffer["all_rules"], buffer["rules_count"] = (
-        evaluator_with(RECORD)[0],
+    buffer["weigher"], buffer["all_rules"], buffer["rules_count"] = (
+        weigher_with(RECORD)[0],
         address(match.bound_rules),
         1,
     )
@@ -95,7 +95,7 @@ def test_the_gradient_is_that_of_advantage_times_log_chance():
 
 def test_a_surprise_averages_nothing():
     match, buffer = Match(TEMBO, TEMBO.setup()), aligned_zeros(1, BUFFER)[0]
-    buffer["evaluator"], buffer["all_rules"] = evaluator_with(RECORD)[0], address(match.bound_rules)
+    buffer["weigher"], buffer["all_rules"] = weigher_with(RECORD)[0], address(match.bound_rules)
     buffer["rules_count"], buffer["games"], surprises = 1, 128, []
     for first in range(0, 1024, 128):
         buffer["first_game"] = first

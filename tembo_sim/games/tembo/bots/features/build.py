@@ -1,5 +1,6 @@
 """Features about a build: the area, the walk across the card, and the bonus."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
@@ -36,7 +37,7 @@ def _patch_place(spot: int) -> int:
 
 
 @kernel
-def _study_area(tables: Record, survey: Record, area: int) -> None:
+def _study_area(tables: Tables, survey: Record, area: int) -> None:
     """For each spot, the best walks that reach it from outside the area and did not come through it."""
     terrain, patch = survey.terrain, local_record(_PATCH)
     for line in range(5):
@@ -84,7 +85,7 @@ def _walk_face(survey: Record, area: int, face: Record, patch: Record) -> None:
 
 
 @kernel
-def _note_crossing(tables: Record, survey: Record, area: int, face: Record, features: Record) -> int:
+def _note_crossing(tables: Tables, survey: Record, area: int, face: Record, features: Record) -> int:
     """Returns the way left by the best route across the card. Also stores each spot's way left in the scene."""
     if not survey.areas_studied >> area & 1:
         _study_area(tables, survey, area)
@@ -114,7 +115,7 @@ def _note_crossing(tables: Record, survey: Record, area: int, face: Record, feat
 
 
 @kernel
-def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int) -> int:
+def _bonus_gain(tables: Tables, view: View, bonus: int, chosen: int, seat: int) -> int:
     """B1: the change in a seat's rested elephants."""
     builds, is_chosen = seat == view.seat, seat == chosen
     if bonus >= NEW_BONUS:
@@ -133,7 +134,7 @@ def _bonus_gain(tables: Record, view: Record, bonus: int, chosen: int, seat: int
 
 
 @kernel
-def bonus_outcome(tables: Record, view: Record, survey: Record, area: int, chosen: int) -> Record:
+def bonus_outcome(tables: Tables, view: View, survey: Record, area: int, chosen: int) -> Record:
     bonus = view.bonus[area]
     outcome, known = survey.bonuses[MAX_PLAYERS * bonus + chosen], 1 << MAX_PLAYERS * bonus + chosen
     if not survey.bonuses_known & known:
@@ -146,7 +147,7 @@ def bonus_outcome(tables: Record, view: Record, survey: Record, area: int, chose
 
 
 @kernel
-def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: int, features: Record) -> None:
+def note_bonus(tables: Tables, view: View, survey: Record, area: int, chosen: int, features: Record) -> None:
     outcome = bonus_outcome(tables, view, survey, area, chosen)
     features.bonus, features.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, outcome.team_gain
     features.rested_after, features.next_rested = outcome.rested[view.seat], outcome.rested[survey.followers[0].seat]
@@ -154,13 +155,13 @@ def note_bonus(tables: Record, view: Record, survey: Record, area: int, chosen: 
 
 
 @kernel
-def _most_rested(tables: Record, view: Record, bonus: int, seat: int) -> int:
+def _most_rested(tables: Tables, view: View, bonus: int, seat: int) -> int:
     chosen = seat if bonus == OTHER and seat != view.seat else -1
     return view.rested[seat] + _bonus_gain(tables, view, bonus, chosen, seat)
 
 
 @kernel
-def _lay_in_scene(view: Record, face: Record, scene: Record) -> None:
+def _lay_in_scene(view: View, face: Record, scene: Record) -> None:
     scene.empty |= next_players.in_scene(face.spaces)
     scene.rough |= next_players.in_scene(face.rough)
     scene.water |= next_players.in_scene(face.water)
@@ -170,7 +171,7 @@ def _lay_in_scene(view: Record, face: Record, scene: Record) -> None:
 
 
 @kernel
-def matters_to_walk(tables: Record, survey: Record, area: int) -> bool:
+def matters_to_walk(tables: Tables, survey: Record, area: int) -> bool:
     site, distance = survey.sites[area], walk_to(survey.walks, spot_cell(tables, area, 4))
     is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
     is_ahead = site.detour <= _CLOSE_TO_ROUTE and distance <= _AHEAD_RANGE
@@ -179,7 +180,7 @@ def matters_to_walk(tables: Record, survey: Record, area: int) -> bool:
 
 @kernel
 def describe_build(
-    tables: Record, view: Record, survey: Record, card: int, facing: int, area: int, chosen: int, features: Record
+    tables: Tables, view: View, survey: Record, card: int, facing: int, area: int, chosen: int, features: Record
 ) -> None:
     face, scene, site = tables.faces[card_face(card, facing)], survey.scene, survey.sites[area]
     note_card(survey, card, features)

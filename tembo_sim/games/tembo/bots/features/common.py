@@ -1,5 +1,6 @@
 """Features that placements, builds and the Matriarch's moves all have."""
 
+from tembo_sim.engine.core.records import View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.features.distances import STEP_COST
@@ -22,7 +23,7 @@ def note_lions(survey: Record, area: int, features: Record) -> None:
 
 
 @kernel
-def note_rested(view: Record, survey: Record, rested: int, features: Record) -> None:
+def note_rested(view: View, survey: Record, rested: int, features: Record) -> None:
     """For a move that leaves the player `rested` elephants and the others as they were."""
     following, second = survey.followers[0].seat, survey.followers[1].seat
     features.rested_after = rested

@@ -1,5 +1,6 @@
 """The features of any legal move."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
 from tembo_sim.games.tembo.bots.features.build import describe_build
@@ -17,7 +18,7 @@ from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
 
 @kernel
-def _describe_orientation(tables: Record, view: Record, survey: Record, move: int, features: Record) -> None:
+def _describe_orientation(tables: Tables, view: View, survey: Record, move: int, features: Record) -> None:
     copy_bytes(survey.turned, view, STATE_SIZE)
     turn_board(tables, survey.turned, where_of(move), how_of(move))
     chart_terrain(tables, survey.turned, survey.turned_terrain)
@@ -28,7 +29,7 @@ def _describe_orientation(tables: Record, view: Record, survey: Record, move: in
 
 
 @kernel
-def describe_move(tables: Record, view: Record, survey: Record, move: int, features: Record) -> int:
+def describe_move(tables: Tables, view: View, survey: Record, move: int, features: Record) -> int:
     """Fill `features` and return the move's family."""
     clear_bytes(features, FEATURES_SIZE)
     kind, card, where = kind_of(move), card_of(move), where_of(move)

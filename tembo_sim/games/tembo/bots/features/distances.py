@@ -5,6 +5,7 @@ All of it follows from the faces on the map, so it is worked out again only when
 
 from typing import Any
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, lined_dtype, record_at, record_dtype
@@ -64,13 +65,13 @@ TERRAIN = lined_dtype(
 
 
 @kernel
-def spot_cell(tables: Record, area: int, spot: int) -> int:
+def spot_cell(tables: Tables, area: int, spot: int) -> int:
     line = spot * 11 >> 5  # spot // 3
     return tables.area_cell[area] + line * (ROW_STEP - 3) + spot
 
 
 @kernel
-def _space_cost(tables: Record, view: Record, terrain: int) -> int:
+def _space_cost(tables: Tables, view: View, terrain: int) -> int:
     if terrain >= NEW_TERRAIN:
         price = min(space_price(view, terrain, 1), _MOST_PRICE)
         return FAR if tables.closed_terrains >> terrain & 1 else STEP_COST + price - 1
@@ -116,7 +117,7 @@ def _set_cost(terrain: Record, cell: int, cost: int) -> None:
 
 
 @kernel
-def _start_afresh(tables: Record, view: Record, terrain: Record) -> None:
+def _start_afresh(tables: Tables, view: View, terrain: Record) -> None:
     for kind in range(NEW_TERRAIN + MAX_TERRAINS):
         terrain.space_costs[kind] = _space_cost(tables, view, kind)
     for index in range(terrain.cell_count if terrain.tables else CELLS):
@@ -131,13 +132,13 @@ def _start_afresh(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
-def _face_of(tables: Record, view: Record, area: int) -> Record:
+def _face_of(tables: Tables, view: View, area: int) -> Record:
     """An area's face. The Destination's cells count as walkable from the start, before they are spaces (M4)."""
     return tables.faces[DESTINATION_FACE + area - DESTINATION_AREA if area >= DESTINATION_AREA else view.face[area]]
 
 
 @kernel
-def _chart_area(tables: Record, view: Record, terrain: Record, area: int) -> None:
+def _chart_area(tables: Tables, view: View, terrain: Record, area: int) -> None:
     corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
     _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
     for spot in range(9):
@@ -170,7 +171,7 @@ def _list_cells(terrain: Record) -> None:
 
 
 @kernel
-def _seed_goal(tables: Record, view: Record, terrain: Record, area: int, goal: int) -> None:
+def _seed_goal(tables: Tables, view: View, terrain: Record, area: int, goal: int) -> None:
     spots = _face_of(tables, view, area).purple
     while spots:
         cell = spot_cell(tables, area, lowest_bit(spots))
@@ -185,7 +186,7 @@ def goal_costs(terrain: Record, cell: int) -> Vector:
 
 
 @kernel
-def landmark_area(view: Record, slot: int) -> int:
+def landmark_area(view: View, slot: int) -> int:
     return 4 * slot + view.board_turns[slot]
 
 
@@ -195,7 +196,7 @@ def landmarks_due(terrain: Record, landmarks_left: int) -> int:
 
 
 @kernel
-def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
+def _plan_tours(tables: Tables, view: View, terrain: Record) -> None:
     """The cheapest tour of each subset of the landmarks left, by Held and Karp's recurrence."""
     left = terrain.landmarks_left
     for slot in range(tables.slots):
@@ -221,7 +222,7 @@ def _plan_tours(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
-def _chart_walks(tables: Record, view: Record, terrain: Record) -> None:
+def _chart_walks(tables: Tables, view: View, terrain: Record) -> None:
     _list_cells(terrain)
     for slot in range(tables.slots):
         if terrain.landmarks_left >> slot & 1:
@@ -233,7 +234,7 @@ def _chart_walks(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
-def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
+def _chart_way(tables: Tables, view: View, terrain: Record) -> None:
     left = terrain.landmarks_left
     for slot in range(tables.slots):
         area = landmark_area(view, slot)
@@ -248,7 +249,7 @@ def _chart_way(tables: Record, view: Record, terrain: Record) -> None:
 
 
 @kernel
-def _prices(tables: Record, view: Record) -> int:
+def _prices(tables: Tables, view: View) -> int:
     prices = view.terms[ROUGH_COST] + 0
     for term in range(TERRAIN_COST, TERMS if tables.limits_moves else 0):
         prices = prices << 8 | view.terms[term]
@@ -256,7 +257,7 @@ def _prices(tables: Record, view: Record) -> int:
 
 
 @kernel
-def chart_terrain(tables: Record, view: Record, terrain: Record) -> None:
+def chart_terrain(tables: Tables, view: View, terrain: Record) -> None:
     """Bring `terrain` up to date. It must be all zeros, or the result of an earlier call."""
     faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
     changed = nonzero_lanes(load(terrain.face, ()) - faces)

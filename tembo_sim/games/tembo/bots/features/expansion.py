@@ -1,5 +1,6 @@
 """What the features take from an expansion. A rule counts only while it applies, however it is worded."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules import language as words
@@ -13,7 +14,7 @@ _ANY_SUBJECT = -1
 
 
 @kernel
-def _awaits(tables: Record, view: Record, index: int, trigger: int) -> bool:
+def _awaits(tables: Tables, view: View, index: int, trigger: int) -> bool:
     """Whether a rule would fire at this trigger now, with nobody asked."""
     rule = tables.rules[index]
     is_automatic = rule.when >> trigger & 1 != 0 and rule.ability == words.NO_ABILITY
@@ -21,7 +22,7 @@ def _awaits(tables: Record, view: Record, index: int, trigger: int) -> bool:
 
 
 @kernel
-def prize_terrains(tables: Record, view: Record) -> int:
+def prize_terrains(tables: Tables, view: View) -> int:
     """A bit for each terrain that shelters, or that a rule singles out for some effect."""
     terrains = tables.shelters + 0
     if is_awaited(view, words.AT_COVER) and view.phase != REORIENTING:
@@ -33,7 +34,7 @@ def prize_terrains(tables: Record, view: Record) -> int:
 
 
 @kernel
-def vital_pieces(tables: Record, view: Record) -> int:
+def vital_pieces(tables: Tables, view: View) -> int:
     """A bit for each piece with the herd whose loss would end the game."""
     if not view.pieces_led:
         return 0
@@ -47,7 +48,7 @@ def vital_pieces(tables: Record, view: Record) -> int:
 
 
 @kernel
-def write_expansion(tables: Record, view: Record, survey: Record, out: Record) -> None:
+def write_expansion(tables: Tables, view: View, survey: Record, out: Record) -> None:
     out.boards, out.spare_landmarks = (tables.slots - 6) / 3, survey.terrain.spare / 2
     out.fifth_player = tables.players > PUBLISHED_PLAYERS
     out.more_predators = max(0, bit_count(view.lions_in_play + 0) - 2)

@@ -1,5 +1,6 @@
 """What each card in sight is worth keeping for: the route ahead, the next landmark, and its tree."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_dtype
@@ -35,7 +36,7 @@ def _purple_under(shape: Record, face: Record) -> int:
 
 
 @kernel
-def _fit(tables: Record, view: Record, survey: Record, seat: int, card: int, goal: int) -> int:
+def _fit(tables: Tables, view: View, survey: Record, seat: int, card: int, goal: int) -> int:
     if goal == DESTINATION_GOAL:
         return 0
     face, facing, is_free = view.face[landmark_area(view, goal)], tables.facing[seat], turns_freely(tables, view, card)
@@ -49,7 +50,7 @@ def _fit(tables: Record, view: Record, survey: Record, seat: int, card: int, goa
 
 
 @kernel
-def _note_kept(view: Record, survey: Record) -> None:
+def _note_kept(view: View, survey: Record) -> None:
     for index in range(view.hand_count[view.seat]):
         card = view.hand[view.seat, index]
         if card >= MATRIARCH_CARD:
@@ -65,7 +66,7 @@ def _note_kept(view: Record, survey: Record) -> None:
 
 
 @kernel
-def rate_cards(tables: Record, view: Record, survey: Record) -> None:
+def rate_cards(tables: Tables, view: View, survey: Record) -> None:
     # At a landmark, the moves' own features say what fits it.
     goal = survey.tour[int(survey.herd_costs[survey.tour[0]] <= STEP_COST)]
     for seat in range(tables.players):

@@ -1,5 +1,6 @@
 """Walking costs from the herd to each cell of a square round its front. The whole square is updated as one vector."""
 
+from tembo_sim.engine.core.records import View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_dtype
 from tembo_sim.engine.jit.simd import least_around, lesser, load, store
@@ -32,7 +33,7 @@ def walk_to(walks: Record, cell: int) -> int:
 
 
 @kernel
-def measure_walks(view: Record, terrain: Record, middle: int, walks: Record) -> None:
+def measure_walks(view: View, terrain: Record, middle: int, walks: Record) -> None:
     walks.top = max(0, min(row_of(middle) - _SIDE // 2 + 1, ROWS - _SIDE))
     walks.left = max(0, bit_of(middle) - _SIDE // 2 + 1)
     corner = address_of(terrain.byte_cost) + walks.top * ROW_STEP + walks.left

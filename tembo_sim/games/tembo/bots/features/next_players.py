@@ -5,6 +5,7 @@ A set of those cells is one integer with a byte a row, so a footprint is tried i
 
 from typing import Any
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_dtype
@@ -64,7 +65,7 @@ def _add_footprint(reach: Record, card: int, shape: Record, rough_price: int) ->
 
 
 @kernel
-def gather_reach(tables: Record, view: Record, seat: int, reach: Record) -> None:
+def gather_reach(tables: Tables, view: View, seat: int, reach: Record) -> None:
     reach.seat, reach.count, reach.largest, reach.single_rough = seat, 0, 0, view.terms[ROUGH_COST]
     for index in range(view.hand_count[seat]):
         card = view.hand[seat, index]
@@ -108,7 +109,7 @@ def cell_in(scene: Record, place: int) -> int:
 
 
 @kernel
-def frame_scene(view: Record, terrain: Record, middle: int, scene: Record) -> None:
+def frame_scene(view: View, terrain: Record, middle: int, scene: Record) -> None:
     """Fill the scene with the map round a cell as it is now. Call `find_food` after making any changes to it."""
     top, left = row_of(middle) - RADIUS, bit_of(middle) - RADIUS
     corner = scene.corner = top * ROW_STEP + left
@@ -130,7 +131,7 @@ def _copy_window(target: Any, source: Any, corner: int) -> None:
 
 
 @kernel
-def find_food(view: Record, scene: Record, standees: int) -> None:
+def find_food(view: View, scene: Record, standees: int) -> None:
     food = every = 0
     for colour in range(COLOUR_COUNT):
         every |= scene.trees[colour] * (view.standees_in_play >> colour & 1)

@@ -1,5 +1,6 @@
 """Features about covering spaces, with elephants or with the Matriarch."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
@@ -52,7 +53,7 @@ _COSTS = record_dtype(("to_goal", "i2", (GOAL_LANES,)))
 
 
 @kernel
-def _bare_after(tables: Record, view: Record, area: int, shape: Record, corner: int, vacated: int) -> int:
+def _bare_after(tables: Tables, view: View, area: int, shape: Record, corner: int, vacated: int) -> int:
     """An area's spots that nothing would cover once the shape is placed and the cell `vacated` (or 0) is left."""
     bare = ~view.covered[area] | (area_at(tables, vacated) == area) << spot_of(tables.site[vacated])
     for index in range(shape.size):
@@ -62,13 +63,13 @@ def _bare_after(tables: Record, view: Record, area: int, shape: Record, corner: 
 
 
 @kernel
-def _is_still_a_goal(view: Record, area: int) -> bool:
+def _is_still_a_goal(view: View, area: int) -> bool:
     return area >= DESTINATION_AREA or not (view.visited >> (area >> 2) & 1 or destination_is_open(view))
 
 
 @kernel
 def note_yield(
-    tables: Record, view: Record, shape: Record, corner: int, vacated: int, features: Record
+    tables: Tables, view: View, shape: Record, corner: int, vacated: int, features: Record
 ) -> tuple[int, int]:
     """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
     standees, reached, energy = view.standees + 0, 0, 0
@@ -126,7 +127,7 @@ def _head_on(survey: Record, reached: int) -> None:
 
 @kernel
 def _note_exposure(
-    tables: Record, view: Record, survey: Record, shape: Record, corner: int, price: int, areas: int, features: Record
+    tables: Tables, view: View, survey: Record, shape: Record, corner: int, price: int, areas: int, features: Record
 ) -> None:
     first, second, peril, closing = survey.struck, survey.struck_later, survey.lion_peril, survey.closing
     exposed = later = 0
@@ -147,7 +148,7 @@ def _note_exposure(
 
 @kernel
 def describe_placement(
-    tables: Record, view: Record, survey: Record, card: int, how: int, corner: int, price: int, features: Record
+    tables: Tables, view: View, survey: Record, card: int, how: int, corner: int, price: int, features: Record
 ) -> None:
     """`card` may be NO_CARD; `price` is what a rough space takes."""
     terrain, scene, shape = survey.terrain, survey.scene, tables.cards[max(card, 0)].shape[how]
@@ -190,7 +191,7 @@ def describe_placement(
 
 
 @kernel
-def describe_call(tables: Record, view: Record, survey: Record, cell: int, features: Record) -> None:
+def describe_call(tables: Tables, view: View, survey: Record, cell: int, features: Record) -> None:
     """The Matriarch goes to `cell`, or stays on it, and the herd goes home."""
     terrain, scene, area = survey.terrain, survey.scene, area_at(tables, cell)
     moves, is_double = cell != view.matriarch, view.phase == DOUBLING

@@ -1,5 +1,6 @@
 """A position as the numbers that the networks take, each scaled to about 1. Seats are counted from the one to move."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import greater, load, store
@@ -105,7 +106,7 @@ def write_offers(shortlist: Record, out: Record) -> None:
 
 
 @kernel
-def write_inputs(tables: Record, view: Record, survey: Record, thrift: bool, out: Record) -> None:
+def write_inputs(tables: Tables, view: View, survey: Record, thrift: bool, out: Record) -> None:
     """All but the offers. With `thrift`, energy and elephants that are left after a win have a worth."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift

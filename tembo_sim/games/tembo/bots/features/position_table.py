@@ -1,5 +1,6 @@
 """The networks' inputs about the seats, the rule numbers, the deck and energy."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.rules.conditions import active_tile
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
@@ -39,12 +40,12 @@ _HIDDEN_MATRIARCH = 0.2  # about how often a hidden card is hers
 
 
 @kernel
-def tree_energy(view: Record, colour: int) -> int:
+def tree_energy(view: View, colour: int) -> int:
     return view.terms[RICH + colour] * (view.standees_in_play >> colour & 1)
 
 
 @kernel
-def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Record) -> float:
+def _write_seat(tables: Tables, view: View, survey: Record, seat: int, out: Record) -> float:
     """Returns the longest stride in its hand."""
     longest = 0
     rested = view.rested[seat]
@@ -68,7 +69,7 @@ def _write_seat(tables: Record, view: Record, survey: Record, seat: int, out: Re
 
 
 @kernel
-def write_table(tables: Record, view: Record, survey: Record, out: Record) -> None:
+def write_table(tables: Tables, view: View, survey: Record, out: Record) -> None:
     seat = view.seat + 0
     for place in range(tables.players):
         if place < PUBLISHED_PLAYERS:
@@ -87,7 +88,7 @@ def write_table(tables: Record, view: Record, survey: Record, out: Record) -> No
 
 
 @kernel
-def write_rules(tables: Record, view: Record, out: Record) -> None:
+def write_rules(tables: Tables, view: View, out: Record) -> None:
     """Each is 0 in the published game."""
     out.water_gain, out.rough_cost = (view.terms[WATER_GAIN] - 3) / 3, view.terms[ROUGH_COST] - 2
     out.no_paw, out.no_rotate = view.terms[NO_PAW], view.terms[NO_ROTATE]
@@ -111,7 +112,7 @@ def write_rules(tables: Record, view: Record, out: Record) -> None:
 
 
 @kernel
-def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int, int]:
+def write_deck(tables: Tables, view: View, out: Record) -> tuple[int, int, int]:
     """Returns the Matriarch cards and the Lion cards to come, and about how many turns the deck will last."""
     matriarchs = lions = 0
     for tier in range(TIERS):
@@ -137,7 +138,7 @@ def write_deck(tables: Record, view: Record, out: Record) -> tuple[int, int, int
 
 
 @kernel
-def write_energy(tables: Record, view: Record, matriarchs: int, out: Record) -> None:
+def write_energy(tables: Tables, view: View, matriarchs: int, out: Record) -> None:
     energy = view.energy
     call, double = matriarch_price(tables, view, AT_MATRIARCH), matriarch_price(tables, view, AT_DOUBLE)
     means = energy + view.tokens * view.terms[TOKEN_ENERGY]

@@ -1,5 +1,6 @@
 """Threats in an expansion: other predators, a piece that must not be taken, and shelter."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
@@ -25,12 +26,12 @@ def closing_at(nearer: int, farther: int) -> int:
 
 
 @kernel
-def watched_count(view: Record) -> int:
+def watched_count(view: View) -> int:
     return min(2, bit_count(view.lions_in_play + 0))
 
 
 @inline_kernel
-def watched_lion(tables: Record, view: Record, rank: int) -> int:
+def watched_lion(tables: Tables, view: View, rank: int) -> int:
     """The networks know of two lions. Of more, they are shown the two that are nearest to the Matriarch."""
     if tables.has_other_lions and view.lions_in_play != _BOTH_LIONS:
         return _lion_by_distance(tables, view, rank)
@@ -38,7 +39,7 @@ def watched_lion(tables: Record, view: Record, rank: int) -> int:
 
 
 @kernel
-def _lion_by_distance(tables: Record, view: Record, rank: int) -> int:
+def _lion_by_distance(tables: Tables, view: View, rank: int) -> int:
     area, first, second = area_at(tables, view.matriarch), UNREACHABLE << 8, UNREACHABLE << 8
     for lion in range(tables.lions):
         if view.lions_in_play >> lion & 1:
@@ -48,7 +49,7 @@ def _lion_by_distance(tables: Record, view: Record, rank: int) -> int:
 
 
 @kernel
-def _catchers(tables: Record, view: Record, pack: Record, area: int) -> tuple[int, int, int]:
+def _catchers(tables: Tables, view: View, pack: Record, area: int) -> tuple[int, int, int]:
     """How many are in the area, and the two least distances from it."""
     present, first, second = 0, UNREACHABLE, UNREACHABLE
     for lion in range(tables.lions):
@@ -59,7 +60,7 @@ def _catchers(tables: Record, view: Record, pack: Record, area: int) -> tuple[in
 
 
 @kernel
-def foresee_predators(tables: Record, view: Record, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
+def foresee_predators(tables: Tables, view: View, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
     """As `foresee_lions`, for any number of any kind."""
     pack, needed = local_record(_PACK), view.terms[LIONS_TO_CATCH]
     for lion in range(tables.lions):
@@ -91,7 +92,7 @@ def foresee_predators(tables: Record, view: Record, herd_areas: int, matriarch_a
 
 @kernel
 def peril_with_pieces(
-    tables: Record, view: Record, her_cell: int, front: int, first: int, second: int, peril: int
+    tables: Tables, view: View, her_cell: int, front: int, first: int, second: int, peril: int
 ) -> int:
     """Shelter lifts the peril, and a strike on a piece whose loss ends the game counts as a catch.
 

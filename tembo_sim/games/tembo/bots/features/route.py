@@ -1,5 +1,6 @@
 """One best route from the front of the herd to the Destination, followed cell by cell to see what lies along it."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
@@ -33,7 +34,7 @@ def _step_towards(terrain: Record, cell: int, goal: int) -> int:
 
 
 @kernel
-def _note_trees(tables: Record, view: Record, route: Record) -> None:
+def _note_trees(tables: Tables, view: View, route: Record) -> None:
     areas, route.colours_soon, route.food = route.passed & ~view.unbuilt, 0, 0
     while areas:
         area = lowest_bit(areas)
@@ -45,7 +46,7 @@ def _note_trees(tables: Record, view: Record, route: Record) -> None:
 
 
 @kernel
-def trace_route(tables: Record, view: Record, survey: Record) -> None:
+def trace_route(tables: Tables, view: View, survey: Record) -> None:
     route, terrain, cell = survey.route, survey.terrain, survey.front
     steps = stop = open_steps = rough = route.rough_soon = 0
     route.next = route.soon = route.later = cell
@@ -76,7 +77,7 @@ def trace_route(tables: Record, view: Record, survey: Record) -> None:
 
 
 @kernel
-def stride(tables: Record, view: Record, route: Record, seat: int, card: int) -> int:
+def stride(tables: Tables, view: View, route: Record, seat: int, card: int) -> int:
     """How far a card's footprint would carry the herd from `soon` towards `later`, in quarters of a step."""
     shape = tables.cards[card].shape[tables.facing[seat]]
     height, width = shape.height + 0, tables.cards[card].shape[tables.facing[seat] + 1 & 3].height + 0

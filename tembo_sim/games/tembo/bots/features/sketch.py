@@ -3,6 +3,7 @@
 Each is a level from 0 to 15, and mostly stands for the feature of the same name in move.py.
 """
 
+from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
@@ -66,7 +67,7 @@ def _nearer_lion(survey: Record, area: int) -> int:
 
 
 @inline_kernel
-def _way_after_a_step(view: Record, terrain: Record, cell: int) -> int:
+def _way_after_a_step(view: View, terrain: Record, cell: int) -> int:
     way = FAR
     for index in range(8):
         beside = cell + _NEIGHBOURS[index]
@@ -76,7 +77,7 @@ def _way_after_a_step(view: Record, terrain: Record, cell: int) -> int:
 
 @inline_kernel
 def _sketch_cover(
-    tables: Record, view: Record, survey: Record, shape: Record, corner: int, vacated: int, price: int, out: Record
+    tables: Tables, view: View, survey: Record, shape: Record, corner: int, vacated: int, price: int, out: Record
 ) -> None:
     terrain, goal = survey.terrain, survey.tour[1]
     best, onward, elephants, exposed, has_prize = FAR << 12 | corner + shape.offset[0], FAR, 0, 0, 0
@@ -102,7 +103,7 @@ def _sketch_cover(
 
 
 @inline_kernel
-def _sketch_flight(tables: Record, view: Record, survey: Record, cell: int, out: Record) -> None:
+def _sketch_flight(tables: Tables, view: View, survey: Record, cell: int, out: Record) -> None:
     refuge, moves = refuge_in(tables, view, survey, area_at(tables, cell)), cell != view.matriarch
     out.refuge_closing, out.peril, out.exposed = refuge.closing, refuge.peril, refuge.is_struck
     out.is_caught = moves and view.terms[CAUGHT_ON_ENTRY] != 0 and would_be_caught(tables, view, cell)
@@ -110,7 +111,7 @@ def _sketch_flight(tables: Record, view: Record, survey: Record, cell: int, out:
 
 
 @kernel
-def _study_site(tables: Record, view: Record, survey: Record, area: int, site: Record) -> None:
+def _study_site(tables: Tables, view: View, survey: Record, area: int, site: Record) -> None:
     """Sets of spots: those beside the herd, the furthest of those, and those on the best route across."""
     corner, touched, ways = tables.area_cell[area], 0, survey.terrain.way
     for line in range(3):
@@ -126,7 +127,7 @@ def _study_site(tables: Record, view: Record, survey: Record, area: int, site: R
 
 
 @kernel
-def _sketch_site(tables: Record, view: Record, survey: Record, area: int, chosen: int, out: Record) -> None:
+def _sketch_site(tables: Tables, view: View, survey: Record, area: int, chosen: int, out: Record) -> None:
     after = bonus_outcome(tables, view, survey, area, chosen)
     out.bonus, out.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, after.team_gain + 3
     out.rested_after, out.next_rested = after.rested[view.seat], after.rested[next_seat(tables, view.seat)]
@@ -136,7 +137,7 @@ def _sketch_site(tables: Record, view: Record, survey: Record, area: int, chosen
 
 
 @kernel
-def _sketch_builds(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> int:
+def _sketch_builds(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> int:
     """Returns how many there are. They come first."""
     studied, count = local_record(_SITES), 0
     studied.known = 0
@@ -164,7 +165,7 @@ def _sketch_builds(tables: Record, view: Record, survey: Record, moves: Record, 
 
 
 @kernel
-def earlier_single(view: Record, moves: Record, shortlist: Record, place: int) -> int:
+def earlier_single(view: View, moves: Moves, shortlist: Record, place: int) -> int:
     """For a single placement, the place of an earlier one on its space that differs only in the card; else -1."""
     move = moves.code[shortlist.index[place]]
     kind, cell = kind_of(move), where_of(move)
@@ -177,7 +178,7 @@ def earlier_single(view: Record, moves: Record, shortlist: Record, place: int) -
 
 
 @kernel
-def sketch_moves(tables: Record, view: Record, survey: Record, moves: Record, shortlist: Record) -> None:
+def sketch_moves(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> None:
     """Fill in each listed move's family and sketch. The screen holds the levels to their range."""
     for place in range(_sketch_builds(tables, view, survey, moves, shortlist), shortlist.count):
         move, sketch = moves.code[shortlist.index[place]], shortlist.sketches[place]

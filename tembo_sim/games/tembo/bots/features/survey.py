@@ -1,5 +1,6 @@
 """What all the moves of one decision share: where the herd stands, where it is going, and what threatens it."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import lined_dtype, record_dtype
@@ -72,18 +73,18 @@ SURVEY = lined_dtype(
 
 
 @kernel
-def goal_area(view: Record, goal: int) -> int:
+def goal_area(view: View, goal: int) -> int:
     return DESTINATION_AREA if goal == DESTINATION_GOAL else distances.landmark_area(view, goal)
 
 
 @kernel
-def known_bonus(view: Record, area: int) -> int:
+def known_bonus(view: View, area: int) -> int:
     """The networks take a new bonus for `all`, and are told that it rests no elephant."""
     return view.bonus[area] if view.bonus[area] < NEW_BONUS else ALL
 
 
 @kernel
-def _locate_herd(tables: Record, view: Record, survey: Record) -> None:
+def _locate_herd(tables: Tables, view: View, survey: Record) -> None:
     terrain = survey.terrain
     costs, front = distances.goal_costs(terrain, view.matriarch), view.matriarch + 0
     store(survey.elephants_in, (), 0)
@@ -114,7 +115,7 @@ def _leg_detour(survey: Record, cell: int, stop: int) -> int:
 
 
 @kernel
-def _assess_sites(tables: Record, view: Record, survey: Record) -> None:
+def _assess_sites(tables: Tables, view: View, survey: Record) -> None:
     areas, legs = view.unbuilt, distances.landmarks_due(survey.terrain, survey.terrain.landmarks_left)
     while areas:
         area = lowest_bit(areas)
@@ -143,7 +144,7 @@ def elephants_among(survey: Record, areas: int) -> int:
 
 
 @kernel
-def survey_herd(tables: Record, view: Record, survey: Record) -> None:
+def survey_herd(tables: Tables, view: View, survey: Record) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
     distances.chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
@@ -163,7 +164,7 @@ def survey_herd(tables: Record, view: Record, survey: Record) -> None:
 
 
 @kernel
-def survey_followers(tables: Record, view: Record, survey: Record) -> None:
+def survey_followers(tables: Tables, view: View, survey: Record) -> None:
     """The rest of the survey, which only the full features need."""
     seat = view.seat + 0
     for follower in range(2):
@@ -172,6 +173,6 @@ def survey_followers(tables: Record, view: Record, survey: Record) -> None:
 
 
 @kernel
-def survey_position(tables: Record, view: Record, survey: Record) -> None:
+def survey_position(tables: Tables, view: View, survey: Record) -> None:
     survey_herd(tables, view, survey)
     survey_followers(tables, view, survey)

@@ -1,5 +1,6 @@
 """What the next few Lion cards would do to a herd that stood still."""
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.jit.simd import greater, lesser, load, store
@@ -25,7 +26,7 @@ REFUGE = record_dtype(*((name, "i2") for name in ("is_struck", "is_struck_later"
 
 
 @kernel
-def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
+def foresee_lions(tables: Tables, view: View, herd_areas: int, matriarch_area: int) -> tuple[int, int, int, int]:
     """Returns the areas that the first Lion card would strike, those that the second would, `peril` and `closing`.
 
     Peril is 3 if the first card would catch the Matriarch, 2 if the second, 1 if the third, and otherwise 0.
@@ -57,7 +58,7 @@ def foresee_lions(tables: Record, view: Record, herd_areas: int, matriarch_area:
 
 
 @kernel
-def refuge_in(tables: Record, view: Record, survey: Record, area: int) -> Record:
+def refuge_in(tables: Tables, view: View, survey: Record, area: int) -> Record:
     refuge = survey.refuges[area]
     if not survey.refuges_known >> area & 1:
         survey.refuges_known |= 1 << area
@@ -67,7 +68,7 @@ def refuge_in(tables: Record, view: Record, survey: Record, area: int) -> Record
 
 
 @kernel
-def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns: int) -> tuple[int, int, int]:
+def foresee_march(tables: Tables, view: View, route: Record, cards: int, turns: int) -> tuple[int, int, int]:
     """What the Lion cards to come would do, evenly spaced, to a herd that kept to its route at a usual pace.
 
     Returns the chases in the first three cards, those in the rest, and the cards that left both lions beside her.
@@ -94,7 +95,7 @@ def foresee_march(tables: Record, view: Record, route: Record, cards: int, turns
 
 
 @kernel
-def rate_nearness(tables: Record, view: Record, survey: Record) -> None:
+def rate_nearness(tables: Tables, view: View, survey: Record) -> None:
     """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
     for rank in range(2):
         lion = watched_lion(tables, view, rank)

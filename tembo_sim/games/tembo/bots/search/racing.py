@@ -5,6 +5,7 @@ Every move meets the same decks, so luck cancels between them. Values are chance
 
 import math
 
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import next_random
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import is_stopping
@@ -47,11 +48,11 @@ def _rise(candidates: Record, place: int) -> None:
 
 
 @kernel
-def enter_moves(box: Record, moves: Record, best: int, most: int, race: Record) -> None:
+def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
     """Of those that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
     top = workspace.scores[best]
-    value = value_position(record_at(WEIGHTS, box.evaluator.weights), workspace.inputs)
+    value = value_position(record_at(WEIGHTS, box.weigher.weights), workspace.inputs)
     race.value, race.doubt = value, value * (1 - value)
     for place in range(workspace.shortlist.count):
         behind = top - workspace.scores[place]
@@ -70,7 +71,7 @@ def enter_moves(box: Record, moves: Record, best: int, most: int, race: Record) 
 
 
 @kernel
-def _try_all(tables: Record, box: Record, race: Record, horizon: int) -> None:
+def _try_all(tables: Tables, box: Record, race: Record, horizon: int) -> None:
     for place in range(race.count):
         one = race.candidates[place]
         one.latest = roll_out(tables, box, race.world, one.move, horizon)
@@ -103,7 +104,7 @@ def _drop_stragglers(race: Record, horizon: int) -> None:
 
 @kernel
 def run_race(
-    tables: Record, box: Record, view: Record, player: Record, simulations: int, horizon: int, race: Record
+    tables: Tables, box: Record, view: View, player: Player, simulations: int, horizon: int, race: Record
 ) -> None:
     """Leave the winner first among the candidates."""
     entered, spent = race.count, 0

@@ -1,11 +1,12 @@
 """One rollout of a move: play on with a sampled deck for a few cards, then ask the value network for the result."""
 
+from tembo_sim.engine.core.records import BoundRules, State, Tables
 from tembo_sim.engine.core.rules import BOUND_RULES, IDLE, apply_move, drop_restricted, list_moves, observe_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.rewards import reward_for_win
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, SCORES, SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.bots.skilled import SCORES, SCORES_AND_INPUTS, WEIGHER, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OFFERING, OVER, STATE, STATE_SIZE, WON
 
 _LAST_WEIGHT = 0.3  # how much a change of value at the horizon counts; one in the first half counts in full
@@ -13,25 +14,25 @@ _LAST_WEIGHT = 0.3  # how much a change of value at the horizon counts; one in t
 # Where rollouts are played.
 SANDBOX = record_dtype(
     ("workspace", WORKSPACE),
-    ("evaluator", EVALUATOR),
+    ("weigher", WEIGHER),
     ("rules", BOUND_RULES),  # Tembo's own, even in a campaign
     ("never", "i8"),
     *((name, STATE) for name in ("state", "seen")),
     ("moves", MOVES),
 )
 
-_RULES_SIZE, _EVALUATOR_SIZE = BOUND_RULES.itemsize, EVALUATOR.itemsize
+_RULES_SIZE, _WEIGHER_SIZE = BOUND_RULES.itemsize, WEIGHER.itemsize
 
 
 @kernel
-def open_sandbox(box: Record, evaluator: Record, rules: Record, tables: Record, never: int) -> None:
-    copy_bytes(box.evaluator, evaluator, _EVALUATOR_SIZE)
+def open_sandbox(box: Record, weigher: Record, rules: BoundRules, tables: Tables, never: int) -> None:
+    copy_bytes(box.weigher, weigher, _WEIGHER_SIZE)
     copy_bytes(box.rules, rules, _RULES_SIZE)
     box.rules.tables, box.never = address_of(tables), never & ~IDLE  # rollouts use no abilities, idle or not
 
 
 @kernel
-def decline_offers(box: Record, state: Record) -> None:
+def decline_offers(box: Record, state: State) -> None:
     """Where a choice cannot be declined, take the last answer, as a rollout would."""
     while state.phase == OFFERING:
         list_moves(box.rules, state, box.moves)
@@ -39,7 +40,7 @@ def decline_offers(box: Record, state: Record) -> None:
 
 
 @kernel
-def _skilled_move(tables: Record, box: Record, state: Record, detail: int) -> int:
+def _skilled_move(tables: Tables, box: Record, state: State, detail: int) -> int:
     list_moves(box.rules, state, box.moves)
     if box.never:
         drop_restricted(box.rules, state, box.moves, box.never)
@@ -47,18 +48,18 @@ def _skilled_move(tables: Record, box: Record, state: Record, detail: int) -> in
     if not tables.table_talk:
         seen = box.seen
         observe_state(box.rules, state, state.seat, seen)
-    place = evaluate_moves(box.evaluator, tables, seen, box.moves, box.workspace, detail)
+    place = evaluate_moves(box.weigher, tables, seen, box.moves, box.workspace, detail)
     return box.moves.code[box.workspace.shortlist.index[place]]
 
 
 @kernel
-def roll_out(tables: Record, box: Record, world: Record, move: int, horizon: int) -> float:
+def roll_out(tables: Tables, box: Record, world: State, move: int, horizon: int) -> float:
     """Estimate the chance of winning after `move`.
 
     The position is valued at each turn of the horizon's second half. Later changes in that value count for less, which
     smooths the network's errors.
     """
-    state, weights = box.state, record_at(WEIGHTS, box.evaluator.weights)
+    state, weights = box.state, record_at(WEIGHTS, box.weigher.weights)
     copy_bytes(state, world, STATE_SIZE)
     estimate, value, weight = 0.0, 0.0, 1.0
     while True:

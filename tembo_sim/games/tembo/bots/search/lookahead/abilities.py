@@ -6,6 +6,7 @@ ability would seem to gain, because the rollouts play better after it than the t
 
 import math
 
+from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
@@ -22,7 +23,7 @@ _CONFIDENCE, _CONFIDENCE_IN_AN_OFFER = 1.5, 0.5  # standard errors; an offer wil
 
 
 @kernel
-def _sure_gain(tables: Record, view: Record, work: Record, move: int, usual: int) -> float:
+def _sure_gain(tables: Tables, view: View, work: Record, move: int, usual: int) -> float:
     """What `move` gains over `usual` on the same decks, or less than 0 if that is in doubt."""
     box, total, squares = work.box, 0.0, 0.0
     is_offer = view.phase == OFFERING
@@ -43,7 +44,7 @@ def _sure_gain(tables: Record, view: Record, work: Record, move: int, usual: int
 
 
 @kernel
-def _best_use(tables: Record, moves: Record, work: Record, first: int, usual: int) -> tuple[int, float, int]:
+def _best_use(tables: Tables, moves: Moves, work: Record, first: int, usual: int) -> tuple[int, float, int]:
     """Of one ability's moves, which begin at `first`: the best but for `usual`, its value, and where they end."""
     best, top, index = -1, -1.0, first
     while index < moves.count and kind_of(moves.code[index]) == USE:
@@ -57,9 +58,9 @@ def _best_use(tables: Record, moves: Record, work: Record, first: int, usual: in
 
 @kernel
 def add_abilities(
-    tables: Record,
-    view: Record,
-    moves: Record,
+    tables: Tables,
+    view: View,
+    moves: Moves,
     work: Record,
     workspace: Record,
     best: int,

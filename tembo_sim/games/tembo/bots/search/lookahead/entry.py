@@ -1,5 +1,6 @@
 """The look-ahead as `skilled` and `expert` call it, after the network has scored the moves."""
 
+from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import PLAYER
@@ -9,7 +10,7 @@ from tembo_sim.games.tembo.bots.search.lookahead.abilities import add_abilities
 from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE, put_lion_on_top, quieten
 from tembo_sim.games.tembo.bots.search.rollouts import open_sandbox
-from tembo_sim.games.tembo.bots.skilled import EVALUATOR, LOOKAHEAD, WORKSPACE
+from tembo_sim.games.tembo.bots.skilled import LOOKAHEAD, WEIGHER, WORKSPACE
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.state import MOVES, OFFERING, STATE, STATE_SIZE, TABLES
 
@@ -27,11 +28,11 @@ _LION_TRIGGERS = 1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN 
 
 @kernel
 def _look_ahead(
-    tables: Record, view: Record, moves: Record, player: Record, evaluator: Record, workspace: Record, best: int
+    tables: Tables, view: View, moves: Moves, player: Player, weigher: Record, workspace: Record, best: int
 ) -> int:
-    plan = record_at(LOOKAHEAD, evaluator.lookahead)
+    plan = record_at(LOOKAHEAD, weigher.lookahead)
     work = record_at(LOOKAHEAD_WORKSPACE, player.scratch + plan.scratch_offset)
-    open_sandbox(work.box, evaluator, plan.rules, tables, player.never)
+    open_sandbox(work.box, weigher, plan.rules, tables, player.never)
     work.box.workspace.thrift = workspace.thrift
     # The player's own generator is not advanced, so its lapses are the same whether or not it looks ahead.
     work.key, work.unit = substream(player.rng, view.turns), 0.0
@@ -46,4 +47,4 @@ def _look_ahead(
     return add_abilities(tables, view, moves, work, workspace, best, plan.confirms != 0)
 
 
-LOOK_AHEAD = Entry(_look_ahead, int, TABLES, STATE, MOVES, PLAYER, EVALUATOR, WORKSPACE, int)
+LOOK_AHEAD = Entry(_look_ahead, int, TABLES, STATE, MOVES, PLAYER, WEIGHER, WORKSPACE, int)

@@ -2,6 +2,7 @@
 
 import math
 
+from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
@@ -24,7 +25,7 @@ def _play_from(work: Record, start: Record, move: int, after: Record) -> None:
 
 
 @kernel
-def _hash_of_firings(tables: Record, work: Record, move: int) -> int:
+def _hash_of_firings(tables: Tables, work: Record, move: int) -> int:
     """A hash of the difference that the rules make to the position after the move; 0 if they make none.
 
     It does not depend on which rules made the difference, so rewording them, or adding idle ones, changes nothing.
@@ -40,7 +41,7 @@ def _hash_of_firings(tables: Record, work: Record, move: int) -> int:
 
 
 @kernel
-def _worth_of_firings(tables: Record, view: Record, moves: Record, work: Record, move: int) -> float:
+def _worth_of_firings(tables: Tables, view: View, moves: Moves, work: Record, move: int) -> float:
     key = _hash_of_firings(tables, work, move)
     if key == 0:
         return 0.0
@@ -61,7 +62,7 @@ def _spends_token(move: int) -> bool:
 
 @kernel
 def credit_firings(
-    tables: Record, view: Record, moves: Record, work: Record, workspace: Record, best: int, chance: float
+    tables: Tables, view: View, moves: Moves, work: Record, workspace: Record, best: int, chance: float
 ) -> int:
     """Add what the rules of `work.world` make of each move to its score, and return the best move's place."""
     shortlist, scores, top = workspace.shortlist, workspace.scores, workspace.scores[best]

@@ -2,6 +2,7 @@
 
 import math
 
+from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
@@ -29,17 +30,17 @@ LOOKAHEAD_WORKSPACE = record_dtype(
 
 
 @kernel
-def appraise(tables: Record, view: Record, moves: Record, work: Record) -> None:
+def appraise(tables: Tables, view: View, moves: Moves, work: Record) -> None:
     """Set `unit` and `usual`, once in a decision. The position is seen as the rollouts see it, with no blind spot."""
     if work.unit == 0:
-        evaluator, workspace = work.box.evaluator, work.box.workspace
-        best = evaluate_moves(evaluator, tables, view, moves, workspace, SCORES_AND_INPUTS)
-        value = value_position(record_at(WEIGHTS, evaluator.weights), workspace.inputs)
+        weigher, workspace = work.box.weigher, work.box.workspace
+        best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES_AND_INPUTS)
+        value = value_position(record_at(WEIGHTS, weigher.weights), workspace.inputs)
         work.unit, work.usual = math.sqrt(max(value * (1 - value), 1e-4)), moves.code[workspace.shortlist.index[best]]
 
 
 @kernel
-def quieten(tables: Record, world: Record) -> None:
+def quieten(tables: Tables, world: State) -> None:
     """Bring Savanna cards to the top of a sampled deck, so that one sample is a usual one."""
     first = max(world.cards_drawn, world.cards_seen)
     for place in range(first, world.cards_drawn + _QUIET_CARDS):
@@ -49,7 +50,7 @@ def quieten(tables: Record, world: Record) -> None:
 
 
 @kernel
-def put_lion_on_top(tables: Record, world: Record) -> float:
+def put_lion_on_top(tables: Tables, world: State) -> float:
     """Returns the chance that it really is there."""
     top, lions = world.cards_drawn, 0
     if top < world.cards_seen:

@@ -1,0 +1,1 @@
+"""Which moves lost a game, and which kinds of move lose many."""

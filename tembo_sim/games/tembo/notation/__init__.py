@@ -1,0 +1,1 @@
+"""Tembo's moves and games as text: for records, and as sentences for people."""

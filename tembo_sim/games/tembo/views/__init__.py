@@ -1,0 +1,1 @@
+"""What users' policies are shown of Tembo."""
