@@ -1,6 +1,8 @@
 """All that a user's own game imports. docs/adding-a-game.md and docs/reference/game-contract.md explain it."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,17 +27,21 @@ from tembo_sim.engine.core.settings import Settings, setting
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
+from tembo_sim.engine.kit import components as _components
 from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
-from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile
+from tembo_sim.engine.kit.components import Board
+from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile, Roles, Supply
 from tembo_sim.engine.kit.simple_game import SimpleGame, move
 
 __all__ = [
     "EVERY_SEAT",
     "GAME_OVER",
     "NULL",
+    "Board",
     "BuiltinPolicy",
     "Column",
     "CompiledPolicy",
+    "Components",
     "ContractError",
     "Deck",
     "Dice",
@@ -51,12 +57,14 @@ __all__ = [
     "Pile",
     "PolicyParameters",
     "PositionFeatures",
+    "Roles",
     "Rules",
     "ScoringParameters",
     "ScoringPolicy",
     "Settings",
     "SetupError",
     "SimpleGame",
+    "Supply",
     "Views",
     "below",
     "blind_spot",
@@ -78,6 +86,22 @@ __all__ = [
     "write_by_seat",
     "write_standings",
 ]
+
+
+class Components(_components.Components):
+    """Cards, tiles or tokens, each with a name, a `count` and any columns of whole numbers or of words.
+
+    Name a CSV file or a workbook beside the game's file. Or give the names, or map each to its count, to a line of
+    `text`, or to its cells by column.
+    """
+
+    def __init__(self, rows: str | Path | Mapping[str, Any] | Iterable[str], *, sheet: str | None = None) -> None:
+        if isinstance(rows, str | Path):
+            from tembo_sim.experiment.reading.own_components import read_components
+
+            self.file, folder = str(rows), Path(sys._getframe(1).f_globals.get("__file__") or "").parent
+            rows, self.notices = read_components(folder / rows, sheet)
+        super().__init__(rows)
 
 
 class Rules(CheckedRules):

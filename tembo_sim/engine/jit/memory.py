@@ -55,7 +55,7 @@ def address(array: np.ndarray) -> Address:
 
 
 def _as_integer(context: Any, builder: Any, value: Any, value_type: Any) -> Any:
-    if isinstance(value_type, types.Record):
+    if isinstance(value_type, types.Record | types.CPointer):
         return builder.ptrtoint(value, _INT64)
     if isinstance(value_type, types.Array):
         return builder.ptrtoint(context.make_array(value_type)(context, builder, value).data, _INT64)
@@ -147,6 +147,15 @@ def _caller(returns: Any) -> Any:
 call_int = _caller(types.int64)
 call_float = _caller(types.float64)
 call_void = _caller(types.none)
+
+
+def late_address(entry: Any) -> Any:
+    """For code that is never cached: a function that gives an Entry's address, and compiles it no sooner."""
+
+    def where(typing_context: Any) -> Any:
+        return types.int64(), lambda context, builder, signature, arguments: _INT64(entry.address)
+
+    return intrinsic(where)
 
 
 @intrinsic

@@ -20,27 +20,35 @@ from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_
 from tembo_sim.engine.jit.advice import advice, no_such
 from tembo_sim.engine.jit.memory import intrinsic
 from tembo_sim.engine.jit.records import AssignsAnything, LiesInARecord, record_type, widened
+from tembo_sim.engine.jit.words import WordType, is_text
 
 Kernel = Callable[..., Any]
 
 _DECLARE_IT = " To add a part, declare it in the class, as in name = kit.Number()."
 
-# What a list is. The first three point into the record, where a list of lists has one count and one flag a row.
+# What a list is. The first four point into the record, where a list of lists has one count and one flag a row.
 # They are not plain addresses, since LLVM can mistake an offset of 0 for the pointer and the address for the offset.
-LIST_MEMBERS = dict.fromkeys(("_items", "_count", "_hidden"), types.CPointer(types.int32))
+LIST_MEMBERS = dict.fromkeys(("_items", "_count", "_hidden", "_owner"), types.CPointer(types.int32))
 LIST_MEMBERS |= dict.fromkeys(("_room", "_rows"), types.int64)
 
 
 class _WithMethods(LiesInARecord):
     methods: Mapping[str, Kernel]
+    word: WordType | None = None  # what its methods take in place of text
 
 
 class ListType(_WithMethods, types.IterableType):
     """`row` is the type of each item, if they are lists. `name` is what messages call it."""
 
-    def __init__(self, name: str, methods: Mapping[str, Kernel], row: "ListType | None" = None) -> None:
-        self.methods, self.row, self.dtype = methods, row, row or types.int64
+    def __init__(
+        self, name: str, methods: Mapping[str, Kernel], row: "ListType | None" = None, word: WordType | None = None
+    ) -> None:
+        self.methods, self.row, self.word, self.dtype = methods, row, word, word or row or types.int64
         super().__init__(name)
+
+    @property
+    def key(self) -> Any:
+        return self.name, self.word
 
     @property
     def iterator_type(self) -> Any:
@@ -52,6 +60,10 @@ class _ListIterator(types.SimpleIteratorType):
         self.over = over
         super().__init__(f"iter({over})", over.dtype)
 
+    @property
+    def key(self) -> Any:
+        return self.over
+
 
 @dataclass(frozen=True)
 class ListField:
@@ -61,8 +73,17 @@ class ListField:
     members: tuple[str | int, ...]
 
 
+@dataclass(frozen=True)
+class LinkField:
+    """An object that lies so many bytes after the address in a field."""
+
+    type: "ObjectType"
+    field: str
+    offset: int
+
+
 class ObjectType(_WithMethods, AssignsAnything):
-    """A record whose `numbers` and `lists` are attributes. `setters` has a kernel for each that can be assigned.
+    """A record whose `numbers`, `lists` and `links` are attributes. Those that can be assigned have `setters`.
 
     A number's setter is given the value and returns what to store; a list's is given the list and the value.
     """
@@ -75,7 +96,10 @@ class ObjectType(_WithMethods, AssignsAnything):
         lists: Mapping[str, ListField],
         setters: Mapping[str, Kernel],
         methods: Mapping[str, Kernel],
+        links: Mapping[str, LinkField] | None = None,
+        word: WordType | None = None,
     ) -> None:
+        self.links, self.word, self.called = links or {}, word, "the table" if word else "the game"
         self.record, self.numbers, self.lists = record_type(record), numbers, lists
         self.setters, self.methods = setters, methods
         super().__init__(f"{name}#{id(self):x}")
@@ -110,9 +134,9 @@ def row_of(typing_context: Any, rows: Any, index: Any) -> Any:
     """A row of a list of lists. The index is not checked."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        (items, count, hidden, room, length), row = cgutils.unpack_tuple(builder, arguments[0], 5), arguments[1]
+        (items, count, hidden, owner, room, length), row = cgutils.unpack_tuple(builder, arguments[0], 6), arguments[1]
         moved = builder.gep(items, [builder.mul(row, room)]), builder.gep(count, [row]), builder.gep(hidden, [row])
-        return cgutils.pack_struct(builder, [*moved, room, length])
+        return cgutils.pack_struct(builder, [*moved, owner, room, length])
 
     return rows.row(rows, types.int64), generate
 
@@ -123,7 +147,9 @@ def method_name(kind: Any) -> str | None:
 
 
 def _signature(typing_context: Any, function: Kernel, arguments: Any, keywords: Any) -> Any:
-    arguments, keywords = tuple(map(widened, arguments)), {name: widened(kind) for name, kind in keywords.items()}
+    word = getattr(arguments[0], "word", None)
+    arguments = tuple(word if word and is_text(each) else widened(each) for each in arguments)
+    keywords = {name: widened(kind) for name, kind in keywords.items()}
     return typing_context.resolve_function_type(typing_context.resolve_value_type(function), arguments, keywords)
 
 
@@ -170,11 +196,14 @@ class _Attributes(AttributeTemplate):
             raise no_such(name, kind.name, kind.methods)
         if name in kind.lists:
             return kind.lists[name].type
+        if name in kind.links:
+            return kind.links[name].type
         if name in kind.numbers:
             return _widest(kind.record.typeof(name))
         if name in ("outcome", "won"):
             raise TypingError(advice('to end the game write self.end("name"), with one of its outcomes.'))
-        raise no_such(name, "the game", [*kind.numbers, *kind.lists, *kind.methods], _DECLARE_IT)
+        known = [*kind.numbers, *kind.lists, *kind.links, *kind.methods]
+        raise no_such(name, kind.called, known, "" if kind.word else _DECLARE_IT)
 
 
 @lower_getattr_generic(ListType)
@@ -192,10 +221,15 @@ def _get_attribute(context: Any, builder: Any, kind: Any, value: Any, name: str)
     def member(declared: Any, given: str | int) -> Any:
         if isinstance(given, int):
             return cgutils.intp_t(given)
-        return (_get_attribute if declared == types.int64 else _field)(context, builder, kind, value, given)
+        if declared == types.int64:
+            return _get_attribute(context, builder, kind, value, given)
+        return builder.bitcast(_field(context, builder, kind, value, given), context.get_value_type(declared))
 
     if name in kind.lists:
         return cgutils.pack_struct(builder, list(map(member, LIST_MEMBERS.values(), kind.lists[name].members)))
+    if link := kind.links.get(name):
+        start = builder.inttoptr(_get_attribute(context, builder, kind, value, link.field), cgutils.voidptr_t)
+        return builder.gep(start, [cgutils.intp_t(link.offset)])
     stored = kind.record.typeof(name)
     number = context.unpack_value(builder, stored, _field(context, builder, kind, value, name))
     return context.cast(builder, number, stored, _widest(stored))
@@ -219,13 +253,36 @@ def _define_operator(function: Any, method_for: Callable[[Any], str]) -> None:
     @infer_global(function)
     class Operator(AbstractTemplate):
         def generic(self, arguments: Any, keywords: Any) -> Any:
-            if arguments and isinstance(arguments[0], ListType) and method_for(arguments) in arguments[0].methods:
+            if arguments and isinstance(arguments[0], _WithMethods) and method_for(arguments) in arguments[0].methods:
                 return _signature(self.context, arguments[0].methods[method_for(arguments)], arguments, keywords)
             return None
 
-    @lower_builtin(function, ListType, types.VarArg(types.Any))
+    @lower_builtin(function, _WithMethods, types.VarArg(types.Any))
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return _call_as(context, builder, signature.args[0].methods[method_for(signature.args)], signature, values)
+
+
+def method_or(name: str, otherwise: Kernel) -> Callable[..., Any]:
+    """A function, for Python and compiled code, that calls its first argument's method if it has one of this name."""
+
+    def function(part: Any, *arguments: Any) -> Any:
+        return getattr(part, name)(*arguments) if hasattr(part, name) else otherwise(part, *arguments)
+
+    def chosen(kind: Any) -> Kernel:
+        return kind.methods.get(name, otherwise) if isinstance(kind, ListType) else otherwise
+
+    class Call(AbstractTemplate):
+        key = staticmethod(function)
+
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            return _signature(self.context, chosen(arguments[0]), arguments, keywords)
+
+    @lower_builtin(function, types.VarArg(types.Any))
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call_as(context, builder, chosen(signature.args[0]), signature, values)
+
+    infer_global(function, types.Function(Call))
+    return function
 
 
 def _if_sliced(sliced: str, otherwise: str) -> Callable[[Any], str]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from contextlib import nullcontext, redirect_stdout
+from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,11 +18,13 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Record
 from tembo_sim.engine.jit.memory import INT32, address_of, record_at, record_dtype
-from tembo_sim.engine.kit.chance import make_tables
 from tembo_sim.engine.kit.compiled_rules import SimpleRules
+from tembo_sim.engine.kit.game_tables import make_tables, pools
+from tembo_sim.engine.kit.knowledge.stacking import mark_stacked_pools
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
 from tembo_sim.engine.kit.plain_rules import read_move
+from tembo_sim.engine.kit.plain_states import plain_game
 from tembo_sim.engine.kit.results import columns_of
 from tembo_sim.engine.kit.simple_game import SimpleGame
 from tembo_sim.engine.kit.words import SimpleDrawing, SimpleNotation
@@ -55,7 +58,7 @@ class _Views(Views):
         vars(self)["move_features"] = _move_features(layout, rules)
 
     def view(self, seen: Position, seat: int) -> Any:
-        game = self._layout.plain(seen.state[0])
+        game = plain_game(self._layout, seen.state[0])
         vars(game)["seat"] = seat
         return game
 
@@ -71,6 +74,17 @@ class _Insight(Insight):
         return int(position.state["turns"][0])
 
 
+@lru_cache(maxsize=1024)
+def _with_stacked_pools(layout: Layout, rules: SimpleRules, unmarked: bytes) -> np.ndarray:
+    tables = np.frombuffer(bytearray(unmarked), rules.tables_dtype)
+    if "setup" in layout.methods and tables["pool_count"]:
+        lists = (each for pool in pools(layout, tables["first_state"]["players"][0]) for each in pool)
+        owners = np.array([row if layout.parts[name].per_seat else -1 for name, row in lists])
+        with redirect_stdout(None) if "print" in layout.mentions else nullcontext():
+            mark_stacked_pools(tables, rules.deal, layout.dtype, owners)
+    return tables
+
+
 class _AssembledGame(Game):
     _layout: Layout
     rules: ClassVar[SimpleRules]
@@ -80,10 +94,13 @@ class _AssembledGame(Game):
         self.rules.in_python.compare(match)
 
     def tables(self, setup: Setup) -> np.ndarray:
-        return make_tables(self._layout, setup.settings)
+        return _with_stacked_pools(self._layout, self.rules, make_tables(self._layout, setup).tobytes())
+
+    def default_components(self) -> Any:
+        return self.components_model and self.components_model()
 
     def check(self, setup: Setup) -> None:
-        self.tables(setup)
+        make_tables(self._layout, setup)
 
 
 @cache
@@ -99,6 +116,7 @@ def assemble(kind: type[SimpleGame]) -> Game:
         "name": words.lower().replace(" ", "-"),
         "title": words,
         "settings_model": layout.settings_model,
+        "components_model": layout.components_model,
         "outcomes": tuple(Outcome(*outcome) for outcome in kind.outcomes.items()),
         "columns": columns,
         "rules": rules,

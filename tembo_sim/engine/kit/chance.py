@@ -1,105 +1,45 @@
-"""Dealing, `observe` and `sample` for every SimpleGame, from a list of where its cards and dice lie.
+"""Dealing, `observe` and `sample` for every SimpleGame. They are compiled once, and the rules call them by address.
 
-A view is the state with all that is hidden zeroed, so it cannot depend on a secret. `sample` finds the unseen cards by
-taking those in view from the whole deck, which is why a card may never leave the game.
+A view is the state with all that is hidden zeroed, and with no other seat's knowledge, so it cannot depend on a secret.
+`sample` finds the unseen cards by taking those in view from the whole deck, so a card may never leave the game.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from tembo_sim.engine.core.errors import RuleError, SetupError
+from tembo_sim.engine.core.errors import RuleError
 from tembo_sim.engine.core.records import State, Tables, View
 from tembo_sim.engine.core.rng import Key, below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
-from tembo_sim.engine.jit.bits import wrapping_add, wrapping_multiply
-from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import (
-    INT32,
-    address_of,
-    clear_bytes,
-    copy_bytes,
-    local_record,
-    record_at,
-    record_dtype,
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel
+from tembo_sim.engine.jit.memory import address_of, clear_bytes, copy_bytes, local_record, record_dtype
+from tembo_sim.engine.kit.journal import JOURNAL
+from tembo_sim.engine.kit.knowledge.beginning import begin_game
+from tembo_sim.engine.kit.knowledge.following import follow_move
+from tembo_sim.engine.kit.knowledge.record import KNOWLEDGE, derive_record, forget, has_records, head_of, open_record
+from tembo_sim.engine.kit.knowledge.sampling import deal_to_fit
+from tembo_sim.engine.kit.parts import MOST_ITEMS
+from tembo_sim.engine.kit.places import (
+    NUMBERS,
+    STATE_HEAD,
+    TABLES_HEAD,
+    count_at,
+    count_seen,
+    number_at,
+    numbers_at,
+    observer_of,
+    place_at,
+    pool_at,
+    sees,
 )
-from tembo_sim.engine.kit.layout import Layout, count_field, hidden_field
-from tembo_sim.engine.kit.lists import LARGEST
-from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Dice
 
-# One list of cards or dice. The first three are offsets in the state, and `viewers` is a mask of seats.
-_PLACE = record_dtype(*((name, "i4") for name in ("items", "count", "hidden", "room", "viewers", "sides")))
-# The places that share one deck's cards, the deck itself first. Those with dice follow the last pool's.
-_POOL = record_dtype(("start", "i4"), ("stop", "i4"), ("checksum", "i8"))
-_NUMBERS = record_dtype(("at", "i4", (MOST_ITEMS,)))
 _RANKS = record_dtype(("at", "i8", (MOST_ITEMS,)))
-_CARD_OFFSET = 2**20 + 7  # so that a lost card of any usual number, 0 too, changes the checksum
 _DECKS, _DICE = -1, -2  # labels of streams; the rules' own rolls count up from 1
-
-
-def tables_dtype(layout: Layout) -> np.dtype:
-    places = sum(layout.rows(name, layout.seats) for name in layout.names_of(Cards | Dice))
-    return record_dtype(
-        ("first", layout.dtype),  # a state with the settings, and each deck's cards in rising order
-        *((name, "i4") for name in ("state_size", "pool_count", "dice_start", "place_count")),
-        ("places", _PLACE, (max(1, places),)),
-        ("pools", _POOL, (max(1, places),)),
-    )
-
-
-def pools(layout: Layout, players: int) -> Iterator[list[tuple[str, int]]]:
-    """For each deck, or each seat's copy of one, the name and row of every list that may hold its cards."""
-    for name, deck in layout.parts.items():
-        if isinstance(deck, Deck):
-            holders = (other for other, part in layout.parts.items() if isinstance(part, Cards) and part.deck is deck)
-            names = dict.fromkeys([name, *holders])
-            lists = [(each, row) for each in names for row in range(layout.rows(each, players))]
-            if deck.per_seat:
-                yield from ([(each, row) for each, row in lists if row == seat] for seat in range(players))
-            else:
-                yield lists
-
-
-def make_tables(layout: Layout, settings: Any) -> np.ndarray:
-    tables, players = np.zeros(1, tables_dtype(layout)), settings.players
-    first, lists = tables["first"], list[tuple[str, int]]()
-    for name in layout.settings:
-        if abs(getattr(settings, name)) > LARGEST:
-            raise SetupError(f"{name} must lie within {LARGEST:,} of zero.", ("settings", name))
-        first[name] = getattr(settings, name)
-    for number, pool in enumerate(pools(layout, players)):
-        (deck, seat), cards = pool[0], layout.cards(pool[0][0], settings)
-        np.atleast_2d(first[deck][0])[seat, : len(cards)] = cards
-        first[count_field(deck)].reshape(-1)[seat] = len(cards)
-        checksum = np.sum((np.array(cards, np.int64) + _CARD_OFFSET) ** 2)
-        tables["pools"][0, number], tables["pool_count"] = (len(lists), len(lists) + len(pool), checksum), number + 1
-        lists += pool
-    tables["dice_start"] = len(lists)
-    lists += [(name, row) for name in layout.names_of(Dice) for row in range(layout.rows(name, players))]
-    for number, (name, row) in enumerate(lists):
-        part, room = layout.parts[name], layout.shapes[name][-1]
-        count = layout.offset(count_field(name)) + 4 * row if isinstance(part, Cards) else 0
-        offsets = layout.offset(name) + 4 * room * row, count, layout.offset(hidden_field(name)) + 4 * row
-        tables["places"][0, number] = (*offsets, room, part.viewers(row, players), getattr(part, "sides", 0))
-    tables["state_size"], tables["place_count"] = layout.dtype.itemsize, len(lists)
-    return tables
-
-
-@kernel
-def _number(state: State, offset: int) -> Record:
-    return record_at(INT32, address_of(state) + offset)
-
-
-@kernel
-def _numbers(state: State, offset: int) -> Record:
-    return record_at(_NUMBERS, address_of(state) + offset)
 
 
 @kernel
 def _roll(state: State, place: Record, key: Key) -> None:
     for die in range(place.room):
-        _numbers(state, place.items).at[die] = 1 + below(substream(key, die), place.sides)
+        numbers_at(state, place.items).at[die] = 1 + below(substream(key, die), place.sides)
 
 
 @kernel
@@ -117,91 +57,144 @@ def _shuffle_by_rank(cards: Any, count: int, key: Key) -> None:
 
 
 @kernel
-def shuffle_and_roll(tables: Tables, state: State, key: Key) -> None:
-    copy_bytes(state, tables.first, tables.state_size)
+def _deal_roles(tables: Tables, state: State, pool: Record) -> None:
+    deck = place_at(tables, pool.start)
+    cards, left = numbers_at(state, deck.items).at, number_at(state, deck.count)
+    for number in range(pool.start + 1, pool.stop):
+        place = place_at(tables, number)
+        left.value -= 1
+        number_at(state, place.items).value, cards[left.value] = cards[left.value], 0
+        number_at(state, place.count).value = 1
+
+
+def _shuffle_and_roll(tables: Tables, state: State, key: Key) -> None:
+    copy_bytes(state, address_of(tables) + tables.first, tables.front_size)
     state._key = key
-    for pool in range(tables.pool_count):
-        deck = tables.places[tables.pools[pool].start]
-        _shuffle_by_rank(
-            _numbers(state, deck.items).at, _number(state, deck.count).value, substream(substream(key, _DECKS), pool)
-        )
+    for number in range(tables.pool_count):
+        pool = pool_at(tables, number)
+        deck, stream = place_at(tables, pool.start), substream(substream(key, _DECKS), number)
+        if not deck.is_supply:
+            _shuffle_by_rank(numbers_at(state, deck.items).at, pool.size, stream)
+        if pool.deals_roles:
+            _deal_roles(tables, state, pool)
     for number in range(tables.dice_start, tables.place_count):
-        _roll(state, tables.places[number], substream(substream(key, _DICE), number - tables.dice_start))
+        _roll(state, place_at(tables, number), substream(substream(key, _DICE), number - tables.dice_start))
 
 
 @kernel
-def _checksum(state: State, place: Record) -> int:
-    total = 0
-    for index in range(_number(state, place.count).value):
-        card = _numbers(state, place.items).at[index] + _CARD_OFFSET
-        total = wrapping_add(total, wrapping_multiply(card, card))
-    return total
+def _write_known_cards(tables: Tables, state: State, pool: Record, observer: int, view: View) -> None:
+    """A hidden list shows 0 for an unknown card, so a known one that is not negative stands there as 1 more."""
+    tags, where = numbers_at(head_of(state, pool, observer), 4).at, 0
+    for number in range(pool.start, pool.stop):
+        place = place_at(tables, number)
+        if not sees(observer, place):
+            for index in range(count_at(state, place)):
+                if tags[where] < 0:
+                    card = numbers_at(tables, pool.cards).at[~tags[where]]
+                    numbers_at(view, place.items).at[index] = card + (card >= 0)
+                where += 1
 
 
 @kernel
-def holds_every_card(tables: Tables, state: State) -> bool:
-    for pool in range(tables.pool_count):
-        total = 0
-        for number in range(tables.pools[pool].start, tables.pools[pool].stop):
-            total = wrapping_add(total, _checksum(state, tables.places[number]))
-        if total != tables.pools[pool].checksum:
+def _observe_parts(tables: Tables, state: State, seat: int, view: View) -> None:
+    """All of a view that the rules and the bots can read."""
+    observer = observer_of(tables, seat)
+    copy_bytes(view, state, tables.front_size)
+    view._key = view._draws = 0
+    for number in range(tables.place_count):
+        place = place_at(tables, number)
+        if not sees(observer, place):
+            clear_bytes(address_of(view) + place.items, 4 * (place.room if place.sides else count_at(view, place)))
+            number_at(view, place.hidden).value = 1 + observer
+    if state._remembers:
+        for number in range(tables.pool_count):
+            if has_records(state, pool_at(tables, number)):
+                _write_known_cards(tables, state, pool_at(tables, number), observer, view)
+
+
+def _observe(tables: Tables, state: State, seat: int, view: View) -> None:
+    _observe_parts(tables, state, seat, view)
+    if not state._remembers:
+        return
+    for number in range(tables.pool_count):
+        pool = pool_at(tables, number)
+        for observer in range(tables.observers):
+            record = head_of(view, pool, observer)
+            if observer == 0 or observer == observer_of(tables, seat) or seat == EVERY_SEAT:
+                copy_bytes(record, head_of(state, pool, observer), pool.record_size)
+            else:
+                clear_bytes(record, pool.record_size)
+
+
+@kernel
+def _observer_of_view(tables: Tables, view: View, pool: Record) -> int:
+    """-1 if no card of the pool is hidden."""
+    for number in range(pool.start, pool.stop):
+        if number_at(view, place_at(tables, number).hidden).value:
+            return number_at(view, place_at(tables, number).hidden).value - 1
+    return -1
+
+
+@kernel
+def _deal_evenly(tables: Tables, view: View, pool: Record, observer: int, key: Key, dealt: Any) -> None:
+    cards, seen, unseen = numbers_at(tables, pool.cards).at, local_record(NUMBERS).at, local_record(NUMBERS).at
+    if not count_seen(tables, view, pool, observer, seen):
+        raise RuleError("a hand or pile holds a card that is not in its deck, or too many copies of one")
+    found = skip = 0
+    for index in range(pool.size):
+        skip += seen[index]
+        unseen[found] = cards[index]
+        found, skip = found + (skip == 0), max(0, skip - 1)
+    for left in range(found, 0, -1):
+        pick = below(substream(key, left), left)
+        dealt[found - left], unseen[pick] = unseen[pick], unseen[left - 1]
+
+
+@kernel
+def _sample_pool(tables: Tables, view: View, pool: Record, observer: int, key: Key, state: State) -> bool:
+    """Return whether the cards were dealt to fit a record."""
+    dealt, known, fits, where = local_record(NUMBERS).at, local_record(KNOWLEDGE), False, 0
+    if has_records(view, pool):
+        open_record(tables, view, pool, observer, known)
+        fits = deal_to_fit(known, key, dealt)
+    if not fits:
+        _deal_evenly(tables, view, pool, observer, key, dealt)
+    for number in range(pool.start, pool.stop):
+        place = place_at(tables, number)
+        if not sees(observer, place):
+            copy_bytes(address_of(state) + place.items, address_of(dealt) + 4 * where, 4 * count_at(state, place))
+            where += count_at(state, place)
+    return fits
+
+
+@kernel
+def _derive_missing_records(tables: Tables, state: State, pool: Record) -> bool:
+    for observer in range(tables.observers):
+        if head_of(state, pool, observer).value == 0 and not derive_record(tables, state, pool, observer):
             return False
     return True
 
 
-@kernel
-def observe(tables: Tables, state: State, seat: int, view: View) -> None:
-    copy_bytes(view, state, tables.state_size)
-    view._key = view._draws = 0
-    for number in range(tables.place_count):
-        place = tables.places[number]
-        if place.viewers & (-1 if seat == EVERY_SEAT else 1 << seat) == 0:
-            clear_bytes(
-                address_of(view) + place.items, 4 * (place.room if place.sides else _number(view, place.count).value)
-            )
-            _number(view, place.hidden).value = 1
-
-
-@kernel
-def _unseen_cards(tables: Tables, view: View, pool: Record, unseen: Any) -> int:
-    deck = tables.places[pool.start]
-    cards, count = _numbers(tables.first, deck.items).at, _number(tables.first, deck.count).value
-    seen = local_record(_NUMBERS).at  # at the first copy of each card, how many copies are in view
-    clear_bytes(seen, 4 * count)
-    for number in range(pool.start, pool.stop):
-        place = tables.places[number]
-        for index in range(0 if _number(view, place.hidden).value else _number(view, place.count).value):
-            card, low, high = _numbers(view, place.items).at[index], 0, count - 1
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if cards[middle] < card else (low, middle)
-            copy = low + seen[low]
-            if copy >= count or cards[copy] != card:
-                raise RuleError("a hand or pile holds a card that is not in its deck, or too many copies of one")
-            seen[low] += 1
-    found = skip = 0
-    for index in range(count):
-        skip += seen[index]
-        unseen[found] = cards[index]
-        found, skip = found + (skip == 0), max(0, skip - 1)
-    return found
-
-
-@kernel
-def sample(tables: Tables, view: View, key: Key, state: State) -> None:
-    copy_bytes(state, view, tables.state_size)
+def _sample(tables: Tables, view: View, key: Key, state: State) -> None:
+    """The other seats know what everybody does, and what they hold."""
+    copy_bytes(state, view, tables.state_size if view._remembers else tables.front_size)
     state._key = key
-    unseen = local_record(_NUMBERS).at
-    for pool in range(tables.pool_count):
-        left, stream = _unseen_cards(tables, view, tables.pools[pool], unseen), substream(substream(key, _DECKS), pool)
-        for number in range(tables.pools[pool].start, tables.pools[pool].stop):
-            place = tables.places[number]
-            for index in range(_number(state, place.count).value if _number(state, place.hidden).value else 0):
-                pick = below(substream(stream, left), left)
-                left -= 1
-                _numbers(state, place.items).at[index], unseen[pick] = unseen[pick], unseen[left]
+    for number in range(tables.pool_count):
+        pool = pool_at(tables, number)
+        observer, stream = _observer_of_view(tables, view, pool), substream(substream(key, _DECKS), number)
+        fits = observer < 0 or _sample_pool(tables, view, pool, observer, stream, state)
+        if has_records(view, pool) and not (fits and _derive_missing_records(tables, state, pool)):
+            forget(tables, state, pool)
     for number in range(tables.place_count):
-        place = tables.places[number]
-        if place.sides and _number(state, place.hidden).value:
+        place = place_at(tables, number)
+        if place.sides and number_at(state, place.hidden).value:
             _roll(state, place, substream(substream(key, _DICE), number))
-        _number(state, place.hidden).value = 0
+        number_at(state, place.hidden).value = 0
+
+
+SHUFFLE_AND_ROLL = Entry(_shuffle_and_roll, None, TABLES_HEAD, STATE_HEAD, int)
+OBSERVE_PARTS = Entry(_observe_parts, None, TABLES_HEAD, STATE_HEAD, int, STATE_HEAD)
+OBSERVE = Entry(_observe, None, TABLES_HEAD, STATE_HEAD, int, STATE_HEAD)
+SAMPLE = Entry(_sample, None, TABLES_HEAD, STATE_HEAD, int, STATE_HEAD)
+BEGIN_GAME = Entry(begin_game, int, TABLES_HEAD, STATE_HEAD, JOURNAL)
+FOLLOW_MOVE = Entry(follow_move, int, TABLES_HEAD, STATE_HEAD, JOURNAL)

@@ -157,16 +157,22 @@ def _spread(rule: Callable[..., Any], count: int) -> Callable[..., Any]:
 
 
 class CheckedRules(Rules):
-    """For each rule that is a user's, `written` has what the user wrote, and `twins` runs that on NumPy's records."""
+    """For each rule that is a user's, `written` has what the user wrote, and `twins` runs that on NumPy's records.
 
-    def __init__(self, written: Functions, twins: Functions, compiled: bool, **parts: Any) -> None:
+    `kept` is the first part of the state, if a rule that fails can have changed no more.
+    """
+
+    def __init__(
+        self, written: Functions, twins: Functions, compiled: bool, kept: np.dtype | None = None, **parts: Any
+    ) -> None:
         super().__init__(**parts)
         self.compiled, self._callbacks = compiled, []
         for name, twin in twins.items():
             returns, *declared = getattr(self, name)._declared
             place = _ADDS_TO.get(name, 0)
-            is_too_large = place > 0 and declared[place].itemsize > MOST_BYTES
-            saved = declared[place] if place and not is_too_large else None
+            changed = declared[place] if kept is None or declared[place] != self.state_dtype else kept
+            is_too_large = place > 0 and changed.itemsize > MOST_BYTES
+            saved = changed if place and not is_too_large else None
             in_python = _second_try(None if is_too_large else twin) if compiled else twin
             self._callbacks.append(callback := _callback(in_python, tuple(declared)))
             rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, place, saved)

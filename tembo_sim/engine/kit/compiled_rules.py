@@ -10,28 +10,31 @@ from tembo_sim.engine.core.columns import Column, row_dtype
 from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move, moves_dtype
 from tembo_sim.engine.jit.advice import advice
-from tembo_sim.engine.jit.compiling import kernel, strict_kernel
-from tembo_sim.engine.jit.memory import address_of, copy_bytes, intrinsic, local_record, record_at, record_dtype
-from tembo_sim.engine.jit.objects import ListField, ObjectType, cast_to, method_name
-from tembo_sim.engine.kit import chance, lists
+from tembo_sim.engine.jit.compiling import Record, kernel, strict_kernel
+from tembo_sim.engine.jit.memory import (
+    address_of,
+    call_int,
+    call_void,
+    copy_bytes,
+    intrinsic,
+    late_address,
+    local_record,
+    record_at,
+    record_dtype,
+)
+from tembo_sim.engine.jit.objects import ObjectType, cast_to, method_name
+from tembo_sim.engine.kit import chance
 from tembo_sim.engine.kit.checked_rules import CheckedRules
-from tembo_sim.engine.kit.layout import COUNTERS, Layout, count_field, hidden_field
+from tembo_sim.engine.kit.game_tables import tables_dtype
+from tembo_sim.engine.kit.game_types import game_type
+from tembo_sim.engine.kit.journal import JOURNAL
+from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.move_codes import argument_of, kind_of, with_argument
-from tembo_sim.engine.kit.parts import Cards, Number
 from tembo_sim.engine.kit.plain_rules import MOST_DECISIONS, PlainRules
 from tembo_sim.engine.kit.results import row_writer, winning
 from tembo_sim.engine.kit.simple_game import OFFER_A_MOVE, ONLY_IN_MOVES, SimpleGame
 
 _MARKS = 61
-
-
-def _list_field(layout: Layout, name: str) -> ListField:
-    part, shape = layout.parts[name], layout.shapes[name]
-    grows, is_nested = isinstance(part, Cards), len(shape) == 2
-    kind = ((lists.ROW, lists.ROWS), (lists.PILE, lists.PILES))[grows][is_nested]
-    room = "players" if isinstance(part, Number) else shape[-1]
-    rows = "players" if part.per_seat else shape[0]
-    return ListField(kind, (name, (count_field if grows else hidden_field)(name), hidden_field(name), room, rows))
 
 
 def _compiled_end(outcomes: tuple[str, ...]) -> Callable[..., None]:
@@ -92,12 +95,7 @@ def _compiled_offer(layout: Layout) -> Callable[..., None]:
 def _object_type(layout: Layout) -> ObjectType:
     inherited = {name: vars(SimpleGame)[name] for name in ("setup", "next_turn", "roll", "shuffle")}
     twins = {"end": _compiled_end(tuple(layout.kind.outcomes)), "offer": _compiled_offer(layout)}
-    methods = {name: strict_kernel(method) for name, method in (inherited | twins).items()} | layout.kernels
-    fields = {name: _list_field(layout, name) for name, shape in layout.shapes.items() if shape}
-    counters = (*COUNTERS, *(name for name in layout.parts if name not in fields))
-    setters = dict.fromkeys(counters, lists.whole) | dict.fromkeys(fields, lists.assign)
-    numbers = (*counters, *layout.settings, "_key", "_offers")
-    return ObjectType(layout.kind.__name__, layout.dtype, numbers, fields, setters, methods)
+    return game_type(layout, {name: strict_kernel(each) for name, each in (inherited | twins).items()} | layout.kernels)
 
 
 def _player_of(moves: Sequence[tuple[Any, int]], number: int = 0) -> Callable[[Any, Move], None]:
@@ -126,10 +124,17 @@ def _player_of(moves: Sequence[tuple[Any, int]], number: int = 0) -> Callable[[A
 
 
 @kernel
-def _require_sound(tables: Tables, state: State) -> None:
+def _open_journal(state: State, journal: Record, has_arguments: bool) -> None:
+    journal.count, journal.seat, journal.has_arguments = 0, state.seat, has_arguments
+    state._journal = address_of(journal)
+
+
+@kernel
+def _require_sound(state: State, holds_every_card: int) -> None:
     has_a_seat = 0 <= state.seat < state.players or state._outcome > 0
-    if not (has_a_seat and state._decisions < MOST_DECISIONS and chance.holds_every_card(tables, state)):
+    if not (has_a_seat and state._decisions < MOST_DECISIONS and holds_every_card):
         raise ValueError("the position cannot be played on")
+    state._journal = state._rolls = 0
 
 
 @kernel
@@ -144,19 +149,25 @@ def _tags(tables: Tables, state: State, move: Move) -> int:
 
 class SimpleRules(CheckedRules):
     def __init__(self, layout: Layout, columns: Sequence[Column]) -> None:
-        kind, state_dtype = _object_type(layout), layout.dtype
+        kind, front_dtype = _object_type(layout), layout.front_dtype
         self.as_object = as_object = cast_to(kind)
         offers_dtype = _offers_dtype(layout)
         play = _player_of([(kind.methods[name], len(arguments)) for name, arguments in layout.moves.items()])
 
+        argument_counts = tuple(map(len, layout.moves.values()))
+        shuffle_and_roll, begin_game = late_address(chance.SHUFFLE_AND_ROLL), late_address(chance.BEGIN_GAME)
+        observe_parts, follow_move = late_address(chance.OBSERVE_PARTS), late_address(chance.FOLLOW_MOVE)
+
         def deal(tables: Tables, state: State, key: int) -> None:
-            chance.shuffle_and_roll(tables, state, key)
+            journal = local_record(JOURNAL)
+            call_void(shuffle_and_roll(), (tables, state, key))
+            _open_journal(state, journal, False)
             as_object(state).setup()
-            _require_sound(tables, state)
+            _require_sound(state, call_int(begin_game(), (tables, state, journal)))
 
         def legal(tables: Tables, state: State, moves: Moves) -> None:
-            view, offers = local_record(state_dtype), local_record(offers_dtype)
-            chance.observe(tables, state, state.seat, view)
+            view, offers = local_record(front_dtype), local_record(offers_dtype)
+            call_void(observe_parts(), (tables, state, state.seat, view))
             view._offers, view.offered, offers.marks = address_of(offers), 0, 0
             as_object(view).moves()
             if not 0 < view.offered <= len(offers.code):
@@ -165,28 +176,31 @@ class SimpleRules(CheckedRules):
             copy_bytes(moves.code, offers.code, 4 * moves.count)
 
         def apply(tables: Tables, state: State, move: Move) -> None:
+            journal = local_record(JOURNAL)
+            _open_journal(state, journal, argument_counts[kind_of(move)] > 0)
             state._decisions, state._has_moved = state._decisions + 1, 1
             play(as_object(state), move)
             state.turns += state._has_moved if state._outcome else 0
-            _require_sound(tables, state)
+            _require_sound(state, call_int(follow_move(), (tables, state, journal)) if journal.count else 1)
 
-        tables = chance.tables_dtype(layout)
         self.in_python = plain = PlainRules(layout)
         super().__init__(
             dict.fromkeys(("deal", "legal", "apply"), layout.methods["moves"]),
             {"deal": plain.deal, "legal": plain.legal, "apply": plain.apply},
             layout.kind.compiled,
-            tables=tables,
-            state=state_dtype,
+            kept=front_dtype,
+            tables=tables_dtype(layout),
+            state=layout.dtype,
             moves=moves_dtype(layout.kind.most_moves),
             row=row_dtype(columns),
             deal=deal,
             seat=_seat,
             legal=legal,
             apply=apply,
-            observe=chance.observe,
-            sample=chance.sample,
+            observe=chance.OBSERVE.function,
+            sample=chance.SAMPLE.function,
             result=winning(layout)[0],
             write_row=row_writer(layout, columns),
             tags=_tags,
         )
+        self.observe, self.sample = chance.OBSERVE, chance.SAMPLE  # one compiled form serves every game

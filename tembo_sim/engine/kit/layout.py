@@ -1,4 +1,4 @@
-"""Read a SimpleGame's class, lay its parts out in a record, and turn such a record into plain Python and back."""
+"""Read a SimpleGame's class, and lay its parts out in a record."""
 
 import difflib
 import inspect
@@ -7,25 +7,42 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from pydantic import create_model
+from pydantic import Field, create_model
 from pydantic.fields import FieldInfo
 
 from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.engine.core.rules import MAX_SEATS
-from tembo_sim.engine.core.settings import Settings, bounds, setting
+from tembo_sim.engine.core.settings import Model, Settings, bounds, setting
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.kit.checked_rules import MOST_BYTES
+from tembo_sim.engine.kit.components import Components, Named, Rows
+from tembo_sim.engine.kit.facts import FactStore
 from tembo_sim.engine.kit.methods import Methods
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, MOST_KINDS
-from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Number, Part
-from tembo_sim.engine.kit.plain import HiddenList, PlainList, whole
+from tembo_sim.engine.kit.parts import MOST_ITEMS, Cards, Deck, Names, Number, Part, Pile, Roles, Supply
+from tembo_sim.engine.kit.places import MOST_PLACES, STATE_FIELDS
+from tembo_sim.engine.kit.plain import whole
 from tembo_sim.engine.kit.simple_game import SimpleGame
 
 # What a game may say of itself, beside its settings, parts and methods.
 OPTIONS = ("title", "outcomes", "cooperative", "minimise", "maximise", "default_policy", "compiled", "most_moves")
-COUNTERS = ("seat", "turns", "offered", "_outcome", "_decisions", "_draws", "_has_moved")
-_TAKEN = (*COUNTERS, "next_turn", "roll", "shuffle", "end", "offer", "outcome", "won", "win_share", "margin")
+COUNTERS = ("seat", "turns", "offered", "_outcome", "_decisions", "_has_moved")
+HEAD_COUNTERS = ("_draws", "_rolls")
+_TAKEN = (
+    *COUNTERS,
+    *HEAD_COUNTERS,
+    "next_turn",
+    "roll",
+    "shuffle",
+    "end",
+    "offer",
+    "outcome",
+    "won",
+    "win_share",
+    "margin",
+)
 _MOST_MOVES = 10_000
+_SPARE_CARDS = 24
 _SETTING_TYPES = {bool: "?", int: "i8", float: "f8"}
 
 
@@ -35,6 +52,15 @@ def count_field(name: str) -> str:
 
 def hidden_field(name: str) -> str:
     return f"_{name}_hidden"
+
+
+def rows_field(table: str) -> str:
+    return f"_{table}_rows"
+
+
+def record_size(cards: int) -> int:
+    """The bytes of one observer's knowledge of so many cards."""
+    return (4 + 5 * cards + 7) // 8 * 8
 
 
 def _require(holds: object, otherwise: str) -> None:
@@ -53,6 +79,12 @@ class Layout:
             declared["players"] = setting(players, "players", ge=players, le=players)
         self.settings = {name: value for name, value in declared.items() if isinstance(value, FieldInfo)}
         self.parts = {name: value for name, value in declared.items() if isinstance(value, Part)}
+        self.tables = {name: value for name, value in declared.items() if isinstance(value, Named)}
+        self.attributes = tuple(self.tables)  # the tables that the rules can read
+        for name in self.names_of(Roles):
+            deck = self.parts[name].deck  # type: ignore[attr-defined]
+            self.parts[f"_{name}_left"] = deck
+            self.tables |= {} if deck.table in self.tables.values() else {name: deck.table}
         self.methods = {name: value for name, value in declared.items() if isinstance(value, FunctionType)}
         self.moves = {
             name: tuple(inspect.signature(method).parameters)[1:]
@@ -63,24 +95,33 @@ class Layout:
         self.seats: int = bounds(self.settings["players"])["le"]
         fields: Any = {name: (type(field.default), field) for name, field in self.settings.items()}
         self.settings_model = create_model(f"{kind.__name__}Settings", __base__=Settings, **fields)
+        self.facts, self.components_model = FactStore(self.tables), self._components_model()
+        self.argument_names = {name: self._argument_names(name, declared) for name in self.moves}
+        self._rooms = {name: self._pool_room(name) for name in self.names_of(Deck)}
         self.shapes = {name: (self.seats,) * part.per_seat + self._shape(part) for name, part in self.parts.items()}
         methods = Methods()
         self.kernels = {name: methods.kernel(method) for name, method in self.methods.items()}
         _require(
             kind.cooperative or "score" in methods.names, "no method sets self.score, so every game would be a tie"
         )
-        self.dtype = record_dtype(*self._fields())
+        self.mentions, self.open_lines = methods.names, methods.open_lines
+        self.front_dtype = record_dtype(*self._fields())  # all of a state but what the seats know
         _require(
-            self.dtype.itemsize <= MOST_BYTES,
-            f"its parts have room for {self.dtype.itemsize // 4:,} numbers, and the limit is {MOST_BYTES // 4:,}. "
-            "Give each hand and pile a most=...",
+            self.front_dtype.itemsize <= MOST_BYTES,
+            f"its parts have room for {self.front_dtype.itemsize // 4:,} numbers, and the limit is "
+            f"{MOST_BYTES // 4:,}. Give each hand and pile a most=...",
         )
+        lists = sum(self.rows(name, self.seats) for name in self.names_of(Cards))
+        _require(lists <= MOST_PLACES, f"it has over {MOST_PLACES:,} lists of cards")
+        self.pool_rooms = [room for name, room in self._rooms.items() for _ in range(self.rows(name, self.seats))]
+        records = self.observers(self.seats) * sum(map(record_size, self.pool_rooms))
+        self.dtype = record_dtype(*self._fields(), *[("_records", "i8", (records // 8,))] * (records > 0))
 
     def _check(self, declared: dict[str, Any]) -> None:
         for name, value in declared.items():
             _require(name not in _TAKEN, f"every game has a '{name}' already. Remove yours, or give it another name")
             _require(
-                name in OPTIONS or isinstance(value, FieldInfo | Part | FunctionType),
+                name in OPTIONS or isinstance(value, FieldInfo | Part | Named | FunctionType),
                 f"'{name}' is not a setting, a part, a method or one of {', '.join(OPTIONS)}. "
                 "Declare what changes as a part, such as kit.Number(), and put a constant above the class",
             )
@@ -100,6 +141,8 @@ class Layout:
             _require(is_free, f"the name '{count_field(name)}' is taken, for len(self.{name}). Choose another")
             has_its_deck = not isinstance(part, Cards) or part.deck in self.parts.values()
             _require(has_its_deck, f"the deck of '{name}' is no part of the game. Declare it first, under a name")
+            for table in (each for each in (part.of, part.along) if isinstance(each, Named)):
+                _require(table in self.tables.values(), f"the table of '{name}' must be declared first, under a name")
         outcomes = declared.get("outcomes")
         _require(
             isinstance(outcomes, dict) and {type(text) for pair in outcomes.items() for text in pair} == {str},
@@ -121,18 +164,45 @@ class Layout:
             for each in {name, *arguments} & {"code", "text", "kind", "view"} | {*arguments} & {*self.moves}:
                 raise InputError(f"in the move '{name}', the name '{each}' is taken. Choose another")
 
-    def _shape(self, part: Part) -> tuple[int, ...]:
-        if not isinstance(part, Cards):
-            return part.shape
+    def _components_model(self) -> type[Model] | None:
+        fields: Any = {
+            name: (Rows, Field(table.rows, description=f"by name, each with its {', '.join(table.columns)}"))
+            for name, table in self.tables.items()
+            if isinstance(table, Components)
+        }
+        return create_model(f"{self.kind.__name__}Components", __base__=Model, **fields) if fields else None
+
+    def _argument_names(self, move: str, declared: dict[str, Any]) -> dict[str, Names]:
+        """What each argument stands for: as it is annotated, or else the table whose name is its own or its plural."""
+        method, found = self.methods[move], dict[str, Names]()
+        for argument in self.moves[move]:
+            of = method.__annotations__.get(argument, declared.get(f"{argument}s", declared.get(argument)))
+            of = declared.get(of, method.__globals__.get(of)) if isinstance(of, str) else of
+            of = of.of if isinstance(of, Deck) else of
+            if isinstance(of, Named) or (isinstance(of, list | tuple) and all(isinstance(word, str) for word in of)):
+                found[argument] = of
+        return found
+
+    def _pool_room(self, name: str) -> int:
+        """The most cards that a deck can have. One that is made from a table has room to grow."""
+        deck: Any = self.parts[name]
         defaults = {name: field.default for name, field in self.settings.items()}
         highest = {name: bounds(field).get("le", field.default) for name, field in self.settings.items()}
-        sizes = (len(part.deck.cards(SimpleNamespace(**values))) for values in (defaults, highest))
-        return (part.most or part.deck.most or min(max(1, *sizes), MOST_ITEMS),)
+        tables = self.facts.of(None).tables
+        most = max(len(self._listed_cards(name, SimpleNamespace(**each, **tables))) for each in (defaults, highest))
+        return deck.most or min(
+            max(1, most + max(_SPARE_CARDS, most // 2) * isinstance(deck.of, Components)), MOST_ITEMS
+        )
+
+    def _shape(self, part: Part) -> tuple[int, ...]:
+        if isinstance(part, Supply):
+            return (part.table.room,)  # type: ignore[union-attr]
+        return (part.most or self._rooms[self.name_of(part.deck)],) if isinstance(part, Cards) else part.shape
 
     def _fields(self) -> Iterator[tuple[Any, ...]]:
-        yield from ((name, "i8") for name in ("_key", "_offers"))
+        yield from (*STATE_FIELDS, ("_facts", "i8"))
         yield from ((name, _SETTING_TYPES[type(field.default)]) for name, field in self.settings.items())
-        yield from ((name, "i4") for name in COUNTERS)
+        yield from ((name, "i4") for name in (*COUNTERS, *map(rows_field, self.tables)))
         for name, shape in self.shapes.items():
             yield name, "i4", shape
             if shape:
@@ -141,60 +211,62 @@ class Layout:
                 yield count_field(name), "i4", shape[:-1]
 
     def offset(self, field: str) -> int:
-        return self.dtype.fields[field][1]  # type: ignore[index]
+        return self.front_dtype.fields[field][1]  # type: ignore[index]
+
+    def items_offset(self, name: str, row: int) -> int:
+        return self.offset(name) + 4 * self.shapes[name][-1] * row
 
     def names_of(self, kind: Any) -> list[str]:
         return [name for name, part in self.parts.items() if isinstance(part, kind)]
+
+    def name_of(self, thing: Part | Named) -> str:
+        declared = self.tables if isinstance(thing, Named) else self.parts
+        return next(name for name, each in declared.items() if each is thing)
 
     def rows(self, name: str, players: int) -> int:
         shape = self.shapes[name]
         return 1 if len(shape) < 2 else players if self.parts[name].per_seat else shape[0]
 
-    def cards(self, name: str, settings: Any) -> list[int]:
+    def lengths(self, name: str) -> tuple[str | int, str | int]:
+        """A part's rows, and the room in each: a number, or the field of the state that holds it."""
+        part, shape = self.parts[name], self.shapes[name]
+        lengths: list[str | int] = list(shape)
+        if part.along is not None and not isinstance(part, Pile):
+            lengths[part.per_seat] = rows_field(self.name_of(part.along))
+        if part.per_seat:
+            lengths[0] = "players"
+        return lengths[0], lengths[-1]
+
+    def observers(self, players: int) -> int:
+        """How many records of knowledge are kept. A team with no secrets from one another shares one."""
+        has_secrets = not self.kind.cooperative or "show" in self.mentions
+        has_secrets |= any(part.seen_by in ("owner", "others") for part in self.parts.values())
+        return players + 2 if has_secrets and players > 1 else 1
+
+    def givens(self, state: np.void) -> Any:
+        """The settings and the tables, as attributes."""
+        tables = self.facts.at(int(state["_facts"])).tables if self.tables else {}
+        return SimpleNamespace(**{name: state[name].item() for name in self.settings}, **tables)
+
+    def _listed_cards(self, name: str, givens: Any) -> list[Any]:
+        deck: Any = self.parts[name]
+        if deck.table is None:
+            return deck.cards(givens)
+        table = getattr(givens, self.name_of(deck.table))
+        # A role's card is the number of its word, so that compiled code needs no table to name it.
+        cards = [word.number for word in table.name] if deck.holds_words else range(len(table))
+        return [card for card, count in zip(cards, table.count, strict=True) for _ in range(count)]
+
+    def cards(self, name: str, givens: Any) -> list[int]:
         """Those of a deck, in rising order. Raises SetupError."""
-        deck = self.parts[name]
-        assert isinstance(deck, Deck)
         try:
-            cards = sorted(map(whole, deck.cards(settings)))
+            cards = sorted(map(whole, self._listed_cards(name, givens)))
         except (TypeError, OverflowError) as error:
             raise SetupError(f"in the cards of '{name}', {error}") from error
-        if len(cards) > self.shapes[name][-1]:
+        room = self._rooms[name]
+        if len(cards) > room:
             raise SetupError(
-                f"with these settings '{name}' has {len(cards):,} cards, but room for {self.shapes[name][-1]:,}. "
-                f"Give its Deck a higher most=..., up to {MOST_ITEMS:,}."
+                f"in this set-up '{name}' has {len(cards):,} cards, but room for {room:,}. "
+                f"Give it a higher most=..., up to {MOST_ITEMS:,}."
             )
         return cards
-
-    def plain(self, state: np.void) -> Any:
-        """An instance of the game's class, whose parts are numbers and lists."""
-        game = object.__new__(self.kind)
-        vars(game).update({name: state[name].item() for name in (*self.settings, *COUNTERS, "_key")}, _layout=self)
-        for name, shape in self.shapes.items():
-            if len(shape) == 2:
-                rows = range(self.rows(name, game.players))
-                vars(game)[name] = PlainList(name, (self._list(state, name, (row,), f"{name}[{row}]") for row in rows))
-            else:
-                vars(game)[name] = self._list(state, name, (), name) if shape else state[name].item()
-        return game
-
-    def _list(self, state: np.void, name: str, row: tuple[int, ...], label: str) -> PlainList | HiddenList:
-        part, items, room = self.parts[name], state[name][row].tolist(), None
-        if isinstance(part, Cards):
-            items, room = items[: state[count_field(name)][row]], len(items)
-        elif isinstance(part, Number):
-            items = items[: state["players"]]
-        return HiddenList(label, len(items)) if state[hidden_field(name)][row] else PlainList(label, items, room)
-
-    def store(self, game: Any, state: np.void) -> None:
-        """The inverse of `plain`, for a position in which nothing is hidden."""
-        for name in (*COUNTERS, "_key"):
-            state[name] = vars(game)[name]
-        for name, shape in self.shapes.items():
-            value = vars(game)[name]
-            state[name] = 0 if shape else value
-            lists = value if len(shape) == 2 else [value] * len(shape)
-            for row, items in enumerate(lists):
-                np.atleast_2d(state[name])[row, : len(items)] = items
-            if isinstance(self.parts[name], Cards):
-                counts = [len(items) for items in lists]
-                state[count_field(name)] = counts[0] if len(shape) == 1 else counts + [0] * (shape[0] - len(counts))

@@ -1,4 +1,4 @@
-"""The parts as compiled code uses them: lists of int32 inside the state. `plain.py` has their twins in Python.
+"""Rows of numbers as compiled code uses them: lists of int32 inside a record. `plain.py` has their twins in Python.
 
 A failure here needs no good message, since the rule is run again in Python to explain it. Only bots' are shown.
 """
@@ -32,7 +32,7 @@ def _as_index(typing_context: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _require_new_list(typing_context: Any, values: Any) -> Any:
+def require_new_list(typing_context: Any, values: Any) -> Any:
     if isinstance(values, ListType):
         raise TypingError(advice(NOT_A_COPY))
     if not isinstance(values, types.IterableType):
@@ -49,14 +49,14 @@ def whole(value: Any) -> int:
 
 
 @strict_kernel
-def _items(part: Any) -> Any:
+def items_of(part: Any) -> Any:
     if part._hidden[0]:
         raise ValueError("it reads cards or dice that the seat cannot see. Only their len(...) is known")
     return part._items
 
 
 @strict_kernel
-def _place(index: Any, length: int) -> int:
+def place_in(index: Any, length: int) -> int:
     place = _as_index(index)
     if not -length <= place < length:
         raise IndexError("list index out of range")
@@ -65,17 +65,17 @@ def _place(index: Any, length: int) -> int:
 
 @strict_kernel
 def _item(part: Any, index: int) -> int:
-    return as_integer(_items(part)[index])
+    return as_integer(items_of(part)[index])
 
 
 @strict_kernel
 def _get(part: Any, index: Any) -> Any:
-    return part._item(_place(index, len(part)))
+    return part._item(place_in(index, len(part)))
 
 
 @strict_kernel
-def _set(part: Any, index: Any, value: Any) -> None:
-    _items(part)[_place(index, len(part))] = whole(value)
+def set_item(part: Any, index: Any, value: Any) -> None:
+    items_of(part)[place_in(index, len(part))] = whole(value)
 
 
 @strict_kernel
@@ -87,6 +87,14 @@ def _count(part: Any, value: Any) -> int:
 
 
 @strict_kernel
+def _contains(part: Any, value: Any) -> bool:
+    for item in part:  # noqa: SIM110 (a generator does not compile)
+        if item == value:
+            return True
+    return False
+
+
+@strict_kernel
 def _index(part: Any, value: Any) -> int:
     for index, item in enumerate(part):
         if item == value:
@@ -95,24 +103,26 @@ def _index(part: Any, value: Any) -> int:
 
 
 @strict_kernel
-def _reverse(part: Any) -> None:
+def reverse_items(part: Any) -> None:
+    items, last = items_of(part), len(part) - 1
     for low in range(len(part) // 2):
-        part[low], part[~low] = part[~low], part[low]
+        items[low], items[last - low] = items[last - low], items[low]
 
 
 @strict_kernel
-def _sort(part: Any, reverse: bool = False) -> None:
+def sort_items(part: Any, reverse: bool = False) -> None:
+    items = items_of(part)
     for end in range(1, len(part)):
-        item, place = part[end], end
-        while place > 0 and (part[place - 1] < item if reverse else part[place - 1] > item):
-            part[place] = part[place - 1]
+        item, place = items[end], end
+        while place > 0 and (items[place - 1] < item if reverse else items[place - 1] > item):
+            items[place] = items[place - 1]
             place -= 1
-        part[place] = item
+        items[place] = item
 
 
 @strict_kernel
 def _assign_row(part: Any, values: Any) -> None:
-    _require_new_list(values)
+    require_new_list(values)
     if len(values) != len(part):
         raise ValueError("the list has another length")
     for index, value in enumerate(values):
@@ -120,98 +130,56 @@ def _assign_row(part: Any, values: Any) -> None:
 
 
 @strict_kernel
-def _append(part: Any, value: Any) -> None:
-    if len(part) == part._room:
-        raise OverflowError("the part is full")
-    _items(part)[len(part)] = whole(value)
-    part._count[0] += 1
-
-
-@strict_kernel
-def _extend(part: Any, values: Any) -> None:
-    for value in values:
-        part.append(value)
-
-
-@strict_kernel
-def _insert(part: Any, index: int, value: Any) -> None:
-    length = len(part)
-    place = min(index, length) if index >= 0 else max(0, length + index)
-    part.append(value)
-    for later in range(length, place, -1):
-        part[later] = part[later - 1]
-    part[place] = value
-
-
-@strict_kernel
-def _pop(part: Any, index: int = -1) -> int:
-    place, last = _place(index, len(part)), len(part) - 1
-    item = part._item(place)
-    for later in range(place, last):
-        _items(part)[later] = part._item(later + 1)
-    _items(part)[last] = 0  # or a view would show what was there
-    part._count[0] = last
-    return item
-
-
-@strict_kernel
-def _remove(part: Any, value: Any) -> None:
-    part.pop(part.index(value))
-
-
-@strict_kernel
-def _clear(part: Any) -> None:
-    while part:
-        part.pop()
-
-
-@strict_kernel
-def _assign_pile(part: Any, values: Any) -> None:
-    _require_new_list(values)
-    part.clear()
-    part.extend(values)
-
-
-@strict_kernel
 def _set_row(rows: Any, index: Any, values: Any) -> None:
     rows[index]._assign(values)
 
 
-_EVERY_LIST: dict[str, Any] = {
+def refusal(problem: str) -> Any:
+    @intrinsic
+    def refuse(typing_context: Any, part: Any) -> Any:
+        raise TypingError(advice(problem))
+
+    return strict_kernel(lambda part, index, value: refuse(part))
+
+
+FIXED = "this cannot change during a game. Keep what changes in a part, such as kit.Numbers(cards)."
+
+# The methods of each kind of list.
+READING: dict[str, Any] = {
+    "__len__": strict_kernel(lambda part: part._room),
     "__getitem__": _get,
     "__getslice__": strict_kernel(lambda part, where: list(part)[where]),
-    "_assign": _assign_row,
-}
-_OF_NUMBERS: dict[str, Any] = _EVERY_LIST | {
+    "__setitem__": refusal(FIXED),
     "_item": _item,
-    "__setitem__": _set,
-    "__contains__": strict_kernel(lambda part, value: part.count(value) > 0),
+}
+SEARCHING: dict[str, Any] = READING | {
+    "__contains__": _contains,
     "count": _count,
     "index": _index,
-    "reverse": _reverse,
-    "sort": _sort,
 }
-_GROWING: dict[str, Any] = {
+OF_NUMBERS: dict[str, Any] = SEARCHING | {
+    "__setitem__": set_item,
+    "_assign": _assign_row,
+    "reverse": reverse_items,
+    "sort": sort_items,
+}
+COUNTED: dict[str, Any] = {
     "__len__": strict_kernel(lambda part: as_integer(part._count[0])),
     "__bool__": strict_kernel(lambda part: len(part) > 0),  # of any other list it would always be true
     "__not__": strict_kernel(lambda part: len(part) == 0),
-    "_assign": _assign_pile,
-    "append": _append,
-    "extend": _extend,
-    "insert": _insert,
-    "pop": _pop,
-    "remove": _remove,
-    "clear": _clear,
 }
-_OF_LISTS: dict[str, Any] = _EVERY_LIST | {
+NESTED: dict[str, Any] = {
     "__len__": strict_kernel(lambda rows: rows._rows),
     "_item": strict_kernel(lambda rows, index: row_of(rows, index)),
-    "__setitem__": _set_row,
 }
+OF_LISTS: dict[str, Any] = READING | NESTED | {"__setitem__": _set_row, "_assign": _assign_row}
 
-ROW = ListType("a row of numbers", _OF_NUMBERS | {"__len__": strict_kernel(lambda part: part._room)})
-PILE = ListType("a list of cards", _OF_NUMBERS | _GROWING)
-ROWS = ListType("a list of rows", _OF_LISTS, ROW)
-PILES = ListType("a list of each seat's cards", _OF_LISTS, PILE)
+ROW = ListType("a row of numbers", OF_NUMBERS)
+ROWS = ListType("a list of rows", OF_LISTS, ROW)
+COLUMN = ListType("a column of a table", SEARCHING)
+DISTANCES = ListType("a list of each place's distances", READING | NESTED, COLUMN)
+NEIGHBOURS = ListType(
+    "a list of each place's neighbours", READING | NESTED, ListType("a list of places", SEARCHING | COUNTED)
+)
 
 assign = strict_kernel(lambda part, values: part._assign(values))

@@ -15,6 +15,8 @@ from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import python_function, strict_kernel
 from tembo_sim.engine.jit.faithful import NO_KEYS
 from tembo_sim.engine.jit.options import global_names
+from tembo_sim.engine.kit.card_lists import OPEN_CALLS
+from tembo_sim.engine.kit.open_calls import OpenCalls
 from tembo_sim.engine.kit.rewriting import rewritten
 
 _OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)."
@@ -61,15 +63,18 @@ class Methods:
     def __init__(self) -> None:
         self._kernels: dict[FunctionType, Any] = {}
         self.names: set[str] = set()  # each attribute and global that they mention
+        self.open_lines: set[tuple[str, int]] = set()  # by file
 
     def kernel(self, function: FunctionType) -> Any:
         """Raises InputError for a slip."""
         if function not in self._kernels:
-            code, definition, known = function.__code__, _definition(function), dict(function.__globals__)
+            code, definition, known = function.__code__, _definition(function), function.__globals__ | OPEN_CALLS
             for line, problem in _slips(definition, known) if definition else ():
                 raise InputError(problem, code.co_filename, line)
             if definition and not code.co_freevars:
-                code = rewritten(definition, code)
+                open_calls = OpenCalls(definition)
+                self.open_lines |= {(code.co_filename, line) for line in open_calls.lines}
+                code = rewritten(definition, code, open_calls)
             twin = FunctionType(code, known, function.__name__, function.__defaults__, function.__closure__)
             self._kernels[function], twin.__kwdefaults__ = strict_kernel(twin), function.__kwdefaults__
             self.names |= global_names(code)

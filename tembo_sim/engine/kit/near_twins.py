@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tembo_sim.engine.contract.match import Position
-from tembo_sim.engine.kit.chance import pools
+from tembo_sim.engine.kit.game_tables import pools
 from tembo_sim.engine.kit.layout import Layout, count_field
 from tembo_sim.engine.kit.parts import Dice
 

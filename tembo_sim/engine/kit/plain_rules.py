@@ -10,12 +10,14 @@ import numpy as np
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError, RuleError
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.kit import chance
-from tembo_sim.engine.kit.chance import tables_dtype
 from tembo_sim.engine.kit.checked_rules import as_rule_error, in_plain_python
+from tembo_sim.engine.kit.game_tables import pools
+from tembo_sim.engine.kit.journal import JOURNAL, MOST_ENTRIES
 from tembo_sim.engine.kit.layout import COUNTERS, Layout
 from tembo_sim.engine.kit.move_codes import argument_of, kind_of
+from tembo_sim.engine.kit.plain import PlainSupply
+from tembo_sim.engine.kit.plain_states import lists_of, plain_game, store_game
 from tembo_sim.engine.kit.simple_game import SimpleGame
 
 MOST_DECISIONS = 100_000  # in one game
@@ -33,17 +35,18 @@ def read_move(layout: Layout, code: Move) -> tuple[str, dict[str, int]]:
     return name, {argument: argument_of(code, place, len(names)) for place, argument in enumerate(names)}
 
 
-def fault_in(layout: Layout, game: Any) -> str | None:
+def fault_in(layout: Layout, game: Any, givens: Any) -> str | None:
     """Why this position cannot be played on, if it cannot."""
     if not (0 <= game.seat < game.players or game._outcome):
         return f"seat is {game.seat}, but the seats are 0 to {game.players - 1}. Does it need % self.players?"
     if game._decisions >= MOST_DECISIONS:
         return f"the game has not ended in {MOST_DECISIONS:,} moves. It must, even under random play: limit its turns."
-    for pool in chance.pools(layout, game.players):
+    for pool in pools(layout, game.players):
         held = Counter[int]()
         for name, row in pool:
-            held.update(vars(game)[name][row] if layout.parts[name].per_seat else vars(game)[name])
-        deck, dealt = pool[0][0], Counter(layout.cards(pool[0][0], game))
+            cards = lists_of(layout, game, name)[row]
+            held.update(dict(enumerate(cards)) if isinstance(cards, PlainSupply) else cards)
+        deck, dealt = pool[0][0], Counter(layout.cards(pool[0][0], givens))
         if extra := held - dealt:
             return f"card {min(extra)} is in play more often than '{deck}' has it. Remove a card from where it was."
         if lost := dealt - held:
@@ -63,33 +66,36 @@ class PlainRules:
     """Each rule takes the same NumPy records as the compiled one."""
 
     def __init__(self, layout: Layout) -> None:
-        self._layout, self._compared, types = layout, set[bytes](), (tables_dtype(layout), layout.dtype)
-        self._shuffle_and_roll = Entry(chance.shuffle_and_roll, None, *types, int)
-        self._observe = Entry(chance.observe, None, *types, int, layout.dtype)
+        self._layout, self._compared = layout, set[bytes]()
 
     def _method(self, name: str) -> Callable[..., Any]:
         return self._layout.methods.get(name, SimpleGame.setup)
 
-    def _run(self, state: np.void, name: str, arguments: dict[str, int]) -> None:
-        game = self._layout.plain(state)
+    def _run(self, state: np.void, name: str, arguments: dict[str, int]) -> np.void:
+        """Return the journal."""
+        game, journal = plain_game(self._layout, state), np.empty(1, JOURNAL)[0]
+        journal["seat"], journal["has_arguments"] = game.seat, bool(arguments)
         getattr(game, name)(*arguments.values())
-        if fault := fault_in(self._layout, game):
+        if fault := fault_in(self._layout, game, self._layout.givens(state)):
             raise _blame(self._method(name), fault)
-        self._layout.store(game, state)
+        store_game(self._layout, game, state)
+        journal["count"], entries = len(game._entries), game._entries[:MOST_ENTRIES]
+        journal["entries"][: len(entries)] = np.array(entries, journal["entries"].dtype)
+        return journal
 
     def deal(self, tables: np.void, state: np.void, key: int) -> None:
-        self._shuffle_and_roll(tables, state, key)
-        self._run(state, "setup", {})
+        chance.SHUFFLE_AND_ROLL(tables, state, key)
+        chance.BEGIN_GAME(tables, state, self._run(state, "setup", {}))
 
     def apply(self, tables: np.void, state: np.void, move: Move) -> None:
         state["_decisions"], state["_has_moved"] = state["_decisions"] + 1, 1
-        self._run(state, *read_move(self._layout, move))
+        chance.FOLLOW_MOVE(tables, state, self._run(state, *read_move(self._layout, move)))
         state["turns"] += state["_has_moved"] if state["_outcome"] else 0
 
     def _offers(self, tables: np.void, state: np.void) -> list[Move]:
         view, offers = np.zeros(1, self._layout.dtype)[0], list[Move]()
-        self._observe(tables, state, int(state["seat"]), view)
-        game = self._layout.plain(view)
+        chance.OBSERVE_PARTS(tables, state, int(state["seat"]), view)
+        game = plain_game(self._layout, view)
         vars(game).update(_offers=offers, offered=0)
         game.moves()
         if not offers:
@@ -102,8 +108,8 @@ class PlainRules:
         moves["count"], moves["code"][: len(offers)] = len(offers), offers
 
     def _require_same(self, name: str, compiled: Position, plain: Position) -> None:
-        one, other = (vars(self._layout.plain(each.state[0])) for each in (compiled, plain))
-        for part in (each for each in (*self._layout.parts, *COUNTERS) if one[each] != other[each]):
+        one, other = (vars(plain_game(self._layout, each.state[0])) for each in (compiled, plain))
+        for part in (each for each in (*self._layout.parts, *COUNTERS) if repr(one[each]) != repr(other[each])):
             problem = f"{part} is {one[part]} when compiled, but {other[part]} in plain Python. {_WHY_THEY_DIFFER}"
             raise _blame(self._method(name), problem)
 

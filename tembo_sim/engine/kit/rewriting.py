@@ -75,11 +75,11 @@ class _GeneratorsAsLists(_Pass):
 PASSES = (_StopEarly, _ExtendOneByOne, _GeneratorsAsLists)
 
 
-def rewritten(definition: ast.FunctionDef, code: CodeType) -> CodeType:
+def rewritten(definition: ast.FunctionDef, code: CodeType, first_pass: ast.NodeTransformer) -> CodeType:
     """The function's new code, or the same if no pass changes it. Raises CompileError."""
     before = ast.dump(definition)
-    for each in PASSES:
-        definition = each(code.co_filename).visit(definition)
+    for each in (first_pass, *(kind(code.co_filename) for kind in PASSES)):
+        definition = each.visit(definition)
     if ast.dump(definition) == before:
         return code
     module = compile(ast.Module([definition], []), code.co_filename, "exec", dont_inherit=True)

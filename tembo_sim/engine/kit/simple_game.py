@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, cast
 from tembo_sim.engine.core.errors import suggest
 from tembo_sim.engine.core.rng import below, substream
 from tembo_sim.engine.jit.compiling import Function
+from tembo_sim.engine.kit.card_lists import note_shuffle, swap
 from tembo_sim.engine.kit.move_codes import argument_range, with_argument
 from tembo_sim.engine.kit.plain import whole
 
@@ -40,6 +41,7 @@ class SimpleGame:
     offered: int
     _key: int
     _draws: int
+    _rolls: int  # in this move, apart from those that shuffle a part
     _has_moved: int  # in this turn
     _outcome: int  # counted from 1, and 0 until the game ends
     _layout: "Layout"
@@ -65,13 +67,15 @@ class SimpleGame:
             raise ValueError("a die has from 1 to 1,000,000 sides")
         if self._key == 0:
             raise ValueError("a view cannot roll or shuffle. Do it in a move, and keep the result in a part")
-        self._draws += 1
+        self._draws, self._rolls = self._draws + 1, self._rolls + 1
         return 1 + below(substream(self._key, self._draws), sides)
 
     def shuffle(self, part: Any) -> None:
+        rolls = self._rolls
         for end in range(1, len(part)):
-            other = self.roll(end + 1) - 1
-            part[end], part[other] = part[other], part[end]
+            swap(part, end, self.roll(end + 1) - 1)
+        if note_shuffle(part):
+            self._rolls = rolls
 
     # These two have compiled twins, in `compiled_rules.py`.
 
@@ -105,7 +109,7 @@ class SimpleGame:
         self.offered += 1
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in self._layout.settings:
+        if name in self._layout.settings or name in self._layout.attributes:
             raise AttributeError(f"'{name}' cannot change during a game. Keep a copy of it in a kit.Number.")
         if name not in vars(self):
             known = [each for each in vars(self) if not each.startswith("_")]
@@ -116,7 +120,7 @@ class SimpleGame:
             vars(self)[name].assign(value)
 
     def __repr__(self) -> str:
-        shown = (f"{name}={vars(self)[name]!r}" for name in ("seat", "turns", *self._layout.parts))
+        shown = (f"{name}={vars(self)[name]!r}" for name in ("seat", "turns", *self._layout.parts) if name[0] != "_")
         return f"{type(self).__name__}({', '.join(shown)})"
 
     @classmethod

@@ -4,23 +4,40 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.contract.onlooker import Onlooker, twins
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.kit import chance
+from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.near_twins import near_twins
 from tembo_sim.engine.kit.parts import Cards, Deck, Number
-from tembo_sim.engine.kit.plain import HiddenList
+from tembo_sim.engine.kit.plain import HiddenList, PlainList, PlainRoles, PlainSupply
 from tembo_sim.engine.kit.plain_rules import fault_in, read_move
+from tembo_sim.engine.kit.plain_states import lists_of, plain_game, store_game
 
 _IN_A_DEAL = ("seat", "turns", "_outcome", "_draws")
 
 
 def _as_data(value: Any) -> Any:
+    value = value.hands if isinstance(value, PlainRoles) else value
     return [_as_data(item) for item in value] if isinstance(value, list) else value
+
+
+def _restore(game: Any, name: str, value: Any) -> None:
+    part = vars(game)[name]
+    if isinstance(part, PlainSupply):
+        PlainList._replace(copy := PlainList(name, part), value)
+        list.__init__(part, copy)
+    elif isinstance(part, PlainRoles):
+        part.hands.assign(value)
+    else:
+        setattr(game, name, value)
 
 
 class SimpleNotation(Notation):
@@ -28,13 +45,13 @@ class SimpleNotation(Notation):
         self._layout = layout
 
     def _parts(self, position: Position) -> dict[str, Any]:
-        return vars(self._layout.plain(position.state[0]))
+        return vars(plain_game(self._layout, position.state[0]))
 
     def _shares(self, position: Position) -> Iterator[tuple[str, str, Any]]:
         """Each part's name, and the label and value of each of its rows."""
-        game = self._parts(position)
-        for name, shape in self._layout.shapes.items():
-            rows = game[name] if len(shape) == 2 else [game[name]]
+        game = plain_game(self._layout, position.state[0])
+        for name in self._layout.shapes:
+            rows = lists_of(self._layout, game, name)
             yield from ((name, getattr(row, "name", name), row) for row in rows)
 
     def _changes(self, before: Position, after: Position) -> Iterator[str]:
@@ -85,17 +102,22 @@ class SimpleNotation(Notation):
 
     def first_position(self, match: Match, deal: Mapping[str, Any]) -> Position:
         position = match.blank()
-        position.state[:] = match.tables["first"]
-        game = self._layout.plain(position.state[0])
-        vars(game).update(_key=read_key(deal, "_key"), _has_moved=int(bool(deal.get("_has_moved"))))
+        match.game.rules.deal(match.tables[0], position.state[0], read_key(deal, "_key"))
+        if self.deal_summary(position) == deal:
+            return position  # with any cards that `setup` showed
+        position = match.blank()
+        chance.SHUFFLE_AND_ROLL(match.tables[0], position.state[0], read_key(deal, "_key"))
+        game = plain_game(self._layout, position.state[0])
+        game._has_moved = bool(deal.get("_has_moved"))
         for name in (*self._layout.parts, *_IN_A_DEAL):
             try:
-                setattr(game, name, deal[name])
+                _restore(game, name, deal[name])
             except (KeyError, TypeError, ValueError, OverflowError) as error:
                 raise InputError(f"the record's deal does not fit this game, at '{name}': {error}") from error
-        if fault := fault_in(self._layout, game):
+        if fault := fault_in(self._layout, game, self._layout.givens(position.state[0])):
             raise InputError(f"the record's deal does not fit this game: {fault.partition('. ')[0]}")
-        self._layout.store(game, position.state[0])
+        store_game(self._layout, game, position.state[0])
+        chance.BEGIN_GAME(match.tables[0], position.state[0], np.zeros(1, JOURNAL)[0])
         return position
 
 
@@ -104,5 +126,5 @@ class SimpleDrawing(Drawing):
         self._layout = layout
 
     def _facts(self, position: Position) -> dict[str, Any]:
-        game = vars(self._layout.plain(position.state[0]))
+        game = vars(plain_game(self._layout, position.state[0]))
         return {name: game[name] for name in self._layout.parts}
