@@ -10,8 +10,9 @@ import numpy as np
 from tembo_sim.engine import svg
 from tembo_sim.engine.conformance.check import check_game
 from tembo_sim.engine.conformance.positions import ContractError
+from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.contract.drawing import Drawing
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, PolicyParameters, choose_entry
 from tembo_sim.engine.contract.scoring_policy import ScoringParameters, ScoringPolicy, blind_spot, score_entry

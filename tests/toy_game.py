@@ -5,7 +5,8 @@ With `goal` 0 it always wins and with a huge one never; in between, luck and ski
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
 from tembo_sim.engine.core.columns import Column, row_dtype
 from tembo_sim.engine.core.rng import next_below

@@ -9,10 +9,11 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.engine.lineup import HOW_TO_COMPILE, Lineup, holds_gil
 from tembo_sim.engine.play import Players, StopFlag, lone_choice
-from tembo_sim.engine.search.rollouts import CLEARLY_BETTER, ROLLOUT, SANDBOX, TRY_IN_SAMPLES
+from tembo_sim.engine.search.rollouts import ROLLOUT, SANDBOX, TRY_IN_SAMPLES, is_clear_gain
 
 _CANDIDATES, _FINALISTS = 10, 3
 _FIRST_ROUND_SHARE = 4  # it has this many times fewer samples than the final
@@ -102,11 +103,8 @@ class MoveEvaluator:
             others = [others[place] for place in np.argsort(-first["result"].mean(axis=1), kind="stable")[:_FINALISTS]]
         moves = [own, played, *others]
         results = dict(zip(moves, self.results(view, seat, moves, samples, key, short=True)["result"], strict=True))
-
-        def beats(move: Move, other: Move, errors: float) -> bool:
-            lead = results[move] - results[other]
-            return lead.mean() > errors * standard_error(lead)
-
         leader = max(results, key=lambda move: results[move].mean())
-        best = leader if beats(leader, own, CLEARLY_BETTER) else own
-        return best if beats(best, played, 0) else played
+        lead = results[leader] - results[own]
+        # The 1 allows for a whole game's difference in the next sample, as `standard_error` does.
+        best = leader if python_function(is_clear_gain)(lead.sum(), lead @ lead + 1) else own
+        return best if results[best].mean() > results[played].mean() else played

@@ -7,7 +7,7 @@ import polars as pl
 
 from tembo_sim.analysis.core.formatting import counted, listed
 from tembo_sim.analysis.core.selection import Run
-from tembo_sim.engine.contract.game import AddedRule
+from tembo_sim.engine.contract.base_game import AddedRule
 from tembo_sim.engine.core.columns import MAX_FIRINGS
 
 _MOST_NOTES = 5

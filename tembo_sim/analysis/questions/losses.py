@@ -12,7 +12,8 @@ from tembo_sim.analysis.core.measures import Measure
 from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.analysis.reviewing.blame import blame_details, blamed_losses
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.insight import Detail
 from tembo_sim.experiment.execution.progress import monitor_for
 

@@ -3,15 +3,13 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tembo_sim.engine import svg
+from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.game import Outcome
 
 Box = tuple[float, float, float, float]  # left, top, width and height
 
@@ -134,7 +132,7 @@ def ending(last: Position) -> str:
     return f"Game over: {_outcome(last).meaning}. {who.capitalize()}."
 
 
-def _outcome(last: Position) -> "Outcome":
+def _outcome(last: Position) -> Outcome:
     name = last.row()["outcome"]
     return next(outcome for outcome in last.match.game.outcomes if outcome.name == name)
 

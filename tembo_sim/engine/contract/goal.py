@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from tembo_sim.engine.contract.base_game import BaseGame
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import bounds
 from tembo_sim.engine.search.rollouts import GOAL
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.game import Game
-    from tembo_sim.engine.contract.policy import PolicySpec
 
 
 @dataclass(frozen=True)
@@ -25,14 +23,14 @@ class Goal:
     sign: int  # 1 to maximise, -1 to minimise
 
     @classmethod
-    def win(cls, game: "Game") -> "Goal":
+    def win(cls, game: BaseGame) -> "Goal":
         return cls("won" if game.cooperative else "win_share", 1)
 
     @property
     def is_win(self) -> bool:
         return self.name in ("won", "win_share") and self.sign > 0
 
-    def record(self, game: "Game") -> np.ndarray:
+    def record(self, game: BaseGame) -> np.ndarray:
         """One GOAL."""
         goal = np.zeros(1, GOAL)
         if not self.is_win:
@@ -44,13 +42,13 @@ class Goal:
         return goal
 
 
-def is_team_score(game: "Game", goal: Goal) -> bool:
+def is_team_score(game: BaseGame, goal: Goal) -> bool:
     """Whether it is one number by which a team's play is told apart, beside winning."""
     numbers = [column.name for column in game.columns if column.type in ("int", "float") and not column.count]
     return game.cooperative and goal.name in numbers
 
 
-def is_seat_score(game: "Game", goal: Goal) -> bool:
+def is_seat_score(game: BaseGame, goal: Goal) -> bool:
     """Whether it is a number that each rival seat has of its own, other than its share of the win."""
     numbers = [column.name for column in game.columns if column.type in ("int", "float") and column.count]
     return not game.cooperative and goal.name in numbers and goal.name != "win_share"
@@ -70,7 +68,7 @@ class Target:
         return f"{self.goal.name}{'>=' if self.goal.sign > 0 else '<='}{self.score:g}"
 
 
-def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = None) -> Goal:
+def goal_of(game: BaseGame, minimise: str | None = None, maximise: str | None = None) -> Goal:
     """With neither, the game's own. Raises InputError."""
     if minimise is None and maximise is None:
         minimise, maximise = game.minimise, game.maximise
@@ -90,7 +88,7 @@ def goal_of(game: "Game", minimise: str | None = None, maximise: str | None = No
     return Goal(name, 1 if minimise is None else -1)
 
 
-def goal_of_policies(game: "Game", specs: Iterable["PolicySpec"]) -> Goal:
+def goal_of_policies(game: BaseGame, specs: Iterable[PolicySpec]) -> Goal:
     """The one that every `lookahead` among them names, or else the game's own. This runs no stored code."""
     given = (spec.parameters for spec in specs if spec.name == "lookahead")
     named = {(each.get("minimise"), each.get("maximise")) for each in given}

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from tembo_sim.engine.contract.base_game import AnyGame
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import PolicySpec, searches
@@ -15,8 +16,6 @@ from tembo_sim.engine.core.settings import Setup
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from tembo_sim.engine.contract.game import Game
 
 LONGER_DECK = "longer deck"  # the kind of a CardContrast that adds a card
 
@@ -77,7 +76,7 @@ class Insight:
         values = setup.settings.resolved()
         return [name for name, value in values.items() if type(value) in (int, float) and name != "players"]
 
-    def is_slow(self, game: "Game", policy: PolicySpec) -> bool:
+    def is_slow(self, game: AnyGame, policy: PolicySpec) -> bool:
         """Whether a rung of the ladder searches, so that by default it is given few games."""
         builtin = game.policies.get(policy.name)
         return builtin is not None and searches(builtin)

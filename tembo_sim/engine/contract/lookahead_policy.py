@@ -1,12 +1,14 @@
 """`lookahead` as a built-in policy: its parameters, its base, and the layout of its scratch space."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
+from tembo_sim.engine.contract.base_game import AnyGame
 from tembo_sim.engine.contract.goal import goal_of
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import (
     BuiltinPolicy,
     CompiledPolicy,
@@ -21,10 +23,6 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.memory import lay_out, whole_lines
 from tembo_sim.engine.search.lookahead import MOST_RIVALS, PLAN, WORK, choose_by_lookahead
 
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.game import Game
-    from tembo_sim.engine.contract.match import Match
-
 _CHOOSE_BY_LOOKAHEAD = any_game_choose_entry(choose_by_lookahead)
 _SIMULATIONS_A_RIVAL, _SIMULATIONS_A_SCORED_RIVAL = 12, 50
 
@@ -36,7 +34,7 @@ class LookaheadParameters(VersionedParameters):
     simulations: int = Field(400, ge=1, le=100_000, description="the budget: simulations for each decision")
 
 
-def base_of(game: "Game", spec: PolicySpec) -> PolicySpec:
+def base_of(game: AnyGame, spec: PolicySpec) -> PolicySpec:
     """By default the game's default policy or, if that searches, the one that its searches play on with."""
     if spec.base is not None:
         return spec.base
@@ -48,7 +46,7 @@ class Lookahead(BuiltinPolicy):
     summary = "plays its base policy's move unless paired rollouts clearly show a better one"
     parameters_model = LookaheadParameters
 
-    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         """On a built-in base at its defaults. A line-up, which may have any base, calls `build_on`."""
         base = match.game.policy(base_of(match.game, PolicySpec("", dict(parameters))).name)
         given = base.parameters_model.model_validate({})
@@ -56,7 +54,7 @@ class Lookahead(BuiltinPolicy):
 
     def build_on(
         self,
-        match: "Match",
+        match: Match,
         parameters: LookaheadParameters,
         base: BuiltinPolicy,
         given: Any,

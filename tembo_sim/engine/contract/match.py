@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tembo_sim.engine.contract.base_game import AnyGame, BaseGame
 from tembo_sim.engine.core.columns import Column, arrow_columns, is_row_of, row_dtype
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.game_loop import OPEN_GAME, OPENING, open_game
 from tembo_sim.engine.core.records import BoundRules
-from tembo_sim.engine.core.rules import BOUND_RULES, GAME_OVER, Move
+from tembo_sim.engine.core.rules import BOUND_RULES, GAME_OVER, Move, Rules
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, record_at, record_dtype
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-    from tembo_sim.engine.contract.game import Game
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,8 @@ class Pin:
 class Match:
     """Holds the tables of one set-up. Threads may share it."""
 
-    def __init__(self, game: "Game", setup: Setup, pin: Pin | None = None) -> None:
-        self.game = game.fitted_to([setup])
+    def __init__(self, game: BaseGame, setup: Setup, pin: Pin | None = None) -> None:
+        self.game: AnyGame = game.fitted_to([setup])
         self.setup = setup
         self.pin = pin
         self.seats: int = setup.settings.players
@@ -97,7 +96,7 @@ class Position:
     def __init__(self, match: Match, state: np.ndarray) -> None:
         self.match = match
         self.state = state
-        self._rules = match.game.rules
+        self._rules: Rules = match.game.rules
 
     @property
     def _records(self) -> tuple[Any, Any]:

@@ -4,20 +4,18 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard
+from typing import Any, ClassVar, TypeGuard
 
 import numpy as np
 from pydantic import Field
 
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.rules import ANY_MOVES, Rules
 from tembo_sim.engine.core.seat import PLAYER, choose_at_random
 from tembo_sim.engine.core.settings import Model, Setup
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.match import Match
 
 
 @dataclass(frozen=True)
@@ -130,11 +128,11 @@ class BuiltinPolicy:
     parameters_model: ClassVar[type[PolicyParameters]] = PolicyParameters
     file_parameters: ClassVar[tuple[str, ...]] = ()  # those whose value is the path of a file
 
-    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         raise NotImplementedError
 
     def scores(
-        self, match: "Match", parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
         """How well it likes each of these move codes in a view, higher being better; None if it only chooses."""
         return None
@@ -194,5 +192,5 @@ class RandomPolicy(BuiltinPolicy):
     summary = "picks uniformly among the legal moves"
     parameters_model = VersionedParameters
 
-    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return CompiledPolicy(_CHOOSE_AT_RANDOM, blind=True)

@@ -1,11 +1,12 @@
 """A policy that scores its moves, and so has dials that make it weak in the ways that people are."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import (
     BuiltinPolicy,
     CompiledPolicy,
@@ -18,9 +19,6 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.core.weakness import MOST_BLIND_SPOTS, SCORES, UNSCORED, WEAKNESS, choose_weakly
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address, aligned_zeros, whole_lines
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.match import Match
 
 _CHOOSE_WEAKLY = any_game_choose_entry(choose_weakly)
 _RANKS_IN_REACH = 8  # at full imprecision, for a policy whose scores only rank the moves
@@ -49,12 +47,12 @@ def score_entry(function: Callable[..., Any], rules: Rules) -> Entry:
     return Entry(function, None, rules.tables_dtype, rules.state_dtype, rules.moves_dtype, PLAYER, SCORES)
 
 
-def scores_size(match: "Match") -> int:
+def scores_size(match: Match) -> int:
     return 8 + 8 * match.game.rules.moves_dtype["code"].shape[0]
 
 
 def _score_rows(
-    scorer: CompiledPolicy, match: "Match", view: np.ndarray, moves: Sequence[int] | np.ndarray, masks: Sequence[int]
+    scorer: CompiledPolicy, match: Match, view: np.ndarray, moves: Sequence[int] | np.ndarray, masks: Sequence[int]
 ) -> np.ndarray:
     listed = np.empty(1, match.game.rules.moves_dtype)
     listed["count"], listed["code"][0, : len(moves)] = len(moves), moves
@@ -71,7 +69,7 @@ def _score_rows(
     return rows
 
 
-def plain_scores(scorer: CompiledPolicy, match: "Match", view: np.ndarray, moves: np.ndarray) -> np.ndarray:
+def plain_scores(scorer: CompiledPolicy, match: Match, view: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """A number for every move, with nothing overlooked."""
     (scores,) = _score_rows(scorer, match, view, moves, [0])
     return np.where(scores == UNSCORED, scores[scores != UNSCORED].min() - _PASSED_OVER, scores)
@@ -84,11 +82,11 @@ class ScoringPolicy(BuiltinPolicy):
     # How far behind the best a picked move may score at full imprecision. None if its scores only rank the moves.
     score_range: ClassVar[float | None] = None
 
-    def scorer(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         """As `build`, but with a `score_entry` in place of the entry that chooses."""
         raise NotImplementedError
 
-    def at_its_best(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy | None:
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy | None:
         """Its own way to choose when every dial is at 0. Without one, it picks at random among the best scores."""
         return None
 
@@ -115,7 +113,7 @@ class ScoringPolicy(BuiltinPolicy):
         weights = np.maximum(0, 1 - gaps / max(self.reach(imprecision), 1e-12)) ** 4 * (scores > UNSCORED)
         return weights / weights.sum(-1, keepdims=True)
 
-    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         chances = [getattr(parameters, name) for name in self.blind_spots]
         if not (parameters.imprecision or any(chances)) and (best := self.at_its_best(match, parameters, files)):
             return best
@@ -133,7 +131,7 @@ class ScoringPolicy(BuiltinPolicy):
 
     def scores_overlooking(
         self,
-        match: "Match",
+        match: Match,
         parameters: Any,
         files: Mapping[str, bytes],
         view: np.ndarray,
@@ -144,6 +142,6 @@ class ScoringPolicy(BuiltinPolicy):
         return _score_rows(self.scorer(match, parameters, files), match, view, moves, masks)
 
     def scores(
-        self, match: "Match", parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
+        self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray
     ) -> np.ndarray | None:
         return plain_scores(self.scorer(match, parameters, files), match, view, moves)

@@ -1,11 +1,13 @@
 """`ismcts` as a built-in policy: its parameters, and the layout of its scratch space."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import Field
 
+from tembo_sim.engine.contract.base_game import AnyGame
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import (
     BuiltinPolicy,
     CompiledPolicy,
@@ -20,10 +22,6 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.memory import address, lay_out, whole_lines
 from tembo_sim.engine.search.simulation import PLAN, WORK, choose_by_search
 from tembo_sim.engine.search.tree import NODE
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.contract.game import Game
-    from tembo_sim.engine.contract.match import Match
 
 _CHOOSE_BY_SEARCH = any_game_choose_entry(choose_by_search)
 
@@ -44,7 +42,7 @@ class TreeSearch(BuiltinPolicy):
     summary = "information-set Monte Carlo tree search, the same for every game"
     parameters_model = SearchParameters
 
-    def build(self, match: "Match", parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+    def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         game, quick = match.game, rollout_policy(match.game, parameters)
         rollout = quick.build(match, quick.parameters_model.model_validate({}), {})
         plan = np.zeros(1, PLAN)
@@ -61,14 +59,14 @@ class TreeSearch(BuiltinPolicy):
         return CompiledPolicy(_CHOOSE_BY_SEARCH, plan, scratch_size=_lay_out(match, plan, rollout), refers_to=rollout)
 
 
-def rollout_version(game: "Game", parameters: SearchParameters) -> tuple[str, int]:
+def rollout_version(game: AnyGame, parameters: SearchParameters) -> tuple[str, int]:
     """The rollout policy's name and version. A search that names its version must play the same games for ever."""
     name = parameters.rollouts or game.rollout_policy
     by_default = 1 if named_version(dict(parameters)) else game.default_version(name)
     return name, parameters.rollouts_version or by_default
 
 
-def rollout_policy(game: "Game", parameters: SearchParameters) -> BuiltinPolicy:
+def rollout_policy(game: AnyGame, parameters: SearchParameters) -> BuiltinPolicy:
     name, version = rollout_version(game, parameters)
     policy = game.policy(name, version)
     if searches(policy):
@@ -76,7 +74,7 @@ def rollout_policy(game: "Game", parameters: SearchParameters) -> BuiltinPolicy:
     return policy
 
 
-def _lay_out(match: "Match", plan: np.ndarray, rollout: CompiledPolicy) -> int:
+def _lay_out(match: Match, plan: np.ndarray, rollout: CompiledPolicy) -> int:
     """Write each part's offset to the plan, and give the size of the whole."""
     rules = match.game.rules
     sizes = {

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.views import Views

@@ -14,7 +14,7 @@ from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
 from tembo_sim.engine.core.weakness import SCORES
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import Address, address_of, call_void, clear_bytes, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.search.rollouts import CLEARLY_BETTER, ROLLOUT, SANDBOX, try_moves
+from tembo_sim.engine.search.rollouts import ROLLOUT, SANDBOX, is_clear_gain, try_moves
 
 MOST_RIVALS = 63
 _SAMPLES_TO_GIVE_UP = 16
@@ -90,8 +90,9 @@ def _pick_rivals(plan: Record, rules: BoundRules, work: Record, view: Address, p
     rivals, left = 0, moves.count
     while left > 0 and rivals < plan.most_rivals:
         pick = next_below(player, left)
-        for index in range(left if by_score else 0):
-            pick = index if scores.score[index] > scores.score[pick] else pick
+        if by_score:
+            for index in range(left):
+                pick = index if scores.score[index] > scores.score[pick] else pick
         if moves.code[pick] != work.rollouts[0].move:
             rivals += 1
             work.rollouts[rivals].move, work.gain[rivals] = moves.code[pick], 0.0
@@ -120,7 +121,9 @@ def _race(work: Record, view: Address, player: Player, rivals: int, budget: int)
             total = 0.0
             for rival in range(1, rivals + 1):
                 total += work.rollouts[rival].result
-            for rival in range(1, 1 if math.isnan(total) else rivals + 1):
+            if math.isnan(total):  # a rival has no result in this sample, so it counts for none of them
+                continue
+            for rival in range(1, rivals + 1):
                 work.gain[rival] += work.rollouts[rival].result
         for end in range(2, rivals + 1):  # a stable sort, so the base's scores settle ties
             move, gain, place = work.rollouts[end].move, work.gain[end], end
@@ -133,7 +136,6 @@ def _race(work: Record, view: Address, player: Player, rivals: int, budget: int)
 
 @kernel
 def _rival_is_better(work: Record, view: Address, player: Player, samples: int) -> bool:
-    """The error is measured about zero, so that a few samples that happen to agree are never enough."""
     total = squares = 0.0
     for done in range(samples):
         is_behind = done >= _SAMPLES_TO_GIVE_UP and total < -math.sqrt(squares)
@@ -143,7 +145,7 @@ def _rival_is_better(work: Record, view: Address, player: Player, samples: int) 
         lead = work.rollouts[1].result - work.rollouts[0].result
         if not math.isnan(lead):
             total, squares = total + lead, squares + lead * lead
-    return total > CLEARLY_BETTER * math.sqrt(squares)
+    return is_clear_gain(total, squares)
 
 
 @kernel

@@ -23,7 +23,7 @@ from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import INT32, Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
 
 OWN_MOVE = NO_MOVE  # among the moves to try: whatever the policy itself would play
-CLEARLY_BETTER = 2.0  # standard errors of the paired difference, by which a move must beat the policy's own
+_CLEARLY_BETTER = 2.0  # standard errors of the paired difference, by which a move must beat the policy's own
 PLAY_ON = -1.0  # what a policy's `estimate` returns until a rollout has gone far enough
 
 # What a rollout is worth. With a `sign` of 0, the seat's share of the win. Otherwise the row's field at `offset` (and
@@ -40,6 +40,15 @@ _FLOAT = record_dtype(("value", "f8"))
 # One move in one sample. `move` may start as OWN_MOVE, and ends as the move that was played.
 ROLLOUT = record_dtype(("move", "i8"), ("result", "f8"))
 _PLAYER_SIZE, _ROLLOUT_SIZE = PLAYER.itemsize, ROLLOUT.itemsize
+
+
+@kernel
+def is_clear_gain(total: float, squares: float) -> bool:
+    """Whether a move clearly beats another, from the sum of its leads in paired rollouts and the sum of their squares.
+
+    The error is measured about zero, so that a few samples that happen to agree are never enough.
+    """
+    return total > _CLEARLY_BETTER * math.sqrt(squares)
 
 
 @kernel

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from tembo_sim.engine.contract.game import AddedRule, Game
+from tembo_sim.engine.contract.base_game import AddedRule
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal, goal_of_policies, is_seat_score, is_team_score
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec

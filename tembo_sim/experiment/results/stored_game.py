@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from tembo_sim.engine.contract.base_game import AddedRule
 from tembo_sim.engine.contract.editing import Editor
-from tembo_sim.engine.contract.game import AddedRule
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.core.settings import Model
 from tembo_sim.engine.lineup import policy_cautions, turned_dials

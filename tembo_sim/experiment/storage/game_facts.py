@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic import Field
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.settings import Model
 from tembo_sim.engine.lineup import policy_cautions, turned_dials

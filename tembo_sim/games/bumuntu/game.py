@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.bumuntu.columns import COLUMNS

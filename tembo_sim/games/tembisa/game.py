@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembisa.insight import TembisaInsight
 

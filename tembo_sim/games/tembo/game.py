@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import AddedRule, Game, Outcome
+from tembo_sim.engine.contract.base_game import AddedRule, Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup

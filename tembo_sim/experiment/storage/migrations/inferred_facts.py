@@ -11,7 +11,7 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.experiment.storage.game_facts import CellFacts, GameFacts
 from tembo_sim.experiment.storage.row_schema import COLUMN_TYPES, KEY

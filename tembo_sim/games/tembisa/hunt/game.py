@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembisa.cards import D1, D2, STOP
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa

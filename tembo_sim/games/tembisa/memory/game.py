@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tembo_sim.engine.contract.game import Outcome
+from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.game import TURN_CAP_OUTCOME, Tembisa
 from tembo_sim.games.tembisa.memory.columns import COLUMNS

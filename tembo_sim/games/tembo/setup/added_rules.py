@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from tembo_sim.engine.contract.game import AddedRule, Outcome
+from tembo_sim.engine.contract.base_game import AddedRule, Outcome
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.rules.language import GAIN_ENERGY, LOSE_GAME, MAX_ENERGY, REST, SET_ENERGY, WAKE
 from tembo_sim.games.tembo.setup.components import Components
