@@ -58,7 +58,7 @@ def _is_shown(column: pl.Series) -> bool:
     return column.name not in _SHOWN_IF_VARIED or column.n_unique() > 1
 
 
-def _table_lines(table: pl.DataFrame) -> list[str]:
+def _frame_lines(table: pl.DataFrame) -> list[str]:
     if "weakness" in table.columns:  # the finding gives this verdict, which the rungs' rows lack
         table = table.drop("across_tables")
     if "misrated" in table.columns and table["measured_stars"].is_null().all():
@@ -84,4 +84,4 @@ def grid_text(grid: pl.DataFrame, row_names: Sequence[str]) -> str:
 
 def answer_text(finding: str, table: pl.DataFrame | None) -> str:
     lines = [formatting.wrapped("".join(letter if letter.isprintable() else label(letter) for letter in finding))]
-    return "\n".join(lines if table is None else [*lines, "", *_table_lines(table)])
+    return "\n".join(lines if table is None else [*lines, "", *_frame_lines(table)])

@@ -99,7 +99,7 @@ def _heading(results: Results, shared: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def _policy_table(results: Results, varying: Sequence[str], cells: int) -> list[str]:
+def _policy_lines(results: Results, varying: Sequence[str], cells: int) -> list[str]:
     experiment = results.experiment
     mixed = {number for number, cell in enumerate(experiment.cells[:cells]) if rotations(experiment.game, cell) > 1}
     if not mixed:
@@ -141,7 +141,7 @@ def summary_text(results: Results, most_cells: int | None = None) -> str:
     lines += aligned(_labels(shown, varying), _figures(results, shown))
     if len(shown) < len(rows):
         lines.append(f"... and {len(rows) - len(shown):,} more cells, which `tembo-sim summary` lists.")
-    lines += _policy_table(results, varying, len(shown))
+    lines += _policy_lines(results, varying, len(shown))
     if "one_game" in table.columns:
         lines += ["", '"one game": the pinned deal was played alike every time, so its games are all the same game.']
         lines.append(ONE_GAME_ADVICE)

@@ -9,7 +9,7 @@ from tembo_sim.analysis.core.selection import Run, cell_value, is_policy_axis, p
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 
-def axis_table(experiment: Experiment, cells: Mapping[int, Cell], axes: Sequence[str]) -> pl.DataFrame:
+def axis_frame(experiment: Experiment, cells: Mapping[int, Cell], axes: Sequence[str]) -> pl.DataFrame:
     """`cell`, and its value on each of these axes."""
     values = {axis: [cell_value(experiment.game, cell, axis) for cell in cells.values()] for axis in axes}
     return pl.DataFrame({"cell": pl.Series(list(cells), dtype=pl.Int32), **values}, strict=False)
@@ -21,8 +21,8 @@ def is_ordered(values: pl.Series) -> bool:
 
 def varied_axes(run: Run) -> list[str]:
     """Those with more than one value among the cells that have games."""
-    table = axis_table(run.experiment, played_cells(run), run.experiment.axes)
-    return [axis for axis in run.experiment.axes if table[axis].n_unique() > 1]
+    frame = axis_frame(run.experiment, played_cells(run), run.experiment.axes)
+    return [axis for axis in run.experiment.axes if frame[axis].n_unique() > 1]
 
 
 def is_rival(axis: str) -> bool:
@@ -38,12 +38,12 @@ def rival_axes(run: Run) -> list[str]:
 def chart_axes(run: Run, measure: str | None = None, most: int = 2) -> list[str]:
     """The variants and bots, then the axes that move the measure most. A number goes last, to lie along the bottom."""
     axes = varied_axes(run)
-    table = axis_table(run.experiment, played_cells(run), axes)
+    frame = axis_frame(run.experiment, played_cells(run), axes)
     if len(axes) > most:
         value = read_measure(run.experiment, measure).value
-        means = table.join(run.games.group_by("cell").agg(_mean=value.mean()).collect(engine="streaming"), "cell")
+        means = frame.join(run.games.group_by("cell").agg(_mean=value.mean()).collect(engine="streaming"), "cell")
         spread = {axis: means.select(pl.col("_mean").mean().over(axis).std()).item() or 0 for axis in axes}
         strongest = sorted(axes, key=lambda axis: (not is_rival(axis), -round(spread[axis], 9)))[:most]
         axes = [axis for axis in axes if axis in strongest]
-    axes.sort(key=lambda axis: (is_ordered(table[axis]), not is_rival(axis)))
+    axes.sort(key=lambda axis: (is_ordered(frame[axis]), not is_rival(axis)))
     return sorted(axes, key=lambda axis: not is_rival(axis)) if len(axes) > 2 else axes

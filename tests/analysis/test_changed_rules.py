@@ -9,7 +9,7 @@ import pytest
 import tembo_sim
 from tembo_sim import InputError, analysis
 from tembo_sim.analysis.calibration.playtests import read_sources
-from tembo_sim.experiment.reading import TableChoices, build_experiment
+from tembo_sim.experiment.reading import SheetChoices, build_experiment
 from tests.analysis.samples import played, toy
 
 FOUR = {"house_rules": [{"name": "four", "effect": "landmarks_needed = 4"}]}
@@ -74,7 +74,7 @@ def test_a_pin_brings_its_components_or_refuses_a_clash(early_loss, tmp_path):
 
 
 def logs(experiment, *paths):
-    return read_sources(experiment, paths, None, TableChoices())
+    return read_sources(experiment, paths, None, SheetChoices())
 
 
 def test_a_recorded_game_counts_once_under_its_own_rules(four, tmp_path):

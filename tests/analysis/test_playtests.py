@@ -8,7 +8,7 @@ from openpyxl import Workbook, load_workbook
 from tembo_sim.analysis.calibration.playtests import read_playtests
 from tembo_sim.analysis.calibration.playtests.sources import read_sources
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.experiment.reading import TableChoices, build_experiment, read_experiment
+from tembo_sim.experiment.reading import SheetChoices, build_experiment, read_experiment
 from tembo_sim.games import game_names
 from tests.analysis.samples import toy
 from tests.facts import says
@@ -91,7 +91,7 @@ def tembo(path, options="", **settings):
         [value for key, value in zip(words[::2], words[1::2], strict=True) if key == option]
         for option in ("--sheet", "--column", "--skip-rows")
     )
-    choices = TableChoices(sheets, dict(column.split("=") for column in columns), rows)
+    choices = SheetChoices(sheets, dict(column.split("=") for column in columns), rows)
     return read_playtests(build_experiment({"game": "tembo", "settings": settings}), path, choices=choices)
 
 
@@ -360,7 +360,7 @@ def test_a_set_up_in_the_file_s_name(tmp_path, name):
 def test_several_files_can_each_be_read_with_the_set_up_in_its_name(tmp_path):
     paths = [saved(tmp_path, "won|yes").rename(tmp_path / f"{name}.csv") for name in ("2p", "solo")]
     log = read_sources(
-        build_experiment({"game": "tembo"}), paths, None, TableChoices(columns={"file name": "settings"})
+        build_experiment({"game": "tembo"}), paths, None, SheetChoices(columns={"file name": "settings"})
     )
     assert tally(log) == {(2, "1"): (1, 1), (1, "1"): (1, 1)}
 

@@ -24,7 +24,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import version_parameters
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.reading import TableChoices, write_experiment
+from tembo_sim.experiment.reading import SheetChoices, write_experiment
 from tembo_sim.experiment.reading.outputs import check_outputs, sparing_inputs
 
 Ranges = dict[str, tuple[float, ...]]  # each dial's best value, and an interval that holds it and 95% of the posterior
@@ -60,7 +60,7 @@ def calibrate(
         raise InputError("calibrate turns the dials of one policy. Choose it, as with --set policy=NAME.")
     turned = chosen_dials(game, policies[0], _texts(dials))
     paths = [log] if isinstance(log, str | os.PathLike) else list(log)
-    choices = TableChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
+    choices = SheetChoices(_texts(sheet), dict(columns or {}), _texts(skip_rows))
     playtests = read_sources(experiment, paths, measure, choices)
     check_outputs(out)
     # The matrices are small, so BLAS's threads would only take cores from the games.
@@ -113,7 +113,7 @@ def _fitted(
         if MISTAKES not in ranges:
             alone = chosen_dials(experiment.game, experiment.cells[0].policies[0], [MISTAKES])
             ranges |= _ranges(alone, Fitter(cell_player, alone, evidence, fitted[:1]).sketch())
-    return fit, ranges, _table(evidence, fit).with_columns(basis=pl.lit(_basis(dials, evidence, fitted, moves)))
+    return fit, ranges, _frame(evidence, fit).with_columns(basis=pl.lit(_basis(dials, evidence, fitted, moves)))
 
 
 def _fitted_to_moves(
@@ -179,7 +179,7 @@ def _basis(dials: Dials, evidence: Evidence, fitted: Sequence[str], moves: MoveE
     )
 
 
-def _table(evidence: Evidence, fit: Fit) -> pl.DataFrame:
+def _frame(evidence: Evidence, fit: Fit) -> pl.DataFrame:
     log, checks = evidence.log, Checks(evidence, fit)
     rows = [
         {"setup": formatting.labels_words(cell.labels)}

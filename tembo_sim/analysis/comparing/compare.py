@@ -6,7 +6,7 @@ from functools import reduce
 
 import polars as pl
 
-from tembo_sim.analysis.comparing.across_tables import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED, compare_across
+from tembo_sim.analysis.comparing.across_lineups import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED, compare_across
 from tembo_sim.analysis.comparing.pairings import (
     Pairing,
     cells_of,
@@ -22,7 +22,7 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
 from tembo_sim.analysis.core.like_cells import lacks_cells, largest_block, left_out, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
-from tembo_sim.analysis.core.plausible import best_fit_only, plausible_tables
+from tembo_sim.analysis.core.plausible import best_fit_only, plausible_lineups
 from tembo_sim.analysis.core.rule_counts import cap_caveat
 from tembo_sim.analysis.core.selection import (
     CannotAnswer,
@@ -58,7 +58,7 @@ def compare(
     table, pairings = _within(run, baseline, measure) if other is None else _across(run, other, baseline, measure)
     experiments = [each.experiment for each in (run, other) if each is not None]
     cells = with_own_cells(reduce(joined, experiments), pairings)[0].cells
-    if not (plausible and plausible_tables(cells)):
+    if not (plausible and plausible_lineups(cells)):
         return best_fit_only(table, cells, "`compare --plausible` plays them too.")
     both = replace(reduce(joined, map(as_experiment, experiments)), games=min(each.games for each in experiments))
     return _with_doubt(table, *with_own_cells(both, pairings), jobs, progress)
@@ -94,7 +94,7 @@ def _with_doubt(
     """The `overall` rows gain the mean and the range of the plausible tables' differences."""
     measure = table["measure"][0]
     with CellPlayer(experiment, [read_measure(experiment, measure)], jobs, progress) as cell_player:
-        rows = compare_across(cell_player, plausible_tables(experiment.cells), pairings, measure)
+        rows = compare_across(cell_player, plausible_lineups(experiment.cells), pairings, measure)
     doubt = rows.group_by("scope", "candidate").agg(
         tables=pl.len().cast(pl.Int64),
         doubt_mean=pl.mean("difference"),

@@ -7,7 +7,7 @@ from typing import Any
 import joblib
 import polars as pl
 
-from tembo_sim.analysis.comparing import across_tables
+from tembo_sim.analysis.comparing import across_lineups
 from tembo_sim.analysis.comparing.pairings import (
     Pairing,
     compare_pairings,
@@ -16,7 +16,7 @@ from tembo_sim.analysis.comparing.pairings import (
     pair_within,
     with_own_cells,
 )
-from tembo_sim.analysis.comparing.weak_tables import equally_weak_tables, policy_with_blind_spots
+from tembo_sim.analysis.comparing.weak_lineups import equally_weak_lineups, policy_with_blind_spots
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
 from tembo_sim.analysis.core.like_cells import with_caveat
@@ -151,14 +151,14 @@ def _can_use_change(experiment: Experiment, pairing: Pairing) -> bool:
 def _by_weakness(cell_player: CellPlayer, pairings: Sequence[Pairing], measure: str | None) -> list[pl.DataFrame]:
     cells = cell_player.experiment.cells
     baselines = [cells[number] for number in sorted({pair[0] for p in pairings for pair in p.cells.values()})]
-    rate, weak = equally_weak_tables(cell_player, lambda spec: [_seated(cell, spec) for cell in baselines])
+    rate, weak = equally_weak_lineups(cell_player, lambda spec: [_seated(cell, spec) for cell in baselines])
     if len(weak) < 2:
         cell_player.monitor.notice(
             "kinds of weakness were not compared: the dials hardly move the baseline's win rate."
         )
         return []
     seated = [[_seated(cell, spec) for cell in cells] for spec in weak.values()]
-    rows = across_tables.compare_across(cell_player, seated, pairings, measure)
+    rows = across_lineups.compare_across(cell_player, seated, pairings, measure)
     names = pl.DataFrame({"policy": [spec.label for spec in weak.values()], "weakness": list(weak)})
     return [names[rows["table"]].hstack(rows.drop("table")).with_columns(matched_rate=rate)]
 
@@ -238,7 +238,7 @@ def _describe_weaknesses(weak: pl.DataFrame) -> str:
     """Whom the change helps. Tables are told apart only if they clearly differ."""
     rows = weak.sort("difference").rows(named=True)
     opening = f"Apart from those bots, {len(rows)} tables were tried, each weak in its own way."
-    if rows[0]["across_tables"] in (across_tables.ALIKE, across_tables.UNDECIDED):
+    if rows[0]["across_tables"] in (across_lineups.ALIKE, across_lineups.UNDECIDED):
         low, high = (formatting.gap(row["difference"], row["share"], "+") for row in (rows[0], rows[-1]))
         spread = f"from {low} to {high}{' points' * rows[0]['share']}"
         return f"{opening} No kind of weakness is clearly affected more than another: the changes run {spread}."

@@ -157,7 +157,7 @@ def unpaired_contrasts(
     return table
 
 
-def effect_table(effects: pl.DataFrame, measure: Measure) -> pl.DataFrame:
+def effect_frame(effects: pl.DataFrame, measure: Measure) -> pl.DataFrame:
     """Effects that were tested together, strongest first, with Holm's correction. `clear` ones survive it."""
     adjusted = holm(effects["p_value"].to_numpy())
     table = effects.select(
@@ -172,4 +172,4 @@ def paired_effects(run: Run, contrasts: Mapping[tuple[str, str], Contrast], meas
     table = paired_contrasts(run, list(contrasts.values()), measure)
     if table.is_empty():
         raise measure.never_measured()
-    return effect_table(names[table["contrast"]].hstack(table.rename({"difference": "effect"})), measure)
+    return effect_frame(names[table["contrast"]].hstack(table.rename({"difference": "effect"})), measure)

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.contrasts import effect_table
+from tembo_sim.analysis.core.contrasts import effect_frame
 from tembo_sim.analysis.core.like_cells import with_caveat
 from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
@@ -55,7 +55,7 @@ def component_effects(run: Run, *, measure: str | None = None, deals: int | None
     if len(numbers) < len(cells) or run.games.select(pl.max("deal")).collect(engine="streaming").item() >= deals:
         which = "each cell" if len(numbers) == len(cells) else f"{len(numbers):,} of the {len(cells):,} cells"
         sample = f"This rests on up to {deals:,} deals of {which}."
-    return with_caveat(effect_table(_slopes(list(sums), np.array(list(sums.values())).T), chosen), run, own=sample)
+    return with_caveat(effect_frame(_slopes(list(sums), np.array(list(sums.values())).T), chosen), run, own=sample)
 
 
 def _deal_terms(block: pl.DataFrame, matches: Mapping[int, Match], seed: int) -> dict[Name, np.ndarray]:

@@ -103,7 +103,7 @@ def _gain_over_weakest(run: Run, skill: Sequence[str]) -> pl.DataFrame:
     gains = gains.select(group="contrast", gain="difference", gain_low="low", gain_high="high")
     gains = gains.with_columns(pl.when(unchanged).then(0.0).otherwise(n).alias(n) for n in ("gain_low", "gain_high"))
     names = [formatting.naming(skill, key) for key in groups]
-    return _gain_table(means.join(gains, "group", how="left"), names, measure)
+    return _gain_frame(means.join(gains, "group", how="left"), names, measure)
 
 
 def _gain_over_even(run: Run) -> pl.DataFrame:
@@ -126,10 +126,10 @@ def _gain_over_even(run: Run) -> pl.DataFrame:
         edge = replace(measure, value=measure.value - seat_mean(run.experiment, measure.name))
         edges = group_means(distinct_games(run), groups.values(), [edge])
     gains = {"gain": edges["mean"], "gain_low": edges["low"], "gain_high": edges["high"]}
-    return _gain_table(means.with_columns(**gains), list(groups), measure).with_columns(over=pl.lit("even"))
+    return _gain_frame(means.with_columns(**gains), list(groups), measure).with_columns(over=pl.lit("even"))
 
 
-def _gain_table(means: pl.DataFrame, names: Sequence[str], measure: Measure) -> pl.DataFrame:
+def _gain_frame(means: pl.DataFrame, names: Sequence[str], measure: Measure) -> pl.DataFrame:
     columns = ("games", "mean", "low", "high", "gain", "gain_low", "gain_high", "measure", "share")
     means = means.sort("group")
     return means.select(pl.Series("policy", names).gather(means["group"]), *columns, sign=measure.sign)

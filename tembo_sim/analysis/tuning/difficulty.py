@@ -55,14 +55,14 @@ def difficulty(
     The grid has the axes `each`: by default all the others, with stars in place of what they rate.
     """
     if not isinstance(source, Experiment | Mapping | str | os.PathLike):
-        return _table(subset(source, _choice(source.experiment, setting, values)), targets, setting, each, measure)
+        return _frame(subset(source, _choice(source.experiment, setting, values)), targets, setting, each, measure)
     experiment = _swept(as_experiment(source), setting, values)
     chosen = target_measure(experiment, targets, measure)
     _entries(experiment, targets, _axes(experiment, setting, each), chosen)  # refuse a bad target before playing
     with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
         cell_player.expect(experiment.cells, experiment.games)
         run = cell_player.sample(experiment.cells, cell_player.play(experiment.cells, range(experiment.games)))
-    return _table(run, targets, setting, each, measure)
+    return _frame(run, targets, setting, each, measure)
 
 
 def _choice(experiment: Experiment, setting: str, values: Values) -> dict[str, Any]:
@@ -176,7 +176,7 @@ def _means(run: Run, entries: Mapping[Key, Goal], setting: str, measure: Measure
     return means
 
 
-def _table(run: Run, targets: Targets, setting: str, each: Sequence[str] | None, measure: str | None) -> pl.DataFrame:
+def _frame(run: Run, targets: Targets, setting: str, each: Sequence[str] | None, measure: str | None) -> pl.DataFrame:
     experiment = run.experiment
     chosen, axes = target_measure(experiment, targets, measure), _axes(experiment, setting, each)
     values, easier = _hardest_first(run, setting, chosen)

@@ -10,7 +10,7 @@ import polars as pl
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
 from tembo_sim.analysis.core.like_cells import without_infinities
-from tembo_sim.analysis.core.plausible import deals_a_table, plausible_tables
+from tembo_sim.analysis.core.plausible import deals_a_lineup, plausible_lineups
 from tembo_sim.analysis.core.selection import Playable, Sample, as_experiment, is_policy_axis
 from tembo_sim.analysis.tuning.candidates import Candidate, Check
 from tembo_sim.analysis.tuning.racing import Race
@@ -91,7 +91,7 @@ def tune(
             answer, others = race.run(candidates)
             if answer is not None:
                 searched = cell_player.games_played
-                rows += _rows(race, answer, "answer", _on_plausible_tables(race, answer))
+                rows += _rows(race, answer, "answer", _on_plausible_lineups(race, answer))
                 on_tables += cell_player.games_played - searched
                 tuned |= {number: (cell, answer.mode) for number, cell in zip(race.numbers, answer.cells, strict=True)}
             rows += [
@@ -109,9 +109,9 @@ def tune(
     return table
 
 
-def _on_plausible_tables(race: Race, answer: Candidate) -> list[Candidate]:
-    tables = plausible_tables(answer.cells)
-    deals = deals_a_table(race.most_deals, len(tables))
+def _on_plausible_lineups(race: Race, answer: Candidate) -> list[Candidate]:
+    tables = plausible_lineups(answer.cells)
+    deals = deals_a_lineup(race.most_deals, len(tables))
     return [race.on_fresh_deals(Candidate(answer.mode, cells), deals) for cells in tables]
 
 

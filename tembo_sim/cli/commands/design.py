@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 
-def _table_text(table: "pl.DataFrame") -> str:
+def _frame_text(table: "pl.DataFrame") -> str:
     from tembo_sim.analysis.core.formatting import amount, level, spoken
     from tembo_sim.cli.summary_text import aligned, label_text
 
@@ -94,7 +94,7 @@ def command(
     )
     question.answer("design", found, analysis.describe_design(found), printed=page is None)
     if page is not None:
-        print(f"\n{_table_text(found)}")
+        print(f"\n{_frame_text(found)}")
         tell(f"Page: {write_file(page, report.design_page(experiment, found).encode())}")
         tell(
             f"Experiment: {out}"

@@ -1,5 +1,6 @@
 """Compiled code that works out any game's features, for one decision or for many."""
 
+from tembo_sim.engine.core.records import FeatureRow
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, call_int, call_void, clear_bytes, copy_bytes, record_at, record_dtype
@@ -16,7 +17,7 @@ _NUMBERS = record_dtype(("at", "i8", (2**27,)))
 
 
 @kernel
-def _describe_by_tags(features: Record, view: Address, move: Move, row: Record) -> None:
+def _describe_by_tags(features: Record, view: Address, move: Move, row: FeatureRow) -> None:
     tags = call_int(features.tags, (features.tables, view, move))
     for bit in range(features.move_size // 4 - 1):
         row.value[bit] = (tags >> bit) & 1

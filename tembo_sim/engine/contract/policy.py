@@ -47,16 +47,18 @@ class PolicySpec:
     @property
     def plausible(self) -> list[Mapping[str, float]]:
         """The dials of each table that it may stand for. A user's own parameter of this name is none of these."""
-        tables = self.parameters.get("plausible")
-        return list(tables) if _are_tables(tables) else []
+        lineups = self.parameters.get("plausible")
+        return list(lineups) if _are_dial_settings(lineups) else []
 
 
-def _are_tables(value: Any) -> TypeGuard[Sequence[Mapping[str, float]]]:
-    return isinstance(value, list | tuple) and all(isinstance(table, Mapping) for table in value)
+def _are_dial_settings(value: Any) -> TypeGuard[Sequence[Mapping[str, float]]]:
+    return isinstance(value, list | tuple) and all(isinstance(dials, Mapping) for dials in value)
 
 
 def _in_play(parameters: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in parameters.items() if not (name == "plausible" and _are_tables(value))}
+    return {
+        name: value for name, value in parameters.items() if not (name == "plausible" and _are_dial_settings(value))
+    }
 
 
 def _plain(value: Any) -> str:

@@ -4,7 +4,8 @@ from math import nan
 from typing import Any
 
 from tembo_sim.engine.core.columns import NULL, Column
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.core.records import ResultRow
+from tembo_sim.engine.jit.compiling import kernel
 
 
 def standing_columns(seats: int, score: str = "the seat's score") -> tuple[Column, ...]:
@@ -44,7 +45,7 @@ def write_by_seat(column: Any, values: Any, players: int) -> None:
 
 
 @kernel
-def write_standings(row: Record, scores: Any, players: int, has_winner: bool) -> None:
+def write_standings(row: ResultRow, scores: Any, players: int, has_winner: bool) -> None:
     write_by_seat(row.score, scores, players)
     for seat in range(len(row.win_share)):
         row.win_share[seat] = win_share(scores, players, seat) if has_winner and seat < players else nan

@@ -35,6 +35,7 @@ SANDBOX = record_dtype(
     *((name, "i8") for name in ("world", "state", "seen", "moves", "row")),  # addresses of working space
     ("goal", GOAL),
 )
+Sandbox = Record  # a SANDBOX
 _FLOAT = record_dtype(("value", "f8"))
 
 # One move in one sample. `move` may start as OWN_MOVE, and ends as the move that was played.
@@ -52,12 +53,12 @@ def is_clear_gain(total: float, squares: float) -> bool:
 
 
 @kernel
-def _player(box: Record, seat: int) -> Record:
+def _player(box: Sandbox, seat: int) -> Record:
     return record_at(PLAYER, box.players + seat * _PLAYER_SIZE)
 
 
 @kernel
-def _restart(box: Record, rules: BoundRules, key: Key) -> None:
+def _restart(box: Sandbox, rules: BoundRules, key: Key) -> None:
     copy_bytes(box.state, box.world, rules.state_size)
     for seat in range(rules.seats):
         player = _player(box, seat)
@@ -66,7 +67,7 @@ def _restart(box: Record, rules: BoundRules, key: Key) -> None:
 
 
 @kernel
-def _policy_move(box: Record, rules: BoundRules, seat: int) -> Move:
+def _policy_move(box: Sandbox, rules: BoundRules, seat: int) -> Move:
     moves = record_at(ANY_MOVES, box.moves)
     list_moves(rules, box.state, moves)
     move = decide(rules, box.state, moves, _player(box, seat), box.seen)
@@ -76,7 +77,7 @@ def _policy_move(box: Record, rules: BoundRules, seat: int) -> Move:
 
 
 @kernel
-def _worth(box: Record, rules: BoundRules, seat: int) -> float:
+def _worth(box: Sandbox, rules: BoundRules, seat: int) -> float:
     goal = box.goal
     if goal.sign == 0 or seat_to_move(rules, box.state) != GAME_OVER:  # a rollout that was stopped has no row
         return seat_result(rules, box.state, seat)
@@ -89,7 +90,7 @@ def _worth(box: Record, rules: BoundRules, seat: int) -> float:
 
 
 @kernel
-def _play_on(box: Record, rules: BoundRules, view: Address, whose: int) -> float:
+def _play_on(box: Sandbox, rules: BoundRules, view: Address, whose: int) -> float:
     while True:
         seat = seat_to_move(rules, box.state)
         if seat == GAME_OVER or is_stopping(_player(box, 0)):
@@ -103,7 +104,7 @@ def _play_on(box: Record, rules: BoundRules, view: Address, whose: int) -> float
 
 
 @kernel
-def try_moves(box: Record, view: Address, whose: int, key: Key, rollouts: Address, count: int) -> None:
+def try_moves(box: Sandbox, view: Address, whose: int, key: Key, rollouts: Address, count: int) -> None:
     """Fill `count` ROLLOUT records with seat `whose`'s results in one sample of the view."""
     rules = record_at(BOUND_RULES, box.rules)
     sample_state(rules, view, substream(key, 0), box.world)
@@ -125,7 +126,7 @@ def try_moves(box: Record, view: Address, whose: int, key: Key, rollouts: Addres
 
 @kernel
 def _try_in_samples(
-    box: Record, view: Address, whose: int, key: Key, samples: int, rollouts: Address, count: int
+    box: Sandbox, view: Address, whose: int, key: Key, samples: int, rollouts: Address, count: int
 ) -> None:
     for sample in range(samples):
         if is_stopping(_player(box, 0)):

@@ -13,41 +13,41 @@ from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.reading.files import YAML_SUFFIXES, named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN
 from tembo_sim.experiment.reading.nodes import Node, RowError, Source, quoted
-from tembo_sim.experiment.reading.table_choices import TableChoices
-from tembo_sim.experiment.reading.tables import Table, read_tables
+from tembo_sim.experiment.reading.sheet_choices import SheetChoices
+from tembo_sim.experiment.reading.spreadsheets import Spreadsheet, read_spreadsheets
 from tembo_sim.experiment.reading.typed import text_of
 from tembo_sim.experiment.reading.unread_columns import Fields, check_unread, notes_advice
 from tembo_sim.experiment.reading.yaml_files import read_yaml
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+_SPREADSHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 
 
 @dataclass(eq=False)
-class _TableName(Node):
+class _SpreadsheetName(Node):
     """Stands for `{file: cards.xlsx, sheet: ...}`, so that a game's editor sees only the name of a file."""
 
     file: Node | None = None
-    choices: TableChoices | None = None
+    choices: SheetChoices | None = None
 
 
-def _table_name(node: Node) -> _TableName:
+def _spreadsheet_name(node: Node) -> _SpreadsheetName:
     fields = node.fields("a table", ("file", "sheet", "columns", "skip_rows"))
     file, absent = fields["file"], node.holding(None)
     sheets, rows = (
         [text_of(item, key) for item in fields.get(key, absent).as_list()] for key in ("sheet", "skip_rows")
     )
     columns = {key: text_of(name, key) for key, name in fields.get("columns", absent).entries("columns").items()}
-    return _TableName(
-        file.value, file.source, file.line, file=file, choices=TableChoices(sheets, columns, rows, file.text)
+    return _SpreadsheetName(
+        file.value, file.source, file.line, file=file, choices=SheetChoices(sheets, columns, rows, file.text)
     )
 
 
-def _with_table_names(node: Node) -> Node:
+def _with_spreadsheet_names(node: Node) -> Node:
     if not node.is_mapping:
         return node
-    if node.at(["file"]).is_scalar and node.at(["file"]).text.lower().endswith(_TABLE_SUFFIXES):
-        return _table_name(node)
-    return replace(node, value={key: _with_table_names(child) for key, child in node.value.items()})
+    if node.at(["file"]).is_scalar and node.at(["file"]).text.lower().endswith(_SPREADSHEET_SUFFIXES):
+        return _spreadsheet_name(node)
+    return replace(node, value={key: _with_spreadsheet_names(child) for key, child in node.value.items()})
 
 
 @contextmanager
@@ -62,7 +62,7 @@ def _placed_in(edits: Node) -> Iterator[None]:
         raise_together([*(node.error(problem) for node, problem in placed), *advice])
 
 
-def _table_rows(table: Table, source: Source, fields: Fields, choices: TableChoices) -> list[Node]:
+def _spreadsheet_rows(table: Spreadsheet, source: Source, fields: Fields, choices: SheetChoices) -> list[Node]:
     source.notices.extend(notice for notice in table.notices if notice not in source.notices)
     used, known = [column for column in table.columns if column in fields.names or not fields.names], fields.names
     if not used:
@@ -89,14 +89,14 @@ def _table_rows(table: Table, source: Source, fields: Fields, choices: TableChoi
 
 def _content(game: Game, node: Node, keys: Keys) -> Node:
     """What a named file holds. A YAML file may repeat the key that it stands under."""
-    file, choices = (node.file, node.choices) if isinstance(node, _TableName) else (None, None)
-    path, choices = named_file(file or node), choices or TableChoices(yaml_file=node.text)
+    file, choices = (node.file, node.choices) if isinstance(node, _SpreadsheetName) else (None, None)
+    path, choices = named_file(file or node), choices or SheetChoices(yaml_file=node.text)
     if path.suffix.lower() not in YAML_SUFFIXES:
         rows, editor = [], game.editor
         fields = Fields(editor.table_columns(keys), editor.optional_columns(keys), partial(editor.fits_column, keys))
-        for table in read_tables(path, fields.names, choices):
+        for table in read_spreadsheets(path, fields.names, choices):
             source = Source(table.file, path.parent, node.source.notices, RowError)
-            rows += _table_rows(table, source, fields, choices)
+            rows += _spreadsheet_rows(table, source, fields, choices)
         return Node(rows, source)
     root = read_yaml(path, node.source.notices)
     return root.at([str(keys[0])]) if root.is_mapping and len(root.value) == 1 else root
@@ -114,7 +114,7 @@ def _with_content(game: Game, node: Node, keys: Sequence[str | int], depth: int 
 
 def _with_files_read(game: Game, section: Node) -> Node:
     for _ in range(MAX_FILE_CHAIN):
-        section = _with_table_names(section)
+        section = _with_spreadsheet_names(section)
         with _placed_in(section):
             file_keys = game.editor.file_keys(section.plain())
         if not file_keys:

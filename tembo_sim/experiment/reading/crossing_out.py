@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading.nodes import Source, quoted
-from tembo_sim.experiment.reading.table_choices import TableChoices
+from tembo_sim.experiment.reading.sheet_choices import SheetChoices
 
 _MOST_SPANS = 12  # in a message
 
@@ -40,7 +40,7 @@ class CrossingOut:
         return self.struck.get(number, set()) | self.mixed.get(number, set())
 
     def check_columns(
-        self, header: int, names: Mapping[int, str], unsettled: Collection[str], source: Source, choices: TableChoices
+        self, header: int, names: Mapping[int, str], unsettled: Collection[str], source: Source, choices: SheetChoices
     ) -> None:
         """`unsettled` are the columns that would be read although the user has not named them."""
         for column, name in names.items():
@@ -53,7 +53,7 @@ class CrossingOut:
                 )
 
     def check_rows(
-        self, rows: Sequence[int], columns: Collection[int], source: Source, choices: TableChoices, sheet: str
+        self, rows: Sequence[int], columns: Collection[int], source: Source, choices: SheetChoices, sheet: str
     ) -> None:
         def doubt(found: Sequence[int], how: str, to_count: str) -> InputError:
             spans = _spans(found)

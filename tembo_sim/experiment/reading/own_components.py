@@ -4,8 +4,8 @@ from pathlib import Path
 
 from tembo_sim.engine.core.spelling import fold, whole_number
 from tembo_sim.engine.kit.components import Cell, Rows
-from tembo_sim.experiment.reading.table_choices import TableChoices
-from tembo_sim.experiment.reading.tables import read_tables
+from tembo_sim.experiment.reading.sheet_choices import SheetChoices
+from tembo_sim.experiment.reading.spreadsheets import read_spreadsheets
 
 
 def _cells(texts: list[str], blank: int) -> list[Cell]:
@@ -17,7 +17,7 @@ def _cells(texts: list[str], blank: int) -> list[Cell]:
 
 def read_components(path: Path, sheet: str | None) -> tuple[Rows, tuple[str, ...]]:
     """The rows, and the reader's notices."""
-    (table,) = read_tables(path, ("name", "count"), TableChoices([sheet] if sheet else []))
+    (table,) = read_spreadsheets(path, ("name", "count"), SheetChoices([sheet] if sheet else []))
     columns = {
         fold(column): _cells([row.cells.get(column, "") for row in table.rows], int(column == "count"))
         for column in table.columns

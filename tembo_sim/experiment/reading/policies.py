@@ -25,7 +25,7 @@ from tembo_sim.experiment.reading.files import (
     read_code,
     with_constructors_data,
 )
-from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_PLAUSIBLE_TABLES
+from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_PLAUSIBLE_LINEUPS
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
 from tembo_sim.experiment.reading.typed import conform, first_problem, is_single, looks_like_several, one_of
 from tembo_sim.experiment.reading.yaml_files import read_yaml
@@ -128,8 +128,8 @@ def read_parameter(game: Game, spec: PolicySpec, name: str, node: Node) -> Any:
 
 
 def _read_plausible(game: Game, spec: PolicySpec, dials: Sequence[str], node: Node) -> list[dict[str, float]]:
-    if len(node.as_list()) > MAX_PLAUSIBLE_TABLES:
-        raise node.error(f"this lists {len(node.value):,} plausible tables, and the limit is {MAX_PLAUSIBLE_TABLES}.")
+    if len(node.as_list()) > MAX_PLAUSIBLE_LINEUPS:
+        raise node.error(f"this lists {len(node.value):,} plausible tables, and the limit is {MAX_PLAUSIBLE_LINEUPS}.")
     tables = []
     for table in node.as_list():
         given = table.fields("a plausible table", dials, "dial")

@@ -7,8 +7,8 @@ from tembo_sim.engine.core.spelling import fold
 from tembo_sim.experiment.reading.headers import is_one_each, is_quantity, is_remark, resembled, stems_of
 from tembo_sim.experiment.reading.marks import are_small_counts, multiple_in, withdraws_row
 from tembo_sim.experiment.reading.nodes import quoted
-from tembo_sim.experiment.reading.table_choices import TableChoices
-from tembo_sim.experiment.reading.tables import Table
+from tembo_sim.experiment.reading.sheet_choices import SheetChoices
+from tembo_sim.experiment.reading.spreadsheets import Spreadsheet
 
 _COPIES = "copies"
 _IN_OR_OUT = {"include", "included", "exclude", "excluded", "active", "enabled", "disabled", "use", "used", "keep"}
@@ -27,7 +27,7 @@ class Fields:
         return all(self.fits(name, text) for text in values)
 
 
-def notes_advice(table: Table, column: str, fields: Fields, choices: TableChoices) -> str:
+def notes_advice(table: Spreadsheet, column: str, fields: Fields, choices: SheetChoices) -> str:
     """For an optional column that is read, unless it is plainly meant to be."""
     if column not in fields.optional or column in table.mapped or fields.could_hold(column, table.values(column)):
         return ""
@@ -37,7 +37,7 @@ def notes_advice(table: Table, column: str, fields: Fields, choices: TableChoice
     )
 
 
-def _doubt(table: Table, header: str, fields: Fields) -> str | None:
+def _doubt(table: Spreadsheet, header: str, fields: Fields) -> str | None:
     columns = [name for name in fields.names if name not in fields.optional]
     missing = [name for name in columns if name not in table.columns and name != _COPIES]
     values, varies = table.values(header), len({fold(row.cells.get(header, "")) for row in table.rows}) > 1
@@ -57,7 +57,7 @@ def _doubt(table: Table, header: str, fields: Fields) -> str | None:
     return f"is unknown, and no column gives {' or '.join(f'`{name}`' for name in missing)}" if missing else None
 
 
-def _ways_to_read(table: Table, header: str, fields: Fields, choices: TableChoices) -> list[str]:
+def _ways_to_read(table: Spreadsheet, header: str, fields: Fields, choices: SheetChoices) -> list[str]:
     columns, named = fields.names, resembled(header, fields.names)
     fitting = [name for name in columns if fields.could_hold(name, table.values(header))]
     free = sorted((name for name in fitting if name not in table.columns), key=lambda name: name != named)
@@ -67,7 +67,7 @@ def _ways_to_read(table: Table, header: str, fields: Fields, choices: TableChoic
     return ways or [f"To use what it says, put that in a column that is read: {', '.join(columns)}."]
 
 
-def _check_notes(table: Table, header: str, choices: TableChoices) -> None:
+def _check_notes(table: Spreadsheet, header: str, choices: SheetChoices) -> None:
     findings = []
     for row in (row for row in table.rows if header in row.cells):
         note = row.cells[header]
@@ -86,7 +86,7 @@ def _check_notes(table: Table, header: str, choices: TableChoices) -> None:
         )
 
 
-def check_unread(table: Table, header: str, fields: Fields, choices: TableChoices) -> None:
+def check_unread(table: Spreadsheet, header: str, fields: Fields, choices: SheetChoices) -> None:
     if doubt := _doubt(table, header, fields):
         ways = " ".join(_ways_to_read(table, header, fields, choices))
         ignore = f"To pass it over, write {choices.to_map(header)} in place of the file's name."

@@ -20,7 +20,7 @@ def polars_schema(types: Types) -> pl.Schema:
     return pl.Schema({name: _POLARS_TYPES[kind] for name, kind in types.items()})
 
 
-def cell_table(experiment: Experiment) -> pl.DataFrame:
+def cell_frame(experiment: Experiment) -> pl.DataFrame:
     """`cell`, and the columns that have one value in each."""
     rows = RowMaker(experiment)
     table = pl.DataFrame(rows.cell_values, polars_schema(rows.cell_types))
@@ -93,7 +93,7 @@ def summarise(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
     distinct = without_repeats(games, repeated)
     shares = [_share(distinct, experiment, name, share) for name, share in _headline_shares(experiment).items()]
     shares += [_mean(distinct, experiment, f"mean_{name}", pl.col(name)) for name in score_columns(experiment)]
-    table = cell_table(experiment)
+    table = cell_frame(experiment)
     for columns in (counted.select("cell", "games"), *shares, counted.drop("games")):
         table = table.join(columns, on="cell", how="left", maintain_order="left")
     if repeated:
@@ -128,6 +128,6 @@ def policy_shares(games: pl.LazyFrame, experiment: Experiment) -> pl.DataFrame:
         found.append(shares.with_columns(seated=pl.lit(label)))
     schema = {"cell": pl.Int32, "seated": pl.String, "seats": pl.Int64}
     table = pl.DataFrame([(*key, held) for key, held in holders.items()], schema, orient="row")
-    table = cell_table(experiment).join(table, on="cell", maintain_order="left_right")
+    table = cell_frame(experiment).join(table, on="cell", maintain_order="left_right")
     table = table.join(pl.concat(found), on=["cell", "seated"], how="left", maintain_order="left")
     return table.with_columns(fair_share=1 / pl.col("players"))

@@ -1,10 +1,10 @@
 """What a row says of a game of Bumuntu."""
 
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, write_by_seat, write_standings
 from tembo_sim.engine.jit.bits import bit_count
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
 from tembo_sim.games.bumuntu.scoring import SCORES, count_scores, slot_of
 from tembo_sim.games.bumuntu.state import ANIMAL_COUNT, ANIMALS, FINISHED, MAX_PLAYERS
@@ -47,7 +47,7 @@ _ONE_ANIMAL_SIZE = _ONE_ANIMAL.itemsize
 
 
 @kernel
-def _write_animals(tables: Tables, state: State, row: Record) -> None:
+def _write_animals(tables: Tables, state: State, row: ResultRow) -> None:
     for animal in range(ANIMAL_COUNT):
         columns = record_at(_ONE_ANIMAL, address_of(row.giraffe_tiles) + animal * _ONE_ANIMAL_SIZE)
         in_play = slot_of(state.favor, animal) >= 0
@@ -57,7 +57,7 @@ def _write_animals(tables: Tables, state: State, row: Record) -> None:
 
 
 @kernel
-def write_row(tables: Tables, state: State, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: ResultRow) -> None:
     players, scores = tables.players, local_record(SCORES)
     count_scores(tables, state, scores)
     row.outcome, row.turns, row.last_mover = state.outcome, state.turns, state.seat

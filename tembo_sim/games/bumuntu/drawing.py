@@ -83,7 +83,7 @@ def _board(view: BumuntuView, size: int, earlier: BumuntuView | None) -> Iterato
     yield from (_pawn(seat, *_pawn_point(player.pawn)) for seat, player in enumerate(view.players) if player.pawn)
 
 
-def _table_row(row: int, name: str, prize: str, counts: Sequence[int], *marks: str, bold: bool = False) -> str:
+def _standings_row(row: int, name: str, prize: str, counts: Sequence[int], *marks: str, bold: bool = False) -> str:
     return svg.group(
         *marks,
         svg.text(22, 0, name, 13, bold=bold),
@@ -98,7 +98,7 @@ def _table_row(row: int, name: str, prize: str, counts: Sequence[int], *marks: s
     )
 
 
-def _table(position: Position, view: BumuntuView) -> Iterator[str]:
+def _standings(position: Position, view: BumuntuView) -> Iterator[str]:
     settings, players = position.match.setup.settings, view.players
     if not position.over:
         x = 214 + _SEAT_COLUMN * (position.seat - 0.5)
@@ -107,14 +107,14 @@ def _table(position: Position, view: BumuntuView) -> Iterator[str]:
     yield from (_pawn(seat, 214 + _SEAT_COLUMN * seat, 38) for seat in range(len(players)))
     for slot, animal in enumerate(view.favor):
         marker = svg.rect(14, -13, 104, 26, _COLOURS[animal], rx=5, stroke=svg.MUTED, stroke_width=0.6)
-        yield _table_row(
+        yield _standings_row(
             slot, title(animal), settings.slots[slot], [player.tiles[animal] for player in players], marker
         )
-    yield _table_row(8, "Yowa", settings.yowa, [player.yowa for player in players], _symbol("yowa", 104, 0))
-    yield _table_row(9, "Nkisi", "", [player.nkisi for player in players], _symbol("nkisi", 104, 0))
-    yield _table_row(10, "Food chips", "", [player.food for player in players], _symbol("food", 104, 0))
+    yield _standings_row(8, "Yowa", settings.yowa, [player.yowa for player in players], _symbol("yowa", 104, 0))
+    yield _standings_row(9, "Nkisi", "", [player.nkisi for player in players], _symbol("nkisi", 104, 0))
+    yield _standings_row(10, "Food chips", "", [player.food for player in players], _symbol("food", 104, 0))
     rule = svg.line(14, -15, _TABLE_WIDTH - 14, -15, svg.RULE)
-    yield _table_row(11, "Score", "", [player.score for player in players], rule, bold=True)
+    yield _standings_row(11, "Score", "", [player.score for player in players], rule, bold=True)
 
 
 def _parts(position: Position, previous: Position | None) -> list[tuple[float, float, list[str]]]:
@@ -125,7 +125,7 @@ def _parts(position: Position, previous: Position | None) -> list[tuple[float, f
     board = [svg.text(14, 22, heading, 16, bold=True), *_board(view, size, earlier)]
     return [
         (_MARGIN + size * _CELL + 14, _TOP + size * _CELL + 14, board),
-        (_TABLE_WIDTH, _TOP + 12 * _ROW + 14, list(_table(position, view))),
+        (_TABLE_WIDTH, _TOP + 12 * _ROW + 14, list(_standings(position, view))),
     ]
 
 

@@ -1,7 +1,7 @@
 """Bumuntu's moves and positions as named numbers, for users' policies."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.scoring import lead_of
 from tembo_sim.engine.jit.bits import bit_count
@@ -30,7 +30,7 @@ from tembo_sim.games.bumuntu.state import (
 
 
 @kernel
-def _describe_animal_move(tables: Tables, view: View, move: Move, row: Record, scores: Record) -> None:
+def _describe_animal_move(tables: Tables, view: View, move: Move, row: FeatureRow, scores: Record) -> None:
     _, cell, detail = move_parts(move)
     tile, after = view.tile[view.pawn[view.seat]], local_record(STATE)
     row.collects = 1
@@ -43,7 +43,7 @@ def _describe_animal_move(tables: Tables, view: View, move: Move, row: Record, s
 
 
 @kernel
-def _describe_move(tables: Tables, view: View, move: Move, row: Record, scores: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: FeatureRow, scores: Record) -> None:
     kind, cell, _ = move_parts(move)
     if kind == codes.SWAP:
         row.lead_gain = move_worth(tables, view, scores, move)
@@ -61,7 +61,7 @@ def _describe_move(tables: Tables, view: View, move: Move, row: Record, scores: 
 
 
 @kernel
-def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     scores = local_record(SCORES)
     count_scores(tables, view, scores)
     row.decision, row.turns, row.lead = view.decision, view.turns, lead_of(scores.total, tables.players, seat)

@@ -18,7 +18,7 @@ from tembo_sim.report.charts.heat import MOST_WRITTEN_COLUMNS
 from tembo_sim.report.charts.intervals import MOST_ROWS
 from tembo_sim.report.formatting import Unit, measure_name, value_name
 from tembo_sim.report.palette import outcome_colours
-from tembo_sim.report.sweep import axis_table, chart_axes, is_ordered, is_rival, rival_axes, varied_axes
+from tembo_sim.report.sweep import axis_frame, chart_axes, is_ordered, is_rival, rival_axes, varied_axes
 
 MOST_PANELS = 18
 _MOST_BARS = 60
@@ -29,7 +29,7 @@ _TAIL = 0.001
 
 
 def _levels(run: Run, axes: Sequence[str]) -> list[pl.Series]:
-    table = axis_table(run.experiment, played_cells(run), axes)
+    table = axis_frame(run.experiment, played_cells(run), axes)
     return [table[axis].unique() for axis in axes]
 
 
@@ -117,7 +117,7 @@ def outcome_shares(run: Run, by: Sequence[str] = ()) -> pl.DataFrame:
     counts = run.games.group_by("cell", "outcome").agg(games=pl.len().cast(pl.Int64)).collect(engine="streaming")
     outcomes = pl.DataFrame({"outcome": [outcome.name for outcome in run.experiment.game.outcomes]})
     shares = (
-        axis_table(run.experiment, played_cells(run), by)
+        axis_frame(run.experiment, played_cells(run), by)
         .join(outcomes, how="cross", maintain_order="left_right")
         .join(counts, ["cell", "outcome"], how="left", maintain_order="left")
         .with_columns(pl.col("games").fill_null(0))

@@ -19,9 +19,9 @@ from tembo_sim.report.formatting import amount
 from tembo_sim.report.page import method, summary_table
 from tembo_sim.report.page.example_games import typical_games
 from tembo_sim.report.page.headline import headline
+from tembo_sim.report.page.html_tables import MOST_ROWS, HtmlTable
 from tembo_sim.report.page.rule_table import rule_table
 from tembo_sim.report.page.sections import sections
-from tembo_sim.report.page.tables import MOST_ROWS, Table
 from tembo_sim.report.page.variants import variants
 from tembo_sim.report.palette import outcome_colours
 from tembo_sim.report.templating import render
@@ -127,7 +127,7 @@ class Report:
         summary = self.summary
         rows = summary.head(MOST_ROWS).rows(named=True)
         return {
-            "shown": Table(summary_table.columns(self.experiment, summary), rows),
+            "shown": HtmlTable(summary_table.columns(self.experiment, summary), rows),
             "total": summary.height,
             "partial": self.results.partial,
             "csv": _download(csv_bytes(summary), "text/csv"),

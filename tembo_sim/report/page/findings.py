@@ -11,7 +11,16 @@ from tembo_sim.analysis.questions.seats import best_seats
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.report.formatting import amount, label
-from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
+from tembo_sim.report.page.html_tables import (
+    MOST_ROWS,
+    Column,
+    Entry,
+    HtmlTable,
+    Row,
+    label_column,
+    share_column,
+    text_column,
+)
 from tembo_sim.report.sweep import is_rival
 from tembo_sim.statistics.differences import ALPHA
 from tembo_sim.statistics.intervals import Z95
@@ -37,7 +46,7 @@ def widest(levels: pl.DataFrame) -> str:
     return f"{formatting.capital(axis)} matters most: it moves {what} by up to {size}."
 
 
-def differences(overall: pl.DataFrame) -> tuple[str, Table]:
+def differences(overall: pl.DataFrame) -> tuple[str, HtmlTable]:
     """From the overall rows of `compare`, where there are several."""
     rows, clear = overall.rows(named=True), pl.col("verdict").is_in(["higher", "lower"])
     what, share = formatting.measure_words(rows[0]["measure"], rows[0]["share"]), rows[0]["share"]
@@ -53,10 +62,10 @@ def differences(overall: pl.DataFrame) -> tuple[str, Table]:
     else:
         some = "Each of these clearly changes" if len(names) == len(rows) else f"{len(names):,} of these clearly change"
         said = f'{some} {what}. The largest change comes with "{names[0]}".'
-    return said, Table(columns, rows)
+    return said, HtmlTable(columns, rows)
 
 
-def stars(ranking: pl.DataFrame) -> tuple[str, Table | None]:
+def stars(ranking: pl.DataFrame) -> tuple[str, HtmlTable | None]:
     """From `analysis.ranking`. The chart of win rates has already said which is easiest."""
     subject, rated = spoken(ranking["subject"][0]), ranking.drop_nulls("measured_stars")
     if rated["stars"].n_unique() < 2:
@@ -70,16 +79,16 @@ def stars(ranking: pl.DataFrame) -> tuple[str, Table | None]:
     said = (
         f"{formatting.counted(count, subject)} {'has' if count == 1 else 'have'} stars that are clearly out of order."
     )
-    return said, Table(columns, wrong.rows(named=True))
+    return said, HtmlTable(columns, wrong.rows(named=True))
 
 
-def verdicts(seats: pl.DataFrame) -> Table | None:
+def verdicts(seats: pl.DataFrame) -> HtmlTable | None:
     """From `analysis.seats`: a row a cell, if there are several."""
     best = best_seats(seats).head(MOST_ROWS)
     columns = [label_column("context", "cell"), text_column("verdict"), text_column("seat", "best seat")]
     score = Column(f"mean {spoken(seats['measure'][0])}", lambda row: Entry(amount(row["mean"]), row["mean"]))
     columns.append(share_column("wins", "mean") if seats["share"][0] else score)
-    return Table(columns, best.rows(named=True)) if best.height > 1 else None
+    return HtmlTable(columns, best.rows(named=True)) if best.height > 1 else None
 
 
 def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
@@ -89,7 +98,7 @@ def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
     return totals.filter(whole > 0).select(*by, "outcome", part=pl.col("share") / whole)
 
 
-def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> tuple[str, Table | None]:
+def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> tuple[str, HtmlTable | None]:
     """From the table of `causes_chart`, which in a co-operative game holds only the losses."""
     rivals = [axis for axis in axes if is_rival(axis)]
     parts = _parts(shares, rivals)
@@ -108,7 +117,7 @@ def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> tuple[str, 
         *(share_column(spoken(n), n) for n in parts["outcome"].unique(maintain_order=True)),
     ]
     rows = parts.pivot("outcome", index=rivals, values="part").head(MOST_ROWS).rows(named=True)
-    return f"The commonest {kind} {said}. The table gives each as a share of the {among}.", Table(columns, rows)
+    return f"The commonest {kind} {said}. The table gives each as a share of the {among}.", HtmlTable(columns, rows)
 
 
 def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:

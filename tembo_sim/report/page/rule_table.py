@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from tembo_sim.analysis.core.formatting import listed
 from tembo_sim.analysis.core.rule_counts import RuleCount
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.report.page.tables import MOST_ROWS, Column, Entry, Row, Table, label_column, share_column, text_column
+from tembo_sim.report.page.html_tables import (
+    MOST_ROWS,
+    Column,
+    Entry,
+    HtmlTable,
+    Row,
+    label_column,
+    share_column,
+    text_column,
+)
 
 
 def _row(experiment: Experiment, count: RuleCount) -> Row:
@@ -24,8 +33,8 @@ def _times(row: Row) -> Entry:
     return Entry("not counted" if mean is None else "under 0.01" if 0 < mean < 0.01 else f"{mean:.2f}", mean)
 
 
-def rule_table(experiment: Experiment, counts: Sequence[RuleCount]) -> Table:
+def rule_table(experiment: Experiment, counts: Sequence[RuleCount]) -> HtmlTable:
     columns = [label_column("rule"), text_column("sentence", "what it says")]
     columns += [text_column("variants")] if "variant" in experiment.axes else []
     columns += [share_column("fired in", "share"), Column("times a game", _times)]
-    return Table(columns, [_row(experiment, count) for count in counts[:MOST_ROWS]])
+    return HtmlTable(columns, [_row(experiment, count) for count in counts[:MOST_ROWS]])

@@ -20,7 +20,7 @@ from tembo_sim.report.charts import Chart, question_charts, run_charts
 from tembo_sim.report.charts.chart import is_wide
 from tembo_sim.report.page import findings
 from tembo_sim.report.page.headline import main_measure
-from tembo_sim.report.page.tables import Table
+from tembo_sim.report.page.html_tables import HtmlTable
 from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.sweep import rival_axes, varied_axes
 
@@ -43,7 +43,7 @@ class Section:
     chart: Chart
     table: pl.DataFrame
     reading: str = _INTERVALS
-    details: Table | None = None
+    details: HtmlTable | None = None
     about: str = ""
     pictures: Sequence[Picture] = ()
 

@@ -8,7 +8,7 @@ from tembo_sim.analysis.core.formatting import level, spoken
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.results.summary import score_columns
 from tembo_sim.report.formatting import amount
-from tembo_sim.report.page.tables import Column, Entry, Row, label_column, share_column
+from tembo_sim.report.page.html_tables import Column, Entry, Row, label_column, share_column
 
 _STOPS = {"target_error": "precise enough", "games": "out of games"}
 

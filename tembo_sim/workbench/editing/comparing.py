@@ -23,8 +23,8 @@ MOST_PINS = 12
 
 def _pin(study: Study, name: str, levels: Collection[Cell]) -> Pinned:
     experiment = study.version.experiment
-    tables = {lineup_label(cell.policies): cell.policies for cell in study.files.saved.experiment.cells}
-    cells = [*levels, *(replace(study.cell, policies=table) for table in tables.values())]
+    lineups = {lineup_label(cell.policies): cell.policies for cell in study.files.saved.experiment.cells}
+    cells = [*levels, *(replace(study.cell, policies=lineup) for lineup in lineups.values())]
     kept = Encoder(replace(experiment, cells=tuple(cells), document={})).encode()
     return Pinned(name=name, game=study.game.name, experiment=kept, levels=len(levels))
 
@@ -65,28 +65,28 @@ def _unedited(study: Study) -> dict[Any, Cell]:
     return files.by_level(files.saved, labels)  # the page says how that differs
 
 
-def _at_table(cell: Cell, table: Policies) -> Cell:
+def _played_by(cell: Cell, lineup: Policies) -> Cell:
     """A list of policies is repeated or cut to fit another number of seats."""
-    seats = 1 if len(table) == 1 else cell.setup.settings.players
-    return replace(cell, policies=(table * seats)[:seats])
+    seats = 1 if len(lineup) == 1 else cell.setup.settings.players
+    return replace(cell, policies=(lineup * seats)[:seats])
 
 
-def _has_code(table: Sequence[PolicySpec]) -> bool:
-    return any(is_users(spec.innermost) for spec in table)
+def _has_code(lineup: Sequence[PolicySpec]) -> bool:
+    return any(is_users(spec.innermost) for spec in lineup)
 
 
-def _pinned_table(study: Study, then: Experiment) -> Policies:
+def _pinned_lineup(study: Study, then: Experiment) -> Policies:
     """The table on show, as it was when pinned. One whose parameters or files are new is an edit, and not a choice.
 
     The folder of pins is hidden, so a study that names no code runs none from there.
     """
     on_show, files = study.cell.policies, study.files.saved.experiment
     may_run_code = files.game_spec.source is not None or _has_code(files.policies)
-    tables = [cell.policies for cell in then.cells if may_run_code or not _has_code(cell.policies)]
-    for table in tables:
-        if lineup_label(table) == lineup_label(on_show):
-            return table
-    return on_show if lineup_label(on_show) in then.game.policies or not tables else tables[0]
+    lineups = [cell.policies for cell in then.cells if may_run_code or not _has_code(cell.policies)]
+    for lineup in lineups:
+        if lineup_label(lineup) == lineup_label(on_show):
+            return lineup
+    return on_show if lineup_label(on_show) in then.game.policies or not lineups else lineups[0]
 
 
 def _on_the_map_on_show(study: Study, then: Experiment, cell: Cell) -> Cell:
@@ -107,8 +107,8 @@ def _as_pinned(study: Study, pin: Pinned | PinnedSetups) -> Side:
     then = decode_experiment(pin.experiment)
     if then.game.cooperative != study.game.cooperative:
         raise InputError("only one of the two games is co-operative")
-    table, level = _pinned_table(study, then), then.game.insight.level
-    cells = (_at_table(_on_the_map_on_show(study, then, cell), table) for cell in then.cells[: pin.levels])
+    lineup, level = _pinned_lineup(study, then), then.game.insight.level
+    cells = (_played_by(_on_the_map_on_show(study, then, cell), lineup) for cell in then.cells[: pin.levels])
     return Side(then, {level and getattr(cell.setup.settings, level): cell for cell in cells})
 
 
@@ -116,8 +116,8 @@ def _unlike(study: Study, other: Side) -> str:
     """What the bar at the top chooses but the other side cannot follow, and its seed if that is another."""
 
     def facts(experiment: Experiment, cell: Cell) -> dict[str, Any]:
-        table = ", ".join(dict.fromkeys(spec.label for spec in cell.policies))
-        return cell.setup.settings.resolved() | {"table": table, "seed": experiment.seed}
+        lineup = ", ".join(dict.fromkeys(spec.label for spec in cell.policies))
+        return cell.setup.settings.resolved() | {"table": lineup, "seed": experiment.seed}
 
     ours = facts(study.version.experiment, study.cell)
     theirs = facts(other.experiment, next(iter(other.cells.values())))
@@ -135,7 +135,7 @@ def _chosen_side(study: Study) -> tuple[Side, str | None, str]:
         except ValueError as error:
             reason = error.problem if isinstance(error, InputError) else "this release cannot read it"
             problem = f"{pin.name} cannot be compared with: {reason.rstrip('.')}. "
-    cells = {level: _at_table(cell, study.cell.policies) for level, cell in _unedited(study).items()}
+    cells = {level: _played_by(cell, study.cell.policies) for level, cell in _unedited(study).items()}
     return Side(study.files.saved.experiment, cells), None, problem
 
 

@@ -63,7 +63,7 @@ def _axes(study: Study) -> Iterator[dict[str, Any]]:
         yield {"name": axis, "title": "Table" if axis == POLICY else capital(spoken(axis)), **shown}
 
 
-def _tables(study: Study) -> dict[str, Any] | None:
+def _lineup_choices(study: Study) -> dict[str, Any] | None:
     game = study.game
     if POLICY in study.version.experiment.axes or not game.has_decisions:
         return None
@@ -103,7 +103,7 @@ def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
         "level": game.insight.level,
         "seats": cell.setup.settings.players,
         "table": lineup_label(cell.policies),
-        "tables": _tables(study),
+        "tables": _lineup_choices(study),
         "axes": list(_axes(study)),
         "settings": list(_settings(study)),
         "against": against,

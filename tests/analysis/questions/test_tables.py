@@ -6,8 +6,8 @@ import pytest
 
 from tembo_sim import analysis, report
 from tembo_sim import gamekit as kit
-from tembo_sim.analysis.comparing.across_tables import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED
-from tembo_sim.analysis.core.plausible import deals_a_table, plausible_tables
+from tembo_sim.analysis.comparing.across_lineups import ALIKE, DIFFERS, SIZE_DIFFERS, UNDECIDED
+from tembo_sim.analysis.core.plausible import deals_a_lineup, plausible_lineups
 from tembo_sim.experiment.reading import read_experiment
 from tests.analysis.samples import played, toy
 from tests.facts import says
@@ -93,14 +93,14 @@ def test_an_answer_for_the_best_fit_alone_says_so():
 
 
 def test_the_tables_do_not_undo_a_sweep_of_the_policy():
-    for cells in plausible_tables(dialled([RECKLESS, TIMID], sweep={"timid": [0, 0.5]}).cells):
+    for cells in plausible_lineups(dialled([RECKLESS, TIMID], sweep={"timid": [0, 0.5]}).cells):
         assert [cell.policies[0].parameters["timid"] for cell in cells] == [0, 0.5]
     policy = {"name": "careful", "mistakes_interval": [0.1, 0.3]}
-    assert plausible_tables(toy(policy=policy, sweep={"mistakes": [0, 0.5]}).cells) == []
+    assert plausible_lineups(toy(policy=policy, sweep={"mistakes": [0, 0.5]}).cells) == []
 
 
 def test_many_tables_cost_twice_as_much_as_one_policy():
-    assert [deals_a_table(*given) for given in ((10_000, 8), (10_000, 2), (2000, 8), (50, 8))] == [
+    assert [deals_a_lineup(*given) for given in ((10_000, 8), (10_000, 2), (2000, 8), (50, 8))] == [
         2500,
         10_000,
         1000,

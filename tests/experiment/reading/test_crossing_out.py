@@ -12,7 +12,7 @@ from openpyxl.styles import Font
 
 from tembo_sim.analysis.calibration.playtests.log import read_playtests
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.experiment.reading import TableChoices, build_experiment, read_tables
+from tembo_sim.experiment.reading import SheetChoices, build_experiment, read_spreadsheets
 from tests.experiment.toys import TOY
 
 COLUMNS = ("id", "deck", "face", "footprint")
@@ -36,7 +36,7 @@ def strike(sheet, area):
 
 def rows_read(sheet, **choices):
     sheet.parent.save("cards.xlsx")
-    return [row.line for row in read_tables("cards.xlsx", COLUMNS, TableChoices(**choices))[0].rows]
+    return [row.line for row in read_spreadsheets("cards.xlsx", COLUMNS, SheetChoices(**choices))[0].rows]
 
 
 def test_a_struck_card_is_left_out_and_named(sheet, read):
@@ -111,7 +111,7 @@ def test_so_is_struck_text_where_excel_keeps_it(sheet):
         texts = "<si><r><rPr><strike/></rPr><t>I</t></r><r><t>I</t></r></si>"
         changed.writestr("xl/sharedStrings.xml", f'<sst xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}">{texts}</sst>')
     with pytest.raises(InputError, match="row 3 is partly struck"):
-        read_tables("cards.xlsx", COLUMNS)
+        read_spreadsheets("cards.xlsx", COLUMNS)
 
 
 def test_a_format_that_strikes_by_a_condition_is_refused(sheet):

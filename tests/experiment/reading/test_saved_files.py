@@ -13,7 +13,7 @@ import openpyxl
 import pytest
 
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.experiment.reading import read_experiment, read_number, read_tables
+from tembo_sim.experiment.reading import read_experiment, read_number, read_spreadsheets
 
 EXPERIMENT = (
     "game: tembo\ndescription: café\ngames: 10000\nsettings:\n  journey: 5\n  events: true\n  start_energy: 8\n"
@@ -27,7 +27,7 @@ ROWS = [
 
 
 def read_table(path, columns=()):
-    (table,) = read_tables(path, columns)
+    (table,) = read_spreadsheets(path, columns)
     return table
 
 

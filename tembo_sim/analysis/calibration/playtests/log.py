@@ -16,7 +16,7 @@ from tembo_sim.analysis.core.measures import Measure, columns_of, read_measure
 from tembo_sim.analysis.core.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.reading import Row, TableChoices
+from tembo_sim.experiment.reading import Row, SheetChoices
 from tembo_sim.experiment.reading.marks import means_nothing, tally
 from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.results.replay import Replay
@@ -229,9 +229,9 @@ def read_playtests(
     experiment: Experiment,
     path: str | os.PathLike[str],
     measure: str | None = None,
-    choices: TableChoices | None = None,
+    choices: SheetChoices | None = None,
 ) -> Playtests:
-    game, settings, choices = experiment.game, experiment.game.settings_model.model_fields, choices or TableChoices()
+    game, settings, choices = experiment.game, experiment.game.settings_model.model_fields, choices or SheetChoices()
     chosen, columns = log_measure(experiment, measure), columns_of(experiment)
     known = [*settings, *(name for name in columns if name not in RESULT_COLUMNS)]
     known += [*(RESULT_COLUMNS if game.cooperative else ()), *(["variant"] if "variant" in experiment.axes else [])]

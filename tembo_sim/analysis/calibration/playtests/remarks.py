@@ -16,10 +16,10 @@ from tembo_sim.analysis.core.selection import cell_value
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.reading import Row, TableChoices, read_tables
+from tembo_sim.experiment.reading import Row, SheetChoices, read_spreadsheets
 from tembo_sim.experiment.reading.marks import multiple_in, tally, withdraws_row
 from tembo_sim.experiment.reading.nodes import quoted
-from tembo_sim.experiment.reading.table_choices import IGNORE
+from tembo_sim.experiment.reading.sheet_choices import IGNORE
 from tembo_sim.experiment.reading.typed import is_single
 
 FILE_NAME, SHEET_NAME = "file name", "sheet name"  # what the user calls them, as if they were columns
@@ -101,7 +101,7 @@ def _with_stated(sheet: Sheet, path: Path, sources: Sequence[str]) -> Sheet:
     return replace(sheet, table=replace(table, rows=tuple(rows)))
 
 
-def read_sheets(experiment: Experiment, path: Path, known: Sequence[str], choices: TableChoices) -> list[Sheet]:
+def read_sheets(experiment: Experiment, path: Path, known: Sequence[str], choices: SheetChoices) -> list[Sheet]:
     """The log's tables, with the settings of the notes and names that the user has chosen to read."""
     own = {
         key: fold(name)
@@ -109,7 +109,7 @@ def read_sheets(experiment: Experiment, path: Path, known: Sequence[str], choice
         if fold(name) == _SETTINGS or (match(key, (FILE_NAME, SHEET_NAME)) and fold(name) == IGNORE)
     }
     columns = {key: name for key, name in choices.columns.items() if key not in own}
-    tables = read_tables(path, known, replace(choices, columns=columns), list(ROLES))
+    tables = read_spreadsheets(path, known, replace(choices, columns=columns), list(ROLES))
     headers = [FILE_NAME, SHEET_NAME, *dict.fromkeys(name for table in tables for name in table.columns)]
     for key in (key for key in own if not match(key, headers)):
         raise InputError(f"there is no column {quoted(key)}. {suggest(key, headers)}", str(path))

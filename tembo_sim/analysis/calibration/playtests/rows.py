@@ -19,7 +19,7 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment
-from tembo_sim.experiment.reading import Row, Table, TableChoices
+from tembo_sim.experiment.reading import Row, SheetChoices, Spreadsheet
 from tembo_sim.experiment.reading.headers import words_of
 from tembo_sim.experiment.reading.limits import MAX_ROWS
 from tembo_sim.experiment.reading.marks import tally
@@ -46,8 +46,8 @@ class Sheet:
     """One table of a log, and what is needed to read it."""
 
     experiment: Experiment
-    table: Table
-    choices: TableChoices
+    table: Spreadsheet
+    choices: SheetChoices
     known: frozenset[str]  # the columns that are read
     notices: list[str]
     settled: frozenset[str] = frozenset()  # the notes and names that the user has had read as settings, or ignored

@@ -15,7 +15,7 @@ from tembo_sim.analysis.core.selection import cell_value
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.reading import TableChoices
+from tembo_sim.experiment.reading import SheetChoices
 from tembo_sim.experiment.results.records import read_records
 from tembo_sim.experiment.results.replay import FORCED, HAND, Replay
 
@@ -80,7 +80,7 @@ def _joined(logs: Sequence[Playtests]) -> Iterable[tuple[Cell, list[Playtest]]]:
 
 
 def read_sources(
-    experiment: Experiment, paths: Sequence[str | os.PathLike[str]], measure: str | None, choices: TableChoices
+    experiment: Experiment, paths: Sequence[str | os.PathLike[str]], measure: str | None, choices: SheetChoices
 ) -> Playtests:
     files = [Path(path) for path in paths]
     tables = [file for file in files if file.suffix.lower() not in _RECORD_ENDINGS]

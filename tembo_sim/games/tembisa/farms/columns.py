@@ -3,9 +3,9 @@
 from typing import Any
 
 from tembo_sim.engine.core.columns import Column, row_dtype
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS, MAX_VALUE
 from tembo_sim.games.tembisa.farms.state import FINISHED, STALLED
@@ -51,7 +51,7 @@ def result(tables: Tables, state: State, seat: int) -> float:
 
 
 @kernel
-def write_row(tables: Tables, state: State, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: ResultRow) -> None:
     players, scores = tables.players, local_record(_SCORES).score
     row.outcome, row.turns, row.reshuffles = state.outcome, state.turns, state.reshuffles
     write_standings(row, scores, players, _score_all(tables, state, scores))

@@ -1,9 +1,9 @@
 """The African farms' moves and positions as named numbers, for users' policies."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.tembisa.cards import CARD_COUNTS, KINDS, MAX_PLAYERS, MAX_VALUE, STOP, dice_on, is_number
 from tembo_sim.games.tembisa.farms import codes
@@ -24,7 +24,7 @@ def _points_for_building(tables: Tables, view: View, card: int) -> int:
 
 
 @kernel
-def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: FeatureRow) -> None:
     kind, owner, height, card = move_parts(move)
     row.takes, row.stops, row.builds = kind == codes.TAKE, kind == codes.END_PLAY, kind == codes.BUILD
     row.locks, row.attacks = kind == codes.LOCK, kind == codes.ATTACK
@@ -41,7 +41,7 @@ def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
 
 
 @kernel
-def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     row.decision, row.turns, row.idle_turns = view.decision, view.turns, max(view.idle_turns, 0)
     row.draw_pile, row.discard_pile = view.draw_count, view.discard_count
     row.top_discard = view.discard_pile[max(view.discard_count - 1, 0)]

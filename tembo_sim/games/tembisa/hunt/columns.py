@@ -1,10 +1,10 @@
 """What a row says of a treasure hunt."""
 
 from tembo_sim.engine.core.columns import Column, row_dtype
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, write_by_seat, write_standings
 from tembo_sim.engine.jit.bits import bit_count
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS
 from tembo_sim.games.tembisa.hunt.state import FINISHED
 
@@ -21,7 +21,7 @@ ROW = row_dtype(COLUMNS)
 
 
 @kernel
-def write_row(tables: Tables, state: State, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: ResultRow) -> None:
     row.outcome, row.turns = state.outcome, state.turns
     row.cards_face_up = bit_count(state.face_up[0]) + bit_count(state.face_up[1])
     row.explored_landings = state.explored_landings

@@ -7,9 +7,9 @@ from typing import Any
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembisa.cards import CARD_NAMES, MAX_CARDS, MAX_PLAYERS
 from tembo_sim.games.tembisa.hunt.notation import HuntNotation, runs_of
 from tembo_sim.games.tembisa.hunt.rules import RULES
@@ -28,12 +28,12 @@ class HuntView:
 
 
 @kernel
-def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: FeatureRow) -> None:
     row.misses_turn = move == WAIT
 
 
 @kernel
-def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     row.turns = view.turns
     for place in range(tables.players):
         row.positions[place] = view.position[(seat + place) % tables.players]

@@ -1,9 +1,9 @@
 """What a row says of a game of memory."""
 
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembisa.cards import MAX_PLAYERS
 from tembo_sim.games.tembisa.memory.state import FINISHED
 
@@ -21,7 +21,7 @@ ROW = row_dtype(COLUMNS)
 
 
 @kernel
-def write_row(tables: Tables, state: State, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: ResultRow) -> None:
     players, finished = tables.players, state.outcome == FINISHED
     row.outcome, row.turns, row.cards_left = state.outcome, state.turns, state.cards_left
     write_standings(row, state.score, players, finished)

@@ -7,9 +7,9 @@ from typing import Any
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembisa.cards import CARD_NAMES, KINDS, MAX_CARDS, MAX_PLAYERS, NO_CARD
 from tembo_sim.games.tembisa.memory.policies import twice_worth
 from tembo_sim.games.tembisa.memory.rules import RULES, is_set
@@ -29,7 +29,7 @@ class MemoryView:
 
 
 @kernel
-def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: Move, row: FeatureRow) -> None:
     card = view.card[move]
     row.seen, row.showings = card != NO_CARD, view.misses[move]
     if card == NO_CARD:
@@ -44,7 +44,7 @@ def _describe_move(tables: Tables, view: View, move: Move, row: Record) -> None:
 
 
 @kernel
-def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     row.turns, row.turned, row.cards_left = view.turns, view.turned, view.cards_left
     for place in range(tables.players):
         other = (seat + place) % tables.players

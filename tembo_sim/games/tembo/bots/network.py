@@ -23,6 +23,7 @@ from tembo_sim.engine.jit.simd import (
 )
 from tembo_sim.games.tembo.bots.features.move import FAMILIES, FEATURE_COUNT, FEATURE_LANES, FEATURE_VECTOR, LEVELS
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT
+from tembo_sim.games.tembo.bots.features.records import Features
 from tembo_sim.games.tembo.bots.features.sketch import SKETCH_LANES
 
 POSITION_UNITS = 64
@@ -120,7 +121,7 @@ def condition_move_layer(weights: Record, layer: Record) -> None:
 
 
 @inline_kernel
-def find_rows(weights: Record, family: int, features: Record, rows: Record) -> int:
+def find_rows(weights: Record, family: int, features: Features, rows: Record) -> int:
     """Put each feature's row of weights in `rows`, and return a bit for each feature that has one."""
     levels = load(record_at(FEATURE_VECTOR, address_of(features)).lanes, ()) >> load(weights.shift, ())
     levels = lesser(greater(levels, load(weights.lowest, ())), load(weights.highest, ()))

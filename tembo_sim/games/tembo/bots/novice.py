@@ -7,6 +7,7 @@ from tembo_sim.engine.core.rng import next_fraction
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import call_void, record_at, record_dtype
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
+from tembo_sim.games.tembo.bots.features.records import Features
 from tembo_sim.games.tembo.bots.skilled import WORKSPACE, copy_scores
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.language import AT_DOUBLE
@@ -26,14 +27,14 @@ _OUT_OF_SIGHT = 40  # all walks or detours longer than this count the same
 
 
 @kernel
-def _for_spaces(likes: Record, features: Record) -> float:
+def _for_spaces(likes: Record, features: Features) -> float:
     score = likes.way_gained * features.way_gained + likes.detour * min(features.detour, _OUT_OF_SIGHT)
     score += likes.purple * features.purple + likes.landmark * (features.purple_left == 1)
     return score + likes.energy * features.energy + likes.elephant_gained * features.team_gain
 
 
 @kernel
-def _for_build(likes: Record, features: Record) -> float:
+def _for_build(likes: Record, features: Features) -> float:
     distance = min(features.distance or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
     crossing = min(features.crossing or _OUT_OF_SIGHT, _OUT_OF_SIGHT)
     score = (
@@ -44,7 +45,7 @@ def _for_build(likes: Record, features: Record) -> float:
 
 
 @kernel
-def _for_call(view: View, likes: Record, features: Record) -> float:
+def _for_call(view: View, likes: Record, features: Features) -> float:
     down = 0
     for colour in range(COLOUR_COUNT):
         down += (view.standees_in_play & ~view.standees) >> colour & 1
@@ -54,7 +55,7 @@ def _for_call(view: View, likes: Record, features: Record) -> float:
 
 
 @kernel
-def novice_score(tables: Tables, view: View, likes: Record, family: int, move: int, features: Record) -> float:
+def novice_score(tables: Tables, view: View, likes: Record, family: int, move: int, features: Features) -> float:
     kind = kind_of(move)
     if family == PLACING:
         score = likes.half_tree * features.half_tree + likes.elephant_placed * features.elephants

@@ -1,9 +1,9 @@
 """The campaign's row, and its rule functions gathered for the engine."""
 
 from tembo_sim.engine.core.columns import NULL, Column, row_dtype
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.core.rules import Rules
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.campaign import rules
 from tembo_sim.games.tembo.campaign.rules import game_number
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES, MAX_JOURNEYS, STARS, STATE, TABLES
@@ -31,7 +31,7 @@ COLUMNS = (
 
 
 @kernel
-def _write_row(tables: Tables, state: State, row: Record) -> None:
+def _write_row(tables: Tables, state: State, row: ResultRow) -> None:
     played = game_number(state)
     row.outcome, row.won = state.game.outcome, state.wins == STARS
     row.turns, row.decisions, row.games_played, row.games_won = state.turns, state.decisions, played, state.wins

@@ -14,7 +14,7 @@ from tembo_sim.games.tembo.campaign.setups import campaign_journeys
 from tembo_sim.games.tembo.campaign.state import MAX_GAMES
 from tembo_sim.games.tembo.drawing import TemboDrawing, maps, pieces
 from tembo_sim.games.tembo.drawing.pieces import Part
-from tembo_sim.games.tembo.drawing.table import PAD, WIDTH
+from tembo_sim.games.tembo.drawing.side_panel import PAD, WIDTH
 from tembo_sim.games.tembo.setup.components import Scenario, published_components
 
 _INNER = WIDTH - 2 * PAD

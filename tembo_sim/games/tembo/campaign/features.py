@@ -1,7 +1,7 @@
 """Tembo's features for the game in hand, followed by the campaign's own."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at
@@ -37,7 +37,7 @@ def _prepare(tables: Tables, view: View, survey: Record) -> None:
 
 
 @kernel
-def _describe_move(tables: Tables, view: View, move: int, row: Record, survey: Record) -> None:
+def _describe_move(tables: Tables, view: View, move: int, row: FeatureRow, survey: Record) -> None:
     if view.phase != CHOOSING:
         _describe_single_move(tables.journeys[view.journey], view.game, move, row, survey)
         return
@@ -48,7 +48,7 @@ def _describe_move(tables: Tables, view: View, move: int, row: Record, survey: R
 
 
 @kernel
-def _describe_position(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_position(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     row.choosing_scenario, row.wins, row.losses = view.phase == CHOOSING, view.wins, view.losses
     if view.phase == CHOOSING:
         row.players, row.energy = tables.players, view.energy

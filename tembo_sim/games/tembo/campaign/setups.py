@@ -15,11 +15,11 @@ from tembo_sim.games.tembo.rules.grid import COLOURS
 from tembo_sim.games.tembo.setup.added_rules import rules_on
 from tembo_sim.games.tembo.setup.checks import check_setup
 from tembo_sim.games.tembo.setup.components import Components
-from tembo_sim.games.tembo.setup.settings import TableSettings, TemboSettings
+from tembo_sim.games.tembo.setup.settings import SharedSettings, TemboSettings
 from tembo_sim.games.tembo.setup.tables import build_tables
 
 
-class CampaignSettings(TableSettings):
+class CampaignSettings(SharedSettings):
     energy_handicap: int = setting(3, "how much less energy a campaign opens with", rule="C1", ge=0, le=29)
     elephant_handicap: int = setting(3, "elephants of each player that it opens without", rule="C1", ge=0, le=39)
 
@@ -38,7 +38,7 @@ def campaign_journeys(components: Components) -> list[str]:
 
 def single_setup(setup: Setup, journey: str, **changes: object) -> Setup:
     """The set-up of one game. Its tables hold events if any scenario has them; the state says whether they are on."""
-    shared = setup.settings.model_dump(exclude_unset=True, include=set(TableSettings.model_fields))
+    shared = setup.settings.model_dump(exclude_unset=True, include=set(SharedSettings.model_fields))
     events = any(scenario.events for scenario in setup.components.scenarios.values())
     return Setup(
         TemboSettings.model_validate(shared | {"journey": journey, "events": events} | changes), setup.components

@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.legend import Entry, legend
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.games.tembo.drawing import additions, key, maps, offers, sheets, table
+from tembo_sim.games.tembo.drawing import additions, key, maps, offers, sheets, side_panel
 from tembo_sim.games.tembo.drawing.pieces import Part
 from tembo_sim.games.tembo.setup.move_parts import move_parts
 from tembo_sim.games.tembo.views.views import TemboView, TemboViews
@@ -33,7 +33,7 @@ class TemboDrawing(Drawing):
         setup, view = position.match.setup, _view(position)
         journey = setup.components.journeys[setup.settings.journey]
         before = None if previous is None else _view(previous)
-        return maps.savanna(journey, setup.components, view, before), table.table(
+        return maps.savanna(journey, setup.components, view, before), side_panel.side_panel(
             view, status(position), position.match
         )
 

@@ -2,7 +2,7 @@
 
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.legend import Entry, word
-from tembo_sim.games.tembo.drawing import cards, maps, pieces, table
+from tembo_sim.games.tembo.drawing import cards, maps, pieces, side_panel
 from tembo_sim.games.tembo.drawing.cards import CARD_HEIGHT, CARD_WIDTH
 from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, centred
 
@@ -93,7 +93,7 @@ def _cards() -> list[Entry]:
 def _team() -> list[Entry]:
     lying = svg.group(centred(pieces.tree("G"), CELL, CELL), turn=90, opacity=0.3)
     return [
-        (svg.rect(-8, -7, 16, 14, table.ENERGY, rx=2), "one energy; the team loses with none"),
+        (svg.rect(-8, -7, 16, 14, side_panel.ENERGY, rx=2), "one energy; the team loses with none"),
         (centred(pieces.tree("G"), CELL, CELL), "trees of this colour can be eaten"),
         (lying, "not until the next Matriarch action"),
         (svg.rect(-14, -10, 28, 20, svg.HIGHLIGHT, rx=5), "the seat to move"),

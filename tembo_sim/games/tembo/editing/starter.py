@@ -64,7 +64,7 @@ def starter_files(components: Components) -> dict[str, str]:
     for section, example in _EXAMPLES.items():
         entries = {name: _styled(entry) for name, entry in getattr(components, section).items()}
         text += _indented({section: entries}) if entries else f"  # {section}: {{{example}}}\n"
-    return {STARTER_FILE: text, _CARD_FILE: _card_table(components.cards)}
+    return {STARTER_FILE: text, _CARD_FILE: _cards_csv(components.cards)}
 
 
 def written_fields(component: Model) -> dict[str, Any]:
@@ -78,7 +78,7 @@ def written_fields(component: Model) -> dict[str, Any]:
     return {"if" if name == "condition" else name: value for name, value in fields.items() if value is not None}
 
 
-def _card_table(cards: Sequence[Card]) -> str:
+def _cards_csv(cards: Sequence[Card]) -> str:
     table = io.StringIO()
     writer = csv.DictWriter(table, [name for name in SECTIONS["cards"].fields if name != "copies"], lineterminator="\n")
     writer.writeheader()

@@ -1,9 +1,9 @@
 """What a finished game of Tembo leaves in its row."""
 
 from tembo_sim.engine.core.columns import NULL, Column
-from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.records import ResultRow, State, Tables
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.grid import DESTINATION_AREA, MARGIN, SAVANNA_AREAS, START_AREA, bit_of, row_of
 from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED
 from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
@@ -81,7 +81,7 @@ def _landmarks_left(tables: Tables, state: State) -> int:
 
 
 @kernel
-def _write_set_up(tables: Tables, state: State, row: Record) -> None:
+def _write_set_up(tables: Tables, state: State, row: ResultRow) -> None:
     row.first_player = state.first_seat
     row.reoriented = False
     for slot in range(MAX_BOARDS):
@@ -91,7 +91,7 @@ def _write_set_up(tables: Tables, state: State, row: Record) -> None:
 
 
 @kernel
-def write_row(tables: Tables, state: State, row: Record) -> None:
+def write_row(tables: Tables, state: State, row: ResultRow) -> None:
     row.outcome = state.outcome
     row.won = state.outcome == WON
     row.turns, row.decisions = state.turns, state.decisions

@@ -23,7 +23,7 @@ def counter_seat(tables: Tables, counter: int, seat: int) -> int:
 
 
 @kernel
-def _of_table(tables: Tables, state: State, counter: int, subject: int) -> int:
+def _of_game(tables: Tables, state: State, counter: int, subject: int) -> int:
     if counter == OWN_COUNTER:
         return state.counters[subject, counter_seat(tables, subject, state.seat)]
     deck = state.tier if state.tier >= 0 else tier_at(tables, 0)
@@ -123,7 +123,7 @@ def value_of(tables: Tables, state: State, amount: Record) -> int:
     if counter == ZERO:
         return amount.plus
     if counter < RESTED:
-        value = _of_table(tables, state, counter, subject)
+        value = _of_game(tables, state, counter, subject)
     elif counter < LANDMARKS:
         value = _of_player(tables, state, counter, subject)
     elif counter < HERD:

@@ -23,7 +23,7 @@ def _special_cards(default: int, kind: str, deck: str) -> Any:
     return setting(default, f"{kind} cards in deck {deck}", rule="S5", ge=0, le=MAX_SPECIAL_CARDS)
 
 
-class TableSettings(Settings):
+class SharedSettings(Settings):
     """What a single game and a campaign have in common."""
 
     players: int = setting(
@@ -110,7 +110,7 @@ class TableSettings(Settings):
         return self
 
 
-class TemboSettings(TableSettings):
+class TemboSettings(SharedSettings):
     journey: str = setting("1", "the map", rule="S1")
     events: bool = setting(False, "play with the Event tiles", rule="V1")
     layout: tuple[tuple[str, int], ...] | None = setting(

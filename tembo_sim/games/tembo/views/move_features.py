@@ -1,7 +1,7 @@
 """Named numbers about each move, for users' vectorised and compiled policies and for Gymnasium."""
 
 from tembo_sim.engine.core.features import Feature, MoveFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record
 from tembo_sim.games.tembo.bots.features.describe import describe_move
@@ -43,7 +43,7 @@ _EXTRAS = (
 
 
 @kernel
-def _describe(tables: Tables, view: View, move: int, row: Record, survey: Record) -> None:
+def _describe(tables: Tables, view: View, move: int, row: FeatureRow, survey: Record) -> None:
     features = local_record(FEATURES)
     family, kind = describe_move(tables, view, survey, move, features), kind_of(move)
     row.builds, row.places, row.calls = family == BUILDING, kind == PLACE, family == CALLING

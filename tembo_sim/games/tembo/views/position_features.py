@@ -1,9 +1,9 @@
 """Named numbers about a position of Tembo, for users' vectorised and compiled policies and for Gymnasium."""
 
 from tembo_sim.engine.core.features import Feature, PositionFeatures
-from tembo_sim.engine.core.records import Tables, View
+from tembo_sim.engine.core.records import FeatureRow, Tables, View
 from tembo_sim.engine.jit.bits import bit_count
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.rules.contract import RULES
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.herd import steps_to_herd
@@ -38,7 +38,7 @@ _FEATURES = (
 
 
 @kernel
-def _describe_seats(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe_seats(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     for place in range(min(tables.players, PUBLISHED_PLAYERS)):
         other = (seat + place) % tables.players
         row.rested[place], row.tired[place] = view.rested[other], view.tired[other]
@@ -49,7 +49,7 @@ def _describe_seats(tables: Tables, view: View, seat: int, row: Record) -> None:
 
 
 @kernel
-def _describe_deck(tables: Tables, view: View, row: Record) -> None:
+def _describe_deck(tables: Tables, view: View, row: FeatureRow) -> None:
     row.cards_left = cards_left(tables, view)
     tier = tier_at(tables, view.cards_drawn)
     in_tier = tables.tier_end[tier] - view.cards_drawn
@@ -59,7 +59,7 @@ def _describe_deck(tables: Tables, view: View, row: Record) -> None:
 
 
 @kernel
-def _describe(tables: Tables, view: View, seat: int, row: Record) -> None:
+def _describe(tables: Tables, view: View, seat: int, row: FeatureRow) -> None:
     row.players, row.turns, row.energy, row.tokens = tables.players, view.turns, view.energy, view.tokens
     row.landmarks_left = tables.slots - bit_count(view.visited)
     row.reorienting, row.stepping = view.phase == REORIENTING, view.phase == STEPPING

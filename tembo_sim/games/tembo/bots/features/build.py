@@ -11,6 +11,7 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, UNBUILT_COST, spo
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import bounded
 from tembo_sim.games.tembo.bots.features.next_players import MIDDLE
+from tembo_sim.games.tembo.bots.features.records import Features, Scene, Survey
 from tembo_sim.games.tembo.bots.features.survey import PATCH_LANES, known_bonus
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, card_face
 from tembo_sim.games.tembo.rules.language import ALL_GAIN, OTHER_GAIN, SOLO_GAIN, STEP_GAIN, TAKE_GAIN, TAKE_LOSS
@@ -37,7 +38,7 @@ def _patch_place(spot: int) -> int:
 
 
 @kernel
-def _study_area(tables: Tables, survey: Record, area: int) -> None:
+def _study_area(tables: Tables, survey: Survey, area: int) -> None:
     """For each spot, the best walks that reach it from outside the area and did not come through it."""
     terrain, patch = survey.terrain, local_record(_PATCH)
     for line in range(5):
@@ -73,7 +74,7 @@ def _relax(patch: Record, side: int) -> None:
 
 
 @inline_kernel
-def _walk_face(survey: Record, area: int, face: Record, patch: Record) -> None:
+def _walk_face(survey: Survey, area: int, face: Record, patch: Record) -> None:
     for place in range(25):
         store(patch.walks, place, FAR)
     for spot in range(9):
@@ -85,7 +86,7 @@ def _walk_face(survey: Record, area: int, face: Record, patch: Record) -> None:
 
 
 @kernel
-def _note_crossing(tables: Tables, survey: Record, area: int, face: Record, features: Record) -> int:
+def _note_crossing(tables: Tables, survey: Survey, area: int, face: Record, features: Features) -> int:
     """Returns the way left by the best route across the card. Also stores each spot's way left in the scene."""
     if not survey.areas_studied >> area & 1:
         _study_area(tables, survey, area)
@@ -134,7 +135,7 @@ def _bonus_gain(tables: Tables, view: View, bonus: int, chosen: int, seat: int) 
 
 
 @kernel
-def bonus_outcome(tables: Tables, view: View, survey: Record, area: int, chosen: int) -> Record:
+def bonus_outcome(tables: Tables, view: View, survey: Survey, area: int, chosen: int) -> Record:
     bonus = view.bonus[area]
     outcome, known = survey.bonuses[MAX_PLAYERS * bonus + chosen], 1 << MAX_PLAYERS * bonus + chosen
     if not survey.bonuses_known & known:
@@ -147,7 +148,7 @@ def bonus_outcome(tables: Tables, view: View, survey: Record, area: int, chosen:
 
 
 @kernel
-def note_bonus(tables: Tables, view: View, survey: Record, area: int, chosen: int, features: Record) -> None:
+def note_bonus(tables: Tables, view: View, survey: Survey, area: int, chosen: int, features: Features) -> None:
     outcome = bonus_outcome(tables, view, survey, area, chosen)
     features.bonus, features.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, outcome.team_gain
     features.rested_after, features.next_rested = outcome.rested[view.seat], outcome.rested[survey.followers[0].seat]
@@ -161,7 +162,7 @@ def _most_rested(tables: Tables, view: View, bonus: int, seat: int) -> int:
 
 
 @kernel
-def _lay_in_scene(view: View, face: Record, scene: Record) -> None:
+def _lay_in_scene(view: View, face: Record, scene: Scene) -> None:
     scene.empty |= next_players.in_scene(face.spaces)
     scene.rough |= next_players.in_scene(face.rough)
     scene.water |= next_players.in_scene(face.water)
@@ -171,7 +172,7 @@ def _lay_in_scene(view: View, face: Record, scene: Record) -> None:
 
 
 @kernel
-def matters_to_walk(tables: Tables, survey: Record, area: int) -> bool:
+def matters_to_walk(tables: Tables, survey: Survey, area: int) -> bool:
     site, distance = survey.sites[area], walk_to(survey.walks, spot_cell(tables, area, 4))
     is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
     is_ahead = site.detour <= _CLOSE_TO_ROUTE and distance <= _AHEAD_RANGE
@@ -180,7 +181,7 @@ def matters_to_walk(tables: Tables, survey: Record, area: int) -> bool:
 
 @kernel
 def describe_build(
-    tables: Tables, view: View, survey: Record, card: int, facing: int, area: int, chosen: int, features: Record
+    tables: Tables, view: View, survey: Survey, card: int, facing: int, area: int, chosen: int, features: Features
 ) -> None:
     face, scene, site = tables.faces[card_face(card, facing)], survey.scene, survey.sites[area]
     note_card(survey, card, features)

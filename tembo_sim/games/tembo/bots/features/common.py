@@ -2,14 +2,15 @@
 
 from tembo_sim.engine.core.records import View
 from tembo_sim.engine.jit.bits import bit_count
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.games.tembo.bots.features.distances import STEP_COST
 from tembo_sim.games.tembo.bots.features.move import bounded
 from tembo_sim.games.tembo.bots.features.next_players import best_way, cells_within, cover_in_scene, prospect
+from tembo_sim.games.tembo.bots.features.records import Features, Scene, Survey
 
 
 @kernel
-def note_card(survey: Record, card: int, features: Record) -> None:
+def note_card(survey: Survey, card: int, features: Features) -> None:
     held = survey.cards[card]
     features.card_shape, features.card_tree, features.card_stride = held.shape, held.tree, held.stride
     features.card_fit, features.kept_fit = held.fit, held.kept_fit
@@ -17,13 +18,13 @@ def note_card(survey: Record, card: int, features: Record) -> None:
 
 
 @kernel
-def note_lions(survey: Record, area: int, features: Record) -> None:
+def note_lions(survey: Survey, area: int, features: Features) -> None:
     one, other = survey.nearness[0, area], survey.nearness[1, area]
     features.lion_near, features.other_lion_near = max(one, other), min(one, other)
 
 
 @kernel
-def note_rested(view: View, survey: Record, rested: int, features: Record) -> None:
+def note_rested(view: View, survey: Survey, rested: int, features: Features) -> None:
     """For a move that leaves the player `rested` elephants and the others as they were."""
     following, second = survey.followers[0].seat, survey.followers[1].seat
     features.rested_after = rested
@@ -32,7 +33,7 @@ def note_rested(view: View, survey: Record, rested: int, features: Record) -> No
 
 
 @kernel
-def note_steps(scene: Record, way: int, features: Record) -> None:
+def note_steps(scene: Scene, way: int, features: Features) -> None:
     """What one more space could gain. Here and below, `scene` and `way` are as they will be after the move."""
     steps = scene.empty & scene.near
     features.step_gain = bounded(way - best_way(scene, steps))
@@ -45,7 +46,7 @@ def note_steps(scene: Record, way: int, features: Record) -> None:
 
 
 @kernel
-def note_next(survey: Record, elephants: int, played: int, way: int, features: Record) -> int:
+def note_next(survey: Survey, elephants: int, played: int, way: int, features: Features) -> int:
     """Note what the next player could do, and return the cells of that player's best placement."""
     reached, energy, purple, merit, cells = prospect(survey.scene, survey.followers[0], elephants, played, way)
     features.next_gain, features.next_energy, features.next_purple = bounded(way - reached), energy, purple
@@ -54,7 +55,7 @@ def note_next(survey: Record, elephants: int, played: int, way: int, features: R
 
 
 @kernel
-def note_second(survey: Record, elephants: int, played: int, way: int, chosen: int, features: Record) -> None:
+def note_second(survey: Survey, elephants: int, played: int, way: int, chosen: int, features: Features) -> None:
     """What the second player could do once the next has covered `chosen`."""
     scene = survey.scene
     way = cover_in_scene(scene, chosen, way)

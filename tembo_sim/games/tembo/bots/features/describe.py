@@ -1,7 +1,7 @@
 """The features of any legal move."""
 
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
 from tembo_sim.games.tembo.bots.features.build import describe_build
 from tembo_sim.games.tembo.bots.features.common import note_card, note_rested
@@ -9,6 +9,7 @@ from tembo_sim.games.tembo.bots.features.distances import chart_terrain
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, FEATURES_SIZE, OTHER_MOVE, PLACING, bounded
 from tembo_sim.games.tembo.bots.features.next_players import NO_CARD
 from tembo_sim.games.tembo.bots.features.placement import describe_call, describe_placement
+from tembo_sim.games.tembo.bots.features.records import Features, Survey
 from tembo_sim.games.tembo.rules import moves as codes
 from tembo_sim.games.tembo.rules.dealing import turn_board
 from tembo_sim.games.tembo.rules.language import MAX_ENERGY, TOKEN_ENERGY, TOKEN_GAIN
@@ -18,7 +19,7 @@ from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
 
 @kernel
-def _describe_orientation(tables: Tables, view: View, survey: Record, move: int, features: Record) -> None:
+def _describe_orientation(tables: Tables, view: View, survey: Survey, move: int, features: Features) -> None:
     copy_bytes(survey.turned, view, STATE_SIZE)
     turn_board(tables, survey.turned, where_of(move), how_of(move))
     chart_terrain(tables, survey.turned, survey.turned_terrain)
@@ -29,7 +30,7 @@ def _describe_orientation(tables: Tables, view: View, survey: Record, move: int,
 
 
 @kernel
-def describe_move(tables: Tables, view: View, survey: Record, move: int, features: Record) -> int:
+def describe_move(tables: Tables, view: View, survey: Survey, move: int, features: Features) -> int:
     """Fill `features` and return the move's family."""
     clear_bytes(features, FEATURES_SIZE)
     kind, card, where = kind_of(move), card_of(move), where_of(move)

@@ -10,6 +10,7 @@ from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, lined_dtype, record_at, record_dtype
 from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store
+from tembo_sim.games.tembo.bots.features.records import Terrain
 from tembo_sim.games.tembo.rules.grid import (
     AREAS,
     CELLS,
@@ -80,7 +81,7 @@ def _space_cost(tables: Tables, view: View, terrain: int) -> int:
 
 
 @inline_kernel
-def _pass(terrain: Record, step: int) -> bool:
+def _pass(terrain: Terrain, step: int) -> bool:
     """Relax each cell, in reading order (`step` 1) or against it (-1), from the four before it. True if any fell."""
     field, count, last = terrain.to_goal, terrain.cell_count, filled(load(terrain.to_goal, 0), FAR)
     fall = filled(last, 0)
@@ -96,7 +97,7 @@ def _pass(terrain: Record, step: int) -> bool:
 
 
 @kernel
-def _sweep(terrain: Record) -> None:
+def _sweep(terrain: Terrain) -> None:
     """Spread the costs to each goal over the cells, down and up in turn until none falls."""
     _pass(terrain, 1)
     while _pass(terrain, -1) and _pass(terrain, 1):
@@ -111,13 +112,13 @@ def _mark(rows: Any, corner: int, spots: int) -> None:
 
 
 @kernel
-def _set_cost(terrain: Record, cell: int, cost: int) -> None:
+def _set_cost(terrain: Terrain, cell: int, cost: int) -> None:
     terrain.cost[cell], terrain.byte_cost[cell], terrain.way[cell] = cost, min(cost, NO_WALK), FAR
     store(terrain.to_goal, cell, FAR)
 
 
 @kernel
-def _start_afresh(tables: Tables, view: View, terrain: Record) -> None:
+def _start_afresh(tables: Tables, view: View, terrain: Terrain) -> None:
     for kind in range(NEW_TERRAIN + MAX_TERRAINS):
         terrain.space_costs[kind] = _space_cost(tables, view, kind)
     for index in range(terrain.cell_count if terrain.tables else CELLS):
@@ -138,7 +139,7 @@ def _face_of(tables: Tables, view: View, area: int) -> Record:
 
 
 @kernel
-def _chart_area(tables: Tables, view: View, terrain: Record, area: int) -> None:
+def _chart_area(tables: Tables, view: View, terrain: Terrain, area: int) -> None:
     corner, face, is_unbuilt = tables.area_cell[area], _face_of(tables, view, area), view.unbuilt >> area & 1
     _mark(terrain.walkable, corner, WHOLE_AREA if is_unbuilt else face.spaces)
     for spot in range(9):
@@ -155,7 +156,7 @@ def _chart_area(tables: Tables, view: View, terrain: Record, area: int) -> None:
 
 
 @kernel
-def _list_cells(terrain: Record) -> None:
+def _list_cells(terrain: Terrain) -> None:
     count = 0
     for row in range(ROWS):
         bits = walkable = terrain.walkable[row]
@@ -171,7 +172,7 @@ def _list_cells(terrain: Record) -> None:
 
 
 @kernel
-def _seed_goal(tables: Tables, view: View, terrain: Record, area: int, goal: int) -> None:
+def _seed_goal(tables: Tables, view: View, terrain: Terrain, area: int, goal: int) -> None:
     spots = _face_of(tables, view, area).purple
     while spots:
         cell = spot_cell(tables, area, lowest_bit(spots))
@@ -180,7 +181,7 @@ def _seed_goal(tables: Tables, view: View, terrain: Record, area: int, goal: int
 
 
 @inline_kernel
-def goal_costs(terrain: Record, cell: int) -> Vector:
+def goal_costs(terrain: Terrain, cell: int) -> Vector:
     """The walking cost from a space to each goal, without the cost of the space itself."""
     return load(terrain.to_goal, cell) - terrain.cost[cell]
 
@@ -191,12 +192,12 @@ def landmark_area(view: View, slot: int) -> int:
 
 
 @kernel
-def landmarks_due(terrain: Record, landmarks_left: int) -> int:
+def landmarks_due(terrain: Terrain, landmarks_left: int) -> int:
     return max(0, bit_count(landmarks_left) - terrain.spare)
 
 
 @kernel
-def _plan_tours(tables: Tables, view: View, terrain: Record) -> None:
+def _plan_tours(tables: Tables, view: View, terrain: Terrain) -> None:
     """The cheapest tour of each subset of the landmarks left, by Held and Karp's recurrence."""
     left = terrain.landmarks_left
     for slot in range(tables.slots):
@@ -222,7 +223,7 @@ def _plan_tours(tables: Tables, view: View, terrain: Record) -> None:
 
 
 @kernel
-def _chart_walks(tables: Tables, view: View, terrain: Record) -> None:
+def _chart_walks(tables: Tables, view: View, terrain: Terrain) -> None:
     _list_cells(terrain)
     for slot in range(tables.slots):
         if terrain.landmarks_left >> slot & 1:
@@ -234,7 +235,7 @@ def _chart_walks(tables: Tables, view: View, terrain: Record) -> None:
 
 
 @kernel
-def _chart_way(tables: Tables, view: View, terrain: Record) -> None:
+def _chart_way(tables: Tables, view: View, terrain: Terrain) -> None:
     left = terrain.landmarks_left
     for slot in range(tables.slots):
         area = landmark_area(view, slot)
@@ -257,7 +258,7 @@ def _prices(tables: Tables, view: View) -> int:
 
 
 @kernel
-def chart_terrain(tables: Tables, view: View, terrain: Record) -> None:
+def chart_terrain(tables: Tables, view: View, terrain: Terrain) -> None:
     """Bring `terrain` up to date. It must be all zeros, or the result of an earlier call."""
     faces, left = load(record_at(_FACES, address_of(view.face)).face, ()), (1 << tables.slots) - 1 & ~view.visited
     changed = nonzero_lanes(load(terrain.face, ()) - faces)
@@ -280,7 +281,7 @@ def chart_terrain(tables: Tables, view: View, terrain: Record) -> None:
 
 
 @inline_kernel
-def next_goal(terrain: Record, costs: Vector, landmarks_left: int) -> int:
+def next_goal(terrain: Terrain, costs: Vector, landmarks_left: int) -> int:
     """The first goal of the best tour, from a place with these costs to each."""
     ways = costs + load(terrain.ahead, landmarks_left)
     allowed = landmarks_left if landmarks_due(terrain, landmarks_left) else 1 << DESTINATION_GOAL

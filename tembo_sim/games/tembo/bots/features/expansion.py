@@ -3,6 +3,7 @@
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.conditions import applies
 from tembo_sim.games.tembo.rules.firing import has_uses, is_awaited
@@ -48,7 +49,7 @@ def vital_pieces(tables: Tables, view: View) -> int:
 
 
 @kernel
-def write_expansion(tables: Tables, view: View, survey: Record, out: Record) -> None:
+def write_expansion(tables: Tables, view: View, survey: Survey, out: Record) -> None:
     out.boards, out.spare_landmarks = (tables.slots - 6) / 3, survey.terrain.spare / 2
     out.fifth_player = tables.players > PUBLISHED_PLAYERS
     out.more_predators = max(0, bit_count(view.lions_in_play + 0) - 2)

@@ -6,6 +6,7 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_dtype
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, STEP_COST, landmark_area
 from tembo_sim.games.tembo.bots.features.next_players import in_scene, scene_shift
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.route import stride
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, card_face
 from tembo_sim.games.tembo.rules.language import RICH
@@ -36,7 +37,7 @@ def _purple_under(shape: Record, face: Record) -> int:
 
 
 @kernel
-def _fit(tables: Tables, view: View, survey: Record, seat: int, card: int, goal: int) -> int:
+def _fit(tables: Tables, view: View, survey: Survey, seat: int, card: int, goal: int) -> int:
     if goal == DESTINATION_GOAL:
         return 0
     face, facing, is_free = view.face[landmark_area(view, goal)], tables.facing[seat], turns_freely(tables, view, card)
@@ -50,7 +51,7 @@ def _fit(tables: Tables, view: View, survey: Record, seat: int, card: int, goal:
 
 
 @kernel
-def _note_kept(view: View, survey: Record) -> None:
+def _note_kept(view: View, survey: Survey) -> None:
     for index in range(view.hand_count[view.seat]):
         card = view.hand[view.seat, index]
         if card >= MATRIARCH_CARD:
@@ -66,7 +67,7 @@ def _note_kept(view: View, survey: Record) -> None:
 
 
 @kernel
-def rate_cards(tables: Tables, view: View, survey: Record) -> None:
+def rate_cards(tables: Tables, view: View, survey: Survey) -> None:
     # At a landmark, the moves' own features say what fits it.
     goal = survey.tour[int(survey.herd_costs[survey.tour[0]] <= STEP_COST)]
     for seat in range(tables.players):

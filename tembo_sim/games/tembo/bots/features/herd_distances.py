@@ -5,6 +5,7 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_dtype
 from tembo_sim.engine.jit.simd import least_around, lesser, load, store
 from tembo_sim.games.tembo.bots.features.distances import FAR, NO_WALK
+from tembo_sim.games.tembo.bots.features.records import Terrain
 from tembo_sim.games.tembo.rules.grid import ROW_STEP, ROWS, bit_of, row_of
 
 _SIDE = 16  # the last column is a wall, since the rows lie end to end
@@ -33,7 +34,7 @@ def walk_to(walks: Record, cell: int) -> int:
 
 
 @kernel
-def measure_walks(view: View, terrain: Record, middle: int, walks: Record) -> None:
+def measure_walks(view: View, terrain: Terrain, middle: int, walks: Record) -> None:
     walks.top = max(0, min(row_of(middle) - _SIDE // 2 + 1, ROWS - _SIDE))
     walks.left = max(0, bit_of(middle) - _SIDE // 2 + 1)
     corner = address_of(terrain.byte_cost) + walks.top * ROW_STEP + walks.left

@@ -11,6 +11,7 @@ from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_dtype
 from tembo_sim.engine.jit.simd import bit_window, filled, lanes_below, load, nonzero_lanes, shifted_down, store
 from tembo_sim.games.tembo.bots.features.distances import FAR
+from tembo_sim.games.tembo.bots.features.records import Scene, Terrain
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.language import RICH, ROUGH_COST
 from tembo_sim.games.tembo.rules.legal import turns_freely
@@ -98,18 +99,18 @@ def in_scene(spots: int) -> int:
 
 
 @kernel
-def place_in(scene: Record, cell: int) -> int:
+def place_in(scene: Scene, cell: int) -> int:
     """A cell's bit, for a cell that lies in the scene."""
     return scene_shift(cell - scene.corner)
 
 
 @kernel
-def cell_in(scene: Record, place: int) -> int:
+def cell_in(scene: Scene, place: int) -> int:
     return scene.corner + (place >> 3) * ROW_STEP + (place & 7)
 
 
 @kernel
-def frame_scene(view: View, terrain: Record, middle: int, scene: Record) -> None:
+def frame_scene(view: View, terrain: Terrain, middle: int, scene: Scene) -> None:
     """Fill the scene with the map round a cell as it is now. Call `find_food` after making any changes to it."""
     top, left = row_of(middle) - RADIUS, bit_of(middle) - RADIUS
     corner = scene.corner = top * ROW_STEP + left
@@ -131,7 +132,7 @@ def _copy_window(target: Any, source: Any, corner: int) -> None:
 
 
 @kernel
-def find_food(view: View, scene: Record, standees: int) -> None:
+def find_food(view: View, scene: Scene, standees: int) -> None:
     food = every = 0
     for colour in range(COLOUR_COUNT):
         every |= scene.trees[colour] * (view.standees_in_play >> colour & 1)
@@ -143,7 +144,7 @@ def find_food(view: View, scene: Record, standees: int) -> None:
 
 
 @inline_kernel
-def best_way(scene: Record, cells: int) -> int:
+def best_way(scene: Scene, cells: int) -> int:
     way = FAR
     while True:
         for _ in range(3):  # most sets have no more, and a fixed count spares a branch
@@ -154,13 +155,13 @@ def best_way(scene: Record, cells: int) -> int:
 
 
 @inline_kernel
-def cells_within(scene: Record, way: int) -> int:
+def cells_within(scene: Scene, way: int) -> int:
     """The scene's cells that have no more than this much way left."""
     return lanes_below(load(scene.way, ()), min(way, FAR - 1) + 1) & INSIDE
 
 
 @kernel
-def cover_in_scene(scene: Record, cells: int, way: int) -> int:
+def cover_in_scene(scene: Scene, cells: int, way: int) -> int:
     """Cover these cells, and return the way left afterwards."""
     scene.empty &= ~cells
     scene.near |= spread(cells)
@@ -169,7 +170,7 @@ def cover_in_scene(scene: Record, cells: int, way: int) -> int:
 
 
 @inline_kernel
-def _energy_under(scene: Record, cells: int) -> int:
+def _energy_under(scene: Scene, cells: int) -> int:
     """The energy from the trees that covering these cells would complete."""
     eaten, energy = scene.food & cells & ~spread(scene.food & ~cells), 0
     for colour in range(COLOUR_COUNT):
@@ -178,14 +179,14 @@ def _energy_under(scene: Record, cells: int) -> int:
 
 
 @kernel
-def _merit(scene: Record, cells: int, way_gained: int, energy: int) -> int:
+def _merit(scene: Scene, cells: int, way_gained: int, energy: int) -> int:
     """A rough worth of one placement, in the units of way."""
     prizes = _PURPLE_MERIT * bit_count(cells & scene.purple) + _WATER_MERIT * bit_count(cells & scene.water)
     return max(0, way_gained) + _ENERGY_MERIT * energy + _TREE_SPACE_MERIT * bit_count(cells & scene.food) + prizes
 
 
 @inline_kernel
-def _furthest(scene: Record, cells: int) -> int:
+def _furthest(scene: Scene, cells: int) -> int:
     """Of these cells, the one with the least way left, as a set; empty if there is none."""
     best, rest = FAR << 6, cells
     while True:
@@ -197,12 +198,12 @@ def _furthest(scene: Record, cells: int) -> int:
 
 
 @inline_kernel
-def _prizes(scene: Record) -> int:
+def _prizes(scene: Scene) -> int:
     return scene.food | scene.purple | scene.water
 
 
 @kernel
-def best_step(scene: Record, way: int) -> int:
+def best_step(scene: Scene, way: int) -> int:
     """The single space of most merit, as a set; empty if there is none."""
     singles, best_merit, best = scene.empty & scene.near, -1, 0
     singles &= _furthest(scene, singles) | _prizes(scene)
@@ -215,7 +216,7 @@ def best_step(scene: Record, way: int) -> int:
 
 
 @inline_kernel
-def _find_fits(scene: Record, reach: Record, group: int, wanted: int, fits: Record) -> int:
+def _find_fits(scene: Scene, reach: Record, group: int, wanted: int, fits: Record) -> int:
     """Where each of eight footprints would lie on empty spaces, touch the herd and cover a wanted space.
 
     Returns the footprints that fit somewhere.
@@ -232,7 +233,7 @@ def _find_fits(scene: Record, reach: Record, group: int, wanted: int, fits: Reco
 
 
 @inline_kernel
-def _list_placements(scene: Record, reach: Record, elephants: int, played: int, way: int, found: Record) -> int:
+def _list_placements(scene: Scene, reach: Record, elephants: int, played: int, way: int, found: Record) -> int:
     """List the placements that gain way or cover a prize. Of single spaces with no prize, list only the furthest."""
     singles = scene.empty & scene.near & (-1 if elephants >= reach.single_rough else ~scene.rough)
     ahead = cells_within(scene, way - 1)
@@ -256,7 +257,7 @@ def _list_placements(scene: Record, reach: Record, elephants: int, played: int, 
 
 
 @kernel
-def prospect(scene: Record, reach: Record, elephants: int, played: int, way: int) -> tuple[int, int, int, int, int]:
+def prospect(scene: Scene, reach: Record, elephants: int, played: int, way: int) -> tuple[int, int, int, int, int]:
     """What one placement could bring to a herd with this much `way` left. `played` is a card that will be gone.
 
     Returns the least way left, the most energy and the most purple, each perhaps from a different placement; then the

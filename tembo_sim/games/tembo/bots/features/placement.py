@@ -19,6 +19,7 @@ from tembo_sim.games.tembo.bots.features.next_players import (
     spread,
 )
 from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
+from tembo_sim.games.tembo.bots.features.records import Features, Survey
 from tembo_sim.games.tembo.bots.features.survey import elephants_among
 from tembo_sim.games.tembo.bots.features.threats import foresee_lions, refuge_in
 from tembo_sim.games.tembo.rules.grid import (
@@ -69,7 +70,7 @@ def _is_still_a_goal(view: View, area: int) -> bool:
 
 @kernel
 def note_yield(
-    tables: Tables, view: View, shape: Record, corner: int, vacated: int, features: Record
+    tables: Tables, view: View, shape: Record, corner: int, vacated: int, features: Features
 ) -> tuple[int, int]:
     """P4: what a placement would yield. Returns the standees that would then stand, and the goals reached."""
     standees, reached, energy = view.standees + 0, 0, 0
@@ -104,7 +105,7 @@ def note_yield(
 
 
 @kernel
-def _note_way(survey: Record, costs: Record, reached: int, features: Record) -> int:
+def _note_way(survey: Survey, costs: Record, reached: int, features: Features) -> int:
     """Returns the way left for a herd with these costs to each goal."""
     terrain = survey.terrain
     ways = load(costs.to_goal, ()) + load(terrain.ahead, terrain.landmarks_left & ~reached)
@@ -116,7 +117,7 @@ def _note_way(survey: Record, costs: Record, reached: int, features: Record) -> 
 
 
 @kernel
-def _head_on(survey: Record, reached: int) -> None:
+def _head_on(survey: Survey, reached: int) -> None:
     """Work out each cell's way left in the scene again, without the landmarks that the move visits."""
     terrain, scene = survey.terrain, survey.scene
     ahead, places = load(terrain.ahead, terrain.landmarks_left & ~reached), scene.empty
@@ -127,7 +128,7 @@ def _head_on(survey: Record, reached: int) -> None:
 
 @kernel
 def _note_exposure(
-    tables: Tables, view: View, survey: Record, shape: Record, corner: int, price: int, areas: int, features: Record
+    tables: Tables, view: View, survey: Survey, shape: Record, corner: int, price: int, areas: int, features: Features
 ) -> None:
     first, second, peril, closing = survey.struck, survey.struck_later, survey.lion_peril, survey.closing
     exposed = later = 0
@@ -148,7 +149,7 @@ def _note_exposure(
 
 @kernel
 def describe_placement(
-    tables: Tables, view: View, survey: Record, card: int, how: int, corner: int, price: int, features: Record
+    tables: Tables, view: View, survey: Survey, card: int, how: int, corner: int, price: int, features: Features
 ) -> None:
     """`card` may be NO_CARD; `price` is what a rough space takes."""
     terrain, scene, shape = survey.terrain, survey.scene, tables.cards[max(card, 0)].shape[how]
@@ -191,7 +192,7 @@ def describe_placement(
 
 
 @kernel
-def describe_call(tables: Tables, view: View, survey: Record, cell: int, features: Record) -> None:
+def describe_call(tables: Tables, view: View, survey: Survey, cell: int, features: Features) -> None:
     """The Matriarch goes to `cell`, or stays on it, and the herd goes home."""
     terrain, scene, area = survey.terrain, survey.scene, area_at(tables, cell)
     moves, is_double = cell != view.matriarch, view.phase == DOUBLING

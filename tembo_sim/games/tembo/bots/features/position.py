@@ -7,7 +7,8 @@ from tembo_sim.engine.jit.simd import greater, load, store
 from tembo_sim.games.tembo.bots.features.expansion import write_expansion
 from tembo_sim.games.tembo.bots.features.move import CALLING, FAMILIES, FEATURE_VECTOR, FEATURES, OTHER_MOVE
 from tembo_sim.games.tembo.bots.features.position_map import write_lions, write_march, write_supplies, write_walk
-from tembo_sim.games.tembo.bots.features.position_table import write_deck, write_energy, write_rules, write_table
+from tembo_sim.games.tembo.bots.features.position_supply import write_deck, write_energy, write_rules, write_supply
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.limits import PUBLISHED_PLAYERS
 
@@ -106,11 +107,11 @@ def write_offers(shortlist: Record, out: Record) -> None:
 
 
 @kernel
-def write_inputs(tables: Tables, view: View, survey: Record, thrift: bool, out: Record) -> None:
+def write_inputs(tables: Tables, view: View, survey: Survey, thrift: bool, out: Record) -> None:
     """All but the offers. With `thrift`, energy and elephants that are left after a win have a worth."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift
-    write_table(tables, view, survey, out)
+    write_supply(tables, view, survey, out)
     write_rules(tables, view, out)
     matriarchs, lions, turns = write_deck(tables, view, out)
     write_energy(tables, view, matriarchs, out)

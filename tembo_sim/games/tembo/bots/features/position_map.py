@@ -4,8 +4,9 @@ from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.games.tembo.bots.features.distances import landmarks_due
-from tembo_sim.games.tembo.bots.features.position_table import tree_energy
+from tembo_sim.games.tembo.bots.features.position_supply import tree_energy
 from tembo_sim.games.tembo.bots.features.predators import watched_count, watched_lion
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.survey import goal_area, known_bonus
 from tembo_sim.games.tembo.bots.features.threats import foresee_march, refuge_in
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
@@ -20,7 +21,7 @@ _WAY_A_TURN = 9  # about what a turn covers, building included
 
 
 @kernel
-def write_walk(tables: Tables, view: View, survey: Record, turns: int, out: Record) -> None:
+def write_walk(tables: Tables, view: View, survey: Survey, turns: int, out: Record) -> None:
     terrain, goal, onward = survey.terrain, survey.tour[0], survey.tour[1]
     way = min(survey.way, _BLOCKED)
     purple = 2 - survey.purple_covered
@@ -46,7 +47,7 @@ def write_walk(tables: Tables, view: View, survey: Record, turns: int, out: Reco
 
 
 @kernel
-def write_supplies(tables: Tables, view: View, survey: Record, out: Record) -> None:
+def write_supplies(tables: Tables, view: View, survey: Survey, out: Record) -> None:
     route, held, seat = survey.route, 0, view.seat + 0
     for place in range(tables.players):
         for index in range(view.hand_count[seat]):
@@ -73,13 +74,13 @@ def write_supplies(tables: Tables, view: View, survey: Record, out: Record) -> N
 
 
 @kernel
-def _nearer_lion(tables: Tables, view: View, survey: Record) -> int:
+def _nearer_lion(tables: Tables, view: View, survey: Survey) -> int:
     her_area = area_at(tables, view.matriarch)
     return int(survey.nearness[1, her_area] > survey.nearness[0, her_area])
 
 
 @kernel
-def write_lions(tables: Tables, view: View, survey: Record, out: Record) -> None:
+def write_lions(tables: Tables, view: View, survey: Survey, out: Record) -> None:
     her_area = area_at(tables, view.matriarch)
     nearer = _nearer_lion(tables, view, survey)
     for rank in range(watched_count(view)):
@@ -105,7 +106,7 @@ def write_lions(tables: Tables, view: View, survey: Record, out: Record) -> None
 
 
 @kernel
-def write_march(tables: Tables, view: View, survey: Record, lions: int, turns: int, out: Record) -> None:
+def write_march(tables: Tables, view: View, survey: Survey, lions: int, turns: int, out: Record) -> None:
     route = survey.route
     soon, later, hemmed = foresee_march(tables, view, route, lions, turns)
     out.chases_soon, out.chases_later, out.hemmed = soon / 2, later / 2, hemmed / 2

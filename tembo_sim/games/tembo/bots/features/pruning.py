@@ -11,6 +11,7 @@ from tembo_sim.games.tembo.bots.features.distances import FAR, STEP_COST, spot_c
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, FEATURES, PLACING
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.sketch import SKETCH, earlier_single
 from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
 from tembo_sim.games.tembo.rules import moves as codes
@@ -36,7 +37,7 @@ _SPARES = record_dtype(("area", "i8", (BONUS_KINDS,)), ("remoteness", "i8", (BON
 
 
 @kernel
-def _building_sites(tables: Tables, view: View, survey: Record) -> tuple[int, int]:
+def _building_sites(tables: Tables, view: View, survey: Survey) -> tuple[int, int]:
     """The areas near the route, and for each bonus the most remote area, where a build only collects the bonus."""
     spares = local_record(_SPARES)
     for bonus in range(BONUS_KINDS):
@@ -62,7 +63,7 @@ def _building_sites(tables: Tables, view: View, survey: Record) -> tuple[int, in
 
 
 @kernel
-def _is_worth_covering(tables: Tables, view: View, survey: Record, cell: int, lag: int) -> bool:
+def _is_worth_covering(tables: Tables, view: View, survey: Survey, cell: int, lag: int) -> bool:
     """Whether a space keeps up with the front, leads on to the goal after the next, or has a prize."""
     terrain, site, onward = survey.terrain, tables.site[cell], survey.tour[1]
     kind = tables.faces[view.face[area_of(site)]].terrain[spot_of(site)]
@@ -73,7 +74,7 @@ def _is_worth_covering(tables: Tables, view: View, survey: Record, cell: int, la
 
 
 @kernel
-def _is_worth_placing(tables: Tables, view: View, survey: Record, move: int) -> bool:
+def _is_worth_placing(tables: Tables, view: View, survey: Survey, move: int) -> bool:
     shape = tables.cards[card_of(move)].shape[how_of(move) if kind_of(move) == codes.PLACE else codes.SINGLE]
     worth = False
     for index in range(shape.size):
@@ -82,14 +83,14 @@ def _is_worth_placing(tables: Tables, view: View, survey: Record, move: int) -> 
 
 
 @kernel
-def _is_worth_calling(tables: Tables, view: View, survey: Record, cell: int) -> bool:
+def _is_worth_calling(tables: Tables, view: View, survey: Survey, cell: int) -> bool:
     front = area_at(tables, survey.front)
     may_flee = min(survey.nearness[0, front], survey.nearness[1, front]) >= _LION_IS_CLOSE
     return may_flee or cell == view.matriarch or _is_worth_covering(tables, view, survey, cell, _CALLING_LAG)
 
 
 @kernel
-def _reuse(tables: Tables, view: View, survey: Record, moves: Moves, place: int, shortlist: Record) -> bool:
+def _reuse(tables: Tables, view: View, survey: Survey, moves: Moves, place: int, shortlist: Record) -> bool:
     """Fill a place on the shortlist from an earlier move that differs only in its seat or card, if any."""
     move = moves.code[shortlist.index[place]]
     cell = where_of(move)
@@ -110,7 +111,7 @@ def _reuse(tables: Tables, view: View, survey: Record, moves: Moves, place: int,
 
 
 @kernel
-def describe_listed(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> None:
+def describe_listed(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     for place in range(shortlist.described):
         if not _reuse(tables, view, survey, moves, place, shortlist):
             move = moves.code[shortlist.index[place]]
@@ -118,7 +119,7 @@ def describe_listed(tables: Tables, view: View, survey: Record, moves: Moves, sh
 
 
 @kernel
-def shortlist_moves(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> None:
+def shortlist_moves(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     """List the moves worth scoring.
 
     It skips placements behind the herd that gain nothing. Of the areas far from the route, it keeps one for each bonus.

@@ -5,6 +5,7 @@ from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, FAR, STEP_COST, UNBUILT_COST
+from tembo_sim.games.tembo.bots.features.records import Survey, Terrain
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.language import RICH
@@ -26,7 +27,7 @@ ROUTE = record_dtype(
 
 
 @kernel
-def _step_towards(terrain: Record, cell: int, goal: int) -> int:
+def _step_towards(terrain: Terrain, cell: int, goal: int) -> int:
     best = FAR << 12
     for index in range(8):
         best = min(best, terrain.to_goal[cell + _NEIGHBOURS[index], goal] << 3 | index)
@@ -46,7 +47,7 @@ def _note_trees(tables: Tables, view: View, route: Record) -> None:
 
 
 @kernel
-def trace_route(tables: Tables, view: View, survey: Record) -> None:
+def trace_route(tables: Tables, view: View, survey: Survey) -> None:
     route, terrain, cell = survey.route, survey.terrain, survey.front
     steps = stop = open_steps = rough = route.rough_soon = 0
     route.next = route.soon = route.later = cell

@@ -14,6 +14,7 @@ from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
 from tembo_sim.games.tembo.bots.features.herd_distances import walk_to
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, OTHER_MOVE, PLACING
 from tembo_sim.games.tembo.bots.features.placement import note_yield
+from tembo_sim.games.tembo.bots.features.records import Survey, Terrain
 from tembo_sim.games.tembo.bots.features.survey import known_bonus
 from tembo_sim.games.tembo.bots.features.threats import refuge_in
 from tembo_sim.games.tembo.rules import moves as codes
@@ -56,18 +57,18 @@ _NEARLY_BEST = 2  # of way
 
 
 @inline_kernel
-def _sketch_card(survey: Record, card: int, out: Record) -> None:
+def _sketch_card(survey: Survey, card: int, out: Record) -> None:
     held = survey.cards[card]
     out.card_tree, out.card_stride, out.card_shape, out.card_fit = held.tree, held.stride, held.shape, held.fit
 
 
 @inline_kernel
-def _nearer_lion(survey: Record, area: int) -> int:
+def _nearer_lion(survey: Survey, area: int) -> int:
     return max(survey.nearness[0, area], survey.nearness[1, area])
 
 
 @inline_kernel
-def _way_after_a_step(view: View, terrain: Record, cell: int) -> int:
+def _way_after_a_step(view: View, terrain: Terrain, cell: int) -> int:
     way = FAR
     for index in range(8):
         beside = cell + _NEIGHBOURS[index]
@@ -77,7 +78,7 @@ def _way_after_a_step(view: View, terrain: Record, cell: int) -> int:
 
 @inline_kernel
 def _sketch_cover(
-    tables: Tables, view: View, survey: Record, shape: Record, corner: int, vacated: int, price: int, out: Record
+    tables: Tables, view: View, survey: Survey, shape: Record, corner: int, vacated: int, price: int, out: Record
 ) -> None:
     terrain, goal = survey.terrain, survey.tour[1]
     best, onward, elephants, exposed, has_prize = FAR << 12 | corner + shape.offset[0], FAR, 0, 0, 0
@@ -103,7 +104,7 @@ def _sketch_cover(
 
 
 @inline_kernel
-def _sketch_flight(tables: Tables, view: View, survey: Record, cell: int, out: Record) -> None:
+def _sketch_flight(tables: Tables, view: View, survey: Survey, cell: int, out: Record) -> None:
     refuge, moves = refuge_in(tables, view, survey, area_at(tables, cell)), cell != view.matriarch
     out.refuge_closing, out.peril, out.exposed = refuge.closing, refuge.peril, refuge.is_struck
     out.is_caught = moves and view.terms[CAUGHT_ON_ENTRY] != 0 and would_be_caught(tables, view, cell)
@@ -111,7 +112,7 @@ def _sketch_flight(tables: Tables, view: View, survey: Record, cell: int, out: R
 
 
 @kernel
-def _study_site(tables: Tables, view: View, survey: Record, area: int, site: Record) -> None:
+def _study_site(tables: Tables, view: View, survey: Survey, area: int, site: Record) -> None:
     """Sets of spots: those beside the herd, the furthest of those, and those on the best route across."""
     corner, touched, ways = tables.area_cell[area], 0, survey.terrain.way
     for line in range(3):
@@ -127,7 +128,7 @@ def _study_site(tables: Tables, view: View, survey: Record, area: int, site: Rec
 
 
 @kernel
-def _sketch_site(tables: Tables, view: View, survey: Record, area: int, chosen: int, out: Record) -> None:
+def _sketch_site(tables: Tables, view: View, survey: Survey, area: int, chosen: int, out: Record) -> None:
     after = bonus_outcome(tables, view, survey, area, chosen)
     out.bonus, out.team_gain = 1 + known_bonus(view, area) if tables.players > 1 else 0, after.team_gain + 3
     out.rested_after, out.next_rested = after.rested[view.seat], after.rested[next_seat(tables, view.seat)]
@@ -137,7 +138,7 @@ def _sketch_site(tables: Tables, view: View, survey: Record, area: int, chosen: 
 
 
 @kernel
-def _sketch_builds(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> int:
+def _sketch_builds(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> int:
     """Returns how many there are. They come first."""
     studied, count = local_record(_SITES), 0
     studied.known = 0
@@ -178,7 +179,7 @@ def earlier_single(view: View, moves: Moves, shortlist: Record, place: int) -> i
 
 
 @kernel
-def sketch_moves(tables: Tables, view: View, survey: Record, moves: Moves, shortlist: Record) -> None:
+def sketch_moves(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     """Fill in each listed move's family and sketch. The screen holds the levels to their range."""
     for place in range(_sketch_builds(tables, view, survey, moves, shortlist), shortlist.count):
         move, sketch = moves.code[shortlist.index[place]], shortlist.sketches[place]

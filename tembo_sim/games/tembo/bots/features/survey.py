@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import kernel
 from tembo_sim.engine.jit.memory import lined_dtype, record_dtype
 from tembo_sim.engine.jit.simd import lesser, load, store
 from tembo_sim.games.tembo.bots.features import distances
@@ -19,6 +19,7 @@ from tembo_sim.games.tembo.bots.features.hands import HELD_CARD, rate_cards
 from tembo_sim.games.tembo.bots.features.herd_distances import HERD_WALKS, is_in_range, measure_walks, walk_to
 from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gather_reach
 from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.route import ROUTE, trace_route
 from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions, rate_nearness
 from tembo_sim.games.tembo.rules.grid import AREAS, DESTINATION_AREA, SAVANNA_AREAS, bit_of, row_of
@@ -84,7 +85,7 @@ def known_bonus(view: View, area: int) -> int:
 
 
 @kernel
-def _locate_herd(tables: Tables, view: View, survey: Record) -> None:
+def _locate_herd(tables: Tables, view: View, survey: Survey) -> None:
     terrain = survey.terrain
     costs, front = distances.goal_costs(terrain, view.matriarch), view.matriarch + 0
     store(survey.elephants_in, (), 0)
@@ -107,7 +108,7 @@ def _locate_herd(tables: Tables, view: View, survey: Record) -> None:
 
 
 @kernel
-def _leg_detour(survey: Record, cell: int, stop: int) -> int:
+def _leg_detour(survey: Survey, cell: int, stop: int) -> int:
     """How far an unbuilt cell lies off the walk from one stop of the tour to the next."""
     start, end, terrain = survey.tour[stop], survey.tour[stop + 1], survey.terrain
     through = terrain.to_goal[cell, start] + terrain.to_goal[cell, end] - UNBUILT_COST - STEP_COST
@@ -115,7 +116,7 @@ def _leg_detour(survey: Record, cell: int, stop: int) -> int:
 
 
 @kernel
-def _assess_sites(tables: Tables, view: View, survey: Record) -> None:
+def _assess_sites(tables: Tables, view: View, survey: Survey) -> None:
     areas, legs = view.unbuilt, distances.landmarks_due(survey.terrain, survey.terrain.landmarks_left)
     while areas:
         area = lowest_bit(areas)
@@ -134,7 +135,7 @@ def _assess_sites(tables: Tables, view: View, survey: Record) -> None:
 
 
 @kernel
-def elephants_among(survey: Record, areas: int) -> int:
+def elephants_among(survey: Survey, areas: int) -> int:
     """What lions would take from these areas."""
     count = 0
     while areas:
@@ -144,7 +145,7 @@ def elephants_among(survey: Record, areas: int) -> int:
 
 
 @kernel
-def survey_herd(tables: Tables, view: View, survey: Record) -> None:
+def survey_herd(tables: Tables, view: View, survey: Survey) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
     distances.chart_terrain(tables, view, survey.terrain)
     _locate_herd(tables, view, survey)
@@ -164,7 +165,7 @@ def survey_herd(tables: Tables, view: View, survey: Record) -> None:
 
 
 @kernel
-def survey_followers(tables: Tables, view: View, survey: Record) -> None:
+def survey_followers(tables: Tables, view: View, survey: Survey) -> None:
     """The rest of the survey, which only the full features need."""
     seat = view.seat + 0
     for follower in range(2):
@@ -173,6 +174,6 @@ def survey_followers(tables: Tables, view: View, survey: Record) -> None:
 
 
 @kernel
-def survey_position(tables: Tables, view: View, survey: Record) -> None:
+def survey_position(tables: Tables, view: View, survey: Survey) -> None:
     survey_herd(tables, view, survey)
     survey_followers(tables, view, survey)

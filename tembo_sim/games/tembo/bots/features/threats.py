@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.bots.features.predators import (
     watched_count,
     watched_lion,
 )
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.rules.language import CHASE_ON_STANDING
 from tembo_sim.games.tembo.rules.lions import lion_step
 
@@ -58,7 +59,7 @@ def foresee_lions(tables: Tables, view: View, herd_areas: int, matriarch_area: i
 
 
 @kernel
-def refuge_in(tables: Tables, view: View, survey: Record, area: int) -> Record:
+def refuge_in(tables: Tables, view: View, survey: Survey, area: int) -> Record:
     refuge = survey.refuges[area]
     if not survey.refuges_known >> area & 1:
         survey.refuges_known |= 1 << area
@@ -95,7 +96,7 @@ def foresee_march(tables: Tables, view: View, route: Record, cards: int, turns: 
 
 
 @kernel
-def rate_nearness(tables: Tables, view: View, survey: Record) -> None:
+def rate_nearness(tables: Tables, view: View, survey: Survey) -> None:
     """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
     for rank in range(2):
         lion = watched_lion(tables, view, rank)

@@ -15,7 +15,7 @@ from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES, DECK_NAMES, TIERS
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS, NUMBERS, SETTERS, VERBS, Counter, Number, Verb
-from tembo_sim.games.tembo.setup.settings import TableSettings
+from tembo_sim.games.tembo.setup.settings import SharedSettings
 
 LIONS = ("lioness", "lion")
 _NAMED_SECTIONS = ("boards", "events", "terrains", "symbols", "bonuses", "special_cards", "predators", "pieces")
@@ -181,7 +181,7 @@ def _named_counters(components: Components) -> Iterator[dict[str, Counter]]:
 
 def _ranged(name: str, number: Number) -> Number:
     """A number that is also a setting has that setting's range."""
-    ends = bounds(TableSettings.model_fields[name]) if number.usual is None and number.highest == 1 else {}
+    ends = bounds(SharedSettings.model_fields[name]) if number.usual is None and number.highest == 1 else {}
     return replace(number, lowest=ends["ge"], highest=ends["le"]) if ends else number
 
 

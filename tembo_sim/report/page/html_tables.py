@@ -27,7 +27,7 @@ class Column:
     label: bool = False
 
 
-class Table(NamedTuple):
+class HtmlTable(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Row]
 

@@ -41,18 +41,18 @@ class _Trials:
     def spec(self, dial: str, amount: float) -> PolicySpec:
         return PolicySpec(self._cell_player.experiment.game.default_policy, _dials(dial, amount))
 
-    def win_rates(self, tables: Sequence[tuple[str, float]], games: int) -> np.ndarray:
-        experiment, lineups = self._cell_player.experiment, [self._seated(self.spec(*table)) for table in tables]
-        deals = min(experiment.games, math.ceil(games / sum(plays_a_deal(experiment, cell) for cell in lineups[0])))
+    def win_rates(self, lineups: Sequence[tuple[str, float]], games: int) -> np.ndarray:
+        experiment, seatings = self._cell_player.experiment, [self._seated(self.spec(*lineup)) for lineup in lineups]
+        deals = min(experiment.games, math.ceil(games / sum(plays_a_deal(experiment, cell) for cell in seatings[0])))
         played = self._cell_player.play(
-            [cell for cells in lineups for cell in cells], range(self._fresh, self._fresh + deals)
+            [cell for cells in seatings for cell in cells], range(self._fresh, self._fresh + deals)
         )
         self._fresh += deals
-        rates = played.group_by(pl.col("cell") // len(lineups[0])).agg(pl.mean("won")).sort("cell")
+        rates = played.group_by(pl.col("cell") // len(seatings[0])).agg(pl.mean("won")).sort("cell")
         return rates["won"].to_numpy()
 
 
-def equally_weak_tables(
+def equally_weak_lineups(
     cell_player: CellPlayer, seated: Callable[[PolicySpec], list[Cell]]
 ) -> tuple[float, dict[str, PolicySpec]]:
     """A win rate, and by its remark each table that has it in the cells that `seated` gives for a policy."""
@@ -66,7 +66,7 @@ def equally_weak_tables(
     if best - worst < _LEAST_SPAN:
         return target, {}
 
-    def tables_at(aims: np.ndarray) -> list[tuple[str, float]]:
+    def lineups_at(aims: np.ndarray) -> list[tuple[str, float]]:
         return [
             (dial, float(np.interp(-aim, -curve, _AMOUNTS)))
             for dial, aim, curve in zip(dials, aims, curves, strict=True)
@@ -75,12 +75,12 @@ def equally_weak_tables(
     # Robbins and Monro's search: the survey's rough curves say how far to move, and each step counts for less.
     aims, rates = np.full(len(dials), target), []
     for step in range(1, _STEPS + 1):
-        rates.append(trials.win_rates(tables_at(aims), _STEP_GAMES))
+        rates.append(trials.win_rates(lineups_at(aims), _STEP_GAMES))
         aims += (target - rates[-1]) / step
     matched = np.abs(np.mean(rates[_STEPS // 2 :], axis=0) - target) <= _NEAR_ENOUGH
-    tables = {}
-    for (dial, amount), is_matched in zip(tables_at(aims), matched, strict=True):
+    lineups = {}
+    for (dial, amount), is_matched in zip(lineups_at(aims), matched, strict=True):
         if is_matched:
             also = " and is imprecise" if len(_dials(dial, amount)) > 1 else ""
-            tables[policy.dials[dial] + also] = trials.spec(dial, amount)
-    return target, tables
+            lineups[policy.dials[dial] + also] = trials.spec(dial, amount)
+    return target, lineups

@@ -14,9 +14,9 @@ from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.spelling import fold, match, without_zero_fraction
 from tembo_sim.experiment.reading.crossing_out import CrossingOut, tell_struck
 from tembo_sim.experiment.reading.files import decode, given_file, read_bytes
-from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABLE_BYTES
+from tembo_sim.experiment.reading.limits import MAX_COLUMNS, MAX_ROWS, MAX_SPREADSHEET_BYTES
 from tembo_sim.experiment.reading.nodes import RowError, Source, quoted
-from tembo_sim.experiment.reading.table_choices import IGNORE, TableChoices
+from tembo_sim.experiment.reading.sheet_choices import IGNORE, SheetChoices
 
 if TYPE_CHECKING:
     from tembo_sim.experiment.reading.workbooks import Sheet
@@ -38,7 +38,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class Spreadsheet:
     file: str  # for messages; with the sheet's name if a workbook has several
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
@@ -137,7 +137,7 @@ def _holds_data(start: Sequence[Line], known: Sequence[str]) -> bool:
     return (names > 0 and header < len(start) - 1) or wide_rows > 1 or any(_has_figures(cells) for _, cells in start)
 
 
-def _chosen_sheets(sheets: list["Sheet"], source: Source, known: Sequence[str], choices: TableChoices) -> list["Sheet"]:
+def _chosen_sheets(sheets: list["Sheet"], source: Source, known: Sequence[str], choices: SheetChoices) -> list["Sheet"]:
     by_title = {sheet.title: sheet for sheet in sheets}
     if choices.sheets:
         for name in (name for name in choices.sheets if match(name, by_title) is None):
@@ -156,8 +156,8 @@ def _chosen_sheets(sheets: list["Sheet"], source: Source, known: Sequence[str], 
     return [chosen]
 
 
-def _sheets(path: Path, source: Source, known: Sequence[str], choices: TableChoices) -> list[_Grid]:
-    content = read_bytes(path, MAX_TABLE_BYTES)
+def _sheets(path: Path, source: Source, known: Sequence[str], choices: SheetChoices) -> list[_Grid]:
+    content = read_bytes(path, MAX_SPREADSHEET_BYTES)
     if content.startswith(_OLD_EXCEL):
         raise source.error("this workbook is in the old .xls format, or has a password. Save it as .xlsx or CSV.")
     if not content.startswith(_ZIP):
@@ -178,7 +178,7 @@ def _sheets(path: Path, source: Source, known: Sequence[str], choices: TableChoi
 
 
 def _column_names(
-    header: Line, known: Sequence[str], source: Source, choices: TableChoices, unused: set[str]
+    header: Line, known: Sequence[str], source: Source, choices: SheetChoices, unused: set[str]
 ) -> tuple[dict[int, str], set[str]]:
     """The names by position, without ignored columns, and those that the user gave. Their headers leave `unused`."""
     number, cells = header
@@ -217,7 +217,7 @@ def _rows(lines: Sequence[Line], header: Line, names: dict[int, str], source: So
 
 
 def _check_header(
-    above: Sequence[Line], header: Line, known: Sequence[str], source: Source, choices: TableChoices, sheet: str
+    above: Sequence[Line], header: Line, known: Sequence[str], source: Source, choices: SheetChoices, sheet: str
 ) -> None:
     """A row of data can pass for the header, as when it says `won`, and would then be lost with all above it."""
     width = sum(map(bool, header[1]))
@@ -234,7 +234,7 @@ def _check_header(
         raise source.error("this row holds numbers, so it is no header. Add a row that names the columns.", header[0])
 
 
-def _table(grid: _Grid, known: Sequence[str], choices: TableChoices, unused: set[str]) -> Table:
+def _spreadsheet(grid: _Grid, known: Sequence[str], choices: SheetChoices, unused: set[str]) -> Spreadsheet:
     source, sheet, lines, crossing_out = grid
     skipped = choices.skipped(sheet)
     lines = [line for line in lines if not any(line[0] in span for span in skipped)]
@@ -259,21 +259,23 @@ def _table(grid: _Grid, known: Sequence[str], choices: TableChoices, unused: set
     crossing_out.check_columns(header[0], names, filled.intersection(known or filled) - mapped, source, choices)
     crossing_out.check_rows([row.line for row in rows], names, source, choices, sheet)
     columns = tuple(name for name in dict.fromkeys(names.values()) if name in filled or name in known or name in mapped)
-    return Table(str(source.name), columns, rows, tuple(source.notices), sheet, tuple(lines[:start]), frozenset(mapped))
+    return Spreadsheet(
+        str(source.name), columns, rows, tuple(source.notices), sheet, tuple(lines[:start]), frozenset(mapped)
+    )
 
 
-def read_tables(
+def read_spreadsheets(
     path: str | os.PathLike[str],
     columns: Sequence[str] = (),
-    choices: TableChoices | None = None,
+    choices: SheetChoices | None = None,
     roles: Sequence[str] = (),
-) -> list[Table]:
+) -> list[Spreadsheet]:
     """Read a CSV file, or each chosen sheet of a workbook. The `columns` that the caller knows help to find the header,
     and come back in its spelling. `roles` are further names, which only the user's choices can give to a column.
 
     Other columns that hold anything are kept too, so it is for the caller to refuse them or name them in a notice.
     """
-    file, choices, names = given_file(path), choices or TableChoices(), [*columns, *roles, IGNORE]
+    file, choices, names = given_file(path), choices or SheetChoices(), [*columns, *roles, IGNORE]
     source = Source(str(file), file.parent, [], RowError)
     for header, name in choices.columns.items():
         if match(name, names) is None:
@@ -284,7 +286,7 @@ def read_tables(
     for text in (text for text in choices.skip_rows if "!" in text):
         if match(text.rpartition("!")[0].strip(), [grid.sheet for grid in sheets]) is None:
             raise source.error(f"the rows {quoted(text)} are on no sheet that is read.")
-    tables = [_table(grid, columns, choices, unused) for grid in sheets]
+    spreadsheets = [_spreadsheet(grid, columns, choices, unused) for grid in sheets]
     for header in sorted(unused):
-        raise source.error(f"there is no column {quoted(header)}. {suggest(header, tables[0].columns)}")
-    return tables
+        raise source.error(f"there is no column {quoted(header)}. {suggest(header, spreadsheets[0].columns)}")
+    return spreadsheets

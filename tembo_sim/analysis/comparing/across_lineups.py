@@ -10,7 +10,7 @@ from tembo_sim.analysis.core.cell_player import CellPlayer, renumbered
 from tembo_sim.analysis.core.contrasts import paired_contrasts
 from tembo_sim.analysis.core.like_cells import without_infinities
 from tembo_sim.analysis.core.measures import read_measure
-from tembo_sim.analysis.core.plausible import deals_a_table
+from tembo_sim.analysis.core.plausible import deals_a_lineup
 from tembo_sim.analysis.core.selection import Run
 from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.statistics.differences import ALPHA
@@ -24,20 +24,20 @@ ALIKE, SIZE_DIFFERS, DIFFERS, UNDECIDED = (
 
 
 def compare_across(
-    cell_player: CellPlayer, tables: Sequence[Sequence[Cell]], pairings: Sequence[Pairing], measure: str | None
+    cell_player: CellPlayer, lineups: Sequence[Sequence[Cell]], pairings: Sequence[Pairing], measure: str | None
 ) -> pl.DataFrame:
     """The `overall` rows of each table, which has its index in `table`. `across_tables` is a candidate's verdict."""
-    size, cells = len(tables[0]), [cell for table in tables for cell in table]
-    deals = range(deals_a_table(cell_player.experiment.games, len(tables)))
+    size, cells = len(lineups[0]), [cell for lineup in lineups for cell in lineup]
+    deals = range(deals_a_lineup(cell_player.experiment.games, len(lineups)))
     cell_player.expect(cells, len(deals))
     parts, games = [], []
-    for index, table in enumerate(tables):
-        played = cell_player.play(table, deals)
-        rows = compare_pairings(cell_player.sample(table, played), pairings, measure).filter(scope="overall")
+    for index, lineup in enumerate(lineups):
+        played = cell_player.play(lineup, deals)
+        rows = compare_pairings(cell_player.sample(lineup, played), pairings, measure).filter(scope="overall")
         parts.append(rows.with_columns(table=index))
         games.append(renumbered(played, range(index * size, (index + 1) * size)))
     run, rows = cell_player.sample(cells, pl.concat(games, how="vertical_relaxed")), pl.concat(parts)
-    tests = math.comb(len(tables), 2) * len(pairings)
+    tests = math.comb(len(lineups), 2) * len(pairings)
     verdicts = {}
     for pairing in pairings:
         own = rows.filter(candidate=pairing.candidate).sort("difference")

@@ -15,7 +15,7 @@ _ROWS = re.compile(r"(?:(?P<sheet>.+)!)?(?P<first>\d{1,7})(?: ?(?:\.\.|-) ?(?P<l
 
 
 @dataclass(frozen=True)
-class TableChoices:
+class SheetChoices:
     sheets: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)  # by header: the name to read it under, or IGNORE
     skip_rows: Sequence[str] = ()  # each as `5`, `5..24` or `April!5`

@@ -2,6 +2,7 @@
 
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.rules.conditions import active_tile
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.language import (
@@ -45,7 +46,7 @@ def tree_energy(view: View, colour: int) -> int:
 
 
 @kernel
-def _write_seat(tables: Tables, view: View, survey: Record, seat: int, out: Record) -> float:
+def _write_seat(tables: Tables, view: View, survey: Survey, seat: int, out: Record) -> float:
     """Returns the longest stride in its hand."""
     longest = 0
     rested = view.rested[seat]
@@ -69,7 +70,7 @@ def _write_seat(tables: Tables, view: View, survey: Record, seat: int, out: Reco
 
 
 @kernel
-def write_table(tables: Tables, view: View, survey: Record, out: Record) -> None:
+def write_supply(tables: Tables, view: View, survey: Survey, out: Record) -> None:
     seat = view.seat + 0
     for place in range(tables.players):
         if place < PUBLISHED_PLAYERS:

@@ -98,7 +98,7 @@ def _seat(view: TemboView, seat: int, height: float, components: Components, sty
     )
 
 
-def table(view: TemboView, status: str, match: Match) -> Part:
+def side_panel(view: TemboView, status: str, match: Match) -> Part:
     components, seats = match.setup.components, len(view.rested)
     style = new_pieces.style_of(components, view.numbers)
     parts = [
