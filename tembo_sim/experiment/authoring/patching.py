@@ -22,6 +22,7 @@ from tembo_sim.experiment.reading.nodes import Source
 from tembo_sim.experiment.reading.yaml_files import composed, parse_yaml, without_trailing_spaces
 
 APPEND = None  # as the last key: the value is one more item of a list, and a lone value there becomes the first
+REMOVED = object()  # as the value: the item at the last key leaves its list
 
 Keys = Sequence[str | int | None]
 
@@ -43,7 +44,8 @@ def _with_value(data: Any, keys: Keys, value: Any) -> Any:
     if key is APPEND:
         return [*(data if isinstance(data, list) else [] if data is None else [data]), value]
     if isinstance(key, int):
-        return [_with_value(item, rest, value) if place == key else item for place, item in enumerate(data)]
+        items = (_with_value(item, rest, value) if place == key else item for place, item in enumerate(data))
+        return [item for item in items if item is not REMOVED]
     if not isinstance(data, dict | list | None):
         raise CannotPatch(f"'{data}' stands where `{key}` would go")
     entries = data if isinstance(data, dict) else {}
@@ -82,8 +84,8 @@ def _children(node: Any) -> list[Any]:
     return [part for pair in node.value for part in pair] if isinstance(node, MappingNode) else node.value
 
 
-def _scalars(node: Any) -> Iterator[Any]:
-    yield from [node] if isinstance(node, ScalarNode) else (one for child in _children(node) for one in _scalars(child))
+def scalars(node: Any) -> Iterator[Any]:
+    yield from [node] if isinstance(node, ScalarNode) else (one for child in _children(node) for one in scalars(child))
 
 
 def _is_block(node: Any) -> bool:
@@ -109,7 +111,7 @@ def _entry_end(text: str, key: Any, value: Any) -> int:
 def _comments(text: str, node: Any, start: int, end: int) -> list[str]:
     """Those between the scalars. One beside the `|` that opens a drawing is inside its scalar."""
     between = list(text[:end])
-    for scalar in _scalars(node):
+    for scalar in scalars(node):
         first = text.find("\n", scalar.start_mark.index) if scalar.style in ("|", ">") else scalar.start_mark.index
         between[first : scalar.end_mark.index] = re.sub(".", " ", text[first : scalar.end_mark.index])
     return re.findall("#.*", "".join(between[start:end]))
@@ -129,6 +131,14 @@ def _rewritten(text: str, key: Any, node: Any, value: Any) -> str:
     return text[:start] + above + written + text[end:]
 
 
+def _without_item(text: str, item: Any) -> str:
+    """Its lines go, and the comments on them stay."""
+    dash = [*re.finditer(r"(?m)^( *)-(?=\s)", text[: item.start_mark.index])][-1]
+    end = text.index("\n", _end(text, item))
+    comments = "".join(f"{dash[1]}{comment}\n" for comment in _comments(text, item, dash.start(), end))
+    return text[: dash.start()] + comments + text[end + 1 :]
+
+
 def _patched(text: str, node: Any, data: Any, keys: Keys, value: Any) -> str:
     """`node` is of block style, and `data` is what it holds."""
     key, *rest = keys
@@ -140,6 +150,8 @@ def _patched(text: str, node: Any, data: Any, keys: Keys, value: Any) -> str:
     if key is APPEND:
         dash = text.rindex("-", 0, node.value[0].start_mark.index)
         return _inserted(text, _end(text, node), [value], dash - text.rfind("\n", 0, dash) - 1)
+    if isinstance(key, int) and value is REMOVED and not rest:
+        return _without_item(text, node.value[key])
     if isinstance(key, int):
         item, start = node.value[key], node.value[key].start_mark
         if _is_block(item):
@@ -150,7 +162,7 @@ def _patched(text: str, node: Any, data: Any, keys: Keys, value: Any) -> str:
     changed = _with_value(data.get(name), rest, value)
     for key_node, child in (pair for pair in node.value if pair[0].value == name):
         is_own_block = _is_block(child) and child.start_mark.index > key_node.start_mark.index
-        if rest and is_own_block and (isinstance(child, MappingNode) or not isinstance(rest[0], str)):
+        if rest and changed != [] and is_own_block and (isinstance(child, MappingNode) or not isinstance(rest[0], str)):
             return _patched(text, child, data[name], rest, value)
         return _rewritten(text, key_node, child, changed)
     return _inserted(text, _entry_end(text, *node.value[-1]), {name: changed}, node.value[0][0].start_mark.column)
@@ -165,7 +177,9 @@ def patched(text: str, keys: Keys, value: Any) -> str:
     if _is_block(root):
         result = _patched(text, root, data, keys, value)
     else:
-        result = "\n".join([*_comments(text, root, 0, len(text)), json.dumps(wanted, indent=2, ensure_ascii=False), ""])
+        start, end = root.start_mark.index, root.end_mark.index
+        lines = [*_comments(text, root, start, end), json.dumps(wanted, indent=2, ensure_ascii=False)]
+        result = text[:start] + "\n".join(lines) + text[end:]
     try:
         is_exact = plain(result) == wanted
     except InputError:

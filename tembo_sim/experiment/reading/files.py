@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.plugins.loader import survey
@@ -19,6 +19,7 @@ from tembo_sim.experiment.reading.limits import MAX_OTHER_BYTES, MEGABYTE
 from tembo_sim.experiment.reading.nodes import Node, Source
 
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
+LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\u0085\u2028\u2029]")
@@ -136,16 +137,36 @@ def with_constructors_data(name: str, file: UserFile, keywords: Mapping[str, Any
     return survey(name, file, Path(file.path), _stamp, keywords)
 
 
-def decode(content: bytes, source: Source) -> str:
-    """The text with plain line ends and spaces. Lines keep their numbers."""
-    encoding = json.detect_encoding(content)  # any Unicode form; statistical detectors misread short files
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8") or b"\0" in content:
-            raise source.error("this is not a text file, or it is damaged. Save it again as UTF-8 text.") from error
-        line = error.object.count(b"\n", 0, error.start) + 1
-        source.notice("not UTF-8, so read as Windows-1252. If names look wrong, save the file as UTF-8.", line)
-        text = content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    text = _ODD_SPACES.sub(" ", _INVISIBLE.sub("", re.sub(r"\r\r\n|\r\n?", "\n", text)))
+class Written(NamedTuple):
+    """A file's text exactly as it was written, with what is needed to write it again."""
+
+    text: str
+    encoding: str
+    byte_order_mark: bytes
+
+
+def as_written(content: bytes) -> Written:
+    from bs4.dammit import UnicodeDammit
+
+    if content in (b"", codecs.BOM_UTF8):  # the library would log a warning
+        return Written("", "utf-8", content)
+    # The first is UTF-8, or UTF-16 for a file that has no mark. Mac Roman reads any bytes, so the library never asks
+    # a statistical detector, which may not be installed, and which misreads short files.
+    read = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "windows-1252", "macintosh"])
+    return Written(str(read.unicode_markup), str(read.original_encoding), content.removesuffix(read.markup))
+
+
+def tidied(text: str) -> str:
+    """With plain line ends and spaces. Lines keep their numbers."""
+    text = _ODD_SPACES.sub(" ", _INVISIBLE.sub("", LINE_END.sub("\n", text)))
     return unicodedata.normalize("NFC", _CODE_FENCE.sub(r"\1\2", text))
+
+
+def decode(content: bytes, source: Source) -> str:
+    text, encoding, _ = as_written(content)
+    if "\0" in text:
+        raise source.error("this is not a text file, or it is damaged. Save it again as UTF-8 text.")
+    if not encoding.startswith("utf"):
+        line = next((at for at, each in enumerate(LINE_END.split(text), 1) if not each.isascii()), None)
+        source.notice(f"not UTF-8, so read as {encoding.title()}. If names look wrong, save the file as UTF-8.", line)
+    return tidied(text)

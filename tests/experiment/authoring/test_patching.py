@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tembo_sim.experiment.authoring.patching import APPEND, CannotPatch, patched, plain
+from tembo_sim.experiment.authoring.patching import APPEND, REMOVED, CannotPatch, patched, plain
 
 TEXT = """\
 # the head
@@ -84,6 +84,18 @@ def test_a_mapping_becomes_the_first_item_of_a_list_with_its_comments_in_place()
     text = patched(TEXT, ("components", APPEND), {"cards": {"3": {"symbol": "paw"}}})
     assert plain(text)["components"] == [plain(TEXT)["components"], {"cards": {"3": {"symbol": "paw"}}}]
     assert "cost 2}  # a rule\n" in text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("a:\n  - x: 1  # one\n    y: 2\n  - {x:  3}\n", "a:\n  # one\n  - {x:  3}\n"),
+        ("a:\n- {x: 1}\nb: 2\n", "a: []\nb: 2\n"),
+        ("a: [1, 2]\n", "a: [2]\n"),
+    ],
+)
+def test_an_item_is_removed_and_its_comment_stays(before, after):
+    assert patched(before, ("a", 0), REMOVED) == after
 
 
 def test_json_stays_json():
