@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ValidationError
 
@@ -13,10 +13,14 @@ from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.core.errors import SetupError
 
 Keys = tuple[str | int, ...]
-Notify = Callable[[str, Keys], None]  # hears of what was passed over, and where in the edits
 
 STARTER_FILE = "components.yaml"
 _MOST_ITEMS = 12  # of a list that is written out whole
+
+
+class Notify(Protocol):
+    def __call__(self, notice: str, keys: Keys, overridden: Keys = (), /) -> None:
+        """Hears of what was passed over, and where in the edits. `overridden` is an earlier edit that it hides."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,12 @@ def _written(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
-def ignore_notice(notice: str, keys: Keys) -> None:
+def ignore_notice(notice: str, keys: Keys, overridden: Keys = ()) -> None:
     """The `Notify` of a caller with nobody to tell."""
 
 
-def _notify_under(notify: Notify, key: int, notice: str, keys: Keys) -> None:
-    notify(notice, (key, *keys))
+def _notify_under(notify: Notify, key: int, notice: str, keys: Keys, overridden: Keys = ()) -> None:
+    notify(notice, (key, *keys), overridden and (key, *overridden))
 
 
 def _merged(old: Any, new: Any) -> Any:

@@ -131,13 +131,19 @@ def read_section(game: Game, section: Node) -> Node:
     return _with_files_read(game, section) if section.entries("components") else section
 
 
-def edited_components(game: Game, sections: Sequence[Node]) -> Any:
-    """The game's components after these sections, which `read_section` has read."""
+def edited_components(game: Game, sections: Sequence[Node], own: Source) -> Any:
+    """The game's components after these sections, which `read_section` has read. `own` is the experiment's file."""
     filled = [section for section in sections if section.value]
     if not filled:
         return game.default_components()
     layers = filled[-1].holding(filled)
+
+    def notify(text: str, keys: Keys, overridden: Keys = ()) -> None:
+        node = layers.at(keys)
+        if not overridden:
+            node.notice(text)
+        elif node.source is own:
+            node.overrides(layers.at(overridden), text)
+
     with _placed_in(layers):
-        return game.editor.edited_in_layers(
-            game.default_components(), layers.plain(spelt=True), lambda text, keys: layers.at(keys).notice(text)
-        )
+        return game.editor.edited_in_layers(game.default_components(), layers.plain(spelt=True), notify)

@@ -144,7 +144,7 @@ def _grid(game: Game, root: Node, seed: int) -> Grid:
     edits = with_layer(game, Edits(), fields)
     policies = read_lineup(game, fields.get("policy") or from_data(game.default_policy, root.source))
     variants = read_variants(game, edits, fields["variants"]) if "variants" in fields else []
-    edits, variants = with_components(game, edits, variants)
+    edits, variants = with_components(game, edits, variants, root.source)
     axes: list[Axis] = []
     for key, node in fields.items():
         if key == "sweep":

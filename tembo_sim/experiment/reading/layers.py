@@ -11,7 +11,7 @@ from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.reading.components import edited_components, read_section
 from tembo_sim.experiment.reading.files import named_file
 from tembo_sim.experiment.reading.limits import MAX_FILE_CHAIN, MAX_USED_FILES
-from tembo_sim.experiment.reading.nodes import Node
+from tembo_sim.experiment.reading.nodes import Node, Source
 from tembo_sim.experiment.reading.policies import Policies, read_lineup
 from tembo_sim.experiment.reading.settings import setting_nodes
 from tembo_sim.experiment.reading.typed import text_of
@@ -53,8 +53,18 @@ def with_layer(game: Game, edits: Edits, fields: Mapping[str, Node], chain: tupl
         sections = (read_section(game, section) for section in fields["components"].as_list())
         edits = replace(edits, sections=(*edits.sections, *sections), last_section=fields["components"])
     if "settings" in fields:
-        edits = replace(edits, settings=(*edits.settings, *setting_nodes(game, fields["settings"]).items()))
+        settings = setting_nodes(game, fields["settings"])
+        if not chain:
+            _tell_overrides(dict(edits.settings), settings)
+        edits = replace(edits, settings=(*edits.settings, *settings.items()))
     return edits
+
+
+def _tell_overrides(used: Mapping[str, Node], own: Mapping[str, Node]) -> None:
+    """A mapping is a relative change, which builds on the earlier value."""
+    for name, node in own.items():
+        if name in used and not node.is_mapping and node.plain() != used[name].plain():
+            node.overrides(used[name], f"{name} is {node.plain()} here, not {used[name].plain()}")
 
 
 def _with_shared_file(game: Game, edits: Edits, name: Node, chain: tuple[Path, ...]) -> Edits:
@@ -116,12 +126,12 @@ def read_variants(game: Game, base: Edits, section: Node) -> list[Variant]:
     return list(variants.values())
 
 
-def with_components(game: Game, base: Edits, variants: Sequence[Variant]) -> tuple[Edits, list[Variant]]:
+def with_components(game: Game, base: Edits, variants: Sequence[Variant], own: Source) -> tuple[Edits, list[Variant]]:
     """Refuses the mistakes of all at once. Variants that edit no components share the experiment's."""
     made, mistakes = {}, []
     for sections in dict.fromkeys([base.sections, *(variant.edits.sections for variant in variants)]):
         try:
-            made[sections] = edited_components(game, sections)
+            made[sections] = edited_components(game, sections, own)
         except InputError as error:
             mistakes.append(error)
     raise_together(mistakes)

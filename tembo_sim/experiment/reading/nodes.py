@@ -89,6 +89,12 @@ class Node:
     def notice(self, text: str) -> None:
         self.source.notice(text, self.line)
 
+    def overrides(self, earlier: "Node", what: str) -> None:
+        """Say that this value hides one in another file, where someone may change it in vain."""
+        if earlier.source.name != self.source.name:
+            place = f"{earlier.source.name}, {earlier.source.error_type.line_word} {earlier.line}"
+            self.notice(f"{what}. This overrides {place}, so a change there has no effect until you delete this.")
+
     def holding(self, value: Any) -> "Node":
         """Another value at this place."""
         return Node(value, self.source, self.line)

@@ -12,6 +12,7 @@ from tembo_sim.games.tembo.editing.changes import changes
 from tembo_sim.games.tembo.editing.draft import Draft
 from tembo_sim.games.tembo.editing.fields import Section
 from tembo_sim.games.tembo.editing.listings import listings
+from tembo_sim.games.tembo.editing.overrides import Overrides
 from tembo_sim.games.tembo.editing.schema import components_schema
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.editing.starter import starter_files
@@ -68,7 +69,7 @@ class TemboEditor(Editor):
 
 
 def _edited(components: Components, layers: Mapping[Keys, Mapping[str, Any]], notify: Notify) -> Components:
-    draft = Draft(components)
+    draft = Draft(components, Overrides(notify))
     for keys, edits in layers.items():
         draft.carry_out(listings(edits, keys))
     edited = draft.finished()

@@ -9,11 +9,12 @@ from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.entries import Entry, completed
 from tembo_sim.games.tembo.editing.fields import Section
 from tembo_sim.games.tembo.editing.listings import VERBS, Listing, dropped_names, entries
+from tembo_sim.games.tembo.editing.overrides import Overrides
 from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 from tembo_sim.games.tembo.setup.component_checks import check_count, component_mistakes
-from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.components import Components, Rule
 from tembo_sim.games.tembo.setup.language.rule_checks import ContradictionError
 from tembo_sim.games.tembo.setup.language.rulebook import title
 
@@ -23,7 +24,8 @@ _REFERRED_TO = {"footprint": "footprints", "card": "cards", "symbol": "symbols",
 
 
 class Draft:
-    def __init__(self, components: Components) -> None:
+    def __init__(self, components: Components, overrides: Overrides) -> None:
+        self._overrides = overrides
         data = components.model_dump(mode="json")
         self._held: dict[str, dict[Any, dict[str, Any]]] = data | {
             "cards": {card.pop("id"): card for card in data["cards"]},
@@ -73,17 +75,38 @@ class Draft:
 
     def _drop(self, listing: Listing) -> None:
         section = listing.section
-        doomed = {self._spelled(section, name): keys for name, keys in dropped_names(listing, self._mistakes)}
+        doomed: dict[Name, Keys] = {}
+        for name, keys in dropped_names(listing, self._mistakes):
+            if isinstance(name, Entry):
+                self._drop_unnamed_rule(name)
+            else:
+                doomed[self._spelled(section, name)] = keys
         for name, keys in doomed.items():
-            if self._held[section.name].pop(name, None) is None:
+            if self._held[section.name].pop(name, None) is not None:
+                self._overrides.drop(section, name, keys)
+            else:
                 is_built_in = name in section.built_in
                 self._refuse(
                     f"the {name} cannot be dropped" if is_built_in else self._unknown(section, name, "drop"), keys
                 )
 
+    def _drop_unnamed_rule(self, entry: Entry) -> None:
+        """The last one that says the same."""
+        held, fields = self._held["house_rules"], completed(HOUSE_RULES, entry, {}, "house rule", self._mistakes)
+        if entry.unread:
+            return
+        alike = [name for name, rule in held.items() if Rule.model_validate(rule) == Rule.model_validate(fields)]
+        if alike:
+            del held[alike[-1]]
+            self._overrides.drop(HOUSE_RULES, alike[-1], entry.keys)
+        else:
+            advice = "If it has been changed or removed, do the same here."
+            self._refuse(f"there is no house rule like this one to drop. {advice}", entry.keys)
+
     def _put_all(self, listing: Listing) -> None:
         section, held = listing.section, self._held[listing.section.name]
         if listing.verb == "replace":
+            self._overrides.replace(section, held, listing.keys)
             held.clear()
         seen: set[Name] = set()
         for entry in entries(listing, self._mistakes):
@@ -104,7 +127,9 @@ class Draft:
 
     def _put(self, section: Section, name: Name, entry: Entry) -> None:
         held = self._held[section.name]
-        held[name] = completed(section, entry, held.get(name, {}), title(section.name, name), self._mistakes)
+        before = held.get(name, {})
+        held[name] = completed(section, entry, before, title(section.name, name), self._mistakes)
+        self._overrides.put(section, name, entry, before)
         self._origins |= {
             (section.name, name, *path): keys for path, keys in ({(): entry.keys} | entry.origins).items()
         }

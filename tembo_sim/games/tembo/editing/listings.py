@@ -102,7 +102,7 @@ def _is_field(section: Section, key: Any, value: Any) -> bool:
 
 
 def dropped_names(listing: Listing, mistakes: list[SetupError]) -> Iterator[tuple[Any, Keys]]:
-    """A list of names, or of whole rows. Numbered components may be given as a range."""
+    """A list of names, or of whole rows. Numbers may be given as a range. A row with no name gives its `Entry`."""
     section, listed = listing.section, isinstance(listing.content, list | tuple)
     with at(listing.keys):
         written = listing.content if listed else re.split(r"[,;]", values.text(listing.content))
@@ -110,7 +110,7 @@ def dropped_names(listing: Listing, mistakes: list[SetupError]) -> Iterator[tupl
         keys = (*listing.keys, index) if listed else listing.keys
         if isinstance(item, Mapping):
             if entry := read_entry(section, item, keys, mistakes):
-                yield entry.fields.get(section.key, ""), keys
+                yield entry if (name := entry.fields.get(section.key)) is None else name, keys
             continue
         with at(keys, mistakes=mistakes):
             span = re.fullmatch(r"(\d{1,4}) ?(?:\.\.|-) ?(\d{1,4})", values.text(item))

@@ -30,7 +30,7 @@ def _section(section: Section) -> dict[str, Any]:
         "replace": {"description": "use these in place of all the others", "anyOf": listing},
         "add": {"description": "new ones", "anyOf": listing},
         "change": {"description": "new values for some fields; the others stay", "anyOf": listing},
-        "drop": {"description": "those to leave out", **_NAMES},
+        "drop": {"description": "those to leave out", "anyOf": [*_NAMES["anyOf"], rows]},
     }
     forms = [defined("file"), rows, component, by_name | {"properties": verbs}, {"type": "null"}]
     return {"description": section.meaning, "anyOf": forms}
