@@ -45,7 +45,7 @@ class Part:
         with self.lock:
             self.catch_up()
             if arguments.pop("revision", self.page["revision"]) != self.page["revision"]:
-                raise InputError("something has just changed, in another tab or in the files. Look, and try again.")
+                raise InputError("something had just changed, so that was not done. Look, and try again.")
             if (answer := method(**arguments)) is None:
                 self.publish()
             return answer or {}

@@ -1,6 +1,7 @@
 """A designer's jobs in a real browser. Every test fails on a script error, a dialog or a request to another address."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from tembo_sim.experiment.reading import read_experiment
 from tests.browser import PATIENCE, chromium, needs_chromium
 from tests.report.hostile import HOSTILE
 from tests.workbench.client import SMALL
+from tests.workbench.test_editing import CARD_TABLE
 
 pytestmark = needs_chromium
 
@@ -135,6 +137,93 @@ def test_a_tree_takes_two_strokes_and_a_rule_is_read_back(visit, opened, file):
         "#../.#./..#",
     )
     assert components.house_rules[0].when == "tree red"
+
+
+def test_a_half_painted_card_is_not_called_saved_and_writes_back_only_its_strokes(visit, opened, file):
+    table = file.parent / "cards.csv"
+    table.write_text(CARD_TABLE)
+    page = visit(opened(SMALL + "components: {cards: cards.csv}\n"))
+    page.click("#cards-tab")
+    page.click("#card-20")
+    named(page, "green tree").click()
+    table.write_text(re.sub(r"(?m)^20,I,[^,]+", "20,I,ooo/ooo/ooo", CARD_TABLE) + "\n")
+    expect(page.locator("#face-8")).to_have_accessible_name(re.compile("open"))
+    page.click("#face-0")
+    expect(page.locator("#left-out")).to_contain_text("card 20")
+    page.click("#save")
+    expect(page.locator("#refusal")).to_contain_text("Not saved: card 20")
+    expect(page.locator("#save")).to_have_text("Save")
+
+    table.write_text(re.sub(r"(?m)^20,I,[^,]+", "20,II,ooo/ooo/www", CARD_TABLE))
+    page.reload()
+    page.click("#card-20")
+    named(page, "green tree").click()
+    page.click("#face-1")
+    card = saved_setup(page, file).components.cards[20]
+    assert (card.deck, card.face) == ("II", "GGo/ooo/www")
+    page.mouse.wheel(0, 300)
+    expect(page.locator("#notices")).to_contain_text("cards.csv, row 22")
+    expect(page.locator("#notices")).to_be_in_viewport(ratio=1)
+
+
+def test_a_double_click_or_a_stale_one_removes_no_second_rule(visit, opened, file):
+    rules = [{"when": "landmark", "effect": f"gain_energy {amount}"} for amount in range(1, 6)]
+    page = visit(opened(SMALL + f"components: {{house_rules: {rules}}}\n"))
+    page.click("#rules-tab")
+    page.mouse.click(*middle(named(page, "Remove house rule 1")))
+    expect(page.locator(".rules li")).to_have_count(4)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.evaluate("[...document.querySelectorAll('.rules button')].slice(0, 2).forEach((each) => each.click())")
+    expect(page.locator("#rules-problem")).to_contain_text("changed")
+    assert [rule.effect[-1] for rule in saved_setup(page, file).components.house_rules] == ["3", "4", "5"]
+
+
+def test_a_redraw_disturbs_no_typing_selection_or_click(visit, opened, file):
+    bench = opened()
+    page = visit(bench)
+    page.fill("#copy-name", "Mine")
+    page.click("#settings-tab")
+    page.focus("#setting-double_cost")
+    press(page, "Shift+Tab", "4", "Tab")
+    expect(page.locator("#changes")).to_contain_text("to 4.")
+    press(page, "1")
+    bench.set(players=2)
+    expect(page.locator("#setting-players")).to_have_value("2")
+    press(page, "0")
+    expect(page.locator("#setting-double_cost")).to_have_value("10")
+    page.mouse.move(*middle(page.locator("#pin")))
+    with page.expect_response(lambda response: "news" in response.url and "to 10." in response.text()):
+        page.mouse.down()
+    page.mouse.up()
+    expect(page.locator("#pins")).to_have_value("Pin 1")
+    expect(page.locator("#copy-name")).to_have_value("Mine")
+    assert saved_setup(page, file).settings.double_cost == 10
+
+
+def test_refusals_and_clashes_stay_in_view_and_a_refused_value_is_not_called_saved(visit, opened, file):
+    page = visit(opened())
+    page.set_viewport_size({"width": 1000, "height": 500})
+    page.click("#settings-tab")
+    page.fill("#setting-double_cost", "3")
+    page.fill("#setting-players", "9")
+    press(page, "Control+s")
+    expect(page.locator("#refusal")).to_contain_text("Not saved: Players")
+    expect(page.locator("#save")).to_have_text("Save")
+    named(page, "Put it back").click()
+    expect(page.locator("#save")).to_have_text("Saved")
+    expect(page.locator("#setting-players")).not_to_have_value("9")
+
+    page.fill("#setting-double_cost", "7")
+    press(page, "Enter")
+    expect(page.locator("#changes")).to_contain_text("to 7")
+    file.write_text(SMALL + "settings: {double_cost: 11}\n")
+    expect(page.locator("#trouble td")).to_have_text(["double cost", "7", "11"])
+    press(page, "Control+s")
+    for top in (0, 400, 10_000):
+        page.evaluate(f"scrollTo(0, {top})")
+        for part in ("#trouble", "#refusal"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
 
 def test_two_tabs_and_the_files_stay_in_step_and_a_dead_server_is_named(visit, opened, file):

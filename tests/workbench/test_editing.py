@@ -1,5 +1,6 @@
 """Edits, the figures that follow them, and the files that stay the truth."""
 
+import json
 import re
 import shutil
 
@@ -26,6 +27,18 @@ def setups(file):
 
 def card_face(bench, number):
     return next(card["face"] for card in bench.study["forms"]["cards"]["cards"] if card["id"] == number)
+
+
+def clashes(bench):
+    return {row["what"]: (row["mine"], row["theirs"]) for row in bench.study["clashes"]}
+
+
+def effects(file):
+    return [rule.effect for rule in setups(file)[0].components.house_rules]
+
+
+def remove(place):
+    return {"panel": "rules", "kind": "remove", "place": place}
 
 
 def test_the_figures_are_those_of_the_saved_file_and_of_compare(opened, file, command):
@@ -102,12 +115,14 @@ def test_an_edit_goes_into_the_variant_on_show_and_a_map_into_all(opened, file):
     assert found == [("2", None, 0), ("2", 4, 1)]
 
 
-def test_windows_line_ends_and_other_encodings_are_saved_whole(opened, file):
-    file.write_bytes(f"# café\n{SMALL}".replace("\n", "\r\n").encode("utf-16"))
+def test_a_file_is_saved_in_its_own_encoding_and_a_typed_name_is_kept(opened, file):
+    content = f"# Слоны идут\n{SMALL}".replace("\n", "\r\n").encode("cp1251")
+    file.write_bytes(content)
     bench = opened(None)
-    bench.set(players=2)
+    assert "not UTF-8" in bench.study["notices"][0]
+    bench.make({"panel": "map", "kind": "copy", "name": "Река"})
     bench.do("study/save")
-    assert file.read_bytes() == f"# café\n{SMALL}settings:\n  players: 2\n".replace("\n", "\r\n").encode()
+    assert file.read_bytes().startswith(content) and setups(file)[0].settings.journey == "Река"
 
 
 def test_undo_redo_and_putting_back_leave_no_trace(opened):
@@ -207,7 +222,7 @@ def test_a_change_outside_shows_up_and_is_never_overwritten(opened, file):
     assert (bench.setting("players"), bench.setting("double_cost"), bench.study["clashes"]) == ("2", "3", [])
 
     table.write_text(re.sub(r"(?m)^(2[01],I),[^,]+", r"\1,xxx/xxx/xxx", CARD_TABLE) + "\n")
-    assert (card_face(bench, 21), bench.study["clashes"]) == ("xxx/xxx/xxx", ["cards 20"])
+    assert (card_face(bench, 21), clashes(bench)["cards 20, face"]) == ("xxx/xxx/xxx", ("www/www/www", "xxx/xxx/xxx"))
     assert "first choose" in bench.ask("study/save")["problem"].lower()
     bench.do("study/settle_clashes", keep_mine=False)
     assert card_face(bench, 20) == "xxx/xxx/xxx"
@@ -217,6 +232,114 @@ def test_a_change_outside_shows_up_and_is_never_overwritten(opened, file):
     (setup,) = setups(file)
     assert [card.face for card in setup.components.cards[20:22]] == ["www/www/www", "xxx/xxx/xxx"]
     assert (setup.settings.players, setup.settings.double_cost) == (2, 3) and "# from outside" in file.read_text()
+
+
+def test_a_saved_edit_overrides_only_its_field_and_says_so(opened, file, command):
+    table = file.parent / "cards.csv"
+    table.write_text(CARD_TABLE)
+    (file.parent / "kit.yaml").write_text("components: {cards: cards.csv}\nsettings: {double_cost: 4}\n")
+    bench = opened(SMALL + "use: kit.yaml\n")
+    bench.make({"panel": "cards", "id": 20, "face": "www/www/www"})
+    bench.set(double_cost=3)
+    assert bench.study["notices"] == []
+    bench.do("study/save")
+    table.write_text(re.sub(r"(?m)^20,I,[^,]+", "20,II,xxx/xxx/xxx", CARD_TABLE))
+    card, notices = setups(file)[0].components.cards[20], bench.study["notices"]
+    assert (card.deck, card.face) == ("II", "www/www/www")
+    setting, face = notices
+    assert all(part in setting for part in ("study.yaml, line 6", "3 here, not 4", "kit.yaml, line 2"))
+    assert all(part in face for part in ("card 20", "www/www/www", "xxx/xxx/xxx", "cards.csv, row 22"))
+    assert face in command("check", file, "--no-time").err
+
+
+def test_removing_a_rule_leaves_the_others_to_their_own_file(opened, file):
+    kit = file.parent / "kit.yaml"
+    rules = ["{when: double, effect: cost 4}", "{name: dry, effect: water_gain = 1}", "{when: landmark, effect: calm}"]
+    text = "components:\n  house_rules:\n" + "".join(f"    - {rule}\n" for rule in rules)
+    kit.write_text(text)
+    own = (
+        "components:\n  house_rules:\n  - {when: tree, effect: calm}  # one\n  - {when:  card, effect: nothing} # two\n"
+    )
+    bench = opened(f"{SMALL}use: kit.yaml\n{own}")
+    for place in (3, 1, 0):
+        bench.make(remove(place))
+    assert "already" in bench.ask("study/make", gesture=remove(2))["problem"]
+    kit.write_text(text := text.replace("calm", "gain_energy 2"))
+    bench.do("study/save")
+    assert effects(file) == ["gain_energy 2", "nothing"]
+    assert (
+        "tree" not in file.read_text()
+        and "# one" in file.read_text()
+        and "card, effect: nothing} # two" in file.read_text()
+    )
+    (notice,) = bench.study["notices"]
+    assert "dry" in notice and "kit.yaml, line 4" in notice
+    kit.write_text(text.replace("cost 4", "cost 3"))
+    assert "no house rule like this one" in bench.study["problem"]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_of_two_rules_that_are_alike_the_one_that_was_chosen_goes(opened, file, place):
+    rules = ["cost 4", "nothing", "cost 4"]
+    bench = opened(SMALL + f"components: {{house_rules: {[{'when': 'double', 'effect': each} for each in rules]}}}\n")
+    bench.make(remove(place))
+    bench.do("study/save")
+    assert effects(file) == rules[:place] + rules[place + 1 :]
+
+
+def test_rules_that_replace_those_of_another_file_say_so(file):
+    (file.parent / "kit.yaml").write_text("components: {house_rules: [{when: double, effect: cost 4}]}")
+    file.write_text(SMALL + "use: kit.yaml\ncomponents: {house_rules: {replace: []}}\n")
+    (notice,) = read_experiment(file).notices
+    assert "cost 4" in notice and "kit.yaml, line 1" in notice
+
+
+@pytest.mark.parametrize("typed", ["1, 2, 3", "1..2, 3", "Journey 1,2,3", "1-3", "[1, 2..3]"])
+def test_a_sweep_can_be_added_to_however_it_is_typed(opened, file, typed):
+    bench = opened(SMALL + f"sweep:\n  journey: {typed}  # mine\n")
+    bench.set(journey=7)
+    bench.do("study/save")
+    assert [setup.settings.journey for setup in setups(file)] == ["1", "2", "3", "7"] and "# mine" in file.read_text()
+
+
+def test_editing_goes_on_when_the_file_gains_variants(opened, file):
+    bench = opened()
+    bench.make(LIONESS_UP)
+    bench.make(MORE_ENERGY)
+    file.write_text(SMALL + "variants:\n  a: {components: {house_rules: [{when: double, effect: cost 4}]}}\n  b: {}\n")
+    bench.make(LIONESS_UP | {"by": [-1, 0]})
+    assert [change.startswith("Variant a") for change in bench.study["changes"]] == [False, False, True]
+    bench.do("study/settle_clashes", keep_mine=True)
+    bench.do("study/save")
+    found = [(each.components.journeys["1"].lioness, len(each.components.house_rules)) for each in setups(file)]
+    assert found == [((4, 5), 2), ((5, 5), 1)]
+
+
+def test_an_edit_that_no_longer_fits_can_be_given_up_alone(opened, file):
+    bench = opened()
+    bench.set(max_energy=20)
+    bench.set(start_energy=15)
+    bench.make(painted(20))
+    file.write_text(SMALL + "components: {cards: {drop: 20}}\n")
+    assert bench.study["misfits"] == ["cards 20"]
+    bench.do("study/discard_misfits")
+    assert (bench.study["problem"], len(bench.study["changes"])) == ("", 2)
+
+
+def test_unsaved_edits_that_a_release_stored_open_whole(opened, file):
+    stored, folder = ROOT / "tests/data/unsaved-edits-37ce1cb", file.parent / ".study.yaml.workbench"
+    shutil.copytree(stored, file.parent, dirs_exist_ok=True)
+    folder.mkdir()
+    shutil.move("edits.json", folder)
+    bench = opened(None)
+    study = bench.study
+    assert study["changes"] == json.loads((stored / "changes.json").read_text())
+    assert (study["clashes"], study["against"]["pins"], study["can_undo"]) == ([], ["Pin 1"], True)
+    bench.do("study/go", steps=1)
+    assert bench.setting("players") == "2"
+    bench.do("study/go", steps=-1)
+    bench.do("study/save")
+    assert setups(file) == setups(file.with_name("saved.yaml"))
 
 
 def test_a_broken_file_is_named_with_its_line_and_loses_no_edit(opened, file):

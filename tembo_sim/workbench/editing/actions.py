@@ -109,6 +109,10 @@ class Editing(Part):
         self._study.discard()
 
     @action
+    def discard_misfits(self) -> None:
+        self._study.discard_misfits()
+
+    @action
     def settle_clashes(self, keep_mine: bool) -> None:
         self._study.settle_clashes(keep_mine)
 

@@ -4,7 +4,7 @@ All that the page shows is read from that text, so a saved file cannot play anyt
 """
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -15,17 +15,25 @@ from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.authoring.patching import APPEND, CannotPatch, Keys, patched, plain
 
 POLICY = "policy"
+SWEEP, ADD, DROP = "sweep", "add", "drop"
 
 
 class Subject(NamedTuple):
     """A thing that an edit changes: the policy, a setting, or one of a kind of component."""
 
     variant: str
-    kind: str  # `settings`, or a key of `components`
-    name: str  # `replace` stands for all of the kind
+    kind: str  # `settings`, `sweep`, or a key of `components`
+    name: str  # or a verb, such as `replace`, for all that it does to that kind
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.name}".removeprefix("settings ").removesuffix(" replace").replace("_", " ")
+        words = f"{self.name} {self.kind}" if self.name in (ADD, DROP) else f"{self.kind} {self.name}"
+        words = words.removeprefix("settings ").removesuffix(" replace").replace("_", " ")
+        return f"{words} in variant {self.variant}" if self.variant else words
+
+    @property
+    def overwrites(self) -> bool:
+        """The other edits leave the rest of a list as the files have it, and so cannot clash with them."""
+        return self.kind != SWEEP and self.name not in (ADD, DROP)
 
 
 class Layer(BaseModel):
@@ -47,19 +55,26 @@ class Draft(BaseModel):
         layers = self.layers | {variant: self.layer(variant).model_copy(update=parts)}
         return self.model_copy(update={"layers": {name: each for name, each in layers.items() if each != Layer()}})
 
-    def subjects(self) -> Iterator[Subject]:
-        """Without additions to a list, which replace nothing."""
+    def edits(self) -> dict[Subject, Any]:
+        """With the value of each. A kind that is given as a list is added."""
+        edits: dict[Subject, Any] = {Subject("", SWEEP, axis): values for axis, values in self.swept.items()}
         for variant, layer in self.layers.items():
-            for kind, entries in ({"settings": layer.settings} | layer.components).items():
-                yield from (Subject(variant, kind, name) for name in entries if isinstance(entries, dict))
+            for kind, entries in (layer.components | {"settings": layer.settings}).items():
+                named = entries if isinstance(entries, dict) else {ADD: entries}
+                edits |= {Subject(variant, kind, name): value for name, value in named.items()}
+        return edits
+
+    def subjects(self) -> list[Subject]:
+        """Those whose edits take the place of what the files say."""
+        return [subject for subject in self.edits() if subject.overwrites]
 
     def without(self, subjects: Collection[Subject]) -> Self:
         def kept(variant: str, kind: str, entries: Any) -> Any:
             if not isinstance(entries, dict):
-                return entries
+                return None if (variant, kind, ADD) in subjects else entries
             return {name: entry for name, entry in entries.items() if (variant, kind, name) not in subjects}
 
-        draft = self
+        draft = self.model_copy(update={"swept": kept("", SWEEP, self.swept)})
         for variant, layer in self.layers.items():
             components = {kind: left for kind, all in layer.components.items() if (left := kept(variant, kind, all))}
             draft = draft.with_layer(variant, settings=kept(variant, "settings", layer.settings), components=components)
@@ -83,6 +98,17 @@ def _variant_keys(document: Mapping[str, Any], variant: str) -> Keys:
     if found is None:
         raise InputError(f"the file no longer has the variant '{variant}'")
     return "variants", found
+
+
+def own_items(text: str, variant: str, kind: str) -> Iterator[tuple[Keys, Any]]:
+    """The components of one kind that the file itself lists, each with its keys."""
+    document = plain(text)
+    keys = (*_variant_keys(document, variant), "components")
+    held = _at(document, *keys)
+    for section in [(*keys, place) for place in range(len(held))] if isinstance(held, list) else [keys]:
+        for listing in ((*section, kind), (*section, kind, "replace"), (*section, kind, ADD)):
+            if isinstance(items := _at(document, *listing), list):
+                yield from (((*listing, place), item) for place, item in enumerate(items))
 
 
 @lru_cache(maxsize=256)  # a draft mostly repeats the patches of the one before it
@@ -123,12 +149,20 @@ def _as_typed(value: Any) -> Any:
     return int(value) if isinstance(value, str) and value.isdecimal() and str(int(value)) == value else value
 
 
-def drafted(text: str, draft: Draft, apart: bool) -> str:
-    """Components are merged into the file's own or, if `apart`, follow them as one more section."""
+def drafted(text: str, draft: Draft, axes: Mapping[str, Sequence[Any]], apart: bool) -> str:
+    """Components are merged into the file's own or, if `apart`, follow them as one more section.
+
+    `axes` has the values that the file sweeps.
+    """
     document = plain(text)
-    for axis, values in draft.swept.items():
-        for value in values:
-            text = _patched(text, ("sweep", axis, APPEND), _as_typed(value))
+    for axis, known in axes.items():
+        added = draft.swept.get(axis, [])
+        added = [value for place, value in enumerate(added) if value not in (*known, *added[:place])]
+        held = _at(document, SWEEP, axis)
+        if added and isinstance(held, str) and "," in held:  # a list whose brackets were left out
+            text = _patched(text, (SWEEP, axis), list(map(_as_typed, known)))
+        for value in added:
+            text = _patched(text, (SWEEP, axis, APPEND), _as_typed(value))
     for variant, layer in draft.layers.items():
         keys = _variant_keys(document, variant)
         for name, value in layer.settings.items():

@@ -1,7 +1,7 @@
 """A study's files as they stood at one moment, and the versions of the experiment that drafts make of them."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,13 +11,15 @@ from typing import Any
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import bounds
+from tembo_sim.experiment.authoring.patching import REMOVED, Keys, patched
+from tembo_sim.experiment.authoring.rewriting import rewritten
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading.experiments import read_as_file, read_game
 from tembo_sim.experiment.reading.files import Stamp, decode, read_bytes, stamp_of, stamping
 from tembo_sim.experiment.reading.limits import MAX_YAML_BYTES
 from tembo_sim.experiment.reading.nodes import Source
 from tembo_sim.experiment.storage.whole_files import replace_file
-from tembo_sim.workbench.editing.draft import Draft, drafted
+from tembo_sim.workbench.editing.draft import ADD, DROP, Draft, drafted, own_items
 
 Labels = Mapping[str, Any]
 
@@ -42,6 +44,16 @@ class Version:
     text: str
     experiment: Experiment
 
+    def components(self, variant: str) -> Any:
+        return cell_like(self.experiment, {"variant": variant}).setup.components
+
+    def has_components_of(self, other: "Version") -> bool:
+        variants, editor = (
+            {cell.labels.get("variant", "") for cell in other.experiment.cells},
+            other.experiment.game.editor,
+        )
+        return not any(editor.changes(self.components(variant), other.components(variant)) for variant in variants)
+
 
 def _new_text(game: Game) -> str:
     tables, levels = game.kinds_of_table, levels_of(game)
@@ -55,7 +67,9 @@ class Files:
     def __init__(self, path: Path, new_game: str | None) -> None:
         self.path, self._new_game = path, new_game
         self.stamps: dict[Path, Stamp] = {path: stamp_of(path)}
+        self._source = Source(str(path), path.parent)
         self._read = lru_cache(maxsize=16)(self._read_afresh)
+        self._version = lru_cache(maxsize=16)(self._version_afresh)
 
     @property
     def have_changed(self) -> bool:
@@ -73,8 +87,14 @@ class Files:
 
     @cached_property
     def saved(self) -> Version:
-        text = decode(self._content, Source(str(self.path), self.path.parent))
+        text = decode(self._content, self._source)
         return Version(text, self._read(text))
+
+    @property
+    def notices(self) -> list[str]:
+        """What `check` says of them."""
+        notices = self.saved.experiment.notices
+        return [*self._source.notices, *notices]
 
     def _read_afresh(self, text: str, *overrides: str) -> Experiment:
         with stamping(self.stamps):
@@ -85,26 +105,58 @@ class Files:
 
     def version(self, draft: Draft) -> Version:
         """Raises InputError unless every cell can be played."""
-        swept = {axis: values for axis, values in draft.swept.items() if axis in self.saved.experiment.axes}
-        for axis, values in swept.items():  # the file may have gained them meanwhile
-            known = axis_values(self.saved.experiment, axis)
-            swept[axis] = [value for place, value in enumerate(values) if value not in (*known, *values[:place])]
-        draft = draft.model_copy(update={"swept": swept})
-        if any(layer.components for layer in draft.layers.values()):
-            with suppress(InputError):
-                return self._checked(draft, apart=False)
-        return self._checked(draft, apart=True)
+        return self._version(draft.model_dump_json())
 
-    def _checked(self, draft: Draft, apart: bool) -> Version:
-        """Only the game knows what a section of components means, so it is asked whether the merging kept that."""
-        text = drafted(self.saved.text, draft, apart)
-        experiment = self._read(text)
-        editor = experiment.game.editor
-        for variant, layer in ((variant, layer) for variant, layer in draft.layers.items() if layer.components):
-            meant = editor.edited(self.saved_cell({}, variant).setup.components, layer.components)
-            if editor.changes(meant, cell_like(experiment, {"variant": variant}).setup.components):
-                raise InputError("the file's own components undo this change. Make it in the file.")
-        return Version(text, experiment)
+    def _version_afresh(self, draft_json: str) -> Version:
+        """Components mean what they would as a last section. A neater text is taken if the game reads it the same."""
+        draft = Draft.model_validate_json(draft_json)
+        meant = self._drafted(self.saved.text, draft, apart=True)
+        for apart in (False, True) if any(layer.components for layer in draft.layers.values()) else ():
+            with suppress(InputError):
+                neater = self._drafted(*self._with_dropped_items_deleted(draft), apart)
+                if neater.has_components_of(meant):
+                    return neater
+        return meant
+
+    def _drafted(self, text: str, draft: Draft, apart: bool) -> Version:
+        saved = self.saved.experiment
+        text = drafted(text, draft, {axis: axis_values(saved, axis) for axis in saved.axes}, apart)
+        return Version(text, self._read(text))
+
+    def _with_dropped_items_deleted(self, draft: Draft) -> tuple[str, Draft]:
+        """What the file itself lists needs no `drop`. Gives the text without it, and the rest of the draft."""
+        text = self.saved.text
+        for subject, dropped in ((each, value) for each, value in draft.edits().items() if each.name == DROP):
+            variant, kind, _ = subject
+            others = []
+            for entry in dropped:
+                if keys := next(self._places_of(entry, text, variant, kind), None):
+                    text = patched(text, keys, REMOVED)
+                else:
+                    others.append(entry)
+            section = dict(draft.layer(variant).components)
+            verbs = section.pop(kind)
+            if rest := (verbs | {DROP: others} if others else verbs.get(ADD)):
+                section[kind] = rest
+            draft = draft.with_layer(variant, components=section)
+        return text, draft
+
+    def _places_of(self, entry: Any, text: str, variant: str, kind: str) -> Iterator[Keys]:
+        """Where the text lists it, the last place first. Only the game knows which spellings mean the same."""
+
+        def without(item: Any) -> Any:
+            with suppress(InputError):
+                return self.saved.experiment.game.editor.edited(self.saved.components(variant), {kind: {DROP: [item]}})
+
+        if (meant := without(entry)) is not None:
+            yield from (keys for keys, item in reversed([*own_items(text, variant, kind)]) if without(item) == meant)
+
+    def beneath(self, draft: Draft, variant: str) -> Version:
+        """What a variant's edits are made on. Edits to the whole experiment may date from before it had variants."""
+        if variant and draft.layer("").components:
+            with suppress(InputError):
+                return self.version(Draft(layers={"": draft.layer("")}, swept=draft.swept))
+        return self.saved
 
     def by_level(self, version: Version, labels: Labels) -> dict[Any, Cell]:
         """The cell with these labels at each level that can be played, as if the file swept them."""
@@ -124,6 +176,4 @@ class Files:
             raise InputError("the files have just changed outside. Look at what they give now, and save again.")
         if not self.is_new and not os.access(self.path, os.W_OK):
             raise InputError(f"{self.path.name} is read-only, so nothing was saved")
-        replace_file(
-            self.path.resolve(), text.replace("\n", "\r\n" if b"\r" in self._content else "\n").encode(), sync=True
-        )
+        replace_file(self.path.resolve(), rewritten(self._content, text), sync=True)

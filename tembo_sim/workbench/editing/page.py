@@ -13,9 +13,9 @@ from tembo_sim.experiment.authoring.catalogue import as_yaml
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.experiment.reading.typed import alternatives, fixed_values
-from tembo_sim.workbench.editing.draft import POLICY, Draft
+from tembo_sim.workbench.editing.draft import POLICY
 from tembo_sim.workbench.editing.files import axis_values, levels_of
-from tembo_sim.workbench.editing.study import Study, context_settings
+from tembo_sim.workbench.editing.study import Clash, Study, context_settings
 
 
 def _typed(value: Any) -> str:
@@ -43,12 +43,15 @@ def _settings(study: Study) -> Iterator[dict[str, Any]]:
     saved = study.files.saved_cell(study.step.labels, study.variant).setup.settings.resolved()
     edited = {each.name for each in study.step.draft.subjects() if each.variant in ("", study.variant)}
     for name, field in game.settings_model.model_fields.items():
-        yield _control(field, choices.get(name)) | {
+        control, value = _control(field, choices.get(name)), _typed(values[name])
+        if control["kind"] == "choice" and value not in control["choices"]:
+            control["choices"].append(value)
+        yield control | {
             "name": name,
             "title": capital(spoken(name)),
             "meaning": (field.description or "").replace("`", "")
             + " (assumed)" * (name in game.settings_model.assumed_names()),
-            "value": _typed(values[name]),
+            "value": value,
             "saved": _typed(saved.get(name)) if name in edited else None,
             "is_context": name in context_settings(game),
             "is_knob": name in game.insight.knobs(setup),
@@ -78,10 +81,30 @@ def _changes(study: Study) -> Iterator[str]:
         yield f"Adds {spoken(axis)} {', '.join(map(value_words, values))} to the sweep."
     for variant, layer in draft.layers.items() if not study.problem else ():
         words = [f"Sets {spoken(name)} to {_typed(value) or 'its default'}." for name, value in layer.settings.items()]
-        before = study.files.saved_cell({}, variant).setup.components
         if layer.components:
-            words += [change.words for change in editor.changes(before, editor.edited(before, layer.components))]
+            before = study.files.beneath(draft, variant)
+            after = study.version if variant or not study.variant else study.files.beneath(draft, study.variant)
+            words += [change.words for change in editor.changes(before.components(variant), after.components(variant))]
         yield from (f"Variant {variant}: {each}" if variant else each for each in words)
+
+
+def _clash_words(value: Any) -> str:
+    """A list of rules has one a line."""
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "\n".join(as_yaml({name: each for name, each in item.items() if each is not None}) for item in value)
+    return _typed(value) or "none"
+
+
+def _clash_rows(clash: Clash) -> Iterator[dict[str, str]]:
+    """A component has a row for each field that either side has changed."""
+    subject, mine, theirs, before = clash
+    if not (isinstance(mine, dict) and isinstance(theirs, dict)):
+        yield {"what": str(subject), "mine": _clash_words(mine), "theirs": _clash_words(theirs)}
+        return
+    for field, value in theirs.items():
+        if field in mine or (before and before.get(field) != value):
+            own = _clash_words(mine[field]) if field in mine else "not edited"
+            yield {"what": f"{subject}, {field}", "mine": own, "theirs": _clash_words(value)}
 
 
 def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,11 +114,12 @@ def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
         "game": {"title": game.title, "has_decisions": game.has_decisions, "has_maps": game.map_maker is not None},
         "file": study.files.path.name,
         "is_saved": study.version.text == study.files.saved.text and not study.files.is_new,
-        "has_edits": study.step.draft != Draft(),
         "can_undo": work.place > 0,
         "can_redo": work.place + 1 < len(work.steps),
         "problem": study.problem,
-        "clashes": list(map(str, study.clashes())),
+        "misfits": list(map(str, study.misfits())),
+        "clashes": [row for clash in study.clashes() for row in _clash_rows(clash)],
+        "notices": study.files.notices,
         "changes": list(_changes(study)),
         "variant": study.variant,
         "notes": notes,

@@ -1,8 +1,9 @@
 """A study as the designer has it open: its files, the history of unsaved edits, and the cell on show."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -52,6 +53,15 @@ class Work(BaseModel):
     found: list[tuple[Subject, Any]] = []  # what the files said of each thing when it was first edited
     pins: list[Pinned | PinnedSetups] = []
     against: str | None = None  # the name of a pin
+
+
+class Clash(NamedTuple):
+    """`mine` has only the fields that were edited."""
+
+    subject: Subject
+    mine: Any
+    theirs: Any
+    before: Any
 
 
 def context_settings(game: Game) -> list[str]:
@@ -129,10 +139,13 @@ class Study:
             return next((each for each in held if each.get("id") == int(subject.name)), None)
         return held.get(subject.name) if isinstance(held, dict) else held
 
-    def clashes(self) -> list[Subject]:
+    def clashes(self) -> list[Clash]:
         """The things that are edited here, and have been changed in the files since."""
-        found = dict(self.work.found)
-        return [each for each in self.step.draft.subjects() if found.get(each) != self._in_files(each)]
+        found, edits = dict(self.work.found), self.step.draft.edits()
+        things = (
+            Clash(each, edits[each], self._in_files(each), found.get(each)) for each in self.step.draft.subjects()
+        )
+        return [each for each in things if each.theirs not in (each.before, each.mine)]
 
     def _take(self, step: Step) -> None:
         if step == self.step:
@@ -146,7 +159,7 @@ class Study:
 
     def _check_editable(self) -> None:
         if self.problem:
-            raise InputError("nothing can be changed until the trouble at the top of the page is mended")
+            raise InputError("nothing can be changed until the trouble with the files is mended")
 
     def look_at(self, axis: str, place: int) -> None:
         self.step.labels[axis] = axis_values(self.version.experiment, axis)[place]
@@ -202,7 +215,8 @@ class Study:
     def make(self, gesture: Mapping[str, Any]) -> None:
         setup, editor, was = self.after(gesture), self.game.direct_editor, self.cell.setup.settings.resolved()
         assert editor is not None
-        section = editor.section_between(self.files.saved_cell({}, self.variant).setup.components, setup.components)
+        before = self.files.beneath(self.step.draft, self.variant).components(self.variant)
+        section = editor.section_between(before, setup.components)
         values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
         draft = self.step.draft.with_layer(self.variant, components=section)
         origins = {value: draft.origins.get(was[name], was[name]) for name, value in values.items()}
@@ -217,14 +231,26 @@ class Study:
     def discard(self) -> None:
         self._take(Step(labels=self.step.labels))
 
+    def misfits(self) -> list[Subject]:
+        """The edits that cannot be made on the files as they are now."""
+        draft = self.step.draft
+        left = list(draft.edits()) if self.problem and self._watched is self.files else []
+        for subject in left * 2:  # twice, since one edit may need a later one
+            with suppress(InputError):
+                self.files.version(draft.without(others := [each for each in left if each != subject]))
+                left = others
+        return left
+
+    def discard_misfits(self) -> None:
+        self._take(Step(draft=self.step.draft.without(self.misfits()), labels=self.step.labels))
+
     def settle_clashes(self, keep_mine: bool) -> None:
+        theirs = {clash.subject: clash.theirs for clash in self.clashes()}
         if keep_mine:
-            self.work.found = list(
-                (dict(self.work.found) | {each: self._in_files(each) for each in self.clashes()}).items()
-            )
+            self.work.found = list((dict(self.work.found) | theirs).items())
             self._keep()
         else:
-            self._take(Step(draft=self.step.draft.without(self.clashes()), labels=self.step.labels))
+            self._take(Step(draft=self.step.draft.without(theirs), labels=self.step.labels))
 
     def save(self) -> None:
         self._check_editable()

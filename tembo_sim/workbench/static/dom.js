@@ -36,15 +36,21 @@ export function select(options, value, onchange, attributes = {}) {
   return html("select", { onchange: (event) => onchange(event.target.value), ...attributes }, made);
 }
 
-// Replace a part of the page. An element with the same id gets the focus back, and anything that was being typed in it.
+// Replace a part of the page. An element with the same id gets the focus back.
 export function show(place, ...children) {
   const active = place.contains(document.activeElement) ? document.activeElement : null;
-  const typed = active?.matches("input[type=text], input[type=number]") && active.value !== active.defaultValue;
   place.replaceChildren(...present(children));
-  const again = active?.id && byId(active.id);
-  if (!again) return;
-  if (typed && !active.dataset.sent) again.value = active.value;
-  again.focus({ preventScroll: true });
+  if (active?.id) byId(active.id)?.focus({ preventScroll: true });
+}
+
+const drawnFrom = new Map();
+
+// Whether `data` differs from the last time that this was asked. A part that is typed in is drawn again only then,
+// since a new box has lost the text, the caret and the selection, and a new list has closed.
+export function hasChanged(part, data) {
+  const before = drawnFrom.get(part);
+  drawnFrom.set(part, JSON.stringify(data));
+  return drawnFrom.get(part) !== before;
 }
 
 // Tabs for the panels with these ids. The choice survives a reload.

@@ -6,52 +6,69 @@ import "./map.js";
 import "./rules.js";
 import "./settings.js";
 import "./suggest.js";
-import { button, byId, html, show, tabs } from "./dom.js";
+import { leftOut, refuse, showNotices, watchLeftOut } from "./alerts.js";
+import { button, byId, hasChanged, html, show, tabs } from "./dom.js";
 import { openTable } from "./play.js";
-import { act, on, poll, state } from "./server.js";
+import { act, actOnShown, on, poll, state } from "./server.js";
 
 const USUAL_COMPILE_SECONDS = 40;
 const PANELS = { map: "Map", cards: "Cards", rules: "Rules", settings: "Settings", suggest: "Suggest" };
 
-const fromBar = (action, values = {}) => act(`study/${action}`, values, "bar-problem");
-let shape;
+const fromBar = (action, values = {}) => act(`study/${action}`, values, "bar");
 
 function showTabs({ forms, game }) {
   const panels = Object.entries(PANELS).filter(([id]) => id in forms || id === "settings" || id === "suggest");
-  if (shape === (shape = JSON.stringify([panels, game]))) return;
+  if (!hasChanged("tabs", [panels, game])) return;
   tabs(byId("panels"), Object.fromEntries(panels));
   const halves = game.has_decisions ? { edit: "Edit", play: "Play" } : { edit: "Edit" };
   tabs(byId("halves"), halves, (id) => id === "play" && openTable());
 }
 
-function showTrouble({ problem, clashes, has_edits }) {
-  const settle = (keep_mine) => () => fromBar("settle_clashes", { keep_mine });
+function showTrouble({ problem, misfits, clashes }) {
+  const settle = (keep_mine) => () => actOnShown("study/settle_clashes", { keep_mine }, "bar");
+  const row = (tag, texts) => html("tr", {}, texts.map((text) => html(tag, {}, text)));
   show(
     byId("trouble"),
     problem &&
-      html("div", { class: "problem" }, problem, "\nThe page shows the last version that could be read. ",
-        has_edits && button("Discard my edits", () => fromBar("discard"))),
+      html("div", { class: "problem row" },
+        html("span", {}, problem, "\nThe page shows the last version that could be read."),
+        misfits.length > 0 && button(`Give up my edits to ${misfits.join(", ")}`, () => actOnShown("study/discard_misfits", {}, "bar"))),
     clashes.length > 0 &&
       html("div", { class: "notice row" },
-        `The files have changed in something that you edited here too: ${clashes.join(", ")}.`,
+        html("div", {}, "The files have changed in something that you edited here too.",
+          html("table", {}, row("th", ["", "Yours", "In the files"]), clashes.map(({ what, mine, theirs }) => row("td", [what, mine, theirs])))),
         button("Keep my edits", settle(true)), button("Use the files' version", settle(false))),
   );
 }
 
+function showSaved() {
+  const { study } = state;
+  const isSaved = study.is_saved && leftOut.size === 0;
+  document.title = `${isSaved ? "" : "• "}${study.file} – ${study.game.title} workbench`;
+  byId("save").disabled = isSaved;
+  byId("save").textContent = isSaved ? "Saved" : "Save";
+}
+
+async function save() {
+  if ((await fromBar("save")).problem || leftOut.size === 0) return;
+  refuse("bar", `Not saved: ${[...leftOut.values()].map(({ name }) => name).join(", ")}. Everything else is in the file.`);
+}
+
+watchLeftOut(showSaved);
+
 on(["study"], () => {
   const { study } = state;
-  document.title = `${study.is_saved ? "" : "• "}${study.file} – ${study.game.title} workbench`;
   byId("game").textContent = study.game.title;
   byId("file").textContent = study.file;
   byId("undo").disabled = !study.can_undo;
   byId("redo").disabled = !study.can_redo;
-  byId("save").disabled = study.is_saved;
-  byId("save").textContent = study.is_saved ? "Saved" : "Save";
-  byId("bar-problem").textContent = "";
   byId("key").hidden = !study.key.length;
   byId("key").lastChild.innerHTML = study.key.join("");
   showTabs(study);
+  refuse("bar", null);
+  showSaved();
   showTrouble(study);
+  showNotices(study.notices);
 });
 
 on(["compiling"], () => {
@@ -66,7 +83,7 @@ on(["compiling"], () => {
 
 byId("undo").onclick = () => fromBar("go", { steps: -1 });
 byId("redo").onclick = () => fromBar("go", { steps: 1 });
-byId("save").onclick = () => fromBar("save");
+byId("save").onclick = save;
 
 document.addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
@@ -76,7 +93,8 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   if (key !== "s") return fromBar("go", { steps: key === "y" || event.shiftKey ? 1 : -1 });
   field?.blur(); // so that what was typed is sent first
-  fromBar("save");
+  field?.focus({ preventScroll: true });
+  save();
 });
 
 poll();

@@ -3,7 +3,7 @@
 
 import { button, byId, html, pointIn, problemLine, show, svg } from "./dom.js";
 import { figuresAreStale, rowOnShow } from "./figures.js";
-import { act, on, state } from "./server.js";
+import { actOnShown, on, state } from "./server.js";
 
 const MARGIN = 1; // areas of table around the map
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -17,7 +17,7 @@ const thingId = (name) => `thing-${form().things.findIndex((thing) => thing.name
 
 // A refusal is pinned to the area `at`, if there is one.
 async function make(gesture, at) {
-  const { problem } = await act("study/make", { gesture: { panel: "map", ...gesture } }, "map-problem");
+  const { problem } = await actOnShown("study/make", { gesture: { panel: "map", ...gesture } }, "map-problem");
   const note = byId("map-problem");
   const place = byId("map-picture").getScreenCTM();
   const frame = note.parentElement.getBoundingClientRect();
@@ -86,16 +86,30 @@ function choose(name) {
 function showTools() {
   const thing = form().things.find(({ name }) => name === chosen);
   for (const node of byId("map").querySelectorAll(".thing")) node.classList.toggle("chosen", node.id === thingId(chosen));
-  const name = html("input", { id: "copy-name", type: "text", size: 12, required: true, placeholder: "a new name", "aria-label": "Name of the copy" });
-  const copy = (event) => event.preventDefault() ?? make({ kind: "copy", name: name.value });
-  const toggle = () => (showsLosses = !showsLosses) + showLosses();
   show(
-    byId("map-tools"),
+    byId("thing-tools"),
     form().can_add.map((added) => button(`Add a ${added}`, () => make({ kind: "add", thing: added }), { id: `add-${added}` })),
     thing?.can_go && button(`Remove ${thing.name}`, () => make({ kind: "remove", thing: thing.name })),
     thing?.can_turn && button("Swap its halves", () => make({ kind: "turn" }), { id: "swap" }),
-    html("form", { class: "row", onsubmit: copy }, name, html("button", {}, "Copy this map")),
-    html("label", {}, html("input", { id: "shows-losses", type: "checkbox", checked: showsLosses, onchange: toggle }), " Where herds die"),
+  );
+}
+
+function layOut() {
+  const name = html("input", { id: "copy-name", type: "text", size: 12, required: true, placeholder: "a new name", "aria-label": "Name of the copy" });
+  const copy = async (event) => {
+    event.preventDefault();
+    if (await make({ kind: "copy", name: name.value })) name.value = "";
+  };
+  const toggle = () => (showsLosses = !showsLosses) + showLosses();
+  show(
+    byId("map"),
+    html("div", { class: "map" }),
+    html("div", { id: "map-tools", class: "row" },
+      html("div", { id: "thing-tools", class: "row" }),
+      html("form", { class: "row", onsubmit: copy }, name, html("button", {}, "Copy this map")),
+      html("label", {}, html("input", { id: "shows-losses", type: "checkbox", checked: showsLosses, onchange: toggle }), " Where herds die")),
+    html("p", { class: "hint" }, "Drag anything on the map, or reach it with Tab, move it with the arrow keys and press Enter. ",
+      "Red areas are where herds die, as a share of all games."),
   );
 }
 
@@ -121,15 +135,12 @@ on(["study"], () => {
     svg("circle", { cx: unit / 2, cy: unit / 2, r: 1.5 }));
   const table = svg("rect", { x: -20 * unit, y: -20 * unit, width: 50 * unit, height: 50 * unit, fill: "url(#dots)" });
   const [pieces, boards] = [true, false].map((isSmall) => things.filter(({ box }) => (box[2] * box[3] === 1) === isSmall).map(movable));
+  if (!byId("map-tools")) layOut();
   show(
-    byId("map"),
-    html("div", { class: "map" },
-      svg("svg", { id: "map-picture", viewBox, role: "group", "aria-label": "The map" },
-        dots, table, boards, svg("g", { id: "losses" }), pieces, svg("use", { id: "lifted" })),
-      problemLine("map-problem")),
-    html("div", { id: "map-tools", class: "row" }),
-    html("p", { class: "hint" }, "Drag anything on the map, or reach it with Tab, move it with the arrow keys and press Enter. ",
-      "Red areas are where herds die, as a share of all games."),
+    byId("map").firstChild,
+    svg("svg", { id: "map-picture", viewBox, role: "group", "aria-label": "The map" },
+      dots, table, boards, svg("g", { id: "losses" }), pieces, svg("use", { id: "lifted" })),
+    problemLine("map-problem"),
   );
   showTools();
 });

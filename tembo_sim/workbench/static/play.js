@@ -1,7 +1,7 @@
 // Playing by hand: the table, and the start of a new game.
 
 import { chooseMove } from "./choosing.js";
-import { button, byId, html, labelled, show, tabs } from "./dom.js";
+import { button, byId, hasChanged, html, labelled, show, tabs } from "./dom.js";
 import { peopleAt, reviewer, seatsForm } from "./seats.js";
 import { act, ask, on, state } from "./server.js";
 import { showStored } from "./stored.js";
@@ -92,4 +92,4 @@ function showTable() {
 }
 
 on(["play"], showTable);
-on(["study"], () => byId("new").hidden || showNewGame());
+on(["study"], () => hasChanged("new game", [state.study.seats, state.study.table]) && !byId("new").hidden && showNewGame());

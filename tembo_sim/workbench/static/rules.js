@@ -1,15 +1,14 @@
 // House rules from drop-down lists. The form has the `rules` in play, and the `fields` of a new one, `when` first.
 // A field's option has a `phrase`, each {} of which is filled from one of its `blanks`: a list, or a number's default.
 
-import { button, byId, html, problemLine, select, show } from "./dom.js";
-import { act, ask, on, state } from "./server.js";
+import { button, byId, hasChanged, html, problemLine, select, show } from "./dom.js";
+import { actOnShown, ask, on, state } from "./server.js";
 
 let lines = {}; // by field: a list of {option, blanks}, with the option's place and the blanks' values
 let name = "";
-let shape;
 
 const form = () => state.study.forms.rules;
-const make = (gesture, problemId) => act("study/make", { gesture: { panel: "rules", ...gesture } }, problemId);
+const make = (gesture, problemId) => actOnShown("study/make", { gesture: { panel: "rules", ...gesture } }, problemId);
 
 function newLine(field, option = 0) {
   return { option, blanks: field.options[option].blanks.map((blank) => (Array.isArray(blank) ? blank[0][0] : blank)) };
@@ -26,7 +25,8 @@ function gesture() {
 }
 
 async function readBack() {
-  const { words } = await ask("study/read_back", { gesture: gesture() }, "rule-problem");
+  const { words, problem } = await ask("study/read_back", { gesture: gesture() });
+  byId("rule-problem").textContent = problem ?? "";
   byId("rule-words").textContent = words ?? "";
   byId("add-rule").disabled = !words;
 }
@@ -90,7 +90,7 @@ function layOut() {
 }
 
 on(["study"], () => {
-  if (shape !== (shape = JSON.stringify(form()?.fields))) form() ? layOut() : show(byId("rules"));
+  if (hasChanged("rule fields", form()?.fields ?? null)) form() ? layOut() : show(byId("rules"));
   if (!form()) return;
   const rules = form().rules.map(({ name, sentence, place }) =>
     html("li", {}, html("span", {}, html("b", {}, `${name}: `), sentence),

@@ -1,6 +1,8 @@
 // Talking to the server: actions, and polling for news. While no page polls, the server plays no games.
 
+import { refuse } from "./alerts.js";
 import { byId } from "./dom.js";
+import { whenReleased } from "./gestures.js";
 
 const BUSY_POLL = 80;
 const IDLE_POLL = 500;
@@ -9,7 +11,6 @@ export const state = { study: null, play: null, figures: null, suggestion: null,
 
 const listeners = [];
 const queues = { study: Promise.resolve(), play: Promise.resolve(), news: Promise.resolve() };
-const unanswered = new Map(); // the latest action, until it is done
 let timer;
 
 // Call `listener` whenever one of these parts of the state changes.
@@ -35,6 +36,8 @@ async function fetchNews() {
   const isBusy = news?.figures?.running || news?.suggestion?.running;
   timer = setTimeout(poll, isBusy ? BUSY_POLL : IDLE_POLL);
   if (!news) return;
+  if (whenReleased() && !news.study && !news.play) return; // the next poll brings the same figures, or better
+  await whenReleased();
   if (byId("offline").textContent !== news.unkept) byId("offline").textContent = news.unkept;
   const latest = { study: state.study, play: state.play, figures: null, suggestion: null, ...news };
   const differs = (name) => latest[name] !== state[name] && JSON.stringify(latest[name]) !== JSON.stringify(state[name]);
@@ -48,21 +51,21 @@ export const poll = () => inTurn("news", fetchNews);
 async function send(action, values, problemId) {
   const answer = (await request(action, values)) ?? { problem: "That did not reach the workbench." };
   await poll();
-  if (problemId && byId(problemId)) byId(problemId).textContent = answer.problem ?? "";
+  if (problemId) refuse(problemId, answer.problem);
   return answer;
 }
 
-// Do something to the study or the game as this page shows it. A problem goes in the element with that id.
+const partOf = (action) => action.split("/")[0];
+
+// Do something to the study or the game, after all that has been asked already. If `values` is a function, it is called
+// only then. A problem goes in the element with that id.
 export function act(action, values, problemId) {
-  const part = action.split("/")[0];
-  const asked = JSON.stringify([action, values]);
-  // The second click of a double one must not, say, remove the next rule too.
-  if (values.gesture && unanswered.has(asked)) return unanswered.get(asked);
-  const answer = inTurn(part, () => send(action, { ...values, revision: state[part].revision }, problemId));
-  unanswered.clear();
-  unanswered.set(asked, answer);
-  return answer.finally(() => unanswered.get(asked) === answer && unanswered.delete(asked));
+  const filled = () => ({ ...(typeof values === "function" ? values() : values), revision: state[partOf(action)].revision });
+  return inTurn(partOf(action), () => send(action, filled(), problemId));
 }
 
+// The same for what goes by position, as "the second rule" does. It is refused if anything has changed since it was seen.
+export const actOnShown = (action, values, problemId) => ask(action, { ...values, revision: state[partOf(action)].revision }, problemId);
+
 // The same for what does not depend on the state.
-export const ask = (action, values, problemId) => inTurn(action.split("/")[0], () => send(action, values, problemId));
+export const ask = (action, values, problemId) => inTurn(partOf(action), () => send(action, values, problemId));

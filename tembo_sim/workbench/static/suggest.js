@@ -1,6 +1,6 @@
 // Asking `design` or `tune` for changes that reach a target, and adopting one.
 
-import { button, byId, html, labelled, problemLine, select, show, withCode } from "./dom.js";
+import { button, byId, hasChanged, html, labelled, problemLine, select, show, withCode } from "./dom.js";
 import { act, on, state } from "./server.js";
 
 const KINDS = { edits: "small changes to this map", maps: "a new map", settings: "settings" };
@@ -58,5 +58,8 @@ function showAnswer() {
 }
 
 show(byId("suggest"), html("div", { id: "question" }), html("div", { id: "answer" }));
-on(["study"], showQuestion);
+on(["study"], () => {
+  const { game, settings } = state.study;
+  if (hasChanged("question", [game, settings.filter((setting) => setting.is_knob).map(({ name }) => name)])) showQuestion();
+});
 on(["suggestion"], showAnswer);

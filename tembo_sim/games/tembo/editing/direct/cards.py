@@ -47,7 +47,8 @@ def form(components: Components) -> dict[str, Any]:
 
 
 def section(components: Components, gesture: Mapping[str, Any]) -> dict[str, Any]:
-    return {"cards": {"change": [{field: gesture[field] for field in ("id", *_FIELDS)}]}}
+    """A gesture has only the fields that were painted."""
+    return {"cards": {"change": [{field: gesture[field] for field in ("id", *_FIELDS) if field in gesture}]}}
 
 
 def between(before: Components, after: Components) -> dict[str, Any]:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing.starter import written_fields
 from tembo_sim.games.tembo.rules.conditions import DECK
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
-from tembo_sim.games.tembo.setup.components import Components
+from tembo_sim.games.tembo.setup.components import Components, Rule
 from tembo_sim.games.tembo.setup.language.lexicon import Lexicon, lexicon_of
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.language.sentences import sentence
@@ -127,10 +128,25 @@ def section(components: Components, gesture: Mapping[str, Any]) -> dict[str, Any
     if gesture["kind"] == "add":
         return {"house_rules": [gesture["fields"]]}
     kept = [rule for place, rule in enumerate(components.house_rules) if place != gesture["place"]]
+    if len(kept) == len(components.house_rules):
+        raise SetupError("that rule has already been removed")
     return {"house_rules": {"replace": list(map(written_fields, kept))}}
 
 
+def _without(rules: Sequence[Rule], dropped: Sequence[Rule]) -> list[Rule]:
+    """Of several rules that are alike, `drop` takes the last."""
+    left = list(reversed(rules))
+    for rule in dropped:
+        if rule in left:
+            left.remove(rule)
+    return left[::-1]
+
+
 def between(before: Components, after: Components) -> Any:
-    """A list adds to the earlier rules. One without a name can be removed only by replacing them all."""
-    written, earlier = list(map(written_fields, after.house_rules)), len(before.house_rules)
-    return written[earlier:] if after.house_rules[:earlier] == before.house_rules else {"replace": written}
+    """It names only the rules that go and those that come, so that the others still follow their own files."""
+    old, new = before.house_rules, list(after.house_rules)
+    starts = (new[:count] for count in range(len(new), -1, -1))
+    kept = next(start for start in starts if _without(old, _without(old, start)) == start)
+    dropped = [{"name": rule.name} if rule.name else written_fields(rule) for rule in _without(old, kept)]
+    added = list(map(written_fields, new[len(kept) :]))
+    return {"drop": dropped} | ({"add": added} if added else {}) if dropped else added
