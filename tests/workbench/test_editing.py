@@ -250,6 +250,7 @@ def test_a_saved_edit_overrides_only_its_field_and_says_so(opened, file, command
     assert all(part in setting for part in ("study.yaml, line 6", "3 here, not 4", "kit.yaml, line 2"))
     assert all(part in face for part in ("card 20", "www/www/www", "xxx/xxx/xxx", "cards.csv, row 22"))
     assert face in command("check", file, "--no-time").err
+    assert read_experiment(file, ["double_cost=1"]).notices == (face,)
 
 
 def test_removing_a_rule_leaves_the_others_to_their_own_file(opened, file):

@@ -48,10 +48,8 @@ class Version:
         return cell_like(self.experiment, {"variant": variant}).setup.components
 
     def has_components_of(self, other: "Version") -> bool:
-        variants, editor = (
-            {cell.labels.get("variant", "") for cell in other.experiment.cells},
-            other.experiment.game.editor,
-        )
+        editor = other.experiment.game.editor
+        variants = {str(cell.labels.get("variant", "")) for cell in other.experiment.cells}
         return not any(editor.changes(self.components(variant), other.components(variant)) for variant in variants)
 
 
