@@ -328,7 +328,7 @@ def test_an_edit_that_no_longer_fits_can_be_given_up_alone(opened, file):
 
 
 def test_unsaved_edits_that_a_release_stored_open_whole(opened, file):
-    stored, folder = ROOT / "tests/data/unsaved-edits-37ce1cb", file.parent / ".study.yaml.workbench"
+    stored, folder = ROOT / "tests/data/37ce1cb/unsaved-edits", file.parent / ".study.yaml.workbench"
     shutil.copytree(stored, file.parent, dirs_exist_ok=True)
     folder.mkdir()
     shutil.move("edits.json", folder)

@@ -1,13 +1,12 @@
 """Find the files that users name, and read them as text in whatever encoding they were saved."""
 
-import codecs
 import difflib
 import json
 import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +20,9 @@ from tembo_sim.experiment.reading.nodes import Node, Source
 YAML_SUFFIXES = (".yaml", ".yml", ".json")
 LINE_END = re.compile(r"\r\r\n|\r\n?|\n")
 
+_ENCODINGS_BY_MARK = {
+    "\ufeff".encode(name): name for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+}
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a]")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000\u0085\u2028\u2029]")
 _CODE_FENCE = re.compile(r"\A(\s*)```\w* *(\n.*\n)``` *\s*\Z", re.DOTALL)
@@ -146,14 +148,13 @@ class Written(NamedTuple):
 
 
 def as_written(content: bytes) -> Written:
-    from bs4.dammit import UnicodeDammit
-
-    if content in (b"", codecs.BOM_UTF8):  # the library would log a warning
-        return Written("", "utf-8", content)
-    # The first is UTF-8, or UTF-16 for a file that has no mark. Mac Roman reads any bytes, so the library never asks
-    # a statistical detector, which may not be installed, and which misreads short files.
-    read = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "windows-1252", "macintosh"])
-    return Written(str(read.unicode_markup), str(read.original_encoding), content.removesuffix(read.markup))
+    """Mac Roman reads any bytes, and writes them back. A statistical detector would misread short files."""
+    mark = next(filter(content.startswith, _ENCODINGS_BY_MARK), b"")
+    body = content.removeprefix(mark)
+    for encoding in (_ENCODINGS_BY_MARK.get(mark) or json.detect_encoding(content), "windows-1252"):
+        with suppress(UnicodeDecodeError):
+            return Written(body.decode(encoding), encoding, mark)
+    return Written(body.decode("macintosh"), "macintosh", mark)
 
 
 def tidied(text: str) -> str:
