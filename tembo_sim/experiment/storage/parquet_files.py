@@ -125,7 +125,7 @@ def _write(folder: Path, kind: str, number: int, table: "pa.Table", footer: Mapp
         write_batch_size=_VALUES_AT_A_TIME,
         store_schema=False,  # or readers would take text that came as a dictionary for categories
     ) as writer:
-        writer.write_supply(table)
+        writer.write_table(table)
         writer.add_key_value_metadata(footer)
     content = memoryview(sink.getvalue())
     name = f"part-{number:06d}-{zlib.crc32(content):08x}.parquet"

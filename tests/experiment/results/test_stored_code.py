@@ -28,7 +28,7 @@ class Mine(type(builtin_game("tembisa-memory"))):
 def as_the_first_release_stored_it(folder):
     for path in list((folder / "games").iterdir()):
         spans, table = pq.read_metadata(path).metadata[b"tembo_sim.spans"], pq.read_table(path)
-        pq.write_supply(table.replace_schema_metadata({"tembo_sim.spans": spans}), path)
+        pq.write_table(table.replace_schema_metadata({"tembo_sim.spans": spans}), path)
         path.rename(path.with_name(f"{path.name[:12]}{zlib.crc32(path.read_bytes()):08x}.parquet"))
     with edit_manifest(folder) as manifest:
         manifest["format"] = 1
