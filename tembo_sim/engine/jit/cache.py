@@ -1,8 +1,8 @@
 """Where compiled code is kept between runs, and what makes it stale.
 
 numba's own cache notices edits only in a function's own file, so a callee edited elsewhere would run as old code. It
-also loads a damaged file, which crashes the process. Here a folder is named after all the sources that the code could
-come from, and each file starts with its checksum.
+also loads a damaged file, which crashes the process. Here a folder is named after all the package's sources that the
+code could come from, and a file after the function's recipe (`recipes.py`). Each file starts with its checksum.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
+from numba.core.registry import cpu_target
 
 from tembo_sim.version import __version__
 
@@ -40,15 +41,10 @@ def _package_digest(package: str) -> str:
     return digest.hexdigest()
 
 
-def sources_digest(function: Callable[..., Any]) -> str | None:
-    """A hash of the engine's folder and the function's game's, which are all that the import rules let it call.
-
-    None if it cannot be cached: the constants of users' code, or of a closure, may come from anywhere.
-    """
-    if not in_package(function) or function.__closure__:
-        return None
-    parts = function.__module__.split(".")
-    game = [".".join(parts[:3])] if parts[1] == "games" else []
+def sources_digest(function: Callable[..., Any]) -> str:
+    """A hash of the engine's folder and the function's game's, which are all that the import rules let it call."""
+    parts = str(function.__module__).split(".")
+    game = [".".join(parts[:3])] if parts[:2] == [PACKAGE, "games"] else []
     return "".join(map(_package_digest, [f"{PACKAGE}.engine", *game]))
 
 
@@ -72,14 +68,13 @@ def _short_hash(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-def cache_path(function: Callable[..., Any], signature: Any, sources: str | None, cpu: object) -> Path | None:
-    if sources is None or (root := cache_root()) is None:
+def cache_path(name: str, sources: str, *key: object) -> Path | None:
+    if (root := cache_root()) is None:
         return None
-    config = numba.config
+    config, cpu = numba.config, cpu_target.target_context.codegen().magic_tuple()
     versions = __version__, numba.__version__, np.__version__, sys.version_info[:2], getattr(sys, "abiflags", "")
     folder = _short_hash(sources, versions, cpu, config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT)
-    which = _short_hash(function.__module__, function.__qualname__, function.__code__.co_firstlineno, str(signature))
-    return root / folder / f"{function.__name__.strip('<>')}-{which}.bin"
+    return root / folder / f"{name.strip('<>')}-{_short_hash(*key)}.bin"
 
 
 def read_checked(path: Path) -> bytes | None:
@@ -95,6 +90,7 @@ def read_checked(path: Path) -> bytes | None:
 def write_checked(path: Path, content: bytes) -> None:
     """A reader that meets the file half written finds the checksum wrong, so it is written in place."""
     with suppress(OSError):  # a full disk costs the next run its start, not this run its result
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(hashlib.sha256(content).digest() + content)
 
 

@@ -90,13 +90,18 @@ class Entry:
                 raise
             raise explain(error, self._written) from None
 
-    @cached_property
+    @property
     def address(self) -> int:
-        return self._compiled.library.get_pointer_to_function(self._compiled.fndesc.llvm_func_name)
+        return self._compiled.address
+
+    @property
+    def recipe(self) -> str | None:
+        """A hash that changes with anything in its compiled code, or None if there can be none."""
+        return self._compiled.recipe
 
     def compiled(self) -> Callable[..., Any]:
         """Compile now rather than at the first call."""
-        return self._compiled.entry_point
+        return self._compiled.call
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._compiled.entry_point(*arguments)
+        return self._compiled.call(*arguments)

@@ -17,6 +17,7 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
+from llvmlite import binding
 from numba.core.compiler_lock import global_compiler_lock
 
 from tembo_sim.engine.jit.advice import is_users_file
@@ -28,6 +29,8 @@ _TICK = 0.25
 
 # Seconds of work. It stands still while the process compiles, sleeps or waits in a debugger.
 clock = np.zeros(1)
+CLOCK_SYMBOL = "tembo_sim.clock"  # by which compiled code reads it
+binding.add_symbol(CLOCK_SYMBOL, clock.ctypes.data)
 
 
 class EndlessLoopError(RuntimeError):

@@ -13,16 +13,17 @@ that each is reached, and pyproject.toml holds numba to one minor version.
 
 import copy
 import gc
-import pickle
 from collections.abc import Callable
 from typing import Any
 
-from numba.core import codegen, compiler, serialize
+from numba.core import codegen
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import CPUDispatcher, cpu_target
+from numba.core.registry import CPUDispatcher
 
 from tembo_sim.engine.jit import cache, faithful
+from tembo_sim.engine.jit.machine_code import Compiled, as_compiled, from_bytes, to_bytes
 from tembo_sim.engine.jit.options import callable_from_python, global_names, safety_options
+from tembo_sim.engine.jit.recipes import Recipe
 from tembo_sim.engine.jit.records import widened
 
 
@@ -116,25 +117,21 @@ def _compile(function: Callable[..., Any], signature: Any) -> Any:
     return dispatcher.overloads[signature.args]
 
 
-def _rebuild(stored: bytes) -> Any:
-    return compiler.CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored))
-
-
-def compile_entry(
-    function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
-) -> Any:
-    """numba's CompileResult, from the cache if it is there."""
+def compile_entry(function: Callable[..., Any], signature: Any, sources: str, announce: Callable[[], None]) -> Compiled:
+    """From the cache if it is there."""
     with global_compiler_lock:
-        path = cache.cache_path(function, signature, sources, cpu_target.target_context.codegen().magic_tuple())
-        if path and (stored := cache.read_checked(path)):
-            return _rebuild(stored)
+        recipe = Recipe(function, signature)
+        digest, links = recipe.digest, recipe.links
+        path = cache.cache_path(function.__name__, sources, digest) if digest else None
+        if path and (loaded := from_bytes(cache.read_checked(path), links, digest)):
+            return loaded
         announce()
         if path is None:
-            return _compile(function, signature)
+            return as_compiled(_compile(function, signature))
         with cache.compiling_alone(path):
-            if stored := cache.read_checked(path):
-                return _rebuild(stored)
-            compiled = _compile(function, signature)
-            if not compiled.library.has_dynamic_globals:  # addresses that hold in this process only
-                cache.write_checked(path, serialize.dumps(compiled._reduce()))
-            return compiled
+            if loaded := from_bytes(cache.read_checked(path), links, digest):
+                return loaded
+            result = _compile(function, signature)
+            if content := to_bytes(result, links):
+                cache.write_checked(path, content)
+            return as_compiled(result, digest if content else None)

@@ -20,6 +20,7 @@ from tembo_sim.engine.jit.advice import advice
 from tembo_sim.engine.jit.arithmetic import Arithmetic, Value
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.giving_up import NotAsPythonError, Reason, give_up
+from tembo_sim.engine.jit.links import symbol_address
 
 NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
 _NO_ORDER = "a set has no order that compiled code shares with Python. Put sorted(...) round it."
@@ -141,9 +142,8 @@ class _Lowering(lowering.Lower):
         rounds = cgutils.increment_index(builder, builder.load(counter))
         builder.store(rounds, counter)
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.urem(rounds, rounds.type(_ROUNDS_A_LOOK)))):
-            now = builder.load_atomic(
-                builder.inttoptr(rounds.type(endless.clock.ctypes.data), deadline.type), "monotonic", 8
-            )
+            clock = builder.inttoptr(symbol_address(builder, endless.CLOCK_SYMBOL), deadline.type)
+            now = builder.load_atomic(clock, "monotonic", 8)
             with builder.if_then(builder.icmp_signed("==", rounds, rounds.type(_ROUNDS_A_LOOK))):
                 builder.store(builder.fadd(now, now.type(endless.MOST_SECONDS)), deadline)
             limits = {

@@ -4,11 +4,13 @@ A rule's exception is caught in compiled code, which cannot read it. So the reas
 """
 
 import ctypes
+import json
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 
 from tembo_sim.engine.jit.endless import EndlessLoopError
+from tembo_sim.engine.jit.links import symbol_address
 
 _WORD = ir.IntType(64)
 
@@ -27,14 +29,19 @@ _key = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonap
 ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(("PyThread_tss_create", ctypes.pythonapi))(_key)
 _read = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)(("PyThread_tss_get", ctypes.pythonapi))
 _write = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)(("PyThread_tss_set", ctypes.pythonapi))
-_reasons: list[Reason] = []  # a note is a place in this list, counted from 1
+_KEY_SYMBOL, _WRITE_SYMBOL = "tembo_sim.note_key", "tembo_sim.write_note"
+binding.add_symbol(_KEY_SYMBOL, _key)
+binding.add_symbol(_WRITE_SYMBOL, ctypes.cast(_write, ctypes.c_void_p).value)
 
 
 def take_reason() -> Reason | None:
     """Why compiled code in this thread has just given up, if it has. The note is then gone."""
-    number = _read(_key)
+    note = _read(_key)
+    if not note:
+        return None
     _write(_key, None)
-    return _reasons[number - 1] if number else None
+    is_endless, *arguments = json.loads(ctypes.string_at(note))
+    return (EndlessLoopError if is_endless else NotAsPythonError)(*arguments)
 
 
 class CompiledCodeError(RuntimeError):
@@ -47,8 +54,8 @@ class CompiledCodeError(RuntimeError):
 
 def give_up(context: Any, builder: Any, reason: Reason) -> None:
     """Generate the code that notes the reason and raises it."""
-    _reasons.append(reason)
-    write = _WORD(ctypes.cast(_write, ctypes.c_void_p).value)
-    note = builder.inttoptr(write, ir.FunctionType(ir.IntType(32), [_WORD, _WORD]).as_pointer())
-    builder.call(note, [_WORD(_key), _WORD(len(_reasons))])
+    note = context.insert_const_string(builder.module, json.dumps([isinstance(reason, EndlessLoopError), *reason.args]))
+    write_type = ir.FunctionType(ir.IntType(32), [_WORD, note.type]).as_pointer()
+    write = builder.inttoptr(symbol_address(builder, _WRITE_SYMBOL), write_type)
+    builder.call(write, [symbol_address(builder, _KEY_SYMBOL), note])
     context.call_conv.return_user_exc(builder, CompiledCodeError, (str(reason),))

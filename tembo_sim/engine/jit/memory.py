@@ -149,15 +149,6 @@ call_float = _caller(types.float64)
 call_void = _caller(types.none)
 
 
-def late_address(entry: Any) -> Any:
-    """For code that is never cached: a function that gives an Entry's address, and compiles it no sooner."""
-
-    def where(typing_context: Any) -> Any:
-        return types.int64(), lambda context, builder, signature, arguments: _INT64(entry.address)
-
-    return intrinsic(where)
-
-
 @intrinsic
 def call_python(typing_context: Any, callback: Any, values: Any) -> Any:
     """Call the Python function with this `id`, which takes records' addresses and integers, and returns a float.

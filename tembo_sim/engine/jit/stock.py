@@ -9,6 +9,7 @@ from numba import types
 from numba.extending import intrinsic, overload
 
 from tembo_sim.engine.jit.faithful import Compiler
+from tembo_sim.engine.jit.machine_code import Compiled, as_compiled
 from tembo_sim.engine.jit.options import callable_from_python, safety_options
 from tembo_sim.engine.jit.records import widened
 
@@ -38,10 +39,7 @@ def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool
     return kernel
 
 
-def compile_entry(
-    function: Callable[..., Any], signature: Any, sources: str | None, announce: Callable[[], None]
-) -> Any:
+def compile_entry(function: Callable[..., Any], signature: Any, sources: str, announce: Callable[[], None]) -> Compiled:
     announce()
-    return numba.njit(signature, nogil=True, pipeline_class=Compiler, **safety_options(function))(function).overloads[
-        signature.args
-    ]
+    compiled = numba.njit(signature, nogil=True, pipeline_class=Compiler, **safety_options(function))(function)
+    return as_compiled(compiled.overloads[signature.args])

@@ -16,6 +16,7 @@ from tembo_sim.engine.core.rules import Rules
 from tembo_sim.engine.jit import endless
 from tembo_sim.engine.jit.compiling import Entry, kernel, python_function, strict_kernel
 from tembo_sim.engine.jit.giving_up import take_reason
+from tembo_sim.engine.jit.links import late_address
 from tembo_sim.engine.jit.memory import call_python, copy_bytes, local_record
 
 Functions = Mapping[str, Callable[..., Any]]
@@ -121,12 +122,12 @@ def _callback(function: Callable[..., Any], declared: tuple[Any, ...]) -> Any:
 
 def _checked(compiled: Any, callback: Any, returns: Any, place: int, saved: np.dtype | None) -> Callable[..., Any]:
     """A kernel that takes the rule's arguments as one tuple. `saved` is the dtype of the one at `place`, to be kept."""
-    address, size = id(callback), 0 if saved is None else saved.itemsize
+    address, size = late_address(lambda: id(callback)), 0 if saved is None else saved.itemsize
     copy_dtype = np.dtype([("unused", "i8")]) if saved is None else saved
 
     @strict_kernel
     def in_python(arguments: Any) -> float:
-        return call_python(address, arguments)
+        return call_python(address(), arguments)
 
     def for_effect(arguments: Any) -> None:
         in_python(arguments)

@@ -1,6 +1,7 @@
 """A SimpleGame's methods as the compiled rules of the Game contract."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,13 @@ from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move, moves_dtype
 from tembo_sim.engine.jit.advice import advice
 from tembo_sim.engine.jit.compiling import Record, kernel, strict_kernel
+from tembo_sim.engine.jit.links import late_address
 from tembo_sim.engine.jit.memory import (
     address_of,
     call_int,
     call_void,
     copy_bytes,
     intrinsic,
-    late_address,
     local_record,
     record_at,
     record_dtype,
@@ -54,23 +55,23 @@ def _offers_dtype(layout: Layout) -> np.dtype:
 
 
 def _compiled_offer(layout: Layout) -> Callable[..., None]:
-    offers_dtype = _offers_dtype(layout)
+    offers_dtype, moves = _offers_dtype(layout), layout.moves
 
     @intrinsic
     def kind_and_values(typing_context: Any, move: Any, arguments: Any) -> Any:
         """The move's number, and then its arguments."""
         name = method_name(move)
-        if name not in layout.moves:
+        if name not in moves:
             raise TypingError(advice(OFFER_A_MOVE))
-        if len(arguments) != len(layout.moves[name]):
-            raise TypingError(advice(f"write self.offer({', '.join([f'self.{name}', *layout.moves[name]])})."))
+        if len(arguments) != len(moves[name]):
+            raise TypingError(advice(f"write self.offer({', '.join([f'self.{name}', *moves[name]])})."))
         if not all(isinstance(each, types.Integer | types.Boolean) for each in arguments):
             raise TypingError(advice("a move's arguments are whole numbers. Give each word a number."))
         result = types.UniTuple(types.int64, len(arguments) + 1)
 
         def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
             values = [builder.extract_value(given[1], place) for place in range(len(arguments))]
-            number = context.get_constant(types.int64, list(layout.moves).index(name))
+            number = context.get_constant(types.int64, list(moves).index(name))
             return context.make_tuple(builder, result, [number, *values])
 
         return result(move, types.Tuple([types.int64] * len(arguments))), generate
@@ -155,8 +156,10 @@ class SimpleRules(CheckedRules):
         play = _player_of([(kind.methods[name], len(arguments)) for name, arguments in layout.moves.items()])
 
         argument_counts = tuple(map(len, layout.moves.values()))
-        shuffle_and_roll, begin_game = late_address(chance.SHUFFLE_AND_ROLL), late_address(chance.BEGIN_GAME)
-        observe_parts, follow_move = late_address(chance.OBSERVE_PARTS), late_address(chance.FOLLOW_MOVE)
+        shuffle_and_roll, begin_game, observe_parts, follow_move = (
+            late_address(partial(getattr, entry, "address"))
+            for entry in (chance.SHUFFLE_AND_ROLL, chance.BEGIN_GAME, chance.OBSERVE_PARTS, chance.FOLLOW_MOVE)
+        )
 
         def deal(tables: Tables, state: State, key: int) -> None:
             journal = local_record(JOURNAL)

@@ -10,6 +10,7 @@ import numpy as np
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError, RuleError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.jit import cache
 from tembo_sim.engine.kit import chance
 from tembo_sim.engine.kit.checked_rules import as_rule_error, in_plain_python
 from tembo_sim.engine.kit.game_tables import pools
@@ -138,13 +139,31 @@ class PlainRules:
             match.game.rules.apply(tables, plain.state[0], move)
         return len(picked)
 
+    def _setup_of(self, match: Match) -> bytes:
+        """The tables, with the rows of the components in place of their address."""
+        tables = np.frombuffer(bytearray(match.tables.tobytes()), match.tables.dtype)
+        rows = self._layout.facts.at(int(tables["first_state"]["_facts"][0])).rows
+        tables["first_state"]["_facts"] = 0
+        return tables.tobytes() + repr(rows).encode()
+
     def compare(self, match: Match) -> None:
         """Play each set-up both ways, once. This is a second line of defence, behind the checks in compiled code."""
-        setup = match.tables.tobytes()
+        setup, rules = self._setup_of(match), match.game.rules
         if setup in self._compared or not self._layout.kind.compiled:
             return
-        generator = random.Random(setup)
-        left = most_moves = _MOVES_COMPARED if len(self._compared) < _LARGE_SWEEP else _MOVES_IN_A_LARGE_SWEEP
+        recipes = [entry.recipe for entry in (rules.deal, rules.legal, rules.apply)]
+        verdict = cache.cache_path("agrees", cache.sources_digest(read_move), recipes, setup) if all(recipes) else None
+        if not (verdict and cache.read_checked(verdict)):
+            is_thorough = len(self._compared) < _LARGE_SWEEP
+            self._compare_games(
+                match, random.Random(setup), _MOVES_COMPARED if is_thorough else _MOVES_IN_A_LARGE_SWEEP
+            )
+            if verdict and is_thorough:
+                cache.write_checked(verdict, b"yes")
+        self._compared.add(setup)
+
+    def _compare_games(self, match: Match, generator: random.Random, most_moves: int) -> None:
+        left = most_moves
         try:
             for _ in range(1 if self._compared else _GAMES_IN_THE_FIRST):
                 left -= self._compare_game(match, generator, most_moves)
@@ -154,4 +173,3 @@ class PlainRules:
             raise
         except Exception as error:
             raise as_rule_error(error) from None
-        self._compared.add(setup)

@@ -66,7 +66,7 @@ def _entry(
     def call(position: Any, rows: int, count: int, me: Any) -> int:
         return checked(as_view(position), numba.carray(as_pointer(rows), count, move), me)
 
-    call.__module__ = "user_policy"  # outside the package, so it may allocate and is never cached on disk
+    call.__module__ = "user_policy"  # outside the package, so it may allocate
     return Entry(call, int, position, int, int, me, wraps=function)
 
 

@@ -65,7 +65,7 @@ class ProgressBar(Monitor):
     def compiling(self) -> None:
         if not self._said_compiling:
             self._said_compiling = True
-            self.say("Compiling, which can take a minute or so. The package's own code is compiled only once.")
+            self.say("Compiling, which can take a minute or so. What has not changed is compiled only once.")
 
     def advance(self, done: int, planned: int) -> None:
         now, self._done = monotonic(), done

@@ -6,8 +6,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import ModuleType
 
 import numba
+import numpy as np
 import pytest
 
 import tembo_sim.games
@@ -93,7 +95,7 @@ def test_code_that_was_imported_before_an_edit_is_not_stored_as_the_edited_code(
     assert call(fresh_entry()) == (12, True)
 
 
-def test_a_closure_is_never_cached(games):
+def test_a_closure_is_known_by_its_values(games):
     def adding(step):
         def add(x):
             return x + step
@@ -101,7 +103,48 @@ def test_a_closure_is_never_cached(games):
         add.__module__ = "tembo_sim.engine.probe"
         return Entry(add, int, int)
 
-    assert [adding(1)(10), adding(2)(10)] == [11, 12]
+    assert [call(adding(step)) for step in (1, 2, 1)] == [(11, True), (12, True), (11, False)]
+
+
+USERS_FILE = """
+import enum, numba
+from tembo_sim.gamekit import kernel
+Size = enum.IntEnum("Size", {"SMALL": 1})
+LIMITS = (0, (1, 2.0))
+@numba.njit
+def deep(x, more=1):
+    return x + more + neighbour.STEP
+@kernel
+def helper(x):
+    return deep(x) + TABLE[1] + len([each for each in range(LIMITS[1][0])])
+def top(x):
+    return helper(x) + Size.SMALL.value
+"""
+
+
+def users_file(old="", new="", step=1, cell=1):
+    known = {"__name__": "mine", "neighbour": ModuleType("neighbour"), "TABLE": np.array([0, cell])}
+    known["neighbour"].STEP = step
+    exec(USERS_FILE.replace(old, new), known)
+    return known
+
+
+def test_users_code_is_compiled_again_for_a_change_to_anything_that_it_reaches(games):
+    def result(**change):
+        return call(Entry(users_file(**change)["top"], int, int))
+
+    assert [result(), result(old="Size =", new="UNUSED = []; Size =")] == [(15, True), (15, False)]
+    edits = [("more=1", "more=2"), ("(1, 2.0)", "(2, 2.0)"), ('SMALL": 1', 'SMALL": 2'), ("x + more", "x + 2")]
+    for change in [{"step": 2}, {"cell": 2}, *({"old": old, "new": new} for old, new in edits)]:
+        assert result(**change) == (16, True), change
+
+
+def test_a_helper_that_was_compiled_with_an_older_global_is_not_stored_under_the_new_one(games):
+    known = users_file()
+    call(Entry(known["top"], int, int))
+    known["neighbour"].STEP = 2
+    call(Entry(known["top"], int, int))
+    assert call(Entry(users_file(step=2)["top"], int, int))[0] == 16
 
 
 def test_the_bounds_pass_does_not_load_unchecked_code(games, monkeypatch):

@@ -7,8 +7,9 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
-from tembo_sim.engine.jit import extension, records, stock
+from tembo_sim.engine.jit import cache, extension, records, stock
 from tembo_sim.engine.jit.compiling import Entry, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 
@@ -20,6 +21,11 @@ OVERRIDES = [
     for name, member in vars(kind).items()
     if inspect.isfunction(member)
 ]
+
+
+@pytest.fixture(autouse=True)
+def no_cache(monkeypatch):
+    monkeypatch.setattr(cache, "cache_root", lambda: None)
 
 
 def difference_of_bytes(make_kernel=kernel):
@@ -54,7 +60,7 @@ def test_every_override_replaces_a_method_of_numba_s_and_is_reached(monkeypatch)
 
 
 def test_a_kernel_stays_llvm_code_and_has_no_environment_set(monkeypatch):
-    engine, told = type(extension.cpu_target.target_context.codegen()), []
+    engine, told = type(cache.cpu_target.target_context.codegen()), []
     real = engine.set_env
     monkeypatch.setattr(engine, "set_env", lambda self, name, env: told.append(name) or real(self, name, env))
     difference_of_bytes()
