@@ -55,7 +55,7 @@ generic-cpu: $(VENV)/has-tools
 stock-numba: $(VENV)/has-tools
 	TEMBO_SIM_JIT=stock $(BIN)/pytest --quiet -m digest
 
-# Fresh installs, and a run that is killed again and again.
+# Fresh installs, a run that is killed again and again, and each benchmark at a tiny size.
 slow-tests: $(VENV)/has-tools
 	$(BIN)/pytest --quiet -m slow
 

@@ -1,13 +1,12 @@
 """How near `calibrate` comes to tables whose truth is known, as Markdown tables.
 
-    python benchmarks/calibration.py [--only TABLE]... [--records REPEATS] [--version N] [--seed N] [--jobs N]
+    python benchmarks/calibration.py [--size 0.1] [--only TABLE]... [--records REPEATS] [--seed N] [--jobs N]
 
 Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
 deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
-ten game records instead, and is repeated so many times.
+ten game records instead, and is repeated so many times. A smaller size also takes fewer of the tables.
 """
 
-import argparse
 import json
 import tempfile
 import time
@@ -16,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from _options import new_parser, scaled
 
 import tembo_sim
 from tembo_sim import analysis
@@ -24,7 +24,7 @@ from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.experiment.reading import build_experiment
 
 POLICIES = Path(__file__).parent.parent / "policies"
-LOGGED, JUDGED, RECORDS = 300, 2400, 10
+LOGGED, FITTED, JUDGED, RECORDS = 300, 10_000, 2400, 10
 OUTCOMES = ("won", "starved", "out_of_cards", "caught", "wiped_out")
 CHANGES = {
     "as it is": {},
@@ -51,25 +51,27 @@ def experiment(policy: Any, sweep: dict[str, list[int]], **keys: Any) -> dict[st
 
 
 def deals_each(games: int, sweep: dict[str, list[int]]) -> int:
-    return games // int(np.prod([len(values) for values in sweep.values()]))
+    return max(1, games // int(np.prod([len(values) for values in sweep.values()])))
 
 
-def shares(policy: Any, sweep: dict[str, list[int]], jobs: int | None, changes: int = len(CHANGES)) -> np.ndarray:
+def shares(
+    policy: Any, sweep: dict[str, list[int]], size: float, jobs: int | None, changes: int = len(CHANGES)
+) -> np.ndarray:
     """Each outcome's share, and then what each change adds to the win rate, in points."""
     found = []
     for change in list(CHANGES.values())[:changes]:
         planned = build_experiment(experiment(policy, sweep, seed=271_828, variants={"rules": change}))
         with CellPlayer(planned, [], jobs, False) as cell_player:
-            outcomes = cell_player.play_apart(planned.cells, deals_each(JUDGED, sweep))["outcome"]
+            outcomes = cell_player.play_apart(planned.cells, deals_each(scaled(JUDGED, size), sweep))["outcome"]
         found.append([100 * (outcomes == name).mean() for name in OUTCOMES])
     return np.array([*found[0], *(changed[0] - found[0][0] for changed in found[1:])])
 
 
-def write_log(policy: Any, sweep: dict[str, list[int]], seed: int, jobs: int | None, folder: Path) -> Path:
+def write_log(policy: Any, sweep: dict[str, list[int]], seed: int, size: float, jobs: int | None, folder: Path) -> Path:
     planned = build_experiment(experiment(policy, sweep, seed=seed))
     logged = [read_measure(planned, name) for name in ("turns", "landmarks")]
     with CellPlayer(planned, logged, jobs, False) as cell_player:
-        games = cell_player.play_apart(planned.cells, deals_each(LOGGED, sweep))
+        games = cell_player.play_apart(planned.cells, deals_each(scaled(LOGGED, size, 10), sweep))
     settings = pl.DataFrame([dict(cell.labels) for cell in planned.cells])[games["cell"]]
     settings.hstack(games.select("outcome", "turns", "landmarks")).write_csv(folder / "log.csv")
     return folder / "log.csv"
@@ -86,38 +88,37 @@ def write_records(policy: Any, sweep: dict[str, list[int]], seed: int, folder: P
     return folder / "games.jsonl"
 
 
-def fit(log: Path, version: int, jobs: int | None) -> tuple[pl.DataFrame, str, float]:
+def fit(log: Path, size: float, jobs: int | None) -> tuple[pl.DataFrame, str, float]:
     started, out = time.process_time(), log.with_name("fitted.yaml")
     table = analysis.calibrate(
-        {"game": "tembo", "policy": {"name": "skilled", "version": version}}, log, out=out, jobs=jobs
+        {"game": "tembo", "policy": "skilled", "games": scaled(FITTED, size, 10)}, log, out=out, jobs=jobs
     )
     return table, str(out), time.process_time() - started
 
 
-def from_log(name: str, version: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
+def from_log(name: str, seed: int, size: float, jobs: int | None, folder: Path) -> list[str]:
     policy, sweep = TABLES[name]
-    table, fitted, seconds = fit(write_log(policy, sweep, seed, jobs, folder), version, jobs)
-    pairs = zip(shares(policy, sweep, jobs), shares(fitted, sweep, jobs), strict=True)
+    table, fitted, seconds = fit(write_log(policy, sweep, seed, size, jobs, folder), size, jobs)
+    pairs = zip(shares(policy, sweep, size, jobs), shares(fitted, sweep, size, jobs), strict=True)
     misfits = analysis.calibration_checks(table).filter(verdict="differs")["measure"]
     return [name, *(f"{true:.0f}, {found:.0f}" for true, found in pairs), ", ".join(misfits), f"{seconds:.0f}"]
 
 
-def from_records(name: str, repeats: int, version: int, seed: int, jobs: int | None, folder: Path) -> list[str]:
+def from_records(name: str, repeats: int, seed: int, size: float, jobs: int | None, folder: Path) -> list[str]:
     """A record's worth: the results that would give the outcomes' shares as closely, over the number of records."""
     policy, sweep = TABLES[name]
-    truth, errors = shares(policy, sweep, jobs, 1) / 100, []
+    truth, errors = shares(policy, sweep, size, jobs, 1) / 100, []
     for repeat in range(repeats):
-        _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), version, jobs)
-        errors.append(shares(fitted, sweep, jobs, 1) / 100 - truth)
+        _, fitted, _ = fit(write_records(policy, sweep, seed + repeat, folder), size, jobs)
+        errors.append(shares(fitted, sweep, size, jobs, 1) / 100 - truth)
     results = (truth * (1 - truth)).sum() / np.square(errors).sum(1).mean()
     return [name, f"{100 * np.abs(errors).max(1).mean():.0f}", f"{results / RECORDS:.1f}"]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = new_parser(__doc__)
     parser.add_argument("--only", action="append", choices=list(TABLES))
     parser.add_argument("--records", type=int, metavar="REPEATS")
-    parser.add_argument("--version", type=int, default=2, help="of the bot that is fitted")
     parser.add_argument("--seed", type=int, default=7, help="of the logged games")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
@@ -125,9 +126,9 @@ def main() -> None:
     if options.records:
         headers = ["largest error in a share, points", "results that a record is worth"]
     print("| table |", " | ".join(headers), "|\n|---|" + "--:|" * len(headers))
-    for name in options.only or TABLES:
+    for name in options.only or list(TABLES)[: scaled(len(TABLES), options.size)]:
         with tempfile.TemporaryDirectory() as folder:
-            rest = options.version, options.seed, options.jobs, Path(folder)
+            rest = options.seed, options.size, options.jobs, Path(folder)
             line = from_records(name, options.records, *rest) if options.records else from_log(name, *rest)
         print("|", " | ".join(line), "|", flush=True)
 

@@ -1,6 +1,6 @@
 """What each of `skilled`'s dials does to its games, and what the dials cost in speed.
 
-    python benchmarks/dials.py
+    python benchmarks/dials.py [--size 0.1]
 
 It plays three players at support 2 on journeys 1 to 12, on a seed that no dial was chosen on.
 """
@@ -8,6 +8,7 @@ It plays three players at support 2 on journeys 1 to 12, on a seed that no dial 
 import time
 
 import numpy as np
+from _options import new_parser, scaled
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -25,7 +26,8 @@ SPECS = [
 
 
 def main() -> None:
-    deals, outcomes = np.arange(GAMES_A_JOURNEY), np.zeros((len(SPECS), len(GAME.outcomes)))
+    deals = np.arange(scaled(GAMES_A_JOURNEY, new_parser(__doc__).parse_args().size))
+    outcomes = np.zeros((len(SPECS), len(GAME.outcomes)))
     seconds, decisions = np.zeros(len(SPECS)), np.zeros(len(SPECS))
     for journey in range(1, 13):  # the policies take turns, because a shared machine drifts
         match = Match(GAME, GAME.setup(journey=str(journey), support=2))

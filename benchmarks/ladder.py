@@ -6,7 +6,6 @@ The seed is one that no policy was trained or tuned on. Each journey has deals o
 independent, and every policy plays the same ones.
 """
 
-import argparse
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ from zlib import crc32
 
 import joblib
 import numpy as np
+from _options import new_parser, scaled
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -60,7 +60,7 @@ class Tally:
 
     @property
     def turns_to_win(self) -> str:
-        return f"{self.turns[self.won > 0].mean():.0f}"
+        return f"{self.turns[self.won > 0].mean():.0f}" if self.won.any() else "no wins"
 
     @property
     def speed(self) -> str:
@@ -74,7 +74,7 @@ class CellPlayer:
         self._known: dict[str, Tally] = {}
 
     def _spec(self, policy: str, parameters: dict[str, Any], weights: bytes | None) -> PolicySpec:
-        if weights is None or "version" in parameters or policy not in ("skilled", "expert"):
+        if weights is None or policy not in ("skilled", "expert"):
             return PolicySpec(policy, parameters)
         return PolicySpec(policy, parameters | {"weights": f"{crc32(weights):x}.npz"}, {"weights": weights})
 
@@ -90,7 +90,9 @@ class CellPlayer:
         **settings: Any,
     ) -> Tally:
         spec = self._spec(policy, parameters or {}, weights or self.weights)
-        games = max(1, round(self.size * (expert_games if policy == "expert" else quick_games)))
+        if policy == "expert" and self.size * expert_games < 0.5:  # one game of each would still take minutes
+            journeys = journeys[:1]
+        games = scaled(expert_games if policy == "expert" else quick_games, self.size)
 
         def one(journey: str) -> Tally:
             match = Match(TEMBO, TEMBO.setup(components, journey=journey, **settings))
@@ -210,15 +212,15 @@ def generated_maps(boards: int, count: int) -> Components:
 
 
 def by_boards(cell_player: CellPlayer) -> None:
-    rows, bots = [], (("novice", {}), ("skilled", {"version": 1}), ("skilled", {}))
+    rows = []
     for boards in range(2, 9):
         maps = generated_maps(boards, 12)
-        hard, easy = (
-            [cell_player.play(bot, [*maps.journeys], 0, given, maps, 100, support=support) for bot, given in bots]
-            for support in (0, 5)
+        hard, *easy = (
+            cell_player.play(bot, [*maps.journeys], 0, None, maps, 100, support=support)
+            for bot, support in (("skilled", 0), ("skilled", 5), ("novice", 5))
         )
-        rows.append([boards, *hard[1:], *(tally.turns_to_win for tally in easy)])
-    header = ["boards", "version 1 wins", "version 2 wins", "`novice`'s turns", "version 1's", "version 2's"]
+        rows.append([boards, hard, *(tally.turns_to_win for tally in easy)])
+    header = ["boards", "`skilled` wins", "`skilled`'s turns", "`novice`'s turns"]
     table("Generated maps: wins at support 0, and turns to win at support 5", header, rows)
 
 
@@ -236,7 +238,7 @@ def after_refitting(cell_player: CellPlayer) -> None:
     for name, (journeys, components, settings) in cases.items():
         setups = [TEMBO.setup(components, journey=journey, **settings) for journey in journeys]
         refitted = TEMBO.trainer.train(
-            setups, round(cell_player.size * TEMBO.trainer.default_games), 1, cell_player.jobs, cell_player.weights
+            setups, scaled(TEMBO.trainer.default_games, cell_player.size), 1, cell_player.jobs, cell_player.weights
         )
         before, after = (
             cell_player.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
@@ -253,12 +255,10 @@ def after_refitting(cell_player: CellPlayer) -> None:
 def of_weights(cell_player: CellPlayer) -> None:
     """Close enough to tell one run of the training recipe from another."""
     cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
-    header = ["version", *(f"{name}, support {support}" for name, _, support in cases)]
     rows = [
-        [name, *(cell_player.play("skilled", journeys, 0, given, None, 2000, support=n) for _, journeys, n in cases)]
-        for name, given in (("1", {"version": 1}), ("2", {}))
+        [name, n, cell_player.play("skilled", journeys, 0, quick_games=2000, support=n)] for name, journeys, n in cases
     ]
-    table("`skilled`, three players", header, rows)
+    table("`skilled`, three players", ["journeys", "support", "won"], rows)
 
 
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
@@ -274,9 +274,8 @@ PARTS: dict[str, Callable[[CellPlayer], None]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="How strong and how fast each of Tembo's policies is.")
+    parser = new_parser(__doc__)
     parser.add_argument("--only", choices=PARTS, action="append")
-    parser.add_argument("--size", type=float, default=1.0, help="a factor on every number of games")
     parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()

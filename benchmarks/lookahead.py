@@ -1,14 +1,15 @@
 """What `lookahead`, at its defaults, gains over its base on each game that has decisions.
 
-    python benchmarks/lookahead.py [--scale 1] [GAME ...]
+    python benchmarks/lookahead.py [--size 0.1] [GAME ...]
 
 In a co-operative game both play the same deals. In a competitive one it takes each seat in turn, among copies of its
 base. The seed was not used in choosing its defaults.
 """
 
-import argparse
 import time
 from pathlib import Path
+
+from _options import new_parser, scaled
 
 from tembo_sim.analysis.bot_trials.trials import Trial
 from tembo_sim.analysis.core.formatting import amount, change
@@ -30,17 +31,17 @@ CASES = [  # a name, the game, its settings, the base, and the deals
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = new_parser(__doc__)
     parser.add_argument("games", nargs="*")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the number of deals")
     options = parser.parse_args()
     print("| game | base | deals | measure | base | `lookahead` | gain | CPU seconds a game |")
+    print("|---|---|--:|---|--:|--:|--:|--:|")
     for name, game, settings, base, deals in CASES:
         if options.games and name not in options.games:
             continue
         experiment = build_experiment({"game": game, "settings": settings, "policy": base, "seed": SEED})
         (searcher,) = read_policy(experiment.game, {"name": "lookahead", "base": base})
-        deals = max(2, round(deals * options.scale))
+        deals = scaled(deals, options.size, 2)
         with Trial(experiment, experiment.cells[0].policies[0]) as trial:
             trial.gain(searcher, range(1))  # compiles
             start = time.process_time()

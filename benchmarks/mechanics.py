@@ -1,14 +1,13 @@
 """What each of experiments/mechanics/ does to the win rate: under `skilled`, after `train`, and under `expert`.
 
-    python benchmarks/mechanics.py [NUMBER]...
+    python benchmarks/mechanics.py [--size 0.1] [NUMBER]...
 
 Each figure is the gain over the base game on the same deals, under the same bot, with its 95% margin. The weights are
 refitted to both games together, and "`train` adds" is what that gains in the changed game. The last column is the time
-that `skilled` takes for a game, against the base game.
+that `skilled` takes for a game, against the base game. A smaller size also takes fewer of the mechanics.
 """
 
 import json
-import sys
 import tempfile
 import time
 import warnings
@@ -16,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 import polars as pl
+from _options import new_parser, scaled
 from ruamel.yaml import YAML
 
 import tembo_sim
@@ -50,22 +50,25 @@ def difference(before: pl.DataFrame, after: pl.DataFrame) -> str:
 
 
 def main() -> None:
+    parser = new_parser(__doc__)
+    parser.add_argument("numbers", nargs="*", type=int)
+    options = parser.parse_args()
+    games, expert_games, training_games = (scaled(n, options.size) for n in (GAMES, EXPERT_GAMES, TRAINING_GAMES))
+    chosen = [file for file in FILES if int(file.name[:2]) in options.numbers]
     warnings.simplefilter("ignore", UserWarning)  # that the bot was not trained with these rules
     play_both(FILES[0], "skilled", 1)  # so that loading the code is not timed
     print("| mechanic | fired a game | `skilled` | after `train` | `expert` | `train` adds | time |")
     print("|---|" + "--:|" * 6)
-    for file in FILES:
-        if sys.argv[1:] and int(file.name[:2]) not in map(int, sys.argv[1:]):
-            continue
-        (base, base_seconds), (rows, seconds) = play_both(file, "skilled", GAMES)
+    for file in chosen if options.numbers else FILES[: scaled(len(FILES), options.size)]:
+        (base, base_seconds), (rows, seconds) = play_both(file, "skilled", games)
         fired = "".join(f"{rows[name].to_numpy().mean():.1f}" for name in rows.columns if name.startswith("fired_"))
         with tempfile.TemporaryDirectory() as scratch:
             weights = Path(scratch, "weights.npz")
             train_policy(
-                read_experiment(file), weights, games=TRAINING_GAMES, jobs=None, overwrite=True, progress=False
+                read_experiment(file), weights, games=training_games, jobs=None, overwrite=True, progress=False
             )
-            (refitted_base, _), (refitted, _) = play_both(file, str(weights), GAMES)
-        (searched_base, _), (searched, _) = play_both(file, EXPERT, EXPERT_GAMES)
+            (refitted_base, _), (refitted, _) = play_both(file, str(weights), games)
+        (searched_base, _), (searched, _) = play_both(file, EXPERT, expert_games)
         pairs = (base, rows), (refitted_base, refitted), (searched_base, searched), (rows, refitted)
         gains = " | ".join(difference(*pair) for pair in pairs)
         print(f"| {file.stem} | {fired} | {gains} | {seconds / base_seconds:.1f} |", flush=True)

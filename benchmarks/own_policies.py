@@ -1,18 +1,18 @@
 """How fast users' own policies play Tembo, each beside the built-in policy that does most nearly the same work.
 
-    python benchmarks/own_policies.py [--seconds 0.5]
+    python benchmarks/own_policies.py [--size 0.1]
 
 One core's CPU time, with no runner. The two of a pair are timed in turn. Better policies play longer games, so the
 ratio is of moves a second: the median of the rounds, and their range.
 """
 
-import argparse
 import statistics
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from _options import new_parser
 from threadpoolctl import threadpool_limits
 
 from tembo_sim.engine.contract.match import Match
@@ -23,7 +23,7 @@ from tembo_sim.policykit import compiled_policy, next_below
 
 EXAMPLES = Path(__file__).parents[1] / "policies"
 SETTINGS = {"players": 3, "journey": 5, "support": 2}
-ROUNDS = 5
+ROUNDS, SECONDS_A_LAP = 5, 0.5
 
 
 @compiled_policy
@@ -78,9 +78,8 @@ def speeds(laps: tuple[Lap, ...]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=0.5, help="the length of one timing")
-    seconds = parser.parse_args().seconds
+    parser = new_parser(__doc__)
+    seconds = SECONDS_A_LAP * parser.parse_args().size
     print("| policy | kind | games a second | moves a second | beside | its games | its moves | ratio of moves |")
     print("|---|---|--:|--:|---|--:|--:|--:|")
     for name, kind, policy, builtin in PAIRS:

@@ -1,11 +1,10 @@
 """Whether reviews of Tembo can be trusted, and how long one takes.
 
-    python benchmarks/review.py [--scale 1] [--only calibration]
+    python benchmarks/review.py [--size 0.1] [--only calibration]
 
-Three players at support 0, on journeys 1 to 12 in turn. At scale 1 it takes about eight minutes of CPU time.
+Three players at support 0, on journeys 1 to 12 in turn. At size 1 it takes about eight minutes of CPU time.
 """
 
-import argparse
 import statistics
 import time
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from itertools import count, islice
 
 import numpy as np
 import polars as pl
+from _options import new_parser, scaled
 
 from tembo_sim import analysis
 from tembo_sim.analysis.reviewing.blame import QUICKER
@@ -31,6 +31,11 @@ SEED, SKILLED, TEMBO = 20_260_113, PolicySpec("skilled"), builtin_game("tembo")
 ROLLOUTS = TEMBO.insight.review_rollouts
 MATCHES = [Match(TEMBO, TEMBO.setup(journey=str(journey), players=3, support=0)) for journey in range(1, 13)]
 LEAST_BLUNDER = 0.3
+
+
+def review_rollouts(size: float) -> int:
+    """The default, unless the size is so small that only a game or two are reviewed."""
+    return ROLLOUTS if size >= 0.1 else 12
 
 
 def play_on(position: Position, policy: str, deal: int) -> tuple[int, ...]:
@@ -54,10 +59,10 @@ def mean(values: list[float]) -> str:
     return f"{100 * statistics.mean(values):+.2f} ± {100 * margin:.2f} points"
 
 
-def calibration(scale: float) -> None:
+def calibration(size: float) -> None:
     """The chance at one random decision of each of skilled's games, against how the game ended."""
     pick, pairs = np.random.default_rng(SEED), []
-    for deal, game in enumerate(islice(games("skilled"), round(800 * scale))):
+    for deal, game in enumerate(islice(games("skilled"), scaled(800, size, 5))):
         *positions, last = game.positions()
         at = pick.integers(50)  # drawn without a look at the game's length, which says how it ended
         if at < len(positions):
@@ -72,10 +77,10 @@ def calibration(scale: float) -> None:
         print(f"| {20 * fifth}% to {20 * fifth + 20}% | {these.sum()} | {shares} |")
 
 
-def luck(scale: float) -> None:
+def luck(size: float) -> None:
     """Few rollouts add noise but no bias, so this spends its time on more games."""
     for policy in ("skilled", "family"):
-        some = islice(games(policy), round(60 * scale))
+        some = islice(games(policy), scaled(60, size, 2))
         tables = [judge_decisions(game.first, game.moves, SKILLED, 10, 1, None) for game in some]
         moves = statistics.mean(map(len, tables))
         print(f"Luck a move in {len(tables)} games of {policy}: {mean([t['luck'].sum() / moves for t in tables])}")
@@ -100,11 +105,11 @@ def remeasured(game: Replay, table: pl.DataFrame, at: int) -> float:
     return best - played
 
 
-def blunders(scale: float) -> None:
+def blunders(size: float) -> None:
     """skilled makes the other moves, and one of those may be worse still, so a rival is measured again."""
     pick, ranks = np.random.default_rng(SEED), []
-    for game, at in islice(filter(None, (with_blunder(game, pick) for game in games("skilled"))), round(16 * scale)):
-        table = analysis.review(game)
+    for game, at in islice(filter(None, (with_blunder(game, pick) for game in games("skilled"))), scaled(16, size)):
+        table = analysis.review(game, rollouts=review_rollouts(size))
         ranks.append(int((table["cost"] > table["cost"][at]).sum()) + 1)
         if ranks[-1] > 1:
             rival = int(table["cost"].to_numpy().argmax())
@@ -115,13 +120,13 @@ def blunders(scale: float) -> None:
     print(f"Where a planted blunder of {LEAST_BLUNDER:.0%} or more ranks among the costs: {sorted(ranks)}")
 
 
-def errors(scale: float) -> None:
+def errors(size: float) -> None:
     """Lost games of a family, reviewed twice with other samples, and once as quickly as `losses` does."""
     lost = (game for game in games("family") if not game.positions()[-1].result(0))
     pairs, blamed, close = [], [], []
-    for game in islice(lost, round(8 * scale)):
-        one, other = (analysis.review(game, seed=seed) for seed in (1, 2))
-        quick = judge_decisions(game.first, game.moves, SKILLED, ROLLOUTS // QUICKER, 3, None, quick=True)
+    for game in islice(lost, scaled(8, size)):
+        one, other = (analysis.review(game, rollouts=review_rollouts(size), seed=seed) for seed in (1, 2))
+        quick = judge_decisions(game.first, game.moves, SKILLED, review_rollouts(size) // QUICKER, 3, None, quick=True)
         pairs.append(one.join(other, "decision", suffix="_again"))
         blamed.append([verdict(table).cause != CARDS for table in (one, other, quick)])
         close.append(verdict(one).close or verdict(other).close)
@@ -138,13 +143,13 @@ def errors(scale: float) -> None:
         print(f"A {name} review agrees on choices or cards in {(first == again).sum()} of {len(first)} losses")
 
 
-def speed(scale: float) -> None:
+def speed(size: float) -> None:
     analysis.review(next(games("skilled")), rollouts=10)
     for policy in ("skilled", "family"):
         cpu, wall, costs = [], [], []
-        for game in islice(games(policy), max(2, round(6 * scale))):
+        for game in islice(games(policy), scaled(6, size, 2)):
             started = time.process_time(), time.perf_counter()
-            costs.append(analysis.review(game)["cost"].sum())
+            costs.append(analysis.review(game, rollouts=review_rollouts(size))["cost"].sum())
             cpu.append(time.process_time() - started[0])
             wall.append(time.perf_counter() - started[1])
         seconds = f"{statistics.mean(cpu):.1f} s of CPU (at most {max(cpu):.1f}), {statistics.mean(wall):.1f} s in all"
@@ -153,12 +158,11 @@ def speed(scale: float) -> None:
 
 def main() -> None:
     checks = {check.__name__: check for check in (speed, calibration, luck, blunders, errors)}
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of games")
+    parser = new_parser(__doc__)
     parser.add_argument("--only", choices=checks)
     arguments = parser.parse_args()
     for name in [arguments.only] if arguments.only else checks:
-        checks[name](arguments.scale)
+        checks[name](arguments.size)
 
 
 if __name__ == "__main__":

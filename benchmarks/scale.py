@@ -28,6 +28,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from _options import new_parser, scaled
+
 Document = dict[str, Any]
 Figures = dict[str, Any]
 
@@ -216,7 +218,7 @@ def seconds_to_stop(file: Path, folder: Path) -> float:
 def start(folder: Path, size: float, jobs: int) -> None:
     file = folder / "endless.yaml"
     file.write_text(json.dumps(JOURNEYS | {"games": 10**8}))
-    repeats = range(5 if size >= 1 else 1)
+    repeats = range(scaled(ROUNDS, size))
     measure(first_task, file, folder / "warm")
     helps = [timed("-m", "tembo_sim", "--help")["whole"] for _ in repeats]
     say("--help", f"{statistics.median(helps):.2f} s")
@@ -231,8 +233,8 @@ def overhead(folder: Path, size: float, jobs: int) -> None:
         ("skilled", 20 * jobs, CELLS),
         ("random", 1000, CELLS | {"solo_gain": f"1..{2 * jobs}"}),
     ]:
-        document = {"game": "tembo", "policy": policy, "games": max(2, int(games * size)), "sweep": sweep}
-        figures = measure(in_turn, document, folder / f"{policy}-{games}", jobs, None, ROUNDS)
+        document = {"game": "tembo", "policy": policy, "games": scaled(games, size, 2), "sweep": sweep}
+        figures = measure(in_turn, document, folder / f"{policy}-{games}", jobs, None, scaled(ROUNDS, size))
         runs, bare = figures["runs"], figures["others"]
         took = statistics.median(run["seconds"] for run in runs)
         say(f"{policy}, {runs[0]['cells']} cells of {document['games']:,} games", f"{took:.1f} s a run")
@@ -243,7 +245,7 @@ def overhead(folder: Path, size: float, jobs: int) -> None:
 
 
 def cores(folder: Path, size: float, jobs: int) -> None:
-    figures = measure(in_turn, JOURNEYS | {"games": max(2, int(200 * size))}, folder / "cores", jobs, 1, 3)
+    figures = measure(in_turn, JOURNEYS | {"games": scaled(200, size, 2)}, folder / "cores", jobs, 1, 3)
     one, many = ([run["games"] / run["seconds"] for run in figures[side]] for side in ("others", "runs"))
     say("default policy, games a second on one core", spread(one, ",.0f"))
     say(f"  times that on {jobs}", spread([more / fewer for more, fewer in zip(many, one, strict=True)], ".2f"))
@@ -265,9 +267,9 @@ def say_reading(folder: Path) -> None:
 def large_runs(size: float) -> tuple[Document, Document, Document]:
     """A million games of Tembo, ten million, and ten million of tembisa-hunt."""
     grid = GRID if size >= 1 else {"journey": GRID["journey"]}
-    games = 1000 if size >= 1 else max(2, int(100_000 * size))
+    games = 1000 if size >= 1 else scaled(100_000, size, 2)
     tenth = {"game": "tembo", "policy": "random", "games": games, "sweep": grid}
-    hunt = {"game": "tembisa-hunt", "games": max(2, int(5_000_000 * size)), "sweep": {"players": [2, 4]}}
+    hunt = {"game": "tembisa-hunt", "games": scaled(5_000_000, size, 2), "sweep": {"players": [2, 4]}}
     return tenth, tenth | {"sweep": grid | {"lifelines": "0..9"}}, hunt
 
 
@@ -318,8 +320,7 @@ def cluster(folder: Path, size: float, jobs: int) -> None:
 
 def main() -> None:
     sections = {section.__name__: section for section in (start, overhead, cores, large, memory, cluster)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--size", type=float, default=1.0, help="below 1, a quick trial whose figures mean little")
+    parser = new_parser(__doc__)
     parser.add_argument("--jobs", type=int, default=2, help="the cores to play on")
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--child", help=argparse.SUPPRESS)

@@ -1,6 +1,6 @@
 """The time from an edit in the workbench to the first figure that is drawn for it, in headless Chromium.
 
-    python benchmarks/workbench.py
+    python benchmarks/workbench.py [--size 0.1]
 
 It edits the study that `tembo-sim init` writes, whose components are all read from files, with `family` playing. Each
 edit is new, and is made while the games of the one before are still being played.
@@ -16,9 +16,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from _options import new_parser, scaled
 from playwright.sync_api import Page, sync_playwright
 
-ROUNDS = 9
+ROUNDS = 9  # the edits below have no more that are new
 COMMAND = [sys.executable, "-m", "tembo_sim"]
 WATCH = """() => { window.drawn = new Promise((done) => {
     const edit = document.getElementById("edit");
@@ -59,14 +60,14 @@ EDITS: dict[str, Callable[[Page, int], None]] = {
 }
 
 
-def measure(page: Page) -> None:
+def measure(page: Page, rounds: int) -> None:
     page.select_option("#context-policy", "family")
     page.wait_for_selector("#deals", timeout=300_000)
     print("| edit | seconds to the first figure | deals a level in it |\n|---|--:|--:|")
     for panel, edit in EDITS.items():
         page.click(f"#{panel}-tab")
         found = []
-        for turn in range(ROUNDS):
+        for turn in range(rounds):
             time.sleep(0.7)
             page.evaluate(WATCH)
             edit(page, turn)
@@ -77,6 +78,7 @@ def measure(page: Page) -> None:
 
 
 def main() -> None:
+    rounds = min(ROUNDS, scaled(ROUNDS, new_parser(__doc__).parse_args().size))
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         subprocess.run([*COMMAND, "init", folder], check=True, capture_output=True)
         arguments = [*COMMAND, "workbench", Path(folder, "experiment.yaml"), "--no-browser"]
@@ -85,7 +87,7 @@ def main() -> None:
                 quiet = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
                 page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet).new_page()
                 page.goto(server.stdout.readline().strip())
-                measure(page)
+                measure(page, rounds)
             finally:
                 server.terminate()
 
