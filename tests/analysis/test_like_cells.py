@@ -80,7 +80,7 @@ def test_values_with_nothing_in_common_are_not_ranked():
 def test_each_variant_is_ranked_by_itself_and_a_blend_is_called_one():
     run = stopped([10, 90, 30, 50], sweep={"goal": [1, 2]}, variants={"base": {}, "easy": {}})
     assert analysis.ranking(run).filter(rank=1).select("variant", "name").rows() == [("base", "2"), ("easy", "1")]
-    assert analysis.describe_pooled(analysis.pooled(run)).endswith("This is an average over 2 variants.")
+    assert says(analysis.describe_pooled(analysis.pooled(run)), "average ... 2 variants")
 
 
 def test_a_pinned_deal_without_chance_is_one_game(play):

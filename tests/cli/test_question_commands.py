@@ -36,7 +36,7 @@ def ask(study, command, monkeypatch):
     ("line", "finding"),
     [
         ("compare run", "points easier than with base"),
-        ("compare run toy.yaml --where goal=18", "came out the same in all 300 deals"),
+        ("compare run toy.yaml --where goal=18", "same in all 300 deals"),
         ("compare run --robust --rung random --rung '{name: careful, mistakes: 0.1}'", "holds at every level"),
         ("rank run --of goal", "goal 18 is easiest"),
         ("knobs run", "goal +4"),

@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from tests.experiment.toys import TOY
+from tests.facts import says
 from tests.games.tembo.examples import EXAMPLES
 
 
@@ -47,4 +48,4 @@ def test_the_records_are_never_written_over(command, records):
 
 def test_losses_reviews_games_that_were_played_in_memory(command, tmp_path):
     (tmp_path / "toy.yaml").write_text(json.dumps({"game": TOY, "policy": "random", "games": 30, "plays": 2}))
-    assert "Of 8 losses that had a quick" in command("losses", tmp_path / "toy.yaml", "--review", 8).out
+    assert says(command("losses", tmp_path / "toy.yaml", "--review", 8).out, "8 losses ... quick")

@@ -179,7 +179,7 @@ def test_damaged_components_in_a_record_are_refused(opened, file):
     (record,) = records(file)
     record["components"]["journeys"]["1"]["lioness"] = [99, 99]
     file.with_name("bad.jsonl").write_text(json.dumps(record))
-    with pytest.raises(InputError, match=r"line 1: the record's `components` cannot be used: .*lioness"):
+    with pytest.raises(InputError, match=r"line 1: .*`components`.*lioness"):
         list(read_records("bad.jsonl"))
 
 

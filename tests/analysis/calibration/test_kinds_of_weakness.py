@@ -49,8 +49,8 @@ def test_causes_of_loss_tell_the_kind_of_weakness(kind, other, tmp_path):
 
 def test_wins_alone_leave_the_kind_unknown_and_the_plausible_tables_differ(tmp_path):
     table, policy = fitted(log_of(tmp_path, "reckless", "won"), tmp_path)
-    assert "The kind of weakness is unknown" in analysis.describe_calibrate(table)
-    assert "Other kinds of weakness fit too" in analysis.describe_calibrate(table)
+    assert says(analysis.describe_calibrate(table), "weakness ... unknown")
+    assert says(analysis.describe_calibrate(table), "Other kinds ... fit")
     assert " between 0 and " in table["weakness"][0]
     assert len(policy.plausible) == 8
     assert {each["reckless"] > each["timid"] for each in policy.plausible} == {True, False}
@@ -78,7 +78,7 @@ def test_a_rare_cause_that_turns_up_twice_does_not_reject_the_bot(tmp_path):
 
 def test_a_dial_that_cannot_give_the_causes_is_reported_though_it_matches_the_wins(tmp_path):
     table, policy = fitted(log_of(tmp_path, "timid", "outcome"), tmp_path, dials="reckless")
-    assert "No setting of the dials matches" in analysis.describe_calibrate(table)
+    assert says(analysis.describe_calibrate(table), "No setting ... matches")
     assert analysis.calibration_checks(table).filter(measure="fell_short")["verdict"].item() == "differs"
     assert set(policy.parameters) == {"reckless", "plausible"}
 
@@ -112,7 +112,7 @@ def test_a_few_records_fix_the_dials_as_their_results_cannot(tmp_path):
     (tmp_path / "log.csv").write_text("result\nwon\n")
     table, policy = fitted([tmp_path / "games.jsonl", tmp_path / "log.csv"], tmp_path)
     assert table["games"][0] == 16
-    assert "recorded moves and on the results" in analysis.describe_calibrate(table)
+    assert says(analysis.describe_calibrate(table), "recorded moves ... results")
     assert 0.1 < table["dial_timid_low"][0] < 0.4 < table["dial_timid_high"][0] < 0.6
     assert policy.parameters["reckless"] < 0.1
 

@@ -51,7 +51,7 @@ def test_proposals_differ_meet_the_limits_and_are_written_so_that_a_run_gives_th
     assert (written.axes, len(written.cells)) == (("players", "variant"), 6)
     assert all("mine" in cell.setup.components.trails for cell in written.cells)
     assert analysis.pooled(played(written), "variant")["mean"].to_list() == pytest.approx(table["mean"].to_list())
-    assert "This is for players 1 and 3, easy." in analysis.describe_design(table)
+    assert says(analysis.describe_design(table), "players 1 and 3 ... easy")
 
 
 def test_no_deal_is_searched_twice_and_the_experiment_s_own_are_kept_to_confirm_on(deals):

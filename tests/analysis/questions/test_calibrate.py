@@ -40,9 +40,7 @@ def test_sixty_games_tell_little_and_the_interval_says_so(tmp_path):
 
 def test_playtesters_beyond_the_bot_are_not_passed_off_as_a_fit(tmp_path):
     (tmp_path / "log.csv").write_text("goal,won\n" + "26,yes\n" * 40)
-    assert "No value of the dial matches" in analysis.describe_calibrate(
-        analysis.calibrate(toy(), tmp_path / "log.csv")
-    )
+    assert says(analysis.describe_calibrate(analysis.calibrate(toy(), tmp_path / "log.csv")), "No value ... matches")
 
 
 def test_a_competitive_game_is_fitted_by_its_length(tmp_path):

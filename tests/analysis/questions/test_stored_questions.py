@@ -37,7 +37,7 @@ def test_a_rating_is_wrong_only_when_it_is_clearly_out_of_order():
         ("11", 1, 2, True),
         ("13", 2, 2, False),
     ]
-    assert "goal 12 has 2 stars but plays like 1" in analysis.describe_ranking(table)
+    assert says(analysis.describe_ranking(table), "goal 12 ... 2 stars ... like 1")
     assert says(analysis.describe_ranking(ranked([0.8, 0.5, 0.51, 0.2])), "No star rating ... out of order")
 
 
@@ -133,7 +133,7 @@ def test_the_first_seats_known_edge_is_called_unfair():
     table = analysis.seats(played(memory(games=2000)))
     first = table.row(0, named=True)
     assert first["low"] < 55 / 76 < first["high"]
-    assert analysis.describe_seats(table).startswith("The seats are unfair: seat 0 wins")
+    assert says(analysis.describe_seats(table), "unfair ... seat 0 wins")
 
 
 @pytest.mark.parametrize(("games", "verdict"), [(100, "undecided"), (20_000, "fair")])

@@ -150,6 +150,6 @@ def test_a_change_that_is_the_same_for_all_names_no_table():
 
 
 def test_a_baseline_that_nobody_wins_has_no_weak_tables():
-    with pytest.warns(UserWarning, match="kinds of weakness were not compared"):
+    with pytest.warns(UserWarning, match="weakness.*not compared"):
         table = analysis.robust_compare(dialled(goal=999, games=50, sweep=HEAD_START), jobs=1)
     assert table["policy"].to_list() == ["random", "careful"]

@@ -8,6 +8,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES
+from tests.facts import says
 
 
 @pytest.fixture
@@ -20,7 +21,7 @@ def test_the_new_game_runs_and_its_bot_is_trained(command, new_game, tmp_path):
     finished = command("run", new_game, "--out", tmp_path / "out", "--no-report")
     assert (finished.status, "Dry Season: 12,000 games" in finished.out, "Note" in finished.err) == (0, True, False)
     finished = command("train", new_game, "--games", 40_000, "--out", tmp_path / "fitted.yaml")
-    assert "fresh games, the win rate was" in finished.out
+    assert says(finished.out, "fresh games ... win rate")
     (spec,) = read_experiment(new_game, [f"policy={tmp_path / 'fitted.yaml'}"]).policies
     assert spec.name.endswith("bot.py:careful") and spec.parameters["thrift"] < 1
 

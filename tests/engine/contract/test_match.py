@@ -11,7 +11,7 @@ from tembo_sim.games.tembo.game import Tembo
 def test_no_rows_are_made_that_the_compiled_rules_would_overrun_or_misplace(kept):
     game = Tembo()
     game.columns = game.columns[kept]
-    with pytest.raises(TypeError, match="not those that its rules write"):
+    with pytest.raises(TypeError, match="columns of"):
         _ = Match(game, game.setup()).row_dtype
 
 

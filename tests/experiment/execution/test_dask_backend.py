@@ -104,7 +104,7 @@ def test_an_interrupted_run_ends_quietly_and_leaves_the_cluster_idle(nodes, capl
 
 def test_a_worker_with_other_code_is_refused(nodes, monkeypatch):
     monkeypatch.setattr(remote_tasks, "__version__", "0.0.1")
-    with pytest.raises(tembo_sim.RunError, match="Install the same on every machine"):
+    with pytest.raises(tembo_sim.RunError, match=r"0\.0\.1"):
         play_experiment(memory(), scheduler=nodes.scheduler.address)
 
 

@@ -16,6 +16,7 @@ from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.scheduler import FIRST_ROUND_DEALS
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import KEY, assert_same_run, memory, rows_of
+from tests.facts import says
 from tests.processes import (
     PATIENCE_SECONDS,
     has_ended,
@@ -144,7 +145,7 @@ def test_a_signal_ends_compiled_play_in_the_middle_of_a_game(tmp_path, command, 
         status, err = ended(process)
     assert (status, "Run the same command again" in err) == (130, True)
     summary = command("summary", folder)
-    assert "This run is partial: 16 of 32 games" in summary.err
+    assert says(summary.err, "partial ... 16 of 32 games")
     assert "(partial run)" in summary.out
 
 

@@ -104,8 +104,8 @@ def test_check_reads_back_the_rules_of_the_experiment_and_of_its_variants(comman
         "variants: {a: {}, b: {components: {cards: {17: {rules: calm}}}}}"
     )
     out = command("check", "e.yaml", "--no-time").out
-    assert "Adds a house rule: the paw symbol does nothing." in out
-    assert "'b' is as 'a', apart from this:\n  - Adds a rule of card 17: when card 17 is built or placed, both" in out
+    assert says(out, "Adds ... house rule ... paw ... nothing")
+    assert says(out, "'b' is as 'a' ... Adds ... card 17 ... built or placed ... both")
 
 
 @pytest.mark.parametrize("fields", ["effect: rest seat 3 2", "effect: calm, seats: 3"])

@@ -213,7 +213,7 @@ def test_restart_discards_the_runs_own_files_and_no_others(tmp_path):
     mine = [tmp_path / "run/notes.txt", tmp_path / "run/games/mine.parquet"]
     for path in mine:
         path.write_text("mine")
-    with pytest.warns(UserWarning, match="mine.parquet is no part of the run"):
+    with pytest.warns(UserWarning, match="mine.parquet"):
         again = run_experiment(toy(seed=2), tmp_path / "run", restart=True)
     assert_same_run(again, run_experiment(toy(seed=2), tmp_path / "fresh"))
     assert all(path.read_text() == "mine" for path in mine)

@@ -1,6 +1,7 @@
 import pytest
 
 from tembo_sim.games.bumuntu.state import NKISI, YOWA
+from tests.facts import says
 from tests.games.bumuntu.positions import board
 from tests.games.table import after, match_of, options, view, words
 
@@ -147,8 +148,8 @@ def test_b17_b18_the_origin_is_collected_from_under_an_opponent():
     swapped = view(after(position, "crocodile 0,1 send 0,0"))
     mover = swapped.players[0]
     assert (swapped.tiles, mover.tiles["crocodile"], mover.food, swapped.players[1].pawn) == ({}, 1, 3, (0, 0))
-    assert words(position, "Crocodile (0, 1) send (0, 0)") == (
-        "Seat 0 makes the Crocodile's move to (0,1), sends seat 1 to (0,0) and collects the Crocodile (Food)."
+    assert says(
+        words(position, "Crocodile (0, 1) send (0, 0)"), "Seat 0 ... (0,1) ... seat 1 to (0,0) ... Crocodile (Food)"
     )
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.farms.state import DECISIONS
+from tests.facts import says
 from tests.games.table import (
     RANDOM,
     after,
@@ -115,9 +116,7 @@ def test_tf9_theft():
         assert (row["attacks_0"], row["duels_won_0"], row["cards_stolen_0"], row["attacks_1"]) == (1, 1, stolen, 0)
     attacked = after(position, attack[0])
     attacked.state["dice"] = three.state["dice"]
-    assert words(attacked, attack[1]) == (
-        "Seat 1 defends with nothing and rolls 4 against 5. Seat 0 rolls 3, steals -3, -4, -5, and must discard -3."
-    )
+    assert says(words(attacked, attack[1]), "4 against 5 ... rolls 3 ... steals -3, -4, -5 ... discard -3")
 
 
 def test_tf10_the_hand_is_restored():

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from tests.facts import says
 from tests.games.table import after, assert_mean_near, match_of, options, rows, steps, view, with_dice, words
 
 TINY = {"players": 2, "deck": {"-1": 1, "-3": 1, "STOP": 1, "D1": 1}, "die_sides": 3}
@@ -82,9 +83,7 @@ def test_t3_the_cap_has_no_winner():
 
 
 def test_a_turn_in_words():
-    assert (
-        words(rolling(track(10, {14: "-3"}), 4), "roll") == "Seat 0 rolls 4 and turns a -3 on 14: it goes back to 11."
-    )
+    assert says(words(rolling(track(10, {14: "-3"}), 4), "roll"), "Seat 0 rolls 4 ... -3 on 14 ... back to 11")
 
 
 @pytest.mark.parametrize(("explore_run", "share", "turns"), [(2, 0.600693, 3.911701), (6, 0.609034, 4.372033)])

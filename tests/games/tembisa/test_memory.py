@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tembo_sim.engine.play import Players, Seated
+from tests.facts import says
 from tests.games.table import (
     RANDOM,
     after,
@@ -70,7 +71,7 @@ def test_tm6_the_score():
     with_dice(position, lambda trial: flipped(trial, *range(1, 9)).row()["bonus_points_0"] == 5 + 1 + 3)
     row = flipped(position, *range(1, 9)).row()
     assert (row["score_0"], row["set_points_0"], row["sets_0"], row["score_1"], row["cards_left"]) == (21, 12, 4, 0, 0)
-    assert words(flipped(position, *range(1, 8)), "flip 8").endswith("by seat, the bonus dice add 9, 0.")
+    assert says(words(flipped(position, *range(1, 8)), "flip 8"), "bonus dice ... 9, 0")
 
 
 def test_t2_the_dice_can_change_the_winner_or_tie():

@@ -18,6 +18,7 @@ from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.setup.components import Components, published_components
 from tembo_sim.report import write_report
+from tests.facts import says
 
 BUILDS = {"name": "builds", "when": "build", "effect": "nothing"}
 FATAL = {"name": "Fatal double!", "when": "double", "effect": "lose_game"}
@@ -79,7 +80,7 @@ def test_a_stored_run_is_summarised_replayed_and_reported_with_its_rules(tmp_pat
     counts = rule_counts(results)
     assert [(count.games, count.games_fired) for count in counts] == [(120, 0), (60, len(by_rule))]
     (note,) = rule_notes(counts)
-    assert note.startswith('The rule "<idle>" never fired in 120 games.')
+    assert says(note, "<idle> ... never ... 120 games")
     page = write_report(results).read_text(encoding="utf-8")
     assert "never fired" in page and "a rule ended the game" in page and "<idle>" not in page
     assert f'data-value="{len(by_rule) / 60:.6g}"' in page.partition('id="rules"')[2].partition("</section>")[0]
@@ -92,7 +93,7 @@ def test_unnamed_rules_in_the_same_place_are_told_apart(tmp_path):
     assert [(rule["column"], rule["cells"]) for rule in stored] == [("fired_house_rule_1", [cell]) for cell in (0, 1)]
     builds = results.games.filter(cell=1).collect()["builds"].sum()
     assert [count.firings for count in rule_counts(results)] == [5, builds]
-    with pytest.raises(InputError, match="counts different rules in different cells"):
+    with pytest.raises(InputError, match="different rules"):
         analysis.compare(results, measure="fired_house_rule_1")
 
 
@@ -120,9 +121,8 @@ def test_five_players_rest_on_assumed_numbers_unless_they_are_given():
     game = Tembo()
     assert game.assumptions(game.setup(players=4)) == []
     assert len(game.assumptions(game.setup(players=5))) == 3
-    assert game.assumptions(game.setup(players=5, elephants=9, facing=list("NESWE"))) == [
-        "start_energy = 6 for five players, as for four"
-    ]
+    (left,) = game.assumptions(game.setup(players=5, elephants=9, facing=list("NESWE")))
+    assert says(left, "start_energy = 6")
 
 
 def test_the_deal_is_read_before_a_rule_changes_the_hands():

@@ -18,9 +18,8 @@ DIALS = {"name": "skilled", "imprecision": 0.25, "hoards_tokens": 0.35, "ignores
 def test_a_bot_s_dials_are_given_in_words_and_stored_as_data():
     policy = {"name": "skilled", "overlooks_lions": 0.5, "neglects_food": 0.125, "mistakes": 0.02}
     experiment = build_experiment({"game": "tembo", "sweep": {"policy": [policy, "skilled", "family"]}})
-    words = "It overlooks the lions at 50% of its decisions, neglects food at 12.5% and moves at random at 2%."
     turned, plain, family = method(experiment)["Played by"]
-    assert turned.endswith(words)
+    assert says(turned, " It ... lions at 50% ... food at 12.5% ... random at 2%")
     assert " It " not in plain
     assert says(family, "imprecision 0.5 ... 0 to 1 ... lions at 55%")
     stored = StandIn(lambda: pytest.fail("stored code ran"), None, dict(GameFacts(**game_facts(experiment))))

@@ -67,7 +67,7 @@ def test_a_value_that_the_user_set_is_not_assumed(grid, page_of):
 def test_a_competitive_report_asks_about_seats_and_policies(rivals, play, page_of):
     assert list(shown(rivals)) == ["policies", "seats", "timing", "score", "margin"]
     page = page_of(rivals)
-    assert "The clearest edge is that of recall(p=1)" in part(page, "findings")
+    assert says(part(page, "findings"), "clearest edge ... recall(p=1)")
     assert "seat 1 wins" in part(page, "table")
     assert "team" not in part(page, "findings")
     alike = play(

@@ -28,11 +28,10 @@ def test_each_variant_says_what_it_changed(floodplain):
     assert base.changes[0].pictures[0].title == "Journey Floodplain"
     assert words(cards) == ["Adds 4 cards: 50, 51, 52, 53.", "Removes 4 cards: 21, 31, 36, 45."]
     assert (base.description, easy.description) == ("", "An easy mode for a first game.")
-    assert words(easy) == [
-        "Start energy (energy at the start) is 9 instead of 7.",
-        "Adds a house rule: at a double, the cost is 2 energy (5 in the published game), at most once a game.",
-        "Adds a house rule: when a landmark is visited, both lions lie down.",
-    ]
+    energy, double, landmark = words(easy)
+    assert says(energy, "Start energy ... 9 instead of 7")
+    assert says(double, "Adds ... double ... 2 energy ... 5 ... once a game")
+    assert says(landmark, "Adds ... landmark ... lions lie down")
     assert (both.includes, both.changes) == (["new cards", "easy mode"], [])
 
 

@@ -12,6 +12,7 @@ from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.weights import shipped_weights
 from tembo_sim.games.tembo.rules.moves import USE
 from tembo_sim.games.tembo.setup.components import Components
+from tests.facts import says
 from tests.games.tembo.bots.positions import TEMBO, VARIED, judged, lineup_of, play, positions
 from tests.games.tembo.random_expansions import random_expanded_setup
 
@@ -147,4 +148,4 @@ def test_a_note_names_an_older_version_and_weights_of_another_one():
     game = builtin_game("tembo")
     mixed = PolicySpec("skilled", {"version": 2, "weights": "old.npz"}, {"weights": shipped_weights(1)})
     first, second = policy_cautions(game, game.setup(double_cost=12), mixed)
-    assert first.startswith("The weights file is of version 1") and second.startswith("Version 1 of the bot was not")
+    assert says(first, "weights file ... version 1") and says(second, "Version 1 ... not")

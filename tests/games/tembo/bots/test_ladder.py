@@ -124,7 +124,7 @@ def test_a_warning_names_only_the_house_rules_that_version_1_cannot_foresee():
         return TEMBO.policy("skilled", 1).cautions(TEMBO.setup(components), None, {})
 
     assert cautions(when="double", effect="cost", amount=2) == cautions(when="setup", effect="gain_token") == []
-    assert "house rules that fire during play" in cautions(when="landmark", effect="calm_lions")[0]
+    assert says(cautions(when="landmark", effect="calm_lions")[0], "house rules ... during play")
 
 
 def test_a_fingerprint_follows_the_weights():

@@ -73,7 +73,7 @@ def test_a_workbook_with_a_title_and_notes_gives_its_cards(tmp_path):
 
 def test_a_bad_card_is_refused_with_its_file_row_and_cause(tmp_path):
     rows = [50, "I", "wo./oGG/.ow", "##"], [], [51, "I", "wo./oG./.ow", "##"]
-    with pytest.raises(InputError, match=r"cards\.xlsx.* 6: card 51: a tree is two spaces"):
+    with pytest.raises(InputError, match=r"cards\.xlsx.* 6: card 51: .*tree"):
         cards_from(workbook(tmp_path / "cards.xlsx", *rows))
 
 

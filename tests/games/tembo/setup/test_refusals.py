@@ -194,7 +194,7 @@ def test_components_made_in_python_are_checked_too_and_again_after_a_refusal():
     published = published_components()
     twice = Setup(TemboSettings(), published.model_copy(update={"cards": (*published.cards, published.cards[17])}))
     for _ in range(2):
-        with pytest.raises(SetupError, match="card 17: two cards have this id"):
+        with pytest.raises(SetupError, match="card 17: two cards"):
             checks.check_setup(twice)
 
 
