@@ -5,7 +5,6 @@
 Each case has three players, `skilled`, support 0 and the default 10,000 games. It runs on one core.
 """
 
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -47,7 +46,8 @@ def main() -> None:
             cells = [case, f"{time.process_time() - started:.0f}", f"{table['maps_tried'][0]:,}"]
             answers = table.filter(status="answer")
             if answers.is_empty():
-                sys.exit(analysis.describe_design(table))
+                print(f"| {' | '.join(cells)} | {table['games_spent'][0]:,} | no map was confirmed | | | | |")
+                continue
             written = read_experiment(out, ["seed=90210", f"games={scaled(OTHER_GAMES, options.size)}"])
         again = analysis.pooled(Sample(written, play_experiment(written, jobs=1).lazy()), "variant")["mean"]
         shares = (answers["mean"], again, answers["share_starved"], answers["share_caught"])

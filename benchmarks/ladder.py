@@ -68,7 +68,7 @@ class Tally:
         return f"{rate:,.0f}" if rate >= 20 else f"{rate:.2g}"
 
 
-class CellPlayer:
+class Bench:
     def __init__(self, size: float, weights: Path | None, jobs: int) -> None:
         self.size, self.weights, self.jobs = size, weights and weights.read_bytes(), jobs
         self._known: dict[str, Tally] = {}
@@ -89,9 +89,9 @@ class CellPlayer:
         weights: bytes | None = None,
         **settings: Any,
     ) -> Tally:
+        if policy == "expert" and self.size < 0.01:  # one full search of each case would still take a minute
+            parameters = {"simulations": 4}
         spec = self._spec(policy, parameters or {}, weights or self.weights)
-        if policy == "expert" and self.size * expert_games < 0.5:  # one game of each would still take minutes
-            journeys = journeys[:1]
         games = scaled(expert_games if policy == "expert" else quick_games, self.size)
 
         def one(journey: str) -> Tally:
@@ -116,40 +116,34 @@ def table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> N
     print(f"\n{title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n", flush=True)
 
 
-def by_journey(cell_player: CellPlayer) -> None:
+def by_journey(bench: Bench) -> None:
     for support, easier_games, hardest_games in ((0, 25, SEARCHED_GAMES), (5, 25, 25)):
         cells = {
-            (name, rung): cell_player.play(
+            (name, rung): bench.play(
                 rung, journeys, hardest_games if name == "9 to 12" else easier_games, support=support
             )
             for name, journeys in (("1 to 8", ALL[:8]), ("9 to 12", HARDEST))
             for rung in RUNGS
         }
         games = {name: hardest_games if name in HARDEST else easier_games for name in ALL}
-        rows = [
-            [name, *(cell_player.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL
-        ]
+        rows = [[name, *(bench.play(rung, [name], games[name], support=support) for rung in RUNGS)] for name in ALL]
         rows += [[f"**{name}**", *(cells[name, rung] for rung in RUNGS)] for name in ("1 to 8", "9 to 12")]
-        even = [
-            cell_player.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"
-        ]
+        even = [bench.play(rung, ALL, easier_games, support=support) for rung in RUNGS if support or rung != "expert"]
         rows.append(["**1 to 12**", *even, *[""] * (len(RUNGS) - len(even))])
         rows.append(["games a second", *((cells["1 to 8", rung] + cells["9 to 12", rung]).speed for rung in RUNGS)])
         table(f"Three players, support {support}", ["journey", *RUNGS], rows)
 
 
-def by_players(cell_player: CellPlayer) -> None:
+def by_players(bench: Bench) -> None:
     rows, gains, paired = [], [], 5
     for players in (1, 2, 3, 4):
         for events in (False, True):
-            tallies = [
-                cell_player.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS
-            ]
+            tallies = [bench.play(rung, ALL, paired, quick_games=120, players=players, events=events) for rung in RUNGS]
             rows.append([players, "on" if events else "off", *tallies, " / ".join(each.speed for each in tallies)])
 
         def pooled(rung: str, games: int, players: int = players) -> Tally:
             off, on = (
-                cell_player.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
+                bench.play(rung, ALL, games, quick_games=games, players=players, events=e) for e in (False, True)
             )
             return off + on
 
@@ -159,18 +153,17 @@ def by_players(cell_player: CellPlayer) -> None:
     table("Points gained over the rung below, on the same deals", ["players", *RUNGS[1:]], gains)
 
 
-def by_budget(cell_player: CellPlayer) -> None:
-    tallies = {"none (`skilled`)": cell_player.play("skilled", HARDEST, 0)}
+def by_budget(bench: Bench) -> None:
+    tallies = {"none (`skilled`)": bench.play("skilled", HARDEST, 0)}
     tallies |= {
-        str(budget): cell_player.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget})
-        for budget in (16, 32, 64)
+        str(budget): bench.play("expert", HARDEST, SEARCHED_GAMES, {"simulations": budget}) for budget in (16, 32, 64)
     }
-    tallies["default"] = cell_player.play("expert", HARDEST, SEARCHED_GAMES)
+    tallies["default"] = bench.play("expert", HARDEST, SEARCHED_GAMES)
     rows = [[name, tally, tally.speed] for name, tally in tallies.items()]
     table("Journeys 9 to 12, three players, support 0", ["`simulations`", "won", "games a second"], rows)
 
 
-def on_new_components(cell_player: CellPlayer) -> None:
+def on_new_components(bench: Bench) -> None:
     """What `novice` and search make of the same games says how hard they are."""
     published = TEMBO.default_components()
     unseen = [card for card in published.cards if card.id in HELD_OUT_CARDS]
@@ -193,10 +186,7 @@ def on_new_components(cell_player: CellPlayer) -> None:
     rows = [
         [
             name,
-            *(
-                cell_player.play(rung, journeys, 108 // len(journeys), parameters, components)
-                for rung, parameters in _JUDGES
-            ),
+            *(bench.play(rung, journeys, 108 // len(journeys), parameters, components) for rung, parameters in _JUDGES),
         ]
         for name, (journeys, components) in cases.items()
     ]
@@ -211,12 +201,12 @@ def generated_maps(boards: int, count: int) -> Components:
     return with_more_boards(components, chance) if boards > len(published.boards) else components
 
 
-def by_boards(cell_player: CellPlayer) -> None:
+def by_boards(bench: Bench) -> None:
     rows = []
     for boards in range(2, 9):
         maps = generated_maps(boards, 12)
         hard, *easy = (
-            cell_player.play(bot, [*maps.journeys], 0, None, maps, 100, support=support)
+            bench.play(bot, [*maps.journeys], 0, None, maps, 100, support=support)
             for bot, support in (("skilled", 0), ("skilled", 5), ("novice", 5))
         )
         rows.append([boards, hard, *(tally.turns_to_win for tally in easy)])
@@ -224,7 +214,7 @@ def by_boards(cell_player: CellPlayer) -> None:
     table("Generated maps: wins at support 0, and turns to win at support 5", header, rows)
 
 
-def after_refitting(cell_player: CellPlayer) -> None:
+def after_refitting(bench: Bench) -> None:
     """What `train` gains, at its default length, on maps and rules that the shipped weights never met."""
     published = TEMBO.default_components()
     hunted = published.model_copy(update={"house_rules": (Rule(when="matriarch", effect="wake_lioness"),)})
@@ -238,10 +228,10 @@ def after_refitting(cell_player: CellPlayer) -> None:
     for name, (journeys, components, settings) in cases.items():
         setups = [TEMBO.setup(components, journey=journey, **settings) for journey in journeys]
         refitted = TEMBO.trainer.train(
-            setups, scaled(TEMBO.trainer.default_games, cell_player.size), 1, cell_player.jobs, cell_player.weights
+            setups, scaled(TEMBO.trainer.default_games, bench.size), 1, bench.jobs, bench.weights
         )
         before, after = (
-            cell_player.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
+            bench.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
             for weights in (None, refitted)
         )
         rows.append([name, before, after, after.gain_over(before)])
@@ -252,17 +242,15 @@ def after_refitting(cell_player: CellPlayer) -> None:
     )
 
 
-def of_weights(cell_player: CellPlayer) -> None:
+def of_weights(bench: Bench) -> None:
     """Close enough to tell one run of the training recipe from another."""
     cases = (("1 to 12", ALL, 0), ("9 to 12", HARDEST, 0), ("1 to 12", ALL, 5))
-    rows = [
-        [name, n, cell_player.play("skilled", journeys, 0, quick_games=2000, support=n)] for name, journeys, n in cases
-    ]
+    rows = [[name, n, bench.play("skilled", journeys, 0, quick_games=2000, support=n)] for name, journeys, n in cases]
     table("`skilled`, three players", ["journeys", "support", "won"], rows)
 
 
 _JUDGES = (("novice", {}), ("skilled", {}), ("expert", {"simulations": 16}))
-PARTS: dict[str, Callable[[CellPlayer], None]] = {
+PARTS: dict[str, Callable[[Bench], None]] = {
     "journeys": by_journey,
     "budget": by_budget,
     "players": by_players,
@@ -279,9 +267,9 @@ def main() -> None:
     parser.add_argument("--weights", type=Path, help="in place of the shipped ones")
     parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
     arguments = parser.parse_args()
-    cell_player = CellPlayer(arguments.size, arguments.weights, arguments.jobs)
+    bench = Bench(arguments.size, arguments.weights, arguments.jobs)
     for name in arguments.only or PARTS:
-        PARTS[name](cell_player)
+        PARTS[name](bench)
 
 
 if __name__ == "__main__":

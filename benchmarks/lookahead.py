@@ -3,7 +3,7 @@
     python benchmarks/lookahead.py [--size 0.1] [GAME ...]
 
 In a co-operative game both play the same deals. In a competitive one it takes each seat in turn, among copies of its
-base. The seed was not used in choosing its defaults.
+base. The seed was not used in choosing its defaults. Below size 0.1 it hardly searches.
 """
 
 import time
@@ -34,13 +34,14 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("games", nargs="*")
     options = parser.parse_args()
+    effort = {} if options.size >= 0.1 else {"simulations": 4}  # at the default, one campaign takes many seconds
     print("| game | base | deals | measure | base | `lookahead` | gain | CPU seconds a game |")
     print("|---|---|--:|---|--:|--:|--:|--:|")
     for name, game, settings, base, deals in CASES:
         if options.games and name not in options.games:
             continue
         experiment = build_experiment({"game": game, "settings": settings, "policy": base, "seed": SEED})
-        (searcher,) = read_policy(experiment.game, {"name": "lookahead", "base": base})
+        (searcher,) = read_policy(experiment.game, {"name": "lookahead", "base": base} | effort)
         deals = scaled(deals, options.size, 2)
         with Trial(experiment, experiment.cells[0].policies[0]) as trial:
             trial.gain(searcher, range(1))  # compiles
