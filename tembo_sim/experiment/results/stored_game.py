@@ -11,6 +11,7 @@ from pydantic import Field, create_model
 
 from tembo_sim.engine.contract.base_game import AddedRule
 from tembo_sim.engine.contract.editing import Editor
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.core.settings import Model
 from tembo_sim.engine.lineup import policy_cautions, turned_dials
@@ -31,7 +32,8 @@ class StandIn:
         vars(self).update(known, _real=real, _data=data)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        # Libraries probe for names such as `_repr_html_`, and that must not run stored code.
+        if name.startswith("__") or (name.startswith("_") and not hasattr(Game, name)):
             raise AttributeError(name)
         value = getattr(self._real(), name)
         if not callable(value) or isinstance(value, type):

@@ -91,12 +91,13 @@ def test_the_first_release_s_folder_is_read_without_its_code(tmp_path, command, 
 
 
 def test_a_stored_game_says_so_once_when_it_runs(tmp_path, capsys):
-    run_experiment(toy(games=30), tmp_path)
+    run_experiment(toy(games=200), tmp_path)
     assert SAID not in capsys.readouterr().err
     for use in (
         lambda run: [run.replay(0, 0), run.replay(1, 29)],
         lambda run: analysis.knobs(run, progress=False),
         analysis.usage,
+        analysis.component_effects,
         lambda run: run.experiment.game.tables(run.experiment.cells[0].setup),
     ):
         use(tembo_sim.load(tmp_path))
