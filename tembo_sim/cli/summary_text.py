@@ -76,8 +76,9 @@ def _figures(results: Results, rows: Sequence[Row]) -> Columns:
             columns[f"seat {seat}"] = [_share_and_interval(row, f"win_share_{seat}") for row in rows]
     for outcome in outcomes[1:]:
         columns[outcome.name] = [_percent(row[f"outcome_{outcome.name}"]) for row in rows]
-    for name in score_columns(results.experiment) if game.cooperative else ():
-        columns[f"mean {name}"] = [_mean_and_interval(row, f"mean_{name}") for row in rows]
+    if game.cooperative:
+        for name in score_columns(results.experiment):
+            columns[f"mean {name}"] = [_mean_and_interval(row, f"mean_{name}") for row in rows]
     columns["mean turns"] = ["-" if row["mean_turns"] is None else f"{row['mean_turns']:.1f}" for row in rows]
     if results.experiment.target_error is not None:
         columns["stopped"] = ["one game" if row.get("one_game") else _STOPPED_BY[row["stopped_by"]] for row in rows]

@@ -122,9 +122,10 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
     if game.cooperative:
         lost = ~pl.col("won")
         values["lost"] = lost, True
-        for name, detail in game.insight.loss_details().items() if with_details else ():
-            value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
-            values.setdefault(name, (value, detail.share))
+        if with_details:
+            for name, detail in game.insight.loss_details().items():
+                value = lost & detail.value.fill_null(False) if detail.share else pl.when(lost).then(detail.value)
+                values.setdefault(name, (value, detail.share))
     else:
         values["win_share"] = pl.when(is_scored(game)).then(_of_first_policy(experiment, "win_share")), True
     return {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}

@@ -35,14 +35,15 @@ def _candidates(experiment: Experiment, cell: Cell, count: int) -> list[_Candida
     """The set-ups of the first deals, each fixed while the shuffle varies."""
     game, match = experiment.game, Match(experiment.game, cell.setup, cell.pin)
     found: dict[object, _Candidate] = {}
-    for deal in range(count if cell.pin is None else 0):
-        first = match.deal(experiment.seed, deal)
-        if layout := game.insight.layout(first):
-            found.setdefault(layout[0], _Candidate(layout[0], deal, with_settings(game, cell, layout[1]) or cell))
-        else:
-            pin = Pin({"deal": game.notation.deal_summary(first), "moves": []}, reshuffle=True)
-            seen = first.observe(EVERY_SEAT).state.tobytes()
-            found.setdefault(seen, _Candidate(f"the opening of deal {deal}", deal, replace(cell, pin=pin)))
+    if cell.pin is None:
+        for deal in range(count):
+            first = match.deal(experiment.seed, deal)
+            if layout := game.insight.layout(first):
+                found.setdefault(layout[0], _Candidate(layout[0], deal, with_settings(game, cell, layout[1]) or cell))
+            else:
+                pin = Pin({"deal": game.notation.deal_summary(first), "moves": []}, reshuffle=True)
+                seen = first.observe(EVERY_SEAT).state.tobytes()
+                found.setdefault(seen, _Candidate(f"the opening of deal {deal}", deal, replace(cell, pin=pin)))
     return list(found.values())
 
 

@@ -96,9 +96,10 @@ def _paths_given(call: FrameType) -> Iterator[Path]:
     """Each argument that could be a path."""
     for value in list(call.f_locals.values()):
         several = value.values() if type(value) is dict else value if type(value) in (tuple, list) else [value]
-        for item in several if len(several) < _LONGEST_PATH else ():
-            if issubclass(type(item), str | Path) and 0 < len(str(item)) < _LONGEST_PATH and "\0" not in str(item):
-                yield _absolute(os.path.expanduser(item))  # noqa: PTH111 (Path's may raise)
+        if len(several) < _LONGEST_PATH:
+            for item in several:
+                if issubclass(type(item), str | Path) and 0 < len(str(item)) < _LONGEST_PATH and "\0" not in str(item):
+                    yield _absolute(os.path.expanduser(item))  # noqa: PTH111 (Path's may raise)
 
 
 def _library(call: FrameType) -> str:

@@ -60,9 +60,10 @@ class _KernelLibrary(_EntryLibrary):
 
 
 def _callees_first(library: Any, found: dict[Any, None]) -> list[Any]:
-    for callee in library._linking_libraries if isinstance(library, _KernelLibrary) else ():
-        if callee not in found:
-            _callees_first(callee, found)
+    if isinstance(library, _KernelLibrary):
+        for callee in library._linking_libraries:
+            if callee not in found:
+                _callees_first(callee, found)
     found[library] = None
     return list(found)
 

@@ -69,16 +69,19 @@ class _MarkUnsetVariables(FunctionPass):
         blocks = state.func_ir.blocks
         first, doubtful = blocks[min(blocks)], list(_doubtful_reads(blocks))
         flags = {name: first.scope.redefine(f"$is_set:{name}", first.loc) for _, name in doubtful}
-        for block in blocks.values() if doubtful else ():
-            body = [ir.Assign(ir.Const(False, first.loc), flag, first.loc) for flag in flags.values() if block is first]
-            for statement in block.body:
-                place = statement.loc
-                for name in (name for reader, name in doubtful if reader is statement):
-                    body.append(ir.Assign(flags[name], first.scope.redefine(f"{_MUST_BE_SET}{name}", place), place))
-                body.append(statement)
-                if isinstance(statement, ir.Assign) and statement.target.name in flags:
-                    body.append(ir.Assign(ir.Const(True, place), flags[statement.target.name], place))
-            block.body = body
+        if doubtful:
+            for block in blocks.values():
+                body = [
+                    ir.Assign(ir.Const(False, first.loc), flag, first.loc) for flag in flags.values() if block is first
+                ]
+                for statement in block.body:
+                    place = statement.loc
+                    for name in (name for reader, name in doubtful if reader is statement):
+                        body.append(ir.Assign(flags[name], first.scope.redefine(f"{_MUST_BE_SET}{name}", place), place))
+                    body.append(statement)
+                    if isinstance(statement, ir.Assign) and statement.target.name in flags:
+                        body.append(ir.Assign(ir.Const(True, place), flags[statement.target.name], place))
+                block.body = body
         state.func_ir._definitions = ir_utils.build_definitions(blocks)
         return bool(doubtful)
 

@@ -60,8 +60,9 @@ def _styled(value: Any, is_outermost: bool = False) -> Any:
     if not isinstance(value, dict | list):
         return value
     styled: Any = CommentedSeq(map(_styled, value)) if isinstance(value, list) else CommentedMap()
-    for key, item in value.items() if isinstance(value, dict) else ():
-        styled[int(key) if re.fullmatch(r"[1-9]\d{0,8}", key) else key] = _styled(item)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            styled[int(key) if re.fullmatch(r"[1-9]\d{0,8}", key) else key] = _styled(item)
     items, written = value.values() if isinstance(value, dict) else value, json.dumps(value)
     if not (is_outermost or any(isinstance(item, dict) for item in items) or "\\n" in written):
         styled.fa.set_flow_style() if len(written) <= _LONGEST_ON_ONE_LINE else None
@@ -74,8 +75,9 @@ def _written(data: Any, column: int) -> str:
     yaml.width = 1000
     yaml.indent(mapping=2, sequence=4, offset=2)
     styled = _styled(data, is_outermost=True)
-    for value in styled.values() if column == 0 and isinstance(styled, dict) else ():
-        value.fa.set_block_style() if isinstance(value, CommentedMap) else None
+    if column == 0 and isinstance(styled, dict):
+        for value in styled.values():
+            value.fa.set_block_style() if isinstance(value, CommentedMap) else None
     yaml.dump(styled, stream)
     return textwrap.indent(textwrap.dedent(stream.getvalue()), " " * column).strip()
 

@@ -47,8 +47,9 @@ class Variant:
 
 def with_layer(game: Game, edits: Edits, fields: Mapping[str, Node], chain: tuple[Path, ...] = ()) -> Edits:
     """Add the `use`, `components` and `settings` of one file or variant."""
-    for name in fields["use"].as_list() if "use" in fields else ():
-        edits = _with_shared_file(game, edits, name, chain)
+    if "use" in fields:
+        for name in fields["use"].as_list():
+            edits = _with_shared_file(game, edits, name, chain)
     if "components" in fields:
         sections = (read_section(game, section) for section in fields["components"].as_list())
         edits = replace(edits, sections=(*edits.sections, *sections), last_section=fields["components"])

@@ -99,14 +99,15 @@ def _settings(model: type[Settings], changes: Sequence[Change]) -> Settings:
         else:
             values[change.name] = change.value
             relative.pop(change.name, None)
-    # In the model's order, because a default follows from the settings before it.
-    for name in sorted(relative, key=list(model.model_fields).index) if relative else ():
-        value = _value_in_force(model, values, name)
-        for change in relative[name]:
-            if value is None:
-                raise change.node.error(f"{name} has no value to change. Give it a number.")
-            value = round(OPERATIONS[str(change.operation)](value, change.value), 9)
-        values[name] = int(value) if value == int(value) else value
+    if relative:
+        # In the model's order, because a default follows from the settings before it.
+        for name in sorted(relative, key=list(model.model_fields).index):
+            value = _value_in_force(model, values, name)
+            for change in relative[name]:
+                if value is None:
+                    raise change.node.error(f"{name} has no value to change. Give it a number.")
+                value = round(OPERATIONS[str(change.operation)](value, change.value), 9)
+            values[name] = int(value) if value == int(value) else value
     return model.model_validate(values)
 
 

@@ -122,6 +122,9 @@ def _follow(first: Position, record: Mapping[str, Any]) -> tuple[tuple[Move, ...
 
 
 def _compare(recorded: Any, found: Mapping[str, Any]) -> None:
-    for name, value in json.loads(json.dumps(found)).items() if isinstance(recorded, Mapping) else ():
-        if recorded.get(name, value) != value:
-            raise InputError(f"`{name}` is {json.dumps(recorded[name])} there, but the rules give {json.dumps(value)}")
+    if isinstance(recorded, Mapping):
+        for name, value in json.loads(json.dumps(found)).items():
+            if recorded.get(name, value) != value:
+                raise InputError(
+                    f"`{name}` is {json.dumps(recorded[name])} there, but the rules give {json.dumps(value)}"
+                )

@@ -221,9 +221,10 @@ class TemboInsight(Insight):
                 if swaps := _with_copies(setup, others, card.id):
                     contrasts.append(CardContrast(f"deck {card.deck}", f"card {card.id}", [setup], swaps))
         spare = max(card.id for card in cards) + 1
-        for deck in ("I", "II", "III") if len(cards) < MAX_SAVANNA_CARDS else ():
-            if longer := _with_copies(setup, [card for card in cards if card.deck == deck], spare):
-                contrasts.append(CardContrast(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
+        if len(cards) < MAX_SAVANNA_CARDS:
+            for deck in ("I", "II", "III"):
+                if longer := _with_copies(setup, [card for card in cards if card.deck == deck], spare):
+                    contrasts.append(CardContrast(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
         return [*contrasts, *_special_card_contrasts(setup)]
 
     def turn(self, position: Position, decisions: int) -> int:

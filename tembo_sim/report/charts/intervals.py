@@ -60,8 +60,9 @@ def interval_chart(
             if marks:
                 axes.plot(shared.numbers(rows, marks), heights, "|", color=INK, ms=12, mew=2, clip_on=False)
             _write_values(axes, values, heights, unit)
-        for row in range(0, len(names), 2) if dodged else ():
-            axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, lw=0, zorder=0)
+        if dodged:
+            for row in range(0, len(names), 2):
+                axes.axhspan(row - 0.5, row + 0.5, color=_STRIPE, lw=0, zorder=0)
         if reference is not None:
             axes.axvline(reference, color=MUTED, lw=1, ls=(0, (4, 3)), zorder=1)
         if shown.height < table.height:

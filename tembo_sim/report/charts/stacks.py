@@ -74,13 +74,16 @@ def stacked_chart(
             axes.set(xlim=(-0.6, span - 0.4), ylim=(0, top * (1 + _HEADROOM / height)))
             _share_ticks(axes, top / height)
             bars = piece.with_columns(_at=positions(piece)).partition_by("_at", maintain_order=True)
-            for bar in bars if span * len(pieces) <= _MOST_TIPS else ():
-                at, whole = bar["_at"][0], bar[value].sum()
-                heading = ", ".join(value_name(column, bar[column][0]) for column in by)
-                parts = [f"{value_name(part, name)}: {amount(one, 'share')}" for name, one in bar[part, value].rows()]
-                add_tip(axes, at, [heading, *parts[::-1], f"{total}: {amount(float(whole), 'share')}"])
-                if span * columns <= _MOST_TOTALS:
-                    _write_total(axes, at, float(whole))
+            if span * len(pieces) <= _MOST_TIPS:
+                for bar in bars:
+                    at, whole = bar["_at"][0], bar[value].sum()
+                    heading = ", ".join(value_name(column, bar[column][0]) for column in by)
+                    parts = [
+                        f"{value_name(part, name)}: {amount(one, 'share')}" for name, one in bar[part, value].rows()
+                    ]
+                    add_tip(axes, at, [heading, *parts[::-1], f"{total}: {amount(float(whole), 'share')}"])
+                    if span * columns <= _MOST_TOTALS:
+                        _write_total(axes, at, float(whole))
         for axes in panels[-columns:]:
             if cluster:
                 _cluster_ticks(axes, places, [value_name(cluster, name) for name in clusters], width)

@@ -67,12 +67,13 @@ def _names_a_part(sheet: Sheet, header: str, values: list[str]) -> bool:
 def _holds_results(sheet: Sheet, header: str, values: list[str]) -> bool:
     """Other than those that its rows give anyway. A header such as `Day 2` is one of a series, with a game in each."""
     is_series = any(map(str.isdigit, header)) or "results" in sheet.table.mapped
-    for row in sheet.table.rows if "won" in sheet.known else ():
-        ending = ending_in_words(sheet.game, row.cells.get(header, ""))
-        if ending is not None and ending.won is not None:
-            own = sheet.ending(row)
-            if is_series or own is None or own.won != ending.won or ending.outcome not in (None, own.outcome):
-                return True
+    if "won" in sheet.known:
+        for row in sheet.table.rows:
+            ending = ending_in_words(sheet.game, row.cells.get(header, ""))
+            if ending is not None and ending.won is not None:
+                own = sheet.ending(row)
+                if is_series or own is None or own.won != ending.won or ending.outcome not in (None, own.outcome):
+                    return True
     return False
 
 

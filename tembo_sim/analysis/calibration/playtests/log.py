@@ -140,9 +140,12 @@ class _SheetReader:
                     if name in (self.measure.name, *game.logged):
                         raise
                     self._note(f"{name} was not understood, and is taken as unknown, in", row)
-        for name, (least, most) in game.insight.result_ranges(self._cell(row).setup).items() if found else ():
-            if not least <= found.get(name, least) <= most:
-                raise InputError(f"{name} is from {least} to {most} in this set-up, so it cannot be {row.cells[name]}.")
+        if found:
+            for name, (least, most) in game.insight.result_ranges(self._cell(row).setup).items():
+                if not least <= found.get(name, least) <= most:
+                    raise InputError(
+                        f"{name} is from {least} to {most} in this set-up, so it cannot be {row.cells[name]}."
+                    )
         if self.measure.name not in found:
             self._blank.append(row)
             return None

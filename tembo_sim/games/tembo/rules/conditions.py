@@ -67,9 +67,10 @@ def _of_herd(tables: Tables, state: State, counter: int, subject: int) -> int:
     if counter == HERD_AREAS:
         return bit_count(state.herd_areas)
     count = 0 if counter == HERD else subject >> terrain_at(tables, state, state.matriarch) & 1
-    for index in range(0 if counter == MATRIARCH_ON else state.herd_count):
-        member = state.herd[index]
-        count += member.elephants if counter == HERD else subject >> terrain_at(tables, state, member.cell) & 1
+    if counter != MATRIARCH_ON:
+        for index in range(state.herd_count):
+            member = state.herd[index]
+            count += member.elephants if counter == HERD else subject >> terrain_at(tables, state, member.cell) & 1
     return count
 
 

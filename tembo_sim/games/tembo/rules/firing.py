@@ -34,8 +34,9 @@ def begin_trigger(tables: Tables, state: State, trigger: int) -> None:
     for index in range(tables.rule_count):
         if tables.rules[index].until >> trigger & 1:
             state.in_force_for[index] = 0
-        for seat in range(MAX_PLAYERS if tables.rules[index].per >> trigger & 1 else 0):
-            state.used[index, seat] = 0
+        if tables.rules[index].per >> trigger & 1:
+            for seat in range(MAX_PLAYERS):
+                state.used[index, seat] = 0
 
 
 @kernel
@@ -96,9 +97,10 @@ def _starve(tables: Tables, state: State, cause: int) -> None:
         begin_trigger(tables, state, AT_STARVING)
         for index in range(tables.rule_count):
             rule = tables.rules[index]
-            for part in range(rule.effect_count if fires_now(tables, state, index, AT_STARVING, 0) else 0):
-                if is_carried_out(state, rule, part):
-                    carry_out(tables, state, rule.effects[part])
+            if fires_now(tables, state, index, AT_STARVING, 0):
+                for part in range(rule.effect_count):
+                    if is_carried_out(state, rule, part):
+                        carry_out(tables, state, rule.effects[part])
     if state.energy == 0 and state.phase != OVER:
         state.starved_by = cause
         end_game(state, STARVED)
@@ -115,10 +117,11 @@ def _react_by_each_rule(tables: Tables, state: State, trigger: int, subject: int
     begin_trigger(tables, state, trigger)
     for index in range(tables.rule_count):
         rule = tables.rules[index]
-        for part in range(rule.effect_count if fires_now(tables, state, index, trigger, subject) else 0):
-            if is_carried_out(state, rule, part):
-                carry_out(tables, state, rule.effects[part])
-                test_starved(tables, state, BY_EFFECT)
+        if fires_now(tables, state, index, trigger, subject):
+            for part in range(rule.effect_count):
+                if is_carried_out(state, rule, part):
+                    carry_out(tables, state, rule.effects[part])
+                    test_starved(tables, state, BY_EFFECT)
 
 
 @kernel

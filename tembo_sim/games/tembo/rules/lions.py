@@ -100,8 +100,9 @@ def activate_lion(tables: Tables, state: State, lion: int) -> None:
         return
     update_terms(tables, state)
     stood = state.lion_stands[lion]
-    for _ in range(speed_of(tables, state, lion) if stood else 0):
-        state.lion_area[lion] = lion_step(tables, state.lion_area[lion], state.herd_areas)
+    if stood:
+        for _ in range(speed_of(tables, state, lion)):
+            state.lion_area[lion] = lion_step(tables, state.lion_area[lion], state.herd_areas)
     state.lion_stands[lion] = True
     react(tables, state, AT_WAKE, lion)
     test_caught(tables, state)

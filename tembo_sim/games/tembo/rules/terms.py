@@ -29,8 +29,9 @@ def change_terms(tables: Tables, state: State, effect: Record, terms: Any) -> No
 def work_out_terms(tables: Tables, state: State) -> None:
     for term in range(TERMS):
         state.terms[term] = state.lasting_terms[state.seat, term]
-    for newer in range(2 if state.events_revealed > 0 else 0):  # V1: where two clash, the newer counts
-        change_terms(tables, state, tables.event_tiles[active_tile(state, newer)].effect, state.terms)
+    if state.events_revealed > 0:
+        for newer in range(2):  # V1: where two clash, the newer counts
+            change_terms(tables, state, tables.event_tiles[active_tile(state, newer)].effect, state.terms)
     for index in range(tables.rule_count):
         rule = tables.rules[index]
         if rule.is_modifier and is_about(rule, state.card) and applies(tables, state, rule):

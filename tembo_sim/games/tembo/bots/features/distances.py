@@ -252,8 +252,9 @@ def _chart_way(tables: Tables, view: View, terrain: Terrain) -> None:
 @kernel
 def _prices(tables: Tables, view: View) -> int:
     prices = view.terms[ROUGH_COST] + 0
-    for term in range(TERRAIN_COST, TERMS if tables.limits_moves else 0):
-        prices = prices << 8 | view.terms[term]
+    if tables.limits_moves:
+        for term in range(TERRAIN_COST, TERMS):
+            prices = prices << 8 | view.terms[term]
     return prices
 
 

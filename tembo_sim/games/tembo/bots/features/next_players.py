@@ -265,12 +265,13 @@ def prospect(scene: Scene, reach: Record, elephants: int, played: int, way: int)
     """
     least_way, most_energy, purple, best_merit, best_cells = FAR, 0, 0, 0, 0
     found = local_record(_PLACEMENTS)
-    for index in range(_list_placements(scene, reach, elephants, played, way, found) if elephants > 0 else 0):
-        cells = found.cells[index]
-        reached, energy = best_way(scene, cells), _energy_under(scene, cells)
-        merit = _merit(scene, cells, way - reached, energy)
-        least_way, most_energy = min(least_way, reached), max(most_energy, energy)
-        purple = max(purple, bit_count(cells & scene.purple))
-        best_merit, best_cells = max(best_merit, merit), cells if merit > best_merit else best_cells
+    if elephants > 0:
+        for index in range(_list_placements(scene, reach, elephants, played, way, found)):
+            cells = found.cells[index]
+            reached, energy = best_way(scene, cells), _energy_under(scene, cells)
+            merit = _merit(scene, cells, way - reached, energy)
+            least_way, most_energy = min(least_way, reached), max(most_energy, energy)
+            purple = max(purple, bit_count(cells & scene.purple))
+            best_merit, best_cells = max(best_merit, merit), cells if merit > best_merit else best_cells
     finishes = purple > 0 and purple == bit_count(scene.purple & scene.empty)
     return least_way, most_energy, 2 * purple + 7 * finishes, best_merit, best_cells

@@ -166,8 +166,9 @@ def describe_placement(
     way = _note_way(survey, herd, reached, features)
     features.spaces = shape.size
     features.elephants = shape.size + (price - 1) * features.rough
-    for index in range(shape.size if tables.limits_moves else 0):
-        features.elephants += space_price(view, terrain_at(tables, view, corner + shape.offset[index]), 1) - 1
+    if tables.limits_moves:
+        for index in range(shape.size):
+            features.elephants += space_price(view, terrain_at(tables, view, corner + shape.offset[index]), 1) - 1
     features.detour = bounded(max(0, terrain.way[tip] - survey.way))
     note_rested(view, survey, view.rested[view.seat] - features.elephants + features.team_gain, features)
     note_lions(survey, area_at(tables, tip), features)

@@ -144,9 +144,10 @@ def shortlist_moves(tables: Tables, view: View, survey: Survey, moves: Moves, sh
         shortlist.index[count] = index
         count += keep
         actions += keep & (kind in (codes.PLACE, codes.STEP))
-    for index in range(0 if actions else moves.count):  # then even a placement that leads nowhere may be the least harm
-        shortlist.index[count] = index
-        count += kind_of(moves.code[index]) in (codes.PLACE, codes.STEP)
+    if not actions:  # then even a placement that leads nowhere may be the least harm
+        for index in range(moves.count):
+            shortlist.index[count] = index
+            count += kind_of(moves.code[index]) in (codes.PLACE, codes.STEP)
     if count == 0:  # a rule has barred all that were worth scoring
         shortlist.index[0], count = 0, 1
     shortlist.count = shortlist.kept = shortlist.described = count

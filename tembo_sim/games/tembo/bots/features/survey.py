@@ -125,9 +125,10 @@ def _assess_sites(tables: Tables, view: View, survey: Survey) -> None:
         row, bit = row_of(middle), bit_of(middle)
         site.is_beside_herd = (view.near[row - 1] | view.near[row] | view.near[row + 1]) >> bit - 1 & 7 != 0
         detour = later = FAR
-        for spot in range(9 if is_in_range(survey.walks, middle) else 0):
-            cell = distances.spot_cell(tables, area, spot)
-            detour = min(detour, walk_to(survey.walks, cell) + survey.terrain.way[cell] - survey.way)
+        if is_in_range(survey.walks, middle):
+            for spot in range(9):
+                cell = distances.spot_cell(tables, area, spot)
+                detour = min(detour, walk_to(survey.walks, cell) + survey.terrain.way[cell] - survey.way)
         for stop in range(1, legs):
             later = min(later, _leg_detour(survey, middle, stop))
         site.detour, site.later_detour = detour, later
