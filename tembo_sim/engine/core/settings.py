@@ -1,5 +1,6 @@
 """The base of every game's settings, and a game's set-up: its settings and components together."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,25 @@ def bounds(field: FieldInfo) -> dict[str, Any]:
     return {
         key: getattr(item, key) for key in ("ge", "gt", "le", "lt") for item in field.metadata if hasattr(item, key)
     }
+
+
+def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
+    """Without references, so that it can be embedded; and with tuples as draft 7 writes them."""
+    if isinstance(schema, list):
+        return [_inlined(item, definitions) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    named = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
+    kept = {"items" if key == "prefixItems" else key: item for key, item in (named | schema).items() if key != "$ref"}
+    return {key: _inlined(item, definitions) for key, item in kept.items()}
+
+
+def field_schemas(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
+    """The JSON Schema of each of a model's fields."""
+    schema = model.model_json_schema()
+    fields = {name: _inlined(field, schema.get("$defs", {})) for name, field in schema["properties"].items()}
+    private = ("title", "rule", "assumed")
+    return {name: {key: item for key, item in field.items() if key not in private} for name, field in fields.items()}
 
 
 class Settings(Model):

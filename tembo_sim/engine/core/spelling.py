@@ -34,13 +34,23 @@ def fold(text: str) -> str:
     return re.sub(r"[ _-]+", "_", tidy(text).casefold())
 
 
-def match(word: str, known: Iterable[str]) -> str | None:
-    """The known name that a word spells. Of names that differ only in case, it must be exactly one."""
+def squash(word: object) -> str:
+    """As `fold`, but without the breaks between words. `1-2` is still not `12`, nor `-1` `1`."""
+    return re.sub(r"(?<=[^\W\d])_(?=\w)|(?<=\w)_(?=[^\W\d])", "", fold(str(word)))
+
+
+def match(word: object, known: Iterable[str]) -> str | None:
+    """The known name that a word spells, if there is just one. A closer spelling comes before a looser one."""
     names = list(known)
-    if word in names:
-        return word
-    alike = [name for name in names if fold(name) == fold(word)]
-    return alike[0] if len(alike) == 1 else None
+    for spelled in (str, fold, squash):
+        if alike := {name for name in names if spelled(name) == spelled(str(word))}:
+            return alike.pop() if len(alike) == 1 else None
+    return None
+
+
+def means_nothing(text: str) -> bool:
+    """Whether this is a dash, `none` or `n/a`."""
+    return fold(text) in ("_", "none", "n/a", "na")
 
 
 def without_name(text: str, name: str) -> str:

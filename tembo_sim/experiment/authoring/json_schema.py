@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel
-
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.core.settings import field_schemas
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.experiments import COUNTS, KEYS
 from tembo_sim.experiment.reading.layers import VARIANT_KEYS
@@ -33,30 +32,12 @@ def _mapping(properties: Mapping[str, Any], **more: Any) -> Schema:
     return {"type": ["object", "null"], "properties": dict(properties), "additionalProperties": False, **more}
 
 
-def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Without references, so that it can be embedded; and with tuples as draft 7 writes them."""
-    if isinstance(schema, list):
-        return [_inlined(item, definitions) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    named = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
-    kept = {"items" if key == "prefixItems" else key: item for key, item in (named | schema).items() if key != "$ref"}
-    return {key: _inlined(item, definitions) for key, item in kept.items()}
-
-
-def _fields(model: type[BaseModel]) -> dict[str, Schema]:
-    schema = model.model_json_schema()
-    fields = {name: _inlined(field, schema.get("$defs", {})) for name, field in schema["properties"].items()}
-    private = ("title", "rule", "assumed")
-    return {name: {key: item for key, item in field.items() if key not in private} for name, field in fields.items()}
-
-
 def _widened(field: Schema, *others: Mapping[str, Any]) -> Schema:
     return _either(field, *others) | {key: field[key] for key in ("description", "default") if key in field}
 
 
 def _settings(game: Game) -> dict[str, Schema]:
-    fields = _fields(game.settings_model)
+    fields = field_schemas(game.settings_model)
     relative = _mapping({name: {"type": "number"} for name in OPERATIONS}, type="object", maxProperties=1)
     for name, field in game.settings_model.model_fields.items():
         if is_numeric(field.annotation):
@@ -75,7 +56,7 @@ def _axis(field: Schema) -> Schema:
 def _parameters(game: Game) -> dict[str, Schema]:
     fields: dict[str, Schema] = {}
     for policy in game.policies.values():
-        for name, field in _fields(policy.parameters_model).items():
+        for name, field in field_schemas(policy.parameters_model).items():
             fields[name] = _widened(fields.get(name, field), field if name in fields else _TYPED_NUMBER)
     kinds = _one_or_list({"enum": list(game.restrictions)}) if game.restrictions else {}
     if "base" in fields:

@@ -7,16 +7,11 @@ from contextlib import suppress
 from tembo_sim.engine.core import spelling
 
 _MARKS = dict.fromkeys("\u2705\u2713\u2714\u2611", "yes") | dict.fromkeys("\u274c\u2717\u2718\u2716\u274e\u2610", "no")
-_NOTHING = ("_", "none", "n/a", "na")
 _LARGEST_SMALL_COUNT = 20
 _WITHDRAWN = re.compile(
     r"(^|[-,;:.(])\s*(cut|void|removed|dropped|rejected|ignore)\s*($|[-,;:.!)])"
     r"|(not|n'?t) (count|use|print|include)(ed|d)?( this| it)?\s*($|[-,;:.!)])"
 )
-
-
-def means_nothing(text: str) -> bool:
-    return spelling.fold(text) in _NOTHING
 
 
 def switch(text: str) -> bool | None:
@@ -32,7 +27,7 @@ def tally(text: str) -> int | None:
         return int(text)
     if re.fullmatch(r"[|/I ]+", text):
         return len(text.replace(" ", ""))
-    yes = text in ("x", "X") or (False if means_nothing(text) else switch(text))
+    yes = text in ("x", "X") or (False if spelling.means_nothing(text) else switch(text))
     return None if yes is None else int(yes)
 
 

@@ -84,16 +84,16 @@ class Tembo(Game):
         return [LOST_BY_RULE] if can_lose_by_rule(setup.components, [setup.settings.journey]) else []
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
-        from tembo_sim.games.tembo.bots.kinds_of_table import TABLES
+        from tembo_sim.games.tembo.bots.kinds_of_table import KINDS_OF_TABLE
         from tembo_sim.games.tembo.bots.policies import POLICIES
 
-        return POLICIES | TABLES
+        return POLICIES | KINDS_OF_TABLE
 
     def earlier_policies(self) -> Mapping[str, Sequence[BuiltinPolicy]]:
-        from tembo_sim.games.tembo.bots.kinds_of_table import FIRST_TABLES
+        from tembo_sim.games.tembo.bots.kinds_of_table import FIRST_KINDS_OF_TABLE
         from tembo_sim.games.tembo.bots.policies import FIRST_POLICIES
 
-        return {name: [policy] for name, policy in (FIRST_POLICIES | FIRST_TABLES).items()}
+        return {name: [policy] for name, policy in (FIRST_POLICIES | FIRST_KINDS_OF_TABLE).items()}
 
     @property
     def trainer(self) -> Trainer:

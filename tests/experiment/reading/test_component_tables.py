@@ -42,7 +42,7 @@ def test_a_card_list_in_doubt_is_refused_and_the_advice_settles_it(read, file, i
     table = advice(read, file)
     experiment = adding(read, table)
     assert [card.id for card in new_cards(experiment)] == ids
-    jsonschema.validate({"cards": {"add": YAML().load(table)}}, TemboEditor().schema())
+    jsonschema.validate({"cards": {"add": YAML().load(table)}}, TemboEditor().schema(), jsonschema.Draft7Validator)
     assert new_cards(read_experiment(write_experiment(experiment.document, "elsewhere/e.yaml"))) == new_cards(
         experiment
     )

@@ -14,10 +14,11 @@ from tembo_sim.analysis.calibration.playtests.setups import main_settings, read_
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.measures import Measure, columns_of, read_measure
 from tembo_sim.analysis.core.selection import cell_value
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import Row, SheetChoices
-from tembo_sim.experiment.reading.marks import means_nothing, tally
+from tembo_sim.experiment.reading.marks import tally
 from tembo_sim.experiment.reading.nodes import quoted
 from tembo_sim.experiment.results.replay import Replay
 
@@ -132,7 +133,7 @@ class _SheetReader:
                 self._note("free text beside the result was passed over, in", row)
                 self._unread_causes += [row] * (not ending.outcome)
         for name, column in self._columns.items():
-            if name in row.cells and not means_nothing(row.cells[name]):
+            if name in row.cells and not spelling.means_nothing(row.cells[name]):
                 labels = game.labels(self._cell(row).setup) if column.type == "text" else {}
                 try:
                     found[name] = read_value(name, column, row.cells[name], labels)

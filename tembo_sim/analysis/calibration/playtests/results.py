@@ -9,7 +9,7 @@ from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.experiment.reading import read_number
-from tembo_sim.experiment.reading.marks import means_nothing, switch
+from tembo_sim.experiment.reading.marks import switch
 from tembo_sim.experiment.reading.nodes import quoted
 
 LOSS_COLUMNS = ("lost", "loss", "lost?", "loss?")  # where yes means a loss
@@ -47,7 +47,7 @@ def _ending(game: Game, column: str, text: str) -> Ending | None:
 
 def read_ending(game: Game, cells: Mapping[str, str]) -> Ending | None:
     """What a row's result columns say together. None if they are blank."""
-    given = {name: cells[name] for name in RESULT_COLUMNS if name in cells and not means_nothing(cells[name])}
+    given = {name: cells[name] for name in RESULT_COLUMNS if name in cells and not spelling.means_nothing(cells[name])}
     found = {name: ending for name, text in given.items() if (ending := _ending(game, name, text))}
     if not given:
         return None

@@ -14,7 +14,7 @@ from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import read_setting
-from tembo_sim.experiment.reading.marks import means_nothing, switch
+from tembo_sim.experiment.reading.marks import switch
 from tembo_sim.experiment.reading.typed import first_problem
 
 
@@ -27,7 +27,7 @@ def read_logged(game: Game, name: str, text: str, components: Any) -> Any:
     field = game.settings_model.model_fields[name]
     if name == "players":
         text = re.sub(r"(?i)^(\d+)[ -]?(p|players?)$", r"\1", "1" if spelling.fold(text) == "solo" else text)
-    if field.default == 0 and means_nothing(text):
+    if field.default == 0 and spelling.means_nothing(text):
         return field.default
     if field.annotation is bool and (yes := switch(text)) is not None:
         return yes

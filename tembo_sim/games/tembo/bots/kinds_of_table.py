@@ -38,4 +38,4 @@ def kinds_of_table(skilled: type[Skilled], version: int = NEWEST_VERSION) -> dic
     return kinds
 
 
-TABLES, FIRST_TABLES = kinds_of_table(Skilled), kinds_of_table(Skilled, 1)
+KINDS_OF_TABLE, FIRST_KINDS_OF_TABLE = kinds_of_table(Skilled), kinds_of_table(Skilled, 1)

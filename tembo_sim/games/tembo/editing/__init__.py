@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from tembo_sim.engine.contract.editing import Change, Editor, Keys, Notify, Part, ignore_notice
+from tembo_sim.engine.contract.editing import Change, Editor, Keys, Notify, ignore_notice
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.changes import changes
@@ -36,13 +36,13 @@ class TemboEditor(Editor):
         section = _section_at(keys)
         field = section.fields.get(column)
         is_for_new_cards = column == "copies" and section.name == "cards"
-        if field is None or (is_for_new_cards and any(values.folded(key) in ("change", "drop") for key in keys)):
+        if field is None or (is_for_new_cards and any(spelling.squash(key) in ("change", "drop") for key in keys)):
             return False
         try:
             value = field.read(text)
         except SetupError:
             return False
-        is_footprint = column == "footprint" and values.spelled(value, published_components().footprints) is not None
+        is_footprint = column == "footprint" and spelling.match(value, published_components().footprints) is not None
         return is_footprint or re.fullmatch(field.looks, str(value), re.DOTALL) is not None
 
     def edited(self, components: Components, edits: Mapping[str, Any], notify: Notify = ignore_notice) -> Components:
@@ -57,9 +57,6 @@ class TemboEditor(Editor):
 
     def choices(self, components: Components) -> Mapping[str, Sequence[str]]:
         return {"journey": list(components.journeys)}
-
-    def parts(self, components: Components) -> list[Part]:
-        return [replace(part, meaning=SECTIONS[part.name].meaning) for part in super().parts(components)]
 
     def schema(self) -> dict[str, Any]:
         return components_schema()

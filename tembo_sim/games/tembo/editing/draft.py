@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
-from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.entries import Entry, completed
 from tembo_sim.games.tembo.editing.fields import Section
 from tembo_sim.games.tembo.editing.listings import VERBS, Listing, dropped_names, entries
@@ -65,7 +65,7 @@ class Draft:
         return [*section.built_in, *(name for name in self._held[section.name] if isinstance(name, str))]
 
     def _spelled(self, section: Section, name: Name) -> Name:
-        return name if isinstance(name, int) else values.spelled(name, self._known(section)) or name
+        return name if isinstance(name, int) else spelling.match(name, self._known(section)) or name
 
     def _unknown(self, section: Section, name: Name, purpose: str) -> str:
         hint = "" if isinstance(name, int) else f" {suggest(name, self._known(section))}"
@@ -115,7 +115,7 @@ class Draft:
             name = 1 + max([len(held) - 1, *(n for n in held if isinstance(n, int))]) if is_unnamed else name
             name = self._spelled(section, name)
             twice = f"{title(section.name, name)}: two {section.name.replace('_', ' ')} have this {section.key}"
-            if values.folded(name) in VERBS:
+            if spelling.squash(name) in VERBS:
                 self._refuse(f"a {section.noun} cannot be named '{name}', which is the word for an edit", entry.keys)
             elif name in seen or (name in held and listing.verb == "add"):
                 self._refuse(twice if name in seen else f"{twice}. Choose another, or use `change`.", entry.keys)
@@ -158,10 +158,10 @@ class Draft:
                 named = [found for name in card["symbol"].split(", ") for found in _symbols_in(name, symbols)]
                 card["symbol"] = ", ".join(named)
         for board in self._held["boards"].values():
-            board["bonuses"] = [values.spelled(name, bonuses) or name for name in board["bonuses"]]
+            board["bonuses"] = [spelling.match(name, bonuses) or name for name in board["bonuses"]]
         movers = [*self._held["predators"], *self._held["pieces"]]
         for journey in self._held["journeys"].values():
-            journey["starts"] = [(values.spelled(name, movers) or name, at) for name, at in journey.get("starts", ())]
+            journey["starts"] = [(spelling.match(name, movers) or name, at) for name, at in journey.get("starts", ())]
 
     def finished(self) -> Components:
         """The checked components. Raises a SetupError that has every mistake."""
@@ -196,6 +196,6 @@ class Draft:
 
 def _symbols_in(typed: str, known: list[str]) -> list[str]:
     """One name, or several with only spaces between them."""
-    each = [values.spelled(word, known) or "" for word in typed.split()]
-    whole = values.spelled(typed, known)
+    each = [spelling.match(word, known) or "" for word in typed.split()]
+    whole = spelling.match(typed, known)
     return each if whole is None and all(each) else [whole or typed]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.fields import Section
@@ -49,7 +50,7 @@ def read_entry(
         if not isinstance(written, Mapping):
             raise SetupError(f"a {section.noun} is written as a mapping, with the keys {', '.join(section.fields)}")
         # The name goes first, so that a message about any other field can give it.
-        ordered = sorted(written, key=lambda key: values.folded(key) != section.key)
+        ordered = sorted(written, key=lambda key: spelling.squash(key) != section.key)
         given = [(section.key, name, keys)] * (name is not None) + [(k, written[k], (*keys, k)) for k in ordered]
         for key, value, place in (one for one in given if not values.is_blank(one[1])):
             heading = subject or f"{section.noun} {entry.fields.get(section.key, '')}".removesuffix("None").strip()
@@ -63,16 +64,16 @@ def read_entry(
 
 
 def _field_name(section: Section, entry: Entry, key: Any, written: Mapping[Any, Any]) -> str:
-    name, order = values.spelled(key, section.spellings), list(written)
+    name, order = spelling.match(key, section.spellings), list(written)
     is_bare = key in written and written[key] is None and order[0] != key
     # `card` is a field, but also a price and a trigger.
-    is_cut = is_bare and (name is None or values.folded(order[order.index(key) - 1]) in ("pay", "per", "until"))
+    is_cut = is_bare and (name is None or spelling.squash(order[order.index(key) - 1]) in ("pay", "per", "until"))
     if name is not None and not (is_cut and name == "card"):
         return section.spellings[name]
     entry.unread.add((UNKNOWN_FIELD,))
     if is_cut:
         raise SetupError(f"'{key}' stands alone. {_CUT_AT_COMMA}")
-    if "rules" in section.fields and values.spelled(key, HOUSE_RULES.spellings):
+    if "rules" in section.fields and spelling.match(key, HOUSE_RULES.spellings):
         raise SetupError(f"`{key}` is a field of a rule. Write the rule under `rules`.")
     raise SetupError(f"there is no field '{key}'. {suggest(key, section.fields)}")
 

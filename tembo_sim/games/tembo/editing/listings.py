@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.entries import Entry, at, read_entry
@@ -41,7 +42,7 @@ def _unwrapped(section: Section, content: Any, keys: Keys) -> tuple[Any, Keys]:
     if (
         isinstance(content, Mapping)
         and len(content) == 1
-        and values.spelled(key := next(iter(content)), [section.name])
+        and spelling.match(key := next(iter(content)), [section.name])
     ):
         return content[key], (*keys, key)
     return content, keys
@@ -55,9 +56,9 @@ def _section_listings(section: Section, content: Any, keys: Keys) -> Iterator[Li
         return
     for verb in VERBS:
         for key in content:
-            if values.folded(key) == verb and content[key] is not None:
+            if spelling.squash(key) == verb and content[key] is not None:
                 yield Listing(section, verb, *_unwrapped(section, content[key], (*keys, key)))
-    if rest := {key: entry for key, entry in content.items() if values.folded(key) not in VERBS}:
+    if rest := {key: entry for key, entry in content.items() if spelling.squash(key) not in VERBS}:
         yield Listing(section, CHANGE_OR_ADD, rest, keys)
 
 
@@ -98,7 +99,7 @@ def _written_entries(listing: Listing, mistakes: list[SetupError]) -> Iterator[t
 
 
 def _is_field(section: Section, key: Any, value: Any) -> bool:
-    return values.spelled(key, section.spellings) is not None and not isinstance(value, Mapping)
+    return spelling.match(key, section.spellings) is not None and not isinstance(value, Mapping)
 
 
 def dropped_names(listing: Listing, mistakes: list[SetupError]) -> Iterator[tuple[Any, Keys]]:

@@ -1,7 +1,7 @@
 """A rule as a designer writes it: a mapping, or a line of a spreadsheet's cell. `setup/language` reads its phrases."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +9,17 @@ from typing import Any
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
-from tembo_sim.games.tembo.editing.fields import LIKE_NOTES, NUMBER, TEXT, Field, Section, defined, offering
+from tembo_sim.games.tembo.editing.fields import (
+    LIKE_NOTES,
+    NUMBER,
+    TEXT,
+    Field,
+    Section,
+    defined,
+    offering,
+    one_or_list,
+)
+from tembo_sim.games.tembo.setup.components import Rule
 from tembo_sim.games.tembo.setup.language.vocabulary import NUMBERS, ONE_WORD_EFFECTS, SETTERS, TRIGGERS, VERBS
 
 _TILE_WITH_AMOUNT = re.compile(r"(water|rough)(\d{1,3})")  # as in `water_5`, once folded
@@ -20,7 +30,7 @@ _LABEL = r"([^\W\d][\w ]*?) ?:"
 
 def _is_absent(value: Any) -> bool:
     """`false` is not, since `if: false` must not come to mean always."""
-    return value is None or values.folded(value) in ("", "none", "n/a", "\N{EN DASH}", "\N{EM DASH}")
+    return values.is_blank(value) or spelling.means_nothing(str(value))
 
 
 def _parts(value: Any) -> list[str]:
@@ -39,7 +49,7 @@ def _phrase(value: Any, joint: str) -> str | None:
 def _when(value: Any) -> str | None:
     """A list is one of triggers, and a semicolon keeps the second from being taken for a subject of the first."""
     text = _phrase(value, "; ")
-    return text and (values.spelled(text, TRIGGERS) or text)
+    return text and (spelling.match(text, TRIGGERS) or text)
 
 
 def _condition(value: Any) -> str | None:
@@ -53,16 +63,16 @@ def _condition(value: Any) -> str | None:
 
 def _effect(value: Any) -> str:
     text = ", ".join(_parts(value))
-    if tile := _TILE_WITH_AMOUNT.fullmatch(values.folded(text)):
+    if tile := _TILE_WITH_AMOUNT.fullmatch(spelling.squash(text)):
         if " -" in text or "- " in text:
             word, number = tile.groups()
             raise SetupError(f"'{text}' is unclear. Write `{word} {number}` or `{SETTERS[word]} - {number}`.")
         return tile[0]
-    return values.spelled(text, ONE_WORD_EFFECTS) or text
+    return spelling.match(text, ONE_WORD_EFFECTS) or text
 
 
 def _seats(value: Any) -> list[int] | str | None:
-    return None if _is_absent(value) else "each" if values.folded(value) == "each" else values.seats(value)
+    return None if _is_absent(value) else "each" if spelling.squash(value) == "each" else values.seats(value)
 
 
 def with_amount(before: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -76,7 +86,7 @@ def with_amount(before: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
         fields["amount"] = given.get("amount")
     if fields["amount"] is not None:
         return fields
-    if values.spelled(fields["effect"], _AMOUNT_NEEDED):
+    if spelling.match(fields["effect"], _AMOUNT_NEEDED):
         raise SetupError(f"the effect `{fields['effect']}` needs an amount")
     return fields | {"amount": 2 if fields["effect"] in _TWO_BY_DEFAULT else 1}
 
@@ -99,49 +109,34 @@ def _rules(value: Any) -> list[Any]:
     return [line for line in text.splitlines() if line.strip()]
 
 
-def _or_list(schema: Mapping[str, Any]) -> dict[str, Any]:
-    return {"anyOf": [schema, {"type": "array", "items": schema}]}
-
-
-def _optional(read: Callable[[Any], Any], meaning: str, schema: Mapping[str, Any], **rest: Any) -> Field:
-    return Field(read, meaning, schema, looks=LIKE_NOTES, is_optional=True, **rest)
-
-
-_COUNT, _LISTED = values.optional(values.whole_number), partial(_phrase, joint=", ")
-_TRIGGER, _ABILITIES = _or_list(offering(*TRIGGERS)), ("free", "action")
-SEATS = {"anyOf": [NUMBER, {"type": "array", "items": NUMBER}, {"enum": ["each"]}]}
+_optional = partial(Field, looks=LIKE_NOTES, is_optional=True)
+_LISTED, _TRIGGER = partial(_phrase, joint=", "), one_or_list(offering(*TRIGGERS))
+SEATS = {"anyOf": [one_or_list(NUMBER), {"enum": ["each"]}]}
 _RULE = {
-    "when": Field(_when, "its trigger", _TRIGGER, looks="|".join(TRIGGERS)),
-    "card": Field(_COUNT, "the id of the card that it belongs to", NUMBER),
+    "when": Field(_when, _TRIGGER, looks="|".join(TRIGGERS)),
     "effect": Field(
         _effect,
-        "what happens, or how a number changes",
-        _or_list(offering(*VERBS, *NUMBERS)),
+        one_or_list(offering(*VERBS, *NUMBERS)),
         stand_in="nothing",
         looks="|".join([*ONE_WORD_EFFECTS, _TILE_WITH_AMOUNT.pattern]),
         aliases=("do", "effects"),
     ),
-    "amount": Field(_COUNT, "the number of an effect that is one word", NUMBER),
-    "uses": Field(_COUNT, "how often it fires in a game; without limit by default", NUMBER),
-    "name": _optional(values.optional(values.text), "what reports and replays call it", TEXT),
-    "if": _optional(_condition, "its condition", _or_list(TEXT), aliases=("condition",), attribute="condition"),
-    "seats": _optional(_seats, "on whose turns it applies, counted from 0", SEATS, aliases=("seat",)),
-    "ability": _optional(
-        values.optional(partial(values.choice, known=_ABILITIES, noun="kind of ability")),
-        "a player chooses to use it, for free or as the turn's action",
-        {"enum": list(_ABILITIES)},
-    ),
-    "pay": _optional(_LISTED, "an ability's price", _or_list(offering("token", "energy", "rested", "card"))),
-    "every": _optional(_COUNT, "it fires only every second, third, ... time", NUMBER),
-    "per": _optional(_LISTED, "what renews its uses", _or_list(offering("player", *TRIGGERS))),
-    "until": _optional(_LISTED, "what ends its changes to numbers", _TRIGGER),
+    "amount": Field(values.optional(values.whole_number), NUMBER),
+    "name": _optional(values.optional(values.text)),
+    "if": _optional(_condition, one_or_list(TEXT), aliases=("condition",), attribute="condition"),
+    "seats": _optional(_seats, SEATS, aliases=("seat",)),
+    "ability": _optional(values.optional(partial(values.choice, known=("free", "action"), noun="kind of ability"))),
+    "pay": _optional(_LISTED, one_or_list(offering("token", "energy", "rested", "card"))),
+    "every": _optional(values.optional(values.whole_number)),
+    "per": _optional(_LISTED, one_or_list(offering("player", *TRIGGERS))),
+    "until": _optional(_LISTED, _TRIGGER),
 }
-HOUSE_RULES = Section("house_rules", "extra rules: triggers, modifiers and abilities", "name", _RULE)
+HOUSE_RULES = Section("house_rules", Rule, _RULE)
 CARRIED_RULE = replace(HOUSE_RULES, name="rules")
 RULES = Field(
     _rules,
+    one_or_list({"anyOf": [TEXT, defined("house_rules")]}),
     "the rules that it carries",
-    _or_list({"anyOf": [TEXT, defined("house_rules")]}),
     looks=r"(?i).*\b(effects?|do) ?:.*|\[\]",
     is_optional=True,
 )

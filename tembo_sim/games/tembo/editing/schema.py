@@ -23,7 +23,7 @@ def _section(section: Section) -> dict[str, Any]:
         "type": "array",
         "items": {"anyOf": [component, {"type": "string"}]} if section is HOUSE_RULES else component,
     }
-    named = dict(section.fields["shape"].schema) if section.name == "footprints" else component
+    named = section.fields["shape"].schema if section.name == "footprints" else component
     by_name = {"type": "object", "additionalProperties": named}
     listing = [defined("file"), rows, component, by_name]
     verbs = {

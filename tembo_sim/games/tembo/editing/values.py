@@ -8,18 +8,8 @@ from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, suggest
 from tembo_sim.games.tembo.setup.components import Colour, Deck, journey_name
 
-_NOTHING = ("", "none", "no", "null", "na", "n/a", "\N{EN DASH}", "\N{EM DASH}")
 TYPED_LINE_BREAK = re.compile(r"(\\r)?\\n|<br ?/?>")  # as card tools write one
 _FACE_MARKS = str.maketrans("lgrnb", "LGRNB")
-
-
-def folded(word: object) -> str:
-    """What is left of a name when letter case and word breaks are ignored. `1-2` is still not `12`."""
-    return re.sub(r"(?<!\d)[\s_-]|[\s_-](?!\d)", "", str(word)).casefold()
-
-
-def spelled(word: object, known: Iterable[str]) -> str | None:
-    return next((name for name in known if folded(name) == folded(word)), None)
 
 
 def is_blank(value: Any) -> bool:
@@ -27,7 +17,7 @@ def is_blank(value: Any) -> bool:
 
 
 def means_nothing(value: Any) -> bool:
-    return value is False or folded(value) in _NOTHING
+    return value is False or spelling.means_nothing(str(value)) or spelling.fold(str(value)) in ("", "no", "null")
 
 
 def text(value: Any) -> str:
@@ -67,7 +57,7 @@ def optional(reader: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 def choice(value: Any, known: Iterable[str], noun: str) -> str:
     names = list(known)
-    name = spelled(text(value), names)
+    name = spelling.match(text(value), names)
     if name is None:
         raise SetupError(f"there is no {noun} '{text(value)}'. {suggest(text(value), names)}")
     return name
@@ -114,7 +104,7 @@ def colours(value: Any) -> list[str]:
 
 def seats(value: Any) -> list[int]:
     try:
-        return sorted({whole_number(item) for item in items(value) if folded(item) != "and"})
+        return sorted({whole_number(item) for item in items(value) if spelling.squash(item) != "and"})
     except SetupError:
         raise SetupError(f"write seats as numbers from 0, as in [0, 2], or as `each`, not '{value}'") from None
 

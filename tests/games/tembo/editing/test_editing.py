@@ -182,7 +182,7 @@ def test_the_starter_files_read_back_as_the_same_components_and_fit_the_schema(s
     components = PUBLISHED if seed is None else random_setup(random.Random(seed)).components
     files = TemboEditor().starter_files(components)
     edits = YAML(typ="safe").load(files[STARTER_FILE])["components"]
-    jsonschema.validate(edits, TemboEditor().schema())
+    jsonschema.validate(edits, TemboEditor().schema(), jsonschema.Draft7Validator)
     edits["cards"] = list(csv.DictReader(io.StringIO(files[edits["cards"]])))
     nothing = Components(footprints={}, cards=(), boards={}, journeys={}, events={})
     assert TemboEditor().edited(nothing, edits) == components
@@ -193,4 +193,4 @@ def test_the_starter_files_read_back_as_the_same_components_and_fit_the_schema(s
 )
 def test_the_schema_catches_misspellings(edits):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(edits, TemboEditor().schema())
+        jsonschema.validate(edits, TemboEditor().schema(), jsonschema.Draft7Validator)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.drawing import maps
 from tembo_sim.games.tembo.drawing.pieces import AREA
-from tembo_sim.games.tembo.editing import values
 from tembo_sim.games.tembo.editing.starter import written_fields
 from tembo_sim.games.tembo.map_making.plan import End, Plan, end_beside, moved, neighbours
 from tembo_sim.games.tembo.setup.components import Components, Journey
@@ -95,7 +95,7 @@ def section(components: Components, name: str, gesture: Mapping[str, Any]) -> di
 
 
 def copied(components: Components, name: str, new_name: str) -> dict[str, Any]:
-    if not new_name or values.spelled(new_name, components.journeys):
+    if not new_name or spelling.match(new_name, components.journeys):
         raise SetupError("give the copy a name that no journey has yet")
     return {"journeys": {"add": [{"name": new_name} | _differences(None, components.journeys[name])]}}
 
