@@ -114,7 +114,7 @@ class Question:
         self._files += [later_file(path, name) for path in self._files for name in names]
 
     def _check_files(self) -> None:
-        """Only once the source has been read is it known which files are inputs."""
+        """Check the outputs. This must wait until the source is read, which shows what files are inputs."""
         from tembo_sim.experiment.reading.outputs import check_outputs
 
         check_outputs(*self._files)
@@ -172,7 +172,7 @@ class Question:
 
 
 def question_command(command: Callable[..., None]) -> Callable[..., None]:
-    """For a command whose first argument is a Question: typer sees the Question's options in its place."""
+    """Decorate a command whose first argument is a Question, so that typer sees the Question's options."""
     shared, (_, *own) = signature(Question).parameters, signature(command).parameters.values()
 
     @wraps(command)

@@ -20,7 +20,7 @@ _FIRST_ROUND_SHARE = 4  # it has this many times fewer samples than the final
 
 
 def standard_error(values: np.ndarray) -> float:
-    """Of a mean of results or of their differences. It is not 0 when all agree, since the next might not."""
+    """The standard error of the values' mean. It is not 0 when they all agree, since the next might not."""
     return float(np.sqrt((values.var(ddof=1) + 1 / len(values)) / len(values)))
 
 

@@ -59,7 +59,7 @@ def run_experiment(
     scheduler: str | None = None,
     restart: bool = False,
 ) -> "Results":
-    """With `restart`, the games that the folder holds are discarded first."""
+    """Play the games that the folder lacks. With `restart`, the games that it holds are discarded first."""
     folder, monitor = Path(out), monitor_for(progress)
     stored = _stored_manifest(folder, restart)  # so that not even a lock is put in a folder that is refused
     if stored and not restart and (release := earlier_release(stored)) and list_files(folder).parts:
@@ -83,7 +83,7 @@ def run_experiment(
 
 
 def _stored_manifest(folder: Path, restart: bool) -> Manifest | None:
-    """None for a folder that is free, and for one that is evidently a run's, if it is to be restarted."""
+    """The folder's manifest. None if the folder is free, or holds an unreadable run that is to be restarted."""
     try:
         return read_manifest(folder) if holds_run(folder) else None
     except NewerFormat:
@@ -101,7 +101,7 @@ def _stored_manifest(folder: Path, restart: bool) -> Manifest | None:
 
 
 def _inventory(listing: Listing, stored: Manifest | None, folder: Path, restart: bool) -> Inventory:
-    """For a restart, every part is the run's unless it can be shown not to be."""
+    """Which files are the run's. On a restart, a damaged manifest gives an empty inventory and no error."""
     try:
         if stored is not None:
             return take_inventory(listing, stored, folder)
@@ -153,7 +153,7 @@ class _Run:
             )
 
     def _clear(self, listing: Listing, inventory: Inventory, restart: bool) -> None:
-        """Only damaged parts are deleted, and on a restart the run's own. Other parts are moved out of the way."""
+        """Delete damaged parts and, on a restart, the run's own. Set aside the parts of other runs."""
         notice, unwanted = self._monitor.notice, list(listing.damaged)
         if restart:
             spare_report(self._folder)

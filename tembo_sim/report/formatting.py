@@ -30,7 +30,7 @@ def measure_name(name: str) -> str:
 
 
 def setting_name(game: Game, name: str) -> str:
-    """With its meaning, but not the defaults that follow that after a semicolon."""
+    """A setting's name with its meaning in brackets. The meaning is cut off at any semicolon."""
     field = game.settings_model.model_fields.get(name)
     meaning = (field.description or "").partition(";")[0] if field else ""
     return capital(spoken(name)) + (f" ({meaning})" if meaning else "")

@@ -18,7 +18,7 @@ def _sources(rows: pl.DataFrame) -> str:
 
 
 def place_pictures(experiment: Experiment, places: pl.DataFrame) -> list[Picture]:
-    """Nothing, if the game draws no maps."""
+    """Each map, marked with what happens where. The list is empty if the game draws no maps."""
     insight, drawing = experiment.game.insight, experiment.game.drawing
     setups = {ground[0]: cell.setup for cell in experiment.cells if (ground := insight.ground(cell.setup))}
     pictures = []

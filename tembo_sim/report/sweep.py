@@ -20,7 +20,7 @@ def is_ordered(values: pl.Series) -> bool:
 
 
 def varied_axes(run: Run) -> list[str]:
-    """Those with more than one value among the cells that have games."""
+    """The axes that have more than one value among the cells that have games."""
     frame = axis_frame(run.experiment, played_cells(run), run.experiment.axes)
     return [axis for axis in run.experiment.axes if frame[axis].n_unique() > 1]
 

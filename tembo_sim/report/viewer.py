@@ -46,7 +46,7 @@ def _about(replay: Replay) -> str:
 
 
 def _cut(frame: str) -> Iterable[str]:
-    """At each end of every group. Most of a position is as it was a move earlier, so frames share their pieces."""
+    """Cut a frame at both ends of every SVG group. A move changes little, so frames share most of their pieces."""
     return filter(None, frame.replace("<g", "\0<g").replace("</g>", "</g>\0").split("\0"))
 
 

@@ -23,11 +23,11 @@ class DealSums(NamedTuple):
     games_squared: ArrayLike
 
 
-def wilson(wins: ArrayLike, games: ArrayLike, z: float = Z95) -> Interval:
+def wilson(wins: ArrayLike, games: ArrayLike) -> Interval:
     """Wilson's score interval. With no games it is 0 to 1."""
     wins, games = np.asarray(wins, float), np.asarray(games, float)
     variance = wins * np.maximum(games - wins, 0) / np.where(games > 0, games, 1)
-    centre, margin, total = wins + z * z / 2, z * np.sqrt(variance + z * z / 4), games + z * z
+    centre, margin, total = wins + Z95**2 / 2, Z95 * np.sqrt(variance + Z95**2 / 4), games + Z95**2
     low = np.where(wins <= 0, 0.0, (centre - margin) / total)
     high = np.where(wins >= games, 1.0, (centre + margin) / total)
     return Interval(low[()], high[()])

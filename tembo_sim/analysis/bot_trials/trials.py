@@ -62,11 +62,11 @@ class Trial(CellPlayer):
 
     @property
     def games_a_deal(self) -> int:
-        """For one challenger."""
+        """How many games one challenger plays on each deal."""
         return sum(plays_a_deal(self.experiment, cell) for cell in self._cells(PolicySpec("any other")))
 
     def _played(self, specs: Sequence[PolicySpec], deals: range) -> tuple[Sample, Measure, np.ndarray]:
-        """Also the cells' numbers, a row for each policy."""
+        """Play these policies. Returns the games, the measure, and a row of cell numbers for each policy."""
         cells = [cell for spec in specs for cell in self._cells(spec)]
         sample = self.sample(cells, self.play(cells, deals))
         measure = read_measure(sample.experiment, self.goal.name)

@@ -35,7 +35,7 @@ def _gain(experiment: Experiment, spec: PolicySpec, start: PolicySpec, jobs: int
 
 
 def weak_bot_notes(experiment: Experiment, jobs: int | None) -> Iterator[str]:
-    """Each bot is tried in its first cell. A run too small to tell gets no note."""
+    """Yield a note for each bot that is no better than its base, in its first cell. A tiny run gets none."""
     game = experiment.game
     if in_package(type(game)) or not game.has_decisions or not game.rules.compiled or experiment.games < _FEWEST_GAMES:
         return

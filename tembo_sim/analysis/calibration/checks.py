@@ -57,7 +57,7 @@ class Checks:
         return _check(real, predicted, self._evidence.statistics[name].share)
 
     def _causes(self) -> Iterator[tuple[str, Check]]:
-        """As shares of all games. Losses of unknown cause are taken to be like the others, and add no precision."""
+        """Check each cause's share of all games. Losses of unknown cause are assumed to be like the other losses."""
         evidence = self._evidence
         won, known = evidence.real["won"], evidence.real[evidence.causes[0]].games.sum()
         games, left = won.games.sum() * known / (won.games - won.sums).sum(), 1 - self._means["won"]
@@ -77,7 +77,7 @@ class Checks:
             yield "won_in_harder_half", self.of("won", ~easier)
 
     def others(self) -> dict[str, Check]:
-        """All but the measure's."""
+        """The check of every statistic except the main measure."""
         evidence = self._evidence
         found = dict(self._causes()) if evidence.causes else {}
         found |= dict(self._halves()) if "won" in self._means else {}

@@ -50,7 +50,7 @@ class Dials:
 
 
 def chosen_dials(game: Game, spec: PolicySpec, names: Sequence[str] = ()) -> Dials:
-    """By default the policy's own, with no random moves, or `mistakes` if it has none."""
+    """The dials to fit. By default these are the policy's own, or `mistakes` if it has none."""
     policy = policy_of(game, spec)
     own = policy.dials if isinstance(policy, ScoringPolicy) else {}
     offered = own | {MISTAKES: "makes moves at random"}

@@ -21,7 +21,7 @@ class Statistic(Measure):
     slack: float = 0.0
 
     def totals(self, games: pl.DataFrame, groups: int) -> Totals:
-        """By the column `cell`."""
+        """The count, sum and sum of squares of this statistic in each cell."""
         known = games.select("cell", value=self.value.cast(pl.Float64)).drop_nulls()
         cell, value = known["cell"].to_numpy(), known["value"].to_numpy()
         return Totals(*(np.bincount(cell, value**power, groups).astype(float) for power in range(3)))
@@ -51,7 +51,7 @@ class Evidence:
 
     @property
     def measures(self) -> list[Measure]:
-        """All that must be kept of a simulated game."""
+        """The measures to record for each simulated game."""
         return [self.log.measure, *list(self.statistics.values())[1:]]
 
     def _statistics(self, game: Game) -> Iterator[Statistic]:

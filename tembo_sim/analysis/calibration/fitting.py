@@ -69,7 +69,7 @@ class Fit:
 
 
 def fit_to_moves(dials: Dials, moves: MoveEvidence, rng: np.random.Generator) -> Fit:
-    """For records that have no result of the players' own. It plays no game, and so predicts nothing."""
+    """Fit the dials to recorded moves alone. No game is played, so this fit predicts no result."""
     draws = dials.from_prior(draw(lambda at: moves.log_likelihood(dials.values(dials.from_prior(at))), len(dials), rng))
     best = np.median(draws, axis=0)
     return Fit(best, draws, Emulator(best, {}), list(draws[representatives(draws, _PLAUSIBLE)]))
@@ -124,7 +124,7 @@ class Fitter:
         return _Played(points, setups, totals, weight)
 
     def _play_at(self, points: np.ndarray, share: float) -> _Played:
-        """That share of a round at each point, one point after another."""
+        """Play this share of a round's games at each point in turn."""
         setups, deals = self._batches(share, 4)
         return self._play(points.repeat(len(setups), axis=0), np.tile(setups, len(points)), deals, _ROUNDS[-1][1])
 
@@ -227,7 +227,7 @@ class Fitter:
         return [tables[index] for index in sorted(range(len(tables)), key=is_surprising)[:_PLAUSIBLE]]
 
     def fit(self) -> Fit:
-        """Its emulator gives, at the best point, just what that table did on fresh deals."""
+        """Fit the dials. At the best point, the fit predicts exactly what those dials did on fresh deals."""
         self._expect(_POLISHING + _CONFIRMING)
         rough = self._explore()
         plausible = [] if self.dials.names == [MISTAKES] else self._plausible(rough.draws)

@@ -56,7 +56,7 @@ def _decisions(policy: ScoringPolicy, dials: Dials, replay: Replay) -> Iterator[
 
 
 def weigh_moves(dials: Dials, replays: Sequence[Replay], rng: np.random.Generator) -> MoveEvidence | None:
-    """None if there are no moves that bear on these dials."""
+    """What the recorded moves say about these dials, or None if they say nothing."""
     if not replays or dials.names == [MISTAKES]:
         return None
     policy, found = policy_of(replays[0].match.game, dials.policy), list[tuple[np.ndarray, float]]()

@@ -106,7 +106,7 @@ def _with_doubt(
 
 
 def _in_like_contexts(pairings: Sequence[Pairing]) -> list[Pairing]:
-    """So that the candidates' overall differences can be set beside one another."""
+    """Keep only the contexts that the candidates share, so that their overall differences can be compared."""
     kept, shared = largest_block({pairing.candidate: pairing.cells.keys() for pairing in pairings})
     return [
         replace(pairing, cells={context: pair for context, pair in pairing.cells.items() if context in shared})

@@ -27,7 +27,7 @@ def policy_with_blind_spots(game: Game) -> ScoringPolicy | None:
 
 
 def _dials(dial: str, amount: float) -> dict[str, float]:
-    """Up to 1, the amount is the dial's. Beyond, a blind spot stays at 1 and the rest is imprecision."""
+    """The dials for an amount of weakness. Up to 1 it turns this dial, and any more becomes imprecision."""
     values = {"imprecision": amount - 1, dial: min(amount, 1)}
     return {name: round(float(value), 3) for name, value in values.items() if value >= 0.001}
 

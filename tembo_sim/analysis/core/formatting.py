@@ -117,7 +117,7 @@ def with_name(name: str) -> str:
 
 
 def first_of(findings: Sequence[str], most: int, noun: str) -> str:
-    """At most so many findings, and how many were left unsaid."""
+    """Join the first `most` findings, and say how many were left out."""
     more = len(findings) - most
     return sentences(*findings[:most], f"The table has {counted(more, noun)}." if more > 0 else "")
 
@@ -128,7 +128,7 @@ def spoken(name: str) -> str:
 
 
 def capital(text: str) -> str:
-    """For our own words only: a user's name keeps its spelling."""
+    """Give a text a capital. Use it only on our own words, since a user's name keeps its spelling."""
     return text[:1].upper() + text[1:]
 
 
@@ -145,7 +145,7 @@ def _short_label(label: re.Match[str]) -> str:
 
 
 def abbreviated(text: str) -> str:
-    """With a name such as `skilled #3fa1` for each long label of a policy. A label has the same one everywhere."""
+    """Replace each long label of a policy by a short name such as `skilled #3fa1`, the same one everywhere."""
     return _LONG_LABEL.sub(_short_label, text)
 
 

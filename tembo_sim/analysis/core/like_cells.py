@@ -102,7 +102,7 @@ def _rivals(cells: Collection[Cell], apart: Sequence[str]) -> str:
 
 
 def without_infinities(table: pl.DataFrame) -> pl.DataFrame:
-    """One deal puts no bounds on a mean, and the table then has nulls for them."""
+    """Replace the infinite ends of intervals by nulls. A mean of one deal has such ends."""
     ends = pl.selectors.float() & pl.selectors.ends_with("low", "high")
     return table.with_columns(ends.replace([float("-inf"), float("inf")], None))
 

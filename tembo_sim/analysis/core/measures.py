@@ -51,7 +51,10 @@ def _first_seats(experiment: Experiment, stem: str) -> str:
 
 
 def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
-    """By default, what the seats play for. A column by seat, such as `score`, is that of the first policy's seat."""
+    """The measure that a text names, or by default what the seats play for.
+
+    A column by seat, such as `score`, is read at the first policy's seat.
+    """
     text = goal_name(experiment) if text is None else text
     terms = [_term(experiment, term.strip("() ")) for term in re.split(r"(?i)\s+and\s+|&", text)]
     if len(terms) == 1:
@@ -73,7 +76,7 @@ def columns_of(experiment: Experiment) -> dict[str, Column]:
 
 
 def _times_fired(column: str) -> pl.Expr:
-    """Null in a run that began without the column."""
+    """How often a rule fired in each game, or null if the run does not have its column."""
     return pl.coalesce(pl.selectors.by_name(column, require_all=False), pl.when(False).then("deal"))
 
 
@@ -88,7 +91,7 @@ def _check_one_rule(experiment: Experiment, column: str) -> None:
 
 
 def seat_columns(experiment: Experiment, stem: str) -> list[str]:
-    """Those of `stem_0`, `stem_1`, ... that some cell has a seat for."""
+    """The columns `stem_0`, `stem_1`, ..., up to the most seats that any cell has."""
     seats = max(cell.setup.settings.players for cell in experiment.cells)
     columns = columns_of(experiment)
     return [name for seat in range(seats) if (name := f"{stem}_{seat}") in columns]

@@ -34,7 +34,7 @@ def plausible_lineups(cells: Sequence[Cell]) -> list[list[Cell]]:
 
 
 def deals_a_lineup(deals: int, lineups: int) -> int:
-    """Together they cost twice what one policy does, unless that leaves each too few deals to tell them apart."""
+    """The deals for each lineup. Together they play twice the usual number, but each plays at least 1,000."""
     return min(deals, max(_FEWEST_DEALS, math.ceil(2 * deals / max(lineups, 1))))
 
 

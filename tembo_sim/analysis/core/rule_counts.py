@@ -49,7 +49,7 @@ def rule_counts(run: Run) -> list[RuleCount]:
 
 
 def cap_notes(counts: Sequence[RuleCount]) -> list[str]:
-    """On the rules that were cut off, so that some games were not played as the rules are written."""
+    """A note for each rule that reached the cap on firings, so that some games did not follow it fully."""
     return [
         f'The rule "{count.rule.name}" fired {MAX_FIRINGS} times in {count.games_capped:,} of '
         f"{counted(count.games, 'game')}. A rule stops at that cap, so look for a loop in it."
@@ -63,7 +63,7 @@ def cap_caveat(*runs: Run) -> str:
 
 
 def rule_notes(counts: Sequence[RuleCount]) -> list[str]:
-    """On the rules that reached the cap, those that never fired, and those that were not counted."""
+    """Notes on the rules that reached the cap, never fired, or were not counted."""
     idle = [count for count in counts if count.firings == 0]
     notes = cap_notes(counts)
     notes += [

@@ -159,7 +159,7 @@ def _wanted_values(experiment: Experiment, name: str, wanted: Any, present: Iter
 
 
 def _check_spelling(experiment: Experiment, name: str, wanted: Iterable[Any]) -> None:
-    """One misspelt name in a list would otherwise be left out without a word."""
+    """Refuse a name that no cell has. In a list, it would otherwise be left out silently."""
     known = {_plain(value): value for cell in experiment.cells if (value := cell_value(experiment.game, cell, name))}
     for value in wanted:
         if _plain(value) not in known:

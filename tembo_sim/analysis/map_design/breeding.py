@@ -72,7 +72,7 @@ class Breeding:
         return shares / shares.sum(axis=1, keepdims=True) * (1 - self.race.goals[0].target)
 
     def _best_first(self, guesses: np.ndarray, rivals: Sequence[Map]) -> np.ndarray:
-        """By the squares of their misses of the target and of just inside each limit, less their novelty."""
+        """Order the guesses by how far they miss the target and the limits, with a bonus for being novel."""
         goal, column = self.race.goals[0], self.names.index
         misses = [(guesses[:, column(self.race.measure.name)] - goal.target) / goal.tolerance]
         for limit in self.race.limits:
@@ -83,7 +83,7 @@ class Breeding:
         return np.argsort(np.square(misses).sum(axis=0) - _NOVELTY * novelty, kind="stable")
 
     def _leaders(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
-        """One after another, the best that is unlike the answers and the leaders before it."""
+        """Pick the best candidates in turn, passing over any that is like an answer or an earlier pick."""
         left = [candidate for candidate in candidates if self.space.map_of(candidate) not in self.search.confirmed]
         if not left:
             return []

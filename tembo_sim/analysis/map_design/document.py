@@ -18,7 +18,7 @@ def _merged(old: Any, new: Any) -> Any:
 
 
 def proposals_document(space: Space, maps: Mapping[str, Map]) -> dict[str, Any]:
-    """It has no `target_error`, so that it plays the very deals on which the maps were confirmed."""
+    """An experiment with these maps. It has no `target_error`, so it plays the deals that confirmed them."""
     experiment, setting = space.experiment, space.maker.setting
     document = {"game": experiment.game_spec.name, **versioned_document(experiment)}
     for key in ("description", "target_error"):
@@ -36,7 +36,7 @@ def proposals_document(space: Space, maps: Mapping[str, Map]) -> dict[str, Any]:
 
 
 def check_document(space: Space, name: str) -> None:
-    """Before any game is played: would the file play what the search does?"""
+    """Check, before any game is played, that the file of proposals would play what the search plays."""
     advice = "Name the variant's components in a file under `use`, and try again."
     try:
         written = build_experiment(proposals_document(space, {name: space.own}))

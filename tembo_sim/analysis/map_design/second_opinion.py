@@ -66,7 +66,7 @@ def _log_odds(row: Row) -> float:
 
 
 def usual_range(known: Sequence[tuple[float, float]], first: float) -> tuple[float, float, float]:
-    """From pairs of log odds: the second's where the first's are these, and its 95% prediction interval."""
+    """Predict the second bot's log odds from the first's, with a 95% interval, by a line through `known`."""
     x, y = np.array(known).T
     x, first = x - x.mean(), first - x.mean()
     spread = x @ x or np.inf
@@ -91,7 +91,7 @@ def opinion(known: Sequence[tuple[Row, Row]], first: Row, second: Row) -> Row:
 def second_opinions(
     space: Space, cell_player: CellPlayer, measure: Measure, policy: PolicySpec, maps: Sequence[tuple[list[Cell], Row]]
 ) -> list[Row]:
-    """For each map, which is given by its cells and the first bot's estimate."""
+    """A second bot's opinion of each map. A map is given as its cells and the first bot's estimate."""
     known = _known_maps(space)
     middle = np.mean([_log_odds(first) for _, first in maps])
     rated = zip(known, _rates(cell_player, measure, known, _FIRST_GAMES), strict=True)

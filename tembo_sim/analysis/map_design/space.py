@@ -30,7 +30,7 @@ class Space:
     sizes: range
 
     def cells(self, drawn: Map, name: str | None = None) -> list[Cell] | None:
-        """None if the map cannot be played in them all."""
+        """The experiment's cells with this map, or None if any of them cannot be played with it."""
         name = name or self.own_name
         cells = [replace(cell, setup=self.maker.with_map(cell.setup, name, drawn)) for cell in self.experiment.cells]
         with suppress(SetupError):
@@ -40,7 +40,7 @@ class Space:
         return None
 
     def candidates(self, modes: Iterable[tuple[MapChange, ...]], seen: set[Map]) -> Iterator[Candidate]:
-        """For each series of changes that leads to a playable map which is not among those `seen`, and joins them."""
+        """Yield a candidate for each series of changes that leads to a new, playable map. Adds the maps to `seen`."""
         for mode in modes:
             if (drawn := mode[-1].map) not in seen:
                 seen.add(drawn)

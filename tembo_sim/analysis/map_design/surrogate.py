@@ -50,5 +50,5 @@ class Surrogate:
         return covariances
 
     def means(self, maps: Sequence[Map]) -> np.ndarray:
-        """By map and measure. For a map that has been played, its own games count too."""
+        """The predicted mean of each measure for each map. A map's own games count, if it has been played."""
         return self.average + self._covariances(maps) @ self._weights

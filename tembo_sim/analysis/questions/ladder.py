@@ -38,7 +38,7 @@ def read_rungs(experiment: Experiment, rungs: Sequence[Any] | None) -> list[Poli
 
 
 def deals_for(experiment: Experiment, cells: Sequence[Cell], rung: PolicySpec, search_games: int) -> range:
-    """All the experiment's deals, or for a policy that searches, enough for about so many games."""
+    """The deals that a rung plays: all of them or, if it searches, enough for about `search_games` games."""
     if not experiment.game.insight.is_slow(experiment.game, rung):
         return range(experiment.games)
     games_a_deal = sum(plays_a_deal(experiment, cell) for cell in cells)

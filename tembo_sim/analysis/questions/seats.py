@@ -106,7 +106,7 @@ def _doubts(experiment: Experiment) -> str:
 
 
 def best_seats(table: pl.DataFrame) -> pl.DataFrame:
-    """From `seats`, a row a cell."""
+    """The row of each cell's best seat, from the answer of `seats`."""
     return table.sort("cell", pl.col("mean") * pl.col("sign")).unique("cell", keep="last", maintain_order=True)
 
 
@@ -154,7 +154,7 @@ def _spread_measures(experiment: Experiment) -> list[Measure]:
 
 
 def _quantiles(games: pl.LazyFrame, measure: Measure) -> pl.DataFrame:
-    """From counts of each value, which take little memory however many games there are."""
+    """Each cell's quantiles. They come from a count of each value, so a large run needs little memory."""
     counts = games.group_by("cell", value=measure.value).len().drop_nulls().collect(engine="streaming").sort("value")
     return counts.group_by(pl.col("cell").cast(pl.Int64)).agg(*quantiles("value", "len"), measure=pl.lit(measure.name))
 

@@ -122,7 +122,7 @@ def describe_timeline(table: pl.DataFrame) -> str:
 
 
 def _loss_places(run: Run, maps: Mapping[int, str], columns: tuple[str, str]) -> tuple[Counter, Counter]:
-    """From every row, since the game records where it ended."""
+    """Count the losses at each place, and the games on each map. This needs only the rows, and no replays."""
     counts = (
         distinct_games(run)
         .group_by("cell", *columns)

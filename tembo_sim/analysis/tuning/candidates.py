@@ -36,7 +36,7 @@ class Check:
 
     @property
     def words(self) -> str:
-        """For a limit."""
+        """The value of a limited measure in words, with a remark if it is beyond its limit."""
         found = f"{self.estimate['measure']} {formatting.amount(self.estimate['mean'], self.estimate['share'])}"
         return f"{found} (beyond its limit)" if self.miss > 0 else found
 

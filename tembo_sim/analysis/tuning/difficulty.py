@@ -143,7 +143,7 @@ def _hardest_first(run: Run, setting: str, measure: Measure) -> tuple[list[Any],
 
 
 def _answer(steps: Sequence[formatting.Row], target: float, sign: int) -> dict[str, Any]:
-    """From each value's mean, hardest first. `possible` and `safe` are the answers by the ends of the intervals."""
+    """The hardest value that reaches the target. `possible` and `safe` judge by the ends of the intervals."""
     found, possible, safe = (
         next((step for step in steps if sign * step[name] >= sign * target), None)
         for name in ("mean", *("high", "low")[::sign])
@@ -158,7 +158,7 @@ def _answer(steps: Sequence[formatting.Row], target: float, sign: int) -> dict[s
 
 
 def _means(run: Run, entries: Mapping[Key, Goal], setting: str, measure: Measure) -> dict[Key, dict[Any, Any]]:
-    """By entry and value. A value that some of the entry's cells have not played has no mean."""
+    """Each entry's mean at each value. A value is left out if some of the entry's cells have not played it."""
     planned, played = planned_cells(run), played_cells(run)
     means: dict[Key, dict[Any, Any]] = {}
     groups = []

@@ -30,7 +30,7 @@ def _column_heading(axis: str, value: object) -> str:
 
 
 def difficulty_grid(table: pl.DataFrame) -> pl.DataFrame:
-    """All text: the columns of `row_names`, and then one for each value of the last axis."""
+    """The grid as text. It has the columns of `row_names`, and then one for each value of the last axis."""
     down, across = row_names(table), _axes(table)[-1]
     columns = table[across].unique(maintain_order=True)
     headings = {value: _column_heading(across, value) for value in (columns.sort() if across == "stars" else columns)}

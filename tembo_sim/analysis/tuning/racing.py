@@ -79,7 +79,10 @@ class Race:
         return candidates
 
     def finalists(self, alive: list[Candidate], shortlist: list[Candidate]) -> Iterator[Candidate]:
-        """Again and again, once enough have passed or none is left to play, the nearest. Both lists are changed."""
+        """Yield the candidate nearest to the target, each time that enough have passed or all have finished.
+
+        This changes both lists.
+        """
         while True:
             alive[:] = nearest_first(candidate for candidate in alive if not candidate.ruled_out)
             done = [t for t in alive if t.deals >= self.most_deals or all(check.settled for check in t.checks)]
@@ -162,7 +165,7 @@ class Race:
                 candidate.checks.append(Check(goal, "cell", row, band, goal.tolerance))
 
     def cell_means(self, candidate: Candidate) -> dict[int, float]:
-        """By the cell's number in the experiment."""
+        """The candidate's mean in each cell, keyed by the cell's number in the experiment."""
         assert candidate.games is not None
         means = candidate.games.group_by("place").agg(pl.mean(f"={self.measure.name}")).drop_nulls().sort("place")
         return {self.numbers[place]: mean for place, mean in means.rows()}

@@ -86,7 +86,7 @@ def _is_percentage(text: float | str) -> bool:
 
 
 def target_measure(experiment: Experiment, targets: Targets, measure: str | None) -> Measure:
-    """By default what the seats play for, except that a target such as 55% is a share of the wins."""
+    """The measure that a target is set on. By default a percentage means wins, and a number the seats' goal."""
     texts = targets.values() if isinstance(targets, Mapping) else [targets]
     is_win = measure is None and any(map(_is_percentage, texts))
     return read_measure(experiment, win_name(experiment) if is_win else measure)

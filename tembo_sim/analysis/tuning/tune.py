@@ -204,7 +204,7 @@ def _describe_goals(rows: Sequence[formatting.Row]) -> str:
 
 
 def _describe_doubt(rows: Sequence[formatting.Row]) -> str:
-    """For the target that the playtesters' uncertain skill affects most."""
+    """Say how much the doubt about the playtesters' skill matters, for the target where it matters most."""
     doubtful = [row for row in rows if formatting.has_interval(row["doubt_low"], row["doubt_high"])]
     if not doubtful:
         return ""

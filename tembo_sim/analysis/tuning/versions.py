@@ -11,7 +11,7 @@ from tembo_sim.experiment.plan.model import Experiment
 
 
 def versioned_document(experiment: Experiment) -> dict[str, Any]:
-    """For an experiment that sweeps no more than one policy."""
+    """The experiment's document with its policy's version written out. It may sweep at most one policy."""
     game, document = experiment.game, dict(experiment.document)
     if not game.has_decisions:
         return document

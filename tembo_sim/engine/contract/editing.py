@@ -95,7 +95,7 @@ class Editor:
         return ()
 
     def optional_columns(self, keys: Keys) -> Sequence[str]:
-        """Those that a table is not expected to have. It may have notes under such a header, so the caller warns."""
+        """The columns that a spreadsheet need not have. Such a header may hold notes, so the caller warns."""
         return ()
 
     def fits_column(self, keys: Keys, column: str, text: str) -> bool:

@@ -31,7 +31,7 @@ class Goal:
         return self.name in ("won", "win_share") and self.sign > 0
 
     def record(self, game: BaseGame) -> np.ndarray:
-        """One GOAL."""
+        """This goal as an array of one GOAL record, for the rollouts."""
         goal = np.zeros(1, GOAL)
         if not self.is_win:
             column = next((each for each in game.columns if each.name == self.name and each.type != "text"), None)
@@ -69,7 +69,7 @@ class Target:
 
 
 def goal_of(game: BaseGame, minimise: str | None = None, maximise: str | None = None) -> Goal:
-    """With neither, the game's own. Raises InputError."""
+    """The goal that `minimise` or `maximise` names, or the game's own if neither is given. Raises InputError."""
     if minimise is None and maximise is None:
         minimise, maximise = game.minimise, game.maximise
     if minimise is not None and maximise is not None:

@@ -35,7 +35,7 @@ class LookaheadParameters(VersionedParameters):
 
 
 def base_of(game: AnyGame, spec: PolicySpec) -> PolicySpec:
-    """By default the game's default policy or, if that searches, the one that its searches play on with."""
+    """The policy to improve on. By default it is the game's default policy, or its rollout policy if that searches."""
     if spec.base is not None:
         return spec.base
     default = game.rollout_policy if searches(game.policy(game.default_policy)) else game.default_policy

@@ -51,7 +51,7 @@ class Notation:
         return ""
 
     def _seen_opening(self, first: Position, seat: int) -> str:
-        """Nothing, if the words depend on what this seat cannot see."""
+        """The opening words, or nothing if they depend on what this seat cannot see."""
         words = self.opening_words(first)
         return words if words and all(self.opening_words(twin) == words for twin in twins(first, seat)) else ""
 

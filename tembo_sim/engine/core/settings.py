@@ -27,7 +27,7 @@ def bounds(field: FieldInfo) -> dict[str, Any]:
 
 
 def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Without references, so that it can be embedded; and with tuples as draft 7 writes them."""
+    """A schema with its references written out, so that it can be embedded, and its tuples in draft 7's form."""
     if isinstance(schema, list):
         return [_inlined(item, definitions) for item in schema]
     if not isinstance(schema, dict):

@@ -111,7 +111,7 @@ def _current_entry(entry: Entry, _globals: bytes) -> Entry:
 
 
 def with_current_globals(policy: CompiledPolicy) -> CompiledPolicy:
-    """For a policy that a user wrote with `choose_entry`, whose entry point would be compiled only once."""
+    """Compile a user's `choose_entry` policy again if the globals that it reads have changed."""
     function = policy.choose.function
     if in_package(function):
         return policy

@@ -26,7 +26,7 @@ _CLOCKS = {"time", "time_ns", "monotonic", "monotonic_ns", "perf_counter", "perf
 
 
 def _parts(value: Any, module: str, met: dict[int, Any]) -> Iterator[str]:
-    """Its data as text. Code is left out, as are a library's own objects and paths, which differ between machines."""
+    """Yield a value's data as text, without code, libraries' objects or paths, which differ between machines."""
     if value is None or isinstance(value, _SIMPLE):
         yield "" if isinstance(value, str) and os.path.isabs(value) else repr(value)  # noqa: PTH117
     elif isinstance(value, np.ndarray) and not value.dtype.hasobject:

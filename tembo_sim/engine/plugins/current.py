@@ -28,7 +28,7 @@ def _is_users_module(value: Any) -> bool:
 
 
 def _values_read(function: Callable[..., Any], met: set[Any]) -> Iterator[Any]:
-    """Its code, and what it and its helpers take from globals, closures and users' modules."""
+    """Yield a function's code, and the values that it and its helpers read from outside themselves."""
     names = sorted(global_names(function.__code__))
     waiting = [function.__globals__[name] for name in names if name in function.__globals__]
     waiting += [cell.cell_contents for cell in function.__closure__ or ()]

@@ -171,7 +171,7 @@ def _constants_again(path: Path, code: CodeType, extras: dict[str, Any]) -> dict
 
 
 def _with_its_data(file: str, source: UserFile) -> _Loaded:
-    """It runs at its real path if the data there is still the same, and otherwise in a copy."""
+    """Load a user's file at its real path if its data files are unchanged, and otherwise from a copy."""
     path = Path(source.path).absolute()
     if source.data is None:
         return _load(file, source, path, Reads(path.parent if path.parent.is_dir() else Path.cwd()))

@@ -43,7 +43,7 @@ class UserFile(bytes):
 
     @property
     def digest(self) -> str:
-        """Of its content and its data. Its place and its kind of line end are left out, since they change no move."""
+        """A hash of the file and its data. Its path and its line endings are left out, since they change no move."""
         data = sorted((name, short_hash(content)) for name, content in (self.data or {}).items())
         return short_hash(self.replace(b"\r\n", b"\n"), json.dumps(data).encode())
 

@@ -78,7 +78,7 @@ def _base_move(plan: Record, rules: BoundRules, work: Record, view: Address, mov
 
 @kernel
 def _pick_rivals(plan: Record, rules: BoundRules, work: Record, view: Address, player: Player) -> int:
-    """Those moves of the sandbox's list that the base scores highest or, if it only chooses, some at random."""
+    """Pick the moves to try, and return their number. They are the base's best scored, or else random ones."""
     moves, scores = record_at(ANY_MOVES, work.box.moves), record_at(SCORES, address_of(work) + plan.scores)
     by_score = plan.scorer.choose != 0 and moves.count > plan.most_rivals + 1
     if by_score:

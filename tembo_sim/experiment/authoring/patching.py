@@ -70,7 +70,7 @@ def _styled(value: Any, is_outermost: bool = False) -> Any:
 
 
 def _written(data: Any, column: int) -> str:
-    """Its first line is not indented."""
+    """The data as YAML that starts at this column. The first line is not indented."""
     yaml, stream = YAML(), io.StringIO()
     yaml.width = 1000
     yaml.indent(mapping=2, sequence=4, offset=2)
@@ -111,7 +111,7 @@ def _entry_end(text: str, key: Any, value: Any) -> int:
 
 
 def _comments(text: str, node: Any, start: int, end: int) -> list[str]:
-    """Those between the scalars. One beside the `|` that opens a drawing is inside its scalar."""
+    """The comments between two places in the text. One beside the `|` that opens a drawing counts as its text."""
     between = list(text[:end])
     for scalar in scalars(node):
         first = text.find("\n", scalar.start_mark.index) if scalar.style in ("|", ">") else scalar.start_mark.index
@@ -171,7 +171,7 @@ def _patched(text: str, node: Any, data: Any, keys: Keys, value: Any) -> str:
 
 
 def patched(text: str, keys: Keys, value: Any) -> str:
-    """With `value` at these keys, which are matched as the reader matches them and are added if they are missing."""
+    """The text with `value` at these keys. Keys are matched as the reader matches them, and added if missing."""
     text = without_trailing_spaces(text).removesuffix("\n") + "\n"
     data = plain(text)
     wanted = _with_value(data, keys, value)

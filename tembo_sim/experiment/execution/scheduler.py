@@ -152,7 +152,7 @@ class Schedule:
             return spans
 
     def _cut(self, games: int) -> Span:
-        """Up to this many games of the first waiting span, within its round."""
+        """Take up to this many games from the first waiting span, without passing the end of its round."""
         round_number, span = heapq.heappop(self._waiting)
         self._waiting_games -= span.games
         pace, round_end = self._paces[span.cell], self._first_round * self._plays[span.cell] << round_number

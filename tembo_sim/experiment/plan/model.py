@@ -97,7 +97,7 @@ class Experiment:
 
     @cached_property
     def added_rules(self) -> dict[AddedRule, list[int]]:
-        """Each with the numbers of the cells that have it. Rules of one name share a column."""
+        """Each added rule, with the numbers of the cells that have it. Rules of one name share a column."""
         found: dict[AddedRule, list[int]] = {}
         for number, cell in enumerate(self.cells):
             for rule in self.game.added_rules(cell.setup):

@@ -27,7 +27,10 @@ class Judged:
 
 
 def judged(game: Game, cell: Cell, first: int, outcomes: np.ndarray, wins: np.ndarray) -> Judged:
-    """From game number `first` on. `outcomes` has indexes; `wins` is `won`, or `win_share` with a column a seat."""
+    """The win shares of a cell's games from number `first` on.
+
+    `outcomes` holds indexes. `wins` is the column `won`, or `win_share` with a column for each seat.
+    """
     scored = np.array([outcome.scored for outcome in game.outcomes])[outcomes]
     if game.cooperative:
         return Judged((wins == 1).astype(float)[:, None], scored)

@@ -7,7 +7,7 @@ from tembo_sim.experiment.plan.model import Experiment
 
 
 def mended_columns(experiment: Experiment) -> dict[str, pl.Expr]:
-    """For `with_columns`. Rows that are right already stay as they are."""
+    """Expressions for `with_columns` that correct what an earlier release stored. Correct rows do not change."""
     game, found = experiment.game, dict[str, list[tuple[pl.Expr, list[int]]]]()
     for number in sorted({number for numbers in experiment.added_rules.values() for number in numbers}):
         for name, value in game.insight.mended_columns(Match(game, experiment.cells[number].setup)).items():

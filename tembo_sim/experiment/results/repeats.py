@@ -28,7 +28,7 @@ def repeated_cells(games: pl.LazyFrame, experiment: Experiment) -> list[int]:
 
 
 def without_repeats(games: pl.LazyFrame, repeated: list[int]) -> pl.LazyFrame:
-    """Of each repeated cell, only the first deal."""
+    """The games, keeping only the first deal of each repeated cell."""
     if not repeated:
         return games
     is_repeated = pl.col("cell").is_in(repeated)

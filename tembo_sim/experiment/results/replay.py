@@ -65,7 +65,7 @@ class Replay:
         return record | {"rules": self._rules, "components": components, "source": {"seed": self.seed, **source}}
 
     def check_rules(self) -> None:
-        """Before judging it. Its moves may well fit rules under which they are worth something else."""
+        """Refuse to judge a record of other rules. Its moves may still be legal, but worth something else."""
         pin = self.match.pin if self.origin else None
         if pin is not None and pin.record.get("rules") not in (None, self._rules):
             raise InputError(
@@ -76,7 +76,7 @@ class Replay:
 
     @property
     def chosen_by(self) -> list[str]:
-        """For each move of a game that was read from a record. One that does not say is taken to be people's own."""
+        """Who chose each move of a record. A move that does not say is taken to be a person's own."""
         return [entry.get("by", HAND) for entry in self.match.pin.record["moves"]] if self.match.pin else []
 
     def positions(self) -> list[Position]:

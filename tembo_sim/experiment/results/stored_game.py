@@ -63,7 +63,7 @@ def needs_stored_code(experiment: Experiment) -> bool:
 
 
 def playable(experiment: Experiment) -> Experiment:
-    """With the real game and set-ups. This runs a stored game's code."""
+    """The experiment with its real game and set-ups in place of stand-ins. This runs a stored game's code."""
     if not needs_stored_code(experiment):
         return experiment
     cells = tuple(replace(cell, setup=_real(cell.setup)) for cell in experiment.cells)

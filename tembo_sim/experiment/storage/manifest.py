@@ -40,12 +40,12 @@ def earlier_release(manifest: Manifest) -> str | None:
 
 
 def cell_ids(cells: int, kept: Sequence[str]) -> list[str]:
-    """Random, so that no other run's parts can pass for this one's."""
+    """An id for each cell. New ones are random, so that no other run's parts can pass for this run's."""
     return [*kept, *(secrets.token_hex(6) for _ in range(cells - len(kept)))]
 
 
 def describe_run(experiment: Experiment, types: Types) -> Manifest:
-    """All of a manifest but its progress and what ties its parts to it."""
+    """A manifest without its progress and its cell ids."""
     specs = {spec.label: spec for spec in experiment.policies}
     return {
         "program": _PROGRAM,

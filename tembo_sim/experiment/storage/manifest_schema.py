@@ -130,7 +130,7 @@ def _disagreements(manifest: _Manifest) -> Iterator[str]:
 
 
 def damaged_key(manifest: Any) -> str | None:
-    """The first that is missing or bad, as a path such as `experiment.seed`."""
+    """The first key that is missing or bad, as a path such as `experiment.seed`."""
     try:
         return next(_disagreements(_Manifest.model_validate(manifest)), None)
     except ValidationError as error:

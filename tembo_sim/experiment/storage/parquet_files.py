@@ -74,7 +74,7 @@ def overlap(parts: Sequence[Part]) -> bool:
 
 
 def mark_of(spans: Sequence[Span], cell_ids: Sequence[str]) -> str:
-    """Each cell has an id of its own, since two copies of a run may give one number to different new cells."""
+    """A hash of the ids of these spans' cells. Cell numbers would not do: two copies of a run may reuse them."""
     return short_hash(*(f"{cell}:{cell_ids[cell]},".encode() for cell in sorted({span.cell for span in spans})))
 
 

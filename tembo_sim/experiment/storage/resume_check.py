@@ -27,7 +27,7 @@ def seated_policies(data: Data) -> list[Data]:
 
 
 def as_played(stored: Manifest, spans: Sequence[Span]) -> Manifest:
-    """Without the cells after the last that has a game. Nothing rests on those, so they are free to change."""
+    """The manifest without the cells after the last one that has a game. Those cells are free to change."""
     data = stored["experiment"]
     cells = data["cells"][: max(span.cell for span in spans) + 1]
     labels = {PolicySpec(item["name"], item["parameters"]).label for item in seated_policies({**data, "cells": cells})}

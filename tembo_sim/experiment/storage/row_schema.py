@@ -106,7 +106,7 @@ def _own_columns(
 
 
 class RowMaker:
-    """With `stored_columns`, rows leave out the columns that the game has gained since a run began."""
+    """Turns chunks into rows. With `stored_columns`, it leaves out columns that are newer than the run."""
 
     def __init__(self, experiment: Experiment, stored_columns: Iterable[str] | None = None) -> None:
         game, names = experiment.game, cell_columns(experiment)

@@ -22,7 +22,10 @@ def patiently(change: Callable[[], object]) -> None:
 
 
 def replace_file(path: Path, content: bytes | memoryview, staging: Path | None = None, *, sync: bool = False) -> None:
-    """It is first written in `staging`, by default its own folder. With `sync`, it is whole even after a power cut."""
+    """Write a file in `staging` (by default its own folder), then move it into place.
+
+    With `sync`, it is whole even after a power cut.
+    """
     staged = (staging or path.parent) / f".{path.name}.{os.getpid()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -27,7 +27,7 @@ def _offer(moves: Moves, move: Move) -> None:
 
 @kernel
 def _offer_each(moves: Moves, first: Move, stride: int, cells: int) -> None:
-    """For each of the cells, the move `first + stride * cell`."""
+    """Add the move `first + stride * cell` for each of the cells."""
     count = moves.count
     while cells != 0:
         moves.code[count] = first + stride * lowest_bit(cells)

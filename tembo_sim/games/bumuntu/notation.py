@@ -45,7 +45,7 @@ def scores_of(position: Position) -> list[int]:
 
 
 def tile_names(tile: int) -> tuple[str, str]:
-    """Its animal and its symbol."""
+    """The names of a tile's animal and symbol."""
     animal, symbol = divmod(int(tile), SYMBOL_COUNT)
     return ANIMALS[animal], SYMBOLS[symbol]
 

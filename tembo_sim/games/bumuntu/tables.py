@@ -12,7 +12,7 @@ _COPIED = ("players", "turn_cap", "start_food", "food_per_tile", "tied_second", 
 
 
 def board_cells(size: int) -> list[int]:
-    """In cell order."""
+    """The cells of a square board of this size, in order."""
     return [row * WIDTH + column for row in range(size) for column in range(size)]
 
 

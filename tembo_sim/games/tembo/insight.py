@@ -31,7 +31,7 @@ _NEAR_AREAS = 2
 
 
 def _as_dealt(match: Match) -> Match:
-    """Its deals stop at S4, before any rule can draw or discard a card."""
+    """A copy of the match whose deals stop at S4, before any rule can draw or discard a card."""
     stopping = Match(match.game, match.setup)
     stopping.tables["reorient"] = True
     return stopping
@@ -118,7 +118,7 @@ def _with_components(setup: Setup, **parts: object) -> Setup:
 
 
 def _with_copy(setup: Setup, original: Card, card_id: int) -> Setup:
-    """With a copy of a card under this id, and so in that id's place in every shuffle."""
+    """The set-up with a copy of a card under this id. The copy takes that id's place in every shuffle."""
 
     def copied(rules: Sequence[Rule], kind: str, **changes: object) -> list[Rule]:
         return [rule.model_copy(update={"name": f"copied {kind} {n}", **changes}) for n, rule in enumerate(rules)]
@@ -137,7 +137,7 @@ def _with_copy(setup: Setup, original: Card, card_id: int) -> Setup:
 
 
 def _with_copies(setup: Setup, originals: Sequence[Card], card_id: int) -> list[Setup]:
-    """Without those that would have too many rules."""
+    """A set-up for each card's copy, leaving out those that would have too many rules."""
     ruled = {rule.card for rule in setup.components.house_rules} | {card.id for card in originals if card.rules}
     pairs = ((card, _with_copy(setup, card, card_id)) for card in originals)
     return [new for card, new in pairs if card.id not in ruled or not rulebook_of(new.components).mistakes]
@@ -165,7 +165,7 @@ class TemboInsight(Insight):
         return {"landmarks": (0, geometry(setup.components.journeys[setup.settings.journey]).fields["slots"])}
 
     def knobs(self, setup: Setup) -> list[str]:
-        """Without those that nothing in this set-up can use."""
+        """The numeric settings, without those that nothing in this set-up uses."""
         values = setup.settings.resolved()
         shared = ("all_gain", "other_gain", "take_gain", "take_loss", "step_gain")
         idle = [*shared] if values["players"] == 1 else ["solo_gain", "lifelines"]

@@ -53,7 +53,7 @@ class TemboMapMaker(MapMaker):
         return Setup(setup.settings.changed(journey=name), components)
 
     def edits(self, name: str, drawn: Journey) -> dict[str, Any]:
-        """As `init` writes a journey, since that has every field in the form that is read back."""
+        """The journey as `init` would write it, which is a form that the reader accepts."""
         files = starter_files(published_components().model_copy(update={"journeys": {name: drawn}}))
         return {"journeys": YAML(typ="safe").load(files[STARTER_FILE])["components"]["journeys"]["replace"]}
 

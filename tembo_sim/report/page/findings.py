@@ -39,7 +39,7 @@ def precision(means: pl.DataFrame) -> str:
 
 
 def widest(levels: pl.DataFrame) -> str:
-    """From the table of `axes_chart`."""
+    """Say which axis matters most, from the numbers of `axes_chart`."""
     spans = levels.group_by("axis", maintain_order=True).agg(span=pl.max("mean") - pl.min("mean"))
     axis, span = spans.sort("span", descending=True, maintain_order=True).row(0)
     size, what = formatting.gap_with_unit(span, levels["share"][0]), formatting.measure_words(levels["measure"][0])
@@ -47,7 +47,7 @@ def widest(levels: pl.DataFrame) -> str:
 
 
 def differences(overall: pl.DataFrame) -> tuple[str, HtmlTable]:
-    """From the overall rows of `compare`, where there are several."""
+    """A sentence and a table on several candidates, from the overall rows of `compare`."""
     rows, clear = overall.rows(named=True), pl.col("verdict").is_in(["higher", "lower"])
     what, share = formatting.measure_words(rows[0]["measure"], rows[0]["share"]), rows[0]["share"]
 
@@ -66,7 +66,7 @@ def differences(overall: pl.DataFrame) -> tuple[str, HtmlTable]:
 
 
 def stars(ranking: pl.DataFrame) -> tuple[str, HtmlTable | None]:
-    """From `analysis.ranking`. The chart of win rates has already said which is easiest."""
+    """Say whether the star ratings are borne out, from `analysis.ranking`."""
     subject, rated = spoken(ranking["subject"][0]), ranking.drop_nulls("measured_stars")
     if rated["stars"].n_unique() < 2:
         return f"No two of these {subject}s have different star ratings to check.", None
@@ -83,7 +83,7 @@ def stars(ranking: pl.DataFrame) -> tuple[str, HtmlTable | None]:
 
 
 def verdicts(seats: pl.DataFrame) -> HtmlTable | None:
-    """From `analysis.seats`: a row a cell, if there are several."""
+    """A table of each cell's best seat, from `analysis.seats`. None if there is only one cell."""
     best = best_seats(seats).head(MOST_ROWS)
     columns = [label_column("context", "cell"), text_column("verdict"), text_column("seat", "best seat")]
     score = Column(f"mean {spoken(seats['measure'][0])}", lambda row: Entry(amount(row["mean"]), row["mean"]))
@@ -99,7 +99,7 @@ def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
 
 
 def causes(game: Game, shares: pl.DataFrame, axes: Sequence[str]) -> tuple[str, HtmlTable | None]:
-    """From the table of `causes_chart`, which in a co-operative game holds only the losses."""
+    """Say how games most often end, from the numbers of `causes_chart`. For a team, only losses count."""
     rivals = [axis for axis in axes if is_rival(axis)]
     parts = _parts(shares, rivals)
     kind, among = ("cause of loss", "losses") if game.cooperative else ("ending", "games")
@@ -131,7 +131,7 @@ def _shift(shares: pl.DataFrame, axis: str, outcome: str) -> str:
 
 
 def timing(lengths: pl.DataFrame) -> str:
-    """From `typical_lengths`."""
+    """Say when games end, from `typical_lengths`."""
     rows = lengths.sort("median", maintain_order=True).rows(named=True)
     if len(rows) == 1:
         typical, middle = formatting.counted(rows[0]["median"], "turn"), f"{rows[0]['p10']:,} to {rows[0]['p90']:,}"
@@ -143,7 +143,7 @@ def timing(lengths: pl.DataFrame) -> str:
 
 
 def strongest_policy(shares: pl.DataFrame, score: Goal | None = None) -> str:
-    """From `Results.policy_shares`, with a `context`. `score` is what the seats play for, if not the win."""
+    """Say which policy does best, from `Results.policy_shares`. `score` is the seats' goal, if not the win."""
     name, even, sign = (f"mean_{score.name}", "fair_score", score.sign) if score else ("win_share", "fair_share", 1)
     worst = f"{name}_low" if sign > 0 else f"{name}_high"
     row = shares.sort(sign * (pl.col(worst) - pl.col(even))).row(-1, named=True)

@@ -67,7 +67,7 @@ def _sweep(experiment: Experiment) -> list[str]:
 
 
 def _settings(experiment: Experiment) -> list[str]:
-    """Those that every result of the game is quoted with, where all the cells agree."""
+    """Lines on the settings that every result of this game is quoted with, where all the cells agree."""
     game, values = experiment.game, [cell.setup.settings.resolved() for cell in experiment.cells]
     names = [name for name in dict.fromkeys(["players", *game.always_recorded]) if name not in experiment.axes]
     same = [name for name in names if all(one[name] == values[0][name] for one in values)]

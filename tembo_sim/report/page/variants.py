@@ -82,7 +82,7 @@ def _from_base(game: Game, base: Sequence[Cell], cells: Sequence[Cell]) -> Itera
 
 
 def _lineup(cell: Cell) -> str:
-    """Without the parameters that are swept, which differ from cell to cell."""
+    """A cell's policies in words. Parameters are left out if any is swept, since they differ between cells."""
     if any(map(is_policy_axis, cell.labels)):
         return listed(spec.name for spec in cell.policies)
     return lineup_label(cell.policies)
@@ -96,7 +96,7 @@ def _start(pin: Pin | None) -> str:
 
 
 def _given_settings(game: Game, cells: Iterable[Cell]) -> list[str]:
-    """Not those that merely follow from others."""
+    """The settings that some cell sets, as opposed to those that follow from others."""
     given = {name for cell in cells for name in cell.setup.settings.model_fields_set}
     return [name for name in game.settings_model.model_fields if name in given]
 
@@ -106,7 +106,7 @@ def _resolved(cells: Iterable[Cell], name: str) -> list[Any]:
 
 
 def _setting_change(game: Game, name: str, before: list[Any], after: list[Any]) -> Iterator[Change]:
-    """From its value in each cell."""
+    """Describe how a setting changes, from its value in each cell before and after."""
     if before == after:
         return
     subject, old, new = setting_name(game, name), before[0], after[0]

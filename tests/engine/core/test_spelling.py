@@ -2,6 +2,7 @@
 
 import pytest
 
+from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import read_experiment
 
@@ -60,3 +61,19 @@ def test_what_is_read(read, kind, typed, value):
 def test_what_is_refused(read, kind, typed, cause):
     with pytest.raises(InputError, match=rf"(?i)(line|row) \d: .*{cause}.*, not '{typed}'"):
         read(kind, typed)
+
+
+@pytest.mark.parametrize(
+    ("word", "known", "found"),
+    [
+        ("Start Energy", ["start_energy"], "start_energy"),
+        ("startenergy", ["start_energy"], "start_energy"),
+        ("fire-ball", ["Fire ball", "Fireball"], "Fire ball"),
+        ("FIREBALL", ["Fire ball", "Fireball"], "Fireball"),
+        ("easy", ["Easy", "EASY"], None),
+        ("1-2", ["12"], None),
+        ("-1", ["1"], None),
+    ],
+)
+def test_a_name_is_matched_by_its_closest_spelling_and_never_in_doubt(word, known, found):
+    assert spelling.match(word, known) == found

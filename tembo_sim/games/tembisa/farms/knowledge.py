@@ -29,7 +29,7 @@ def _total(copies: Any) -> int:
 
 @kernel
 def note_shown(state: State, seat: int, card: int, change: int) -> None:
-    """All saw the card enter (+1) or leave (-1) the seat's hand. One that leaves may be the copy that they knew of."""
+    """Note that everyone saw a card enter (+1) or leave (-1) a hand. It may be the copy that they knew of."""
     for observer in range(OBSERVERS):
         state.surely_held[observer, seat, card] = max(state.surely_held[observer, seat, card] + change, 0)
 
@@ -51,7 +51,7 @@ def note_drawn(state: State, seat: int, count: int) -> None:
 
 @kernel
 def _deduce_hands(tables: Tables, state: State, observer: int) -> None:
-    """With the draw pile empty, unseen cards are in hands, and a hand has those that the others have no room for."""
+    """Once the draw pile is empty, a hand must hold any unseen cards that the other hands have no room for."""
     held = state.surely_held
     unseen, total = filled(load(state.hand, 0), 0), 0
     for seat in range(tables.players):

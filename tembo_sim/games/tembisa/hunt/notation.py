@@ -12,7 +12,7 @@ from tembo_sim.games.tembisa.records import RowNotation
 
 
 def runs_of(position: Position) -> list[int]:
-    """By position from the start, the length of the face-up run that holds it."""
+    """For each position from the start, the length of the face-up run that it is in."""
     state = position.state[0]
     return [RUN_THROUGH(state, place) for place in range(position.match.setup.settings.deck_size + 1)]
 

@@ -29,7 +29,7 @@ def _parameters(name: str, values: tuple[float, ...]) -> Any:
 
 
 def kinds_of_table(skilled: type[Skilled], version: int = NEWEST_VERSION) -> dict[str, Skilled]:
-    """By name, each a subclass of `skilled` whose dials have other defaults."""
+    """The kinds of table by name. Each is a subclass of `skilled` whose dials have other defaults."""
     kinds = {}
     for name, (who, values) in _KINDS.items():
         members = {"summary": f"imitates {who} (assumed, not fitted to people)", "__module__": __name__}

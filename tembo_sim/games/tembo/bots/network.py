@@ -167,7 +167,7 @@ def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: 
 
 @kernel
 def value_position(weights: Record, inputs: Record) -> float:
-    """From 0 to 1: about the chance that `skilled` wins from here."""
+    """Estimate the chance that `skilled` wins from this position."""
     hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
     units, live = hidden.value, hidden.live
     used = _list_live(values, INPUT_COUNT, live)

@@ -73,7 +73,7 @@ def novice_score(tables: Tables, view: View, likes: Record, family: int, move: i
 
 @kernel
 def _blurred_score(tables: Tables, view: View, moves: Moves, player: Player, place: int) -> float:
-    """Of the move in that place on the shortlist."""
+    """The score of the move at this place on the shortlist, with noise added."""
     likes, shortlist = record_at(NOVICE, player.parameters), record_at(WORKSPACE, player.scratch).shortlist
     move = moves.code[shortlist.index[place]]
     score = novice_score(tables, view, likes, shortlist.family[place], move, shortlist.features[place])

@@ -79,7 +79,7 @@ def unseen(setup: Setup) -> list[str]:
 
 
 def _beyond(setup: Setup, name: str, value: int, low: int, high: int) -> str:
-    """It gives the end of the range and not the value, so that a sweep past that end gets one caution."""
+    """Say how a value lies outside the range. Only the range's end is named, so that a sweep gets one caution."""
     if isinstance(getattr(setup.settings, name, None), bool):
         return f"{name} {'on' if value else 'off'}"
     if hasattr(setup.settings, name):

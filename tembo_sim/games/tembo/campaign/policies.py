@@ -51,7 +51,7 @@ class _InCampaign(BuiltinPolicy):
     def scores_overlooking(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: Any, masks: Any
     ) -> Any:
-        """Those of the game in hand, without thrift. Scenarios all score alike."""
+        """The scores in the game being played, without thrift. Between games, all scenarios score alike."""
         game = current_game(Position(match, view))
         if game is None:
             return np.zeros((len(masks), len(moves)))

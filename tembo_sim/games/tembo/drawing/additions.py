@@ -64,7 +64,7 @@ def _sheet(name: str, mark: str, paragraphs: Sequence[str]) -> Picture:
 
 
 def sheets(components: Components) -> dict[str, list[Picture]]:
-    """By subject. Under `rules` are those that no new component carries."""
+    """Pictures of an expansion's components, by subject. Rules that no new component carries go under `rules`."""
     subjects: dict[str, list[Picture]] = {}
     left = list(rulebook_of(components).rules)
     for section, name, mark, about in _additions(components):

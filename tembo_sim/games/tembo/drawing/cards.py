@@ -23,7 +23,7 @@ CARD_WIDTH, CARD_HEIGHT = AREA + 8, AREA + 36
 
 
 def footprint(rows: Sequence[str]) -> str:
-    """In a square of 24."""
+    """Draw a footprint in a square 24 across."""
     left, top = 12 - 4 * len(rows[0]), 12 - 4 * len(rows)
     squares = ((x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "#")
     return "".join(svg.rect(left + 8 * x + 0.5, top + 8 * y + 0.5, 7, 7, svg.INK, rx=1.5) for x, y in squares)
@@ -39,7 +39,7 @@ def symbol(name: str, style: Style = PUBLISHED) -> str:
 
 
 def _symbols(names: tuple[str, ...], style: Style) -> str:
-    """In a box 16 wide and 28 high, about its middle."""
+    """Draw a card's symbols in a box 16 wide and 28 high, centred on the origin."""
     columns = 1 if len(names) <= 3 else 2
     rows = math.ceil(len(names) / columns)
     step = min(16 / columns, 29 / max(1, rows))

@@ -159,7 +159,7 @@ def move_preview(move: MoveParts, face: tuple[str, ...] | None, seat: int, style
 
 
 def start_places(journey: Journey, components: Components) -> dict[str, Place]:
-    """Of the predators and the waiting pieces."""
+    """Where the predators and the waiting pieces start."""
     usual: dict[str, Any] = {
         name: new.start or "middle" for name, new in components.predators.items() if name not in LIONS
     }

@@ -93,6 +93,6 @@ def piece(name: str, with_herd: bool) -> str:
 
 
 def piece_at_cell(components: Components, name: str, with_herd: bool) -> str:
-    """Each has a corner of the cell, since a piece takes up no space."""
+    """Draw a piece in its own corner of a cell, since a piece takes up no space."""
     across, down = ((1, -1), (-1, 1), (1, 1), (-1, -1))[list(components.pieces).index(name)]
     return svg.group(piece(name, with_herd), x=across * CELL / 2, y=down * CELL / 2)

@@ -157,7 +157,7 @@ def lion_frame(standing: bool) -> str:
 
 
 def lion_in_corner(name: str, standing: bool) -> str:
-    """Each has a corner of its own, so that both can share an area and no elephant stands right over one."""
+    """Draw a lion in its own corner of an area, so that it is hidden by neither the other lion nor an elephant."""
     tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
     return svg.group(tip, lion(name, standing), x=INSET if name == "lioness" else AREA - INSET, y=INSET, scale=1.15)
 

@@ -44,7 +44,7 @@ def _standees(standing: tuple[str, ...]) -> str:
 
 
 def _events(view: TemboView, components: Components) -> list[Fact]:
-    """Each has room for the longest tile, so that the picture keeps its size."""
+    """The active events. Each has room for the longest tile's words, so that the picture keeps its size."""
     texts = {name: textwrap.wrap(tile_words(components, name), _LINE_LETTERS) for name in components.events}
     room = _EXTRA_LINE * (max(map(len, texts.values()), default=1) - 1)
     shown = [texts[name] for name in view.events] or [["none"]] * 2
@@ -74,7 +74,7 @@ def _card_scale(count: int) -> float:
 
 @lru_cache(maxsize=64)
 def _hand(held: tuple[HandCard, ...], usual: int, style: Style) -> str:
-    """Its cards shrink if there are more than usual."""
+    """Draw a hand. The cards shrink if there are more than usual."""
     scale = _card_scale(max(usual, len(held)))
     step, top = (CARD_WIDTH + 4) * scale, 5 + CARD_HEIGHT * (_card_scale(usual) - scale) / 2
     faces = (expansion_facts.card(card, style) for card in held)

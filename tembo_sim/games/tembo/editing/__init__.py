@@ -49,7 +49,7 @@ class TemboEditor(Editor):
         return _edited(components, {(): edits}, notify)
 
     def edited_in_layers(self, components: Components, layers: Sequence[Mapping[str, Any]], notify: Notify) -> Any:
-        """They are checked as a whole, so one may name what a later one defines."""
+        """The layers are checked together, so one may name what a later one defines."""
         return _edited(components, {(place,): edits for place, edits in enumerate(layers)}, notify)
 
     def changes(self, before: Components, after: Components) -> list[Change]:

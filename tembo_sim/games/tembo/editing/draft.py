@@ -46,7 +46,7 @@ class Draft:
         return (section, name) in self._origins
 
     def carry_out(self, listings: Iterable[Listing]) -> None:
-        """One `components:` section. Its mistakes wait for `finished`, unless nothing sound is left to go on with."""
+        """Apply one `components:` section. Mistakes are kept for `finished`, unless it is impossible to go on."""
         try:
             for listing in listings:
                 self._origins[listing.section.name,] = listing.keys
@@ -140,7 +140,7 @@ class Draft:
             raise SetupError(error.problem, entry.keys) from None
 
     def _footprint_of(self, card: int, typed: str) -> str:
-        """Its name. One that is drawn on the card, and is like no other, is named by its drawing."""
+        """The name of a card's footprint. A new one that is drawn on the card is named by its drawing."""
         footprints = self._held["footprints"]
         if typed in footprints or typed.strip("#./"):
             return typed if typed in footprints else str(self._spelled(SECTIONS["footprints"], typed))
@@ -151,7 +151,7 @@ class Draft:
         return name
 
     def _respell_references(self) -> None:
-        """Only now, since what they name may be defined after them."""
+        """Give each reference the spelling of what it names. This comes last, since that may be defined later."""
         symbols, bonuses = self._known(SECTIONS["symbols"]), [*BONUS_NAMES, *self._held["bonuses"]]
         for card in self._held["cards"].values():
             if card.get("symbol", "none") != "none":
@@ -179,7 +179,7 @@ class Draft:
         return components
 
     def _placed(self, mistakes: Iterable[SetupError]) -> Iterator[SetupError]:
-        """Without those that follow from a field that could not be read."""
+        """Place each mistake in the edits, leaving out those that follow from a field that could not be read."""
         for mistake in mistakes:
             keys = mistake.keys
             if keys[:1] == ("house_rules",) and keys[1:]:

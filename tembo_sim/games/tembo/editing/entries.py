@@ -43,7 +43,7 @@ def at(keys: Keys, subject: str = "", mistakes: list[SetupError] | None = None) 
 def read_entry(
     section: Section, written: Any, keys: Keys, mistakes: list[SetupError], name: Any = None, subject: str = ""
 ) -> Entry | None:
-    """None if it is no component at all, or has no name where it needs one."""
+    """Read one component. Returns None if this is no component at all, or lacks a name that it needs."""
     entry, is_rule = Entry(keys), section in _RULES
     with at(keys, subject, mistakes):
         written = rule_of_line(written) if is_rule and isinstance(written, str) else written

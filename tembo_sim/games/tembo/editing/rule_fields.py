@@ -53,7 +53,7 @@ def _when(value: Any) -> str | None:
 
 
 def _condition(value: Any) -> str | None:
-    """All of a list must hold."""
+    """A condition as one phrase. The items of a list are joined by `and`."""
     if _is_absent(value):
         return None
     parts = _parts(value)
@@ -102,7 +102,7 @@ def rule_of_line(line: str) -> dict[str, str]:
 
 
 def _rules(value: Any) -> list[Any]:
-    """Each as it is written."""
+    """Split a value into its rules, each still as it was written."""
     if isinstance(value, list | tuple | Mapping):
         return [value] if isinstance(value, Mapping) else list(value)
     text = "" if _is_absent(value) else values.TYPED_LINE_BREAK.sub("\n", str(value))

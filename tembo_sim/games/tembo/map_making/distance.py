@@ -15,7 +15,7 @@ _SHIFTS = [x + _SIDE * y for x, y in product(range(2 * _SLACK + 1), repeat=2)]
 
 @lru_cache(maxsize=4096)
 def _bitmaps(journey: Journey) -> list[int]:
-    """For each way to turn and mirror it: a bit for each area, in one square of bits for each kind of thing."""
+    """The map as bits, once for each way to turn and mirror it. Each kind of thing has its own square of bits."""
     plan = Plan.of(journey)
     layers = (plan.savanna, plan.start, plan.destination, list(plan.pieces.values()))
     left, top = (round(sum(values) / len(values)) for values in zip(*plan.savanna, strict=True))

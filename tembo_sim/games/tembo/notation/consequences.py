@@ -24,7 +24,7 @@ def area_words(place: tuple[int, int]) -> str:
 
 
 def _cards(count: int, kind: str) -> str:
-    """In letters, since at the start of a sentence a digit would run on from the seat's number before it."""
+    """A count of cards in letters. A digit that began a sentence would run on from the seat's number before it."""
     one = "an" if kind[0].lower() in "aeiou" else "a"
     number = {1: one, 2: "two", 3: "three", 4: "four"}.get(count, f"as many as {count}")
     return f"{number} {kind} card{'s' * (count > 1)}"
@@ -99,7 +99,7 @@ class Consequences:
                 yield f"{_cards(count, kind)} {'is' if count == 1 else 'are'} {how}"
 
     def _was_activated(self, lion: int) -> bool:
-        """Only if that is certain."""
+        """Whether it is certain that this move activated the lion."""
         waited, waits = (int(state["unresolved"] == LION_CARD) for state in (self.before, self.after))
         is_resolved = self.drawn.count(LION_CARD) + waited > waits and not self._targets(codes.BURN, codes.CANCEL)
         woken = self._targets(codes.WAKE)

@@ -30,7 +30,7 @@ _PLAIN_DEEDS = {
 
 
 def _spaces(cells: Iterable[tuple[int, int]]) -> str:
-    """By area, since areas are what the map numbers."""
+    """Name these spaces area by area, since the map numbers only its areas."""
     areas: dict[str, list[str]] = {}
     for x, y in cells:
         areas.setdefault(area_words((x // 3, y // 3)), []).append(_SPACES_IN_AREA[y % 3][x % 3])

@@ -135,7 +135,7 @@ class TemboNotation(Notation):
         return opening_in_words(first)
 
     def _seen_opening(self, first: Position, seat: int) -> str:
-        """All see the dice that were rolled, although a view lacks their key."""
+        """The opening words are public: everyone sees the dice that were rolled, although a view lacks their key."""
         return opening_in_words(first)
 
     def normal_text(self, text: str) -> str:

@@ -73,7 +73,7 @@ def add_uses(tables: Tables, state: State, moves: Moves, count: int, ability: in
 
 @kernel
 def add_abilities(tables: Tables, state: State, moves: Moves, count: int) -> int:
-    """Those that wait for no trigger."""
+    """List the uses of the abilities that wait for no trigger. Returns the list's new length."""
     for place in range(tables.ability_count):
         ability = tables.listed_abilities[place]
         rule = tables.rules[tables.abilities[ability]]

@@ -61,7 +61,7 @@ def _of_history(tables: Tables, state: State, counter: int) -> int:
 
 @kernel
 def _of_herd(tables: Tables, state: State, counter: int, subject: int) -> int:
-    """For a terrain, `subject` has a bit for each kind that counts."""
+    """The value of a counter about the herd. For a terrain, `subject` has a bit for each kind that counts."""
     if counter == PIECE_LED:
         return state.pieces_led >> subject & 1
     if counter == HERD_AREAS:

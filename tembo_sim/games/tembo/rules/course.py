@@ -140,7 +140,7 @@ def _play_on_with_rules(tables: Tables, state: State) -> None:
 
 @inline_kernel
 def play_on(tables: Tables, state: State) -> None:
-    """Up to the next decision, or the end of the game. With no rules, the same comes of fewer questions."""
+    """Play on to the next decision, or to the end of the game. A game with no added rules takes a shorter path."""
     if tables.is_expanded:
         _play_on_with_rules(tables, state)
         return

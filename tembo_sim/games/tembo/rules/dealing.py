@@ -169,7 +169,7 @@ def lay_out(tables: Tables, state: State) -> None:
 
 @kernel
 def wind_up_setup(tables: Tables, state: State) -> None:
-    """All that follows S4."""
+    """Do the part of the set-up that follows S4."""
     state.phase = ACTING
     fire(tables, state, AT_SETUP, 0)
     reveal_events(tables, state, 2)

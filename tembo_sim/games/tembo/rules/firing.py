@@ -67,7 +67,10 @@ def _has_its_card(state: State, rule: Record, trigger: int) -> bool:
 
 @kernel
 def fires_now(tables: Tables, state: State, index: int, trigger: int, subject: int) -> bool:
-    """If so, its use is counted, and the caller carries it out. A rule that needs a decision is offered later (R5)."""
+    """Whether a rule fires on this trigger. If it does, its use is counted, and the caller carries it out.
+
+    A rule that needs a decision is offered later instead (R5).
+    """
     rule = tables.rules[index]
     if not (rule.when >> trigger & 1 and rule.subjects >> subject & 1) or state.phase == OVER:
         return False

@@ -174,7 +174,7 @@ def _fill_events(tables: Tables, state: State, urns: Record) -> None:
 
 @kernel
 def _count_seen_cards(tables: Tables, state: State, change: int) -> None:
-    """Those on top of the deck that a rule has shown."""
+    """Change the counts by the cards on top of the deck that a rule has shown."""
     for position in range(state.cards_drawn, state.cards_seen):
         count_card(state, state.deck[position], tier_at(tables, position), change)
 

@@ -189,7 +189,7 @@ def _add_other_actions(tables: Tables, state: State, moves: Moves, count: int) -
 
 @kernel
 def _copy_for_listing(tables: Tables, state: State, card: int, copy: Record) -> None:
-    """With the terms that would be in force if this card (or NO_CARD) were played, and their reach."""
+    """Copy the state, with the terms and the reach that would be in force if this card (or NO_CARD) were played."""
     copy_bytes(copy, state, STATE_SIZE)
     if NO_CARD < card < MATRIARCH_CARD:
         copy.card = card

@@ -55,7 +55,7 @@ def _is_allowed(tables: Tables, state: State, move: int) -> bool:
 
 @kernel
 def keep_allowed(tables: Tables, state: State, moves: Moves, start: int, end: int) -> int:
-    """Of the moves from `start` on. Returns the list's new length."""
+    """Drop the moves from `start` on that a rule forbids. Returns the list's new length."""
     kept = start
     for index in range(start, end):
         moves.code[kept] = moves.code[index]

@@ -23,7 +23,7 @@ def _described(components: Components) -> list[AddedRule]:
 
 
 def rules_on(components: Components, journeys: Collection[str]) -> list[AddedRule]:
-    """For one journey, in the order of `Rulebook.in_play`."""
+    """The added rules that hold on these journeys. For one journey, the order is that of `Rulebook.in_play`."""
     pairs = zip(rulebook_of(components).rules, _described(components), strict=True)
     return [added for rule, added in pairs if rule.section != "journeys" or rule.carrier in journeys]
 

@@ -98,7 +98,7 @@ class SpecialCard(Carrier):
 
 
 class Predator(Carrier):
-    """None stands for what the lions do."""
+    """A field that is None takes the lions' value."""
 
     start: Area | NamedArea | None = Field(default=None, description="its first area")
     waits: bool = Field(default=False, description="whether it waits off the map, for a rule to release it")

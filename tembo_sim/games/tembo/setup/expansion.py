@@ -109,7 +109,7 @@ def needs_lookahead(rules: Sequence[Meaning]) -> bool:
 
 
 def _counters_that_matter(rules: Sequence[Meaning]) -> set[Counter]:
-    """Those that decide whether or how something happens, directly or by way of other counters."""
+    """The counters that decide whether or how something happens, directly or by way of other counters."""
 
     def matters(effect: Effect) -> bool:
         changed = COUNTERS["die"] if effect.code == codes.ROLL else effect.word

@@ -11,7 +11,10 @@ _MOST_REMEMBERED = 128
 
 
 def once_per_components(function: Callable[[Components], Result]) -> Callable[[Components], Result]:
-    """By identity, since comparing components is slow. Holding each object keeps its id its own."""
+    """Cache a function by the identity of its components, since comparing them is slow.
+
+    The cache holds each object, so that no other can be given its id.
+    """
     known: dict[int, tuple[Components, Result]] = {}
 
     @wraps(function)

@@ -62,7 +62,7 @@ def rules_in_play(match: Match) -> list[Meaning]:
 
 
 def verbs_in_play(match: Match) -> set[int]:
-    """Those of its rules and of its Event tiles."""
+    """The verbs that this match's rules and Event tiles use."""
     tiles = rulebook_of(match.setup.components).tiles.values()
     return {verb for rule in (*rules_in_play(match), *tiles) for verb in rule.verbs}
 

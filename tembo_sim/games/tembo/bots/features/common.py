@@ -25,7 +25,7 @@ def note_lions(survey: Survey, area: int, features: Features) -> None:
 
 @kernel
 def note_rested(view: View, survey: Survey, rested: int, features: Features) -> None:
-    """For a move that leaves the player `rested` elephants and the others as they were."""
+    """Write the features of a move that leaves the player `rested` elephants, and does not change the others'."""
     following, second = survey.followers[0].seat, survey.followers[1].seat
     features.rested_after = rested
     features.next_rested = rested if following == view.seat else view.rested[following]

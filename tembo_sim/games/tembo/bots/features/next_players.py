@@ -187,7 +187,7 @@ def _merit(scene: Scene, cells: int, way_gained: int, energy: int) -> int:
 
 @inline_kernel
 def _furthest(scene: Scene, cells: int) -> int:
-    """Of these cells, the one with the least way left, as a set; empty if there is none."""
+    """The one of these cells that has the least way left to go, as a set of bits. Empty if there is none."""
     best, rest = FAR << 6, cells
     while True:
         for _ in range(4):

@@ -108,7 +108,7 @@ def write_offers(shortlist: Record, out: Record) -> None:
 
 @kernel
 def write_inputs(tables: Tables, view: View, survey: Survey, thrift: bool, out: Record) -> None:
-    """All but the offers. With `thrift`, energy and elephants that are left after a win have a worth."""
+    """Write all the position's inputs but the offers. With `thrift`, what is left after a win has a worth."""
     clear_bytes(out, _INPUTS_SIZE)
     out.thrift = thrift
     write_supply(tables, view, survey, out)

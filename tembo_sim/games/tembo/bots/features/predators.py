@@ -21,7 +21,7 @@ _PACK = record_dtype(("area", "i8", (MAX_PREDATORS,)), ("stands", "i8", (MAX_PRE
 
 @kernel
 def closing_at(nearer: int, farther: int) -> int:
-    """From 0 to 15, for two lions at these distances from the Matriarch."""
+    """How close two lions are to catching the Matriarch, from 0 to 15, given their distances from her."""
     return 3 * max(0, 5 - farther) + max(0, 2 - nearer)
 
 

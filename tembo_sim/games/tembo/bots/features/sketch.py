@@ -167,7 +167,7 @@ def _sketch_builds(tables: Tables, view: View, survey: Survey, moves: Moves, sho
 
 @kernel
 def earlier_single(view: View, moves: Moves, shortlist: Record, place: int) -> int:
-    """For a single placement, the place of an earlier one on its space that differs only in the card; else -1."""
+    """The place on the shortlist of an earlier single placement that differs only in its card, or -1."""
     move = moves.code[shortlist.index[place]]
     kind, cell = kind_of(move), where_of(move)
     is_single = kind == codes.TOKEN_PLACE or (kind == codes.PLACE and how_of(move) == codes.SINGLE)

@@ -97,7 +97,7 @@ def foresee_march(tables: Tables, view: View, route: Record, cards: int, turns: 
 
 @kernel
 def rate_nearness(tables: Tables, view: View, survey: Survey) -> None:
-    """From 0, for a lion that is far off or not in play, to 13: a point for standing, and two for each area nearer."""
+    """Rate how near each lion is, from 0 (far off) to 13: a point for standing, and two for each area nearer."""
     for rank in range(2):
         lion = watched_lion(tables, view, rank)
         if lion == NO_LION:

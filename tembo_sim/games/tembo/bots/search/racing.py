@@ -49,7 +49,7 @@ def _rise(candidates: Record, place: int) -> None:
 
 @kernel
 def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
-    """Of those that are scored in the sandbox's workspace."""
+    """Start a race between the best of the moves that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
     top = workspace.scores[best]
     value = value_position(record_at(WEIGHTS, box.weigher.weights), workspace.inputs)

@@ -43,7 +43,7 @@ def read_periods(text: str, lexicon: Lexicon) -> tuple[bool, tuple[Trigger, ...]
 
 
 def _words_for(counter: Counter | None) -> Mapping[str, int]:
-    """Those that stand for a number when they are compared with it."""
+    """The words that stand for numbers when this counter is compared with them."""
     if counter is None:
         return {}
     is_switch = counter.says_if_zero or counter.code == counters.OWN_COUNTER

@@ -53,7 +53,7 @@ def _verb(reader: Reader, verb: Verb, bare_amount: int | None) -> Effect:
 
 
 def _words_for(word: Number | Counter) -> Mapping[str, int]:
-    """Those that stand for a number when it is set to them."""
+    """The words that stand for numbers when this number or counter is set to them."""
     if isinstance(word, Counter):
         return SWITCH_WORDS if word.code == counters.OWN_COUNTER else {}
     if word.terms[0] >= codes.TERRAIN_COST:

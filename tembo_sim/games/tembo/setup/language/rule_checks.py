@@ -19,7 +19,7 @@ class ContradictionError(SetupError):
 
 
 def checked_rule(bare: Meaning, lexicon: Lexicon) -> tuple[Meaning, list[SetupError]]:
-    """As `read_rule`, with every mistake."""
+    """Read a rule as `read_rule` does, and also report its contradictions and bad numbers."""
     meaning, mistakes = read_rule(bare, lexicon)
     if not mistakes:
         mistakes += [ContradictionError(problem, (field,)) for field, problem in _contradictions(meaning)]
@@ -35,7 +35,7 @@ def _bad_numbers(rule: Rule) -> Iterator[tuple[str, str]]:
 
 
 def _contradictions(meaning: Meaning) -> Iterator[tuple[str, str]]:
-    """Each with the field to blame."""
+    """Yield the field to blame, and the problem, for each way in which a rule contradicts itself."""
     yield from _unused_fields(meaning)
     yield from _impossible_decisions(meaning)
     rule, triggers, verbs = meaning.written, meaning.trigger_codes, meaning.verbs

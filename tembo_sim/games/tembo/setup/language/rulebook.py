@@ -73,7 +73,7 @@ def _bare(components: Components, rule: Rule, section: str, carrier: str | int, 
 
 
 def _written_rules(components: Components) -> Iterator[tuple[Meaning, str, tuple[str | int, ...]]]:
-    """Each with its title and its keys."""
+    """Yield every rule of the components, with its title and the keys that lead to it."""
     for place, rule in enumerate(components.house_rules):
         name = title("house_rules", place)
         yield _bare(components, rule, "house_rules", place, name), name, ("house_rules", place)

@@ -207,7 +207,7 @@ def price_words(rule: Meaning) -> str:
 
 
 def sentence(rule: Meaning) -> str:
-    """Its carrier is named where that limits it, but its own name is not."""
+    """A rule in words. It names the component that carries the rule, where that limits it, but not the rule."""
     openers, body, ability, every = _scope(rule), effects_words(rule), rule.written.ability, rule.written.every or 1
     if rule.triggers:
         openers.append(_occasion(rule))
