@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tembo_sim.engine.contract.base_game import AnyGame
+from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import (
     BuiltinPolicy,
@@ -49,7 +50,8 @@ class TreeSearch(BuiltinPolicy):
         plan["simulations"], plan["exploration"] = parameters.simulations, parameters.exploration
         plan["capacity"] = 2 << parameters.simulations.bit_length()
         plan["cooperative"] = game.cooperative
-        if game.running_score:
+        plan["goal"] = (goal := goal_of(game)).record(game)
+        if game.running_score and goal.is_win:
             row = np.zeros(1, game.rules.row_dtype)
             plan["score_offset"] = address(row["score"]) - address(row)
             plan["score_is_float"] = row["score"].dtype.kind == "f"

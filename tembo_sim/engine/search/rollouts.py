@@ -77,12 +77,12 @@ def _policy_move(box: Sandbox, rules: BoundRules, seat: int) -> Move:
 
 
 @kernel
-def _worth(box: Sandbox, rules: BoundRules, seat: int) -> float:
-    goal = box.goal
-    if goal.sign == 0 or seat_to_move(rules, box.state) != GAME_OVER:  # a rollout that was stopped has no row
-        return seat_result(rules, box.state, seat)
-    write_result_row(rules, box.state, box.row)
-    field = box.row + goal.offset + seat * goal.stride
+def worth_to(goal: Record, rules: BoundRules, state: Address, row: Address, seat: int) -> float:
+    """What a finished game is worth to a seat. `row` is working space."""
+    if goal.sign == 0 or seat_to_move(rules, state) != GAME_OVER:  # a rollout that was stopped has no row
+        return seat_result(rules, state, seat)
+    write_result_row(rules, state, row)
+    field = row + goal.offset + seat * goal.stride
     if goal.is_float:
         return goal.sign * record_at(_FLOAT, field).value
     value = record_at(INT32, field).value
@@ -94,7 +94,7 @@ def _play_on(box: Sandbox, rules: BoundRules, view: Address, whose: int) -> floa
     while True:
         seat = seat_to_move(rules, box.state)
         if seat == GAME_OVER or is_stopping(_player(box, 0)):
-            return _worth(box, rules, whose)
+            return worth_to(box.goal, rules, box.state, box.row, whose)
         if box.estimate:
             observe_state(rules, box.state, seat, box.seen)
             chance = call_float(box.estimate, (rules.tables, box.seen, view, box.moves, _player(box, seat)))

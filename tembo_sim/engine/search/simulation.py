@@ -19,13 +19,13 @@ from tembo_sim.engine.core.rules import (
     drop_idle,
     list_moves,
     sample_state,
-    seat_result,
     seat_to_move,
     write_result_row,
 )
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
+from tembo_sim.engine.search.rollouts import GOAL, worth_to
 from tembo_sim.engine.search.tree import NODE, TREE, child_key, find_node, select_move
 
 _MAX_DEPTH = 128
@@ -40,6 +40,7 @@ SCRATCH_PARTS = ("state", "seen", "moves", "row", "nodes", "players", "memories"
 PLAN = record_dtype(
     *((name, "i8") for name in ("simulations", "capacity", "cooperative")),
     ("exploration", "f8"),
+    ("goal", GOAL),
     ("turns", "i8"),  # how often the seat to move may change before the running score is read; 0 to play to the end
     ("score_offset", "i8"),  # of the scores in the game's row
     ("score_is_float", "i8"),
@@ -205,7 +206,8 @@ def _simulate(plan: Record, rules: BoundRules, work: Record, view: Address, move
         _roll_out(plan, rules, work)
     if work.seat == GAME_OVER:
         for each in range(rules.seats):
-            work.value[each] = seat_result(rules, state, each)
+            worth = worth_to(plan.goal, rules, state, address_of(work) + plan.row, each)
+            work.value[each] = work.value_total / max(work.done, 1) if math.isnan(worth) else worth
     else:
         _value_by_score(plan, rules, work, seat)
     for depth in range(work.depth):
@@ -214,10 +216,11 @@ def _simulate(plan: Record, rules: BoundRules, work: Record, view: Address, move
 
 
 @kernel
-def _standing(work: Record, seat: int, move: Move) -> float:
-    """A first move's visits, with its mean result to settle ties."""
+def _standing(plan: Record, work: Record, seat: int, move: Move) -> float:
+    """A first move's visits, with its mean result to settle ties. A score is squeezed to lie within half a visit."""
     node = find_node(work.tree, child_key(work.root, seat, move))
-    return 0.0 if node.visits == 0 else node.visits + 0.5 * node.total / node.visits
+    scale = node.visits + (abs(node.total) if plan.goal.sign else 0.0)
+    return 0.0 if node.visits == 0 else node.visits + 0.5 * node.total / scale
 
 
 @kernel
@@ -244,7 +247,7 @@ def choose_by_search(tables: Address, view: Address, moves: Moves, player: Playe
         _simulate(plan, rules, work, view, moves, player)
     best, best_standing = 0, 0.0
     for index in range(moves.count):
-        standing = _standing(work, player.seat, moves.code[index])
+        standing = _standing(plan, work, player.seat, moves.code[index])
         if standing > best_standing:
             best, best_standing = index, standing
     return best

@@ -42,7 +42,7 @@ def select_move(tree: Record, parent: int, width_squared: int, seat: int, moves:
 
     The favourite, if there is one, is tried first and is given more benefit of the doubt.
     """
-    best, best_bound, untried, untried_key, tried = -1, -1.0, -1, 0, 0
+    best, best_bound, untried, untried_key, tried = -1, -math.inf, -1, 0, 0
     for index in range(moves.count):
         move = moves.code[index]
         key = child_key(parent, seat, move)

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 import tembo_sim
+from tembo_sim.engine.contract.game import as_game
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.games import builtin_game
+from tests.analysis.kuhn import Kuhn
 from tests.engine.toy_play import play, spec
 from tests.toy_game import GAMBLE, SAFE
 
@@ -53,3 +56,13 @@ def test_it_chooses_the_same_moves_on_every_cpu():
     to_the_end = play(spec("ismcts", simulations=50), range(20))
     by_score = play(spec("ismcts", simulations=40, rounds=2), [0], game=BUMUNTU, players=3, turn_cap=30)
     assert hashlib.sha256(to_the_end.moves.tobytes() + by_score.moves.tobytes()).hexdigest()[:16] == "9eeb5e00f3d7d480"
+
+
+def test_the_search_plays_for_the_score_that_the_game_declares():
+    """With the lowest card, folding to a bet and calling it both lose the pot, but calling costs twice as much."""
+    game, always_bets = as_game(Kuhn), lambda view, moves: moves[1]
+    played = play([always_bets, "ismcts"], range(60), game=game)
+    assert set(played.rows["score"][:, 1].tolist()) >= {-1, 2}
+    match = Match(game, game.setup())
+    lowest = [deal for deal in range(60) if match.deal(1, deal).state["hands"][0, 1, 0] == 0]
+    assert len(lowest) > 10 and set(played.rows["score"][lowest, 1].tolist()) == {-1}
