@@ -249,3 +249,13 @@ def test_a_run_in_the_working_folder_is_pointed_out_and_left_alone(ask, two_stud
     before = contents()
     assert "--out results" in ask("run hard/experiment.yaml --restart --no-report --jobs 1").err
     assert before.items() < contents().items()
+
+
+def test_a_results_folder_knows_the_files_that_its_study_read_through_others(ask):
+    write_experiment({"settings": {"rounds": 9}}, Path("tuned.yaml"), "an earlier output")
+    Path("shared.yaml").write_text("use: [tuned.yaml]\n")
+    Path("e.yaml").write_text(f"game: '{TOY}'\ngames: 50\nuse: [shared.yaml]\n")
+    tembo_sim.run("e.yaml", "out", jobs=1, report=False, progress=False)
+    assert_refused(ask, "tune out --target 50% --move goal=10..30 --out tuned.yaml --overwrite", "tuned.yaml")
+    with pytest.raises(InputError, match="inputs"):
+        analysis.tune(tembo_sim.load("out"), "50%", {"goal": "10..30"}, out="tuned.yaml")

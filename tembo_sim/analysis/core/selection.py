@@ -57,7 +57,7 @@ def as_experiment(given: Playable) -> Experiment:
         given = replace(given.experiment, cells=tuple(planned_cells(given).values()))
     if not isinstance(given, Mapping | str | os.PathLike):
         experiment = given if isinstance(given, Experiment) else given.experiment
-        spare(experiment.document)
+        spare([experiment.document, experiment.inputs])
         return playable(experiment)
     experiment = build_experiment(given) if isinstance(given, Mapping) else read_experiment(given)
     for notice in experiment.notices:

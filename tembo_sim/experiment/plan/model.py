@@ -73,6 +73,7 @@ class Experiment:
     description: str = ""
     document: Mapping[str, Any] = field(default_factory=dict)  # the file's own keys as plain data, paths made absolute
     notices: tuple[str, ...] = ()  # what the reader passed over or guessed, to tell the user
+    inputs: tuple[str, ...] = field(default=(), compare=False)  # each file that was read for it, by its full path
 
     def __post_init__(self) -> None:
         vars(self)["game"] = self.game.fitted_to(cell.setup for cell in self.cells)

@@ -10,10 +10,11 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.spelling import fold, match
 from tembo_sim.experiment.plan.model import Experiment, GameSpec, load_game
 from tembo_sim.experiment.reading.cells import Grid, make_cells
-from tembo_sim.experiment.reading.files import given_file, names_code, read_code
+from tembo_sim.experiment.reading.files import files_read, given_file, names_code, read_code
 from tembo_sim.experiment.reading.layers import Edits, Variant, read_variants, with_components, with_layer
 from tembo_sim.experiment.reading.limits import MAX_GAMES, MAX_PLAYS, MAX_SEED
 from tembo_sim.experiment.reading.nodes import Node, Source, from_data
+from tembo_sim.experiment.reading.outputs import sparing_inputs
 from tembo_sim.experiment.reading.overrides import Override, apply_override, parse_override
 from tembo_sim.experiment.reading.policies import Policies, read_lineup
 from tembo_sim.experiment.reading.sweeps import Axis, other_axis, policy_axis
@@ -45,6 +46,7 @@ def read_experiment(path: str | os.PathLike[str], overrides: Iterable[str] | Non
     return read_as_file(given_file(path), None, overrides or ())
 
 
+@sparing_inputs()
 def read_as_file(file: Path, text: str | None, overrides: Iterable[str] = ()) -> Experiment:
     """The experiment that this file would be if it held `text`, or is if that is None."""
     notices: list[str] = []
@@ -52,6 +54,7 @@ def read_as_file(file: Path, text: str | None, overrides: Iterable[str] = ()) ->
     return _experiment(root, file.stem, [parse_override(option, notices) for option in overrides])
 
 
+@sparing_inputs()
 def build_experiment(document: Mapping[str, Any], base: Path | None = None, name: str = "experiment") -> Experiment:
     """The same from plain data, with paths relative to `base`. A policy or the game may be an object."""
     return _experiment(from_data(document, Source(None, base or Path())), name, [])
@@ -165,6 +168,7 @@ def _experiment(root: Node, name: str, overrides: Sequence[Override]) -> Experim
     cells = make_cells(grid)
     return Experiment(
         name=name,
+        inputs=tuple(os.path.realpath(path) for path, stamp in files_read().items() if stamp),
         game_spec=game_spec,
         game=game,
         cells=cells,

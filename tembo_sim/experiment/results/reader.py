@@ -64,7 +64,7 @@ class Results:
         self._inventory = take_inventory(self._listing, self._manifest, folder)
         self._earlier_release = earlier_release(self._manifest)
         self._given = experiment
-        spare(self._manifest["experiment"]["document"])
+        spare([self._manifest["experiment"]["document"], self._manifest.get("inputs")])
         self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
 
     def __repr__(self) -> str:
@@ -76,9 +76,10 @@ class Results:
         """What was played. A cell's number is its index in `cells`."""
         if self._given is not None:
             return self._given
-        return self._checked(
-            self._decoded if self._manifest["experiment"]["game"]["source"] is None else self._described
-        )
+        is_builtin = self._manifest["experiment"]["game"]["source"] is None
+        experiment = self._checked(self._decoded if is_builtin else self._described)
+        vars(experiment)["inputs"] = tuple(self._manifest.get("inputs", ()))
+        return experiment
 
     @cached_property
     def _playable(self) -> Experiment:

@@ -57,6 +57,7 @@ def describe_run(experiment: Experiment, types: Types) -> Manifest:
         "columns": dict(types),
         "added_rules": [asdict(rule) | {"cells": cells} for rule, cells in experiment.added_rules.items()],
         "experiment": Encoder(experiment).encode(),
+        "inputs": list(experiment.inputs),
         "game_facts": None if experiment.game_spec.source is None else game_facts(experiment),
     }
 

@@ -96,6 +96,7 @@ class _Manifest(_Strict):
     experiment: _Experiment
     game_facts: dict[str, Any] | None
     cell_ids: list[str]
+    inputs: list[str] = Field(default_factory=list)
     unmarked_parts: dict[str, str] = Field(default_factory=dict)  # a migration's: files of games, and of their moves
 
 
