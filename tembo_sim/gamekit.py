@@ -26,7 +26,8 @@ from tembo_sim.engine.core.rules import EVERY_SEAT, GAME_OVER, moves_dtype
 from tembo_sim.engine.core.scoring import standing_columns, win_share, write_by_seat, write_standings
 from tembo_sim.engine.core.settings import Settings, setting
 from tembo_sim.engine.jit.cache import in_package
-from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.compiling import kernel, python_function
+from tembo_sim.engine.jit.current import fresh_copy, globals_digest
 from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
 from tembo_sim.engine.kit import components as _components
 from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
@@ -130,3 +131,15 @@ class Rules(CheckedRules):
         parts = {name: part for name, part in locals().items() if name not in ("self", "compiled", "__class__")}
         written = {name: rule for name, rule in parts.items() if callable(rule) and not in_package(rule)}
         super().__init__(written, {name: on_plain_records(rule) for name, rule in written.items()}, compiled, **parts)
+        self._written, self._parts, self._by_digest = written, parts, dict[bytes, CheckedRules]()
+
+    def with_current_globals(self) -> CheckedRules:
+        digest = b"".join(globals_digest(python_function(rule)) for rule in self._written.values())
+        if digest not in self._by_digest:
+            helpers: dict[Any, Any] = {}
+            fresh = {name: fresh_copy(rule, helpers) if self.compiled else rule for name, rule in self._written.items()}
+            twins = {name: on_plain_records(rule) for name, rule in fresh.items()}
+            parts: dict[str, Any] = self._parts | fresh
+            self._by_digest[digest] = CheckedRules(self._written, twins, self.compiled, **parts)
+            self._by_digest[digest].digest = digest
+        return self._by_digest[digest]

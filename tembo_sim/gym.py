@@ -20,7 +20,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.engine.play import Seated, StopFlag
 from tembo_sim.engine.plugins.adapters import ASKED
-from tembo_sim.engine.plugins.python import borrowed_generators
+from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop
 
 __all__ = ["GameEnv"]

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.workbench.playing.hand_game import HandGame
 from tembo_sim.workbench.playing.page import game_page
 from tests.browser import chromium, needs_chromium
@@ -131,3 +132,14 @@ def test_the_screen_is_handed_over_before_a_hand_is_shown(opened):
             expect(page.locator("#table .log")).to_be_attached()
             while bench.game["seat"] == game["seat"]:
                 bench.do("play/move", move=bench.game["offers"][0]["move"])
+
+
+def test_a_bot_s_crash_shows_its_hand_only_in_the_terminal(capsys):
+    def crashes(view, moves):
+        raise ValueError(f"cannot choose from {view.hands[0]}")
+
+    first = match_of(Auction, cards=2).deal(1, 0)
+    with pytest.raises(InputError) as failure:
+        HandGame.begun(first, (), [PolicySpec("crashes", instance=crashes)] * 2, {1: ""}, 1)
+    hand = str(plain(first).hands[0])
+    assert (hand in str(failure.value), hand in capsys.readouterr().err) == (False, True)

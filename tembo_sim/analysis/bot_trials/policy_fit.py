@@ -72,6 +72,9 @@ def _dials(experiment: Experiment, spec: PolicySpec, vary: Sequence[str]) -> lis
             dials[name] = Dial(
                 name, start, limits.get("ge", -math.inf), limits.get("le", math.inf), field.annotation is not int
             )
+    if not vary:  # a field that a compiled policy writes is its memory
+        memory = getattr(policy_of(experiment.game, spec), "memory_fields", ())
+        dials = {name: dial for name, dial in dials.items() if name not in memory}
     if not dials:
         raise CannotAnswer(
             f"{spec.name} has no numbers to fit. Give it a parameter, as in @compiled_policy(greed=1.0)."

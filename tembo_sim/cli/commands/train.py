@@ -23,7 +23,9 @@ Maximise = Annotated[
 ]
 Vary = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME[=LOW..HIGH]", help="A parameter to fit. May be repeated.  [default: every number]"),
+    typer.Option(
+        metavar="NAME[=LOW..HIGH]", help="A parameter to fit. May be repeated.  [default: all but its memory]"
+    ),
 ]
 
 

@@ -17,6 +17,7 @@ from tembo_sim.engine.contract.search_policy import TreeSearch
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.rules import Rules
 
 
 class Game(BaseGame):
@@ -100,4 +101,10 @@ def as_game(found: Any) -> Game | None:
     if isinstance(found, type) and hasattr(found, "_as_game"):
         return found._as_game()
     found = found() if isinstance(found, type) and issubclass(found, Game) else found
-    return found if isinstance(found, Game) else None
+    if not isinstance(found, Game):
+        return None
+    rules = getattr(found, "rules", None)
+    if isinstance(rules, Rules) and (current := rules.with_current_globals()) is not rules:
+        found = copy.copy(found)
+        vars(found)["rules"] = current
+    return found

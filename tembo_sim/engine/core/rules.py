@@ -63,6 +63,7 @@ class Rules:
     """
 
     compiled = True  # False for a user's rules that run as plain Python
+    digest = b""  # of a user's rules and all that they read
 
     def __init__(
         self,
@@ -93,6 +94,10 @@ class Rules:
         self.write_row = Entry(write_row, None, tables, state, row)
         self.tags = Entry(tags, int, tables, state, int)
         self.play_forced = Entry(play_forced, int, tables, state, int, int)
+
+    def with_current_globals(self) -> "Rules":
+        """Compiled code holds the values that its globals had, and a notebook may have changed those of a user's."""
+        return self
 
     def bind(self, tables: Address, seats: int) -> np.ndarray:
         """One BOUND_RULES record. This is what compiles the game, or loads it from the cache."""

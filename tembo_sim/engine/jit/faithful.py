@@ -5,25 +5,37 @@ compiled as they are.
 """
 
 import operator
+import random
 from collections.abc import Iterator
 from functools import cached_property, partial
+from types import FunctionType
 from typing import Any
 
+import numpy as np
 from numba.core import cgutils, compiler, ir, ir_utils, lowering, typed_passes, types, untyped_passes
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
 from numba.core.unsafe import eh
+from numba.np.ufunc.dufunc import DUFunc
 
 from tembo_sim.engine.jit import endless
 from tembo_sim.engine.jit.advice import advice
 from tembo_sim.engine.jit.arithmetic import Arithmetic, Value
 from tembo_sim.engine.jit.cache import in_package
+from tembo_sim.engine.jit.digest import is_installed
 from tembo_sim.engine.jit.giving_up import NotAsPythonError, Reason, give_up
 from tembo_sim.engine.jit.links import symbol_address
 
 NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
 _NO_ORDER = "a set has no order that compiled code shares with Python. Put sorted(...) round it."
+_OTHER_CHANCE = (
+    "compiled code cannot seed `random` or `numpy.random`, so no two runs would play the same games. In a bot, call "
+    "next_below(me, n) or next_fraction(me), from policykit. In a rule, call kit.next_below(state, n)."
+)
+_UNCHECKED = (
+    "this helper could give other results than Python's. Write it with loops, and put only @kit.kernel above it."
+)
 _IN_ANY_ORDER = (len, sorted, min, max, sum, any, all, bool, set)
 _NEEDS_NUMBERS = (
     *(operator.add, operator.sub, operator.mul, operator.pow, operator.lshift, operator.rshift),
@@ -31,6 +43,25 @@ _NEEDS_NUMBERS = (
 )
 _MUST_BE_SET = "$must_be_set:"
 _ROUNDS_A_LOOK = 256  # between two looks at the limits
+
+
+def is_other_chance(value: Any) -> bool:
+    """Whether it is Python's or NumPy's random numbers: the module, a generator, or a function of either."""
+    generators = random.Random, np.random.RandomState, np.random.Generator
+    is_numpys = str(getattr(value, "__module__", "")).startswith("numpy.random")
+    return (
+        value is random or value is np.random or is_numpys or isinstance(getattr(value, "__self__", value), generators)
+    )
+
+
+def _is_unchecked_helper(callee: Any) -> bool:
+    """Whether it is a user's function that numba compiles without the checks here."""
+    if isinstance(callee, types.Dispatcher):
+        helper = callee.dispatcher
+        return not is_installed(helper.py_func) and not issubclass(helper._compiler.pipeline_class, Compiler)
+    function = callee.typing_key if isinstance(callee, types.Function) else None
+    written = function._dispatcher.py_func if isinstance(function, DUFunc) else function
+    return isinstance(written, FunctionType) and not is_installed(written) and not hasattr(written, "py_func")
 
 
 def _reads(statement: Any) -> list[str]:
@@ -226,6 +257,8 @@ class _Lowering(lowering.Lower):
         callee, numbas = self.typeof(expression.func.name), partial(super().lower_call, kind, expression)
         function = callee.typing_key if isinstance(callee, types.Function | types.BoundFunction) else None
         owner = callee.this if isinstance(callee, types.BoundFunction) else None
+        self._refuse_if(is_other_chance(function), _OTHER_CHANCE)
+        self._refuse_if(_is_unchecked_helper(callee), _UNCHECKED)
         is_sorting = function is sorted or isinstance(owner, types.List)
         self._refuse_if(
             is_sorting and "key" in dict(expression.kws), NO_KEYS

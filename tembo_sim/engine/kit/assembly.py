@@ -105,8 +105,8 @@ class _AssembledGame(Game):
 
 
 @cache
-def assemble(kind: type[SimpleGame]) -> Game:
-    """Raises InputError for a class that cannot be a game."""
+def assemble(kind: type[SimpleGame], _digest: bytes) -> Game:
+    """Again whenever a notebook changes the class or what it reads. Raises InputError if it cannot be a game."""
     layout = Layout(kind)
     columns, words = columns_of(layout), re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", kind.__name__)
     rules = SimpleRules(layout, columns)

@@ -3,17 +3,15 @@
 import ast
 import inspect
 import linecache
-import random
 from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
-import numpy as np
-
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import python_function, strict_kernel
-from tembo_sim.engine.jit.faithful import NO_KEYS
+from tembo_sim.engine.jit.current import is_users_helper, recompile
+from tembo_sim.engine.jit.faithful import NO_KEYS, is_other_chance
 from tembo_sim.engine.jit.options import global_names
 from tembo_sim.engine.kit.card_lists import OPEN_CALLS
 from tembo_sim.engine.kit.open_calls import OpenCalls
@@ -41,15 +39,10 @@ def _value_of(node: ast.expr, known: dict[str, Any]) -> Any:
     return known.get(node.id) if isinstance(node, ast.Name) else None
 
 
-def _is_other_chance(value: Any) -> bool:
-    generators = random.Random, np.random.RandomState, np.random.Generator
-    return value is random or value is np.random or isinstance(getattr(value, "__self__", value), generators)
-
-
 def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple[int, str]]:
     """What would compile, and then play the wrong game in silence."""
     for node in ast.walk(definition):
-        if isinstance(node, ast.Name | ast.Attribute) and _is_other_chance(_value_of(node, known)):
+        if isinstance(node, ast.Name | ast.Attribute) and is_other_chance(_value_of(node, known)):
             yield node.lineno, _OTHER_CHANCE
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
             yield node.lineno, f"this line does nothing. To call it, write {ast.unparse(node)}()."
@@ -85,5 +78,9 @@ class Methods:
         if type(value) in (list, tuple, range):
             return tuple(self._constant(item, reader) for item in value)
         helper = python_function(value)
+        if is_users_helper(value):
+            kernel = self.kernel(helper)  # type: ignore[arg-type]
+            recompile(value)  # for the rules' twins in plain Python, and only after the helpers that it calls
+            return kernel
         is_own = inspect.isfunction(helper) and helper.__globals__ is reader.__globals__ and not in_package(helper)
         return self.kernel(helper) if is_own else value  # type: ignore[arg-type]

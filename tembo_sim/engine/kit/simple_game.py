@@ -125,6 +125,7 @@ class SimpleGame:
 
     @classmethod
     def _as_game(cls) -> Any:
+        from tembo_sim.engine.jit.digest import object_digest
         from tembo_sim.engine.kit.assembly import assemble
 
-        return assemble(cast(Any, cls))
+        return assemble(cast(Any, cls), object_digest(cls))

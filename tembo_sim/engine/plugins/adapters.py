@@ -23,8 +23,10 @@ from tembo_sim.engine.contract.policy import (
     short_hash,
 )
 from tembo_sim.engine.core.errors import CompileError, PolicyError
+from tembo_sim.engine.jit.current import fields_written
+from tembo_sim.engine.jit.digest import object_digest
+from tembo_sim.engine.plugins.chance import generators_of
 from tembo_sim.engine.plugins.compiled import CompiledFunction, build_compiled, compiled_policy
-from tembo_sim.engine.plugins.digest import object_digest
 from tembo_sim.engine.plugins.loader import file_digest, policy_module
 from tembo_sim.engine.plugins.python import Chooser, PlainChooser, VectorChooser
 from tembo_sim.engine.plugins.user_file import announce_if_stored
@@ -85,6 +87,10 @@ class UserPolicy(BuiltinPolicy):
 
 
 class _CompiledUserPolicy(UserPolicy):
+    @property
+    def memory_fields(self) -> set[str]:
+        return fields_written(self.found.function)
+
     def build(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         try:
             return build_compiled(self.found, Observer(match), self.given(parameters))
@@ -109,8 +115,13 @@ class PythonPolicy(UserPolicy):
     def has_constructor(self) -> bool:
         return isinstance(self.found, type) and inspect.isfunction(self.found.__init__)  # type: ignore[misc]
 
+    @cached_property
+    def generators(self) -> list[Any]:
+        return generators_of(self.found)
+
     def chooser(self, parameters: Any) -> Chooser:
-        return (VectorChooser if self.vectorised else PlainChooser)(partial(self._fresh, self.given(parameters)))
+        kind = VectorChooser if self.vectorised else PlainChooser
+        return kind(partial(self._fresh, self.given(parameters)), self.generators)
 
     def _fresh(self, given: Mapping[str, Any]) -> Callable[..., Any]:
         given = copy.deepcopy(given)

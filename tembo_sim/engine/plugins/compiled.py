@@ -13,11 +13,11 @@ from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.policy import CompiledPolicy, any_game_choose_entry
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel, python_function
+from tembo_sim.engine.jit.current import fresh_copy, globals_digest
 from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.memory import address, as_pointer, record_dtype, whole_lines
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.engine.plugins.compiled_loop import ME_FIELDS, USER_FUNCTION, choose_by_features
-from tembo_sim.engine.plugins.current import fresh_copy, globals_digest
 
 _CHOOSE_BY_FEATURES = any_game_choose_entry(choose_by_features)
 _FIELD_TYPES = {bool: "?", int: "i8", float: "f8"}

@@ -17,7 +17,7 @@ import numpy as np
 from tembo_sim.engine.contract.policy import short_hash
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.options import global_names
-from tembo_sim.engine.plugins.python import borrowed_generators
+from tembo_sim.engine.plugins.chance import borrowed_generators
 
 _TRIALS, _SECONDS_FOR_TRIALS = 24, 1.0
 _SIMPLE = (str, bytes, int, float, range, np.generic, datetime.date)

@@ -21,9 +21,9 @@ from tembo_sim.engine.contract.declaration import declaration_faults
 from tembo_sim.engine.contract.game import Game, as_game
 from tembo_sim.engine.core.data_files import MAX_DATA_BYTES, READS, Content, Reads, content_of, watching
 from tembo_sim.engine.core.errors import InputError, PolicyError, suggest, user_traceback
+from tembo_sim.engine.jit.digest import is_installed
+from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.constants import check_constants, constants_of
-from tembo_sim.engine.plugins.digest import is_installed
-from tembo_sim.engine.plugins.python import borrowed_generators
 from tembo_sim.engine.plugins.user_file import UserFile, as_user_file
 
 
@@ -66,10 +66,16 @@ def _remember_lines(file: str, text: str) -> None:
 
 
 @contextmanager
-def _with_neighbours_as_data(reads: Reads) -> Iterator[None]:
-    """A module that is imported from the file's own folder is read afresh each time, like any other data."""
+def _with_neighbours_as_data(reads: Reads, code: CodeType) -> Iterator[None]:
+    """A module that is imported from the file's own folder is read afresh each time, like any other data.
+
+    If a notebook has imported it already, the notebook's copy is put aside meanwhile.
+    """
     while _neighbours:
         sys.modules.pop(_neighbours.pop(), None)
+    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in code.co_names}
+    beside = (name for name, file in files.items() if file and Path(file).resolve() == reads.folder / f"{name}.py")
+    put_aside = {name: sys.modules.pop(name) for name in beside}
     known, search_path, writes_none = set(sys.modules), list(sys.path), sys.dont_write_bytecode
     sys.dont_write_bytecode = True  # Python would miss an edit that is made in the same second as its cache
     try:
@@ -81,6 +87,8 @@ def _with_neighbours_as_data(reads: Reads) -> Iterator[None]:
             if path.is_relative_to(reads.folder) and not is_installed(sys.modules[name]):
                 _neighbours.add(name)
                 reads.note(path)
+        sys.modules.update(put_aside)
+        _neighbours.difference_update(put_aside)
 
 
 def _open_beside(folder: Path, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
@@ -94,7 +102,7 @@ def _run(code: CodeType, path: Path, reads: Reads, extras: Mapping[str, Any]) ->
     own_builtins = vars(builtins) | {"open": partial(_open_beside, reads.folder)}
     vars(module).update(extras, __file__=str(path), __builtins__=own_builtins, **{READS: reads})
     sys.modules[module.__name__] = module  # dataclasses and pydantic look a class's module up
-    with watching(reads), _with_neighbours_as_data(reads):
+    with watching(reads), _with_neighbours_as_data(reads, code):
         exec(code, vars(module))
     return module
 

@@ -1,9 +1,7 @@
 """Users' policies that Python runs: plain ones, a decision at a time, and vectorised ones, a batch at a time."""
 
-import random
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import pickle
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,8 +16,7 @@ from tembo_sim.engine.batch.legal_moves import (
 )
 from tembo_sim.engine.core.errors import user_traceback
 from tembo_sim.engine.jit import endless
-
-_GLOBAL_GENERATORS = threading.RLock()
+from tembo_sim.engine.plugins.chance import generator_states, generators_of, seed_generators
 
 
 class ChoiceError(Exception):
@@ -40,23 +37,14 @@ def _in_time(function: Callable[..., Any], *arguments: Any) -> Any:
     return endless.call_within(endless.MOST_BOT_SECONDS, function, *arguments)
 
 
-@contextmanager
-def borrowed_generators() -> Iterator[None]:
-    """Save and restore the state of `random` and `numpy.random`, which are seeded anew for plain policies."""
-    with _GLOBAL_GENERATORS:
-        python_state, numpy_state = random.getstate(), np.random.get_state()
-        try:
-            yield
-        finally:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
-
-
 class Chooser:
-    """Answers for one policy in one batch of games. `make` gives a fresh function to call."""
+    """Answers for one policy in one batch of games. `make` gives a fresh function to call.
 
-    def __init__(self, make: Callable[[], Callable[..., Any]]) -> None:
-        self._make = make
+    `generators` are the policy's own, which all its games share.
+    """
+
+    def __init__(self, make: Callable[[], Callable[..., Any]], generators: Sequence[Any]) -> None:
+        self._make, self._generators = make, generators
 
     def codes(self, moves: LegalMoves, games: np.ndarray) -> np.ndarray:
         """A legal code for each game of `moves`; `games` has their places in the batch. Raises ChoiceError."""
@@ -66,8 +54,8 @@ class Chooser:
 class PlainChooser(Chooser):
     """Each seat of each game has an object of its own, so what one remembers cannot depend on chunks or workers."""
 
-    def __init__(self, make: Callable[[], Callable[..., Any]]) -> None:
-        super().__init__(make)
+    def __init__(self, make: Callable[[], Callable[..., Any]], generators: Sequence[Any]) -> None:
+        super().__init__(make, generators)
         self._by_seat: dict[tuple[int, int], Callable[..., Any]] = {}
 
     def codes(self, moves: LegalMoves, games: np.ndarray) -> np.ndarray:
@@ -77,8 +65,7 @@ class PlainChooser(Chooser):
     def _code(self, moves: LegalMoves, index: int, place: tuple[int, int]) -> int:
         decision = decision_of(moves, index)
         view, offered = decision.view(), decision.moves()
-        random.seed(decision.key)
-        np.random.seed(decision.key & 0xFFFFFFFF)
+        seed_generators(decision.key, self._generators)
         try:
             if place not in self._by_seat:
                 self._by_seat[place] = _in_time(self._make)
@@ -94,14 +81,31 @@ class PlainChooser(Chooser):
 
 
 class VectorChooser(Chooser):
-    def __init__(self, make: Callable[[], Callable[..., Any]]) -> None:
-        super().__init__(make)
+    def __init__(self, make: Callable[[], Callable[..., Any]], generators: Sequence[Any]) -> None:
+        super().__init__(make, generators)
         self._choose: Callable[..., Any] | None = None
+        self._draws = False
+
+    def _chosen(self, moves: LegalMoves) -> Any:
+        """A policy that draws from a generator is asked about each game alone, so that no game depends on another."""
+        if self._choose is None:
+            seed_generators(0, self._generators)
+            self._choose = _in_time(self._make)
+            self._generators = generators_of(self._choose)
+        if not self._draws:
+            before, chosen = pickle.dumps(generator_states(self._generators)), _in_time(self._choose, moves)
+            self._draws = before != pickle.dumps(generator_states(self._generators))
+            if not self._draws:
+                return chosen
+        games, answers = np.arange(len(moves.count)), []
+        for game in games:
+            seed_generators(decision_of(moves, int(game)).key, self._generators)
+            answers.append(np.ravel(_in_time(self._choose, some_games(moves, games == game))))
+        return np.concatenate(answers)
 
     def codes(self, moves: LegalMoves, games: np.ndarray) -> np.ndarray:
         try:
-            self._choose = self._choose or _in_time(self._make)
-            chosen = _in_time(self._choose, moves)
+            chosen = self._chosen(moves)
         except endless.EndlessLoopError as error:  # asking about each game alone would take as long again
             raise ChoiceError(0, raised(error)) from error
         except (Exception, SystemExit) as error:

@@ -1,6 +1,7 @@
 """Play games in which Python answers for some of the seats."""
 
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 import numpy as np
 
@@ -12,9 +13,12 @@ from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import ILLEGAL_MOVE, STOPPED
 from tembo_sim.engine.play import Played, Seated, StopFlag
 from tembo_sim.engine.plugins.adapters import ASKED, PythonPolicy, is_vectorised
-from tembo_sim.engine.plugins.python import ChoiceError, Chooser, borrowed_generators, raised
+from tembo_sim.engine.plugins.chance import borrowed_generators
+from tembo_sim.engine.plugins.lasting import Snapshot
+from tembo_sim.engine.plugins.python import ChoiceError, Chooser, raised
 
 _VECTORISED_BATCH = 512  # games; plain policies play one at a time, so that what they print comes in order
+_GAMES_A_CHECK = 8  # at least, since a check plays one game more
 
 
 class PythonLoop:
@@ -95,14 +99,35 @@ def play_with_python(
 ) -> Played:
     """As `play_compiled`, for a line-up in which some of `policies`, one a seat, are PythonPolicy."""
     size = _VECTORISED_BATCH if any(map(is_vectorised, policies)) else 1
-    parts, loop = [], None
-    with borrowed_generators():
-        for start in range(0, len(deals), size):
-            batch = slice(start, start + size)
+    own = [policy for policy in policies if isinstance(policy, PythonPolicy)]
+
+    def play(games: int) -> Played:
+        parts, loop = [], None
+        for start in range(0, games, size):
+            batch = slice(start, min(start + size, games))
             if loop is None or len(deals[batch]) < size:
                 loop = PythonLoop(match, seats, policies, len(deals[batch]), stop)
             loop.open(seed, deals[batch], plays[batch])
             if loop.play_on() is None:
                 break
             parts.append(loop.games.played())
-    return _joined(parts, match.row_dtype)
+        return _joined(parts, match.row_dtype)
+
+    with borrowed_generators([generator for policy in own for generator in policy.generators]):
+        code = [policy.found for policy in own]
+        before = Snapshot(code) if len(deals) >= _GAMES_A_CHECK or 0 in deals else None
+        played = play(len(deals))
+        if before and len(played.rows) and before.has_changed:  # a cache or a log is harmless, but a memory is not
+            after = Snapshot(code)
+            try:
+                with redirect_stdout(None):
+                    again = play(1)
+            finally:
+                after.restore()
+            if len(again.rows) and not np.array_equal(again.moves_of(0), played.moves_of(0)):
+                names = " or ".join(dict.fromkeys(policy.name for policy in own))
+                raise PolicyError(
+                    f"Policy {names} played deal {deals[0]} differently the second time, because it keeps something "
+                    "outside itself from one game to the next. Keep its memory in a class, as attributes of `self`."
+                )
+    return played

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec, short_hash
+from tembo_sim.engine.jit.digest import object_digest
 from tembo_sim.engine.lineup import policy_fingerprint
-from tembo_sim.engine.plugins.digest import object_digest
 from tembo_sim.engine.plugins.loader import file_digest
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder
@@ -58,8 +58,9 @@ def games_keys(experiment: Experiment) -> list[str]:
 def rules_fingerprint(experiment: Experiment) -> str:
     spec = experiment.game_spec
     source = b"" if spec.source is None else file_digest(spec.name, spec.source)
-    if not source and experiment.game._written_as:  # a class in a notebook, which is often edited
-        source = object_digest(experiment.game._written_as)
+    if not source:  # a class in a notebook is often edited
+        game = experiment.game
+        source = object_digest(game._written_as) if game._written_as else game.rules.digest
     return short_hash(f"{experiment.game.rules_version}:".encode(), source)
 
 

@@ -1,5 +1,6 @@
 """One game in which people choose the moves of some seats, and bots those of the others."""
 
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -10,12 +11,12 @@ from pydantic import BaseModel
 
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.contract.policy import PolicyParameters, PolicySpec
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.lineup import Lineup, holds_gil
 from tembo_sim.engine.play import Seated, StopFlag, lone_choice
 from tembo_sim.engine.plugins.adapters import ASKED
-from tembo_sim.engine.plugins.python import borrowed_generators
+from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.ladders import ladder_of
@@ -59,9 +60,19 @@ def _log_of(loop: PythonLoop) -> list[Move]:
     return loop.games.played().moves.tolist()
 
 
+def _run(loop: PythonLoop) -> None:
+    """The message of a failure may quote a rival's view, so it is kept off the page."""
+    try:
+        loop.play_on()
+    except (PolicyError, RuleError) as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        culprit = "A bot" if isinstance(error, PolicyError) else "A rule of the game"
+        raise InputError(f"{culprit} has failed. The terminal has the details, which may show hidden cards.") from error
+
+
 def _answer(loop: PythonLoop, move: Move) -> None:
     loop.games.answer(np.array([0]), np.array([move]))
-    loop.play_on()
+    _run(loop)
 
 
 class HandGame:
@@ -141,7 +152,7 @@ class HandGame:
             seats[seat], policies[seat] = _BY_HAND, None
         loop = PythonLoop(self.match.starting_at(self.positions[start]), seats, policies, 1, StopFlag())
         loop.open(self.progress.seed, np.array([0]), np.array([start]))
-        loop.play_on()
+        _run(loop)
         return loop
 
     def _new_loop(self) -> tuple[PythonLoop, int]:

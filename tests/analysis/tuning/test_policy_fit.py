@@ -8,6 +8,8 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES
+from tests.engine.plugins import bots
+from tests.engine.toy_play import TOY
 from tests.facts import says
 
 
@@ -89,3 +91,9 @@ def test_several_numbers_find_a_known_best():
     fitted = fit_policy(build_experiment({"game": BAOBAB, "policy": pushy}), Goal("turns", -1), games=20_000)
     assert fitted.spec.parameters == pytest.approx({"x": 3, "y": -2}, abs=0.75)
     assert fitted.gain.is_clear and fitted.gain.high < 0
+
+
+def test_a_field_that_the_bot_writes_is_its_memory_and_is_fitted_only_if_named():
+    experiment = build_experiment({"game": TOY, "policy": bots.compiled})
+    for vary, fitted in (((), ["goal"]), (["gambles_left"], ["gambles_left"])):
+        assert [dial.name for dial in fit_policy(experiment, vary=vary, games=200, jobs=1).dials] == fitted

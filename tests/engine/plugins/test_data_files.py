@@ -265,3 +265,16 @@ def test_a_constant_from_the_environment_is_part_of_the_game(study, monkeypatch)
     monkeypatch.setenv("RACE_BONUS", "2")
     loader._loaded.clear()
     assert rules_fingerprint(decode_experiment(sent)) != fingerprint
+
+
+def test_a_module_that_a_notebook_has_imported_is_read_afresh(study, monkeypatch):
+    monkeypatch.syspath_prepend(study)
+    save_bonus(study, 1)
+    notebooks = __import__("race_bonus")
+    try:
+        first = race(study, "from race_bonus import BONUS")
+        save_bonus(study, 20)
+        assert rules_fingerprint(race(study, "from race_bonus import BONUS")) != rules_fingerprint(first)
+        assert sys.modules["race_bonus"] is notebooks
+    finally:
+        del sys.modules["race_bonus"]

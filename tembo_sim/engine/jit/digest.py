@@ -1,4 +1,4 @@
-"""A hash of a policy that was made in a notebook or a script, and so has no file to hash."""
+"""A hash of a game or policy that was made in a notebook or a script, and so has no file to hash."""
 
 import hashlib
 import sys
@@ -31,7 +31,10 @@ def _contents(thing: Any) -> Any:
         # This package's files may move in an upgrade, which must not change a user's policy.
         return "tembo_sim" if in_package(thing) else thing.__module__, thing.__qualname__
     if isinstance(thing, FunctionType):
-        used = {name: thing.__globals__[name] for name in global_names(thing.__code__) & set(thing.__globals__)}
+        names = global_names(thing.__code__)
+        used = {name: thing.__globals__[name] for name in names & set(thing.__globals__)}
+        modules = [each for each in used.values() if isinstance(each, ModuleType) and not is_installed(each)]
+        used |= {f"{each.__name__}.{name}": vars(each)[name] for each in modules for name in names & set(vars(each))}
         cells = [cell.cell_contents for cell in thing.__closure__ or ()]
         return thing.__code__, thing.__defaults__, thing.__kwdefaults__, cells, used
     if isinstance(thing, type):

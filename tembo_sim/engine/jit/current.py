@@ -4,9 +4,10 @@ numba freezes the globals that a function reads when it first compiles it, and a
 """
 
 import copy
+import dis
 from collections.abc import Callable, Iterator
 from functools import update_wrapper
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -14,12 +15,12 @@ import numpy as np
 from numba.extending import is_jitted
 
 from tembo_sim.engine.jit.compiling import kernel, python_function
+from tembo_sim.engine.jit.digest import is_installed, object_digest
 from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.options import global_names
-from tembo_sim.engine.plugins.digest import is_installed, object_digest
 
 
-def _is_users_helper(value: Any) -> bool:
+def is_users_helper(value: Any) -> bool:
     return isinstance(getattr(value, "py_func", None), FunctionType) and not is_installed(value.py_func)
 
 
@@ -38,7 +39,7 @@ def _values_read(function: Callable[..., Any], met: set[Any]) -> Iterator[Any]:
         if _is_users_module(value) and value not in modules:
             modules.add(value)
             waiting += [vars(value)[name] for name in names if name in vars(value)]
-        elif _is_users_helper(value) and value not in met:
+        elif is_users_helper(value) and value not in met:
             met.add(value)
             yield from _values_read(value.py_func, met)
         else:
@@ -50,16 +51,38 @@ def globals_digest(function: Callable[..., Any]) -> bytes:
     return object_digest(tuple(_values_read(function, set())))
 
 
-def fresh_copy(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function with its own copy of what it reads, in which no helper has been compiled yet."""
-    helpers: dict[Any, Any] = {}
+def fields_written(function: Callable[..., Any]) -> set[str]:
+    """The names of the attributes to which it or a helper assigns."""
+    read = _values_read(function, set())
+    codes = [each[0] for each in read if type(each) is tuple and each and isinstance(each[0], CodeType)]
+    for code in codes:
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return {step.argval for code in codes for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"}
+
+
+def _is_njit(helper: Any) -> bool:
+    return is_jitted(helper) and not helper.targetoptions.get("no_cpython_wrapper")
+
+
+def recompile(helper: Any) -> None:
+    """Python runs a kernel as it is written, but an `@njit` helper as it was compiled."""
+    if _is_njit(helper):
+        helper.recompile()
+
+
+def fresh_copy(function: Callable[..., Any], twins: dict[Any, Any] | None = None) -> Callable[..., Any]:
+    """The function with its own copy of what it reads, in which no helper has been compiled yet.
+
+    Copies that are given the same `twins` share their helpers.
+    """
+    helpers = {} if twins is None else twins
 
     def copied(value: Any, names: set[str], modules: frozenset[ModuleType] = frozenset()) -> Any:
         if _is_users_module(value) and value not in modules:
             twin = ModuleType(value.__name__)
             vars(twin).update({n: copied(v, names, modules | {value}) for n, v in vars(value).items() if n in names})
             return twin
-        if _is_users_helper(value):
+        if is_users_helper(value):
             if value not in helpers:
                 plain = _with_own_globals(value.py_func)
                 helpers[value] = _compiled_like(value, plain)  # before its own helpers, since it may be one of them
@@ -88,7 +111,7 @@ def _with_own_globals(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _compiled_like(helper: Any, function: Callable[..., Any]) -> Any:
-    if not is_jitted(helper) or helper.targetoptions.get("no_cpython_wrapper"):
+    if not _is_njit(helper):
         return kernel(function)
     return numba.jit(
         function, locals=helper.locals, pipeline_class=Compiler, **helper.targetoptions | {"boundscheck": True}
