@@ -21,7 +21,7 @@ def _as_sentence(problem: str) -> str:
 
 
 def problem_words(error: Exception, with_place: bool = False) -> str:
-    """For the page. An unforeseen error also goes to the terminal, whole."""
+    """An error in words for the page. An unforeseen error is also printed in full in the terminal."""
     if isinstance(error, InputError):
         texts = (str(each) if with_place else _as_sentence(each.problem) for each in error.mistakes[:5])
         return "\n".join(text if text.endswith((".", "?")) else f"{text}." for text in texts)

@@ -31,7 +31,7 @@ class Part:
         self.page: Json = {"revision": 0}
 
     def catch_up(self) -> None:
-        """With anything that has happened outside."""
+        """Take in any changes that were made outside the page."""
 
     def publish(self) -> None:
         raise NotImplementedError

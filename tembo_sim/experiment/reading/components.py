@@ -125,7 +125,7 @@ def _with_files_read(game: Game, section: Node) -> Node:
 
 
 def read_section(game: Game, section: Node) -> Node:
-    """With the content of each file in place of its name."""
+    """A `components:` section, with the content of each file in place of its name."""
     if isinstance(section.value, str) and section.text.lower().endswith(YAML_SUFFIXES):
         section = _content(game, section, ("components",))
     return _with_files_read(game, section) if section.entries("components") else section

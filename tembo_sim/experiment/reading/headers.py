@@ -15,7 +15,7 @@ _REMARKS |= {"score", "rating", "rate", "fun", "location", "place", "email", "ag
 
 
 def words_of(header: str) -> list[str]:
-    """In lower case: `play` and `id` for `playID`."""
+    """A header's words in lower case: `play` and `id` for `playID`."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tidy(header))
     return [word for word in re.findall(r"[^\W\d_]+|\d+", parted.casefold()) if word not in _FILLERS]
 

@@ -38,7 +38,7 @@ def are_small_counts(values: Sequence[str]) -> bool:
 
 
 def withdraws_row(note: str) -> bool:
-    """As `CUT` and `got a rule wrong, does not count` do."""
+    """Whether a note says to leave its row out, as `CUT` and `got a rule wrong, does not count` do."""
     return bool(_WITHDRAWN.search(spelling.tidy(note).casefold().replace("\u2019", "'")))
 
 

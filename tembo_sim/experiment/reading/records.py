@@ -45,7 +45,7 @@ def checked_record(game: Game, record: Node) -> dict[str, Any]:
 
 
 def own_components(game: Game, components: Any) -> dict[str, Any]:
-    """For a record's `components`: each kind in which they differ from the game's own, whole."""
+    """A record's `components`: the whole of each kind of component that differs from the game's own."""
     if components is None:
         return {}
     own, usual = (each.model_dump(mode="json") for each in (components, game.default_components()))

@@ -54,7 +54,7 @@ class SheetChoices:
         return replace(self, columns={**self.columns, **columns})._as_yaml() or options
 
     def _as_yaml(self) -> str | None:
-        """All the choices, since advice to a YAML file replaces what is written there."""
+        """All the choices as YAML. Advice must give them all, since the user puts it in place of what is there."""
         if self.yaml_file is None:
             return None
         keys = {"file": self.yaml_file, "sheet": self.sheets, "columns": self.columns, "skip_rows": self.skip_rows}

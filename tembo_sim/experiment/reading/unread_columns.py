@@ -28,7 +28,7 @@ class Fields:
 
 
 def notes_advice(table: Spreadsheet, column: str, fields: Fields, choices: SheetChoices) -> str:
-    """For an optional column that is read, unless it is plainly meant to be."""
+    """A warning that an optional column is read and may only hold notes. Empty if it is plainly meant to be read."""
     if column not in fields.optional or column in table.mapped or fields.could_hold(column, table.values(column)):
         return ""
     return (

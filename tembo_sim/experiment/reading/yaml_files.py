@@ -169,7 +169,7 @@ def parse_yaml(text: str, source: Source, numbered: bool = True) -> Node:
 
 
 def read_yaml(path: Path, notices: list[str], text: str | None = None) -> Node:
-    """With `text`, as if the file held that."""
+    """Read a YAML file. If `text` is given, it is read as if it were the file's content."""
     source = Source(str(path), path.parent, notices)
     root = parse_yaml(decode(read_bytes(path, MAX_YAML_BYTES), source) if text is None else text, source)
     if root.value is None:

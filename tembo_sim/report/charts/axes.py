@@ -35,7 +35,7 @@ def split(table: pl.DataFrame, column: str | None) -> dict[Any, pl.DataFrame]:
 
 
 def numbers(table: pl.DataFrame, column: str) -> np.ndarray:
-    """With NaN for a null."""
+    """A column as floats, with NaN for a null."""
     return table[column].cast(pl.Float64).to_numpy()
 
 

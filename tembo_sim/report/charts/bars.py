@@ -62,7 +62,7 @@ def spread_chart(
 def add_bars(
     axes: Axes, middles: np.ndarray, bottoms: np.ndarray, tops: np.ndarray, step: float, colour: str, spaced: bool
 ) -> None:
-    """As one collection, which is many times quicker to draw than a patch for each bar."""
+    """Draw the bars as one collection, which is many times quicker than a patch for each."""
     half = step * (0.42 if spaced else 0.5)
     corners = [
         [(middle - half, bottom), (middle - half, top), (middle + half, top), (middle + half, bottom)]

@@ -39,7 +39,7 @@ def _varying(table: pl.DataFrame, columns: Sequence[str]) -> list[str]:
 
 
 def _named(table: pl.DataFrame, columns: Sequence[str], into: str = "row") -> pl.DataFrame:
-    """With a column that names each row by those of `columns` that differ between rows, or else by the first."""
+    """Add a column that names each row, by those of `columns` that differ between rows, or else by the first."""
     chosen = _varying(table, columns) or columns[:1]
 
     def name(row: dict[str, object]) -> str:
@@ -71,7 +71,7 @@ def _differences(table: pl.DataFrame) -> dict[str, Any]:
 
 
 def compare_chart(table: pl.DataFrame) -> Chart:
-    """For `compare` and `robust_compare`."""
+    """Chart the answer of `compare` or `robust_compare`."""
     baselines = table["baseline"].unique().to_list()
     title = f"Difference from {label(baselines[0]) if len(baselines) == 1 else 'the baseline'}"
     options = {"value": "difference", **_differences(table)}
@@ -107,7 +107,7 @@ def ranking_chart(table: pl.DataFrame) -> Chart:
 
 
 def effects_chart(table: pl.DataFrame) -> Chart:
-    """For `knobs`, `swept_knobs`, `component_effects` and `card_values`. It shows the strongest."""
+    """Chart the strongest effects of `knobs`, `swept_knobs`, `component_effects` or `card_values`."""
     shown = table.head(_MOST_EFFECTS).sort("effect", descending=True, nulls_last=True)
     some = f"The {shown.height} strongest of {table.height} effects" if shown.height < table.height else "Effects"
     verdicts = {"clear": BLUE, "could be chance": MUTED}
@@ -167,12 +167,12 @@ def luck_chart(table: pl.DataFrame) -> Chart:
 
 
 def skill_chart(table: pl.DataFrame) -> Chart:
-    """For `skill_gain` and `ladder`."""
+    """Chart the answer of `skill_gain` or `ladder`."""
     return _estimates(table, ["policy"], f"{capital(_measure(table))} at each level of play")
 
 
 def seats_chart(table: pl.DataFrame) -> Chart:
-    """Of many cells, it shows those whose seats lie furthest apart."""
+    """Chart the answer of `seats`. If there are many cells, it shows those whose seats differ most."""
     name = "win share" if _unit(table) == "share" else f"mean {_measure(table)}"
     table, title = table.with_columns(seat=pl.format("seat {}", "seat")), f"{capital(name)} by seat"
     if table.height > MOST_ROWS:
@@ -185,7 +185,7 @@ def seats_chart(table: pl.DataFrame) -> Chart:
 
 
 def lineups_chart(table: pl.DataFrame) -> Chart:
-    """For `Results.policy_shares`, with a `context`."""
+    """Chart `Results.policy_shares`, to which a `context` column has been added."""
     name, even, unit = "win_share", "fair_share", "share"
     if "fair_score" in table.columns:
         name, even, unit = next(name for name in table.columns if name.startswith("mean_")), "fair_score", "number"

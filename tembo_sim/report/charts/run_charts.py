@@ -43,7 +43,7 @@ def _mean_axes(run: Run, measure: str | None) -> list[str]:
 
 
 def _stack_axes(run: Run) -> list[str]:
-    """As many as fit, and three only where one is the variants or bots."""
+    """As many axes as fit in a stacked chart. There are three only if the run has several variants or bots."""
     for most in (3, 2) if rival_axes(run) else (2,):
         axes = chart_axes(run, most=most)
         sizes = [len(values) for values in _levels(run, axes)]

@@ -68,7 +68,7 @@ class Editing(Part):
         return results
 
     def _value(self, name: str, typed: Any) -> Any:
-        """As a file would give it. Only built-in policies can be chosen, so no request can name code."""
+        """A typed value as a file would give it. Only built-in policies can be chosen, so no request can name code."""
         study = self._study
         if name == POLICY:
             own = lineup_label(study.files.saved_cell(study.cell.labels, study.variant).policies)

@@ -48,7 +48,7 @@ def _completed(study: Study, pin: Pinned | PinnedSetups) -> Pinned | PinnedSetup
 
 
 def _unedited(study: Study) -> dict[Any, Cell]:
-    """On the same map, level and sweep. A copied map gives way to the one that it came from."""
+    """The unedited cells with the same map, level and sweep. A copied map is replaced by its original."""
     draft, files, maker = study.step.draft, study.files, study.game.map_maker
     context = (POLICY, *context_settings(study.game))
 
@@ -127,7 +127,7 @@ def _unlike(study: Study, other: Side) -> str:
 
 
 def _chosen_side(study: Study) -> tuple[Side, str | None, str]:
-    """With the name of its pin, and the reason if the chosen pin cannot be used."""
+    """The side to compare with, the name of its pin, and the reason if the chosen pin cannot be used."""
     problem = ""
     for pin in (pin for pin in study.work.pins if (pin.name, pin.game) == (study.work.against, study.game.name)):
         try:

@@ -102,7 +102,7 @@ class _SideInPlay:
         return holds_gil(game, table) or any(game.insight.is_slow(game, spec) for spec in table)
 
     def play(self, deals: range, jobs: int | None, job: Job) -> None:
-        """In each cell that has got as far as these deals, and no further."""
+        """Play these deals in each cell whose next deals they are."""
         experiment = self.experiment
         behind = [number for number, count in enumerate(self.deals) if count == deals.start]
         if not behind:
@@ -122,7 +122,7 @@ class _SideInPlay:
         return pl.concat(rows, how="diagonal_relaxed").with_columns(self.measure.value.alias(_VALUE))
 
     def figures(self, games: pl.LazyFrame, parts: Mapping[str, Any]) -> dict[Any, dict[str, Any]]:
-        """By level, with a share for each of `parts`."""
+        """The figures for each level, with a share for each of `parts`."""
         table = group_means(games, ([number] for number in range(len(self.levels))), self._measures)
         means = {(row["group"], row["measure"]): row for row in table.rows(named=True)}
         figures = {}

@@ -65,7 +65,7 @@ class Clash(NamedTuple):
 
 
 def context_settings(game: Game) -> list[str]:
-    """Those that choose what is played rather than change the game. Both sides of a comparison follow them."""
+    """The settings that choose what is played, and do not change the game. Both sides of a comparison share them."""
     return [name for name in (game.map_maker and game.map_maker.setting, game.insight.level) if name]
 
 
@@ -196,7 +196,7 @@ class Study:
         raise mistake
 
     def set_values(self, values: Mapping[str, Any]) -> None:
-        """Of settings, or of the policy."""
+        """Change some settings, or the policy."""
         self._check_editable()
         step = self._step_with(self.step.draft, values)
         if step.draft == self.step.draft:  # only looking elsewhere is nothing to undo

@@ -36,7 +36,7 @@ def _named(sheet: Sheet, header: str) -> str | None:
 
 
 def _settings_that_fit(sheet: Sheet, header: str, values: list[str]) -> list[str]:
-    """Of the many numeric settings, only the main ones and those that the header hints at."""
+    """The settings that could have these values. Only the main ones, and those that the header hints at, are tried."""
     fields, components = sheet.game.settings_model.model_fields, sheet.experiment.cells[0].setup.components
     tried = list(dict.fromkeys(values))[:_MOST_VALUES]
 
@@ -65,7 +65,7 @@ def _names_a_part(sheet: Sheet, header: str, values: list[str]) -> bool:
 
 
 def _holds_results(sheet: Sheet, header: str, values: list[str]) -> bool:
-    """Other than those that its rows give anyway. A header such as `Day 2` is one of a series, with a game in each."""
+    """Whether a column has results that its rows do not already give. One of a series, such as `Day 2`, does."""
     is_series = any(map(str.isdigit, header)) or "results" in sheet.table.mapped
     if "won" in sheet.known:
         for row in sheet.table.rows:
@@ -78,7 +78,10 @@ def _holds_results(sheet: Sheet, header: str, values: list[str]) -> bool:
 
 
 def _joins_rows(sheet: Sheet, header: str, values: list[str]) -> bool:
-    """By an id that is repeated, or by other people in neighbouring rows that have one date, set-up and result."""
+    """Whether a column shows that several rows are one game.
+
+    It may repeat an id, or name different people in neighbouring rows that have the same date, set-up and result.
+    """
     table, dates = sheet.table, [name for name in sheet.table.columns if "date" in words_of(name)]
     if "play" in table.mapped or names_game(sheet.game, values[0]):
         return False

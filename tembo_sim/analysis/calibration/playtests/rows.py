@@ -64,7 +64,7 @@ class Sheet:
         return name in self.table.columns or (name == "players" and "names" in self.table.mapped)
 
     def ending(self, row: Row) -> Ending | None:
-        """None too for a result that is not understood, which is dealt with when its row is read."""
+        """The row's result, or None if it has none or it is not understood. Reading the row reports the latter."""
         try:
             return read_ending(self.game, row.cells)
         except InputError:
@@ -186,7 +186,7 @@ def _one_for_each_result(sheet: Sheet, rows: list[Row]) -> list[Row]:
 
 
 def _check_counted_results(sheet: Sheet, rows: list[Row]) -> None:
-    """Beside 5 games, a 1 may be one win or five."""
+    """Refuse a number as the result of a row of several games. Beside 5 games, a 1 could mean one win or five."""
     for name in (name for name in RESULT_COLUMNS if name not in sheet.table.mapped):
         for row in (row for row in rows if row.cells.get(name, "").isdecimal() and _tally(sheet, row, "count") > 1):
             role, choices = "losses" if name in LOSS_COLUMNS else "wins", sheet.choices

@@ -19,7 +19,7 @@ from tembo_sim.experiment.reading.typed import first_problem
 
 
 def main_settings(game: Game) -> list[str]:
-    """Those that commonly differ from one real game to the next."""
+    """The settings that commonly differ from one real game to the next."""
     return ["players", *game.always_recorded]
 
 
