@@ -168,9 +168,9 @@ class Island(kit.SimpleGame):
             self.act()
 
     @kit.move
-    def give(self, card, player):
+    def give(self, card, to_player):
         self.hands[self.seat].remove(card)
-        self.hands[player].append(card)
+        self.hands[to_player].append(card)
         self.act()
 
     @kit.move

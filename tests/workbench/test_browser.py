@@ -277,9 +277,11 @@ def test_a_game_by_mouse_and_keyboard_to_its_review_and_on_from_the_middle(visit
     page.click("#play-tab")
     page.fill("#deal", "0")
     page.click("#start")
-    page.click("#pick-0")
+    expect(page.locator("#about")).to_contain_text(re.compile("Journey 1.*support 0.*deal 0"))
+    expect(page.locator("#undo")).to_be_hidden()
+    page.locator(".asked button").first.click()
     page.mouse.click(*middle(page.locator(".target").first))
-    expect(page.locator("#choice")).to_contain_text("several ways")  # this card may be rotated
+    expect(page.locator(".asked button")).to_have_count(4)  # this card may be rotated
     press(page, "ArrowDown", "Enter")
     wait_for_a_move(0)
     expect(moves.last).to_contain_text("builds card")
@@ -289,11 +291,9 @@ def test_a_game_by_mouse_and_keyboard_to_its_review_and_on_from_the_middle(visit
     expect(page.locator(".hinted")).to_be_focused()
     while not named(page, "New game").is_visible():
         count = moves.count()
-        if not page.locator(".moves").is_visible():
-            expect(page.locator("#pick-0")).to_be_focused()
+        page.locator(".asked button").first.focus()
+        while page.locator("#table").get_attribute("aria-busy") == "false" and moves.count() == count:
             press(page, "Enter")
-        page.locator(".moves button").first.focus()
-        press(page, "Enter")
         wait_for_a_move(count)
     expect(page.locator(".turn")).to_contain_text("The game was added to study-games.jsonl.")
     named(page, "Review this game").click()

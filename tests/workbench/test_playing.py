@@ -2,6 +2,7 @@
 
 import errno
 import json
+import random
 import re
 from functools import partial
 from types import SimpleNamespace
@@ -52,6 +53,19 @@ def test_the_page_is_the_same_whatever_is_hidden(name):
         played.play(position.legal_moves()[-1])
         if played.position.over:
             break
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_every_move_is_reached_by_steps_of_its_own(name):
+    game, chooser = builtin_game(name), random.Random(0)
+    position = Match(game, game.setup(**GAMES[name])).deal(1, 0)
+    for _ in range(25):
+        offers = [game.drawing.offer(position, move) for move in position.legal_moves()]
+        paths = {tuple(offer.steps) for offer in offers}
+        assert len(paths) == len(offers) and not any(path[:end] in paths for path in paths for end in range(len(path)))
+        assert not any(all(step.implied for step in path) for path in paths)
+        if offers:
+            position.apply(chooser.choice(position.legal_moves()))
 
 
 def test_the_log_names_only_the_seats_own_draws():
@@ -144,7 +158,7 @@ def test_play_goes_on_from_any_position_of_a_stored_game(opened, file):
     (source,) = (each["source"] for each in bench.do("play/sources")["sources"])
     found = bench.do("play/stored_games", source=source, where=["journey=3", "outcome=won"])["games"][0]
     stored = results.replay(*found["key"])
-    assert "journey 3: won" in found["title"]
+    assert re.match(rf"Journey 3, .*support 0.*deal {found['key'][1]}: won", found["title"])
     assert bench.do("play/stored_position", source=source, key=found["key"], moves=9)["length"] == len(stored.moves)
     bench.do("play/start_from", people={"0": "", "1": "", "2": ""}, source=source, key=found["key"], moves=9)
     bench.play_out()
@@ -153,6 +167,8 @@ def test_play_goes_on_from_any_position_of_a_stored_game(opened, file):
     assert record["moves"][:9] == [move | {"by": "stored"} for move in stored.record["moves"][:9]]
     bench.do("play/start_from", people={"0": ""}, source=0, key=[1], moves=10)
     assert len(bench.game["log"]) >= 10
+    (listed,) = bench.do("play/stored_games", source=0, where=[])["games"]
+    assert bench.game["about"] in listed["title"] and bench.game["about"] in found["title"]
 
 
 def test_calibrate_takes_neither_bots_nor_help_for_people(opened, file):

@@ -79,14 +79,14 @@ def begun(people, deal=0, **settings):
 def test_a_secret_move_is_not_named_even_if_it_was_the_only_one(way, cards):
     for deal in range(5):
         (words,) = game_page(begun([1], deal, way=way, cards=cards))["log"]
-        assert "secret move" in words and "=" not in words
+        assert "secret move" in words and "bids" not in words and "calls" not in words
 
 
 @pytest.mark.parametrize("cards", [1, 2])
 @pytest.mark.parametrize("way", [SHOW, SHOW_AND_TURN_UP])
 def test_a_move_that_all_can_see_is_named(way, cards):
     game = begun([1], way=way, cards=cards)
-    assert f"bid card={plain(game.position).market[0]}" in game_page(game)["log"][0]
+    assert f"bids card {plain(game.position).market[0]}" in game_page(game)["log"][0]
 
 
 @pytest.mark.parametrize("way", [BID, BID_AND_TURN_UP, CALL_A_DIE, SHOW])
@@ -113,7 +113,8 @@ def test_at_one_screen_nobody_learns_that_another_had_no_choice():
             game.take_back()
         return [page[key] for key in ("seat", "log", "since", "can_take_back", "is_private")]
 
-    assert pages_of_seat_1(1) == pages_of_seat_1(2) == [1, ["Seat 0 makes a secret move."], 0, True, True]
+    secret = "Seat 0 makes a secret move. Then a card goes face down to seat 0's sealed pile."
+    assert pages_of_seat_1(1) == pages_of_seat_1(2) == [1, [secret], 0, True, True]
 
 
 @needs_chromium

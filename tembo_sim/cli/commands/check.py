@@ -28,6 +28,8 @@ def command(
     experiment = read_experiment(file, overrides)
     tell_notices([*experiment.notices, *cautions(experiment)])
     print(f"{file} is a valid experiment on {experiment.game.title}.\n")
+    if who_sees := experiment.game.notation._who_sees():
+        print(*who_sees, sep="\n", end="\n\n")
     _print_changes(experiment)
     _print_cells(experiment, len(experiment.cells) if all_cells else _CELLS_SHOWN)
     print(f"\n{_size(experiment)}", flush=True)

@@ -27,12 +27,24 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """A legal move for a person to choose: first its `pick`, such as a card, then its `way`, and then its place."""
+class Step:
+    """One choice on the way to a move, such as a card or a place. Moves that share a choice have equal steps.
 
-    pick: str
-    pick_picture: str
-    way: str
+    A step that is `implied` is not asked if it has no rival, and a click on a later step's boxes may settle it.
+    """
+
+    words: str
+    question: str = ""
+    boxes: tuple[Box, ...] = ()  # on the first panel, where a click makes this choice
+    picture: str = ""
+    implied: bool = False
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A legal move for a person to choose, a step at a time. At least one step is not implied."""
+
+    steps: Sequence[Step]
     words: str
     preview: str = ""  # markup to lay over the first panel
 
@@ -80,7 +92,9 @@ class Drawing:
     def offer(self, position: Position, move: Move) -> Offer:
         """The position's hidden part is made up, so the words must not say what would come of the move."""
         text = position.match.game.notation.move_text(position, move)
-        return Offer(text.partition(" ")[0].capitalize(), "", "", text)
+        kind, _, details = text.capitalize().partition(" ")
+        whole = Step(text[:1].upper() + text[1:], boxes=tuple(self.move_boxes(position, move)))
+        return Offer([Step(kind, implied=True), whole] if details else [whole], whole.words)
 
     def key(self) -> str | None:
         """What the symbols in a position mean."""

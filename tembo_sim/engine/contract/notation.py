@@ -55,6 +55,10 @@ class Notation:
         words = self.opening_words(first)
         return words if words and all(self.opening_words(twin) == words for twin in twins(first, seat)) else ""
 
+    def _who_sees(self) -> list[str]:
+        """Sentences on which seats see each part, for a game that declares it."""
+        return []
+
     def normal_text(self, text: str) -> str:
         """One spelling for all the ways to write a move."""
         return " ".join(text.split())

@@ -1,25 +1,25 @@
 """A SimpleGame's moves and positions as text and records."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.notation import Notation, key_text, read_key
 from tembo_sim.engine.contract.onlooker import Onlooker, twins
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.kit import chance
+from tembo_sim.engine.kit import chance, sentences
+from tembo_sim.engine.kit.components import Named
 from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.near_twins import near_twins
-from tembo_sim.engine.kit.parts import Cards, Deck, Number
-from tembo_sim.engine.kit.plain import HiddenList, PlainList, PlainRoles, PlainSupply
+from tembo_sim.engine.kit.parts import Number
+from tembo_sim.engine.kit.plain import PlainList, PlainRoles, PlainSupply
 from tembo_sim.engine.kit.plain_rules import fault_in, read_move
-from tembo_sim.engine.kit.plain_states import lists_of, plain_game, store_game
+from tembo_sim.engine.kit.plain_states import plain_game, store_game
+from tembo_sim.engine.kit.tabletop import Tabletop
 
 _IN_A_DEAL = ("seat", "turns", "_outcome", "_draws")
 
@@ -47,34 +47,32 @@ class SimpleNotation(Notation):
     def _parts(self, position: Position) -> dict[str, Any]:
         return vars(plain_game(self._layout, position.state[0]))
 
-    def _shares(self, position: Position) -> Iterator[tuple[str, str, Any]]:
-        """Each part's name, and the label and value of each of its rows."""
-        game = plain_game(self._layout, position.state[0])
-        for name in self._layout.shapes:
-            rows = lists_of(self._layout, game, name)
-            yield from ((name, getattr(row, "name", name), row) for row in rows)
-
-    def _changes(self, before: Position, after: Position) -> Iterator[str]:
-        for (name, label, old), (_, _, new) in zip(self._shares(before), self._shares(after), strict=True):
-            if isinstance(new, HiddenList):
-                continue
-            if not isinstance(self._layout.parts[name], Cards):
-                yield from [f"{label} = {new}"] * (old != new)
-            elif gained := Counter(new) - Counter(old):
-                yield f"{label} gets {list(gained.elements())}"
+    def _table(self, position: Position) -> Tabletop:
+        return Tabletop(self._layout, position)
 
     def move_text(self, position: Position, move: Move) -> str:
-        name, arguments = read_move(self._layout, move)
-        return " ".join([name, *(f"{argument}={value}" for argument, value in arguments.items())])
+        """Only the rows of a table go by name, since other words need not differ."""
+        kind, values = read_move(self._layout, move)
+        table, names = self._table(position), self._layout.argument_names[kind]
+        tables = {argument: of for argument, of in names.items() if isinstance(of, Named)}
+        return " ".join([kind, *(f"{name}={table.name(tables.get(name), value)}" for name, value in values.items())])
+
+    def _told(self, deed: str, before: Position, after: Position) -> str:
+        changes = sentences.changes(self._table(before), self._table(after))
+        return f"{deed}." + f" Then {changes}." * bool(changes)
 
     def move_words(self, position: Position, move: Move) -> str:
-        changes = "; ".join(self._changes(position, next(position.after_each([move]))))
-        return f"Seat {position.seat}: {self.move_text(position, move)}." + f" Then {changes}." * bool(changes)
+        return self._told(sentences.deed(self._table(position), move), position, *position.after_each([move]))
 
     def seen_words(self, position: Position, move: Move, seat: int) -> str:
-        views = (each.observe(seat) for each in (position, *position.after_each([move])))
-        changes = "; ".join(self._changes(*views))
-        return super().seen_words(position, move, seat) + f" Then {changes}." * bool(changes)
+        before, after = (each.observe(seat) for each in (position, *position.after_each([move])))
+        is_open = all(part.seen_by == "all" for part in self._layout.parts.values())
+        if seat == position.seat or is_open or self._is_seen(position, move, seat):
+            return self._told(sentences.deed(self._table(before), move), before, after)
+        return self._told(f"Seat {position.seat} makes a secret move", before, after)
+
+    def _who_sees(self) -> list[str]:
+        return sentences.who_sees(self._layout)
 
     def _is_seen(self, position: Position, move: Move, seat: int) -> bool:
         onlooker, near = Onlooker(seat, position, move), near_twins(self._layout, position, seat)
@@ -85,10 +83,7 @@ class SimpleNotation(Notation):
 
     def opening_words(self, first: Position) -> str:
         """With the hands, so a seat must be given `_seen_opening`."""
-        shares = (
-            (label, value) for name, label, value in self._shares(first) if type(self._layout.parts[name]) is not Deck
-        )
-        laid = "; ".join(f"{label} = {value}" for label, value in shares if value)
+        laid = sentences.changes(None, self._table(first))
         return f"At the start, {laid}." * bool(laid)
 
     def state_summary(self, position: Position) -> dict[str, Any]:
@@ -119,12 +114,3 @@ class SimpleNotation(Notation):
         store_game(self._layout, game, position.state[0])
         chance.BEGIN_GAME(match.tables[0], position.state[0], np.zeros(1, JOURNAL)[0])
         return position
-
-
-class SimpleDrawing(Drawing):
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-
-    def _facts(self, position: Position) -> dict[str, Any]:
-        game = vars(plain_game(self._layout, position.state[0]))
-        return {name: game[name] for name in self._layout.parts}

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Box, Drawing, status
+from tembo_sim.engine.contract.drawing import Box, Drawing, Offer, status
 from tembo_sim.engine.contract.legend import legend, word
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.bumuntu.notation import title
+from tembo_sim.games.bumuntu.offers import steps
 from tembo_sim.games.bumuntu.state import ANIMALS
 from tembo_sim.games.bumuntu.views import BumuntuView, BumuntuViews, Cell, Tile
 
@@ -59,6 +60,10 @@ def _trail(seat: int, start: tuple[float, float], end: tuple[float, float]) -> s
 def _swatch(animal: str) -> str:
     tile = svg.rect(-22, -11, 44, 22, _COLOURS[animal], rx=5, stroke=svg.MUTED, stroke_width=0.6)
     return tile + svg.text(0, 0, _LABELS[animal], 11, anchor="middle")
+
+
+def _box(cell: Cell) -> Box:
+    return _MARGIN + _CELL * cell[1], _TOP + _CELL * cell[0], _CELL, _CELL
 
 
 def _pawn_point(cell: Cell) -> tuple[float, float]:
@@ -141,8 +146,12 @@ class BumuntuDrawing(Drawing):
 
     def move_boxes(self, position: Position, move: Move) -> Sequence[Box]:
         details = BumuntuViews().move_details(position, move)
-        cells = filter(None, (details["cell"], details["target"]))
-        return [(_MARGIN + _CELL * column, _TOP + _CELL * row, _CELL, _CELL) for row, column in cells]
+        return [_box(cell) for cell in (details["cell"], details["target"]) if cell]
+
+    def offer(self, position: Position, move: Move) -> Offer:
+        return Offer(
+            [*steps(position, move, _box)], position.match.game.notation.move_words(position, move).removesuffix(".")
+        )
 
     def key(self) -> str:
         board = [

@@ -24,7 +24,7 @@ from tembo_sim.workbench.part import Json, Part, action
 from tembo_sim.workbench.playing.hand_game import HandGame, Progress
 from tembo_sim.workbench.playing.opening import opening
 from tembo_sim.workbench.playing.page import game_page, stored_page
-from tembo_sim.workbench.playing.stored import StoredGames
+from tembo_sim.workbench.playing.stored import StoredGames, deal_of
 from tembo_sim.workbench.unsaved import Unsaved
 
 Count = Annotated[int, Field(ge=0, lt=MAX_GAMES)]
@@ -90,10 +90,10 @@ class Playing(Part):
                 self.publish()
                 raise InputError(f"the game that was under way cannot be taken up: {error.problem}") from error
 
-    def _begin(self, first: Position, stored: tuple[Move, ...], people: People, seed: int) -> None:
+    def _begin(self, first: Position, stored: tuple[Move, ...], people: People, seed: int, deal: int | None) -> None:
         policies = self._editing.shown[1].policies
         self._game = HandGame.begun(first, stored, (policies * first.match.seats)[: first.match.seats], people, seed)
-        self._game.progress.rules = rules_mark(self._editing.shown[0])
+        self._game.progress.rules, self._game.progress.deal = rules_mark(self._editing.shown[0]), deal
         if self._kept is not None:
             self._kept.note_any_ending()
             self._game.progress.unwritten = self._kept.unwritten
@@ -105,7 +105,7 @@ class Playing(Part):
         experiment, cell = self._editing.shown
         match = Match(experiment.game, cell.setup, cell.pin)
         start = (secrets.randbits(62), 0) if deal is None else (experiment.seed, deal)
-        self._begin(*opening(match, *start), people, secrets.randbits(62) if deal is None else deal)
+        self._begin(*opening(match, *start), people, secrets.randbits(62) if deal is None else deal, deal)
 
     @action
     def move(self, move: int) -> None:
@@ -142,7 +142,7 @@ class Playing(Part):
         record = replay.record | {"components": own_components(replay.match.game, replay.match.setup.components)}
         first, whole, _ = followed(from_data(record, Source(None, Path())), self._editing.shown[0])
         before_the_pin = len(whole) - len(replay.moves)
-        self._begin(first, whole[: before_the_pin + moves], people, secrets.randbits(62))
+        self._begin(first, whole[: before_the_pin + moves], people, secrets.randbits(62), deal_of(record))
 
     @action
     def review(self, source: Count | None = None, key: list[Count] | None = None) -> Json:

@@ -43,6 +43,7 @@ class Progress(BaseModel):
     seats: list[Seat]
     started: str
     seed: int  # of the bots' own choices
+    deal: int | None = None  # its number in a run, if it has one
     helped_until: int = 0  # a hint or a take-back has shown something of the moves before this one
     is_recorded: bool = False
     recorded_until: int = 0  # the moves before this one are in an earlier record, whose ending was taken back
@@ -231,6 +232,11 @@ class HandGame:
         for place, entry in enumerate(record["moves"]):
             entry["by"] = STORED if place < self.progress.recorded_until else self.by[place]
         players = ", ".join(f"{seat.name} by hand".strip() if seat.player == HAND else seat.name for seat in seats)
-        source = {"policy": players, "seats": [seat.model_dump() for seat in seats], "started": self.progress.started}
+        source: dict[str, Any] = {
+            "policy": players,
+            "seats": [seat.model_dump() for seat in seats],
+            "started": self.progress.started,
+        }
+        source |= {} if self.progress.deal is None else {"deal": self.progress.deal}
         components = own_components(game, self.match.setup.components)
         return record | {"rules": self.progress.rules, "components": components, "source": source}

@@ -3,20 +3,21 @@
 from dataclasses import asdict
 from typing import Any
 
-from tembo_sim.engine.contract.drawing import ending
+from tembo_sim.engine.contract.drawing import Step, ending
 from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.workbench.playing.hand_game import HandGame
+from tembo_sim.workbench.playing.stored import game_words
 
 
 def _offers(game: HandGame) -> dict[str, Any]:
     """They are tried out on a position whose hidden part is made up, so no preview can give the real one away."""
     position, drawing = game.position, game.match.game.drawing
-    imagined, offers, pictures = position.observe(position.seat).sample(0), [], {}
+    imagined, offers, steps = position.observe(position.seat).sample(0), [], dict[Step, int]()
     for move in position.legal_moves():
-        offer = asdict(drawing.offer(imagined, move))
-        pictures[offer["pick"]] = offer.pop("pick_picture")
-        offers.append(offer | {"move": move, "boxes": drawing.move_boxes(imagined, move)})
-    return {"offers": offers, "pictures": pictures, "hint": game.hint}
+        offer = drawing.offer(imagined, move)
+        places = [steps.setdefault(step, len(steps)) for step in offer.steps]
+        offers.append({"move": move, "steps": places, "words": offer.words, "preview": offer.preview})
+    return {"offers": offers, "steps": list(map(asdict, steps)), "hint": game.hint}
 
 
 def game_page(game: HandGame) -> dict[str, Any]:
@@ -27,6 +28,7 @@ def game_page(game: HandGame) -> dict[str, Any]:
     since = max((at for at in decisions if not is_private or game.positions[at].seat == viewer), default=0)
     now, earlier = position.observe(viewer), game.positions[since].observe(viewer)
     return ({"offers": [], "ending": ending(position)} if position.over else _offers(game)) | {
+        "about": game_words(notation.record_settings(game.match), game.progress.deal),
         "seat": viewer,
         "is_private": is_private,
         "seats": [seat.model_dump() for seat in game.progress.seats],
@@ -40,9 +42,10 @@ def game_page(game: HandGame) -> dict[str, Any]:
 
 
 def stored_page(replay: Replay, moves: int) -> dict[str, Any]:
-    """A stored game is over, so nothing in it is hidden."""
+    """A stored game is over, so every hand is shown."""
     game, positions, moves = replay.match.game, replay.positions(), min(moves, len(replay.moves))
     before = positions[moves - 1] if moves else None
     words = "The start of the game." if before is None else game.notation.move_words(before, replay.moves[moves - 1])
     panels = game.drawing.panels(positions[moves], before)
-    return {"panels": panels, "words": words, "moves": moves, "length": len(replay.moves), "seats": replay.match.seats}
+    seats = {"seats": replay.match.seats, "seat": None if positions[moves].over else positions[moves].seat}
+    return {"panels": panels, "words": words, "moves": moves, "length": len(replay.moves)} | seats

@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tembo_sim.analysis.core.formatting import counted, spoken
+from tembo_sim.analysis.core.formatting import capital, counted, labels_words, spoken
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.files import decode, read_bytes, stamp_of
@@ -26,6 +27,29 @@ _MOST_LISTED = 200
 
 def _how_it_ended(result: Mapping[str, Any]) -> str:
     return f"{spoken(str(result['outcome']))} after {counted(result['turns'], 'turn')}"
+
+
+def deal_of(record: Mapping[str, Any]) -> int | None:
+    deal = source.get("deal") if isinstance(source := record.get("source"), dict) else None
+    return deal if type(deal) is int else None
+
+
+def game_words(settings: Mapping[str, Any], deal: int | None) -> str:
+    """`Journey 3, 2 players, support 1, deal 7`."""
+    return capital(f"{labels_words(settings)}, {'an unnumbered deal' if deal is None else f'deal {deal}'}")
+
+
+def _record_title(number: int, record: Any) -> str:
+    """The record has not been checked yet."""
+    parts = [record.get(name) if isinstance(record, dict) else None for name in ("settings", "result")]
+    settings, result = (part if isinstance(part, dict) else {} for part in parts)
+    ended = f": {_how_it_ended(result)}" if "outcome" in result and type(result.get("turns")) is int else ""
+    return f"Game {number}" + (f". {game_words(settings, deal_of(record))}" if settings else "") + ended
+
+
+def _cell_settings(experiment: Experiment, number: int) -> dict[str, Any]:
+    cell = experiment.cells[number]
+    return experiment.game.notation.record_settings(Match(experiment.game, cell.setup)) | dict(cell.labels)
 
 
 class StoredGames:
@@ -59,20 +83,17 @@ class StoredGames:
             results = load(path)
             keys, found = first_games(results.games, where, _MOST_LISTED)
             rows = results.games.join(keys.lazy(), KEY, how="semi").sort(KEY).collect(engine="streaming")
-            axes = [f", {spoken(axis)} {{{axis}}}" for axis in results.experiment.axes]
+            cells = {cell: _cell_settings(results.experiment, cell) for cell in rows["cell"].unique()}
             games = [
                 {
                     "key": [row[name] for name in KEY],
-                    "title": f"Deal {row['deal']}{''.join(axes).format_map(row)}: {_how_it_ended(row)}",
+                    "title": f"{game_words(cells[row['cell']], row['deal'])}: {_how_it_ended(row)}",
                 }
                 for row in rows.iter_rows(named=True)
             ]
             return {"games": games, "found": found}
-        games = []
-        for number, node in enumerate(record_nodes(path, []), 1):
-            result = node.at(["result"]).plain() if node.is_mapping else {}
-            ended = f": {_how_it_ended(result)}" if isinstance(result, dict) and "turns" in result else ""
-            games.append({"key": [number], "title": f"Game {number}{ended}"})
+        records = enumerate(record_nodes(path, []), 1)
+        games = [{"key": [number], "title": _record_title(number, node.plain())} for number, node in records]
         return {"games": games[::-1][:_MOST_LISTED], "found": len(games)}
 
     def replay(self, source: int, key: Sequence[int], experiment: Experiment) -> Replay:

@@ -91,6 +91,7 @@ document.addEventListener("keydown", (event) => {
   const field = event.target.closest("input[type=text], input[type=number]");
   if (key !== "s" && (byId("edit").hidden || (field && field.value !== field.defaultValue))) return;
   event.preventDefault();
+  if (byId("edit").hidden) return;
   if (key !== "s") return fromBar("go", { steps: key === "y" || event.shiftKey ? 1 : -1 });
   field?.blur(); // so that what was typed is sent first
   field?.focus({ preventScroll: true });

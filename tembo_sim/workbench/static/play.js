@@ -6,6 +6,7 @@ import { peopleAt, reviewer, seatsForm } from "./seats.js";
 import { act, ask, on, state } from "./server.js";
 import { showStored } from "./stored.js";
 
+const wishes = new Map(); // who plays each seat of a new game
 let goTo;
 let seatAtScreen = null; // whose secrets may be shown, where people keep some from one another
 
@@ -30,11 +31,11 @@ export async function openTable() {
 function showNewGame() {
   const deal = html("input", { id: "deal", type: "number", min: 0, placeholder: "any" });
   const onsubmit = (event) =>
-    event.preventDefault() ?? begin("start", { people: peopleAt(state.study.seats), deal: deal.value ? Number(deal.value) : null });
+    event.preventDefault() ?? begin("start", { people: peopleAt(state.study.seats, wishes), deal: deal.value ? Number(deal.value) : null });
   show(byId("new"), html("form", { class: "builder stack", onsubmit },
     html("p", {}, "The game is played as it stands under Edit, unsaved changes included."),
     state.study.has_pinned_start && html("p", {}, "It starts from the deal or position that the experiment pins."),
-    seatsForm("new-seat", state.study.seats),
+    seatsForm("new-seat", state.study.seats, wishes),
     html("div", { class: "row" }, html("button", { id: "start", class: "primary" }, "Deal"), labelled("Deal number", deal))));
 }
 
@@ -81,6 +82,7 @@ function showTable() {
   show(byId("table"), html("div", { class: "game" },
     panels,
     html("div", { class: "stack turn" },
+      html("p", { id: "about", class: "hint" }, game.about),
       html("h3", { "aria-live": "polite" }, game.ending ?? `Seat ${game.seat}${name && ` (${name})`} to move`),
       game.ending ? [game.is_recorded && html("p", { class: "hint" }, `The game was added to ${records}.`), reviewer({})] : controls,
       hint && html("p", { id: "hint-words", class: "notice" }, `Hint: ${hint.words}.`),

@@ -3,20 +3,24 @@
 import { button, html, select, show } from "./dom.js";
 import { ask, state } from "./server.js";
 
-const people = new Map([[0, ""]]); // the seats that are played by hand, with their players' names
+// `wishes` has, for each seat that somebody has set, the name of whoever plays it by hand, or null for a bot.
+// Of the other seats, only the `usual` one is played by hand.
+const playerAt = (seat, wishes, usual) => (wishes.has(seat) ? wishes.get(seat) : seat === usual ? "" : null);
 
-export const peopleAt = (seats) => Object.fromEntries([...people].filter(([seat]) => seat < seats));
+export const peopleAt = (seats, wishes, usual = 0) =>
+  Object.fromEntries(Array.from({ length: seats }, (_, seat) => [seat, playerAt(seat, wishes, usual)]).filter(([, name]) => name !== null));
 
-export function seatsForm(id, seats) {
+export function seatsForm(id, seats, wishes, usual = 0) {
   const form = html("div", { class: "fields" });
   const row = (seat) => {
-    const change = (player) => (player === "hand" ? people.set(seat, "") : people.delete(seat)) && fill();
-    const name = { type: "text", maxlength: 60, value: people.get(seat), placeholder: "name (optional)", "aria-label": `Who plays seat ${seat}` };
+    const player = playerAt(seat, wishes, usual);
+    const change = (kind) => wishes.set(seat, kind === "hand" ? "" : null) && fill();
+    const name = { type: "text", maxlength: 60, value: player, placeholder: "name (optional)", "aria-label": `Who plays seat ${seat}` };
     return [
       html("label", { for: `${id}-${seat}` }, `Seat ${seat}`),
       html("div", { class: "row" },
-        select([["hand", "by hand"], ["bot", `bot: ${state.study.table}`]], people.has(seat) ? "hand" : "bot", change, { id: `${id}-${seat}` }),
-        people.has(seat) && html("input", { ...name, oninput: (event) => people.set(seat, event.target.value) })),
+        select([["hand", "by hand"], ["bot", `bot: ${state.study.table}`]], player === null ? "bot" : "hand", change, { id: `${id}-${seat}` }),
+        player !== null && html("input", { ...name, oninput: (event) => wishes.set(seat, event.target.value) })),
     ];
   };
   const fill = () => show(form, Array.from({ length: seats }, (_, seat) => row(seat)));

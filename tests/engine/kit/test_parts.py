@@ -14,14 +14,11 @@ import tembo_sim.gym
 from tembo_sim import analysis
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.conformance.positions import random_game
-from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.kit.move_codes import argument_range
 from tembo_sim.engine.kit.plain import HiddenList
 from tembo_sim.gamekit import check_game
 from tembo_sim.policykit import compiled_policy
-from tembo_sim.workbench.playing.hand_game import HandGame
-from tembo_sim.workbench.playing.page import game_page
 from tests.engine.kit.games import Bazaar, BazaarInPython, match_of, plain
 
 
@@ -190,11 +187,6 @@ def test_the_lowest_score_can_win_and_only_turns_that_are_played_count():
     check_game(Golf, 1)
 
 
-def test_a_move_is_told_with_what_it_changed():
-    position = match_of(Golf).deal(1, 0)
-    assert position.match.game.notation.move_words(position, 0) == "Seat 0: putt. Then score = [2, 0, 0]."
-
-
 def test_an_edited_class_cannot_add_to_its_run(tmp_path):
     def run(game):
         return tembo_sim.run({"game": game, "games": 2, "policy": "random"}, tmp_path, report=False, progress=False)
@@ -211,14 +203,3 @@ def test_uneven_seats_under_a_user_s_bot_get_a_caveat(tmp_path):
             {"game": Golf, "games": 20, "policy": policy}, tmp_path / name, report=False, progress=False
         )
         assert ("equal moves" in analysis.describe_seats(analysis.seats(run))) == (name == "own")
-
-
-def test_the_workbench_shows_a_seat_nothing_hidden():
-    def page(first):
-        game = HandGame.begun(first, [], [PolicySpec("random")] * 3, {0: ""}, 1)
-        return game_page(game) | {"words": first.match.game.notation.seen_words(first, first.legal_moves()[-1], 0)}
-
-    first = match_of(Bazaar).deal(1, 0)
-    shown = page(first)
-    assert f"hands[0] = {plain(first).hands[0]}" in shown["opening"] and "Then grid[0] = " in shown["words"]
-    assert page(first.observe(0).sample(7)) == shown

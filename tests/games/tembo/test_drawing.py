@@ -10,7 +10,7 @@ from tembo_sim import analysis
 from tembo_sim.engine import svg
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.games import builtin_game
-from tembo_sim.games.tembo.drawing import pieces
+from tembo_sim.games.tembo.drawing import new_pieces, pieces
 from tembo_sim.report import places_chart
 from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.viewer import build_viewer
@@ -50,10 +50,14 @@ def test_a_position_shows_what_its_record_says(line):
     assert picture.count(pieces.tick()) == state["visited"]
     for name, (column, row, stands) in zip(("lioness", "lion"), state["lions"], strict=False):
         place = f'translate({pieces.AREA * column} {pieces.AREA * row})">' if column or row else "<g>"
-        assert place + pieces.lion_in_corner(name, stands) in picture
-    assert cells_with(pieces.matriarch(), picture) == {view.matriarch}
-    for group in view.elephants:
-        assert group.cell in cells_with(pieces.elephants(group.seat, group.count), picture)
+        lion = new_pieces.named_predator(match.setup.components, name, stands)
+        spot = r'<g transform="translate\((\d+) (\d+)\) scale\(([\d.]+)\)">'
+        x, y, scale = map(float, re.search(re.escape(place) + spot + re.escape(lion), picture).groups())
+        assert (3 * column + x // pieces.CELL, 3 * row + y // pieces.CELL) not in view.map or scale < 0.6
+    figures = {group.cell: pieces.elephants(group.seat, group.count) for group in view.elephants}
+    for (x, y), figure in (figures | {view.matriarch: pieces.matriarch()}).items():
+        face = getattr(view.areas.get((x // 3, y // 3)), "face", None) or ("...",) * 3
+        assert (x, y) in cells_with(pieces.on_space(figure, face[y % 3][x % 3], pieces.PUBLISHED), picture)
     start = game.notation.position_after(match, record, 0)._repr_svg_()
     assert ElementTree.fromstring(start).get("viewBox") == ElementTree.fromstring(picture).get("viewBox")
 

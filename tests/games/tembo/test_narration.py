@@ -1,6 +1,7 @@
 import re
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import tembo_sim
@@ -25,6 +26,34 @@ def moves(tmp_path_factory):
 def test_lion_cards_are_counted_in_letters(moves):
     counts = {found.lower() for words, _, _ in moves for found in re.findall(r"(\w+) Lion card", words)}
     assert {"a", "two"} <= counts <= {"a", "two", "three", "four"}
+
+
+def test_the_log_accounts_for_every_elephant(moves):
+    signs = {"spends": (-1, 0, 1), "rests": (1, -1, 0), "tires": (-1, 1, 0), "takes": (0, 1, -1)}
+    seen = set()
+    for words, before, after in moves:
+        for seat in range(before.match.seats):
+            was, now = (
+                np.array([each.state[0][name][seat] for name in ("rested", "tired", "on_map")])
+                for each in (before, after)
+            )
+            if totals := re.search(rf"[Ss]eat {seat} now has (\d+) rested and (\d+) tired", words):
+                assert list(map(int, totals.groups())) == now[:2].tolist()
+                continue
+            clause = re.search(rf"(?:\. S|; s)eat {seat} ([^;.]*)", words)
+            deeds = re.findall(r"(spends|rests|tires|takes) (\d+) elephant", clause[1] if clause else "")
+            told = was + sum(int(count) * np.array(signs[verb]) for verb, count in deeds)
+            lost = sum(map(int, re.findall(rf"(\d+) from seat {seat}", words)))
+            assert (told >= now).all() and (told - now).sum() == lost, words
+            seen |= {verb for verb, _ in deeds} | {"lost" * bool(lost)}
+    assert seen >= {*signs, "lost"}
+
+
+def test_bonuses_show_the_amounts_in_force():
+    position = match_of(expanded(), take_gain=7, take_loss=1, other_gain=6).deal(1, 0)
+    assert {"take +7", "other -1", "other +6"} <= set(texts(TEMBO.drawing.position(position)))
+    offers = [TEMBO.drawing.offer(position, move).words for move in position.legal_moves()]
+    assert {re.search(r"'other'.*?(\d+)\)", words)[1] for words in offers if "'other'" in words} == {"6"}
 
 
 def test_a_new_event_is_told_and_drawn_by_its_effect(moves):

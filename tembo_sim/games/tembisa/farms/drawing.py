@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Drawing, status
+from tembo_sim.engine.contract.drawing import Drawing, Offer, Step, status
 from tembo_sim.engine.contract.legend import legend
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.games.tembisa.cards import CARD_NAMES
 from tembo_sim.games.tembisa.drawing import (
     CARD_STEP,
     CARD_WIDTH,
@@ -17,8 +19,11 @@ from tembo_sim.games.tembisa.drawing import (
     seat_entries,
     small,
 )
+from tembo_sim.games.tembisa.farms import codes
+from tembo_sim.games.tembisa.farms.notation import parts_of
 from tembo_sim.games.tembisa.farms.views import FarmsView, FarmsViews
 
+_KINDS = ("Draw from the pile", "Take the top discard", "Stop playing", "Build", "Lock", "Attack", "Defend", "Discard")
 _SEATS_TOP, _SEAT_HEIGHT = 102, 118
 _FARM_WIDTH, _FARM_HEIGHT = 34, 28
 _ROW_LEFT = 66
@@ -69,6 +74,20 @@ def _piles(view: FarmsView) -> Iterator[str]:
         yield svg.group(top, *words, x=MARGIN + 150 * index, y=44)
 
 
+def _steps(move: Move) -> Iterator[Step]:
+    kind, owner, height, card = parts_of(move)
+    with_card = f"With a {CARD_NAMES[card]}" if card else "With no card"
+    yield Step(_KINDS[kind])
+    if kind == codes.ATTACK:
+        yield Step(f"Seat {owner}'s farm of {height}", "Attack which farm?")
+    if kind == codes.LOCK:
+        yield Step(f"The farm of {height}", "Lock which farm?")
+    if kind in (codes.ATTACK, codes.DEFEND):
+        yield Step(with_card, "With which card?")
+    if kind in (codes.BUILD, codes.DISCARD):
+        yield Step(f"A {CARD_NAMES[card]}", "Which card?")
+
+
 class FarmsDrawing(Drawing):
     def position(self, position: Position) -> str:
         view = FarmsViews().view(position, 0)
@@ -80,6 +99,12 @@ class FarmsDrawing(Drawing):
         height = _SEATS_TOP + _SEAT_HEIGHT * len(seats) + 2
         return svg.picture(
             WIDTH, height, svg.text(MARGIN, 22, heading, 16, bold=True), *_piles(view), *seats, label=heading
+        )
+
+    def offer(self, position: Position, move: Move) -> Offer:
+        steps = [*_steps(move)]
+        return Offer(
+            steps, ", ".join([steps[0].words, *(step.words[0].lower() + step.words[1:] for step in steps[1:])])
         )
 
     def key(self) -> str:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Box, Offer, Picture
+from tembo_sim.engine.contract.drawing import Box, Offer, Picture, Step
 from tembo_sim.engine.contract.legend import Entry, word
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import Move
@@ -85,7 +85,8 @@ class CampaignDrawing(TemboDrawing):
     def offer(self, position: Position, move: Move) -> Offer:
         if (game := current_game(position)) is not None:
             return super().offer(game, move)
-        return Offer("Scenario", "", "", f"Scenario {scenario_name(position, move)}")
+        words = f"Scenario {scenario_name(position, move)}"
+        return Offer([Step(words, "Which scenario?")], words)
 
     def key_sections(self) -> dict[str, list[Entry]]:
         box = svg.rect(-18, -10, 36, 20, pieces.EMPTY, rx=5)

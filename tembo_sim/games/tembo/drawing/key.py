@@ -55,7 +55,10 @@ def _pieces() -> list[Entry]:
     return [
         (pieces.matriarch(), "the Matriarch, who leads the herd"),
         (pieces.elephants(0), "an elephant, in its seat's colour"),
-        (pieces.elephants(1, 2), "two elephants on one space"),
+        (
+            pieces.on_space(pieces.elephants(1, 2), "x", pieces.PUBLISHED),
+            "two elephants, and the space that they stand on",
+        ),
         (centred(pieces.marked(CELL), CELL, CELL), "built or covered in this move"),
         (pieces.lion("lioness", True), "the lioness, standing"),
         (pieces.lion("lion", True), "the lion, standing"),
@@ -68,10 +71,10 @@ def _pieces() -> list[Entry]:
 
 def _bonuses() -> list[Entry]:
     return [
-        (word("all"), "every player rests elephants"),
-        (word("other"), "another player rests elephants"),
-        (word("take"), "the builder rests elephants, and another player's elephants tire"),
-        (word("step"), "the builder rests elephants, and places one"),
+        (word("all"), "every player rests that many elephants"),
+        (word("other"), "another player rests that many"),
+        (word("take"), "the builder rests that many, and another player tires some"),
+        (word("step"), "the builder rests that many, and then places one"),
         ("", "In a solo game, every bonus just rests elephants."),
     ]
 

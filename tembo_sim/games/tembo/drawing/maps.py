@@ -89,14 +89,16 @@ def _framed(journey: Journey, *layers: str) -> Part:
 
 
 @lru_cache(maxsize=4096)
-def _area(place: Place, area: Area, destination_face: str, style: Style) -> str:
+def _area(place: Place, area: Area, destination_face: str, style: Style, label: str) -> str:
     if area.kind == "destination":
         # M4: its spaces are only hinted at until every landmark has been visited.
         spaces = pieces.spaces(tuple(destination_face.split("/")))
         return _in_area(place, svg.group(spaces, opacity=None if area.face else 0.25))
     where = f"area {place[0]},{place[1]} on the {area.board} board"
     if area.face is None:
-        return _in_area(place, svg.tooltip(f"{where}: build here for '{area.bonus}'"), pieces.unbuilt(area.bonus or ""))
+        return _in_area(
+            place, svg.tooltip(f"{where}: build here for '{area.bonus}'"), pieces.unbuilt(area.bonus or "", label)
+        )
     what = f"card {area.card}" if area.kind == "bonus" else "landmark, visited" if area.visited else "landmark"
     ground = pieces.face(area.face, pieces.SAND if area.kind == "bonus" else pieces.LILAC, style)
     return _in_area(place, svg.tooltip(f"{where}: {what}"), ground)
@@ -119,26 +121,40 @@ def _trails(view: TemboView, before: TemboView) -> Iterator[str]:
             yield _in_area(earlier.area, svg.group(trail, x=AREA / 2, y=AREA / 2))
 
 
+def _beside_spaces(components: Components, view: TemboView) -> Iterator[str]:
+    """The predators, and the ticks of visited landmarks."""
+    for place in dict.fromkeys([*view.areas, *(lion.area for lion in view.lions)]):
+        lions, area = [lion for lion in view.lions if lion.area == place], view.areas.get(place)
+        marks = [new_pieces.named_predator(components, lion.name, lion.standing) for lion in lions]
+        marks += [pieces.tick()] * bool(area and area.visited)
+        for mark, (x, y, scale) in zip(marks, pieces.free_spots(area.face if area else None), strict=False):
+            yield _in_area(place, svg.group(mark, x=x, y=y, scale=scale))
+
+
+def _on_space(view: TemboView, cell: Place, figure: str, style: Style) -> str:
+    area = view.areas.get((cell[0] // 3, cell[1] // 3))
+    letter = area.face[cell[1] % 3][cell[0] % 3] if area and area.face else "."
+    return _on_cell(cell, pieces.on_space(figure, letter, style))
+
+
 def savanna(journey: Journey, components: Components, view: TemboView, before: TemboView | None) -> Part:
-    style = new_pieces.style_of(components, view.numbers)
+    style, labels = new_pieces.style_of(components, view.numbers), pieces.bonus_labels(view.numbers, len(view.rested))
     halves = sorted((place for place, mark in _letters(journey).items() if mark == "D"), key=lambda place: place[::-1])
     faces = dict(zip(halves, geometry(journey).destination_faces, strict=True))
-    visited = (place for place, area in view.areas.items() if area.visited)
     return _framed(
         journey,
         _end_boards(journey),
-        *(_area(place, area, faces.get(place, ""), style) for place, area in view.areas.items()),
+        *(
+            _area(at, area, faces.get(at, ""), style, labels.get(area.bonus or "", ""))
+            for at, area in view.areas.items()
+        ),
         _outlines(journey),
         *(_in_area(lion.area, pieces.lion_frame(lion.standing)) for lion in view.lions),
         *(_changes(view, before) if before else ()),
-        *(_in_area(place, svg.group(pieces.tick(), x=AREA - 4, y=AREA - 4)) for place in visited),
-        *(_on_cell(group.cell, pieces.elephants(group.seat, group.count)) for group in view.elephants),
-        *(
-            _in_area(lion.area, new_pieces.predator_in_area(components, lion.name, lion.standing))
-            for lion in view.lions
-        ),
         *(_trails(view, before) if before else ()),
-        _on_cell(view.matriarch, pieces.matriarch()),
+        *(_on_space(view, group.cell, pieces.elephants(group.seat, group.count), style) for group in view.elephants),
+        _on_space(view, view.matriarch, pieces.matriarch(), style),
+        *_beside_spaces(components, view),
         *(_on_cell(p.cell, new_pieces.piece_at_cell(components, p.name, p.with_herd)) for p in view.pieces),
     )
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tembo_sim.engine import svg
 from tembo_sim.games.tembo.drawing import pieces
-from tembo_sim.games.tembo.drawing.pieces import AREA, CELL, EDGE, INSET, Style, stroke
+from tembo_sim.games.tembo.drawing.pieces import CELL, EDGE, Style, stroke
 from tembo_sim.games.tembo.rules.language import IMPASSABLE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, PUBLISHED_SYMBOLS, predator_names, symbol_names
@@ -24,8 +24,6 @@ _SYMBOLS = (
 )
 _COATS = ("#8d8577", "#b5651d", "#5d6b8a")
 _TEAL = "#0a7079"
-# The lions and a landmark's tick have the other corners.
-_PREDATOR_SPOTS = ((INSET, AREA - INSET), (AREA - INSET, AREA / 2), (INSET, AREA / 2))
 
 
 def _ink_on(ground: str) -> str:
@@ -78,12 +76,8 @@ def predator(components: Components, name: str, standing: bool) -> str:
     )
 
 
-def predator_in_area(components: Components, name: str, standing: bool) -> str:
-    if name in LIONS:
-        return pieces.lion_in_corner(name, standing)
-    x, y = _PREDATOR_SPOTS[predator_names(components).index(name) - len(LIONS)]
-    tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
-    return svg.group(tip, predator(components, name, standing), x=x, y=y, scale=1.1)
+def named_predator(components: Components, name: str, standing: bool) -> str:
+    return svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}") + predator(components, name, standing)
 
 
 def piece(name: str, with_herd: bool) -> str:
@@ -95,4 +89,4 @@ def piece(name: str, with_herd: bool) -> str:
 def piece_at_cell(components: Components, name: str, with_herd: bool) -> str:
     """Draw a piece in its own corner of a cell, since a piece takes up no space."""
     across, down = ((1, -1), (-1, 1), (1, 1), (-1, -1))[list(components.pieces).index(name)]
-    return svg.group(piece(name, with_herd), x=across * CELL / 2, y=down * CELL / 2)
+    return svg.group(piece(name, with_herd), x=across * CELL / 2, y=down * CELL / 2, scale=0.7)

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,6 @@ from tembo_sim.games.tembo.rules.state import BONUS_NAMES
 
 CELL = 20
 AREA = 3 * CELL
-INSET = 6  # of a predator from the edge of its area, so that it does not hide one next door
 
 SAND = "#e8d49c"
 LILAC = "#e3d5ec"
@@ -102,11 +102,25 @@ def name_in_lines(name: str, most: int, ink: str) -> str:
     )
 
 
-def unbuilt(bonus: str) -> str:
+def bonus_labels(numbers: Mapping[str, int], seats: int) -> dict[str, str]:
+    """B1: the elephants that each published bonus rests or tires, with a line for each player concerned."""
+    if seats == 1:
+        return dict.fromkeys(BONUS_NAMES, f"+{numbers['solo_gain']}")
+    labels = ("all +{all_gain}", "other +{other_gain}", "take +{take_gain}\nother -{take_loss}", "+{step_gain}, step")
+    return {
+        name: label.format_map(numbers) for name, label in zip(("all", "other", "take", "step"), labels, strict=True)
+    }
+
+
+def unbuilt(bonus: str, label: str = "") -> str:
+    """Its words keep clear of the top row, where predators stand."""
     ground = svg.rect(0, 0, AREA, AREA, EMPTY, stroke=svg.RULE, stroke_width=0.7)
     if not bonus or bonus in BONUS_NAMES:
-        return ground + svg.text(AREA / 2, AREA / 2, bonus, 12, "#77715e", anchor="middle")
-    return ground + svg.group(name_in_lines(bonus, 3, NEW), x=AREA / 2, y=AREA / 2)
+        lines = enumerate((label or bonus).split("\n"))
+        return ground + "".join(
+            svg.text(AREA / 2, 31 + 14 * row, line, 11.5, "#6b6552", anchor="middle") for row, line in lines
+        )
+    return ground + svg.group(name_in_lines(bonus, 3, NEW), x=AREA / 2, y=39)
 
 
 def rule_mark() -> str:
@@ -124,8 +138,7 @@ def elephants(seat: int, count: int = 1) -> str:
     one = body + stroke("M2.2-4.4Q-.4-2.6 1.8-.4", svg.WHITE, 0.8) + svg.circle(5.4, -3, 0.7, svg.WHITE)
     if count == 1:
         return one
-    badge = svg.circle(-5, -5, 4.8, svg.WHITE, stroke=svg.INK, stroke_width=0.5)
-    return one + badge + svg.text(-5, -5, count, 8, anchor="middle", bold=True)
+    return one + svg.text(3.5, -12.5, count, 12, anchor="middle", bold=True)
 
 
 def matriarch() -> str:
@@ -156,10 +169,22 @@ def lion_frame(standing: bool) -> str:
     return svg.rect(1, 1, AREA - 2, AREA - 2, stroke=DANGER, stroke_width=2.2, rx=3, stroke_dasharray=dashes)
 
 
-def lion_in_corner(name: str, standing: bool) -> str:
-    """Draw a lion in its own corner of an area, so that it is hidden by neither the other lion nor an elephant."""
-    tip = svg.tooltip(f"the {name}, {'standing' if standing else 'lying down'}")
-    return svg.group(tip, lion(name, standing), x=INSET if name == "lioness" else AREA - INSET, y=INSET, scale=1.15)
+def free_spots(rows: tuple[str, ...] | None) -> Iterator[tuple[float, float, float]]:
+    """The x, y and scale at which things hide no space of an area: where it has none, and then where four meet."""
+    for y, row in enumerate(rows or ("...",)):
+        yield from ((CELL * (x + 0.5), CELL * (y + 0.5), 0.85) for x, letter in enumerate(row) if letter == ".")
+    yield from ((CELL * x, CELL * y, 0.55) for x, y in ((1, 1), (2, 2), (2, 1), (1, 2), (1, 0), (2, 3)))
+
+
+@lru_cache(maxsize=1024)
+def on_space(figure: str, letter: str, style: Style) -> str:
+    """About the cell's middle. The space is drawn again beside the figure, in small, so that it can still be read."""
+    if letter in ".o":
+        return svg.group(figure, scale=0.9)
+    ground = svg.rect(-9, -9, 18, 18, _GROUNDS["o"], rx=4, stroke=EDGE, stroke_width=0.5)
+    return (
+        ground + svg.group(spaces((letter,), style), x=-10, y=-10, scale=0.56) + svg.group(figure, x=3, y=4, scale=0.7)
+    )
 
 
 def lion_trail(across: float, down: float) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.tembo.notation.effect_words import tile_words
+from tembo_sim.games.tembo.notation.elephant_news import elephant_news, losses_by_seat
 from tembo_sim.games.tembo.notation.rule_news import roll_news, rule_sentences, rules_fired
 from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.rules.grid import COLOURS, DESTINATION_AREA
@@ -13,6 +15,8 @@ from tembo_sim.games.tembo.setup.language.lexicon import LIONS, predator_names
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.language.sentences import listed
 from tembo_sim.games.tembo.setup.move_parts import area_place
+
+_ELEPHANT_VERBS = {codes.REST, codes.TIRE, codes.LOSE_ELEPHANT, codes.ADD_ELEPHANT}
 
 
 def counted(number: int, noun: str) -> str:
@@ -35,7 +39,7 @@ def _kinds_of_card(components: Components) -> dict[int, str]:
 
 
 class Consequences:
-    def __init__(self, before: Position, after: Position) -> None:
+    def __init__(self, before: Position, move: Move, after: Position) -> None:
         self.positions, self.before, self.after = (before, after), before.state[0], after.state[0]
         self.match, self.components = before.match, before.match.setup.components
         revealed, names = self.after["events_revealed"], list(self.components.events)
@@ -43,11 +47,14 @@ class Consequences:
         self.tiles = [names[tile] for tile in shown]  # V1: the two in force, the older first, if one is new
         fired = [*rules_fired(before, after), *(rulebook_of(self.components).tiles[tile] for tile in self.tiles)]
         self.effects = [effect for rule in fired for effect in rule.effects]
+        verbs = {effect.code for effect in self.effects if not effect.changes_number}
+        self.elephants = [*elephant_news(before, move, after, bool(verbs & _ELEPHANT_VERBS))]
         self.drawn = self.after["deck"][self.before["cards_drawn"] : self.after["cards_drawn"]].tolist()
 
     def sentences(self) -> list[str]:
         """Any rules come between the things that can fire them and the things that they can change."""
         yields, cards, energy = [*self._yields()], [*self._events(), *self._cards_drawn()], [*self._energy()]
+        yields = self.elephants + yields
         rolls = [*roll_news(*self.positions)]
         results = [*self._predators(), *self._pieces(), *self._counters(), *self._peeks()]
         results += ["a second Matriarch card is drawn"] * bool(self.after["phase"] == DOUBLING)
@@ -130,7 +137,10 @@ class Consequences:
             if deed := self._predator(lion, area_words(area_place(tables, self.after["lion_area"][lion]))):
                 yield f"the {name} {deed}"
         if lost := self._rise("lost_to_lions"):
-            yield f"{'predators' if len(names) > len(LIONS) else 'lions'} chase off {counted(lost, 'elephant')}"
+            whose = f" ({losses_by_seat(*self.positions)})" * (
+                self.match.seats > 1 and not self._targets(*_ELEPHANT_VERBS)
+            )
+            yield f"{'predators' if len(names) > len(LIONS) else 'lions'} chase off {counted(lost, 'elephant')}{whose}"
 
     def _pieces(self) -> Iterator[str]:
         gone, removed = self.before["pieces_in_play"] & ~self.after["pieces_in_play"], self._targets(codes.REMOVE_PIECE)

@@ -8,7 +8,7 @@ from tembo_sim.games.tembo.notation.consequences import Consequences, area_words
 from tembo_sim.games.tembo.notation.rule_news import deeds_of, roll_news, rule_label, rule_sentences
 from tembo_sim.games.tembo.rules.grid import coordinates
 from tembo_sim.games.tembo.rules.state import DOUBLING, MATRIARCH_CARD, NEW_BONUS
-from tembo_sim.games.tembo.setup.language.lexicon import bonus_names
+from tembo_sim.games.tembo.setup.language.lexicon import bonus_names, lexicon_of
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
 from tembo_sim.games.tembo.setup.language.sentences import listed, price_words
 from tembo_sim.games.tembo.setup.move_parts import MoveParts, area_place, move_parts, rule_of_move
@@ -20,6 +20,12 @@ _SPACES_IN_AREA = (
     ("centre left", "centre", "centre right"),
     ("bottom left", "bottom centre", "bottom right"),
 )
+_BONUSES = {
+    "all": "everybody rests up to {all_gain}",
+    "other": "{other} rests up to {other_gain}",
+    "take": "rest up to {take_gain}, and {other} tires {take_loss}",
+    "step": "rest up to {step_gain}, then place one",
+}
 _PLAIN_DEEDS = {
     "token energy": "spends a token on energy",
     "token rest": "spends a token to rest elephants",
@@ -29,7 +35,7 @@ _PLAIN_DEEDS = {
 }
 
 
-def _spaces(cells: Iterable[tuple[int, int]]) -> str:
+def space_words(cells: Iterable[tuple[int, int]]) -> str:
     """Name these spaces area by area, since the map numbers only its areas."""
     areas: dict[str, list[str]] = {}
     for x, y in cells:
@@ -54,18 +60,27 @@ def _ability_deed(rule: Meaning, parts: MoveParts, seat: int) -> str:
     return f"{verb} {rule_label(rule)}{price}{choices}: {deeds_of(rule, seat)}"
 
 
+def bonus_words(position: Position, place: tuple[int, int], chosen: int | None) -> str:
+    """B1: what building there gives."""
+    tables, state, components = position.match.tables[0], position.state[0], position.match.setup.components
+    bonus = state["bonus"][next(area for area in range(4 * tables["slots"]) if area_place(tables, area) == place)]
+    name, other = bonus_names(components)[bonus], "another player" if chosen is None else f"seat {chosen}"
+    if bonus >= NEW_BONUS:
+        return f"its '{name}' bonus"
+    numbers = {name: state["terms"][number.terms[0]] for name, number in lexicon_of(components).numbers.items()}
+    if position.match.seats == 1:
+        return f"a rest of up to {numbers['solo_gain']}"
+    return f"its '{name}' bonus ({_BONUSES[name].format(other=other, **numbers)})"
+
+
 def deed(position: Position, move: Move) -> str:
-    parts, tables, state = move_parts(position, move), position.match.tables[0], position.state[0]
+    parts, state = move_parts(position, move), position.state[0]
     if parts.ability is not None:
         return _ability_deed(rule_of_move(position.match, move), parts, position.seat)
-    cells = _spaces(parts.cells)
+    cells = space_words(parts.cells)
     if parts.area is not None and parts.facing is not None:
-        area = next(area for area in range(4 * tables["slots"]) if area_place(tables, area) == parts.area)
-        name = bonus_names(position.match.setup.components)[state["bonus"][area]]
-        bonus = f", for its '{name}' bonus" if position.match.seats > 1 or state["bonus"][area] >= NEW_BONUS else ""
-        chosen = "" if parts.seat is None else f" with seat {parts.seat}"
         where = f"{area_words(parts.area)} facing {DIRECTIONS[parts.facing]}"
-        return f"builds card {parts.card} on {where}{bonus}{chosen}"
+        return f"builds card {parts.card} on {where}, for {bonus_words(position, parts.area, parts.seat)}"
     if parts.kind == "matriarch":
         why = "has a double" if state["phase"] == DOUBLING else "plays a Matriarch card"
         goes = "stays where she is" if parts.cells[0] == coordinates(state["matriarch"]) else f"moves to {cells}"
@@ -86,7 +101,7 @@ def _as_text(sentences: Iterable[str]) -> str:
 
 def move_in_words(position: Position, move: Move) -> str:
     (after,) = position.after_each([move])
-    return _as_text([f"Seat {position.seat} {deed(position, move)}", *Consequences(position, after).sentences()])
+    return _as_text([f"Seat {position.seat} {deed(position, move)}", *Consequences(position, move, after).sentences()])
 
 
 def draw_in_words(position: Position, move: Move, seat: int) -> str:
