@@ -107,11 +107,11 @@ def test_a_closure_is_known_by_its_values(games):
 
 
 USERS_FILE = """
-import enum, numba
+import enum
 from tembo_sim.gamekit import kernel
 Size = enum.IntEnum("Size", {"SMALL": 1})
 LIMITS = (0, (1, 2.0))
-@numba.njit
+@kernel
 def deep(x, more=1):
     return x + more + neighbour.STEP
 @kernel
