@@ -27,6 +27,9 @@ from .questions.losses import describe_losses as describe_losses
 from .questions.losses import losses as losses
 from .questions.luck import describe_luck as describe_luck
 from .questions.luck import luck as luck
+from .questions.pacing import describe_pacing as describe_pacing
+from .questions.pacing import pacing as pacing
+from .questions.pacing import pacing_curves as pacing_curves
 from .questions.rank import describe_ranking as describe_ranking
 from .questions.rank import ranking as ranking
 from .questions.seats import describe_seats as describe_seats

@@ -25,7 +25,7 @@ FAILED, BAD_INPUT = 1, 2
 _COMMANDS_BY_TASK = {
     "Set up an experiment": ("workbench", "init", "list", "show", "check", "schema"),
     "Play it and see the results": ("run", "summary", "report", "replay"),
-    "Understand the game": ("losses", "review", "rank", "seats", "luck", "ladder", "effects", "setups"),
+    "Understand the game": ("losses", "pacing", "review", "rank", "seats", "luck", "ladder", "effects", "setups"),
     "Try changes": ("compare", "knobs", "cards", "tune", "design"),
     "Fit the bots": ("calibrate", "train"),
 }

@@ -161,6 +161,10 @@ class Question:
         from tembo_sim.cli.answer_text import answer_text
 
         print("\n" * self._answered + answer_text(finding, table if printed else None), flush=True)
+        self.save(name, table)
+
+    def save(self, name: str, table: "pl.DataFrame", charted: "pl.DataFrame | None" = None) -> None:
+        """The files that were asked for. The chart is of `charted`, if that is not the table itself."""
         table_file, chart_file = (
             later_file(path, name) if path and self._answered else path for path in (self.table, self.chart)
         )
@@ -168,7 +172,8 @@ class Question:
         if table_file is not None:
             tell(f"Table: {report.save_table(table, table_file)}")
         if chart_file is not None:
-            tell(f"Chart: {getattr(report, f'{name}_chart')(table).save(chart_file)}")
+            chart = getattr(report, f"{name}_chart")(table if charted is None else charted)
+            tell(f"Chart: {chart.save(chart_file)}")
 
 
 def question_command(command: Callable[..., None]) -> Callable[..., None]:

@@ -6,6 +6,7 @@ from .charts.question_charts import difficulty_chart as difficulty_chart
 from .charts.question_charts import effects_chart as effects_chart
 from .charts.question_charts import losses_chart as losses_chart
 from .charts.question_charts import luck_chart as luck_chart
+from .charts.question_charts import pacing_chart as pacing_chart
 from .charts.question_charts import places_chart as places_chart
 from .charts.question_charts import ranking_chart as ranking_chart
 from .charts.question_charts import seats_chart as seats_chart

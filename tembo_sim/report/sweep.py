@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.selection import Run, cell_value, is_policy_axis, played_cells
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
@@ -40,8 +41,9 @@ def chart_axes(run: Run, measure: str | None = None, most: int = 2) -> list[str]
     axes = varied_axes(run)
     frame = axis_frame(run.experiment, played_cells(run), axes)
     if len(axes) > most:
-        value = read_measure(run.experiment, measure).value
-        means = frame.join(run.games.group_by("cell").agg(_mean=value.mean()).collect(engine="streaming"), "cell")
+        chosen = read_measure(run.experiment, measure)
+        by_cell = measured(run, chosen).games.group_by("cell").agg(_mean=chosen.value.mean())
+        means = frame.join(by_cell.collect(engine="streaming"), "cell")
         spread = {axis: means.select(pl.col("_mean").mean().over(axis).std()).item() or 0 for axis in axes}
         strongest = sorted(axes, key=lambda axis: (not is_rival(axis), -round(spread[axis], 9)))[:most]
         axes = [axis for axis in axes if axis in strongest]

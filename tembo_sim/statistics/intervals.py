@@ -1,6 +1,6 @@
 """95% intervals for a share: a win rate, or a seat's part of the wins. Arguments are numbers or arrays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,6 +52,14 @@ def effective_games(share: np.ndarray, variance: np.ndarray, deals: np.ndarray, 
 def share_interval(share: np.ndarray, variance: np.ndarray, deals: np.ndarray, games: np.ndarray) -> Interval:
     """Every share's interval: Wilson's, on the effective number of games. With one game a deal it is Wilson's own."""
     effective = effective_games(share, variance, deals, games)
+    return wilson(share * effective, effective)
+
+
+def modelled_share_interval(share: Any, variance: Any, deals: Any) -> Interval:
+    """For a share whose variance may be more than that of wins and losses, or less. `deals` serve if it has none."""
+    share = np.clip(share, 0, 1)
+    is_known = (variance > 1e-18) & (share * (1 - share) > 1e-12)
+    effective = np.where(is_known, share * (1 - share) / np.maximum(variance, 1e-18), deals)
     return wilson(share * effective, effective)
 
 

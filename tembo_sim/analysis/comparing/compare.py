@@ -22,6 +22,7 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
 from tembo_sim.analysis.core.like_cells import lacks_cells, largest_block, left_out, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.plausible import best_fit_only, plausible_lineups
 from tembo_sim.analysis.core.rule_counts import cap_caveat
 from tembo_sim.analysis.core.selection import (
@@ -33,6 +34,7 @@ from tembo_sim.analysis.core.selection import (
     whole_run,
 )
 from tembo_sim.engine.lineup import policy_version
+from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.statistics.differences import ALPHA
@@ -55,6 +57,10 @@ def compare(
     A candidate has an `overall` row and, if it spans several cells, a `cell` row for each. With `plausible`, a
     calibrated policy's plausible tables play the comparison too.
     """
+    if measure is not None:
+        chosen = read_measure(run.experiment if other is None else joined(run.experiment, other.experiment), measure)
+        run = measured(run, chosen, jobs, monitor_for(progress))
+        other = None if other is None else measured(other, chosen, jobs, monitor_for(progress))
     table, pairings = _within(run, baseline, measure) if other is None else _across(run, other, baseline, measure)
     experiments = [each.experiment for each in (run, other) if each is not None]
     cells = with_own_cells(reduce(joined, experiments), pairings)[0].cells

@@ -9,7 +9,7 @@ import polars as pl
 
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.contrasts import paired_contrasts, unpaired_contrasts
-from tembo_sim.analysis.core.measures import Measure, columns_of, read_measure
+from tembo_sim.analysis.core.measures import PACED, Measure, columns_of, read_measure
 from tembo_sim.analysis.core.selection import (
     CannotAnswer,
     Run,
@@ -61,6 +61,7 @@ def side_by_side(first: Run, second: Run) -> Sample:
     experiment = joined(first.experiment, second.experiment)
     shared = set(first.games.collect_schema()) & set(second.games.collect_schema())
     columns = [name for name in ("cell", "deal", "play", "players", *columns_of(experiment)) if name in shared]
+    columns += sorted(name for name in shared if name.startswith(PACED))
     later = second.games.select(columns).with_columns(pl.col("cell") + len(first.experiment.cells))
     return Sample(experiment, pl.concat([first.games.select(columns), later], how="vertical_relaxed"))
 

@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import ValidationError
 
 from tembo_sim.analysis.core.measures import Measure, columns_of
+from tembo_sim.analysis.core.paced_games import paced_columns, with_pacing
 from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
@@ -40,6 +41,13 @@ class _Tally(Monitor):
         self.shown.advance(self.done + done, max(self.planned, self.done + planned))
 
 
+class _Waiting(_Tally):
+    """For games that were counted when they were first played. Whoever is shown them can still stop the work."""
+
+    def advance(self, done: int, planned: int) -> None:
+        self.shown.advance(0, 0)
+
+
 class CellPlayer:
     """A context manager. What it plays has the experiment's game, seed and plays, and the columns of `measures`."""
 
@@ -50,6 +58,7 @@ class CellPlayer:
         self.jobs = jobs
         self.monitor = monitor_for(progress)
         self._tally = _Tally(self.monitor)
+        self._paced = paced_columns(measures)
         needed = [name for measure in measures for name in measure.value.meta.root_names()]
         if any(map(may_repeat, experiment.cells)):  # only whole rows show that two games are the same
             needed += columns_of(experiment)
@@ -90,7 +99,7 @@ class CellPlayer:
                 some = deals[first : first + _GAMES_A_CALL]
                 games = play_experiment(experiment, deals=some, jobs=self.jobs, progress=self._tally)
                 self._tally.done += len(games)
-                parts.append(games.select(self._columns).with_columns(pl.col("cell") + start))
+                parts.append(self._measured(experiment, games).with_columns(pl.col("cell") + start))
         return pl.concat(parts, how="diagonal_relaxed")
 
     def play_apart(self, cells: Sequence[Cell], deals: int, beyond: int = 0) -> pl.DataFrame:
@@ -99,7 +108,10 @@ class CellPlayer:
         first = range(beyond + self._tally.done, beyond + self._tally.done + deals)
         games = play_experiment(experiment, deals=first, jobs=self.jobs, progress=self._tally, apart=True)
         self._tally.done += len(games)
-        return games.select(self._columns)
+        return self._measured(experiment, games)
+
+    def _measured(self, experiment: Experiment, games: pl.DataFrame) -> pl.DataFrame:
+        return with_pacing(experiment, games, self._paced, self.jobs, _Waiting(self._tally)).select(self._columns)
 
     def sample(self, cells: Sequence[Cell], games: pl.DataFrame) -> Sample:
         return Sample(replace(self.experiment, cells=tuple(cells)), games.lazy())

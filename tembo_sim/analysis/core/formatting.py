@@ -82,6 +82,7 @@ def measure_words(name: str, share: bool = False) -> str:
     if name.startswith("win_share_"):
         return f"seat {name.removeprefix('win_share_')}'s share of wins"
     named = {"won": "the win rate", "turns": "the length in turns", "win_share": "the first policy's share of wins"}
+    named |= {"decided": "the share of a game that passes before it is decided"}
     return named.get(name, f"the rate of '{name}'" if share else f"the mean of '{name}'")
 
 

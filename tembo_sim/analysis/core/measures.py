@@ -14,6 +14,7 @@ from tembo_sim.experiment.reading import read_number
 from tembo_sim.experiment.results.filters import COMPARISONS
 from tembo_sim.experiment.results.summary import is_scored
 
+PACED = "pacing:"  # begins the name of each column that `paced_games` adds to the rows
 _CONDITION = re.compile(r"(\w+)\s*(<=|>=|!=|==|=|<|>)\s*(.+)")
 
 
@@ -23,6 +24,7 @@ class Measure:
     value: pl.Expr  # a float for each game; null leaves the game out
     share: bool
     sign: int = field(default=1, kw_only=True)  # -1 for what the seats play to keep low
+    modelled: bool = field(default=False, kw_only=True)  # of pacing: only its mean over a cell's games has a meaning
 
     def labelled(self, table: pl.DataFrame) -> pl.DataFrame:
         """The table with the columns that say what its numbers are."""
@@ -61,13 +63,34 @@ def read_measure(experiment: Experiment, text: str | None = None) -> Measure:
         goal = experiment.goal
         is_goal = terms[0].name in (goal.name, *seat_columns(experiment, goal.name))
         return replace(terms[0], sign=goal.sign) if is_goal else terms[0]
-    for term in terms:
+    for term in map(of_each_game, terms):
         if not term.share:
             raise InputError(
                 f"'{term.name}' is a number, so 'and' cannot join it. Compare it, as in \"{term.name}<10\"."
             )
     name = " and ".join(term.name for term in terms)
     return Measure(name, pl.all_horizontal(term.value > 0 for term in terms).cast(pl.Float64), share=True)
+
+
+def of_each_game(measure: Measure) -> Measure:
+    """For a question that tells one game from another."""
+    if measure.modelled:
+        raise CannotAnswer(
+            f"{measure.name} is a figure for a whole cell, so single games cannot be told apart by it. Give it as the "
+            f'--measure of `compare` or `tune`, or as a limit, as in --limit "{measure.name}>=60%".'
+        )
+    return measure
+
+
+def pacing_measures(experiment: Experiment, with_close: bool) -> dict[str, Measure]:
+    """`close` comes from the game's own code."""
+    game, seats = experiment.game, max(cell.setup.settings.players for cell in experiment.cells)
+    names = ["decided", *["decided_wins", "decided_losses"] * game.cooperative, "comebacks", "collapses"]
+    names += ["lead_changes"] * (not game.cooperative) + ["real_choices", *(f"real_choices_{n}" for n in range(seats))]
+    found = {name: Measure(name, pl.col(PACED + name), name != "lead_changes", modelled=True) for name in names}
+    if with_close and (narrow := game.insight.narrow_ending(game)):
+        found["close"] = Measure("close", pl.when(is_scored(game)).then(narrow.value).cast(pl.Float64), share=True)
+    return found
 
 
 def columns_of(experiment: Experiment) -> dict[str, Column]:
@@ -131,7 +154,8 @@ def _named(experiment: Experiment, with_details: bool = False) -> dict[str, Meas
                 values.setdefault(name, (value, detail.share))
     else:
         values["win_share"] = pl.when(is_scored(game)).then(_of_first_policy(experiment, "win_share")), True
-    return {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}
+    own = {name: Measure(name, value.cast(pl.Float64), share) for name, (value, share) in values.items()}
+    return pacing_measures(experiment, with_details) | own
 
 
 def _term(experiment: Experiment, text: str) -> Measure:
@@ -148,11 +172,12 @@ def _term(experiment: Experiment, text: str) -> Measure:
         return _text_condition(experiment, name, condition)
     if condition is None:
         return named[name]
+    value = of_each_game(named[name]).value
     try:
         threshold = float(spelling.switch(condition[3]))
     except ValueError:
         threshold = read_number(condition[3].strip(), f"what {name} is compared with")
-    return Measure(text, COMPARISONS[condition[2]](named[name].value, threshold).cast(pl.Float64), share=True)
+    return Measure(text, COMPARISONS[condition[2]](value, threshold).cast(pl.Float64), share=True)
 
 
 def _text_condition(experiment: Experiment, name: str, condition: re.Match[str] | None) -> Measure:

@@ -7,8 +7,10 @@ import polars as pl
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.core.measures import Measure, read_measure
+from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.selection import Run, check_names, group_cells, played_cells
 from tembo_sim.statistics.clustered import clustered_means, with_intervals
+from tembo_sim.statistics.intervals import modelled_share_interval
 
 
 def group_means(games: pl.LazyFrame, groups: Iterable[Sequence[int]], measures: Sequence[Measure]) -> pl.DataFrame:
@@ -16,7 +18,15 @@ def group_means(games: pl.LazyFrame, groups: Iterable[Sequence[int]], measures: 
     group_of: Mapping[int, int] = {cell: index for index, cells in enumerate(groups) for cell in cells}
     means = clustered_means(games, group_of, {measure.name: measure.value for measure in measures})
     share = means["name"].is_in([measure.name for measure in measures if measure.share])
-    return with_intervals(means, share.to_numpy()).with_columns(share=share).rename({"name": "measure"})
+    means = with_intervals(means, share.to_numpy())
+    if modelled := [measure.name for measure in measures if measure.share and measure.modelled]:
+        ends = modelled_share_interval(*(means[name].to_numpy() for name in ("mean", "variance", "deals")))
+        is_modelled = pl.col("name").is_in(modelled)
+        means = means.with_columns(
+            pl.when(is_modelled).then(pl.Series(end)).otherwise(name).alias(name)
+            for name, end in (("mean", means["mean"].clip(0, 1)), ("low", ends.low), ("high", ends.high))
+        )
+    return means.with_columns(share=share).rename({"name": "measure"})
 
 
 def quantiles(value: str, count: str) -> list[pl.Expr]:
@@ -33,7 +43,7 @@ def pooled(run: Run, by: Sequence[str] = (), *, measure: str | None = None) -> p
     run = like_cells(run, by)
     groups = group_cells(run.experiment.game, played_cells(run), by)
     chosen = read_measure(run.experiment, measure)
-    means = group_means(distinct_games(run), groups.values(), [chosen])
+    means = group_means(distinct_games(measured(run, chosen)), groups.values(), [chosen])
     if means.is_empty():
         raise chosen.never_measured()
     keys = list(groups)

@@ -8,7 +8,7 @@ import polars as pl
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.contrasts import effect_frame
 from tembo_sim.analysis.core.like_cells import with_caveat
-from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.measures import of_each_game, read_measure
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.contract.insight import Factor
 from tembo_sim.engine.contract.match import Match
@@ -27,7 +27,7 @@ def component_effects(run: Run, *, measure: str | None = None, deals: int | None
 
     It reads the run's first deals, up to `deals` in all cells together; the default takes a few seconds.
     """
-    experiment, chosen = run.experiment, read_measure(run.experiment, measure)
+    experiment, chosen = run.experiment, of_each_game(read_measure(run.experiment, measure))
     cells = played_cells(run)
     # Not evenly spaced: a stride could keep step with an axis and see only one of its values.
     numbers = np.random.default_rng(0).permutation(list(cells))[:_MOST_CELLS].tolist()

@@ -11,6 +11,7 @@ from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_setti
 from tembo_sim.analysis.core.contrasts import paired_effects
 from tembo_sim.analysis.core.like_cells import left_out, like_cells, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
 from tembo_sim.analysis.questions.effects import describe_effect, describe_effects
 from tembo_sim.engine.contract.insight import LONGER_DECK
@@ -83,7 +84,8 @@ def swept_knobs(run: Run, *, measure: str | None = None) -> pl.DataFrame:
         raise CannotAnswer("no two cells that differ in one setting alone have been played yet. Finish the run.")
     if not contrasts:
         raise CannotAnswer("this run swept no numeric setting. Give `knobs` the experiment file to try them all.")
-    table = paired_effects(run, contrasts, read_measure(experiment, measure))
+    chosen = read_measure(experiment, measure)
+    table = paired_effects(measured(run, chosen), contrasts, chosen)
     return with_caveat(table, run, missing=formatting.sentences(*missing))
 
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.like_cells import like_cells, with_caveat
-from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.measures import of_each_game, read_measure
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, group_cells, is_policy_axis, played_cells
 from tembo_sim.statistics.by_deal import deal_blocks
 from tembo_sim.statistics.differences import ratio, t_difference
@@ -21,7 +21,7 @@ def luck(run: Run, *, measure: str | None = None) -> pl.DataFrame:
         raise CannotAnswer(
             "each deal was played once. Add `plays: 8` to the experiment to tell the deal from the play."
         )
-    chosen = read_measure(experiment, measure)
+    chosen = of_each_game(read_measure(experiment, measure))
     skill = [axis for axis in experiment.axes if is_policy_axis(axis)] or ["policy"]
     run = like_cells(run, skill)
     cells = played_cells(run)

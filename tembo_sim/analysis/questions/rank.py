@@ -8,6 +8,7 @@ import polars as pl
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
+from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, check_names, group_cells, is_policy_axis, played_cells
 from tembo_sim.statistics.differences import ALPHA, holm, unpaired
@@ -31,7 +32,8 @@ def ranking(run: Run, of: str | None = None, *, measure: str | None = None) -> p
         raise CannotAnswer(f"there is nothing to rank: sweep {of or insight.rated or 'a setting'} over several values.")
     skill = [] if is_policy_axis(of) else [a for a in experiment.axes if is_policy_axis(a)] or ["policy"]
     apart = [of, "variant", "players", *skill]
-    run, chosen = like_cells(run, apart), read_measure(experiment, measure)
+    chosen = read_measure(experiment, measure)
+    run = measured(like_cells(run, apart), chosen)
     groups = group_cells(game, played_cells(run), apart)
     if len({value for value, *_ in groups}) < 2:
         raise CannotAnswer(f"no two values of {of} have been played with the same settings yet. Finish the run.")

@@ -1,6 +1,7 @@
 """The race behind `tune` and `design`. Games go only to the candidates that could still be the answer."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 
 import numpy as np
@@ -135,9 +136,7 @@ class Race:
             candidate = candidates[index]
             candidate.games = games if candidate.games is None else pl.concat([candidate.games, games])
             candidate.deals += len(deals)
-        self._assess(
-            candidates, [Measure(name, pl.col(f"={name}"), measure.share) for name, measure in measures.items()]
-        )
+        self._assess(candidates, [replace(measure, value=pl.col(f"={name}")) for name, measure in measures.items()])
 
     def _assess(self, candidates: Sequence[Candidate], measures: Sequence[Measure]) -> None:
         size = len(self.cells)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 LONGER_DECK = "longer deck"  # the kind of a CardContrast that adds a card
 
+_NARROW_MARGIN = 0.1
 _MOST_VALUES = 24  # a part of the deal with more is a key or a counter, not a component
 _LIST_HEAD = 8  # a deck's first cards are tested one by one; the rest would only blunt the tests
 
@@ -88,6 +89,16 @@ class Insight:
     def loss_details(self) -> Mapping[str, Detail]:
         """What explains a loss beyond its outcome, by a name that is also a measure."""
         return {}
+
+    def narrow_ending(self, game: "Game") -> Detail | None:
+        """Whether a game was `close`. By default, by the margin of a game that has scores; otherwise None."""
+        import polars as pl
+
+        scores = [name for column in game.columns if column.name == "score" for name in column.names]
+        if not scores or all(column.name != "margin" for column in game.columns):
+            return None
+        is_narrow = pl.col("margin") <= _NARROW_MARGIN * pl.max_horizontal(pl.col(scores).abs())
+        return Detail(f"the winner's margin is at most {_NARROW_MARGIN:.0%} of the highest score", is_narrow)
 
     def mended_columns(self, match: Match) -> Mapping[str, "pl.Expr"]:
         """The columns that an earlier release wrote otherwise under these added rules, each as it should be read."""

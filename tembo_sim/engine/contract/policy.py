@@ -102,8 +102,9 @@ class CompiledPolicy:
     scratch_size: int = 0
     blind: bool = False  # it never looks at the view, so none is made
     refers_to: Any = None  # what `parameters` holds addresses of, to keep it alive
-    # Lets a co-operative game's rollouts end early: `(tables, view, first_view, moves, player)` gives the chance of
-    # winning, or PLAY_ON. `moves` is working space.
+    # `(tables, view, first_view, moves, player)` gives the chance that the seat to move wins, or PLAY_ON while a
+    # rollout from `first_view` should go further. `pacing` wants it at once, and passes `view` itself as `first_view`.
+    # It lets a co-operative game's rollouts end early. `moves` is working space.
     estimate: Entry | None = None
 
 

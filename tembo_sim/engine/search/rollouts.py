@@ -58,7 +58,7 @@ def _player(box: Sandbox, seat: int) -> Record:
 
 
 @kernel
-def _restart(box: Sandbox, rules: BoundRules, key: Key) -> None:
+def restart(box: Sandbox, rules: BoundRules, key: Key) -> None:
     copy_bytes(box.state, box.world, rules.state_size)
     for seat in range(rules.seats):
         player = _player(box, seat)
@@ -67,7 +67,7 @@ def _restart(box: Sandbox, rules: BoundRules, key: Key) -> None:
 
 
 @kernel
-def _policy_move(box: Sandbox, rules: BoundRules, seat: int) -> Move:
+def policy_move(box: Sandbox, rules: BoundRules, seat: int) -> Move:
     moves = record_at(ANY_MOVES, box.moves)
     list_moves(rules, box.state, moves)
     move = decide(rules, box.state, moves, _player(box, seat), box.seen)
@@ -100,7 +100,7 @@ def _play_on(box: Sandbox, rules: BoundRules, view: Address, whose: int) -> floa
             chance = call_float(box.estimate, (rules.tables, box.seen, view, box.moves, _player(box, seat)))
             if chance != PLAY_ON:
                 return chance
-        apply_move(rules, box.state, _policy_move(box, rules, seat))
+        apply_move(rules, box.state, policy_move(box, rules, seat))
 
 
 @kernel
@@ -111,15 +111,15 @@ def try_moves(box: Sandbox, view: Address, whose: int, key: Key, rollouts: Addre
     for index in range(count):
         rollout = record_at(ROLLOUT, rollouts + index * _ROLLOUT_SIZE)
         if rollout.move == OWN_MOVE:
-            _restart(box, rules, substream(key, 1))
-            rollout.move = _policy_move(box, rules, seat_to_move(rules, box.state))
+            restart(box, rules, substream(key, 1))
+            rollout.move = policy_move(box, rules, seat_to_move(rules, box.state))
         first = 0
         while record_at(ROLLOUT, rollouts + first * _ROLLOUT_SIZE).move != rollout.move:
             first += 1
         if first < index:
             rollout.result = record_at(ROLLOUT, rollouts + first * _ROLLOUT_SIZE).result
         else:
-            _restart(box, rules, substream(key, 2))
+            restart(box, rules, substream(key, 2))
             apply_move(rules, box.state, rollout.move)
             rollout.result = _play_on(box, rules, view, whose)
 

@@ -25,9 +25,11 @@ from tembo_sim.games.tembo.setup.move_parts import area_place, move_parts
 if TYPE_CHECKING:
     import polars as pl
 
+    from tembo_sim.engine.contract.game import Game
+
 _EARLY_DRAWS = 3
 _EARLY_EVENTS = 2  # V1: those that are active from the start
-_NEAR_AREAS = 2
+_NEAR_AREAS, _LAST_ENERGY, _LAST_CARDS = 2, 1, 2
 
 
 def _as_dealt(match: Match) -> Match:
@@ -190,6 +192,16 @@ class TemboInsight(Insight):
             "landmarks_missed": Detail("landmarks still needed", pl.col("landmarks_left"), share=False),
             "areas_short": Detail("areas short of the next goal", pl.col("areas_to_go"), share=False),
         }
+
+    def narrow_ending(self, game: "Game") -> Detail:
+        import polars as pl
+
+        just_won = (pl.col("energy_left") <= _LAST_ENERGY) | (pl.col("cards_left") <= _LAST_CARDS)
+        return Detail(
+            f"a win with at most {_LAST_ENERGY} energy or {_LAST_CARDS} cards left, or a loss with no landmark needed "
+            f"and at most {_NEAR_AREAS} areas to go",
+            pl.when("won").then(just_won).otherwise(self.loss_details()["near_miss"].value),
+        )
 
     def mended_columns(self, match: Match) -> Mapping[str, "pl.Expr"]:
         """Up to version 0.2.0, `landmarks_left` counted the landmarks that were not needed too."""

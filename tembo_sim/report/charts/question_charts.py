@@ -8,6 +8,7 @@ import polars as pl
 from tembo_sim.analysis.calibration.checks import calibration_checks
 from tembo_sim.analysis.core.formatting import capital, spoken
 from tembo_sim.analysis.tuning.difficulty_text import difficulty_grid, heading, legend, row_names
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.svg import MUTED
 from tembo_sim.report.charts import Chart, heat_map, interval_chart, line_chart
 from tembo_sim.report.charts.grids import grid_chart
@@ -18,7 +19,7 @@ from tembo_sim.report.palette import BLUE, GREY, MOST_SERIES, ORANGE
 
 _MOST_EFFECTS = 16
 _MOST_RANKINGS = 3  # as dots; more are a heat map
-_MOST_MAPS = 32
+_MOST_MAPS, _MOST_PACED = 32, 12
 _STATUSES = {"answer": BLUE, "alternative": GREY, "unchanged": GREY, "closest": ORANGE}
 
 
@@ -148,6 +149,24 @@ def timeline_chart(table: pl.DataFrame) -> Chart:
         group="group",
         panel="gauge" if len(gauges) > 1 else None,
         colours={"won": BLUE, "lost": MUTED, "all": ORANGE},
+    )
+
+
+def pacing_chart(curves: pl.DataFrame) -> Chart:
+    """For `pacing_curves`. It shows the first twelve cells."""
+    if "median" not in curves:
+        raise InputError("pacing_chart draws the table of analysis.pacing_curves(run).")
+    cells = curves["cell"].unique(maintain_order=True)
+    some = f", in the first {_MOST_PACED} of {len(cells):,} cells" if len(cells) > _MOST_PACED else ""
+    return line_chart(
+        curves.filter(pl.col("cell").is_in(cells.head(_MOST_PACED).to_list())),
+        "turn",
+        "median",
+        title=f"The chance of winning: its median and middle 80%{some}",
+        value_label="in games still going",
+        group="group",
+        panel="context" if len(cells) > 1 else None,
+        colours={"wins": BLUE, "winners": BLUE, "losses": ORANGE, "losers": ORANGE},
     )
 
 

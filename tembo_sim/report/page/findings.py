@@ -7,6 +7,7 @@ from scipy.special import ndtri
 
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.formatting import spoken
+from tembo_sim.analysis.questions.pacing import figure
 from tembo_sim.analysis.questions.seats import best_seats
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal
@@ -89,6 +90,17 @@ def verdicts(seats: pl.DataFrame) -> HtmlTable | None:
     score = Column(f"mean {spoken(seats['measure'][0])}", lambda row: Entry(amount(row["mean"]), row["mean"]))
     columns.append(share_column("wins", "mean") if seats["share"][0] else score)
     return HtmlTable(columns, best.rows(named=True)) if best.height > 1 else None
+
+
+def pacing(table: pl.DataFrame) -> Table | None:
+    """From `analysis.pacing`: a row a cell, if there are several."""
+
+    def column(name: str) -> Column:
+        return Column(spoken(name), lambda row: Entry("" if row[name] is None else figure(row, name), row[name]))
+
+    names = [n for n in ("decided", "comebacks", "collapses", "lead_changes", "real_choices", "close") if n in table]
+    columns = [label_column("context", "cell"), text_column("games"), *(column(n) for n in names if table[n].count())]
+    return Table(columns, table.head(MOST_ROWS).rows(named=True)) if table.height > 1 else None
 
 
 def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:

@@ -12,7 +12,9 @@ from tembo_sim import analysis
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.analysis.core.selection import Run, Sample, cell_value, is_mixed, played_cells
+from tembo_sim.analysis.questions.pacing import pacing_key
 from tembo_sim.engine.contract.drawing import Picture
+from tembo_sim.engine.lineup import is_users
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.stored_game import needs_stored_code
 from tembo_sim.experiment.results.summary import policy_shares
@@ -25,6 +27,7 @@ from tembo_sim.report.place_maps import place_pictures
 from tembo_sim.report.sweep import rival_axes, varied_axes
 
 QUICK_GAMES = 1_500_000
+_PACED_GAMES, _FEWEST_PACED, _PACED_IN_ALL = 2000, 100, 6000
 _TIPS = "Point at a bar, or tap it, for its numbers."
 _INTERVALS = "The ranges drawn are 95% intervals."
 
@@ -141,6 +144,17 @@ def _timeline(run: Run) -> Iterator[Section]:
     yield Section("timeline", "How does a game unfold?", finding, chart, table, reading)
 
 
+def _pacing(run: Run) -> Iterator[Section]:
+    """Every game is played again, so this leaves out slow bots and users' own."""
+    game, cells = run.experiment.game, played_cells(run)
+    if any(is_users(s.innermost) or game.insight.is_slow(game, s) for cell in cells.values() for s in cell.policies):
+        return
+    sample = min(_PACED_GAMES, max(_FEWEST_PACED, _PACED_IN_ALL // len(cells)))
+    table, curves = analysis.pacing(run, sample=sample), analysis.pacing_curves(run, sample=sample)
+    finding, chart = analysis.describe_pacing(table), question_charts.pacing_chart(curves)
+    yield Section("pacing", "Is it exciting?", finding, chart, table, pacing_key(table), findings.pacing(table))
+
+
 def _places(run: Run) -> Iterator[Section]:
     table = analysis.places(run)
     reading = "Darker or larger is more often, on each map's own scale. Area 2,5 is in column 2 and row 5."
@@ -222,7 +236,7 @@ _COOPERATIVE: list[Question] = [
     _loss_details,
 ]
 _COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settings, _timing, _causes, _scores, _luck]
-_SLOW: list[Question] = [_timeline, _places, _components]  # they replay or deal games again
+_SLOW: list[Question] = [_pacing, _timeline, _places, _components]  # they replay or deal games again
 _OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
 _OF_EVERY_GAME = {_team_score, _win_rate, _length, _causes, _timing}
 # These would average rival variants or bots, so each is asked of one. The last two set the bots side by side.
