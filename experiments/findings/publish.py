@@ -86,6 +86,13 @@ def tips() -> None:
     publish("tips", pl.concat(tables, how="diagonal_relaxed").filter(scope="overall"))
 
 
+def pacing() -> None:
+    results = play("questions/pacing")
+    table = analysis.pacing(results)
+    publish("pacing", table, analysis.describe_pacing(table))
+    report.pacing_chart(analysis.pacing_curves(results)).save(cleared("pacing.png"))
+
+
 def players() -> None:
     results = play("findings/players-and-skill")
     table = analysis.pooled(results, by=["policy", "players"])
@@ -117,7 +124,18 @@ def other_games() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (journeys, million_games, kinds_of_table, tips, players, worth, campaign, expansion, other_games)
+    for part in (
+        journeys,
+        million_games,
+        kinds_of_table,
+        tips,
+        pacing,
+        players,
+        worth,
+        campaign,
+        expansion,
+        other_games,
+    )
 }
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ from .questions.traces import describe_usage as describe_usage
 from .questions.traces import places as places
 from .questions.traces import timeline as timeline
 from .questions.traces import usage as usage
-from .reviewing.review import describe_review as describe_review
+from .reviewing.finding import describe_review as describe_review
 from .reviewing.review import review as review
 from .tuning.difficulty import difficulty as difficulty
 from .tuning.difficulty_text import describe_difficulty as describe_difficulty

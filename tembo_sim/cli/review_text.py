@@ -3,7 +3,7 @@
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.reviewing.review import describe_review
+from tembo_sim.analysis.reviewing.finding import describe_review
 from tembo_sim.cli.answer_text import answer_text
 from tembo_sim.cli.summary_text import aligned, label_text
 from tembo_sim.experiment.results.replay import Replay

@@ -28,7 +28,7 @@ from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_float, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.lineup import Lineup, holds_gil, is_users, policy_of
 from tembo_sim.engine.play import Players, Seated
-from tembo_sim.engine.search.rollouts import PLAY_ON, policy_move, restart
+from tembo_sim.engine.search.rollouts import PLAY_ON, Sandbox, policy_move, restart
 
 _STATES = ("world", "state", "seen", "known")
 _BOX = record_dtype(*((name, "i8") for name in ("rules", "players", "estimate", *_STATES, "moves", "cooperative")))
@@ -42,14 +42,14 @@ _PLAYER_SIZE, _STEP_SIZE, _PROSPECT_SIZE = PLAYER.itemsize, STEP.itemsize, PROSP
 
 
 @kernel
-def _estimate_now(box: Record, rules: BoundRules, seat: int) -> float:
+def _estimate_now(box: Sandbox, rules: BoundRules, seat: int) -> float:
     observe_state(rules, box.state, seat, box.seen)
     player = record_at(PLAYER, box.players + seat * _PLAYER_SIZE)
     return call_float(box.estimate, (rules.tables, box.seen, box.seen, box.moves, player))
 
 
 @kernel
-def _follow(box: Record, firsts: Address, steps: Address, count: int, states: Address) -> None:
+def _follow(box: Sandbox, firsts: Address, steps: Address, count: int, states: Address) -> None:
     rules, game = record_at(BOUND_RULES, box.rules), -1
     for index in range(count):
         step = record_at(STEP, steps + index * _STEP_SIZE)
@@ -65,7 +65,7 @@ def _follow(box: Record, firsts: Address, steps: Address, count: int, states: Ad
 
 
 @kernel
-def _look_past(box: Record, rules: BoundRules, move: Move, whose: int, prospect: Record) -> None:
+def _look_past(box: Sandbox, rules: BoundRules, move: Move, whose: int, prospect: Record) -> None:
     """Play on until the mover's side decides again and has an estimate."""
     while True:
         apply_move(rules, box.state, move)
@@ -82,7 +82,7 @@ def _look_past(box: Record, rules: BoundRules, move: Move, whose: int, prospect:
 
 
 @kernel
-def _other_move(box: Record, rules: BoundRules, seat: int, own: Move, key: int) -> Move:
+def _other_move(box: Sandbox, rules: BoundRules, seat: int, own: Move, key: int) -> Move:
     """One at random, or `own` if there is no other."""
     moves = record_at(ANY_MOVES, box.moves)
     list_moves(rules, box.state, moves)
@@ -94,7 +94,7 @@ def _other_move(box: Record, rules: BoundRules, seat: int, own: Move, key: int) 
 
 
 @kernel
-def _try_others(box: Record, states: Address, keys: Address, count: int, samples: int, prospects: Address) -> None:
+def _try_others(box: Sandbox, states: Address, keys: Address, count: int, samples: int, prospects: Address) -> None:
     rules = record_at(BOUND_RULES, box.rules)
     for index in range(count):
         state, own = states + index * rules.state_size, 0

@@ -5,9 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from tembo_sim.analysis.reviewing.review import describe_review, points
-from tembo_sim.analysis.reviewing.verdicts import sides, turning_points
+from tembo_sim.analysis.reviewing.finding import better, deed, findings, points, small_print, verdicts
+from tembo_sim.analysis.reviewing.verdicts import sides
 from tembo_sim.engine import svg
+from tembo_sim.engine.contract.drawing import ending
 from tembo_sim.engine.contract.match import Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
@@ -16,7 +17,7 @@ from tembo_sim.report.palette import BLUE, GREY, GRID
 Row = Mapping[str, Any]
 
 _COLOURS = {"choice": "#d4501c", "luck": BLUE, "others": GREY}
-_TOP, _BOTTOM, _TEAM_HEIGHT, _SEAT_HEIGHT = 24, 10, 130, 64
+_TOP, _BOTTOM, _TEAM_HEIGHT, _SEAT_HEIGHT = 24, 10, 96, 36
 
 
 class _Curve:
@@ -30,7 +31,7 @@ class _Curve:
         return f"{100 * frame / self._moves:.2f}%", _TOP + self._height * (1 - chance)
 
     def _axes(self) -> Iterator[str]:
-        for chance in (0, 0.5, 1):
+        for chance in (0, 0.5, 1) if self._seat is None else (0, 1):
             start, end = self._at(0, chance), self._at(self._moves, chance)
             yield svg.line(*start, *end, GRID) + svg.text(-6, start[1], f"{chance:.0%}", 12, svg.MUTED, anchor="end")
         whose = "The team's" if self._seat is None else f"Seat {self._seat}'s"
@@ -60,11 +61,12 @@ class _Curve:
 
 
 def _note(row: Row) -> str:
-    with_best = row["chance"] + row["choice"] + row["cost"]
-    cost = f'costs {points(row["cost"], row["cost_error"])}. Better is "{row["best"]}", which wins {with_best:.0%}'
-    judged = cost if row["cost"] else "is forced" if row["options"] == 1 else "is as good as any found"
+    with_best = min(1, row["chance"] + row["choice"] + row["cost"])
+    cost = f"It costs {points(row['cost'], row['cost_error'])}. {better(row)} That wins {with_best:.0%}."
+    judged = cost if row["cost"] else "It is forced." if row["options"] == 1 else "It is as good as any found."
     luck = f" Luck then adds {points(row['luck'], row['luck_error'], '+')}." if round(100 * row["luck"]) else ""
-    return svg.printable(f'Chance {row["chance"]:.0%}. Next, move {row["decision"]}, "{row["move"]}", {judged}.{luck}')
+    opening = f"Move {row['decision']}, at a chance of {row['chance']:.0%}: {deed(row['move_words'])}"
+    return svg.printable(f"{opening} {judged}{luck}")
 
 
 def _marks(position: Position, move: Move, row: Row) -> str:
@@ -79,19 +81,19 @@ def review_view(positions: Sequence[Position], moves: Sequence[Move], table: pl.
     """`notes` and `marks` have an entry for each frame, which is about the move that comes next."""
     if table["move"].to_list() != list(map(positions[0].match.game.notation.move_text, positions, moves)):
         raise InputError("a review is not of the game that it was given with.")
-    rows, curves, turns = table.rows(named=True), [], []
-    for seat, side in sides(table).items():
-        costly, lucky = (turning_points(side, name) for name in ("cost", "luck"))
-        curves.append(
-            _Curve(seat, side, len(moves)).picture(dict.fromkeys(lucky, "luck") | dict.fromkeys(costly, "choice"))
-        )
-        turns += [(number, "choice", f"cost {100 * rows[number - 1]['cost']:.0f}") for number in costly]
-        turns += [(number, "luck", f"luck {100 * rows[number - 1]['luck']:+.0f}") for number in lucky]
+    rows, found, curves = table.rows(named=True), findings(table), []
+    for finding, side in zip(found, sides(table).values(), strict=True):
+        kinds = {point.decision: point.kind for point in reversed(finding.turning_points)}
+        curves.append(_Curve(finding.seat, side, len(moves)).picture(kinds))
     return {
         "curves": "".join(curves),
         "rivals": "others" in table,
-        "turns": [{"frame": n - 1, "kind": kind, "label": f"Move {n}: {what}"} for n, kind, what in sorted(turns)],
-        "notes": [*map(_note, rows), "The game is over."],
+        "turns": [
+            {"frame": decision - 1, "kind": kind, "heading": heading, "words": svg.printable(words)}
+            for decision, kind, heading, words in sorted(point for each in found for point in each.turning_points)
+        ],
+        "notes": [*map(_note, rows), svg.printable(f"{rows[-1]['move_words']} {ending(positions[-1])}")],
         "marks": [*map(_marks, positions, moves, rows), ""],
-        "finding": svg.printable(describe_review(table)),
+        "finding": svg.printable(verdicts(table)),
+        "small_print": svg.printable(small_print(table)),
     }

@@ -11,20 +11,22 @@ from tembo_sim.workbench.editing.study import Study
 from tembo_sim.workbench.jobs import Jobs
 from tembo_sim.workbench.playing.actions import Playing
 from tembo_sim.workbench.playing.stored import StoredGames
-from tembo_sim.workbench.server import Server
+from tembo_sim.workbench.server import Server, listen
 from tembo_sim.workbench.unsaved import Unsaved
 
 __all__ = ["open_workbench"]
 
 
 @contextmanager
-def open_workbench(file: Path, new_game: str | None, stored: Sequence[Path], cores: int | None) -> Iterator[Server]:
+def open_workbench(
+    file: Path, new_game: str | None, stored: Sequence[Path], cores: int | None, port: int = 0
+) -> Iterator[Server]:
     """Serve it until the block ends. With `new_game`, the file need not exist yet."""
     jobs, games = Jobs(cores), StoredGames(file, stored)
-    with Unsaved(file) as unsaved, on_compile(jobs.note_compile):
+    with Unsaved(file) as unsaved, listen(port) as listener, on_compile(jobs.note_compile):
         editing = Editing(Study(file, new_game, unsaved), jobs)
         playing = Playing(editing, unsaved, games, cores)
-        server = Server(Dispatcher(editing, playing, jobs, unsaved))
+        server = Server(Dispatcher(editing, playing, jobs, unsaved), listener)
         try:
             yield server
         finally:

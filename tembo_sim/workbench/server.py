@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.workbench.dispatch import Dispatcher
 
@@ -33,12 +34,19 @@ def _page_files() -> dict[str, bytes]:
     return {file.name: file.read_bytes() for file in files if PurePath(file.name).suffix in _MEDIA_TYPES}
 
 
+def listen(port: int) -> socket.socket:
+    """0 is any port that is free."""
+    try:
+        return socket.create_server((_HOST, port))
+    except OSError as error:
+        raise InputError(f"port {port} is in use, or is not open to you. Give --port another number.") from error
+
+
 class Server:
     """It serves from a thread of its own, so that Ctrl-C reaches the caller."""
 
-    def __init__(self, dispatcher: Dispatcher) -> None:
+    def __init__(self, dispatcher: Dispatcher, listener: socket.socket) -> None:
         self._dispatcher, self._files, self._token = dispatcher, _page_files(), secrets.token_urlsafe(24)
-        listener = socket.create_server((_HOST, 0))
         self._hosts = [f"{name}:{listener.getsockname()[1]}" for name in (_HOST, "localhost")]
         self.address = f"http://{self._hosts[0]}/{self._token}/"
         self.has_stopped = False  # with every request answered and every game ended
@@ -71,8 +79,8 @@ class Server:
             response = await self._act(request, name)
         elif name == "news":
             response = JSONResponse(await run_in_threadpool(self._dispatcher.news, dict(request.query_params)))
-        elif name == "review" and self._dispatcher.playing.review_page:
-            response = HTMLResponse(self._dispatcher.playing.review_page)  # which has its own content security policy
+        elif review := self._dispatcher.playing.review_pages.get(name):
+            response = HTMLResponse(review)  # which has its own content security policy
         elif (name := name or "index.html") in self._files:
             media_type = _MEDIA_TYPES[PurePath(name).suffix]
             response = Response(self._files[name], 200, {"Content-Security-Policy": _OWN_FILES_ONLY}, media_type)

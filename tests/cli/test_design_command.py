@@ -30,8 +30,8 @@ def test_design_writes_an_experiment_and_a_page_and_replaces_neither_unasked(com
     assert (status, len(cell.setup.components.cards), cell.setup.settings.support) == (0, 49, 5)
     assert ("3" in journey.map, journey.lion, "map: |" in out.read_text()) == (True, None, True)
     rate = f"{analysis.pooled(played(written))['mean'][0]:.1%}"
-    assert f"novice wins {rate} on N1" in printed.replace("\n", " ")
-    assert 'aria-label="Journey N1"' in page.read_text()
+    assert f"novice wins {rate} on {cell.setup.settings.journey}" in printed.replace("\n", " ")
+    assert f'aria-label="Journey {cell.setup.settings.journey}"' in page.read_text()
     assert command(*arguments).status == 2
 
 

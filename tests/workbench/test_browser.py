@@ -253,7 +253,8 @@ def test_users_text_stays_text_and_every_panel_fits_a_tablet(visit, opened):
     assert page.locator("img").count() == 0
 
 
-def test_a_suggestion_is_adopted(visit, opened):
+def test_a_suggestion_is_adopted(visit, opened, monkeypatch):
+    monkeypatch.setattr("tembo_sim.workbench.editing.suggestions._CONFIRMING_DEALS", 40)
     page = visit(opened("game: tembo\ngames: 40\nsettings: {start_energy: 1}\n"))
     page.click("#suggest-tab")
     page.select_option("#suggest-kind", "settings")

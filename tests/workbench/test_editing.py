@@ -13,6 +13,7 @@ from tembo_sim.analysis.core.formatting import amount, change
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
 from tests.conftest import ROOT
+from tests.experiment.toys import TOY
 from tests.facts import says
 from tests.processes import wait_until
 from tests.workbench.client import LIONESS_UP, MORE_ENERGY, SMALL, painted
@@ -364,7 +365,8 @@ def test_unsaved_work_and_pins_survive_a_restart_and_a_pin_outlives_its_files(op
     assert bench.finished("figures")["levels"][0]["against"] == pinned
 
 
-def test_suggestions_come_from_tune_and_design_and_can_be_adopted(opened):
+def test_suggestions_come_from_tune_and_design_and_can_be_adopted(opened, monkeypatch):
+    monkeypatch.setattr("tembo_sim.workbench.editing.suggestions._CONFIRMING_DEALS", 60)
     bench = opened("game: tembo\ngames: 200\npolicy: random\n")
     bench.do("study/suggest", kind="settings", target="0%", moves={"players": "0..9"})
     wait_until(lambda: bench.news()["suggestion"]["problem"])
@@ -375,13 +377,47 @@ def test_suggestions_come_from_tune_and_design_and_can_be_adopted(opened):
     assert bench.setting("start_energy") == "7" and "suggestion" not in bench.news()
 
 
-def test_a_suggested_map_takes_the_place_of_the_one_on_show(opened, monkeypatch):
+def test_each_suggestion_is_confirmed_on_as_many_deals_however_few_the_experiment_plays(opened):
+    bench = opened(f"game: {TOY}\ngames: 20\n")
+    bench.do("study/suggest", kind="settings", target="100%", moves={"goal": "0..3"})
+    figures = [proposal["figure"] for proposal in bench.finished("suggestion")["proposals"]]
+    assert len(figures) > 1 and all(says(figure, "99.9%") for figure in figures)
+
+
+def test_a_suggested_map_joins_the_one_on_show_under_its_own_name(opened, monkeypatch):
     monkeypatch.setattr("tembo_sim.workbench.editing.suggestions._MAPS_TRIED", 4)
     bench = opened("game: tembo\ngames: 20\npolicy: random\n")
     bench.do("study/suggest", kind="maps", target="0%", moves={})
     best = bench.finished("suggestion")["proposals"][0]
     bench.do(f"study/{best['action']}", **best["arguments"])
-    assert bench.study["changes"][0].startswith("Changes journey 1.")
+    assert bench.setting("journey") != "1" and bench.setting("journey") in best["words"]
+    assert not any("Changes journey 1" in change for change in bench.study["changes"])
+
+
+def test_a_journey_that_is_only_looked_at_stays_out_of_the_sweep(opened, file):
+    bench = opened(SMALL + "sweep: {journey: [1, 2]}\n")
+
+    def saved():
+        bench.do("study/save")
+        return [cell.setup.settings.journey for cell in read_experiment(file).cells]
+
+    for journey in ("7", "5"):
+        bench.set(journey=journey)
+    assert (bench.setting("journey"), bench.study["is_saved"], bench.study["changes"]) == ("5", True, [])
+    assert "problem" in bench.ask("study/set", values={"journey": "99"})
+    bench.set(start_energy=5)
+    assert (saved(), bench.setting("journey")) == (["1", "2"], "5")
+    bench.make({"panel": "map", "kind": "turn"})
+    bench.set(journey="9")
+    assert saved() == ["1", "2", "5"]
+    bench.do("study/sweep_what_is_on_show")
+    assert saved() == ["1", "2", "5", "9"]
+
+
+def test_a_seventh_board_is_refused_with_what_to_do(opened):
+    bench = opened(SMALL + "settings: {journey: 12}\n")
+    refusal = bench.ask("study/make", gesture={"panel": "map", "kind": "add", "thing": "board"})["problem"]
+    assert says(refusal, "6 boards ... remove ... components")
 
 
 @pytest.mark.parametrize(

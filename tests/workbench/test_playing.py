@@ -112,6 +112,18 @@ def test_a_record_says_who_played_and_holds_components_that_were_never_saved(ope
     assert reviewed.status == 0 and "The team" in reviewed.out
 
 
+def test_each_review_keeps_its_own_page(opened, monkeypatch):
+    monkeypatch.setattr("tembo_sim.games.tembo.insight.TemboInsight.review_rollouts", 10)
+    bench, pages = opened(SMALL + "settings: {players: 1, start_energy: 1}\n"), {}
+    for deal in (0, 1):
+        bench.do("play/start", people={"0": ""}, deal=deal)
+        bench.play_out()
+        address = bench.do("play/review")["address"]
+        pages[address] = bench.get(address)
+    assert len(set(pages.values())) == 2
+    assert {address: bench.get(address) for address in pages} == pages
+
+
 def test_an_ending_that_is_taken_back_counts_no_move_twice(opened, file):
     bench = opened()
     bench.do("play/start", people={"0": ""}, deal=0)

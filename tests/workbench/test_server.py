@@ -1,12 +1,15 @@
 """Who may speak to the server, and how it starts and stops."""
 
 import signal
+import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.workbench import open_workbench
 from tembo_sim.workbench.jobs import Jobs
 from tests.processes import PATIENCE_SECONDS, started, wait_until
 from tests.workbench.client import SMALL, Client
@@ -77,3 +80,14 @@ def test_bad_input_is_one_message_and_leaves_nothing_behind(file, command):
         status, _, message = command("workbench", *arguments, "--no-browser")
         assert status == 2 and words in message
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_it_serves_on_the_port_that_is_asked_for_or_says_that_it_is_taken(file):
+    file.write_text(SMALL)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(InputError, match=str(port)), open_workbench(file, None, (), 1, port):
+            pass
+    with open_workbench(file, None, (), 1, port) as server:
+        assert urlsplit(server.address).port == port
+        assert status_of(server.address, "GET", "/TOKEN/", Host=f"localhost:{port}") == 200

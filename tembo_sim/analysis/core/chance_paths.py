@@ -117,20 +117,25 @@ class ChancePaths:
         turns = steps.filter(pl.col("forecast").is_not_nan())
         turns = turns.unique(["game", "turn", "seat"], keep="first", maintain_order=True)
         self._knots, self._bots = np.unique(np.quantile(turns["turn"], _TIME_KNOTS)), turns["bot"].unique().sort()
-        self._spread = np.std(turns["forecast"].to_numpy()) or 1
         columns = (turns[name].to_numpy() for name in ("forecast", "turn", "bot", "result", "game", "fold"))
         forecast, turn, bot, *known = columns
+        # A lead, or the estimate of a bot that plays for a score, says nothing of the chance until it is fitted.
+        self._is_chance = self._reader.judge is not None and forecast.min() >= 0 and forecast.max() <= 1
+        self._mean, self._spread = forecast.mean(), forecast.std() or 1
         self.fit = Recalibration(*self._terms(forecast, turn, bot), *known)
         self.turns = turns.with_columns(chance=self.fit.chances)
 
     def _terms(self, forecast: np.ndarray, turn: np.ndarray, bot: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A shift for each bot, a stretch and a bend, which all change with the turn: a weak table that has come far
         has less left to get wrong."""
-        signal = logit(np.clip(forecast, 1 - _SUREST, _SUREST)) if self._reader.judge else forecast / self._spread
+        if self._is_chance:
+            signal = logit(np.clip(forecast, 1 - _SUREST, _SUREST))
+        else:
+            signal = 2 * (forecast - self._mean) / self._spread
         shapes = [*(bot == each for each in self._bots), signal / 2, np.tanh(signal / 2)]
         phases = [np.interp(turn, self._knots, corner) for corner in np.eye(len(self._knots))]
         terms = [shape * phase for shape in shapes for phase in phases]
-        return signal * bool(self._reader.judge), np.array(terms).T
+        return signal * self._is_chance, np.array(terms).T
 
     def _gaps(self, rows: np.ndarray, samples: int) -> np.ndarray:
         """By picked decision and sample: the chance after the judge's move, less that after another."""

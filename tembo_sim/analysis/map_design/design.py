@@ -88,7 +88,7 @@ def design(
     second = read_second_policy(space, second_policy)
     if out is not None:
         check_outputs(out, overwrite=overwrite)
-        check_document(space, next(space.new_names(edit)))
+        check_document(space, space.name_for(space.own, edit))
     watched = [read_measure(experiment, name) for name in ("turns", *(each.name for each in experiment.game.outcomes))]
     with CellPlayer(
         experiment, [measure, *(limit.measure for limit in bounds), *watched], jobs, progress
@@ -124,7 +124,7 @@ def _search(search: Search, edit: bool) -> dict[str, Candidate]:
         found.sort(key=lambda candidate: (space.maker.distance(space.own, space.map_of(candidate)), candidate.miss))
     if not (shown or found):
         raise CannotAnswer(f"no new {space.maker.setting} can be played with these settings.")
-    return shown | dict(zip(space.new_names(edit), found, strict=False))
+    return shown | {space.name_for(space.map_of(candidate), edit): candidate for candidate in found}
 
 
 def _row(space: Space, name: str, candidate: Candidate, edit: bool) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The maps that an experiment could play, and its cells with one of them in place of its own."""
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -50,11 +51,13 @@ class Space:
     def map_of(self, candidate: Candidate) -> Map:
         return candidate.mode[-1].map if candidate.mode else self.own
 
-    def new_names(self, edit: bool) -> Iterator[str]:
-        """`N1`, `N2`, ... or, for changes to map 12, `12-v1`, `12-v2`, ..."""
+    def name_for(self, drawn: Map, edit: bool) -> str:
+        """Such as `N-3fa1c` or, for a change to map 12, `12-v3fa1c`. The letters come from the map itself, so the maps
+        of two searches can go into one experiment."""
         taken = {name.casefold() for name in self.maker.known(self.experiment.cells[0].setup)}
-        names = (f"{self.own_name[:30]}-v{number}" if edit else f"N{number}" for number in count(1))
-        return (name for name in names if name.casefold() not in taken)
+        marks = (zlib.crc32(drawn.model_dump_json().encode(), attempt) >> 12 for attempt in count())
+        names = (f"{self.own_name[:26]}-v{mark:05x}" if edit else f"N-{mark:05x}" for mark in marks)
+        return next(name for name in names if name.casefold() not in taken)
 
     def context(self) -> str:
         """`3 players, support 0, 2 and 5`: what the cells are played with."""

@@ -26,12 +26,17 @@ Stored = Annotated[
         "--games", metavar="PATH", help="More stored games: a results folder or a file of records. May be repeated."
     ),
 ]
+Port = Annotated[
+    int | None,
+    typer.Option(min=1024, max=65535, metavar="N", help="Serve on this port, as for an ssh tunnel.  [default: any]"),
+]
 
 
 def command(
     file: File = None,
     games: Stored = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    port: Port = None,
     jobs: Jobs = None,
 ) -> None:
     """Edit and play the game in a browser.
@@ -45,7 +50,7 @@ def command(
     path = Path(_NEW_FILE) if file is None else given_file(file)
     with (
         requests_to_stop_as_interrupt(),
-        open_workbench(path, None if file else DEFAULT_GAME, games or [], jobs) as server,
+        open_workbench(path, None if file else DEFAULT_GAME, games or [], jobs, port or 0) as server,
         suppress(KeyboardInterrupt),
     ):
         print(server.address, flush=True)

@@ -5,7 +5,7 @@
   const viewer = document.getElementById("viewer");
   const find = (selector) => viewer.querySelector(selector);
   const { pieces, games } = JSON.parse(find("#viewer-data").textContent);
-  const [chooser, slider, log, playButton] = ["select", "input", "ol", ".viewer-play"].map(find);
+  const [chooser, slider, log, playButton] = ["select", "input", ".viewer-log ol", ".viewer-play"].map(find);
   const shown = { game: null, frame: 0 };
   let playTimer = null;
   let addressTimer = null;
@@ -19,16 +19,20 @@
   function drawReview(review) {
     find(".review-curves").innerHTML = review.curves;
     find(".review-finding").textContent = review.finding;
-    reserveRoom(find(".review-note"), review.notes);
-    find(".review-turns").replaceChildren(...review.turns.map(({ frame, kind, label }) => {
-      const button = Object.assign(document.createElement("button"), { textContent: label, className: kind });
+    find(".review-small-print").textContent = review.small_print;
+    find(".review-turns").replaceChildren(...review.turns.map(({ frame, kind, heading, words }) => {
+      const button = Object.assign(document.createElement("button"), { textContent: heading, className: kind });
       button.addEventListener("click", () => goTo(frame));
-      return button;
+      const entry = document.createElement("li");
+      entry.append(button, ` ${words}`);
+      return entry;
     }));
   }
 
+  // A review is about the move that comes next, and a replay about the one that has been made.
+  const captions = (game) => game.review?.notes ?? game.words;
+
   function drawReviewFrame(review, frame) {
-    find(".review-note span").textContent = review.notes[frame];
     find(".viewer-table svg").insertAdjacentHTML("beforeend", review.marks[frame]);
     for (const cursor of viewer.querySelectorAll("[data-cursor]")) {
       for (const end of ["x1", "x2"]) cursor.setAttribute(end, `${(100 * frame) / slider.max}%`);
@@ -39,7 +43,7 @@
     chooser.selectedIndex = games.indexOf(game);
     slider.max = game.frames.length - 1;
     find(".viewer-about").textContent = game.about;
-    reserveRoom(find(".viewer-words"), game.words);
+    reserveRoom(find(".viewer-words"), captions(game));
     if (game.review) drawReview(game.review);
     log.replaceChildren(...game.words.map((words, frame) => {
       const entry = Object.assign(document.createElement("li"), { textContent: words, value: frame });
@@ -51,7 +55,7 @@
   function drawFrame(game, frame) {
     slider.value = frame;
     find("output").textContent = `${frame} / ${slider.max}`;
-    find(".viewer-words span").textContent = game.words[frame];
+    find(".viewer-words span").textContent = captions(game)[frame];
     find(".viewer-table").innerHTML = game.frames[frame].map((piece) => pieces[piece]).join("");
     if (game.review) drawReviewFrame(game.review, frame);
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");

@@ -90,6 +90,10 @@ class Editing(Part):
         self._study.look_at(axis, place)
 
     @action
+    def sweep_what_is_on_show(self) -> None:
+        self._study.sweep_what_is_on_show()
+
+    @action
     def make(self, gesture: dict[str, Any]) -> None:
         self._study.make(gesture)
 

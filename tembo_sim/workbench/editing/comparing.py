@@ -61,7 +61,7 @@ def _unedited(study: Study) -> dict[Any, Cell]:
         unedited = unedited.with_layer(variant, settings=settings)
     labels = {axis: original(axis, label) for axis, label in study.cell.labels.items()}
     with suppress(InputError):
-        return files.by_level(files.version(unedited), labels)
+        return files.by_level(study.showing(unedited, labels), labels)
     return files.by_level(files.saved, labels)  # the page says how that differs
 
 

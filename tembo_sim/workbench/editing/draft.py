@@ -55,6 +55,10 @@ class Draft(BaseModel):
         layers = self.layers | {variant: self.layer(variant).model_copy(update=parts)}
         return self.model_copy(update={"layers": {name: each for name, each in layers.items() if each != Layer()}})
 
+    def sweeping(self, values: Mapping[str, Any]) -> Self:
+        added = {axis: [*self.swept.get(axis, ()), value] for axis, value in values.items()}
+        return self.model_copy(update={"swept": self.swept | added})
+
     def edits(self) -> dict[Subject, Any]:
         """With the value of each. A kind that is given as a list is added."""
         edits: dict[Subject, Any] = {Subject("", SWEEP, axis): values for axis, values in self.swept.items()}

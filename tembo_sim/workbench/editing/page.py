@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from tembo_sim.analysis.core.formatting import capital, spoken, value_words
+from tembo_sim.analysis.core.formatting import capital, labels_words, spoken, value_words
 from tembo_sim.engine.contract.legend import sections_of
 from tembo_sim.engine.core.settings import bounds
 from tembo_sim.experiment.authoring.catalogue import as_yaml
@@ -113,7 +113,7 @@ def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "game": {"title": game.title, "has_decisions": game.has_decisions, "has_maps": game.map_maker is not None},
         "file": study.files.path.name,
-        "is_saved": study.version.text == study.files.saved.text and not study.files.is_new,
+        "is_saved": study.to_save.text == study.files.saved.text and not study.files.is_new,
         "can_undo": work.place > 0,
         "can_redo": work.place + 1 < len(work.steps),
         "problem": study.problem,
@@ -128,6 +128,7 @@ def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
         "seats": cell.setup.settings.players,
         "table": lineup_label(cell.policies),
         "tables": _lineup_choices(study),
+        "only_on_show": labels_words(study.only_on_show),
         "axes": list(_axes(study)),
         "settings": list(_settings(study)),
         "against": against,

@@ -76,12 +76,15 @@ def _says(cell: Cell, name: str, value: Any) -> bool:
 
 
 class Study:
-    """Not thread-safe. If `problem` is set, `version` is the last that could be read, and nothing can be edited."""
+    """Not thread-safe. If `problem` is set, `version` is the last that could be read, and nothing can be edited.
+
+    `version` is `to_save`, with any map or level that is only being looked at added to its sweep.
+    """
 
     def __init__(self, path: Path, new_game: str | None, unsaved: Unsaved) -> None:
         self._new_game, self._unsaved = new_game, unsaved
         self.files = self._watched = Files(path, new_game)
-        self.version: Version = self.files.saved
+        self.version = self.to_save = self.files.saved
         self.work = unsaved.read(_FILE, Work) or Work()
         self.problem = ""
         self._settle()
@@ -121,10 +124,31 @@ class Study:
         if self._watched is not self.files:
             return
         try:
-            self.version, self.problem = self.files.version(self.step.draft), ""
+            self.to_save, self.problem = self.files.version(self.step.draft), ""
         except InputError as error:
-            self.version = self.files.saved
+            self.to_save = self.files.saved
             self.problem = f"Your unsaved edits do not fit the files as they are now. {problem_words(error)}"
+        self.version = self.to_save
+        with suppress(InputError):  # the map on show may have gone
+            self.version = self.showing(self.step.draft, self.step.labels)
+
+    def _outside_the_sweep(self, version: Version, labels: Mapping[str, Any]) -> dict[str, Any]:
+        axes = [axis for axis in context_settings(self.game) if axis in version.experiment.axes and axis in labels]
+        return {axis: labels[axis] for axis in axes if labels[axis] not in axis_values(version.experiment, axis)}
+
+    @property
+    def only_on_show(self) -> dict[str, Any]:
+        return self._outside_the_sweep(self.to_save, self.cell.labels)
+
+    def showing(self, draft: Draft, labels: Mapping[str, Any]) -> Version:
+        """The draft's version, with a cell for these labels."""
+        version = self.files.version(draft)
+        extra = self._outside_the_sweep(version, labels)
+        return self.files.version(draft.sweeping(extra)) if extra else version
+
+    def sweep_what_is_on_show(self) -> None:
+        self._check_editable()
+        self._take(Step(draft=self.step.draft.sweeping(self.only_on_show), labels=self.step.labels))
 
     def _keep(self) -> None:
         self._unsaved.write(_FILE, self.work)
@@ -176,16 +200,19 @@ class Study:
             yield of_others.with_layer(layer, settings={**of_others.layer(layer).settings, **values})
 
     def _step_with(self, draft: Draft, values: Mapping[str, Any]) -> Step:
-        """A swept setting is not changed: its axis gains the value if it lacks it, and that cell is shown."""
+        """A swept setting is not changed: that cell is shown. An axis gains a value that it lacks, unless it is that
+        of the map or the level, which the designer may only want to look at."""
         experiment, labels = self.version.experiment, dict(self.cell.labels)
         swept = {name: value for name, value in values.items() if name in experiment.axes}
         for name, value in swept.items():
-            if value not in axis_values(experiment, name):
-                draft = draft.model_copy(update={"swept": draft.swept | {name: [*draft.swept.get(name, ()), value]}})
+            if name in context_settings(self.game):
+                labels[name] = value
+            elif value not in axis_values(experiment, name):
+                draft = draft.sweeping({name: value})
         mistake = InputError("the file gives this its value in a way that cannot be changed from here")
         for each in self._drafts_with(draft, {name: value for name, value in values.items() if name not in swept}):
             try:
-                experiment = self.files.version(each).experiment
+                experiment = self.showing(each, labels).experiment
             except InputError as error:
                 mistake = error
                 continue
@@ -201,6 +228,7 @@ class Study:
         step = self._step_with(self.step.draft, values)
         if step.draft == self.step.draft:  # only looking elsewhere is nothing to undo
             self.work.steps[self.work.place] = step
+            self._settle()
             self._keep()
         self._take(step)
 
@@ -219,6 +247,9 @@ class Study:
         section = editor.section_between(before, setup.components)
         values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
         draft = self.step.draft.with_layer(self.variant, components=section)
+        if gesture["panel"] == "map" and (maker := self.game.map_maker):  # a map that is edited is meant to be played
+            on_show = {maker.setting: setup.settings.resolved()[maker.setting]}
+            draft = draft.sweeping(self._outside_the_sweep(self.to_save, on_show))
         origins = {value: draft.origins.get(was[name], was[name]) for name, value in values.items()}
         self._take(self._step_with(draft.model_copy(update={"origins": draft.origins | origins}), values))
 
@@ -256,7 +287,7 @@ class Study:
         self._check_editable()
         if self.clashes():
             raise InputError("first choose between your edits and the changes that were made outside")
-        self.files.save(self.version.text)
+        self.files.save(self.to_save.text)
         self.work.steps, self.work.place, self.work.found = [Step(labels=self.step.labels)], 0, []
         self._keep()
         self._read_files()

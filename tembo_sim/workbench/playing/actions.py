@@ -10,6 +10,7 @@ from pydantic import Field
 
 from tembo_sim import analysis, report
 from tembo_sim.analysis.core.formatting import counted
+from tembo_sim.analysis.reviewing.finding import verdicts
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
@@ -39,7 +40,8 @@ class Playing(Part):
     def __init__(self, editing: Editing, unsaved: Unsaved, stored: StoredGames, cores: int | None) -> None:
         super().__init__()
         self._editing, self._unsaved, self._stored, self._cores = editing, unsaved, stored, cores
-        self._kept, self.review_page = unsaved.read(_FILE, Progress), ""
+        self._kept = unsaved.read(_FILE, Progress)
+        self.review_pages: dict[str, str] = {}  # by address
         self._game: HandGame | None = None
 
     @property
@@ -153,5 +155,6 @@ class Playing(Part):
             record = from_data(self.game.record(), Source(self._stored.records.name, Path()))
             replay = finished_game(record, 1, self._editing.shown[0])
         table = analysis.review(replay, jobs=self._cores, progress=Silent())
-        self.review_page = report.replay_page([replay], reviews=[table])
-        return {"finding": analysis.describe_review(table)}
+        address = f"review-{len(self.review_pages) + 1}"
+        self.review_pages[address] = report.replay_page([replay], reviews=[table])
+        return {"finding": verdicts(table), "address": address}

@@ -32,8 +32,8 @@ export function reviewer(game) {
   const place = html("div", { class: "stack review" });
   const review = async () => {
     show(place, html("p", { class: "row" }, html("progress"), "Reviewing each move…"));
-    const { finding } = await ask("play/review", game, "play-problem");
-    const link = html("a", { class: "button primary", href: "review", target: "_blank" }, "Open the review");
+    const { finding, address } = await ask("play/review", game, "play-problem");
+    const link = html("a", { class: "button primary", href: address, target: "_blank" }, "Open the review");
     show(place, finding ? [link, html("p", { class: "hint" }, finding)] : button("Review this game", review));
     link.focus();
   };

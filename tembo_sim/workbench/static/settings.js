@@ -83,7 +83,7 @@ function showSettings(settings) {
   }
 }
 
-function showContext(settings, { tables, axes }) {
+function showContext(settings, { tables, axes, only_on_show: onlyOnShow }) {
   const refill = () => showContext(state.study.settings.filter((setting) => setting.is_context), state.study);
   const lookAt = (axis) => (place) => act("study/look_at", { axis, place: Number(place) }, "context-problem").then(refill);
   const seat = (name) => set("policy", name, "context-problem").then(refill);
@@ -94,8 +94,12 @@ function showContext(settings, { tables, axes }) {
       settings.toReversed().map((setting) => labelled(setting.title, control(setting, `context-${setting.name}`, "context-problem"))),
       tables && labelled("Table", select(tables.choices, null, seat, { id: "context-policy" })),
       axes.map(({ name, title, values }) => labelled(title, select(values.map((value, at) => [at, value]), null, lookAt(name), { id: `axis-${name}` }))),
+      html("span", { id: "only-on-show" }),
     );
   }
+  const addToSweep = () => act("study/sweep_what_is_on_show", {}, "context-problem");
+  const title = "The experiment does not play this, and looking at it changes nothing.";
+  show(byId("only-on-show"), onlyOnShow ? button(`Add ${onlyOnShow} to the sweep`, addToSweep, { title }) : []);
   for (const { name, value } of settings) fill(`context-${name}`, value);
   for (const { name, place } of axes) fill(`axis-${name}`, place);
   if (tables) fill("context-policy", tables.value);

@@ -43,7 +43,9 @@ def test_proposals_differ_meet_the_limits_and_are_written_so_that_a_run_gives_th
     experiment = TRAIL | {"sweep": {"trail": ["4", "5"], "players": [1, 3]}, "variants": variants, "target_error": "4%"}
     options = {"limits": "turns>=10", "boards": "2..8", "variant": "easy", "tolerance": "5%", "candidates": 240}
     table = analysis.design(experiment, "40%", out=tmp_path / "new.yaml", jobs=1, **options)
-    assert table.select("name", "status").rows() == [("N1", "answer"), ("N2", "answer"), ("N3", "answer")]
+    assert table["status"].to_list() == ["answer"] * 3
+    other = analysis.design(TRAIL, "80%", proposals=1, candidates=30, tolerance="10%", jobs=1)
+    assert len({*table["name"], *other["name"]}) == 4
     assert table["mean"].is_between(0.35, 0.45).all()
     assert table["turns"].min() >= 10
     assert all(np.mean([a == b for a, b in zip(*pair, strict=False)]) < 0.7 for pair in combinations(stones(table), 2))

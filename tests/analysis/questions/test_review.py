@@ -143,8 +143,8 @@ def lost_game(weak, steps):
         ([(60, 39), (0, -79)], "blunder", "close call"),
         ([(3, 0)], "cards", "lost to the cards"),
         ([(60, 0), (0, -30)], "blunder", "luck after move 2 ... 30 ± 1"),
-        ([(30, 28)] * 4 + [(0, -89)], "cards", "began at move 5 ... 89% ... luck after move 5 ... 89 ± 1"),
-        ([(60, 55), (0, -89)], "cards", "move 1 ... 60 ± 1 ... did not lose"),
+        ([(30, 28)] * 4 + [(0, -89)], "cards", "luck after move 5 ... 89 ± 1 ... began at move 5 ... 89%"),
+        ([(60, 55), (0, -89)], "cards", "Move 1 ... 60 ± 1 ... did not lose"),
         ([(29, 29), (30, 30), (0, -89)], "cards", "Move 1 may have cost as much."),
         ([(0, -60), (0, 60), (70, -10)], "blunder", "began at move 3"),
     ],
@@ -153,6 +153,14 @@ def test_the_verdict_weighs_the_moves_against_the_cards_in_the_last_decline(weak
     table = lost_game(weak, steps)
     assert verdict(table).cause == cause
     assert says(analysis.describe_review(table), words)
+
+
+@pytest.mark.parametrize(
+    ("steps", "words"), [([(0, 0), (12, 0), (4, 0)], "won ... move 2"), ([(0, 0), (0, 9)], "won ... none ... mattered")]
+)
+def test_a_won_game_names_its_costliest_move_or_says_that_none_mattered(weak, steps, words):
+    first_line = analysis.describe_review(lost_game(weak, steps).with_columns(result=1.0)).splitlines()[0]
+    assert says(first_line, words)
 
 
 def test_each_rival_s_own_share_adds_up_to_its_result(rivals):
@@ -169,7 +177,7 @@ def test_a_game_with_no_chance_in_it_has_no_luck_even_if_it_ends_at_the_turn_cap
     replay = play(game="bumuntu", games=1, policy="random", settings={"turn_cap": 10}).replay(0, 0)
     table = analysis.review(replay, rollouts=10)
     assert table.select("luck", "luck_error", "result").unique().rows() == [(0, 0, 0)]
-    assert "Seat 0 did not win." in analysis.describe_review(table)
+    assert "Seat 0 did not win" in analysis.describe_review(table)
 
 
 def test_a_campaign_is_reviewed_from_its_first_scenario_to_its_end(play):

@@ -129,13 +129,19 @@ def test_a_review_leads_from_a_turning_point_to_the_better_move_on_the_map(visit
     page = visit(path, width=360)
     expect(page.locator(".review-finding")).to_be_in_viewport()
     worst = table.row(table["cost"].arg_max(), named=True)
-    page.get_by_role("button", name=f"Move {worst['decision']}: cost").click()
-    expect(page.locator(".review-note")).to_contain_text(f'Better is "{worst["best"]}"')
+    page.get_by_role("button", name=f"Move {worst['decision']} cost").click()
+    expect(page.locator(".viewer-words")).to_contain_text(f"Move {worst['decision']}, at")
+    shown = page.inner_text(".review-side")
+    assert not [move for move in (*table["move"], *table["best"]) if "," in move and move in shown]
     expect(page.locator(".viewer-table")).to_contain_text("played")
-    expect(page.locator(".review-finding")).to_have_text(analysis.describe_review(table))
+    expect(page.locator(".review-finding")).to_have_text(analysis.describe_review(table).splitlines()[0])
     page.locator(".review-curves").click(position={"x": 1, "y": 50})
     expect(page.locator("output")).to_have_text(f"0 / {len(table)}")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.set_viewport_size({"width": 1366, "height": 650})
+    page.evaluate("scrollTo(0, 0)")
+    for part in (".review-finding", ".viewer-table svg", ".review-curves", ".viewer-words"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_pages_fit_a_phone(visit, report, replays):

@@ -23,7 +23,8 @@ class TemboDirectEditor(DirectEditor):
         if gesture["panel"] != "map":
             section = (cards if gesture["panel"] == "cards" else house_rules).section(components, gesture)
         elif gesture["kind"] == "copy":
-            section = journey.copied(components, settings.journey, name := journey_name(gesture["name"]))
+            name = journey_name(gesture["name"])
+            section = journey.copied(components, settings.journey, name, gesture.get("definition"))
             settings = settings.changed(journey=name)
         else:
             section = journey.section(components, settings.journey, gesture)

@@ -12,6 +12,7 @@ from tembo_sim.games.tembo.drawing import maps
 from tembo_sim.games.tembo.drawing.pieces import AREA
 from tembo_sim.games.tembo.editing.starter import written_fields
 from tembo_sim.games.tembo.map_making.plan import End, Plan, end_beside, moved, neighbours
+from tembo_sim.games.tembo.rules.limits import MAX_BOARDS
 from tembo_sim.games.tembo.setup.components import Components, Journey
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS
 from tembo_sim.games.tembo.setup.map_checks import SIDES, Point
@@ -46,8 +47,11 @@ def _end_dropped(plan: Plan, title: str, step: Point) -> Plan:
     return replace(plan, start=nearest if plan.starts_clockwise else nearest[::-1])
 
 
-def _with_new_board(plan: Plan, journey: Journey) -> Plan:
+def _with_new_board(plan: Plan, journey: Journey, in_the_box: int) -> Plan:
     """Beside the last board that has room."""
+    if len(plan.boards) >= in_the_box:
+        more = ", or add a new board to the components in the experiment's file" * (in_the_box < MAX_BOARDS)
+        raise SetupError(f"all {in_the_box} boards are on this map already. Drag or remove one of them{more}")
     places = (moved(board, step) for board in reversed(plan.boards) for _, step in neighbours(board))
     plans = (replace(plan, boards=(*plan.boards, place)) for place in places)
     if found := next((each for each in plans if each.journey(journey)), None):
@@ -76,12 +80,12 @@ def _changed(components: Components, journey: Journey, gesture: Mapping[str, Any
         case {"kind": "add" | "remove" as kind, "thing": "lion"}:
             return journey.model_copy(update={"lion": journey.lioness if kind == "add" else None})
         case {"kind": "add"}:
-            return _with_new_board(plan, journey).drawn(journey)
+            return _with_new_board(plan, journey, len(components.boards)).drawn(journey)
         case {"kind": "remove", "thing": str(title)}:
             if not title.startswith("board "):
                 raise SetupError("only a board or the lion can be removed here")
             return plan.without_board(int(title.split()[1]) - 1).drawn(journey)
-    return Journey.model_validate_json(gesture["definition"]).model_copy(update={"stars": journey.stars})
+    raise SetupError("a map cannot be changed in that way")
 
 
 def _differences(before: Journey | None, after: Journey) -> dict[str, Any]:
@@ -94,10 +98,12 @@ def section(components: Components, name: str, gesture: Mapping[str, Any]) -> di
     return {"journeys": {name: _differences(before, _changed(components, before, gesture))}}
 
 
-def copied(components: Components, name: str, new_name: str) -> dict[str, Any]:
+def copied(components: Components, name: str, new_name: str, definition: str | None) -> dict[str, Any]:
+    """With a `definition`, the copy has that map instead."""
     if not new_name or spelling.match(new_name, components.journeys):
         raise SetupError("give the copy a name that no journey has yet")
-    return {"journeys": {"add": [{"name": new_name} | _differences(None, components.journeys[name])]}}
+    journey = components.journeys[name] if definition is None else Journey.model_validate_json(definition)
+    return {"journeys": {"add": [{"name": new_name} | _differences(None, journey)]}}
 
 
 def between(before: Components, after: Components) -> dict[str, Any]:
