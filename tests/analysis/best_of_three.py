@@ -5,7 +5,8 @@ Seat 0 may throw a rally away. Both of seat 1's moves come to the same.
 
 import numpy as np
 
-from tembo_sim.engine.contract.game import Game, Outcome
+from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import BuiltinPolicy, CompiledPolicy, choose_entry
 from tembo_sim.engine.core.columns import Column, row_dtype
 from tembo_sim.engine.core.rng import next_below

@@ -88,7 +88,7 @@ def pacing_measures(experiment: Experiment, with_close: bool) -> dict[str, Measu
     names = ["decided", *["decided_wins", "decided_losses"] * game.cooperative, "comebacks", "collapses"]
     names += ["lead_changes"] * (not game.cooperative) + ["real_choices", *(f"real_choices_{n}" for n in range(seats))]
     found = {name: Measure(name, pl.col(PACED + name), name != "lead_changes", modelled=True) for name in names}
-    if with_close and (narrow := game.insight.narrow_ending(game)):
+    if with_close and (narrow := game.insight.narrow_ending(game.columns)):
         found["close"] = Measure("close", pl.when(is_scored(game)).then(narrow.value).cast(pl.Float64), share=True)
     return found
 

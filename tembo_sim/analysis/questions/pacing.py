@@ -78,7 +78,7 @@ def _tables(run: Run, sample: int | None, jobs: int | None, progress: Progress) 
     table = pl.DataFrame(
         {name: [row.get(name) for row in rows] for name in (*first, *schema)}, schema_overrides=schema, strict=False
     )
-    if narrow := experiment.game.insight.narrow_ending(experiment.game):
+    if narrow := experiment.game.insight.narrow_ending(experiment.game.columns):
         table = table.with_columns(close_means=pl.lit(narrow.meaning))
     return with_caveat(table, run, experiment.axes), pl.concat(curves)
 

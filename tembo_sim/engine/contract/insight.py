@@ -11,6 +11,7 @@ from tembo_sim.engine.contract.base_game import AnyGame
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.contract.notation import Notation
 from tembo_sim.engine.contract.policy import PolicySpec, searches
+from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 
@@ -90,12 +91,12 @@ class Insight:
         """What explains a loss beyond its outcome, by a name that is also a measure."""
         return {}
 
-    def narrow_ending(self, game: "Game") -> Detail | None:
+    def narrow_ending(self, columns: Sequence[Column]) -> Detail | None:
         """Whether a game was `close`. By default, by the margin of a game that has scores; otherwise None."""
         import polars as pl
 
-        scores = [name for column in game.columns if column.name == "score" for name in column.names]
-        if not scores or all(column.name != "margin" for column in game.columns):
+        scores = [name for column in columns if column.name == "score" for name in column.names]
+        if not scores or all(column.name != "margin" for column in columns):
             return None
         is_narrow = pl.col("margin") <= _NARROW_MARGIN * pl.max_horizontal(pl.col(scores).abs())
         return Detail(f"the winner's margin is at most {_NARROW_MARGIN:.0%} of the highest score", is_narrow)

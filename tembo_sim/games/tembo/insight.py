@@ -8,6 +8,7 @@ import numpy as np
 
 from tembo_sim.engine.contract.insight import LONGER_DECK, CardContrast, Detail, Factor, Insight, Place
 from tembo_sim.engine.contract.match import Match, Position, first_states
+from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import python_function
@@ -24,8 +25,6 @@ from tembo_sim.games.tembo.setup.move_parts import area_place, move_parts
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from tembo_sim.engine.contract.game import Game
 
 _EARLY_DRAWS = 3
 _EARLY_EVENTS = 2  # V1: those that are active from the start
@@ -193,7 +192,7 @@ class TemboInsight(Insight):
             "areas_short": Detail("areas short of the next goal", pl.col("areas_to_go"), share=False),
         }
 
-    def narrow_ending(self, game: "Game") -> Detail:
+    def narrow_ending(self, columns: Sequence[Column]) -> Detail:
         import polars as pl
 
         just_won = (pl.col("energy_left") <= _LAST_ENERGY) | (pl.col("cards_left") <= _LAST_CARDS)

@@ -92,7 +92,7 @@ def verdicts(seats: pl.DataFrame) -> HtmlTable | None:
     return HtmlTable(columns, best.rows(named=True)) if best.height > 1 else None
 
 
-def pacing(table: pl.DataFrame) -> Table | None:
+def pacing(table: pl.DataFrame) -> HtmlTable | None:
     """From `analysis.pacing`: a row a cell, if there are several."""
 
     def column(name: str) -> Column:
@@ -100,7 +100,7 @@ def pacing(table: pl.DataFrame) -> Table | None:
 
     names = [n for n in ("decided", "comebacks", "collapses", "lead_changes", "real_choices", "close") if n in table]
     columns = [label_column("context", "cell"), text_column("games"), *(column(n) for n in names if table[n].count())]
-    return Table(columns, table.head(MOST_ROWS).rows(named=True)) if table.height > 1 else None
+    return HtmlTable(columns, table.head(MOST_ROWS).rows(named=True)) if table.height > 1 else None
 
 
 def _parts(shares: pl.DataFrame, by: Sequence[str]) -> pl.DataFrame:
