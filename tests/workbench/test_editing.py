@@ -300,6 +300,7 @@ def test_rules_that_replace_those_of_another_file_say_so(file):
 def test_a_sweep_can_be_added_to_however_it_is_typed(opened, file, typed):
     bench = opened(SMALL + f"sweep:\n  journey: {typed}  # mine\n")
     bench.set(journey=7)
+    bench.do("study/sweep_what_is_on_show")
     bench.do("study/save")
     assert [setup.settings.journey for setup in setups(file)] == ["1", "2", "3", "7"] and "# mine" in file.read_text()
 

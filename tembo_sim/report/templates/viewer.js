@@ -24,7 +24,7 @@
       const button = Object.assign(document.createElement("button"), { textContent: heading, className: kind });
       button.addEventListener("click", () => goTo(frame));
       const entry = document.createElement("li");
-      entry.append(button, ` ${words}`);
+      entry.append(button, words);
       return entry;
     }));
   }

@@ -133,7 +133,7 @@ def lost_game(weak, steps):
 @pytest.mark.parametrize(
     ("steps", "cause", "words"),
     [
-        ([(50, -5), (5, -5)], "blunder", "one blunder."),
+        ([(50, -5), (5, -5)], "blunder", "one blunder, at move"),
         ([(50, -5), (5, -5)], "blunder", "Move 1 cost most ... 50 ± 1"),
         ([(6, -1)] * 9, "slips", "small slips."),
         ([(20, -3)] * 3, "slips", "several mistakes."),
