@@ -7,6 +7,7 @@ it, so while a user's file loads its calls to libraries are watched too.
 
 import os
 import sys
+import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from contextvars import ContextVar
@@ -106,10 +107,17 @@ def _library(call: FrameType) -> str:
     return str(call.f_globals.get("__name__")).partition(".")[0]
 
 
+def _is_users(frame: FrameType) -> bool:
+    """Of a user's file, or of one that this imports from its own folder as it loads."""
+    loading, file = _loading.get(), Path(frame.f_globals.get("__file__") or "")
+    is_beside = loading is not None and file.is_relative_to(loading.folder) and not is_in_a_package(file)
+    return READS in frame.f_globals or (is_beside and not file.is_relative_to(sysconfig.get_path("stdlib")))
+
+
 def _users_frame(frame: FrameType | None, path: Path) -> FrameType | None:
     """The line of a user's code that asked for this path, if one did."""
     call = None
-    while frame is not None and READS not in frame.f_globals:
+    while frame is not None and not _is_users(frame):
         if frame.f_code is content_of.__code__ or frame.f_code.co_filename.startswith("<frozen importlib"):
             return None
         call, frame = frame, frame.f_back
@@ -138,11 +146,11 @@ def _on_audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _on_call(call: FrameType, event: str, _: Any) -> None:
-    if event != "call" or call.f_back is None or READS not in call.f_back.f_globals or READS in call.f_globals:
+    if event != "call" or call.f_back is None:
         return
-    reads, library = _loading.get(), _library(call)
-    only_looks = call.f_code.co_name in ("exists", "is_file", "isfile")
-    if reads is not None and (only_looks or library in ("polars", "pyarrow")):
+    reads, only_looks = _loading.get(), call.f_code.co_name in ("exists", "is_file", "isfile")
+    is_watched = only_looks or _library(call) in ("polars", "pyarrow")
+    if reads is not None and is_watched and _is_users(call.f_back) and not _is_users(call):
         for path in _paths_given(call):
             if not is_in_a_package(path) and (only_looks or os.path.isfile(path) or path.suffix):  # noqa: PTH113
                 reads.note(path, is_read=not only_looks)

@@ -15,7 +15,7 @@ from tembo_sim.engine.core.rules import (
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, start_player
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, start_player, unwatch_if_all_blind
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import (
     INT32,
@@ -99,6 +99,7 @@ def _play_chunk(chunk: Record) -> int:
         open_game(rules, record_at(OPENING, chunk.opening), chunk.seed, game.deal, chunk.state, chunk.seen)
         for seat in range(rules.seats):
             start_player(record_at(PLAYER, chunk.players + seat * _PLAYER_SIZE), chunk.seed, game.deal, game.play)
+        unwatch_if_all_blind(rules, chunk.state, chunk.players)
         status = _play_game(chunk, rules, game)
         if status != FINISHED:
             return status

@@ -12,6 +12,7 @@ from tembo_sim.engine.jit.memory import Address, call_float, call_int, call_void
 GAME_OVER = -1  # the seat to move in a finished game
 EVERY_SEAT = -1  # to `observe` as this seat is to see what all the seats together can see
 MAX_SEATS = 8
+UNWATCHED = -1  # see `Rules.watch_offset`
 IDLE = 1 << 62  # the tag of a move that would change nothing. See `Game.has_idle_moves`.
 
 Move = int  # a game's own code for a move, 0 to 2**31 - 1. Codes are stored, so a released one keeps its meaning.
@@ -32,6 +33,7 @@ BOUND_RULES = record_dtype(
     ("seats", "i8"),
     ("state_size", "i8"),
     ("moves_size", "i8"),
+    ("watch_offset", "i8"),
     *((name, "i8") for name in _FUNCTIONS),
 )
 
@@ -62,6 +64,7 @@ class Rules:
                                          `room` of them, write their codes (int32) at `log` and return their number
     """
 
+    watch_offset = 0  # if not 0, where a state has an int32 that is set to UNWATCHED once no seat will look at it again
     compiled = True  # False for a user's rules that run as plain Python
     digest = b""  # of a user's rules and all that they read
 
@@ -101,7 +104,7 @@ class Rules:
 
     def bind(self, tables: Address, seats: int) -> np.ndarray:
         """One BOUND_RULES record. This is what compiles the game, or loads it from the cache."""
-        sizes = self.state_dtype.itemsize, self.moves_dtype.itemsize
+        sizes = self.state_dtype.itemsize, self.moves_dtype.itemsize, self.watch_offset
         return np.array([(tables, seats, *sizes, *(getattr(self, name).address for name in _FUNCTIONS))], BOUND_RULES)
 
 

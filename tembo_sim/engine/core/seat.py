@@ -4,9 +4,9 @@ from typing import Any
 
 from tembo_sim.engine.core.records import BoundRules, Moves, Player
 from tembo_sim.engine.core.rng import POLICY_STREAM, deal_key, next_below, next_fraction, substream
-from tembo_sim.engine.core.rules import Move, drop_restricted, observe_state
+from tembo_sim.engine.core.rules import UNWATCHED, Move, drop_restricted, observe_state
 from tembo_sim.engine.jit.compiling import kernel
-from tembo_sim.engine.jit.memory import Address, call_int, clear_bytes, read_flag, record_dtype
+from tembo_sim.engine.jit.memory import INT32, Address, call_int, clear_bytes, read_flag, record_at, record_dtype
 
 NO_MOVE = -1
 
@@ -25,6 +25,7 @@ PLAYER = record_dtype(
     ("never", "i8"),  # the restrictions in force, as a mask of the game's tags
     ("mistakes", "f8"),
 )
+_PLAYER_SIZE = PLAYER.itemsize
 
 
 @kernel
@@ -43,6 +44,16 @@ def start_player(player: Player, seed: int, deal: int, play: int) -> None:
     player.rng = substream(substream(deal_key(seed, POLICY_STREAM, deal), player.seat), play)
     if player.memory_size > 0:
         clear_bytes(player.memory, player.memory_size)
+
+
+@kernel
+def unwatch_if_all_blind(rules: BoundRules, state: Address, players: Address) -> None:
+    """Spare the rules the work of following what the seats know, if these players will finish the game unseeing."""
+    is_blind = rules.watch_offset != 0
+    for seat in range(rules.seats):
+        is_blind = is_blind and record_at(PLAYER, players + seat * _PLAYER_SIZE).blind != 0
+    if is_blind:
+        record_at(INT32, state + rules.watch_offset).value = UNWATCHED
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Two kinds of compiled function: a `kernel`, called from other compiled code, and an `Entry`, called from outside."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import types
 
+from tembo_sim.engine.core.errors import CompileError, raise_together
 from tembo_sim.engine.jit.advice import explain
 from tembo_sim.engine.jit.cache import in_package, sources_digest
 from tembo_sim.engine.jit.records import record_type
@@ -78,6 +79,7 @@ class Entry:
         self.function = python_function(function)
         self._declared = (returns, *arguments)
         self._written = python_function(wraps or function)
+        self.other_errors: Callable[[], Iterable[CompileError]] = tuple  # to report with its own, if it has one
         self._sources = sources_digest(self.function)  # now, since the files may be edited before the first call
 
     @cached_property
@@ -88,7 +90,9 @@ class Entry:
         except Exception as error:
             if in_package(self._written):
                 raise
-            raise explain(error, self._written) from None
+            first = explain(error, self._written)
+            raise_together({(each.file, each.line): each for each in (first, *self.other_errors())}.values())
+            raise
 
     @property
     def address(self) -> int:

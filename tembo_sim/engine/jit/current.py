@@ -18,6 +18,7 @@ from tembo_sim.engine.jit.compiling import kernel, python_function
 from tembo_sim.engine.jit.digest import is_installed, object_digest
 from tembo_sim.engine.jit.faithful import Compiler
 from tembo_sim.engine.jit.options import global_names
+from tembo_sim.engine.jit.rewriting import rewritten
 
 
 def is_users_helper(value: Any) -> bool:
@@ -89,6 +90,8 @@ def fresh_copy(function: Callable[..., Any], twins: dict[Any, Any] | None = None
                 fill(plain)
                 _keep_signatures(value, helpers[value])
             return helpers[value]
+        if type(value) in (list, range):
+            return tuple(copied(item, names, modules) for item in value)
         return copy.copy(value) if isinstance(value, np.ndarray) else value  # numba reads a large array in place
 
     def fill(plain: Callable[..., Any]) -> None:
@@ -104,9 +107,10 @@ def fresh_copy(function: Callable[..., Any], twins: dict[Any, Any] | None = None
     return fresh
 
 
-def _with_own_globals(function: Callable[..., Any]) -> Callable[..., Any]:
+def _with_own_globals(function: Any) -> Callable[..., Any]:
     cells = tuple(CellType(cell.cell_contents) for cell in function.__closure__ or ())
-    twin = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, cells)
+    known = dict(function.__globals__)
+    twin = FunctionType(rewritten(function, known), known, None, function.__defaults__, cells)
     return update_wrapper(twin, function)
 
 

@@ -16,6 +16,7 @@ import gc
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding
 from numba.core import codegen
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
@@ -32,6 +33,9 @@ class _EntryLibrary(codegen.JITCodeLibrary):
         ll_module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:  # only this module calls them, so each may be fitted to its calls
+            if function.linkage == binding.Linkage.linkonce_odr and not function.is_declaration:
+                function.linkage = "internal"
         for _ in range(2):  # the second round has the inlined code to work on
             passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
             passes.run(self._final_module, builder)

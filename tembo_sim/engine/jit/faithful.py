@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
+from llvmlite.ir import MDValue
 from numba.core import cgutils, compiler, ir, ir_utils, lowering, typed_passes, types, untyped_passes
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler_machinery import FunctionPass, register_pass
@@ -27,7 +28,7 @@ from tembo_sim.engine.jit.digest import is_installed
 from tembo_sim.engine.jit.giving_up import NotAsPythonError, Reason, give_up
 from tembo_sim.engine.jit.links import symbol_address
 
-NO_KEYS = "`key=` is not allowed. Compare pairs, as in worth, card = max([(self.worth(card), card) for card in hand])."
+_NO_KEYS = "`key=` is not allowed here. Write sorted(items, key=...) in a function of a file, or else compare pairs."
 _NO_ORDER = "a set has no order that compiled code shares with Python. Put sorted(...) round it."
 _OTHER_CHANCE = (
     "compiled code cannot seed `random` or `numpy.random`, so no two runs would play the same games. In a bot, call "
@@ -42,6 +43,7 @@ _NEEDS_NUMBERS = (
     *(operator.neg, operator.invert, abs, pow, round),
 )
 _MUST_BE_SET = "$must_be_set:"
+_SHORT = 16  # items in a tuple
 _ROUNDS_A_LOOK = 256  # between two looks at the limits
 
 
@@ -171,6 +173,26 @@ class _Lowering(lowering.Lower):
         if any(block is start for start in self._loop_starts):
             self._count_round(block.terminator.loc)
 
+    @cached_property
+    def _to_unroll(self) -> dict[Any, Any]:
+        """A hint for each block that goes round an innermost loop over a short tuple. LLVM then knows the items."""
+        hints, loops, module = {}, compute_cfg_from_blocks(self.blocks).loops(), self.builder.module
+        for start, loop in loops.items():
+            kinds = [self.typeof(step.value.name) for step in self.blocks[start].find_exprs("iternext")]
+            is_short = any(isinstance(kind, types.UniTupleIter) and kind.container.count <= _SHORT for kind in kinds)
+            if is_short and loop.body & loops.keys() == {start}:
+                wish = module.add_metadata(["llvm.loop.unroll.full"])
+                hint = MDValue(module, [], str(len(module.metadata)))
+                hint.operands = hint, wish
+                ends = (self.blocks[label] for label in loop.body)
+                hints |= {block: hint for block in ends if start in block.terminator.get_targets()}
+        return hints
+
+    def post_block(self, block: Any) -> None:
+        super().post_block(block)
+        if block in self._to_unroll:
+            self.builder.block.terminator.set_metadata("llvm.loop", self._to_unroll[block])
+
     def _count_round(self, place: Any) -> None:
         builder, (counter, deadline) = self.builder, self._rounds_and_deadline
         rounds = cgutils.increment_index(builder, builder.load(counter))
@@ -260,9 +282,7 @@ class _Lowering(lowering.Lower):
         self._refuse_if(is_other_chance(function), _OTHER_CHANCE)
         self._refuse_if(_is_unchecked_helper(callee), _UNCHECKED)
         is_sorting = function is sorted or isinstance(owner, types.List)
-        self._refuse_if(
-            is_sorting and "key" in dict(expression.kws), NO_KEYS
-        )  # numba's sort does not keep ties in order
+        self._refuse_if(is_sorting and "key" in dict(expression.kws), _NO_KEYS)  # numba's sort does not keep ties
         if isinstance(owner, types.Set):
             self._refuse_if(not expression.args and kind == owner.dtype, _NO_ORDER)  # this is `pop`
         elif function not in _IN_ANY_ORDER and not hasattr(function, "py_func") and function is not None:

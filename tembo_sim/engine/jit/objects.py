@@ -11,9 +11,11 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.datamodel import models
 from numba.core.errors import TypingError
 from numba.core.imputils import RefType, iternext_impl
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, overload, register_model
 
@@ -151,6 +153,12 @@ def _signature(typing_context: Any, function: Kernel, arguments: Any, keywords: 
     arguments = tuple(word if word and is_text(each) else widened(each) for each in arguments)
     keywords = {name: widened(kind) for name, kind in keywords.items()}
     return typing_context.resolve_function_type(typing_context.resolve_value_type(function), arguments, keywords)
+
+
+def check_method(kind: ObjectType, name: str, count: int) -> None:
+    """Raise the compiler's error, if it has one, for a method that takes so many whole numbers."""
+    with global_compiler_lock:
+        _signature(cpu_target.typing_context, kind.methods[name], (kind, *[types.int64] * count), {})
 
 
 def _call(context: Any, builder: Any, function: Kernel, kinds: Any, values: Any) -> tuple[Any, Any]:

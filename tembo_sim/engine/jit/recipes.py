@@ -6,7 +6,7 @@ and data, wherever those came from. A function that reaches anything of an unkno
 
 import dis
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum, EnumType
@@ -110,7 +110,7 @@ class Recipe:
             case np.dtype():
                 return repr(thing), thing.itemsize
             case EnumType():
-                return issubclass(thing, int), [(name, member.value) for name, member in thing.__members__.items()]
+                return issubclass(thing, int), [(name, getattr(thing, name).value) for name in thing.__members__]
             case Enum():
                 return type(thing), thing.name
             case CodeType():
@@ -131,7 +131,7 @@ class Recipe:
         return _as_named(thing)
 
 
-def _as_named(thing: Callable[..., Any]) -> Any:
+def _as_named(thing: Any) -> Any:
     """A function or class whose meaning is fixed by the versions of this package and of its libraries."""
     if is_dataclass(thing) and in_package(type(thing)):
         return vars(thing).items()

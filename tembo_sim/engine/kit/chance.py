@@ -12,6 +12,7 @@ from tembo_sim.engine.core.rng import Key, below, substream
 from tembo_sim.engine.core.rules import EVERY_SEAT
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, copy_bytes, local_record, record_dtype
+from tembo_sim.engine.jit.simd import count_below
 from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.knowledge.beginning import begin_game
 from tembo_sim.engine.kit.knowledge.following import follow_move
@@ -32,7 +33,8 @@ from tembo_sim.engine.kit.places import (
     sees,
 )
 
-_RANKS = record_dtype(("at", "i8", (MOST_ITEMS,)))
+_RANKS = record_dtype(("at", "i8", (MOST_ITEMS + 7,)))
+_LAST_RANK = 2**63 - 1
 _DECKS, _DICE = -1, -2  # labels of streams; the rules' own rolls count up from 1
 
 
@@ -45,15 +47,18 @@ def _roll(state: State, place: Record, key: Key) -> None:
 @kernel
 def _shuffle_by_rank(cards: Any, count: int, key: Key) -> None:
     """Sort on a hash of each card, so that two cards keep their order when a setting adds or drops others."""
-    ranks, previous, copy = local_record(_RANKS).at, 0, 0
-    for end in range(count):
-        card, place = cards[end], end
-        copy, previous = copy + 1 if end > 0 and card == previous else 0, card
-        rank = substream(substream(key, card), copy)
-        while place > 0 and ranks[place - 1] > rank:
-            ranks[place], cards[place] = ranks[place - 1], cards[place - 1]
-            place -= 1
-        ranks[place], cards[place] = rank, card
+    ranks, unshuffled, copy = local_record(_RANKS).at, local_record(NUMBERS).at, 0
+    for index in range(count):
+        copy = copy + 1 if index > 0 and cards[index] == cards[index - 1] else 0
+        ranks[index], unshuffled[index] = substream(substream(key, cards[index]), copy), cards[index]
+    for index in range(count, count + 7 & -8):
+        ranks[index] = _LAST_RANK
+    # Counting the smaller ranks has no branch to mispredict. Two of 64 bits are never equal in practice.
+    for index in range(count):
+        place = 0
+        for start in range(0, count, 8):
+            place += count_below(ranks, start, ranks[index])
+        cards[place] = unshuffled[index]
 
 
 @kernel
@@ -96,6 +101,15 @@ def _write_known_cards(tables: Tables, state: State, pool: Record, observer: int
 
 
 @kernel
+def flag_hidden(tables: Tables, seat: int, view: View) -> None:
+    """Enough for rules that never ask which cards are known, since they cannot read a list that has this flag."""
+    observer = observer_of(tables, seat)
+    for number in range(tables.place_count):
+        place = place_at(tables, number)
+        number_at(view, place.hidden).value |= 0 if sees(observer, place) else 1 + observer
+
+
+@kernel
 def _observe_parts(tables: Tables, state: State, seat: int, view: View) -> None:
     """All of a view that the rules and the bots can read."""
     observer = observer_of(tables, seat)
@@ -106,7 +120,7 @@ def _observe_parts(tables: Tables, state: State, seat: int, view: View) -> None:
         if not sees(observer, place):
             clear_bytes(address_of(view) + place.items, 4 * (place.room if place.sides else count_at(view, place)))
             number_at(view, place.hidden).value = 1 + observer
-    if state._remembers:
+    if state._remembers > 0:
         for number in range(tables.pool_count):
             if has_records(state, pool_at(tables, number)):
                 _write_known_cards(tables, state, pool_at(tables, number), observer, view)
@@ -114,7 +128,7 @@ def _observe_parts(tables: Tables, state: State, seat: int, view: View) -> None:
 
 def _observe(tables: Tables, state: State, seat: int, view: View) -> None:
     _observe_parts(tables, state, seat, view)
-    if not state._remembers:
+    if state._remembers <= 0:
         return
     for number in range(tables.pool_count):
         pool = pool_at(tables, number)
@@ -177,7 +191,7 @@ def _derive_missing_records(tables: Tables, state: State, pool: Record) -> bool:
 
 def _sample(tables: Tables, view: View, key: Key, state: State) -> None:
     """The other seats know what everybody does, and what they hold."""
-    copy_bytes(state, view, tables.state_size if view._remembers else tables.front_size)
+    copy_bytes(state, view, tables.state_size if view._remembers > 0 else tables.front_size)
     state._key = key
     for number in range(tables.pool_count):
         pool = pool_at(tables, number)

@@ -1,61 +1,69 @@
 """A SimpleGame's methods as the compiled rules of the Game contract."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
 from numba import TypingError, types
 
 from tembo_sim.engine.core.columns import Column, row_dtype
+from tembo_sim.engine.core.errors import CompileError
 from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move, moves_dtype
-from tembo_sim.engine.jit.advice import advice
+from tembo_sim.engine.jit.advice import advice, explain
 from tembo_sim.engine.jit.compiling import Record, kernel, strict_kernel
 from tembo_sim.engine.jit.links import late_address
 from tembo_sim.engine.jit.memory import (
     address_of,
     call_int,
     call_void,
+    clear_bytes,
     copy_bytes,
     intrinsic,
     local_record,
     record_at,
     record_dtype,
 )
-from tembo_sim.engine.jit.objects import ObjectType, cast_to, method_name
+from tembo_sim.engine.jit.objects import ObjectType, cast_to, check_method, method_name
 from tembo_sim.engine.kit import chance
+from tembo_sim.engine.kit.chance import flag_hidden
 from tembo_sim.engine.kit.checked_rules import CheckedRules
 from tembo_sim.engine.kit.game_tables import tables_dtype
 from tembo_sim.engine.kit.game_types import game_type
 from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.layout import Layout
-from tembo_sim.engine.kit.move_codes import argument_of, kind_of, with_argument
+from tembo_sim.engine.kit.move_codes import argument_of, argument_range, kind_of, with_argument
+from tembo_sim.engine.kit.parts import Cards, Dice
 from tembo_sim.engine.kit.plain_rules import MOST_DECISIONS, PlainRules
 from tembo_sim.engine.kit.results import row_writer, winning
 from tembo_sim.engine.kit.simple_game import OFFER_A_MOVE, ONLY_IN_MOVES, SimpleGame
 
-_MARKS = 61
+# Each code that is offered sets one of 1,024 bits, so that most are known to be new without a search.
+_MARKS = record_dtype(("words", "i8", (16,)))
+_MARKS_SIZE, _SPREAD = _MARKS.itemsize, 0x9E3779B1  # 2**32 over the golden ratio, which sends near codes far apart
+
+
+@kernel
+def _is_offered(offers: Moves, count: int, code: Move) -> bool:
+    found = False
+    for index in range(min(count, len(offers.code))):
+        found |= offers.code[index] == code
+    return found
+
+
+def _end_as(game: Any, number: int) -> None:
+    game._outcome = game._outcome or number + 1
 
 
 def _compiled_end(outcomes: tuple[str, ...]) -> Callable[..., None]:
     def end(game: Any, outcome: str) -> None:
-        for number, name in enumerate(outcomes):
-            if name == outcome:
-                game._outcome = game._outcome or number + 1
-                return
-        raise ValueError("the game has no such outcome")
+        game._end_as(outcomes.index(outcome))
 
     return end
 
 
-def _offers_dtype(layout: Layout) -> np.dtype:
-    """Each code sets one of the `marks`, so that most are known to be new without a search."""
-    return record_dtype(("marks", "i8"), ("code", "i4", (layout.kind.most_moves,)))
-
-
-def _compiled_offer(layout: Layout) -> Callable[..., None]:
-    offers_dtype, moves = _offers_dtype(layout), layout.moves
+def _compiled_offer_if(layout: Layout) -> Callable[..., None]:
+    offers_dtype, moves = moves_dtype(layout.kind.most_moves), layout.moves
 
     @intrinsic
     def kind_and_values(typing_context: Any, move: Any, arguments: Any) -> Any:
@@ -76,26 +84,39 @@ def _compiled_offer(layout: Layout) -> Callable[..., None]:
 
         return result(move, types.Tuple([types.int64] * len(arguments))), generate
 
-    def offer(game: Any, move: Any, *arguments: int) -> None:
+    def offer_if(game: Any, is_legal: bool, move: Any, arguments: Any) -> None:
+        """It takes no branch on whether the move is legal, which a CPU would often guess wrongly."""
         values = kind_and_values(move, arguments)
         code = values[0]
         for place in range(len(values) - 1):
+            least, most = argument_range(len(values) - 1)
+            if not least <= values[place + 1] <= most and not is_legal:
+                return
             code = with_argument(code, place, len(values) - 1, values[place + 1])
         if game._offers == 0:
-            raise ValueError(ONLY_IN_MOVES)
-        offers, mark = record_at(offers_dtype, game._offers), 1 << code % _MARKS
-        for index in range(game.offered if offers.marks & mark else 0):
-            if offers.code[index] == code:
-                return
-        offers.code[game.offered], offers.marks = code, offers.marks | mark
-        game.offered += 1
+            if is_legal:
+                raise ValueError(ONLY_IN_MOVES)
+            return
+        offers, count, marks = record_at(offers_dtype, game._offers), game.offered, record_at(_MARKS, game._marks).words
+        spread = (code >> 5) * _SPREAD + (code << 27)
+        word, mark = spread >> 28 & 15, is_legal << (spread >> 22 & 63)
+        if marks[word] & mark and _is_offered(offers, count, code):
+            return
+        if 0 <= count < len(offers.code) or is_legal:
+            offers.code[count] = code
+        marks[word], game.offered = marks[word] | mark, count + is_legal
 
-    return offer
+    return offer_if
+
+
+def _offer(game: Any, move: Any, *arguments: int) -> None:
+    game._offer_if(True, move, arguments)
 
 
 def _object_type(layout: Layout) -> ObjectType:
     inherited = {name: vars(SimpleGame)[name] for name in ("setup", "next_turn", "roll", "shuffle")}
-    twins = {"end": _compiled_end(tuple(layout.kind.outcomes)), "offer": _compiled_offer(layout)}
+    twins = {"_end_as": _end_as, "end": _compiled_end(tuple(layout.kind.outcomes)), "offer": _offer}
+    twins["_offer_if"] = _compiled_offer_if(layout)
     return game_type(layout, {name: strict_kernel(each) for name, each in (inherited | twins).items()} | layout.kernels)
 
 
@@ -148,11 +169,21 @@ def _tags(tables: Tables, state: State, move: Move) -> int:
     return 1 << kind_of(move)
 
 
+def _compile_errors(layout: Layout, kind: ObjectType) -> Iterator[CompileError]:
+    """The first in each method that the engine calls, or in what that calls."""
+    for name in (name for name in layout.methods if name in ("setup", "moves", *layout.moves)):
+        try:
+            check_method(kind, name, len(layout.moves.get(name, ())))
+        except Exception as error:
+            yield explain(error, layout.methods[name])
+
+
 class SimpleRules(CheckedRules):
     def __init__(self, layout: Layout, columns: Sequence[Column]) -> None:
         kind, front_dtype = _object_type(layout), layout.front_dtype
         self.as_object = as_object = cast_to(kind)
-        offers_dtype = _offers_dtype(layout)
+        has_cards, has_chance = bool(layout.names_of(Cards)), bool(layout.names_of(Cards | Dice))
+        front_size, asks_known = front_dtype.itemsize, "known" in layout.mentions
         play = _player_of([(kind.methods[name], len(arguments)) for name, arguments in layout.moves.items()])
 
         argument_counts = tuple(map(len, layout.moves.values()))
@@ -162,29 +193,45 @@ class SimpleRules(CheckedRules):
         )
 
         def deal(tables: Tables, state: State, key: int) -> None:
-            journal = local_record(JOURNAL)
-            call_void(shuffle_and_roll(), (tables, state, key))
-            _open_journal(state, journal, False)
-            as_object(state).setup()
-            _require_sound(state, call_int(begin_game(), (tables, state, journal)))
+            if has_chance:
+                call_void(shuffle_and_roll(), (tables, state, key))
+            else:
+                copy_bytes(state, tables.first_state, front_size)
+                state._key = key
+            if has_cards:
+                journal = local_record(JOURNAL)
+                _open_journal(state, journal, False)
+                as_object(state).setup()
+                _require_sound(state, call_int(begin_game(), (tables, state, journal)))
+            else:
+                as_object(state).setup()
+                _require_sound(state, 1)
 
         def legal(tables: Tables, state: State, moves: Moves) -> None:
-            view, offers = local_record(front_dtype), local_record(offers_dtype)
-            call_void(observe_parts(), (tables, state, state.seat, view))
-            view._offers, view.offered, offers.marks = address_of(offers), 0, 0
+            view, marks = local_record(front_dtype), local_record(_MARKS)
+            clear_bytes(marks, _MARKS_SIZE)
+            if asks_known:
+                call_void(observe_parts(), (tables, state, state.seat, view))
+            else:
+                copy_bytes(view, state, front_size)
+            if has_chance:
+                flag_hidden(tables, state.seat, view)
+            view._offers, view._marks, view._key, view.offered = address_of(moves), address_of(marks), 0, 0
             as_object(view).moves()
-            if not 0 < view.offered <= len(offers.code):
+            if not 0 < view.offered <= len(moves.code):
                 raise ValueError("no move is offered")
             moves.count = view.offered
-            copy_bytes(moves.code, offers.code, 4 * moves.count)
 
         def apply(tables: Tables, state: State, move: Move) -> None:
-            journal = local_record(JOURNAL)
-            _open_journal(state, journal, argument_counts[kind_of(move)] > 0)
+            journal, holds_every_card = local_record(JOURNAL), 1
+            if has_cards:
+                _open_journal(state, journal, argument_counts[kind_of(move)] > 0)
             state._decisions, state._has_moved = state._decisions + 1, 1
             play(as_object(state), move)
             state.turns += state._has_moved if state._outcome else 0
-            _require_sound(state, call_int(follow_move(), (tables, state, journal)) if journal.count else 1)
+            if has_cards:
+                holds_every_card = call_int(follow_move(), (tables, state, journal)) if journal.count else 1
+            _require_sound(state, holds_every_card)
 
         self.in_python = plain = PlainRules(layout)
         super().__init__(
@@ -207,3 +254,6 @@ class SimpleRules(CheckedRules):
             tags=_tags,
         )
         self.observe, self.sample = chance.OBSERVE, chance.SAMPLE  # one compiled form serves every game
+        self.watch_offset = layout.offset("_remembers") if has_cards and not asks_known else 0
+        for entry in (self.deal, self.legal, self.apply):
+            entry.other_errors = partial(_compile_errors, layout, kind)

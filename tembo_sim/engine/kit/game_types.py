@@ -14,7 +14,7 @@ from tembo_sim.engine.kit import card_lists, lists
 from tembo_sim.engine.kit.components import Board
 from tembo_sim.engine.kit.facts import ROW_BY_NAME
 from tembo_sim.engine.kit.layout import COUNTERS, HEAD_COUNTERS, Layout, count_field, hidden_field
-from tembo_sim.engine.kit.parts import Cards, Roles, Supply
+from tembo_sim.engine.kit.parts import Cards, Dice, Roles, Supply
 
 
 @intrinsic
@@ -52,6 +52,8 @@ def _list_field(layout: Layout, name: str, word: WordType) -> ListField:
         kind = card_lists.SUPPLY if isinstance(part, Supply) else card_lists.roles_type(word)
     elif isinstance(part, Cards):
         kind = card_lists.PILES if is_nested else card_lists.PILE
+    elif isinstance(part, Dice):
+        kind = lists.CUPS if is_nested else lists.DICE
     else:
         kind = lists.ROWS if is_nested else lists.ROW
     count, (rows, room) = (count_field if isinstance(part, Cards) else hidden_field)(name), layout.lengths(name)
@@ -64,6 +66,6 @@ def game_type(layout: Layout, methods: Mapping[str, Kernel]) -> ObjectType:
     counters = (*COUNTERS, *HEAD_COUNTERS, *(name for name in layout.parts if name not in fields))
     assignable = (name for name in fields if not isinstance(layout.parts[name], Supply | Roles))
     setters = dict.fromkeys(counters, lists.whole) | dict.fromkeys(assignable, lists.assign)
-    numbers = (*counters, *layout.settings, "_key", "_offers", "_facts")
+    numbers = (*counters, *layout.settings, "_key", "_offers", "_facts", "_marks")
     links = {name: _table_link(layout, name, word) for name in layout.attributes}
     return ObjectType(layout.kind.__name__, layout.front_dtype, numbers, fields, setters, methods, links)

@@ -16,7 +16,7 @@ MOST_ENTRIES = 4096  # after a move with more, the seats forget all that they ha
 
 ENTRY = record_dtype(
     ("place", "i4"),  # at first the offset of the list's items, and then its number
-    ("card", "i4"),
+    ("card", "i4"),  # once it is to be followed, where that card first comes in the sorted deck
     ("index", "i2"),
     ("action", "i1"),
     ("how", "i1"),

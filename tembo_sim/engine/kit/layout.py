@@ -99,8 +99,8 @@ class Layout:
         self.argument_names = {name: self._argument_names(name, declared) for name in self.moves}
         self._rooms = {name: self._pool_room(name) for name in self.names_of(Deck)}
         self.shapes = {name: (self.seats,) * part.per_seat + self._shape(part) for name, part in self.parts.items()}
-        methods = Methods()
-        self.kernels = {name: methods.kernel(method) for name, method in self.methods.items()}
+        methods = Methods(self.methods, kind.outcomes)
+        self.kernels = methods.kernels
         _require(
             kind.cooperative or "score" in methods.names, "no method sets self.score, so every game would be a tie"
         )
@@ -200,7 +200,7 @@ class Layout:
         return (part.most or self._rooms[self.name_of(part.deck)],) if isinstance(part, Cards) else part.shape
 
     def _fields(self) -> Iterator[tuple[Any, ...]]:
-        yield from (*STATE_FIELDS, ("_facts", "i8"))
+        yield from (*STATE_FIELDS, ("_facts", "i8"), ("_marks", "i8"))
         yield from ((name, _SETTING_TYPES[type(field.default)]) for name, field in self.settings.items())
         yield from ((name, "i4") for name in (*COUNTERS, *map(rows_field, self.tables)))
         for name, shape in self.shapes.items():

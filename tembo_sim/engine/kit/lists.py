@@ -65,7 +65,7 @@ def place_in(index: Any, length: int) -> int:
 
 @strict_kernel
 def _item(part: Any, index: int) -> int:
-    return as_integer(items_of(part)[index])
+    return as_integer(part._readable()[index])
 
 
 @strict_kernel
@@ -75,7 +75,7 @@ def _get(part: Any, index: Any) -> Any:
 
 @strict_kernel
 def set_item(part: Any, index: Any, value: Any) -> None:
-    items_of(part)[place_in(index, len(part))] = whole(value)
+    part._readable()[place_in(index, len(part))] = whole(value)
 
 
 @strict_kernel
@@ -88,10 +88,7 @@ def _count(part: Any, value: Any) -> int:
 
 @strict_kernel
 def _contains(part: Any, value: Any) -> bool:
-    for item in part:  # noqa: SIM110 (a generator does not compile)
-        if item == value:
-            return True
-    return False
+    return _count(part, value) > 0  # in a short list, to stop early costs more than it saves
 
 
 @strict_kernel
@@ -151,6 +148,7 @@ READING: dict[str, Any] = {
     "__getslice__": strict_kernel(lambda part, where: list(part)[where]),
     "__setitem__": refusal(FIXED),
     "_item": _item,
+    "_readable": items_of,
 }
 SEARCHING: dict[str, Any] = READING | {
     "__contains__": _contains,
@@ -174,9 +172,13 @@ NESTED: dict[str, Any] = {
 }
 OF_LISTS: dict[str, Any] = READING | NESTED | {"__setitem__": _set_row, "_assign": _assign_row}
 
-ROW = ListType("a row of numbers", OF_NUMBERS)
+_NEVER_HIDDEN: dict[str, Any] = {"_readable": strict_kernel(lambda part: part._items)}
+
+ROW = ListType("a row of numbers", OF_NUMBERS | _NEVER_HIDDEN)
 ROWS = ListType("a list of rows", OF_LISTS, ROW)
-COLUMN = ListType("a column of a table", SEARCHING)
+DICE = ListType("a row of dice", OF_NUMBERS)
+CUPS = ListType("a list of each seat's dice", OF_LISTS, DICE)
+COLUMN = ListType("a column of a table", SEARCHING | _NEVER_HIDDEN)
 DISTANCES = ListType("a list of each place's distances", READING | NESTED, COLUMN)
 NEIGHBOURS = ListType(
     "a list of each place's neighbours", READING | NESTED, ListType("a list of places", SEARCHING | COUNTED)

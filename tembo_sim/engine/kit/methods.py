@@ -2,72 +2,66 @@
 
 import ast
 import inspect
-import linecache
-from collections.abc import Iterator
-from types import FunctionType
+from collections.abc import Iterable, Iterator, Mapping
+from types import CodeType, FunctionType
 from typing import Any
 
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.errors import InputError, raise_together
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import python_function, strict_kernel
 from tembo_sim.engine.jit.current import is_users_helper, recompile
-from tembo_sim.engine.jit.faithful import NO_KEYS, is_other_chance
+from tembo_sim.engine.jit.faithful import is_other_chance
 from tembo_sim.engine.jit.options import global_names
 from tembo_sim.engine.kit.card_lists import OPEN_CALLS
+from tembo_sim.engine.jit.dict_lookups import value_of
 from tembo_sim.engine.kit.open_calls import OpenCalls
-from tembo_sim.engine.kit.rewriting import rewritten
+from tembo_sim.engine.jit.rewriting import definition_of, rewritten
+from tembo_sim.engine.kit.shortcuts import EndsByNumber, OffersWithoutBranches, RunsWithoutBranches
 
 _OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)."
 
 
-def _first_line(node: ast.FunctionDef) -> int:
-    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
-
-
-def _definition(function: FunctionType) -> ast.FunctionDef | None:
-    """None where there is no source, as at Python's own prompt. The function is then compiled as it is."""
-    code = function.__code__
-    nodes = ast.walk(ast.parse("".join(linecache.getlines(code.co_filename))))
-    namesakes = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name)
-    return next((node for node in namesakes if _first_line(node) == code.co_firstlineno), None)
-
-
-def _value_of(node: ast.expr, known: dict[str, Any]) -> Any:
-    """Of a global name, or of what a module holds, such as `np.random`."""
-    if isinstance(node, ast.Attribute) and inspect.ismodule(module := _value_of(node.value, known)):
-        return getattr(module, node.attr, None)
-    return known.get(node.id) if isinstance(node, ast.Name) else None
 
 
 def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple[int, str]]:
     """What would compile, and then play the wrong game in silence."""
     for node in ast.walk(definition):
-        if isinstance(node, ast.Name | ast.Attribute) and is_other_chance(_value_of(node, known)):
+        if isinstance(node, ast.Name | ast.Attribute) and is_other_chance(value_of(node, known)):
             yield node.lineno, _OTHER_CHANCE
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Attribute):
             yield node.lineno, f"this line does nothing. To call it, write {ast.unparse(node)}()."
-        elif isinstance(node, ast.keyword) and node.arg == "key":  # numba's sort does not keep ties in order
-            yield node.lineno, NO_KEYS
 
 
 class Methods:
-    """The kernels of one game. A plain function of the same file becomes a kernel too, and a list a tuple."""
+    """The `kernels` of one game. A plain function of the same file becomes a kernel too, and a list a tuple.
 
-    def __init__(self) -> None:
-        self._kernels: dict[FunctionType, Any] = {}
+    Raises InputError for their slips.
+    """
+
+    def __init__(self, methods: Mapping[str, FunctionType], outcomes: Iterable[str]) -> None:
+        self._kernels, self._ends, self._errors = dict[FunctionType, Any](), EndsByNumber(outcomes), list[InputError]()
         self.names: set[str] = set()  # each attribute and global that they mention
         self.open_lines: set[tuple[str, int]] = set()  # by file
+        self.kernels = {name: self._kernel(method) for name, method in methods.items()}
+        raise_together(self._errors)
 
-    def kernel(self, function: FunctionType) -> Any:
-        """Raises InputError for a slip."""
+    def _code(self, function: FunctionType, known: dict[str, Any]) -> CodeType:
+        code, definition = function.__code__, definition_of(function)
+        if definition is None:
+            return code
+        self._errors += (InputError(problem, code.co_filename, line) for line, problem in _slips(definition, known))
+        open_calls = OpenCalls(definition)
+        self.open_lines |= {(code.co_filename, line) for line in open_calls.lines if not code.co_freevars}
+        try:
+            return rewritten(function, known, open_calls, self._ends, OffersWithoutBranches(), RunsWithoutBranches())
+        except InputError as error:
+            self._errors.append(error)
+            return code
+
+    def _kernel(self, function: FunctionType) -> Any:
         if function not in self._kernels:
-            code, definition, known = function.__code__, _definition(function), function.__globals__ | OPEN_CALLS
-            for line, problem in _slips(definition, known) if definition else ():
-                raise InputError(problem, code.co_filename, line)
-            if definition and not code.co_freevars:
-                open_calls = OpenCalls(definition)
-                self.open_lines |= {(code.co_filename, line) for line in open_calls.lines}
-                code = rewritten(definition, code, open_calls)
+            known = function.__globals__ | OPEN_CALLS
+            code = self._code(function, known)
             twin = FunctionType(code, known, function.__name__, function.__defaults__, function.__closure__)
             self._kernels[function], twin.__kwdefaults__ = strict_kernel(twin), function.__kwdefaults__
             self.names |= global_names(code)
@@ -79,8 +73,8 @@ class Methods:
             return tuple(self._constant(item, reader) for item in value)
         helper = python_function(value)
         if is_users_helper(value):
-            kernel = self.kernel(helper)  # type: ignore[arg-type]
+            kernel = self._kernel(helper)  # type: ignore[arg-type]
             recompile(value)  # for the rules' twins in plain Python, and only after the helpers that it calls
             return kernel
         is_own = inspect.isfunction(helper) and helper.__globals__ is reader.__globals__ and not in_package(helper)
-        return self.kernel(helper) if is_own else value  # type: ignore[arg-type]
+        return self._kernel(helper) if is_own else value  # type: ignore[arg-type]

@@ -16,7 +16,8 @@ from tembo_sim.engine.kit.parts import MOST_ITEMS
 MOST_PLACES = MOST_ITEMS
 
 # Every state begins with these. `_offers` and `_journal` are addresses, and 0 except while a rule runs. `_rolls`
-# counts the dice that the rules have rolled in this move.
+# counts the dice that the rules have rolled in this move. `_remembers` is 1 once the state has records of knowledge,
+# and UNWATCHED if none are to be kept.
 STATE_FIELDS = (
     *((name, "i8") for name in ("_key", "_offers", "_journal")),
     *((name, "i4") for name in ("_draws", "_rolls", "_remembers")),
@@ -98,11 +99,11 @@ def observers_with(tables: Tables, seat: int) -> int:
 @kernel
 def find_card(cards: Any, size: int, card: int) -> int:
     """Where its first copy is in a sorted deck, or -1."""
-    low, high = 0, size
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if cards[middle] < card else (low, middle)
-    return low if low < size and cards[low] == card else -1
+    low, left = 0, size
+    while left > 1:  # no branch depends on the card, so none is mispredicted
+        half = left >> 1
+        low, left = low + half * (cards[low + half - 1] < card), left - half
+    return low if size > 0 and cards[low] == card else -1
 
 
 @kernel

@@ -78,6 +78,8 @@ def _with_neighbours_as_data(reads: Reads, code: CodeType) -> Iterator[None]:
     put_aside = {name: sys.modules.pop(name) for name in beside}
     known, search_path, writes_none = set(sys.modules), list(sys.path), sys.dont_write_bytecode
     sys.dont_write_bytecode = True  # Python would miss an edit that is made in the same second as its cache
+    sys.path.append(str(reads.folder))  # last, so that a file of the user's hides no library
+    sys.path_importer_cache.pop(str(reads.folder), None)
     try:
         yield
     finally:
@@ -115,7 +117,7 @@ def _load(file: str, source: bytes, path: Path, reads: Reads) -> _Loaded:
         code = compile(text, file, "exec", dont_inherit=True)
         module = _run(code, path, reads, {})
     except (Exception, SystemExit) as error:
-        alone = "\nThe file is run by itself, so it can import only installed packages."
+        alone = "\nIt can import only installed packages, and files in its own folder."
         raise _LoadError(f"\n{user_traceback(error)}{alone if isinstance(error, ImportError) else ''}") from error
     return _Loaded(module, text, reads, constants_of(vars(module), code), frozenset(reads.read))
 

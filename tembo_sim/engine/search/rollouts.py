@@ -18,7 +18,7 @@ from tembo_sim.engine.core.rules import (
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping, unwatch_if_all_blind
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import INT32, Address, call_float, clear_bytes, copy_bytes, record_at, record_dtype
 
@@ -108,6 +108,8 @@ def try_moves(box: Sandbox, view: Address, whose: int, key: Key, rollouts: Addre
     """Fill `count` ROLLOUT records with seat `whose`'s results in one sample of the view."""
     rules = record_at(BOUND_RULES, box.rules)
     sample_state(rules, view, substream(key, 0), box.world)
+    if not box.estimate:
+        unwatch_if_all_blind(rules, box.world, box.players)
     for index in range(count):
         rollout = record_at(ROLLOUT, rollouts + index * _ROLLOUT_SIZE)
         if rollout.move == OWN_MOVE:

@@ -22,7 +22,7 @@ from tembo_sim.engine.core.rules import (
     seat_to_move,
     write_result_row,
 )
-from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping
+from tembo_sim.engine.core.seat import NO_MOVE, PLAYER, decide, is_stopping, unwatch_if_all_blind
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import Address, address_of, clear_bytes, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.search.rollouts import GOAL, worth_to
@@ -201,6 +201,7 @@ def _simulate(plan: Record, rules: BoundRules, work: Record, view: Address, move
     chance = substream(~work.root, find_node(work.tree, child_key(work.root, seat, move)).visits)
     sample_state(rules, view, chance, state)
     _seat_rollout_players(plan, rules, work, searcher, ~chance)
+    unwatch_if_all_blind(rules, state, address_of(work) + plan.players)
     work.seat, work.turns, work.depth = seat, 0, 0
     if _descend(plan, rules, work, move):
         _roll_out(plan, rules, work)

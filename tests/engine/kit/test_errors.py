@@ -60,7 +60,8 @@ def refusal(act):
         ("self.n = len(self.dekc)", "Did you mean 'deck'?"),
         ("self.row.append(1)", "a row of numbers has no 'append'"),
         ("self.players = 3", "cannot change during a game"),
-        ("self.n = DICT[1]", "cannot be a dict"),
+        ("DICT[1] = 3", "can only be read"),
+        ("self.n = DICT[5]", "no such key"),
         ("self.n = RAGGED[self.n][0]", "Pad them"),
         ("self.n = unknown", "unknown is not defined"),
         ("self.n = random.randint(1, 6)", "self.roll(sides)"),
@@ -71,7 +72,7 @@ def refusal(act):
         ("self.n = 1 if self.row else 0", "always has items"),
         ("self.n = 1 if self.roll else 0", "Call it as self.roll()"),
         ("self.pot = 0", "name = kit.Number()"),
-        ("self.n = max(self.deck, default=0)", "Compare pairs"),
+        ("self.n = max(self.deck, default=0)", "empty list"),
         ("x = 1 if self.n else 'none'; print(x); self.next_turn()", "one kind of value"),
         ("self.setup()", "cannot call itself"),
         ("self.go(1)", "missing a required argument: 'b'"),
@@ -81,7 +82,7 @@ def refusal(act):
         ("self.deck += [1]", "part.extend"),
         ("del self.deck[0]", "part.pop"),
         ("self.n = self.row == self.deck", "copy it with list(part)"),
-        ("self.n = max(self.deck, key=abs)", "Compare pairs"),
+        ("self.deck.sort(key=abs)", "sorted("),
         ("self.n = self.n[0]", "one number, not a list"),
         ("for n in {40, 9, 3, 17}: self.n = n", "sorted(...)"),
         ("self.n = ~(self.n > 0)", "Write `not`"),
@@ -235,3 +236,11 @@ def test_rules_on_records_play_the_same_games_as_plain_python():
     in_python = example(RECORDS, "write_row=write_row,", "write_row=write_row, compiled=False,")
     policy = [{"name": "ismcts", "simulations": 2, "rounds": 1}, "random"]
     assert_frame_equal(*(tembo_sim.simulate(game, 1, policy=policy) for game in (example(RECORDS), in_python)))
+
+
+@pytest.mark.parametrize("wrong", ["self.n = 1 / 2", "self.next_turn"])
+def test_a_mistake_in_each_of_several_methods_is_reported_at_once(wrong):
+    source = SOURCE.replace("pass", wrong).replace('self.end("won")', wrong)
+    with pytest.raises(tembo_sim.InputError) as caught:
+        match_of(load_user_game("my game.py:Mine", source.encode())).deal(1, 0)
+    assert [mistake.line for mistake in caught.value.mistakes] == [SETUP_LINE, SETUP_LINE + 5]

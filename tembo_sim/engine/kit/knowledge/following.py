@@ -7,6 +7,7 @@ foresee what the rules do with them.
 """
 
 from tembo_sim.engine.core.records import State, Tables
+from tembo_sim.engine.core.rules import UNWATCHED
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
 from tembo_sim.engine.kit.journal import ADD, CHOSEN, MOST_ENTRIES, NAMED, REMOVE, REPLACED, REVERSE, SHOW, SORT
@@ -22,7 +23,6 @@ from tembo_sim.engine.kit.knowledge.record import (
     groups_of,
     has_records,
     head_of,
-    index_of,
     join,
     mix,
     new_group,
@@ -52,7 +52,8 @@ _MOST_MIXINGS = 64
 # One observer's working space. A *mixing* numbers a spell in which a list that it sees has an order that it does not.
 _FOLLOWER = record_dtype(
     ("known", KNOWLEDGE),
-    *((name, "i8") for name in ("unknown_tag", "unknown", "taken", "arrived", "landing", "mixings")),
+    *((name, "i8") for name in ("unknown_tag", "unknown", "taken", "arrived", "mixings")),
+    *((name, "i8") for name in ("first_landing", "last_landing")),  # the lists in which hidden cards are landing
     *((name, "i2", (MOST_PLACES,)) for name in ("start", "count", "mixing")),  # of each list
     *((name, "i2", (MOST_ENTRIES,)) for name in ("taken_cards", "taken_mixings", "arrived_cards")),
     ("mixing_groups", "i1", (_MOST_MIXINGS,)),
@@ -71,8 +72,9 @@ def _change(entry: Record) -> int:
 
 @kernel
 def _mark_transfers(tables: Tables, pool: Record, journal: Record) -> tuple[bool, bool, bool]:
-    """Whether the pool was touched, every card was put down again, and somebody saw where a hidden card went."""
+    """Whether a hidden list was touched, every card was put down again, and somebody saw where a hidden card went."""
     balance = checksum = saw_source = 0
+    seen_by_all = 1
     sees_targets, first, last, is_replacing, is_telling = -1, -1, -1, False, False
     for number in range(journal.count):
         entry = journal.entries[number]
@@ -82,6 +84,7 @@ def _mark_transfers(tables: Tables, pool: Record, journal: Record) -> tuple[bool
             first, is_replacing, saw_source, sees_targets = number, True, 0, -1
         last, observers = number, place_at(tables, entry.place).observers
         balance, checksum = balance + _change(entry), card_checksum(checksum, entry.card, _change(entry))
+        seen_by_all &= observers
         saw_source |= observers if entry.action == REMOVE else 0
         sees_targets &= observers if entry.action == ADD else -1
         is_telling |= entry.action == SHOW or saw_source & ~sees_targets != 0
@@ -93,7 +96,7 @@ def _mark_transfers(tables: Tables, pool: Record, journal: Record) -> tuple[bool
             entry.ends_a_transfer, first = True, -1
     if first >= 0:
         journal.entries[last].ends_a_transfer = True
-    return last >= 0, balance == 0 and checksum == 0, is_telling
+    return seen_by_all == 0, balance == 0 and checksum == 0, is_telling
 
 
 @kernel
@@ -114,13 +117,12 @@ def _lay_out(tables: Tables, state: State, pool: Record, journal: Record, follow
 @kernel
 def _write_first_record(tables: Tables, state: State, pool: Record, journal: Record, known: Record) -> None:
     """Until this move, all the cards that the observer could not see were one group."""
-    cards, seen = numbers_at(tables, pool.cards).at, local_record(NUMBERS).at
+    seen = local_record(NUMBERS).at
     count_seen(tables, state, pool, known.observer, seen)
     for number in range(journal.count):
         entry = journal.entries[number]
-        if _is_in(pool, entry) and sees(known.observer, place_at(tables, entry.place)):
-            index = find_card(cards, pool.size, entry.card)
-            seen[max(0, index)] -= _change(entry)
+        if _is_in(pool, entry) and sees(known.observer, place_at(tables, entry.place)) and _change(entry) != 0:
+            seen[entry.card] -= _change(entry)
     left = 0
     for index in range(pool.size):
         left += seen[index]
@@ -187,7 +189,7 @@ def _show(follower: Record, where: int, index: int) -> None:
 
 @kernel
 def _remove(follower: Record, entry: Record, is_seen: bool, is_foreseen: bool) -> None:
-    known, index, place = follower.known, index_of(follower.known, entry.card), entry.place
+    known, index, place = follower.known, entry.card + 0, entry.place
     if entry.how & CHOSEN and not (is_foreseen and (is_seen or _knows_whole_list(follower, place))):
         _mix_list(follower, place, is_seen)
     if is_seen:
@@ -231,23 +233,29 @@ def _lose_sight(follower: Record) -> int:
 
 
 @kernel
+def _begin_transfer(follower: Record) -> None:
+    follower.unknown_tag = follower.unknown = follower.taken = follower.arrived = 0
+    follower.first_landing, follower.last_landing, follower.known.is_disturbed = MOST_PLACES, -1, False
+
+
+@kernel
 def _end_transfer(follower: Record, is_foreseen: bool) -> None:
     known, tags = follower.known, follower.known.tags
     for number in range(follower.arrived):
         _account_for(follower, follower.arrived_cards[number])
-    if follower.landing:
+    if follower.last_landing >= 0:
         has_unknown = follower.unknown > 0 or known.is_disturbed
         is_exact = not has_unknown and (is_foreseen or follower.taken == 1)
         for number in range(follower.taken):
             is_exact &= follower.taken_mixings[number] == 0
         tag = 0 if is_exact else _lose_sight(follower) | (follower.unknown_tag & ~IN_FLIGHT) * has_unknown
-        for where in range(known.length):
+        last = follower.last_landing
+        for where in range(follower.start[follower.first_landing], follower.start[last] + follower.count[last]):
             if tags[where] >= IN_FLIGHT:
                 tags[where] = tags[where] & ~IN_FLIGHT | tag
             elif ~tags[where] >= LANDING:
                 tags[where] = tags[where] + LANDING if is_exact else tag
-    follower.unknown_tag = follower.unknown = follower.taken = follower.arrived = follower.landing = 0
-    known.is_disturbed = False
+    _begin_transfer(follower)
 
 
 @kernel
@@ -267,18 +275,19 @@ def _follow_entry(tables: Tables, pool: Record, follower: Record, entry: Record,
         _resize(pool, follower, place, -1, is_seen)
     elif entry.action == ADD:
         if is_seen:
-            _arrive(follower, index_of(known, entry.card))
+            _arrive(follower, entry.card)
         elif known.length == MOST_TAGS:
             known.is_lost = True
         else:
-            put_tag(known, follower.start[place] + entry.index, ~(index_of(known, entry.card) + LANDING))
-            follower.landing += 1
+            put_tag(known, follower.start[place] + entry.index, ~(entry.card + LANDING))
+            follower.first_landing = min(follower.first_landing, place)
+            follower.last_landing = max(follower.last_landing, place)
         _resize(pool, follower, place, 1, is_seen)
         if entry.how & CHOSEN and not is_foreseen and not known.is_lost:
             _mix_list(follower, place, is_seen)
     elif entry.action == SHOW:
         if not is_seen and observers_with(tables, entry.how) >> known.observer & 1:
-            _show(follower, follower.start[place] + entry.index, index_of(known, entry.card))
+            _show(follower, follower.start[place] + entry.index, entry.card)
     elif entry.action == REVERSE:
         if not is_seen:
             _reverse(follower, place)
@@ -297,7 +306,7 @@ def _follow(tables: Tables, state: State, pool: Record, journal: Record, observe
         known.length = length
         _write_first_record(tables, state, pool, journal, known)
     known.is_lost = length != known.length
-    follower.unknown_tag = follower.unknown = follower.taken = follower.arrived = follower.landing = 0
+    _begin_transfer(follower)
     follower.mixings = 0
     for mixing in range(_MOST_MIXINGS):
         follower.mixing_groups[mixing] = LOCATED
@@ -324,11 +333,23 @@ def _find_places(tables: Tables, journal: Record) -> None:
 
 
 @kernel
+def _find_cards(tables: Tables, pool: Record, journal: Record) -> bool:
+    """Whether all are cards. The rules may put another number in a list, if they take it out again."""
+    for number in range(journal.count):
+        entry = journal.entries[number]
+        if _is_in(pool, entry) and (_change(entry) != 0 or entry.action == SHOW):
+            entry.card = find_card(numbers_at(tables, pool.cards).at, pool.size, entry.card)
+            if entry.card < 0:
+                return False
+    return True
+
+
+@kernel
 def _follow_pool(tables: Tables, state: State, pool: Record, journal: Record) -> None:
     start_remembering(tables, state)
-    is_first = head_of(state, pool, 0).value == 0
+    is_first, are_cards = head_of(state, pool, 0).value == 0, _find_cards(tables, pool, journal)
     for observer in range(tables.observers):
-        if not _follow(tables, state, pool, journal, observer, is_first):
+        if not are_cards or not _follow(tables, state, pool, journal, observer, is_first):
             forget(tables, state, pool)
             return
 
@@ -339,7 +360,7 @@ def follow_move(tables: Tables, state: State, journal: Record) -> int:
     if journal.count > MOST_ENTRIES:
         if not holds_every_card(tables, state):
             return 0
-        state._remembers = 0
+        state._remembers = min(0, state._remembers)
         return 1
     _find_places(tables, journal)
     needs_records = local_record(NUMBERS).at
@@ -350,6 +371,6 @@ def follow_move(tables: Tables, state: State, journal: Record) -> int:
             return 0
         needs_records[number] = is_telling or (is_touched and has_records(state, pool))
     for number in range(tables.pool_count):
-        if needs_records[number]:
+        if needs_records[number] and state._remembers != UNWATCHED:
             _follow_pool(tables, state, pool_at(tables, number), journal)
     return 1

@@ -38,7 +38,7 @@ def head_of(state: State, pool: Record, observer: int) -> Record:
 
 @kernel
 def has_records(state: State, pool: Record) -> bool:
-    return state._remembers != 0 and head_of(state, pool, 0).value > 0
+    return state._remembers > 0 and head_of(state, pool, 0).value > 0
 
 
 @kernel
@@ -89,7 +89,7 @@ def cards_of(known: Record) -> Record:
 @kernel
 def index_of(known: Record, card: int) -> int:
     index = find_card(cards_of(known).at, known.size, card)
-    known.is_lost |= index < 0  # the rules may put a number that is no card in a list, if they take it out again
+    known.is_lost |= index < 0
     return max(0, index)
 
 
@@ -117,17 +117,16 @@ def places_for(known: Record, group: int) -> int:
     """How many hidden places may hold a card of the group."""
     tags, count = known.tags, 0
     for where in range(known.length):
-        count += tags[where] > 0 and tags[where] >> group & 1
+        count += max(0, tags[where]) >> group & 1
     return count
 
 
 @kernel
 def _groups_in_use(known: Record) -> int:
-    used = 0
+    groups, used = groups_of(known).at, 0
     for index in range(known.size):
-        if groups_of(known).at[index] != LOCATED:
-            used |= 1 << groups_of(known).at[index]
-    return used
+        used |= 1 << groups[index] - LOCATED
+    return used >> -LOCATED
 
 
 @kernel
@@ -212,16 +211,20 @@ def mix(known: Record, start: int, stop: int) -> None:
 @kernel
 def _deduce_group(known: Record, group: int) -> None:
     cards, groups, tags = cards_of(known).at, groups_of(known).at, known.tags
-    members, first, last = 0, 0, 0
+    members, first, last = 0, 0, known.size - 1
     for index in range(known.size):
-        if groups[index] == group:
-            members, first, last = members + 1, first if members else index, index
-    if members != places_for(known, group):
+        members += groups[index] == group
+    if members != places_for(known, group) or members == 0:
         return
+    while groups[first] != group:
+        first += 1
+    while groups[last] != group:
+        last -= 1
     are_alike = cards[first] == cards[last]
+    tag = ~index_of(known, cards[first]) if are_alike else 1 << group
     for where in range(known.length):
-        if tags[where] > 0 and tags[where] >> group & 1:
-            tags[where] = ~index_of(known, cards[first]) if are_alike else 1 << group
+        if max(0, tags[where]) >> group & 1:
+            tags[where] = tag
     if are_alike:
         for _ in range(members):
             _regroup(known, first, group, LOCATED)
