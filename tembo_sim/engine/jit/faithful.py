@@ -43,7 +43,7 @@ _NEEDS_NUMBERS = (
     *(operator.neg, operator.invert, abs, pow, round),
 )
 _MUST_BE_SET = "$must_be_set:"
-_SHORT = 16  # items in a tuple
+_MOST_UNROLLED = 1500  # of numba's statements
 _ROUNDS_A_LOOK = 256  # between two looks at the limits
 
 
@@ -173,25 +173,38 @@ class _Lowering(lowering.Lower):
         if any(block is start for start in self._loop_starts):
             self._count_round(block.terminator.loc)
 
+    def _rounds_of(self, start: Any) -> int | None:
+        """For the first block of a loop over a tuple, or over `range` of a number that is written out."""
+        origin = partial(ir_utils.guard, ir_utils.get_definition, self.func_ir)
+        for step in start.find_exprs("iternext"):
+            if isinstance(kind := self.typeof(step.value.name), types.UniTupleIter):
+                return kind.container.count
+            call = origin(getattr(origin(step.value), "value", None))
+            if isinstance(kind, types.RangeIteratorType) and len(getattr(call, "args", ())) == 1:
+                is_range = getattr(origin(call.func), "value", None) is range
+                return getattr(self.typeof(call.args[0].name), "literal_value", None) if is_range else None
+        return None
+
     @cached_property
     def _to_unroll(self) -> dict[Any, Any]:
-        """A hint for each block that goes round an innermost loop over a short tuple. LLVM then knows the items."""
+        """A hint for each block that goes round a small innermost loop. Written out, it has constants to work with."""
         hints, loops, module = {}, compute_cfg_from_blocks(self.blocks).loops(), self.builder.module
         for start, loop in loops.items():
-            kinds = [self.typeof(step.value.name) for step in self.blocks[start].find_exprs("iternext")]
-            is_short = any(isinstance(kind, types.UniTupleIter) and kind.container.count <= _SHORT for kind in kinds)
-            if is_short and loop.body & loops.keys() == {start}:
+            blocks, rounds = [self.blocks[label] for label in loop.body], self._rounds_of(self.blocks[start]) or 0
+            if 0 < rounds * sum(len(each.body) for each in blocks) <= _MOST_UNROLLED and len(loop.body & {*loops}) == 1:
                 wish = module.add_metadata(["llvm.loop.unroll.full"])
                 hint = MDValue(module, [], str(len(module.metadata)))
                 hint.operands = hint, wish
-                ends = (self.blocks[label] for label in loop.body)
-                hints |= {block: hint for block in ends if start in block.terminator.get_targets()}
+                hints |= {block: hint for block in blocks if start in block.terminator.get_targets()}
         return hints
 
     def post_block(self, block: Any) -> None:
         super().post_block(block)
+        jump = self.builder.block.terminator
         if block in self._to_unroll:
-            self.builder.block.terminator.set_metadata("llvm.loop", self._to_unroll[block])
+            jump.set_metadata("llvm.loop", self._to_unroll[block])
+        if isinstance(block.terminator, ir.Branch) and not any(block is start for start in self._loop_starts):
+            jump.set_metadata("unpredictable", self.builder.module.add_metadata([]))  # it depends on the position
 
     def _count_round(self, place: Any) -> None:
         builder, (counter, deadline) = self.builder, self._rounds_and_deadline

@@ -1,4 +1,4 @@
-"""Rewrite a designer's function into the Python that numba takes, with the same meaning and the same line numbers."""
+"""Rewrite a user's function into the Python that numba takes, with the same meaning and the same line numbers."""
 
 import ast
 import linecache
@@ -136,10 +136,17 @@ def _code_of(definition: ast.FunctionDef, file: str) -> CodeType:
     return cast(CodeType, next(each for each in module.co_consts if getattr(each, "co_name", "") == definition.name))
 
 
+def _words_in(code: CodeType) -> list[Any]:
+    """Its names and constants, which unlike its instructions do not depend on the file round it."""
+    return [code.co_names, *(_words_in(each) if isinstance(each, CodeType) else each for each in code.co_consts)]
+
+
 def rewritten(function: FunctionType, known: dict[str, Any], *own_passes: ast.NodeTransformer) -> CodeType:
     """The function's new code, whose helpers are put among the globals in `known`. Raises CompileError."""
     code, definition = function.__code__, definition_of(function)
     if definition is None or code.co_freevars:
+        return code
+    if _words_in(_code_of(definition, code.co_filename)) != _words_in(code):  # the file was edited after it was run
         return code
     before, file = ast.dump(definition), code.co_filename
     passes = _KeysAsPairs, DictLookups, _StopEarly, _ExtendOneByOne, _GeneratorsAsLists

@@ -32,6 +32,7 @@ from tembo_sim.engine.kit.game_tables import tables_dtype
 from tembo_sim.engine.kit.game_types import game_type
 from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.layout import Layout
+from tembo_sim.engine.kit.lists import LARGEST
 from tembo_sim.engine.kit.move_codes import argument_of, argument_range, kind_of, with_argument
 from tembo_sim.engine.kit.parts import Cards, Dice
 from tembo_sim.engine.kit.plain_rules import MOST_DECISIONS, PlainRules
@@ -104,7 +105,7 @@ def _compiled_offer_if(layout: Layout) -> Callable[..., None]:
             return
         if 0 <= count < len(offers.code) or is_legal:
             offers.code[count] = code
-        marks[word], game.offered = marks[word] | mark, count + is_legal
+        marks[word], game.offered = marks[word] | mark, count + is_legal & LARGEST  # the mask spares a check
 
     return offer_if
 

@@ -10,17 +10,15 @@ from tembo_sim.engine.core.errors import InputError, raise_together
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import python_function, strict_kernel
 from tembo_sim.engine.jit.current import is_users_helper, recompile
+from tembo_sim.engine.jit.dict_lookups import value_of
 from tembo_sim.engine.jit.faithful import is_other_chance
 from tembo_sim.engine.jit.options import global_names
-from tembo_sim.engine.kit.card_lists import OPEN_CALLS
-from tembo_sim.engine.jit.dict_lookups import value_of
-from tembo_sim.engine.kit.open_calls import OpenCalls
 from tembo_sim.engine.jit.rewriting import definition_of, rewritten
+from tembo_sim.engine.kit.card_lists import OPEN_CALLS
+from tembo_sim.engine.kit.open_calls import OpenCalls
 from tembo_sim.engine.kit.shortcuts import EndsByNumber, OffersWithoutBranches, RunsWithoutBranches
 
 _OTHER_CHANCE = "all chance must come from the game's own seed: use self.roll(sides) or self.shuffle(part)."
-
-
 
 
 def _slips(definition: ast.FunctionDef, known: dict[str, Any]) -> Iterator[tuple[int, str]]:
