@@ -28,12 +28,15 @@ from tembo_sim.engine.core.settings import Settings, setting
 from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.compiling import kernel, python_function
 from tembo_sim.engine.jit.current import fresh_copy, globals_digest
+from tembo_sim.engine.jit.digest import object_digest
 from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
 from tembo_sim.engine.kit import components as _components
+from tembo_sim.engine.kit import simple_game as _simple_game
+from tembo_sim.engine.kit.assembly import assemble
 from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
 from tembo_sim.engine.kit.components import Board
 from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile, Roles, Supply
-from tembo_sim.engine.kit.simple_game import SimpleGame, move
+from tembo_sim.engine.kit.simple_game import move
 
 __all__ = [
     "EVERY_SEAT",
@@ -88,6 +91,14 @@ __all__ = [
     "write_by_seat",
     "write_standings",
 ]
+
+
+class SimpleGame(_simple_game.SimpleGame):
+    __doc__ = _simple_game.SimpleGame.__doc__
+
+    @classmethod
+    def _as_game(cls) -> Game:
+        return assemble(cls, object_digest(cls))
 
 
 class Components(_components.Components):

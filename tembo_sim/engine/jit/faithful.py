@@ -188,7 +188,7 @@ class _Lowering(lowering.Lower):
     @cached_property
     def _to_unroll(self) -> dict[Any, Any]:
         """A hint for each block that goes round a small innermost loop. Written out, it has constants to work with."""
-        hints, loops, module = {}, compute_cfg_from_blocks(self.blocks).loops(), self.builder.module
+        hints, loops, module = dict[Any, Any](), compute_cfg_from_blocks(self.blocks).loops(), self.builder.module
         for start, loop in loops.items():
             blocks, rounds = [self.blocks[label] for label in loop.body], self._rounds_of(self.blocks[start]) or 0
             if 0 < rounds * sum(len(each.body) for each in blocks) <= _MOST_UNROLLED and len(loop.body & {*loops}) == 1:

@@ -120,6 +120,10 @@ class _KeysAsPairs(_Pass):
         return expression_at(f"_{name}_by_key([(({key}), {item}) for {item} in ({items})]{rest})", node)
 
 
+def _first_line(node: ast.FunctionDef) -> int:
+    return node.decorator_list[0].lineno if node.decorator_list else node.lineno
+
+
 def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     """None where there is no source, as at Python's own prompt. The function is then compiled as it is."""
     code = function.__code__
@@ -128,7 +132,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | None:
     except SyntaxError:  # the file has been edited since it was run
         return None
     namesakes = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == code.co_name)
-    return next((node for node in namesakes if [*node.decorator_list, node][0].lineno == code.co_firstlineno), None)
+    return next((node for node in namesakes if _first_line(node) == code.co_firstlineno), None)
 
 
 def _code_of(definition: ast.FunctionDef, file: str) -> CodeType:

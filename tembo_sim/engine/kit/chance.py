@@ -189,6 +189,17 @@ def _derive_missing_records(tables: Tables, state: State, pool: Record) -> bool:
     return True
 
 
+def _renew_records(tables: Tables, state: State, kept: int) -> None:
+    """After cards have been exchanged behind this observer's back, tell the others what they now hold."""
+    for number in range(tables.pool_count):
+        pool = pool_at(tables, number)
+        if has_records(state, pool):
+            for observer in range(1, tables.observers):
+                head_of(state, pool, observer).value *= observer == kept
+            if not _derive_missing_records(tables, state, pool):
+                forget(tables, state, pool)
+
+
 def _sample(tables: Tables, view: View, key: Key, state: State) -> None:
     """The other seats know what everybody does, and what they hold."""
     copy_bytes(state, view, tables.state_size if view._remembers > 0 else tables.front_size)
@@ -212,3 +223,4 @@ OBSERVE = Entry(_observe, None, TABLES_HEAD, STATE_HEAD, int, STATE_HEAD)
 SAMPLE = Entry(_sample, None, TABLES_HEAD, STATE_HEAD, int, STATE_HEAD)
 BEGIN_GAME = Entry(begin_game, int, TABLES_HEAD, STATE_HEAD, JOURNAL)
 FOLLOW_MOVE = Entry(follow_move, int, TABLES_HEAD, STATE_HEAD, JOURNAL)
+RENEW_RECORDS = Entry(_renew_records, None, TABLES_HEAD, STATE_HEAD, int)

@@ -116,7 +116,7 @@ def _offer(game: Any, move: Any, *arguments: int) -> None:
 
 def _object_type(layout: Layout) -> ObjectType:
     inherited = {name: vars(SimpleGame)[name] for name in ("setup", "next_turn", "roll", "shuffle")}
-    twins = {"_end_as": _end_as, "end": _compiled_end(tuple(layout.kind.outcomes)), "offer": _offer}
+    twins: dict[str, Any] = {"_end_as": _end_as, "end": _compiled_end(tuple(layout.kind.outcomes)), "offer": _offer}
     twins["_offer_if"] = _compiled_offer_if(layout)
     return game_type(layout, {name: strict_kernel(each) for name, each in (inherited | twins).items()} | layout.kernels)
 

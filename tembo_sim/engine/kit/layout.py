@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.engine.core.rules import MAX_SEATS
 from tembo_sim.engine.core.settings import Model, Settings, bounds, setting
+from tembo_sim.engine.jit.cache import in_package
 from tembo_sim.engine.jit.memory import record_dtype
 from tembo_sim.engine.kit.checked_rules import MOST_BYTES
 from tembo_sim.engine.kit.components import Components, Named, Rows
@@ -73,7 +74,7 @@ class Layout:
 
     def __init__(self, kind: type[SimpleGame]) -> None:
         self.kind = kind
-        own = [base for base in reversed(kind.__mro__) if base not in (SimpleGame, object)]
+        own = [base for base in reversed(kind.__mro__) if base is not object and not in_package(base)]
         declared = {name: value for base in own for name, value in vars(base).items() if not name.startswith("__")}
         if type(players := declared.get("players")) is int:
             declared["players"] = setting(players, "players", ge=players, le=players)

@@ -1,7 +1,7 @@
 """The class that a designer's game extends. An instance is one position, as plain Python sees it."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from tembo_sim.engine.core.errors import suggest
 from tembo_sim.engine.core.rng import below, substream
@@ -9,9 +9,6 @@ from tembo_sim.engine.jit.compiling import Function
 from tembo_sim.engine.kit.card_lists import note_shuffle, swap
 from tembo_sim.engine.kit.move_codes import argument_range, with_argument
 from tembo_sim.engine.kit.plain import whole
-
-if TYPE_CHECKING:
-    from tembo_sim.engine.kit.layout import Layout
 
 OFFER_A_MOVE = "`offer` takes a method that is marked @kit.move, and then its arguments: self.offer(self.play, card)."
 ONLY_IN_MOVES = "`offer` works only in `moves`, and in what that calls"
@@ -44,7 +41,7 @@ class SimpleGame:
     _rolls: int  # in this move, apart from those that shuffle a part
     _has_moved: int  # in this turn
     _outcome: int  # counted from 1, and 0 until the game ends
-    _layout: "Layout"
+    _layout: Any  # its Layout
     _offers: list[int] | None = None
 
     def setup(self) -> None:
@@ -122,10 +119,3 @@ class SimpleGame:
     def __repr__(self) -> str:
         shown = (f"{name}={vars(self)[name]!r}" for name in ("seat", "turns", *self._layout.parts) if name[0] != "_")
         return f"{type(self).__name__}({', '.join(shown)})"
-
-    @classmethod
-    def _as_game(cls) -> Any:
-        from tembo_sim.engine.jit.digest import object_digest
-        from tembo_sim.engine.kit.assembly import assemble
-
-        return assemble(cast(Any, cls), object_digest(cls))

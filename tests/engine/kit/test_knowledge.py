@@ -11,6 +11,7 @@ from scipy import stats
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.conformance.positions import a_sample_looks_like_its_view, random_game
 from tembo_sim.engine.core.rules import EVERY_SEAT
+from tembo_sim.engine.kit.near_twins import near_twins
 from tests.engine.kit.games import Bazaar, match_of, plain
 
 BOMB = 99
@@ -200,6 +201,16 @@ def test_only_the_seat_that_saw_a_hand_knows_it(move):
     hand = sorted(plain(position).hands[1])
     assert all(sorted(game.hands[1]) == hand for game in samples(position, 0))
     assert len({tuple(game.hands[1]) for game in samples(position, 2)}) > 50
+
+
+def test_a_near_twin_leaves_a_known_card_where_it_is():
+    position = after("turn_up", "pick_up", "turn_up", "put_on_top")
+    game, twins = plain(position), list(near_twins(position.match.game._layout, position, 1))
+    assert {(plain(twin).hands[0][-1], plain(twin).deck[-1]) for twin in twins} == {(game.hands[0][-1], game.deck[-1])}
+    assert {twin.observe(1).state.tobytes() for twin in twins} == {position.observe(1).state.tobytes()}
+    for twin in twins:
+        a_sample_looks_like_its_view(twin)
+    assert len({plain(twin).hands[0][0] for twin in twins}) > 10
 
 
 def test_a_sample_gives_the_other_seats_none_of_the_viewer_s_secrets():

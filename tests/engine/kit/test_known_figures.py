@@ -8,11 +8,13 @@ import polars as pl
 import pytest
 
 import tembo_sim
+from tembo_sim import gamekit as kit
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
 from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, Bazaar, example, match_of, plain
 
 NOUGHTS = f"{EXAMPLES}/noughts.py:Noughts"
+ISLAND, DECK_BUILDER = f"{EXAMPLES}/island.py:Island", f"{EXAMPLES}/deck_builder.py:DeckBuilder"
 
 
 def test_random_noughts_and_crosses_go_as_is_known():
@@ -48,6 +50,24 @@ def test_baobab_is_the_same_game_both_ways():
         first, second = (games[name] for games in both)
         assert abs(first.mean() - second.mean()) < 4 * np.hypot(first.std(), second.std()) / 20_000**0.5
     assert both[0].select(pl.sum_horizontal("^stings_.*$")).to_series().unique().to_list() == [8]
+
+
+@pytest.mark.parametrize(("smithies", "least", "most"), [(0, 16.5, 17.5), (1, 14, 15)])
+def test_four_provinces_take_as_many_turns_as_players_of_deck_builders_know(smithies, least, most):
+    bot = {"name": f"{EXAMPLES}/deck_builder_bots.py:money", "smithies": smithies}
+    four = {"cards": {"Province": {"count": 4}}}
+    games = tembo_sim.simulate(DECK_BUILDER, 1000, policy=bot, players=1, components=four, jobs=1)
+    assert set(games["outcome"]) == {"provinces"} and least < games["turns"].mean() < most
+
+
+@pytest.mark.parametrize("name", [ISLAND, DECK_BUILDER], ids=["island", "deck-builder"])
+def test_an_example_keeps_the_contract(name):
+    kit.check_game(example(name), games=1, parameters=dict.fromkeys(("ismcts", "lookahead"), {"simulations": 2}))  # noqa: RUF024
+
+
+def test_the_island_can_be_lost_in_four_ways():
+    games = tembo_sim.simulate(ISLAND, 3000, policy="random", difficulty=4, jobs=1)
+    assert set(games["outcome"]) == {"treasure_sunk", "landing_sunk", "drowned", "high_water"}
 
 
 def test_a_card_ten_behind_may_be_played():
