@@ -22,13 +22,13 @@ from tembo_sim.engine.jit.memory import INT32, address_of, record_at, record_dty
 from tembo_sim.engine.kit.compiled_rules import SimpleRules
 from tembo_sim.engine.kit.drawing import SimpleDrawing
 from tembo_sim.engine.kit.game_tables import make_tables, pools
-from tembo_sim.engine.kit.knowledge.stacking import mark_stacked_pools
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
 from tembo_sim.engine.kit.plain_rules import read_move
 from tembo_sim.engine.kit.plain_states import plain_game
 from tembo_sim.engine.kit.results import columns_of
 from tembo_sim.engine.kit.simple_game import SimpleGame
+from tembo_sim.engine.kit.stacking import mark_stacked_pools
 from tembo_sim.engine.kit.words import SimpleNotation
 
 _FLOAT32 = record_dtype(("value", "f4"))
