@@ -24,7 +24,7 @@ from tembo_sim.engine.kit.journal import (
     write_entry,
 )
 from tembo_sim.engine.kit.lists import LARGEST, as_integer, items_of, place_in, require_new_list, whole
-from tembo_sim.engine.kit.places import STATE_HEAD
+from tembo_sim.engine.kit.places import ONLY_FLAGGED, STATE_HEAD
 
 NO_INDEX = LARGEST  # stands for an index that is left out
 NOT_KNOWN = -1
@@ -133,6 +133,8 @@ def show(part: Any, seat: int, index: int = NO_INDEX) -> None:
 
 @strict_kernel
 def _known(part: Any, index: int) -> int:
+    if part._hidden[0] == ONLY_FLAGGED:
+        raise ValueError("the known cards have not been worked out")
     item = as_integer(part._items[place_in(index, len(part))])
     return item if item < 0 or not part._hidden[0] else item - 1
 

@@ -21,6 +21,7 @@ from tembo_sim.engine.kit.knowledge.sampling import deal_to_fit
 from tembo_sim.engine.kit.parts import MOST_ITEMS
 from tembo_sim.engine.kit.places import (
     NUMBERS,
+    ONLY_FLAGGED,
     STATE_HEAD,
     TABLES_HEAD,
     count_at,
@@ -106,7 +107,7 @@ def flag_hidden(tables: Tables, seat: int, view: View) -> None:
     observer = observer_of(tables, seat)
     for number in range(tables.place_count):
         place = place_at(tables, number)
-        number_at(view, place.hidden).value |= 0 if sees(observer, place) else 1 + observer
+        number_at(view, place.hidden).value |= 0 if sees(observer, place) else ONLY_FLAGGED
 
 
 @kernel

@@ -14,6 +14,7 @@ from tembo_sim.engine.jit.memory import INT32, address_of, clear_bytes, record_a
 from tembo_sim.engine.kit.parts import MOST_ITEMS
 
 MOST_PLACES = MOST_ITEMS
+ONLY_FLAGGED = -1  # the flag of a hidden list whose true cards have not been blanked
 
 # Every state begins with these. `_offers` and `_journal` are addresses, and 0 except while a rule runs. `_rolls`
 # counts the dice that the rules have rolled in this move. `_remembers` is 1 once the state has records of knowledge,
