@@ -105,16 +105,28 @@ class Components(_components.Components):
     """Cards, tiles or tokens, each with a name, a `count` and any columns of whole numbers or of words.
 
     Name a CSV file or a workbook beside the game's file. Or give the names, or map each to its count, to a line of
-    `text`, or to its cells by column.
+    `text`, or to its cells by column. `columns` maps a file's headers to "name", "count" or "ignore".
     """
 
-    def __init__(self, rows: str | Path | Mapping[str, Any] | Iterable[str], *, sheet: str | None = None) -> None:
-        if isinstance(rows, str | Path):
-            from tembo_sim.experiment.reading.own_components import read_components
+    def __init__(
+        self,
+        rows: str | Path | Mapping[str, Any] | Iterable[str],
+        *,
+        sheet: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        skip_rows: Iterable[int | str] = (),
+    ) -> None:
+        if not isinstance(rows, str | Path):
+            super().__init__(rows)
+            return
+        from tembo_sim.experiment.reading.own_components import Keywords, read_components
 
-            self.file, folder = str(rows), Path(sys._getframe(1).f_globals.get("__file__") or "").parent
-            rows, self.notices = read_components(folder / rows, sheet)
-        super().__init__(rows)
+        self.file, folder = str(rows), Path(sys._getframe(1).f_globals.get("__file__") or "").parent
+        skipped = [skip_rows] if isinstance(skip_rows, int | str) else skip_rows
+        choices = Keywords([sheet] if sheet else [], columns or {}, list(map(str, skipped)), self.file)
+        found = read_components(folder / rows, choices)
+        super().__init__(found.rows)
+        self.headers, self.notices = found.headers, found.notices
 
 
 class Rules(CheckedRules):

@@ -12,6 +12,7 @@ from tembo_sim.cli.summary_text import label_text as label
 
 _MOST_ROWS, _FEWEST_EFFECTS = 60, 12
 _LEVELS = ("mean", "baseline_mean", "candidate_mean", "observed", "predicted", "target", "worst_mean", "deal_share")
+_RATES = ("used", "win_rate")  # shares, whatever the measure
 _CHANGES = ("difference", "effect", "gain")
 _INTERVALS = dict.fromkeys(("mean", "observed", "deal_share", "difference", "effect"), ("low", "high"))
 _INTERVALS["gain"] = ("gain_low", "gain_high")
@@ -29,7 +30,7 @@ _NEVER_SHOWN = (
         "predicted_high",
     ),
     *("mistakes", "mistakes_low", "mistakes_high", "doubt_low", "doubt_high", "games_spent", "games_of_grid"),
-    "can_use",
+    *("can_use", "used_low", "used_high", "win_rate_low", "win_rate_high", "sample", "change", "problem"),
     *("doubt_mean", "tables", "tables_missing", "weakness", "matched_rate", "definition", "reach", "sign", "over"),
     *("cell", "tolerance", "screened", "robust", "detail", "play_share", "fair_share", "paired", "read", "caveat"),
 )
@@ -43,6 +44,8 @@ def _entry(row: Mapping[str, Any], name: str) -> str:
     if name in _CHANGES:
         low, high = (row[end] for end in _INTERVALS[name])
         return formatting.change(value, low, high, row["share"], unit="")
+    if name in _RATES:
+        return formatting.level({"mean": value, "low": row[f"{name}_low"], "high": row[f"{name}_high"], "share": True})
     if name in _LEVELS:
         return formatting.level(row, name) if name in _INTERVALS else formatting.amount(value, row["share"])
     if name == "p_adjusted":
@@ -63,9 +66,8 @@ def _frame_lines(table: pl.DataFrame) -> list[str]:
         table = table.drop("across_tables")
     if "misrated" in table.columns and table["measured_stars"].is_null().all():
         table = table.drop("misrated")
-    worth_showing = (
-        np.flatnonzero(table["clear"]).max(initial=_FEWEST_EFFECTS - 1) + 1 if "clear" in table else len(table)
-    )
+    is_cut = "clear" in table and "used" not in table  # a card that is never used is worth showing too
+    worth_showing = np.flatnonzero(table["clear"]).max(initial=_FEWEST_EFFECTS - 1) + 1 if is_cut else len(table)
     rows = table.head(min(worth_showing, _MOST_ROWS)).rows(named=True)
     shown = list(filter(_is_shown, table.iter_columns()))
     texts: dict[str, list[str]] = {}

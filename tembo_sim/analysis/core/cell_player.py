@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from tembo_sim.analysis.core.measures import Measure, columns_of
 from tembo_sim.analysis.core.paced_games import paced_columns, with_pacing
 from tembo_sim.analysis.core.selection import Sample
+from tembo_sim.engine.contract.editing import cells_section, is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.settings import Setup
@@ -117,10 +118,18 @@ class CellPlayer:
         return Sample(replace(self.experiment, cells=tuple(cells)), games.lazy())
 
 
+def changeable(game: Game, setup: Setup) -> dict[str, Any]:
+    """The values that `with_settings` can change: the settings, and any numbers in the components."""
+    return setup.settings.resolved() | game.editor.numbers(setup.components)
+
+
 def with_settings(game: Game, cell: Cell, changes: Mapping[str, Any]) -> Cell | None:
-    """The cell with these settings changed, or None if that cannot be played."""
+    """The cell with these values changed, or None if that cannot be played."""
+    numbers = {name: value for name, value in changes.items() if is_cell_name(name)}
+    settings, components = {name: changes[name] for name in changes if name not in numbers}, cell.setup.components
     try:
-        setup = Setup(cell.setup.settings.changed(**changes), cell.setup.components)
+        components = game.editor.edited(components, cells_section(numbers)) if numbers else components
+        setup = Setup(cell.setup.settings.changed(**settings), components)
         game.check(setup)
     except (ValidationError, SetupError):
         return None

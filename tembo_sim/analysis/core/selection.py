@@ -12,6 +12,7 @@ from tembo_sim.analysis.core.options import read_items
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import build_experiment, read_experiment, read_values
 from tembo_sim.experiment.reading.nodes import as_plain_list
@@ -168,6 +169,7 @@ def _check_spelling(experiment: Experiment, name: str, wanted: Iterable[Any]) ->
 
 def select_cells(experiment: Experiment, where: Where) -> list[int]:
     """The numbers of the cells that match on every name. Raises InputError if there is none."""
+    where = {match(name, experiment.axes) or name: wanted for name, wanted in where.items()}
     check_names(experiment, where)
     chosen = list(range(len(experiment.cells)))
     for name, wanted in where.items():

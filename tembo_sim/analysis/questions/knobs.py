@@ -7,16 +7,19 @@ from itertools import pairwise
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_settings
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, changeable, with_settings
 from tembo_sim.analysis.core.contrasts import paired_effects
 from tembo_sim.analysis.core.like_cells import left_out, like_cells, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.selection import CannotAnswer, Playable, Run, as_experiment, group_cells, played_cells
+from tembo_sim.analysis.questions.card_worths import card_worths, describe_card_worths
 from tembo_sim.analysis.questions.effects import describe_effect, describe_effects
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.contract.insight import LONGER_DECK
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 Contrasts = dict[tuple[str, str], list[tuple[int, int]]]
@@ -28,9 +31,11 @@ _STAND_IN_ROUNDS = 12  # the deals are split into so many parts, each with other
 def _knob_names(experiment: Experiment, names: Sequence[str] | None) -> list[str]:
     known = experiment.game.insight.knobs(experiment.cells[0].setup)
     names = [names] if isinstance(names, str) else names
-    for name in names or ():
-        if name not in known:
-            raise InputError(f"'{name}' is no setting that can be moved by a step here. {suggest(name, known)}")
+    allowed = [*known, *experiment.game.editor.numbers(experiment.cells[0].setup.components)]
+    names = [match(name, allowed) or name for name in names or ()]
+    for name in names:
+        if name not in allowed:
+            raise InputError(f"'{name}' is no setting that can be moved by a step here. {suggest(name, allowed)}")
     return list(dict.fromkeys(names or known))
 
 
@@ -51,7 +56,9 @@ def knobs(
     contrasts: Contrasts = {}
     for name in _knob_names(experiment, names):
         for number, cell in enumerate(experiment.cells):
-            value = cell.setup.settings.resolved()[name]
+            value = changeable(experiment.game, cell.setup).get(name)
+            if value is None:  # a variant may lack the card
+                continue
             step = 1 if isinstance(value, int) else _FRACTIONAL_STEP
             up = with_settings(experiment.game, cell, {name: value + step})
             if turned := up or with_settings(experiment.game, cell, {name: value - step}):
@@ -72,12 +79,13 @@ def swept_knobs(run: Run, *, measure: str | None = None) -> pl.DataFrame:
     experiment = run.experiment
     contrasts: Contrasts = {}
     missing = []
-    for name in (name for name in experiment.game.insight.knobs(experiment.cells[0].setup) if name in experiment.axes):
+    swept = [name for name in experiment.game.insight.knobs(experiment.cells[0].setup) if name in experiment.axes]
+    for name in (*swept, *filter(is_cell_name, experiment.axes)):
         cells = played_cells(like_cells(run, [name]))
         missing.append(left_out(run, cells, f"the step in {name}"))
         others = [axis for axis in experiment.axes if axis != name]
         for numbers in group_cells(experiment.game, cells, others).values():
-            line = sorted((cells[number].setup.settings.resolved()[name], number) for number in numbers)
+            line = sorted((({**cells[n].labels} | cells[n].setup.settings.resolved())[name], n) for n in numbers)
             for (value, below), (next_value, above) in pairwise(line):
                 contrasts.setdefault(("setting", f"{name} +{next_value - value:.6g}"), []).append((below, above))
     if not contrasts and any(missing):
@@ -109,8 +117,13 @@ def _stand_in(setups: Sequence[Setup], turn: int) -> Setup:
 def card_values(
     experiment: Playable, *, measure: str | None = None, jobs: int | None = None, progress: Progress = False
 ) -> pl.DataFrame:
-    """Each card against others of its deck put in its place in the shuffle, and apart from that, a longer deck."""
+    """Each card against others of its deck put in its place in the shuffle, and apart from that, a longer deck.
+
+    In a game with tables of components, each card is removed or kept from one seat instead, and its use is counted.
+    """
     experiment = as_experiment(experiment)
+    if experiment.game.insight.cards(experiment.cells[0].setup):
+        return card_worths(experiment, measure, jobs, progress)
     slots: list[tuple[Cell, Sequence[Setup]]] = [(cell, [cell.setup]) for cell in experiment.cells]
 
     def slot(number: int, setups: Sequence[Setup]) -> int:
@@ -142,6 +155,8 @@ def card_values(
 
 
 def describe_card_values(table: pl.DataFrame) -> str:
+    if "used" in table.columns:
+        return describe_card_worths(table)
     is_longer = pl.col("kind") == LONGER_DECK
     cards, longer = table.filter(~is_longer), table.filter(is_longer, "clear").head(1)
     return formatting.sentences(

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, with_settings
+from tembo_sim.analysis.core.cell_player import CellPlayer, Progress, changeable, with_settings
 from tembo_sim.analysis.core.like_cells import distinct_games, like_cells, with_caveat
 from tembo_sim.analysis.core.measures import Measure
 from tembo_sim.analysis.core.plausible import best_fit_only
@@ -30,7 +30,9 @@ from tembo_sim.analysis.core.selection import (
 )
 from tembo_sim.analysis.tuning.difficulty_text import CLEAR, NEVER, TOO_CLOSE, UNPLAYED, entry_text
 from tembo_sim.analysis.tuning.targets import Goal, Targets, read_goals, target_measure
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading import read_values
 
@@ -55,8 +57,11 @@ def difficulty(
     The grid has the axes `each`: by default all the others, with stars in place of what they rate.
     """
     if not isinstance(source, Experiment | Mapping | str | os.PathLike):
+        setting = match(setting, source.experiment.axes) or setting
         return _frame(subset(source, _choice(source.experiment, setting, values)), targets, setting, each, measure)
-    experiment = _swept(as_experiment(source), setting, values)
+    experiment = as_experiment(source)
+    setting = match(setting, changeable(experiment.game, experiment.cells[0].setup)) or setting
+    experiment = _swept(experiment, setting, values)
     chosen = target_measure(experiment, targets, measure)
     _entries(experiment, targets, _axes(experiment, setting, each), chosen)  # refuse a bad target before playing
     with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
@@ -88,7 +93,7 @@ def _read(experiment: Experiment, setting: str, values: str | Sequence[Any]) -> 
 def _swept(experiment: Experiment, setting: str, values: Values) -> Experiment:
     if setting in experiment.axes or values is None:
         return narrowed(experiment, _choice(experiment, setting, values))
-    check_names(experiment, [setting])
+    check_names(experiment, [] if is_cell_name(setting) else [setting])
     cells = []
     for value in _read(experiment, setting, values):
         for cell in experiment.cells:

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.cell_player import with_settings
+from tembo_sim.analysis.core.cell_player import changeable, with_settings
 from tembo_sim.analysis.core.measures import Measure, read_measure, win_name
 from tembo_sim.analysis.core.options import read_items, read_pairs
 from tembo_sim.analysis.core.selection import check_names, group_cells, is_policy_axis, select_cells
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, suggest
+from tembo_sim.engine.core.spelling import match
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import read_number, read_setting, read_values
 
@@ -71,7 +73,7 @@ def mode_words(mode: Mode) -> str:
 
 
 def in_mode(game: Game, cell: Cell, mode: Mode) -> Cell | None:
-    settings = cell.setup.settings.resolved()
+    settings = changeable(game, cell.setup)
     return with_settings(game, cell, {change.name: change.value_in(settings) for change in mode})
 
 
@@ -148,17 +150,18 @@ def read_limit(experiment: Experiment, text: str) -> Limit:
 
 def _changes(experiment: Experiment, name: str, values: str | Sequence[Any]) -> list[Change]:
     game, setup = experiment.game, experiment.cells[0].setup
-    if name not in game.settings_model.model_fields:
-        raise InputError(f"{game.name} has no setting '{name}'. {suggest(name, game.settings_model.model_fields)}")
+    known = changeable(game, setup)
+    if (name := match(name, known) or name) not in known:
+        raise InputError(f"{game.name} has no setting '{name}'. {suggest(name, known)}")
     if name in experiment.axes and len({cell.labels[name] for cell in experiment.cells}) > 1:
         raise InputError(
             f"{name} is swept, so it cannot move too. Take it out of the sweep, as with --set {name}=VALUE."
         )
-    if not isinstance(values, str):
+    if not isinstance(values, str) and not is_cell_name(name):
         return [Change(name, read_setting(game, name, value, setup.components)) for value in values]
-    if "+" not in values and not values.strip().startswith("-"):
+    if not isinstance(values, str) or ("+" not in values and not values.strip().startswith("-")):
         return [Change(name, value) for value in read_values(game, name, values, setup.components)]
-    if name not in game.insight.knobs(setup):
+    if name not in game.insight.knobs(setup) and not is_cell_name(name):
         raise InputError(f"{name} cannot move by steps. List its values without a sign.")
     steps = (read_number(item, f"a step of {name}") for item in read_items(values.replace("+", ""), name))
     return [Change(name, int(step) if step.is_integer() else step, relative=True) for step in steps]
@@ -172,7 +175,7 @@ def read_modes(experiment: Experiment, moves: Mapping[str, str | Sequence[Any]],
     """Every way to leave or change each setting. Values with a sign, as in `-2..+2`, are steps from each cell's own."""
     if not moves:
         raise InputError("name a setting that may move, as in --move NAME=0..5.")
-    settings = [cell.setup.settings.resolved() for cell in cells]
+    settings = [changeable(experiment.game, cell.setup) for cell in cells]
 
     def alters(change: Change) -> bool:
         return any(change.value_in(values) != values[change.name] for values in settings)

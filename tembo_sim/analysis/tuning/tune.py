@@ -26,6 +26,7 @@ from tembo_sim.analysis.tuning.targets import (
     target_measure,
 )
 from tembo_sim.analysis.tuning.versions import versioned_document
+from tembo_sim.engine.contract.editing import cells_section, is_cell_name
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal
@@ -150,12 +151,26 @@ def _rows(race: Race, candidate: Candidate, status: str, tables: Sequence[Candid
     return rows
 
 
+def _with_values(body: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """An experiment or a variant, with these settings and these cells of its components."""
+    numbers = {name: value for name, value in values.items() if is_cell_name(name)}
+    settings = {**(body.get("settings") or {}), **{name: values[name] for name in values if name not in numbers}}
+    if not numbers:
+        return {**body, "settings": settings}
+    earlier = body.get("components") or []
+    sections = [*(earlier if isinstance(earlier, list) else [earlier]), cells_section(numbers)]
+    return {**body, "components": sections if earlier else sections[0]} | ({"settings": settings} if settings else {})
+
+
 def tuned_document(experiment: Experiment, tuned: Mapping[int, tuple[Cell, Mode]]) -> dict[str, Any]:
     """The experiment with the new settings: under `settings` if all cells agree, or else as one variant a cell."""
     document = {"game": experiment.game_spec.name, **versioned_document(experiment)}
 
     def settings(cell: Cell, names: Sequence[str]) -> dict[str, Any]:
-        return cell.setup.settings.model_dump(mode="json", include=set(names))
+        numbers = {
+            name: n for name, n in experiment.game.editor.numbers(cell.setup.components).items() if name in names
+        }
+        return cell.setup.settings.model_dump(mode="json", include=set(names)) | numbers
 
     changes = {
         number: settings(cell, [change.name for change in mode]) for number, (cell, mode) in sorted(tuned.items())
@@ -163,13 +178,13 @@ def tuned_document(experiment: Experiment, tuned: Mapping[int, tuple[Cell, Mode]
     first = next(iter(changes.values()))
     alike = len(tuned) == len(experiment.cells) and all(change == first for change in changes.values())
     if alike and "variant" not in experiment.axes and set(first).isdisjoint(experiment.axes):
-        return document | {"settings": {**(document.get("settings") or {}), **first}}
+        return _with_values(document, first)
     variants = {}
     for number, change in changes.items():
         cell = tuned[number][0]
-        body = dict(document.get("variants", {}).get(cell.labels.get("variant")) or {})
-        body["settings"] = {**(body.get("settings") or {}), **settings(cell, experiment.axes), **change}
-        variants[formatting.labels_words(cell.labels) or "tuned"] = body
+        body = document.get("variants", {}).get(cell.labels.get("variant")) or {}
+        name = formatting.labels_words(cell.labels) or "tuned"
+        variants[name] = _with_values(body, settings(cell, experiment.axes) | change)
     sweep = {axis: values for axis, values in document.pop("sweep", {}).items() if is_policy_axis(axis)}
     return document | ({"sweep": sweep} if sweep else {}) | {"variants": variants}
 

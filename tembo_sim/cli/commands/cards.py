@@ -9,7 +9,7 @@ from tembo_sim.cli.questions import MeasureText, Question, Where, question_comma
 def command(question: Question, file: ExperimentFile, measure: MeasureText = None, where: Where = None) -> None:
     """What is each card worth?
 
-    Swap it for typical ones on the same deals.
+    Swap it for typical ones on the same deals. In a game of your own, remove it or keep it from one seat.
     """
     experiment = question.experiment(file, where)
     found = analysis.card_values(experiment, measure=measure, jobs=question.jobs, progress=True)

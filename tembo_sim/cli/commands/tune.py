@@ -34,7 +34,8 @@ Moves = Annotated[
     typer.Option(
         "--move",
         metavar="NAME=VALUES",
-        help="A setting that may change: support=0..5, or by signed steps start_energy=-2..+2. May be repeated.",
+        help="A setting that may change: support=0..5, or by signed steps start_energy=-2..+2. "
+        "In a game of your own it may be a cell, as in cards.Patron.cost=2..7. May be repeated.",
     ),
 ]
 

@@ -10,7 +10,7 @@ class DirectEditor:
     """An optional part of a game. A *gesture* is what the page sends when the designer has done one such thing."""
 
     def forms(self, setup: Setup) -> dict[str, Any]:
-        """JSON for any of the panels `map`, `cards` and `rules`. The page's script of that name says what it needs."""
+        """JSON for any of the panels `map`, `cards`, `tables` and `rules`. Each one's script says what it needs."""
         raise NotImplementedError
 
     def after(self, setup: Setup, gesture: Mapping[str, Any]) -> Setup:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Protocol
 
@@ -15,12 +15,13 @@ from tembo_sim.engine.core.errors import SetupError
 Keys = tuple[str | int, ...]
 
 STARTER_FILE = "components.yaml"
+VERBS = ("replace", "drop", "change", "add")  # in the order in which they are carried out
 _MOST_ITEMS = 12  # of a list that is written out whole
 
 
 class Notify(Protocol):
-    def __call__(self, notice: str, keys: Keys, overridden: Keys = (), /) -> None:
-        """Hears of what was passed over, and where in the edits. `overridden` is an earlier edit that it hides."""
+    def __call__(self, notice: str, keys: Keys, overridden: Keys | str = (), /) -> None:
+        """Hears of what was passed over, and where in the edits. `overridden` is an earlier edit or a file it hides."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Change:
 
     words: str
     pictures: Sequence[Picture] = ()
+    subject: str = field(default="", compare=False)  # the keys that lead to one changed value, with spaces between
 
 
 def field_changes(name: str, before: Any, after: Any) -> Iterator[Change]:
@@ -56,19 +58,19 @@ def field_changes(name: str, before: Any, after: Any) -> Iterator[Change]:
         parts = [f"{verb} {', '.join(items.elements())}" for verb, items in differences.items() if items]
         yield Change(f"Changes {name}: {'; '.join(parts) or 'the same items in another order'}.")
     else:
-        yield Change(f"Changes {name} from {_written(before)} to {_written(after)}.")
+        yield Change(f"Changes {name} from {_written(before)} to {_written(after)}.", subject=name)
 
 
 def _written(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
-def ignore_notice(notice: str, keys: Keys, overridden: Keys = ()) -> None:
+def ignore_notice(notice: str, keys: Keys, overridden: Keys | str = ()) -> None:
     """The `Notify` of a caller with nobody to tell."""
 
 
-def _notify_under(notify: Notify, key: int, notice: str, keys: Keys, overridden: Keys = ()) -> None:
-    notify(notice, (key, *keys), overridden and (key, *overridden))
+def _notify_under(notify: Notify, key: int, notice: str, keys: Keys, overridden: Keys | str = ()) -> None:
+    notify(notice, (key, *keys), (key, *overridden) if overridden and isinstance(overridden, tuple) else overridden)
 
 
 def _merged(old: Any, new: Any) -> Any:
@@ -83,8 +85,25 @@ def _contents(held: Any) -> str:
     return str(len(held) or "none") if isinstance(held, Mapping | list | tuple) else str(held)
 
 
+def is_cell_name(name: str) -> bool:
+    """Whether it has the form of `cards.Patron.cost`, which no setting or parameter has."""
+    return name.count(".") >= 2
+
+
+def cells_section(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The `components:` section that gives these cells their values."""
+    section: dict[str, Any] = {}
+    for name, value in values.items():
+        table, _, rest = name.partition(".")
+        row, _, column = rest.rpartition(".")
+        section.setdefault(table, {"change": {}})["change"].setdefault(row, {})[column] = value
+    return section
+
+
 class Editor:
     """The defaults patch any components model: mappings are merged, and every other value replaces the old one."""
+
+    notices: Sequence[str] = ()  # what was passed over in the files of the game's own components
 
     def file_keys(self, edits: Mapping[str, Any]) -> list[Keys]:
         """Where `edits` names a file. Before `edited`, the caller puts there its rows (CSV, xlsx) or data (YAML)."""
@@ -127,6 +146,10 @@ class Editor:
 
     def choices(self, components: Any) -> Mapping[str, Sequence[str]]:
         """The values of each setting that names a component."""
+        return {}
+
+    def numbers(self, components: Any) -> Mapping[str, int]:
+        """The cells that can be swept and tuned, by names such as `cards.Patron.cost`. `cells_section` changes them."""
         return {}
 
     def parts(self, components: Any) -> list[Part]:

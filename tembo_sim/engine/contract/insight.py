@@ -60,6 +60,17 @@ class CardContrast:
     without_it: Sequence[Setup]
 
 
+@dataclass(frozen=True)
+class Card:
+    """A card, tile or role that can be taken out of the game, or kept from one seat by the restriction `withheld`."""
+
+    number: int
+    kind: str
+    name: str
+    without_it: Setup
+    withheld: str | None  # None if no move chooses it
+
+
 class Insight:
     """What the deal randomises, what explains a loss, and how the published game rates its own difficulty."""
 
@@ -111,7 +122,7 @@ class Insight:
         notation = match.game.notation
         if type(notation).deal_summary is Notation.deal_summary:
             return _state_factors(states)
-        return _summary_factors([notation.deal_summary(Position(match, states[i : i + 1])) for i in range(len(deals))])
+        return summary_factors([notation.deal_summary(Position(match, states[i : i + 1])) for i in range(len(deals))])
 
     def layout(self, first: Position) -> tuple[str, dict[str, Any]] | None:
         """A deal's visible set-up in words, and as the settings that fix it. None pins all that the table sees."""
@@ -119,6 +130,10 @@ class Insight:
 
     def card_contrasts(self, setup: Setup) -> list[CardContrast]:
         """Each card in play against the others of its kind, and each deck against a longer one."""
+        return []
+
+    def cards(self, setup: Setup) -> list[Card]:
+        """For a game without `card_contrasts`: each card in play."""
         return []
 
     # The rest looks at one game as it is replayed.
@@ -135,6 +150,10 @@ class Insight:
     def use(self, position: Position, move: Move) -> tuple[str, str] | None:
         """The component that a move uses, and how."""
         return position.match.game.notation.move_text(position, move).partition(" ")[0], "played"
+
+    def cards_used(self, first: Position, moves: Sequence[Move]) -> set[tuple[int, int]]:
+        """Each seat with the number of each of the `cards` that it took or played in this game."""
+        return set()
 
     def move_kind(self, seen: Position, move: Move) -> str:
         """The name under which the cost of such moves is added up."""
@@ -175,7 +194,7 @@ def _leaves(data: Any, path: str) -> Iterator[tuple[str, Any]]:
         yield path, data
 
 
-def _summary_factors(summaries: Sequence[Mapping[str, Any]]) -> list[Factor]:
+def summary_factors(summaries: Sequence[Mapping[str, Any]]) -> list[Factor]:
     seen: dict[tuple[str, str], dict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
     for index, summary in enumerate(summaries):
         for kind, part in summary.items():

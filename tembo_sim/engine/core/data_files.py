@@ -178,6 +178,12 @@ def watching(reads: Reads) -> Iterator[None]:
             reads.written |= {path for path in reads.read if content_of(path) != reads.seen[path]}
 
 
+def note_file(path: Path) -> None:
+    """Count a file as read by the user's file that is being loaded, if one is."""
+    if reads := _loading.get():
+        reads.note(_absolute(path))
+
+
 def file_beside(name: str, owner: type | None = None) -> bytes:
     """A file beside the user's file that is being loaded, which becomes part of its data. Raises OSError.
 

@@ -14,6 +14,8 @@ EVERY_SEAT = -1  # to `observe` as this seat is to see what all the seats togeth
 MAX_SEATS = 8
 UNWATCHED = -1  # see `Rules.watch_offset`
 IDLE = 1 << 62  # the tag of a move that would change nothing. See `Game.has_idle_moves`.
+# From this bit up to IDLE, `never` may hold a number, such as a card's. `tags` gets it in the same bits of a move.
+ASKED_SHIFT = 40
 
 Move = int  # a game's own code for a move, 0 to 2**31 - 1. Codes are stored, so a released one keeps its meaning.
 
@@ -154,9 +156,9 @@ def write_result_row(rules: BoundRules, state: Any, row: Any) -> None:
 @kernel
 def _drop_tagged(rules: BoundRules, state: Any, moves: Moves, tags: int) -> bool:
     """If every move has one of these tags, leave the list as it is and return True."""
-    kept = 0
+    kept, asked = 0, (tags & ~IDLE) >> ASKED_SHIFT << ASKED_SHIFT
     for index in range(moves.count):
-        if call_int(rules.tags, (rules.tables, state, moves.code[index])) & tags == 0:
+        if call_int(rules.tags, (rules.tables, state, moves.code[index] | asked)) & tags == 0:
             moves.code[kept] = moves.code[index]
             kept += 1
     if kept > 0:

@@ -1,7 +1,7 @@
 """Make a Game of a SimpleGame's class, with what users' policies see of it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, redirect_stdout
 from functools import cache, lru_cache
 from typing import Any, ClassVar
@@ -10,20 +10,23 @@ import numpy as np
 
 from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.contract.game import Game
-from tembo_sim.engine.contract.insight import Insight
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.views import Views
 from tembo_sim.engine.core.features import Feature, MoveFeatures, WholeFeature
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.rules import ASKED_SHIFT, Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Record
 from tembo_sim.engine.jit.memory import INT32, address_of, record_at, record_dtype
 from tembo_sim.engine.kit.compiled_rules import SimpleRules
+from tembo_sim.engine.kit.components import Components
 from tembo_sim.engine.kit.drawing import SimpleDrawing
+from tembo_sim.engine.kit.editing import DirectTableEditor, TableEditor
 from tembo_sim.engine.kit.game_tables import make_tables, pools
+from tembo_sim.engine.kit.insight import SimpleInsight
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
+from tembo_sim.engine.kit.named_cards import WITHHELD
 from tembo_sim.engine.kit.plain_rules import read_move
 from tembo_sim.engine.kit.plain_states import plain_game
 from tembo_sim.engine.kit.results import columns_of
@@ -71,11 +74,6 @@ class _Views(Views):
         return state[[name for name in state.names or () if not name.startswith("_") and name != "offered"]]
 
 
-class _Insight(Insight):
-    def turn(self, position: Position, decisions: int) -> int:
-        return int(position.state["turns"][0])
-
-
 @lru_cache(maxsize=1024)
 def _with_stacked_pools(layout: Layout, rules: SimpleRules, unmarked: bytes) -> np.ndarray:
     tables = np.frombuffer(bytearray(unmarked), rules.tables_dtype)
@@ -90,7 +88,6 @@ def _with_stacked_pools(layout: Layout, rules: SimpleRules, unmarked: bytes) -> 
 class _AssembledGame(Game):
     _layout: Layout
     rules: ClassVar[SimpleRules]
-    insight = _Insight()
 
     def _check_rules(self, match: Match) -> None:
         self.rules.in_python.compare(match)
@@ -103,6 +100,11 @@ class _AssembledGame(Game):
 
     def check(self, setup: Setup) -> None:
         make_tables(self._layout, setup)
+
+    def restriction_mask(self, never: Iterable[str]) -> int:
+        cards = [name for name in never if name.startswith(WITHHELD)]
+        card = int(cards[0].removeprefix(WITHHELD)) if cards else 0
+        return super().restriction_mask([name for name in never if name not in cards]) | card << ASKED_SHIFT
 
 
 @cache
@@ -127,7 +129,10 @@ def assemble(kind: type[SimpleGame], _digest: bytes) -> Game:
         "notation": SimpleNotation(layout),
         "drawing": SimpleDrawing(layout),
         "views": _Views(layout, rules),
+        "insight": SimpleInsight(layout),
     }
+    if tables := {name: table for name, table in layout.tables.items() if isinstance(table, Components)}:
+        attributes |= {"editor": TableEditor(tables), "direct_editor": DirectTableEditor(tables)}
     own = ("title", "cooperative", "minimise", "maximise", "default_policy")
     attributes |= {name: getattr(kind, name) for name in own if hasattr(kind, name)}
     return type(kind.__name__, (_AssembledGame,), attributes)()

@@ -34,6 +34,7 @@ from tembo_sim.engine.kit.journal import JOURNAL
 from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.lists import LARGEST
 from tembo_sim.engine.kit.move_codes import argument_of, argument_range, kind_of, with_argument
+from tembo_sim.engine.kit.named_cards import tags_rule
 from tembo_sim.engine.kit.parts import Cards, Dice
 from tembo_sim.engine.kit.plain_rules import MOST_DECISIONS, PlainRules
 from tembo_sim.engine.kit.results import row_writer, winning
@@ -165,11 +166,6 @@ def _seat(tables: Tables, state: State) -> int:
     return GAME_OVER if state._outcome else state.seat
 
 
-@kernel
-def _tags(tables: Tables, state: State, move: Move) -> int:
-    return 1 << kind_of(move)
-
-
 def _compile_errors(layout: Layout, kind: ObjectType) -> Iterator[CompileError]:
     """The first in each method that the engine calls, or in what that calls."""
     for name in (name for name in layout.methods if name in ("setup", "moves", *layout.moves)):
@@ -252,7 +248,7 @@ class SimpleRules(CheckedRules):
             sample=chance.SAMPLE.function,
             result=winning(layout)[0],
             write_row=row_writer(layout, columns),
-            tags=_tags,
+            tags=tags_rule(layout),
         )
         self.observe, self.sample = chance.OBSERVE, chance.SAMPLE  # one compiled form serves every game
         self.watch_offset = layout.offset("_remembers") if has_cards and not asks_known else 0

@@ -1,13 +1,15 @@
 """A SimpleGame's tables of components, and its boards. The rules know a row of either by its number."""
 
+import keyword
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from tembo_sim.engine.core.errors import SetupError, suggest
-from tembo_sim.engine.core.spelling import fold
+from tembo_sim.engine.core.spelling import fold, means_nothing, switch, whole_number
 
 Cell = int | str
 Rows = dict[str, dict[str, Cell]]  # by name, and then by column
@@ -15,6 +17,40 @@ Rows = dict[str, dict[str, Cell]]  # by name, and then by column
 MOST_ROWS, MOST_BOARD_PLACES = 1000, 400
 NO_WAY = 999  # the distance between places that nothing joins
 _SPARE_ROWS = 16  # that an experiment may add
+
+
+def column_name(header: str) -> str:
+    """Make a Python name of a header: `victory_points` for `Victory points (VP)`, and `class_` for `Class`."""
+    name = re.sub(r"[\W_]+", "_", re.sub(r"(?<=\w) ?\(.*\)$", "", fold(header).replace("_", " "))).strip("_")
+    return name + "_" * keyword.iskeyword(name)
+
+
+def read_cell(column: str, kind: type, value: Any) -> Cell:
+    """Read a cell as people type it. A `bool` is a number that may be yes or no. Raises ValueError."""
+    if isinstance(value, Mapping | list | tuple):
+        raise ValueError("takes one value here. To try several, list them under `sweep` as TABLE.NAME.COLUMN")
+    text = "" if value is None else str(value).strip()
+    if kind is str:
+        return text
+    if not text and column == "count":
+        raise ValueError("is blank. Give the number of copies, which may be 0")
+    if not text or means_nothing(text):
+        return 0
+    if kind is bool:
+        with suppress(ValueError):
+            return int(switch(text))
+    least, most = _limits(column)
+    try:
+        number = whole_number(text)
+    except ValueError as error:
+        raise ValueError(f"{error}, not {text!r}") from None
+    if not least <= number <= most:
+        raise ValueError(f"must lie from {least:,} to {most:,}, not {text}")
+    return number
+
+
+def _limits(column: str) -> tuple[int, int]:
+    return (0, MOST_ROWS) if column == "count" else (1 - 2**31, 2**31 - 1)
 
 
 class Named:
@@ -57,27 +93,33 @@ class Components(Named):
             if not str(column).isidentifier() or column == "name" or column.startswith("_"):
                 raise ValueError(f"a column cannot be called {column!r}")
             blanks.setdefault(column, "" if isinstance(cell, str) else 0)
-        self._blanks, self.room = blanks, min(len(pairs) + _SPARE_ROWS, MOST_ROWS)
+        self.blanks, self.room = blanks, min(len(pairs) + _SPARE_ROWS, MOST_ROWS)
+        self.headers = tuple(blanks)  # as its file spells them
         try:
             self.rows = {name: self._filled(name, cells) for name, cells in given.items()}
         except SetupError as error:
             raise ValueError(error.problem) from None
 
+    def read(self, column: str, value: Any) -> Cell:
+        """Read a new value for a column, as `read_cell` does."""
+        is_ticked = column != "count" and {cells[column] for cells in self.rows.values()} <= {0, 1}
+        return read_cell(column, bool if is_ticked else self.columns[column], value)
+
     def _filled(self, name: str, cells: Mapping[str, Any]) -> dict[str, Cell]:
         for column, cell in cells.items():
-            if column not in self._blanks:
-                raise SetupError(f"there is no column '{column}'. {suggest(column, self._blanks)}", (name, column))
-            if isinstance(self._blanks[column], str):
+            if column not in self.blanks:
+                raise SetupError(f"there is no column '{column}'. {suggest(column, self.blanks)}", (name, column))
+            if isinstance(self.blanks[column], str):
                 wanted, fits = "a word", isinstance(cell, str)
             else:
-                least, most = (0, MOST_ROWS) if column == "count" else (1 - 2**31, 2**31 - 1)
+                least, most = _limits(column)
                 wanted, fits = (
                     f"a whole number from {least:,} to {most:,}",
                     isinstance(cell, int) and least <= cell <= most,
                 )
             if not fits:
                 raise SetupError(f"the {column} of {name} must be {wanted}, not {cell!r}", (name, column))
-        return self._blanks | {column: cell if isinstance(cell, str) else int(cell) for column, cell in cells.items()}
+        return self.blanks | {column: cell if isinstance(cell, str) else int(cell) for column, cell in cells.items()}
 
     def checked(self, rows: Mapping[str, Mapping[str, Any]]) -> Rows:
         """An experiment's version of the table, with blank cells filled. Raises SetupError, with keys into `rows`.

@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import math
 from collections.abc import Iterator
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -191,9 +192,9 @@ class Layout:
         highest = {name: bounds(field).get("le", field.default) for name, field in self.settings.items()}
         tables = self.facts.of(None).tables
         most = max(len(self._listed_cards(name, SimpleNamespace(**each, **tables))) for each in (defaults, highest))
-        return deck.most or min(
-            max(1, most + max(_SPARE_CARDS, most // 2) * isinstance(deck.of, Components)), MOST_ITEMS
-        )
+        if isinstance(deck.of, Components):  # in steps, so that a new count in the sheet seldom compiles anything
+            most = math.ceil((most + max(_SPARE_CARDS, most // 2)) / _SPARE_CARDS) * _SPARE_CARDS
+        return deck.most or min(max(1, most), MOST_ITEMS)
 
     def _shape(self, part: Part) -> tuple[int, ...]:
         if isinstance(part, Supply):

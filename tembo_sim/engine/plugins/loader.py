@@ -117,6 +117,8 @@ def _load(file: str, source: bytes, path: Path, reads: Reads) -> _Loaded:
         code = compile(text, file, "exec", dont_inherit=True)
         module = _run(code, path, reads, {})
     except (Exception, SystemExit) as error:
+        if isinstance(error, InputError):  # as from a table of components, whose message says all
+            raise _LoadError(f" {error}") from error
         alone = "\nIt can import only installed packages, and files in its own folder."
         raise _LoadError(f"\n{user_traceback(error)}{alone if isinstance(error, ImportError) else ''}") from error
     return _Loaded(module, text, reads, constants_of(vars(module), code), frozenset(reads.read))

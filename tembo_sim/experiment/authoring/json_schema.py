@@ -101,7 +101,7 @@ def _game_keys(game: Game, definitions: _Definitions) -> dict[str, Schema]:
     every_key = _shared_keys() | keys
     variant = refer(_mapping({"name": _TEXT, **settings, **{key: every_key[key] for key in VARIANT_KEYS}}))
     return keys | {
-        "sweep": _mapping(sweep, patternProperties={"^policy[._]": {}}),
+        "sweep": _mapping(sweep, patternProperties={"^policy[._]": {}, r"\..+\.": {}}),
         "variants": {"type": ["object", "array"], "additionalProperties": variant, "items": variant},
     }
 

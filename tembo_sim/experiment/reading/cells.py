@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from tembo_sim.engine.contract.editing import cells_section
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Pin
-from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.errors import InputError, SetupError
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.lineup import has_own_version
 from tembo_sim.experiment.plan.model import AxisValue, Cell
@@ -64,6 +65,13 @@ def _change_label(change: Change) -> Any:
     return f"{_SIGNS[change.operation]}{_label_text(change.value)}".replace("+-", "-").replace("--", "+")
 
 
+def _with_cell(game: Game, components: Any, axis: Axis, place: int) -> Any:
+    try:
+        return game.editor.edited(components, cells_section({axis.name: axis.labels[place]}))
+    except SetupError as error:
+        raise axis.values[place].error(error.problem) from None
+
+
 class _Branch:
     """The cells of one variant. A `place` has a cell's index on each axis."""
 
@@ -88,12 +96,17 @@ class _Branch:
             for index, axis in enumerate(grid.axes)
             if axis.kind == "setting"
         }
+        self._cells = {index: axis for index, axis in enumerate(grid.axes) if axis.kind == "cell"}
         self._policy_axes = [index for index, axis in enumerate(grid.axes) if axis.kind in ("policy", "parameter")]
         self._setups: dict[tuple[int, ...], tuple[Setup, Pin | None]] = {}
         self._lineups: dict[tuple[int, ...], Policies] = {}
         self._check_against_sweep()
 
     def _check_against_sweep(self) -> None:
+        numbers = self._grid.game.editor.numbers
+        for name in (axis.name for axis in self._cells.values()):
+            if numbers(self._variant.edits.components).get(name) != numbers(self._grid.edits.components)[name]:
+                raise self._variant.node.error(f"{name} is swept, so variant '{self._variant.name}' cannot change it.")
         swept = {self._grid.axes[index].name for index in self._swept}
         for change in self._after:
             if change.name in swept and not change.operation:
@@ -108,7 +121,7 @@ class _Branch:
         return [_change_label(change) for change in self._swept[index]]
 
     def cell(self, place: Sequence[int], labels: Mapping[str, AxisValue]) -> Cell:
-        setup_key = tuple(place[index] for index in self._swept)
+        setup_key = tuple(place[index] for index in (*self._swept, *self._cells))
         if setup_key not in self._setups:
             self._setups[setup_key] = self._setup(place, labels)
         setup, pin = self._setups[setup_key]
@@ -122,7 +135,10 @@ class _Branch:
         grid, edits = self._grid, self._variant.edits
         changes = [*self._before, *(values[place[index]] for index, values in self._swept.items()), *self._after]
         try:
-            setup = make_setup(grid.game, self._components, changes, edits.last_section or self._variant.node)
+            components, section = self._components, edits.last_section or self._variant.node
+            for index, axis in self._cells.items():
+                components, section = _with_cell(grid.game, components, axis, place[index]), axis.node
+            setup = make_setup(grid.game, components, changes, section)
             return setup, self._pin.pin(grid.game, setup, grid.seed) if self._pin else None
         except InputError as error:
             if not labels:

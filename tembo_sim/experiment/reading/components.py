@@ -138,12 +138,13 @@ def edited_components(game: Game, sections: Sequence[Node], own: Source) -> Any:
         return game.default_components()
     layers = filled[-1].holding(filled)
 
-    def notify(text: str, keys: Keys, overridden: Keys = ()) -> None:
+    def notify(text: str, keys: Keys, overridden: Keys | str = ()) -> None:
         node = layers.at(keys)
         if not overridden:
             node.notice(text)
         elif node.source is own:
-            node.overrides(layers.at(overridden), text)
+            is_file = isinstance(overridden, str)
+            node.overrides(Node(None, replace(own, name=str(overridden))) if is_file else layers.at(overridden), text)
 
     with _placed_in(layers):
         return game.editor.edited_in_layers(game.default_components(), layers.plain(spelt=True), notify)

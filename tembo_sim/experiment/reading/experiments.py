@@ -35,7 +35,7 @@ KEYS = {
     "components": "changes to the game's components",
     "settings": "the same in every cell",
     "pin": "start every game from one deal, or from a position in a game record",
-    "sweep": "settings, policies and policy parameters to play in every combination",
+    "sweep": "settings, cells of components, policies and policy parameters to play in every combination",
     "variants": "named sets of changes, each played over the whole sweep; the first is the baseline",
 }
 COUNTS = {"games": (1, MAX_GAMES), "seed": (0, MAX_SEED), "plays": (1, MAX_PLAYS)}
@@ -119,10 +119,9 @@ def _sweep_axes(game: Game, sweep: Node, policies: Policies, edits: Edits, varia
     swept_policy = {key: policy_axis(game, node) for key, node in entries.items() if fold(key) == "policy"}
     lineups = [lineup for axis in swept_policy.values() for lineup in axis.values] or [policies]
     lineups += [variant.policies for variant in variants if variant.policies]
-    choices = game.editor.choices(edits.components)
     axes: dict[str, Axis] = {}
     for key, node in entries.items():
-        axis = swept_policy.get(key) or other_axis(game, key, node, lineups, choices)
+        axis = swept_policy.get(key) or other_axis(game, key, node, lineups, edits.components)
         if axis.column in axes:
             raise node.error(f"'{axis.column}' is given twice in sweep. Keep one.")
         axes[axis.column] = axis
@@ -161,6 +160,7 @@ def _grid(game: Game, root: Node, seed: int) -> Grid:
 def _experiment(root: Node, name: str, overrides: Sequence[Override]) -> Experiment:
     game_spec, game = _named_game(_game_node(root, overrides))
     fields = _top_fields(game, root)
+    root.source.notices.extend(game.editor.notices)
     for override in overrides:
         apply_override(game, root, override, KEYS)
     options = _run_options(fields)

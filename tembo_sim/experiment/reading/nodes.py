@@ -93,7 +93,9 @@ class Node:
         """Say that this value hides one in another file, where someone may change it in vain."""
         is_in_a_file = self.line is not None  # an option such as --set is meant to override
         if is_in_a_file and earlier.source.name != self.source.name:
-            place = f"{earlier.source.name}, {earlier.source.error_type.line_word} {earlier.line}"
+            place = f"{earlier.source.name}" + f", {earlier.source.error_type.line_word} {earlier.line}" * bool(
+                earlier.line
+            )
             self.notice(f"{what}. This overrides {place}, so a change there has no effect until you delete this.")
 
     def holding(self, value: Any) -> "Node":

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from tembo_sim.engine.contract.editing import cells_section, is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import suggest
 from tembo_sim.engine.core.spelling import fold, match
@@ -30,6 +32,8 @@ def parse_override(option: str, notices: list[str]) -> Override:
         raise source.error("write it as NAME=VALUE, as in --set support=3")
     node = parse_yaml(value, source, numbered=False)
     section, dot, rest = name.partition(".")
+    if is_cell_name(name) and match(section, _SECTIONS) is None:
+        return Override(None, name, node)
     return (
         Override(node.holding(section).choice("section", _SECTIONS), rest, node) if dot else Override(None, name, node)
     )
@@ -78,6 +82,19 @@ def _set_axis(root: Node, name: str, node: Node) -> None:
     fixed.pop(_key(fixed, name) or name, None)
 
 
+def _set_cell(game: Game, root: Node, name: str, node: Node) -> None:
+    if not game.editor.numbers(game.default_components()):
+        raise node.error(f"{game.name} has no cells to set by name. Change its components under `components`.")
+    if swept := _swept_key(root, name):
+        return _put(root, "sweep", swept, node.holding([node]))
+
+    def holding(value: Any) -> Node:
+        return value if value is node else node.holding({key: holding(item) for key, item in value.items()})
+
+    earlier = root.value.get("components", node.holding(None))
+    root.value["components"] = earlier.holding([*earlier.as_list(), holding(cells_section({name: node}))])
+
+
 def apply_override(game: Game, root: Node, override: Override, keys: Iterable[str]) -> None:
     """What is swept stays an axis, with the one value."""
     node = override.node
@@ -85,6 +102,8 @@ def apply_override(game: Game, root: Node, override: Override, keys: Iterable[st
         return _set_parameter(game, root, override.name, node)
     if override.section == "sweep":
         return _set_axis(root, override.name, node)
+    if is_cell_name(override.name):
+        return _set_cell(game, root, override.name, node)
     settings = game.settings_model.model_fields
     parameters = [name for policy in game.policies.values() for name in policy.parameters_model.model_fields]
     known = dict.fromkeys([*settings, *(() if override.section else [*keys, *parameters])])

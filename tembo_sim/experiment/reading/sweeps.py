@@ -1,13 +1,14 @@
-"""The axes under `sweep`: settings, the policy, and its parameters."""
+"""The axes under `sweep`: settings, cells of components, the policy, and its parameters."""
 
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
@@ -24,8 +25,8 @@ from tembo_sim.experiment.reading.policies import (
     read_parameter,
     split_policy,
 )
-from tembo_sim.experiment.reading.settings import Choices, read_setting
-from tembo_sim.experiment.reading.typed import RANGE, alternatives, is_single, looks_like_several
+from tembo_sim.experiment.reading.settings import read_setting
+from tembo_sim.experiment.reading.typed import RANGE, alternatives, conform, is_single, looks_like_several
 
 PARAMETER_PREFIX = "policy_"
 _PREFIX = re.compile(r"^policy[._ -]", re.IGNORECASE)
@@ -33,11 +34,11 @@ _PREFIX = re.compile(r"^policy[._ -]", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Axis:
-    kind: Literal["setting", "policy", "parameter", "variant"]
+    kind: Literal["setting", "cell", "policy", "parameter", "variant"]
     name: str
     node: Node
     values: Sequence[Any]  # Nodes of settings and parameters, line-ups, or variants
-    labels: Sequence[Any] = ()  # a parameter's values, read
+    labels: Sequence[Any] = ()  # a cell's or a parameter's values, read
 
     @property
     def column(self) -> str:
@@ -126,9 +127,21 @@ def parameter_name(game: Game, spec: PolicySpec, key: str) -> str | None:
     return spelling.match(_PREFIX.sub("", key), known) or spelling.match(key, known)
 
 
-def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], choices: Choices) -> Axis:
-    """The axis of a setting, or of a parameter of one of these line-ups."""
-    settings = game.settings_model.model_fields
+def _cell_axis(key: str, node: Node, numbers: Mapping[str, int]) -> Axis:
+    if (name := spelling.match(key, numbers)) is None:
+        raise node.error(f"no table of components has a number {quoted(key)}. {suggest(key, numbers)}")
+    values = axis_values(node, name, int)
+    return Axis("cell", name, node, values, [conform(value, int, name) for value in values])
+
+
+def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], components: Any) -> Axis:
+    """The axis of a setting, of a cell of the components, or of a parameter of one of these line-ups."""
+    settings, choices = game.settings_model.model_fields, game.editor.choices(components)
+    numbers = game.editor.numbers(components)
+    if numbers and ("." in key or spelling.match(key, ["components", *dict(components)])) and not _PREFIX.match(key):
+        if not is_cell_name(key):
+            raise node.error(f"to sweep a cell, name its table, row and column, as in `{[*numbers][-1]}: 2..7`.")
+        return _cell_axis(key, node, numbers)
     if setting := spelling.match(key, settings):
         values = axis_values(node, setting, settings[setting].annotation, choices.get(setting, ()))
         return Axis("setting", setting, node, values)
@@ -148,8 +161,10 @@ def other_axis(game: Game, key: str, node: Node, lineups: Sequence[Policies], ch
 
 
 def read_values(game: Game, name: str, values: Any, components: Any = None) -> list[Any]:
-    """A setting's values, from text such as `1..4, 7` or from data, as an axis under `sweep` gives them."""
+    """A setting's or a cell's values, from text such as `1..4, 7` or from data, as an axis under `sweep` gives them."""
     node = from_data(values.strip("[] ") if isinstance(values, str) else values, Source(None, Path()))
+    if is_cell_name(name):
+        return list(_cell_axis(name, node, game.editor.numbers(components or game.default_components())).labels)
     fields = game.settings_model.model_fields
     name = node.holding(name).choice("setting", fields)
     names = game.editor.choices(components or game.default_components()).get(name, ())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.core.columns import NULL, Column
 from tembo_sim.experiment.plan.chunks import Chunk
 from tembo_sim.experiment.plan.model import AxisValue, Cell, Experiment
@@ -56,6 +57,8 @@ def _cell_values(experiment: Experiment, cell: Cell, names: Sequence[str]) -> di
 
 def _declared_types(experiment: Experiment, name: str) -> set[Any]:
     game = experiment.game
+    if is_cell_name(name):
+        return {int}
     if name in game.settings_model.model_fields:
         fields = [game.settings_model.model_fields[name]]
     else:

@@ -109,7 +109,8 @@ def ranking_chart(table: pl.DataFrame) -> Chart:
 
 def effects_chart(table: pl.DataFrame) -> Chart:
     """Chart the strongest effects of `knobs`, `swept_knobs`, `component_effects` or `card_values`."""
-    shown = table.head(_MOST_EFFECTS).sort("effect", descending=True, nulls_last=True)
+    table = table.drop_nulls("effect").sort(pl.col("effect").abs(), descending=True, maintain_order=True)
+    shown = table.head(_MOST_EFFECTS).sort("effect", descending=True)
     some = f"The {shown.height} strongest of {table.height} effects" if shown.height < table.height else "Effects"
     verdicts = {"clear": BLUE, "could be chance": MUTED}
     shown = shown.with_columns(

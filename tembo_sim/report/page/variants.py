@@ -58,7 +58,9 @@ def _from_published(experiment: Experiment, cells: Sequence[Cell]) -> Iterator[C
         else:
             before = [defaults[name]] * len(cells)
         yield from _setting_change(game, name, before, _resolved(cells, name))
-    yield from game.editor.changes(game.default_components(), first.setup.components)
+    swept = {axis.replace(".", " ") for axis in experiment.axes}
+    changes = game.editor.changes(game.default_components(), first.setup.components)
+    yield from (change for change in changes if change.subject.replace(".", " ") not in swept)
     if first.pin:
         yield Change(f"Games start from {_start(first.pin)}.")
 

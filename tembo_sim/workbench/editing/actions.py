@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 from pydantic_core import to_jsonable_python
 
+from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.experiment.authoring.patching import plain
-from tembo_sim.experiment.reading import read_setting
+from tembo_sim.experiment.reading import read_setting, read_values
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.workbench.editing.comparing import compared_with, pinned
 from tembo_sim.workbench.editing.draft import POLICY
@@ -75,6 +76,9 @@ class Editing(Part):
             if typed not in (own, *study.game.policies):
                 raise InputError(f"there is no policy '{typed}'")
             return typed
+        if is_cell_name(name):
+            is_swept = name in study.version.experiment.axes
+            return read_values(study.game, name, [typed or 0], study.cell.setup.components)[0] if is_swept else typed
         if isinstance(typed, str):
             typed = plain(typed) if typed.lstrip().startswith(("[", "{")) else typed.strip()
         if typed == "" and name in (fields := study.game.settings_model.model_fields):

@@ -110,6 +110,10 @@ def _clash_rows(clash: Clash) -> Iterator[dict[str, str]]:
 def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
     game, cell, experiment, work = study.game, study.cell, study.version.experiment, study.work
     notes = [*experiment.notices, *cautions(replace(experiment, cells=(cell,)))]
+    numbers, saved = (
+        game.editor.numbers(cell.setup.components),
+        study.files.saved_cell(cell.labels, study.variant).setup,
+    )
     return {
         "game": {"title": game.title, "has_decisions": game.has_decisions, "has_maps": game.map_maker is not None},
         "file": study.files.path.name,
@@ -134,5 +138,7 @@ def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
         "against": against,
         "has_pinned_start": cell.pin is not None,
         "forms": game.direct_editor.forms(cell.setup) if game.direct_editor else {},
+        "saved_forms": game.direct_editor.forms(saved) if numbers and game.direct_editor else {},
+        "numbers": list(numbers),
         "key": sections_of(game.drawing.key_for([cell.setup])),
     }

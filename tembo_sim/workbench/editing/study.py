@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from tembo_sim.engine.contract.editing import cells_section, is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
@@ -223,9 +224,12 @@ class Study:
         raise mistake
 
     def set_values(self, values: Mapping[str, Any]) -> None:
-        """Change some settings, or the policy."""
+        """Change some settings, cells of the components, or the policy."""
         self._check_editable()
-        step = self._step_with(self.step.draft, values)
+        draft, axes = self.step.draft, self.version.experiment.axes
+        if cells := {name: value for name, value in values.items() if is_cell_name(name) and name not in axes}:
+            draft = self._draft_with(self.game.editor.edited(self.cell.setup.components, cells_section(cells)))
+        step = self._step_with(draft, {name: value for name, value in values.items() if name not in cells})
         if step.draft == self.step.draft:  # only looking elsewhere is nothing to undo
             self.work.steps[self.work.place] = step
             self._settle()
@@ -240,13 +244,20 @@ class Study:
         self.game.check(setup)
         return setup
 
+    def _draft_with(self, components: Any) -> Draft:
+        """Make the draft that gives these components. The value that a sweep gives to a cell is no edit."""
+        game, before = self.game, self.files.beneath(self.step.draft, self.variant).components(self.variant)
+        if game.direct_editor is None:
+            raise InputError(f"{game.name} has only settings to edit here")
+        if swept := {name: n for name, n in game.editor.numbers(before).items() if name in self.cell.labels}:
+            components = game.editor.edited(components, cells_section(swept))
+        section = game.direct_editor.section_between(before, components)
+        return self.step.draft.with_layer(self.variant, components=section)
+
     def make(self, gesture: Mapping[str, Any]) -> None:
-        setup, editor, was = self.after(gesture), self.game.direct_editor, self.cell.setup.settings.resolved()
-        assert editor is not None
-        before = self.files.beneath(self.step.draft, self.variant).components(self.variant)
-        section = editor.section_between(before, setup.components)
+        setup, was = self.after(gesture), self.cell.setup.settings.resolved()
         values = {name: value for name, value in setup.settings.resolved().items() if value != was[name]}
-        draft = self.step.draft.with_layer(self.variant, components=section)
+        draft = self._draft_with(setup.components)
         if gesture["panel"] == "map" and (maker := self.game.map_maker):  # a map that is edited is meant to be played
             on_show = {maker.setting: setup.settings.resolved()[maker.setting]}
             draft = draft.sweeping(self._outside_the_sweep(self.to_save, on_show))

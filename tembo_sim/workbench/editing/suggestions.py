@@ -6,7 +6,7 @@ from typing import Any
 
 from tembo_sim import analysis
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.cell_player import CellPlayer
+from tembo_sim.analysis.core.cell_player import CellPlayer, changeable
 from tembo_sim.analysis.core.like_cells import distinct_games
 from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.analysis.core.pooling import group_means
@@ -55,7 +55,7 @@ def _confirmed(experiment: Experiment, mode: Mode, row: formatting.Row, jobs: in
 def suggest_settings(
     experiment: Experiment, cell: Cell, target: str, moves: Mapping[str, str], jobs: int | None, job: Job
 ) -> None:
-    experiment, settings = _alone(experiment, cell), cell.setup.settings.resolved()
+    experiment, settings = _alone(experiment, cell), changeable(experiment.game, cell.setup)
     jobs = cores_for(experiment, jobs)
     table = analysis.tune(experiment, target, moves, jobs=jobs, progress=job)
     modes, proposals = {mode_words(mode): mode for mode in read_modes(experiment, moves, experiment.cells)}, []

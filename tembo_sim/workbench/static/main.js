@@ -6,13 +6,14 @@ import "./map.js";
 import "./rules.js";
 import "./settings.js";
 import "./suggest.js";
+import "./tables.js";
 import { leftOut, refuse, showNotices, watchLeftOut } from "./alerts.js";
 import { button, byId, hasChanged, html, show, tabs } from "./dom.js";
 import { openTable } from "./play.js";
 import { act, actOnShown, on, poll, state } from "./server.js";
 
 const USUAL_COMPILE_SECONDS = 40;
-const PANELS = { map: "Map", cards: "Cards", rules: "Rules", settings: "Settings", suggest: "Suggest" };
+const PANELS = { map: "Map", cards: "Cards", tables: "Components", rules: "Rules", settings: "Settings", suggest: "Suggest" };
 
 const fromBar = (action, values = {}) => act(`study/${action}`, values, "bar");
 

@@ -9,7 +9,7 @@ const valueOf = (name) => state.study.settings.find((setting) => setting.name ==
 const without = (setting, ...keys) => Object.entries(setting).filter(([key]) => !keys.includes(key));
 
 // A control is made once and then only given its value, so that typing and selecting go on undisturbed.
-function fill(id, value) {
+export function fill(id, value) {
   const control = byId(id);
   if (!control) return;
   if (control.type === "checkbox") control.checked = value === "true";
@@ -23,12 +23,12 @@ function fill(id, value) {
   }
 }
 
-function box({ name, title, kind, least, most, is_whole }, id, problemId) {
+export function box({ name, title, kind, least, most, is_whole }, id, problemId, valueNow = () => valueOf(name)) {
   let typing = null; // what has been typed, until it is in play
   const putBack = () => {
     leaveOut(id, null);
     refuse(problemId, null);
-    fill(id, valueOf(name));
+    fill(id, valueNow());
   };
   const oninput = () => leaveOut(id, (typing = { name: title, putBack }));
   const enter = async () => {
@@ -41,7 +41,7 @@ function box({ name, title, kind, least, most, is_whole }, id, problemId) {
     if (leftOut.get(id) !== sent) return; // more has been typed meanwhile
     byId(problemId).textContent = problem ?? "";
     leaveOut(id, problem && Object.assign(sent, { why: problem }));
-    if (!problem) fill(id, valueOf(name));
+    if (!problem) fill(id, valueNow());
   };
   const retry = () => leftOut.has(id) && enter();
   const onkeydown = ({ key }) => (key === "Enter" && retry()) || (key === "Escape" && putBack());

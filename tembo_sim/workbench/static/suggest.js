@@ -9,9 +9,10 @@ const USUAL_STEPS = "-2..+2";
 const asked = { target: "55", kind: null, moves: [] };
 
 function showQuestion() {
-  const { game, settings } = state.study;
+  const { game, settings, numbers } = state.study;
   const kinds = Object.entries(KINDS).filter(([kind]) => game.has_maps || kind === "settings");
-  const knobs = settings.filter((setting) => setting.is_knob).map(({ name, title }) => [name, title]);
+  const knobs = settings.filter((setting) => setting.is_knob).map(({ name, title }) => [name, title])
+    .concat(numbers.map((name) => [name, name]));
   if (!kinds.some(([kind]) => kind === asked.kind)) asked.kind = kinds[0][0];
   asked.moves = asked.moves.filter(([name]) => knobs.some(([knob]) => knob === name));
   const addMove = () => knobs.filter(([name]) => !asked.moves.some(([used]) => used === name)).slice(0, 1)
@@ -59,7 +60,7 @@ function showAnswer() {
 
 show(byId("suggest"), html("div", { id: "question" }), html("div", { id: "answer" }));
 on(["study"], () => {
-  const { game, settings } = state.study;
-  if (hasChanged("question", [game, settings.filter((setting) => setting.is_knob).map(({ name }) => name)])) showQuestion();
+  const { game, settings, numbers } = state.study;
+  if (hasChanged("question", [game, numbers, settings.filter((setting) => setting.is_knob).map(({ name }) => name)])) showQuestion();
 });
 on(["suggestion"], showAnswer);

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.contract.editing import VERBS, Keys
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
 from tembo_sim.games.tembo.editing.entries import Entry, completed
 from tembo_sim.games.tembo.editing.fields import Section
-from tembo_sim.games.tembo.editing.listings import VERBS, Listing, dropped_names, entries
+from tembo_sim.games.tembo.editing.listings import Listing, dropped_names, entries
 from tembo_sim.games.tembo.editing.overrides import Overrides
 from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tembo_sim.engine.contract.editing import Keys
+from tembo_sim.engine.contract.editing import VERBS, Keys
 from tembo_sim.engine.core import spelling
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.games.tembo.editing import values
@@ -15,7 +15,6 @@ from tembo_sim.games.tembo.editing.rule_fields import HOUSE_RULES
 from tembo_sim.games.tembo.editing.sections import SECTIONS
 from tembo_sim.games.tembo.setup.expansion_checks import NEW_SECTION_CHECKS
 
-VERBS = ("replace", "drop", "change", "add")  # in the order in which they are carried out
 CHANGE_OR_ADD = "change or add"  # what an entry does that stands under its own name, with no verb
 _COPY_ID_STEP, _MOST_COPIES = 1000, 10  # ids end at 9999
 
