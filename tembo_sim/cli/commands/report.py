@@ -25,11 +25,13 @@ def command(
     ] = False,
 ) -> None:
     """Write a run's findings and charts as one web page."""
-    from tembo_sim.experiment.reading.outputs import check_outputs
+    from tembo_sim.experiment.reading.outputs import check_outputs, checked_suffix
     from tembo_sim.experiment.results.reader import load
     from tembo_sim.report.page.build import Report
 
     results = load(folder)
+    if out:
+        checked_suffix(out, (".html", ".htm"), "a report")
     check_outputs(out)
     tell_notices(results.notices)
     made = Report(results, full)

@@ -114,12 +114,13 @@ def test_special_cards_rolls_and_lost_pieces_are_told_just_when_they_happen(expa
     assert any("the calf is taken" in words for words, _, _ in expansion)
 
 
-def test_a_modifier_is_told_only_as_it_begins_and_ends(expansion):
-    for words, before, after in (move for move in expansion if move[2].phase != "over"):
+def test_a_modifier_is_told_only_as_it_begins_and_ends():
+    steps = told(EVERYTHING, games=20, **FIVE)  # random players seldom get their energy back
+    for words, before, after in (move for move in steps if move[2].phase != "over"):
         assert ("'hunger' comes into force: the energy" in words) == (before.energy > 10 >= after.energy)
         assert ("'hunger' ends" in words) == (before.energy <= 10 < after.energy)
         assert "'scout'" not in words
-    assert any("'hunger' ends" in words for words, _, _ in expansion)
+    assert any("'hunger' ends" in words for words, _, _ in steps)
 
 
 def test_a_turn_s_rule_names_the_seat_whose_turn_it_is():
