@@ -36,7 +36,7 @@ from tembo_sim.engine.kit.assembly import assemble
 from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
 from tembo_sim.engine.kit.components import Board
 from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile, Roles, Supply
-from tembo_sim.engine.kit.simple_game import move
+from tembo_sim.engine.kit.simple_game import measure, move
 
 __all__ = [
     "EVERY_SEAT",
@@ -77,6 +77,7 @@ __all__ = [
     "choose_entry",
     "copy_bytes",
     "kernel",
+    "measure",
     "move",
     "moves_dtype",
     "next_below",

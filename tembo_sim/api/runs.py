@@ -68,10 +68,9 @@ def run(
     folder = chosen_folder(Path(checked.name) if isinstance(experiment, Mapping) else given_file(experiment), out)
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
-    from tembo_sim.analysis.bot_trials.weak_bots import weak_bot_notes
     from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
 
-    for note in (*(rule_notes(rule_counts(results)) if checked.added_rules else ()), *weak_bot_notes(checked, jobs)):
+    for note in rule_notes(rule_counts(results)) if checked.added_rules else ():
         monitor.notice(note)
     if report:
         from tembo_sim.report import write_report

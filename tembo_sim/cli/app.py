@@ -5,7 +5,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib import import_module
 from inspect import signature
 from itertools import chain
@@ -17,6 +17,8 @@ from typer.core import TyperCommand, TyperGroup
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.cli.stopping import ending_even_if_stuck
 from tembo_sim.engine.core.errors import InputError, PolicyError
+from tembo_sim.engine.core.training_news import on_training
+from tembo_sim.experiment.execution.progress import ProgressBar
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.version import __version__
 
@@ -115,7 +117,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends by raising SystemExit."""
     _survive_narrow_consoles()
     try:
-        with _warnings_as_notes(), ending_even_if_stuck():
+        with (
+            _warnings_as_notes(),
+            ending_even_if_stuck(),
+            closing(ProgressBar()) as bar,
+            on_training(bar.training, None),
+        ):
             build_app()(args=arguments, prog_name="tembo-sim")
     except InputError as error:
         tell(f"Error: {error}")

@@ -1,6 +1,6 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
@@ -12,6 +12,7 @@ from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import goal_of
+from tembo_sim.engine.contract.learned_policy import Learned
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters, base_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, searches, short_hash
@@ -89,6 +90,27 @@ def _check_base(game: Game, base: PolicySpec) -> None:
         raise InputError(f"'{base.name}' searches, so it is too slow for rollouts: name a base that does not.")
 
 
+def learners(game: Game, spec: PolicySpec) -> list[PolicySpec]:
+    """The policy if it is `learned`, or the `learned` that it builds on, if any."""
+    if spec.name == "lookahead" and not is_users(spec):
+        spec = base_of(game, spec)
+    elif spec.name == "ismcts" and not is_users(spec):
+        spec = PolicySpec(spec.parameters.get("rollouts") or game.rollout_policy)
+    return [spec] if spec.name == "learned" and not is_users(spec) else []
+
+
+def learned_bots(game: Game, setup: Setup, specs: Iterable[PolicySpec]) -> dict[str, bytes]:
+    """The weights of each lesson that these policies need. This trains those that are not at hand."""
+    bots = {}
+    for spec in (learner for each in specs for learner in learners(game, each)):
+        policy = policy_of(game, spec)
+        if isinstance(policy, Learned) and (
+            lesson := policy.lesson(game, given := _parameters(policy, spec), spec.files)
+        ):
+            bots[lesson] = policy.weights(game, setup, given, spec.files)
+    return bots
+
+
 def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     """Changes with a built-in policy's version, parameters or weights, and with the content of a user's."""
     policy = policy_of(game, spec)
@@ -96,8 +118,11 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     inner = {TreeSearch: "rollouts", Lookahead: "base"}.get(type(policy))
     own = replace(spec, parameters={name: value for name, value in spec.parameters.items() if name != inner})
     parts: list[object] = [policy_version(game, spec), policy.fingerprint(own)]
+    if isinstance(policy, Learned):
+        parts.append(policy.lesson(game, _parameters(policy, spec), spec.files))
     if isinstance(policy, TreeSearch):
         parameters = _parameters(policy, spec)
+        parts += [policy_fingerprint(game, inner) for inner in learners(game, spec)]
         parts += [rollout_version(game, parameters), rollout_policy(game, parameters).fingerprint(PolicySpec(""))]
     if isinstance(policy, Lookahead):
         base = base_of(game, spec)

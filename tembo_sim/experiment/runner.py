@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.experiment.execution.early_stopping import StoppingRule
 from tembo_sim.experiment.execution.executor import cautions, open_pool, play_schedule, stopping_rule
-from tembo_sim.experiment.execution.progress import Monitor, monitor_for
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for, watched
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.serialisation import Encoder
 from tembo_sim.experiment.plan.win_shares import seat_columns
 from tembo_sim.experiment.storage.continuation import as_stored
 from tembo_sim.experiment.storage.folder import (
@@ -70,10 +70,11 @@ def run_experiment(
             str(folder),
         )
     if restart and folder.exists():  # nothing is discarded for a run that cannot start
-        with on_compile(monitor.compiling):
+        with watched(monitor, jobs):
             open_pool(experiment, jobs, scheduler).close()
     with locked(folder):
-        run = _Run(experiment, folder, monitor, restart)
+        with watched(monitor, jobs):
+            run = _Run(experiment, folder, monitor, restart)
         for notice in (*experiment.notices, *cautions(run.experiment)):
             monitor.notice(notice)
         run.play(jobs, scheduler)
@@ -130,6 +131,7 @@ class _Run:
             self._refuse_changes(stored, inventory, manifest)
         kept_ids = stored["cell_ids"][: len(stored["experiment"]["cells"])] if stored else []
         self._cell_ids = cell_ids(len(self.experiment.cells), kept_ids)
+        manifest["experiment"] = Encoder(self.experiment).encode(with_bots=True)  # only now, since this may train
         self._manifest = ManifestWriter(folder, manifest | {"cell_ids": self._cell_ids})
         self._next_part = 1 + max((part.number for part in listing.parts if not restart), default=0)
         spans = [span for part in self._parts for span in part.spans]

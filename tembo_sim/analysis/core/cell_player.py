@@ -14,6 +14,7 @@ from tembo_sim.engine.contract.editing import cells_section, is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import SetupError
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.experiment.execution.executor import cautions, play_experiment
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -37,6 +38,9 @@ class _Tally(Monitor):
 
     def compiling(self) -> None:
         self.shown.compiling()
+
+    def training(self, progress: TrainingProgress) -> None:
+        self.shown.training(progress)
 
     def advance(self, done: int, planned: int) -> None:
         self.shown.advance(self.done + done, max(self.planned, self.done + planned))
@@ -82,8 +86,14 @@ class CellPlayer:
         for text in cautions(replace(self.experiment, cells=tuple(cells))):
             self.monitor.notice(text)
 
+    def teach(self, cells: Sequence[Cell]) -> None:
+        """One `learned` bot plays the whole question. It is trained on the cells that are known before play begins."""
+        if not self.games_played:
+            self.experiment = self.experiment.taught(cell.setup for cell in cells)
+
     def expect(self, cells: Sequence[Cell], deals: int) -> None:
         """Tell the progress bar of games to come."""
+        self.teach(cells)
         self.expect_games(deals * sum(plays_a_deal(self.experiment, cell) for cell in cells))
 
     def expect_games(self, games: int) -> None:
@@ -91,6 +101,7 @@ class CellPlayer:
 
     def play(self, cells: Sequence[Cell], deals: range) -> pl.DataFrame:
         """A cell's number is its index in `cells`."""
+        self.teach(cells)
         step = max(1, _GAMES_A_CALL // (len(deals) * self.experiment.plays))
         parts = []
         for start in range(0, len(cells), step):
@@ -105,6 +116,7 @@ class CellPlayer:
 
     def play_apart(self, cells: Sequence[Cell], deals: int, beyond: int = 0) -> pl.DataFrame:
         """Each cell plays this many deals, past the first `beyond`, that no cell of this or an earlier call has."""
+        self.teach(cells)
         experiment = replace(self.experiment, cells=tuple(replace(cell, labels={}) for cell in cells), axes=())
         first = range(beyond + self._tally.done, beyond + self._tally.done + deals)
         games = play_experiment(experiment, deals=first, jobs=self.jobs, progress=self._tally, apart=True)

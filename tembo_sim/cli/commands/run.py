@@ -71,13 +71,11 @@ def command(
         mended = "A mended policy is a different one, so give it another --out, or use --restart."
         raise PolicyError(f"{error}\nThe finished games are in {folder}. {mended}") from error
 
-    from tembo_sim.analysis.bot_trials.weak_bots import weak_bot_notes
     from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
     from tembo_sim.cli.summary_text import summary_text
 
     print(summary_text(results, _MOST_CELLS_PRINTED), flush=True)
     tell_notices(rule_notes(rule_counts(results)))
-    tell_notices(weak_bot_notes(checked, jobs))
     tell(f"Games: {folder / GAMES}")
     if report:
         from tembo_sim.report import write_report

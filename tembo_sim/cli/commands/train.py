@@ -42,11 +42,12 @@ def command(
 ) -> None:
     """Train a bot on your own game, or on your version of one.
 
-    Fit the numbers of your own policy, or refit the game's learned one, and write a file that `policy:` accepts.
+    Train the game's learned policy, or fit the numbers of your own, and write a file that `policy:` accepts.
     """
     from tembo_sim.analysis.bot_trials.policy_fit import fit_policy, own_policies
     from tembo_sim.cli.questions import check_new_file
     from tembo_sim.engine.contract.goal import Goal
+    from tembo_sim.engine.lineup import learners
     from tembo_sim.experiment.reading import read_experiment
     from tembo_sim.experiment.reading.files import YAML_SUFFIXES
     from tembo_sim.experiment.training import train_policy
@@ -54,7 +55,10 @@ def command(
     experiment = read_experiment(experiment_file, overrides or ())
     tell_notices(experiment.notices)
     trainer, asks_for_own = experiment.game.trainer, minimise or maximise or vary
-    if trainer and not asks_for_own and not (out and out.suffix.lower() in YAML_SUFFIXES):
+    suffix = out.suffix.lower() if out else ""
+    if trainer and trainer.policy == "learned" and suffix != trainer.suffix:  # it is only one of the game's bots
+        asks_for_own = asks_for_own or not any(learners(experiment.game, spec) for spec in experiment.policies)
+    if trainer and not asks_for_own and suffix not in YAML_SUFFIXES:
         if own_policies(experiment):
             tell_notices([f"This refits `{trainer.policy}`. To fit your own policy's numbers, add --maximise won."])
         path = out or experiment_file.with_suffix(trainer.suffix)

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 from tembo_sim.engine.contract.base_game import BaseGame
+from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.direct_editing import DirectEditor
 from tembo_sim.engine.contract.drawing import Drawing
 from tembo_sim.engine.contract.editing import Editor
 from tembo_sim.engine.contract.insight import Insight
+from tembo_sim.engine.contract.learned_policy import Learned, LearnedTrainer
 from tembo_sim.engine.contract.lookahead_policy import Lookahead
 from tembo_sim.engine.contract.maps import MapMaker
 from tembo_sim.engine.contract.notation import Notation
@@ -27,7 +29,7 @@ class Game(BaseGame):
     lists the winning outcome first; a competitive one adds `win_share` by seat.
     """
 
-    default_policy: ClassVar[str] = "random"
+    default_policy: ClassVar[str] = "learned"
     ladder: ClassVar[tuple[Any, ...]] = ("random",)  # weakest first, each as an experiment file would write it
     kinds_of_table: ClassVar[tuple[str, ...]] = ()  # policies that are *assumed* to play as people do, weakest first
     has_decisions: ClassVar[bool] = True
@@ -40,8 +42,14 @@ class Game(BaseGame):
     editor: ClassVar[Editor] = Editor()
     direct_editor: ClassVar[DirectEditor | None] = None
     map_maker: ClassVar[MapMaker | None] = None
+    _has_own_learner: ClassVar[bool] = False  # it has a `trainer` of its own in place of `learned`
+    _course: Course | None = None
     _stored_versions: Mapping[str, int] | None = None
     _written_as: ClassVar[type | None] = None  # the SimpleGame that it was made from
+
+    def __init_subclass__(cls) -> None:
+        if cls.default_policy == "learned" and not cls.has_decisions:
+            cls.default_policy = "random"
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
         """The policies written for this game, by name, each in its newest version."""
@@ -56,6 +64,8 @@ class Game(BaseGame):
         if not self.has_decisions:
             return {"random": RandomPolicy(), **self.own_policies()}
         policies = {"random": RandomPolicy(), "ismcts": TreeSearch(), **self.own_policies()}
+        if not self._has_own_learner:
+            policies.setdefault("learned", Learned())
         return policies | {"lookahead": policies.get("lookahead", Lookahead())}  # last, since it builds on the others
 
     def policy(self, name: str, version: int | None = None) -> BuiltinPolicy:
@@ -91,9 +101,17 @@ class Game(BaseGame):
         vars(game)["_stored_versions"] = versions
         return game
 
+    def with_course(self, course: Course) -> Self:
+        """The game as an experiment plays it, in which one `learned` bot serves every cell."""
+        if "learned" not in self.policies:
+            return self
+        game = copy.copy(self)
+        vars(game)["_course"] = course
+        return game
+
     @property
     def trainer(self) -> Trainer | None:
-        return None
+        return LearnedTrainer(self) if "learned" in self.policies else None
 
 
 def as_game(found: Any) -> Game | None:

@@ -1,6 +1,7 @@
 """`lookahead` as a built-in policy: its parameters, its base, and the layout of its scratch space."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -62,17 +63,28 @@ class Lookahead(BuiltinPolicy):
         built: CompiledPolicy,
     ) -> CompiledPolicy:
         """`built` is the base, with the parameters `given` and its `files`."""
+        scorer = base.scorer(match, given, files) if isinstance(base, ScoringPolicy) else None
+        if scorer and scorer.choose._declared[2] != match.game.rules.state_dtype:  # it scores a game within this one
+            scorer = None
+        trusted = built if base.can_estimate(match.setup, files) else replace(built, estimate=None)
+        return self.build_from(match, parameters, given, trusted, scorer)
+
+    def build_from(
+        self,
+        match: Match,
+        parameters: LookaheadParameters,
+        given: Any,
+        built: CompiledPolicy,
+        scorer: CompiledPolicy | None,
+    ) -> CompiledPolicy:
         game, plan = match.game, np.zeros(1, PLAN)
         goal = goal_of(game, parameters.minimise, parameters.maximise)
-        scorer = base.scorer(match, given, files) if isinstance(base, ScoringPolicy) else None
-        if scorer and scorer.choose._declared[2] != game.rules.state_dtype:  # it scores a game within this one
-            scorer = None
         a_rival = _SIMULATIONS_A_SCORED_RIVAL if scorer else _SIMULATIONS_A_RIVAL
         plan["most_rivals"] = np.clip(parameters.simulations // a_rival, 1, MOST_RIVALS)
         plan["simulations"], plan["cooperative"] = parameters.simulations, game.cooperative
         plan["box"]["goal"] = goal.record(game)
-        if built.estimate and goal.is_win and base.can_estimate(match.setup, files):
-            plan["box"]["estimate"] = built.estimate.address
+        if estimate := built.estimate if goal.is_win else built.estimate_score if goal == goal_of(game) else None:
+            plan["box"]["estimate"], plan["least_gain"] = estimate.address, built.least_gains[not goal.is_win]
         fill_player(plan["base"], built)
         plan["base"]["never"], plan["base"]["mistakes"] = game.restriction_mask(given.never), given.mistakes
         if scorer:

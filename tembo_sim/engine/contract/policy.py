@@ -106,6 +106,8 @@ class CompiledPolicy:
     # rollout from `first_view` should go further. `pacing` wants it at once, and passes `view` itself as `first_view`.
     # It lets a co-operative game's rollouts end early. `moves` is working space.
     estimate: Entry | None = None
+    estimate_score: Entry | None = None  # the same for what the game says to minimise or maximise, times its sign
+    least_gains: tuple[float, float] = (0, 0)  # of each estimate: a smaller difference may be only its own error
 
 
 def fill_player(player: Any, policy: CompiledPolicy) -> None:

@@ -1,28 +1,22 @@
 """How a game refits its learned policy."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from tembo_sim.engine.core.settings import Setup
-
-
-@dataclass(frozen=True)
-class TrainingProgress:
-    games: int
-    win_rate: float  # of recent training games, which explore and so win less than the finished policy
+from tembo_sim.engine.core.training_news import TrainingProgress
 
 
 class Trainer:
     policy: ClassVar[str]  # the built-in policy that a bare weights file stands for
     parameter: ClassVar[str] = "weights"  # the file parameter that takes the result
     suffix: ClassVar[str] = ".npz"
-    default_games: ClassVar[int]
+    default_games: ClassVar[int | None]  # None if the trainer decides as it goes
 
     def train(
         self,
         setups: Sequence[Setup],
-        games: int,
+        games: int | None,
         seed: int,
         jobs: int,
         start: bytes | None = None,

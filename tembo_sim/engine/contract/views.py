@@ -6,9 +6,10 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tembo_sim.engine.contract.match import Position
-from tembo_sim.engine.core.features import MoveFeatures, PositionFeatures
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.features import MoveFeatures, PositionFeatures, move_row_dtype
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.learning.inputs import EXTRAS, MOVE, STATE, Inputs
 
 
 class Views:
@@ -23,6 +24,28 @@ class Views:
     def _state_as_features(self, state: np.dtype) -> np.dtype:
         """The fields that stand in for `position_features`, each in its place."""
         return state
+
+    def _declare_inputs(self, inputs: Inputs, match: Match, seat: int) -> None:
+        """What `learned` reads: the features that users' policies get, and the settings."""
+        state, position, moves = match.game.rules.state_dtype, self.position_features, self.move_features
+        for name, value in match.setup.settings.resolved().items():
+            if isinstance(value, int | float):
+                inputs.constants(name, [value])
+        inputs.record(*(position.dtype, EXTRAS) if position else (state, STATE))
+        inputs.call("describe", position.describe if position else None)
+        inputs.kind_of_move("any move")
+        if moves:
+            row = move_row_dtype(moves.features)
+            inputs.record(row, MOVE, skipped=["code"], prefix="the move's ")
+            inputs.call("prepare_moves", moves.prepare)
+            inputs.call("describe_move", moves.describe)
+            inputs.reader[["move_size", "move_workspace_size"]] = row.itemsize, moves.workspace_size
+        else:
+            inputs.argument("the move's code", 0, 31, 0)
+        inputs.reader["extras_size"] = position.dtype.itemsize if position else 0
+        inputs.reader[["copy_size", "needs_view"]] = state.itemsize, True
+        first = match.deal(0, 0)
+        inputs.has_secrets = len({first.observe(each).state.tobytes() for each in range(match.seats)}) > 1
 
     def view(self, seen: Position, seat: int) -> Any:
         """The position in plain Python values, as attributes, `seat` among them. A frozen dataclass suits."""

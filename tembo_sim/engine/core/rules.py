@@ -104,10 +104,14 @@ class Rules:
         """Compiled code holds the values that its globals had, and a notebook may have changed those of a user's."""
         return self
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [getattr(self, name) for name in _FUNCTIONS]
+
     def bind(self, tables: Address, seats: int) -> np.ndarray:
         """One BOUND_RULES record. This is what compiles the game, or loads it from the cache."""
         sizes = self.state_dtype.itemsize, self.moves_dtype.itemsize, self.watch_offset
-        return np.array([(tables, seats, *sizes, *(getattr(self, name).address for name in _FUNCTIONS))], BOUND_RULES)
+        return np.array([(tables, seats, *sizes, *(entry.address for entry in self.entries))], BOUND_RULES)
 
 
 # The same functions on BOUND_RULES. States, views and lists are records or their addresses.

@@ -125,6 +125,19 @@ def clear_bytes(typing_context: Any, target: Any, size: Any) -> Any:
     return types.none(target, size), generate
 
 
+@intrinsic
+def same_bytes(typing_context: Any, one: Any, other: Any, size: Any) -> Any:
+    """Whether so many bytes at two addresses are the same."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(32), [_BYTE_POINTER, _BYTE_POINTER, _INT64])
+        pointers = (builder.inttoptr(where, _BYTE_POINTER) for where in arguments[:2])
+        order = builder.call(cgutils.get_or_insert_function(builder.module, kind, "memcmp"), [*pointers, arguments[2]])
+        return builder.icmp_signed("==", order, order.type(0))
+
+    return types.boolean(types.int64, types.int64, types.int64), generate
+
+
 def _caller(returns: Any) -> Any:
     def call(typing_context: Any, function: Any, values: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

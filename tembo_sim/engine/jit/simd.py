@@ -77,6 +77,7 @@ def _define_operator(symbol: Any, combine: Callable[..., Any]) -> None:
 _define_operator(operator.add, lambda b, v, x, y: b.fadd(x, y) if v.is_float else _llvm(b, "sadd.sat", x.type, x, y))
 _define_operator(operator.sub, lambda b, v, x, y: b.fsub(x, y) if v.is_float else b.sub(x, y))
 _define_operator(operator.mul, lambda b, v, x, y: b.fmul(x, y) if v.is_float else b.mul(x, y))
+_define_operator(operator.truediv, lambda b, v, x, y: b.fdiv(x, y))
 _define_operator(operator.and_, lambda b, v, x, y: b.and_(x, y))
 _define_operator(operator.or_, lambda b, v, x, y: b.or_(x, y))
 _define_operator(operator.rshift, lambda b, v, x, y: b.ashr(x, y))
@@ -86,6 +87,18 @@ _define_operator(operator.rshift, lambda b, v, x, y: b.ashr(x, y))
 def shifted_down(typing_context: Any, bits: Any, places: Any) -> Any:
     """`bits >> places`, filling with zeros: for 64-bit lanes most CPUs have this as one instruction, but not `>>`."""
     return bits(bits, places), _lanewise(lambda b, v, x, y: b.lshr(x, y))
+
+
+@intrinsic
+def square_root(typing_context: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = arguments[0].type
+        root = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(kind, [kind]), f"llvm.sqrt.v{kind.count}f32"
+        )
+        return builder.call(root, arguments)
+
+    return vector(vector), generate
 
 
 @intrinsic

@@ -25,6 +25,7 @@ from tembo_sim.engine.kit.editing import DirectTableEditor, TableEditor
 from tembo_sim.engine.kit.game_tables import make_tables, pools
 from tembo_sim.engine.kit.insight import SimpleInsight
 from tembo_sim.engine.kit.layout import Layout
+from tembo_sim.engine.kit.learning_inputs import declare_inputs
 from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
 from tembo_sim.engine.kit.named_cards import WITHHELD
 from tembo_sim.engine.kit.plain_rules import read_move
@@ -33,6 +34,7 @@ from tembo_sim.engine.kit.results import columns_of
 from tembo_sim.engine.kit.simple_game import SimpleGame
 from tembo_sim.engine.kit.stacking import mark_stacked_pools
 from tembo_sim.engine.kit.words import SimpleNotation
+from tembo_sim.engine.learning.inputs import Inputs
 
 _FLOAT32 = record_dtype(("value", "f4"))
 
@@ -59,7 +61,7 @@ def _move_features(layout: Layout, rules: SimpleRules) -> MoveFeatures:
 
 class _Views(Views):
     def __init__(self, layout: Layout, rules: SimpleRules) -> None:
-        self._layout, self._as_compiled_view = layout, rules.as_object
+        self._layout, self._as_compiled_view, self._measure = layout, rules.as_object, rules.measure
         vars(self)["move_features"] = _move_features(layout, rules)
 
     def view(self, seen: Position, seat: int) -> Any:
@@ -69,6 +71,9 @@ class _Views(Views):
 
     def move_details(self, seen: Position, move: Move) -> Mapping[str, Any]:
         return {"kind": read_move(self._layout, move)[0]}
+
+    def _declare_inputs(self, inputs: Inputs, match: Match, seat: int) -> None:
+        declare_inputs(self._layout, self._measure, inputs, match, seat)
 
     def _state_as_features(self, state: np.dtype) -> np.dtype:
         return state[[name for name in state.names or () if not name.startswith("_") and name != "offered"]]
@@ -125,7 +130,7 @@ def assemble(kind: type[SimpleGame], _digest: bytes) -> Game:
         "columns": columns,
         "rules": rules,
         "restrictions": {name: f"is `{name}`" for name in layout.moves},
-        "default_policy": "lookahead" if kind.cooperative else "ismcts",
+        "default_policy": "learned" if kind.compiled else "ismcts",  # training needs millions of moves
         "notation": SimpleNotation(layout),
         "drawing": SimpleDrawing(layout),
         "views": _Views(layout, rules),

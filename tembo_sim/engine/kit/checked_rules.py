@@ -176,7 +176,7 @@ class CheckedRules(Rules):
             saved = changed if place and not is_too_large else None
             in_python = _second_try(None if is_too_large else twin) if compiled else twin
             self._callbacks.append(callback := _callback(in_python, tuple(declared)))
-            rule = _checked(kernel(python_function(parts[name])) if compiled else None, callback, returns, place, saved)
+            rule = _checked(kernel(getattr(self, name).function) if compiled else None, callback, returns, place, saved)
             setattr(self, name, Entry(_spread(rule, len(declared)), returns, *declared, wraps=written[name]))
 
 

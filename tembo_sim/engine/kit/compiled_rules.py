@@ -11,7 +11,7 @@ from tembo_sim.engine.core.errors import CompileError
 from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.core.rules import GAME_OVER, Move, moves_dtype
 from tembo_sim.engine.jit.advice import advice, explain
-from tembo_sim.engine.jit.compiling import Record, kernel, strict_kernel
+from tembo_sim.engine.jit.compiling import Entry, Record, kernel, strict_kernel
 from tembo_sim.engine.jit.links import late_address
 from tembo_sim.engine.jit.memory import (
     address_of,
@@ -40,6 +40,7 @@ from tembo_sim.engine.kit.plain_rules import MOST_DECISIONS, PlainRules
 from tembo_sim.engine.kit.results import row_writer, winning
 from tembo_sim.engine.kit.simple_game import OFFER_A_MOVE, ONLY_IN_MOVES, SimpleGame
 
+_FLOAT32 = record_dtype(("value", "f4"))
 # Each code that is offered sets one of 1,024 bits, so that most are known to be new without a search.
 _MARKS = record_dtype(("words", "i8", (16,)))
 _MARKS_SIZE, _SPREAD = _MARKS.itemsize, 0x9E3779B1  # 2**32 over the golden ratio, which sends near codes far apart
@@ -147,6 +148,19 @@ def _player_of(moves: Sequence[tuple[Any, int]], number: int = 0) -> Callable[[A
     return strict_kernel(play)
 
 
+def _measurer(methods: Sequence[Any]) -> Callable[[Any, int], None]:
+    """A kernel that writes each method's number, as a float32, from an address on."""
+    if not methods:
+        return strict_kernel(lambda game, where: None)
+    method, later = methods[0], _measurer(methods[1:])
+
+    def measure(game: Any, where: int) -> None:
+        record_at(_FLOAT32, where).value = method(game)
+        later(game, where + 4)
+
+    return strict_kernel(measure)
+
+
 @kernel
 def _open_journal(state: State, journal: Record, has_arguments: bool) -> None:
     journal.count, journal.seat, journal.has_arguments = 0, state.seat, has_arguments
@@ -204,16 +218,21 @@ class SimpleRules(CheckedRules):
                 as_object(state).setup()
                 _require_sound(state, 1)
 
-        def legal(tables: Tables, state: State, moves: Moves) -> None:
-            view, marks = local_record(front_dtype), local_record(_MARKS)
-            clear_bytes(marks, _MARKS_SIZE)
+        @kernel
+        def look(tables: Tables, state: State, seat: int, view: Record) -> None:
             if asks_known:
-                call_void(observe_parts(), (tables, state, state.seat, view))
+                call_void(observe_parts(), (tables, state, seat, view))
             else:
                 copy_bytes(view, state, front_size)
             if has_chance:
-                flag_hidden(tables, state.seat, view)
-            view._offers, view._marks, view._key, view.offered = address_of(moves), address_of(marks), 0, 0
+                flag_hidden(tables, seat, view)
+            view._key = 0
+
+        def legal(tables: Tables, state: State, moves: Moves) -> None:
+            view, marks = local_record(front_dtype), local_record(_MARKS)
+            clear_bytes(marks, _MARKS_SIZE)
+            look(tables, state, state.seat, view)
+            view._offers, view._marks, view.offered = address_of(moves), address_of(marks), 0
             as_object(view).moves()
             if not 0 < view.offered <= len(moves.code):
                 raise ValueError("no move is offered")
@@ -230,10 +249,19 @@ class SimpleRules(CheckedRules):
                 holds_every_card = call_int(follow_move(), (tables, state, journal)) if journal.count else 1
             _require_sound(state, holds_every_card)
 
+        measure_all = _measurer([kind.methods[name] for name in layout.measures])
+
+        def measure(tables: Tables, state: State, seat: int, row: int) -> None:
+            view = local_record(front_dtype)
+            look(tables, state, seat, view)
+            view.seat = seat
+            measure_all(as_object(view), row)
+
+        self.measure = Entry(measure, None, tables_dtype(layout), layout.dtype, int, int)
         self.in_python = plain = PlainRules(layout)
         super().__init__(
-            dict.fromkeys(("deal", "legal", "apply"), layout.methods["moves"]),
-            {"deal": plain.deal, "legal": plain.legal, "apply": plain.apply},
+            dict.fromkeys(("deal", "legal", "apply", "measure"), layout.methods["moves"]),
+            {"deal": plain.deal, "legal": plain.legal, "apply": plain.apply, "measure": plain.measure},
             layout.kind.compiled,
             kept=front_dtype,
             tables=tables_dtype(layout),
@@ -252,5 +280,5 @@ class SimpleRules(CheckedRules):
         )
         self.observe, self.sample = chance.OBSERVE, chance.SAMPLE  # one compiled form serves every game
         self.watch_offset = layout.offset("_remembers") if has_cards and not asks_known else 0
-        for entry in (self.deal, self.legal, self.apply):
+        for entry in (self.deal, self.legal, self.apply, self.measure):
             entry.other_errors = partial(_compile_errors, layout, kind)

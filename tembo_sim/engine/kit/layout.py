@@ -93,6 +93,7 @@ class Layout:
             for name, method in self.methods.items()
             if hasattr(method, "is_move")
         }
+        self.measures = [name for name, method in self.methods.items() if hasattr(method, "is_measure")]
         self._check(declared)
         self.seats: int = bounds(self.settings["players"])["le"]
         fields: Any = {name: (type(field.default), field) for name, field in self.settings.items()}

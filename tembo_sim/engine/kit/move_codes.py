@@ -16,6 +16,11 @@ def argument_range(arguments: int) -> tuple[int, int]:
     return -values // 8, values - values // 8 - 1
 
 
+def argument_bits(place: int, arguments: int) -> tuple[int, int]:
+    """The lowest bit of an argument, and how many it has."""
+    return _KIND_BITS + place * (_ARGUMENT_BITS // arguments), _ARGUMENT_BITS // arguments
+
+
 @strict_kernel
 def with_argument(code: int, place: int, arguments: int, value: int) -> int:
     least, most = argument_range(arguments)

@@ -1,5 +1,6 @@
 """A SimpleGame's rules as plain Python: the twins of the compiled ones, and a check that the two agree."""
 
+import ctypes
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -107,6 +108,13 @@ class PlainRules:
     def legal(self, tables: np.void, state: np.void, moves: np.void) -> None:
         offers = self._offers(tables, state)
         moves["count"], moves["code"][: len(offers)] = len(offers), offers
+
+    def measure(self, tables: np.void, state: np.void, seat: int, row: int) -> None:
+        view, out = np.zeros(1, self._layout.dtype)[0], (ctypes.c_float * len(self._layout.measures)).from_address(row)
+        chance.OBSERVE_PARTS(tables, state, seat, view)
+        view["seat"] = seat
+        game = plain_game(self._layout, view)
+        out[:] = [getattr(game, name)() for name in self._layout.measures]
 
     def _require_same(self, name: str, compiled: Position, plain: Position) -> None:
         one, other = (vars(plain_game(self._layout, each.state[0])) for each in (compiled, plain))

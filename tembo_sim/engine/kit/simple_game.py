@@ -20,6 +20,12 @@ def move(method: Function) -> Function:
     return method
 
 
+def measure(method: Function) -> Function:
+    """Mark a method as a number that may matter, for `learned` to weigh. It reads only what the seat sees."""
+    vars(method)["is_measure"] = True
+    return method
+
+
 class SimpleGame:
     """Declare settings, parts and `outcomes` as attributes, and write `setup`, `moves` and each `@move`.
 

@@ -25,6 +25,7 @@ _FOR_THE_BASE = ("base_scratch", "scores", "scorer_scratch")
 
 PLAN = record_dtype(
     *((name, "i8") for name in ("simulations", "most_rivals", "cooperative", "memory_stride")),
+    ("least_gain", "f8"),
     ("box", SANDBOX),  # with its goal and its estimate
     ("base", PLAYER),
     ("scorer", PLAYER),  # `choose` is the base's scorer, or 0 if it has none
@@ -135,7 +136,7 @@ def _race(work: Record, view: Address, player: Player, rivals: int, budget: int)
 
 
 @kernel
-def _rival_is_better(work: Record, view: Address, player: Player, samples: int) -> bool:
+def _rival_is_better(work: Record, view: Address, player: Player, samples: int, least_gain: float) -> bool:
     total = squares = 0.0
     for done in range(samples):
         is_behind = done >= _SAMPLES_TO_GIVE_UP and total < -math.sqrt(squares)
@@ -145,7 +146,7 @@ def _rival_is_better(work: Record, view: Address, player: Player, samples: int) 
         lead = work.rollouts[1].result - work.rollouts[0].result
         if not math.isnan(lead):
             total, squares = total + lead, squares + lead * lead
-    return is_clear_gain(total, squares)
+    return is_clear_gain(total, squares) and total > least_gain * samples
 
 
 @kernel
@@ -157,7 +158,7 @@ def choose_by_lookahead(tables: Address, view: Address, moves: Moves, player: Pl
     rivals = _pick_rivals(plan, rules, work, view, player)
     work.key, work.samples = next_random(player), 0
     _race(work, view, player, rivals, plan.simulations // 2)
-    if rivals > 0 and _rival_is_better(work, view, player, max(1, plan.simulations // 4)):
+    if rivals > 0 and _rival_is_better(work, view, player, max(1, plan.simulations // 4), plan.least_gain):
         move = work.rollouts[1].move
     index = 0
     while moves.code[index] != move:

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, cast
 import joblib
 
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import holds_gil, policy_cautions
 from tembo_sim.experiment.execution.backends import Pool, Processes, Threads, distinct_lineups
 from tembo_sim.experiment.execution.early_stopping import StoppingRule
-from tembo_sim.experiment.execution.progress import Monitor, monitor_for
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for, watched
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.stalling import StallWatch
 from tembo_sim.experiment.plan.chunks import Chunk
@@ -84,7 +83,7 @@ def play_schedule(
         return
     watch = StallWatch(experiment)
     with (
-        on_compile(monitor.compiling),
+        watched(monitor, jobs),
         closing(monitor),
         closing(open_pool(experiment, jobs, scheduler)) as pool,
         closing(pool.play(schedule)) as chunks,

@@ -3,9 +3,12 @@
 import sys
 import warnings
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Literal
+
+from tembo_sim.engine.core.training_news import TrainingProgress, on_training
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -26,6 +29,9 @@ class Monitor:
 
     def compiling(self) -> None:
         """Code that is not in the cache is about to be compiled."""
+
+    def training(self, progress: TrainingProgress) -> None:
+        """Called often while a bot is being trained, and for the last time with `is_done`."""
 
     def advance(self, done: int, planned: int) -> None:
         """Called once before play, and after each chunk."""
@@ -54,6 +60,7 @@ class ProgressBar(Monitor):
         self._recent: deque[tuple[float, int]] = deque()
         self._done = 0
         self._last_line = 0.0
+        self._training_since: float | None = None
 
     def notice(self, text: str) -> None:
         self.say(f"Note: {text}")
@@ -67,6 +74,33 @@ class ProgressBar(Monitor):
             self._said_compiling = True
             self.say("Compiling, which can take a minute or so. What has not changed is compiled only once.")
 
+    def training(self, progress: TrainingProgress) -> None:
+        now = monotonic()
+        if self._training_since is None:
+            self.say("Training the bot by self-play. It is kept, so the same experiment does not train again.")
+            self._training_since, self._last_line, self._bar = now, now, self._bar or _live_bar()
+        if progress.is_done:
+            seconds, self._training_since = now - self._training_since, None
+            if self._first is None:
+                self._end_bar()
+            self.say(f"Trained on {progress.games:,} games in {duration(seconds)}.")
+        else:
+            won = "" if progress.win_rate is None else f", with {progress.win_rate:.0%} of the latest won"
+            self._show(f"{progress.stage}: {progress.games:,} games{won}", progress.share, 1, now)
+
+    def _show(self, text: str, done: float, planned: float, now: float) -> None:
+        if self._bar is not None:
+            self._bar.update(self._bar.task_ids[0], completed=done, total=planned, description=text)
+        elif now - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            self.say(text)
+
+    def _end_bar(self) -> None:
+        if self._bar is not None:
+            with suppress(OSError):
+                self._bar.stop()
+        self._bar = None
+
     def advance(self, done: int, planned: int) -> None:
         now, self._done = monotonic(), done
         if self._first is None:
@@ -75,12 +109,7 @@ class ProgressBar(Monitor):
             self._recent.append((now, done))
         while len(self._recent) > 2 and now - self._recent[0][0] > _RATE_WINDOW_SECONDS:
             self._recent.popleft()
-        text = f"{done:,} of {planned:,} games{self._outlook(now, planned)}"
-        if self._bar is not None:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=planned, description=text)
-        elif now - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._last_line = now
-            self.say(text)
+        self._show(f"{done:,} of {planned:,} games{self._outlook(now, planned)}", done, planned, now)
 
     def _outlook(self, now: float, planned: int) -> str:
         since, done_then = self._recent[0]
@@ -90,14 +119,12 @@ class ProgressBar(Monitor):
         return f", {_speed(rate)}, {duration((planned - self._done) / rate)} left"
 
     def close(self) -> None:
-        if self._bar is not None:
-            with suppress(OSError):
-                self._bar.stop()
+        self._end_bar()
         if self._first is not None and self._done > self._first[1]:
             seconds, games = max(monotonic() - self._first[0], 1e-3), self._done - self._first[1]
             took = f"{seconds:.1f} s" if seconds < 10 else duration(seconds)
             self.say(f"Played {games:,} {'game' if games == 1 else 'games'} in {took} ({_speed(games / seconds)}).")
-        self._bar = self._first = None
+        self._first = self._training_since = None
         self._recent.clear()
 
 
@@ -139,3 +166,16 @@ def monitor_for(progress: bool | Literal["auto"] | Monitor | None) -> Monitor:
     if progress == "auto":
         return ProgressIfSlow()
     return progress if isinstance(progress, Monitor) else ProgressBar() if progress else Monitor()
+
+
+@contextmanager
+def watched(monitor: Monitor, jobs: int | None) -> Iterator[None]:
+    """Tell the monitor of any compiling or training, and train on `jobs` cores."""
+    from tembo_sim.engine.jit.compiling import on_compile
+
+    try:
+        with on_compile(monitor.compiling), on_training(monitor.training, jobs):
+            yield
+    except BaseException:
+        monitor.close()
+        raise

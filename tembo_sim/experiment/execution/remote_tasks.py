@@ -53,7 +53,7 @@ class Sender:
     def _pickled(self, numbers: tuple[int, ...]) -> bytes:
         some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
         encoder = Encoder(some)
-        data = encoder.encode()
+        data = encoder.encode(with_bots=True)
         try:
             return cloudpickle.dumps((numbers, data, encoder.instances, _code(some)))
         except (pickle.PicklingError, TypeError) as error:

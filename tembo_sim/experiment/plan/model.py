@@ -1,11 +1,12 @@
 """An experiment once it has been read and checked: a grid of cells, with nothing left to look up."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from tembo_sim.engine.contract.base_game import AddedRule
+from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal, goal_of_policies, is_seat_score, is_team_score
 from tembo_sim.engine.contract.match import Pin
@@ -76,7 +77,16 @@ class Experiment:
     inputs: tuple[str, ...] = field(default=(), compare=False)  # each file that was read for it, by its full path
 
     def __post_init__(self) -> None:
-        vars(self)["game"] = self.game.fitted_to(cell.setup for cell in self.cells)
+        """An experiment that is made from another keeps its course, and so its `learned` bot."""
+        game = self.game.fitted_to(cell.setup for cell in self.cells)
+        if isinstance(game, Game) and game._course is None:
+            game = game.with_course(Course((cell.setup for cell in self.cells), self.seed))
+        vars(self)["game"] = game
+
+    def taught(self, setups: Iterable[Setup]) -> "Experiment":
+        """With a `learned` bot that is trained on these set-ups too."""
+        course = self.game._course
+        return self if course is None else replace(self, game=self.game.with_course(course.widened(setups)))
 
     @property
     def policies(self) -> list[PolicySpec]:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Pin
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.lineup import policy_version
+from tembo_sim.engine.lineup import learned_bots, policy_version
 from tembo_sim.engine.plugins.user_file import UserFile, as_user_file
 from tembo_sim.experiment.plan.model import Cell, Experiment, GameSpec, load_game
 from tembo_sim.games import builtin_game, game_names
@@ -75,7 +76,8 @@ class Encoder:
         self._pins = _Shared(lambda pin: plain({"record": pin.record, "moves": pin.moves, "reshuffle": pin.reshuffle}))
         self._policies = _Shared(self._policy)
 
-    def encode(self) -> dict[str, Any]:
+    def encode(self, *, with_bots: bool = False) -> dict[str, Any]:
+        """`with_bots` adds the weights that `learned` plays with, and so may train it."""
         experiment = self._experiment
         name, source = experiment.game_spec.name, experiment.game_spec.source
         game = {"name": name, "source": self._files.place(source), "origin": self._origin(name, source)}
@@ -87,12 +89,19 @@ class Encoder:
             "document": plain(experiment.document),
             "default_settings": default_settings(experiment.game),
             "default_versions": {name: experiment.game.default_version(name) for name in experiment.game.policies},
+            "course": self._course() if with_bots else None,
             "policies": self._policies.values,
             "cells": cells,
             "components": self._components.values,
             "pins": self._pins.values,
             "files": self._files.values,
         }
+
+    def _course(self) -> dict[str, Any] | None:
+        game, first = self._experiment.game, self._experiment.cells[0]
+        bots = learned_bots(game, first.setup, self._experiment.policies)
+        places = {lesson: self._files.place(weights) for lesson, weights in bots.items()}
+        return {"name": game._course.name, "bots": places} if game._course and bots else None
 
     def _origin(self, name: str, source: bytes | None) -> dict[str, Any] | None:
         """Where a user's file was read, and the data that it reads."""
@@ -148,6 +157,12 @@ def _game_spec(data: Mapping[str, Any], folder: Path | None) -> GameSpec:
     return GameSpec(game["name"], None if game["source"] is None else _user_file(data, game, game["source"], folder))
 
 
+def stored_bots(data: Mapping[str, Any]) -> dict[str, bytes]:
+    """The weights that `learned` played with, by lesson."""
+    places = data["course"]["bots"] if data["course"] else {}
+    return {lesson: base64.b64decode(data["files"][place]) for lesson, place in places.items()}
+
+
 def decode_experiment(
     data: Mapping[str, Any], instances: Mapping[int, Any] | None = None, folder: Path | None = None
 ) -> Experiment:
@@ -166,7 +181,10 @@ def decode_experiment(
         settings = game.settings_model.model_validate(defaults | item["settings"])
         return Setup(settings, None if item["components"] is None else components[item["components"]])
 
-    return assemble_experiment(data, game, map(setup, data["cells"]), instances, folder)
+    setups = [setup(item) for item in data["cells"]]
+    if data["course"]:
+        game = game.with_course(Course(setups, data["seed"], stored_bots(data), data["course"]["name"]))
+    return assemble_experiment(data, game, setups, instances, folder)
 
 
 def assemble_experiment(

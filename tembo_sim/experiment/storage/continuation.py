@@ -15,7 +15,7 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import check_policy, policy_fingerprint, policy_version
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.plan.serialisation import plain
+from tembo_sim.experiment.plan.serialisation import plain, stored_bots
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.experiment.storage.manifest import Manifest
 from tembo_sim.experiment.storage.resume_check import cell_identity, seated_policies
@@ -23,7 +23,9 @@ from tembo_sim.experiment.storage.resume_check import cell_identity, seated_poli
 
 def as_stored(experiment: Experiment, stored: Manifest, folder: Path) -> Experiment:
     data = stored["experiment"]
-    experiment = replace(experiment, game=experiment.game.with_policy_versions(data["default_versions"]))
+    game = experiment.game.with_policy_versions(data["default_versions"])
+    game = game.with_course(game._course.with_bots(stored_bots(data))) if game._course else game
+    experiment = replace(experiment, game=game)
     experiment = _with_stored_parameters(_with_stored_axes(experiment, data), data)
     _check_policies(experiment, folder)
     return _in_stored_order(_with_stored_settings(experiment, data), data)

@@ -56,6 +56,11 @@ class _Pin(_Strict):
     reshuffle: bool
 
 
+class _Course(_Strict):
+    name: str
+    bots: dict[str, _Place]
+
+
 class _Experiment(_Strict):
     game: _Game
     name: str
@@ -69,6 +74,7 @@ class _Experiment(_Strict):
     document: dict[str, Any]
     default_settings: dict[str, Any]
     default_versions: dict[str, _Count]
+    course: _Course | None
     policies: list[_Policy]
     cells: list[_Cell] = Field(min_length=1)
     components: list[dict[str, Any]]
@@ -105,6 +111,7 @@ def _disagreements(manifest: _Manifest) -> Iterator[str]:
     data = manifest.experiment
     origins = [data.game.origin, *(policy.origin for policy in data.policies)]
     files = [*(policy.files for policy in data.policies), *(each.data or {} for each in origins if each)]
+    files += [data.course.bots] if data.course else []
     places: dict[str, Sequence[int | None]] = {
         "files": [data.game.source, *(place for each in files for place in each.values())],
         "policies": [place for cell in data.cells for place in cell.policies],

@@ -63,7 +63,10 @@ def _code_changes(old: Manifest, new: Manifest) -> Iterator[str]:
         yield "the game's code or the data that it reads has changed"
     for label, fingerprint in new["policy_fingerprints"].items():
         if old["policy_fingerprints"].get(label, fingerprint) != fingerprint:
-            yield f"the code, data or weights of policy {label} have changed"
+            is_learned = old["experiment"]["course"] and label.startswith(("learned", "lookahead"))
+            yield f"the code, data or weights of policy {label} have changed" + (
+                " (`learned` is trained on all the cells together, so new cells need a new bot)" if is_learned else ""
+            )
 
 
 def _version_changes(old: Data, new: Data) -> Iterator[str]:

@@ -45,6 +45,7 @@ class Tembo(Game):
     rules = RULES
     restrictions = RESTRICTIONS
     default_policy = "skilled"
+    _has_own_learner = True
     ladder = ("random", "novice", "skilled", "expert")
     kinds_of_table = ("first_game", "family", "regulars")
     rollout_policy = "novice"

@@ -9,7 +9,6 @@ from polars.testing import assert_frame_equal
 import tembo_sim
 from tembo_sim import analysis
 from tembo_sim.analysis.bot_trials.trials import Trial
-from tembo_sim.analysis.bot_trials.weak_bots import weak_bot_notes
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.contract.goal import Goal
 from tembo_sim.engine.contract.policy import PolicySpec
@@ -19,7 +18,6 @@ from tembo_sim.experiment.reading import build_experiment, read_policy
 from tembo_sim.games import builtin_game
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import BAOBAB, EXAMPLES, FOUR_PILES, GREEDY, match_of
-from tests.facts import says
 
 ON_GREEDY = {"name": "lookahead", "base": GREEDY}
 
@@ -158,25 +156,3 @@ def test_a_review_is_by_the_base_s_median_where_wins_are_rare(study):
     assert f"to end with left<={bar}" in analysis.describe_review(table)
     assert_frame_equal(table, analysis.review(replay, rollouts=40, jobs=1))
     assert analysis.review(replay, policy=ON_GREEDY, rollouts=10)["policy"][0] == GREEDY
-
-
-def notes(game, **keys):
-    return list(weak_bot_notes(build_experiment({"game": game, "games": 30, **keys}), None))
-
-
-def test_a_run_says_when_its_bot_is_no_better_than_random(command, tmp_path):
-    game = tmp_path / "game.py"
-    game.write_text((EXAMPLES / "four_piles.py").read_text().replace('minimise = "left"', ""))
-    (tmp_path / "study.yaml").write_text("game: game.py:FourPiles\ngames: 30")
-    finished = command("run", tmp_path / "study.yaml", "--out", tmp_path / "out", "--no-report")
-    assert says(" ".join(finished.err.split()), "lookahead ... no better than random ... 30 games")
-    assert "`minimise`" in finished.err
-
-
-def test_a_bot_that_is_better_gets_no_note():
-    assert notes(FOUR_PILES) == notes(BAOBAB) == notes(FOUR_PILES, policy=GREEDY) == []
-
-
-def test_search_that_adds_nothing_to_its_base_gets_a_note():
-    (note,) = notes(FOUR_PILES, policy=ON_GREEDY | {"simulations": 1})
-    assert "did no better than" in note and "more `simulations`" in note

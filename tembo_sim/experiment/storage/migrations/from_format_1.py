@@ -21,6 +21,7 @@ def from_format_1(manifest: dict[str, Any], folder: Path) -> None:
     """Give the manifest every key of format 2. Its `format` stays, to tell which releases played the games."""
     data = manifest["experiment"]
     data.setdefault("default_versions", {})  # version 1 of each
+    data["course"] = None
     data["game"]["origin"] = None if data["game"]["source"] is None else _origin(data["game"]["name"], data)
     for policy in data["policies"]:
         policy.setdefault("version", 1 if policy["name"] in _IN_EVERY_GAME else None)

@@ -38,6 +38,7 @@ class TemboCampaign(Game):
     rules = RULES
     restrictions = Tembo.restrictions
     default_policy = Tembo.default_policy
+    _has_own_learner = True
     ladder = Tembo.ladder
     kinds_of_table = Tembo.kinds_of_table
     rollout_policy = Tembo.rollout_policy

@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.training import TrainingProgress
+from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.games.tembo.bots.features.move import FAMILIES
 from tembo_sim.games.tembo.bots.network import WEIGHTS
@@ -97,4 +97,5 @@ def fit(
             list(workers.map(Optimiser.step, optimisers, _matrices(gradients), repeat(rate)))
             recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(buffer["wins"]) for buffer in buffers)
             recent_games = _WIN_RATE_MEMORY * recent_games + schedule.games_a_batch
-            progress(TrainingProgress(min(games, (batch + 1) * schedule.games_a_batch), recent_wins / recent_games))
+            played = min(games, (batch + 1) * schedule.games_a_batch)
+            progress(TrainingProgress(played, played / games, recent_wins / recent_games, is_done=played == games))

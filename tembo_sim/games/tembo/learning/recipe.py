@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.training import TrainingProgress
+from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.features.position import OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import MOVE_UNITS

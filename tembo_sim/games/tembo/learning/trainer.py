@@ -1,11 +1,13 @@
 """`tembo-sim train`: refit the weights to an experiment's set-ups."""
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.training import Trainer, TrainingProgress
+from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.games.tembo.bots.training_range import experience
 from tembo_sim.games.tembo.bots.weights import Weights, read_weights, shipped_weights
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
@@ -15,7 +17,7 @@ _REFIT = Schedule(rate=(3e-4, 1e-5), entropy_bonus=(1e-3, 3e-4), reward_shaping=
 
 class TemboTrainer(Trainer):
     policy = "skilled"
-    default_games = 100_000
+    default_games: ClassVar[int] = 100_000
     schedule = _REFIT
 
     def __init__(self, game: Game) -> None:
@@ -27,7 +29,7 @@ class TemboTrainer(Trainer):
     def train(
         self,
         setups: Sequence[Setup],
-        games: int,
+        games: int | None,
         seed: int,
         jobs: int,
         start: bytes | None = None,
@@ -36,5 +38,6 @@ class TemboTrainer(Trainer):
         earlier, single = read_weights(start or shipped_weights()), self.single_games(setups)
         layers = {name: layer.copy() for name, layer in earlier.layers.items()}
         matches = [Match(self._game, setup) for setup in single]
-        fit(layers, earlier.version, matches, self.schedule, games, seed, jobs, progress or (lambda _: None))
+        planned = games or self.default_games
+        fit(layers, earlier.version, matches, self.schedule, planned, seed, jobs, progress or (lambda _: None))
         return Weights(layers, experience([*setups, *single], earlier.training), earlier.version).to_bytes()

@@ -1,0 +1,107 @@
+"""`learned` as a built-in policy."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from pydantic import Field
+
+from tembo_sim.engine.contract.base_game import AnyGame
+from tembo_sim.engine.contract.course import Course
+from tembo_sim.engine.contract.lessons import learned_weights
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import CompiledPolicy
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters
+from tembo_sim.engine.contract.seated_brain import SeatedBrain
+from tembo_sim.engine.contract.teaching import components_hash
+from tembo_sim.engine.contract.training import Trainer
+from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.training_news import TrainingProgress, on_training
+from tembo_sim.engine.learning.brain import Brain
+
+read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
+
+
+class LearnedParameters(VersionedScoringParameters):
+    training: int | None = Field(
+        None, ge=1, le=10**9, description="training games: by default about a minute's worth, or none with `weights`"
+    )
+    weights: str | None = Field(
+        None, description="a file that `tembo-sim train` wrote, to play with or to train on from"
+    )
+
+
+class Learned(ScoringPolicy):
+    summary = "teaches itself the game by self-play, in about a minute"
+    parameters_model = LearnedParameters
+    file_parameters = ("weights",)
+    score_range = 3.0  # the move that it chooses is usually 1 above the mean
+
+    def start(self, files: Mapping[str, bytes]) -> bytes:
+        """The weights that it has before any training. They may be empty."""
+        return files.get("weights") or self.shipped_data()
+
+    def lesson(self, game: AnyGame, parameters: Any, files: Mapping[str, bytes]) -> str | None:
+        """What it must be taught before it plays in an experiment, if anything."""
+        if game._course is None or (parameters.training is None and self.start(files)):
+            return None
+        return game._course.lesson(parameters.training, self.start(files))
+
+    def weights(self, game: AnyGame, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> bytes:
+        """This trains it, unless that has been done. Outside an experiment, its course is the one set-up."""
+        start = self.start(files)
+        if start and (made_for := read_brain(start).about.get("game")) != game.name:
+            raise InputError(
+                f"the weights were trained on the game {made_for}, and this is {game.name}. Train it again."
+            )
+        if start and parameters.training is None:
+            return start
+        if not game.rules.compiled and parameters.training is None:
+            raise InputError("with compiled = False, `learned` would train for days. Name a policy such as `random`.")
+        return learned_weights(game, game._course or Course([setup], 1), parameters.training, start)
+
+    def _seated(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> SeatedBrain:
+        return SeatedBrain(read_brain(self.weights(match.game, match.setup, parameters, files)), match)
+
+    def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return self._seated(match, parameters, files).scorer
+
+    def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
+        return self._seated(match, parameters, files).chooser
+
+    def check_files(self, files: Mapping[str, bytes]) -> None:
+        if files:
+            read_brain(files["weights"])
+
+    def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
+        if parameters.training is not None or not self.start(files):
+            return []
+        seen, settings = (
+            read_brain(self.start(files)).about.get("experience", {}),
+            setup.settings.model_dump(mode="json"),
+        )
+        new = [f"{name} = {value}" for name, value in settings.items() if value not in seen.get(name, [value])]
+        new += ["these components"] * (components_hash(setup) not in seen.get("", ()))
+        advice = "To teach it, add `training`, as in {name: learned, training: 100000}."
+        return [f"`learned` was not trained with {what}, so it may play that badly. {advice}" for what in new]
+
+
+class LearnedTrainer(Trainer):
+    policy = "learned"
+    default_games = None
+
+    def __init__(self, game: AnyGame) -> None:
+        self._game = game
+
+    def train(
+        self,
+        setups: Sequence[Setup],
+        games: int | None,
+        seed: int,
+        jobs: int,
+        start: bytes | None = None,
+        progress: Callable[[TrainingProgress], None] | None = None,
+    ) -> bytes:
+        with on_training(progress or (lambda _: None), jobs):
+            return learned_weights(self._game, Course(setups, seed), games, start or b"")

@@ -1,0 +1,181 @@
+"""Teach `learned` a course: train it, try it against search, and carry on or start again if it needs that."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tembo_sim.engine.contract.base_game import AnyGame
+from tembo_sim.engine.contract.course import Course
+from tembo_sim.engine.contract.goal import goal_of
+from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, RandomPolicy, short_hash
+from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch
+from tembo_sim.engine.contract.seated_brain import SeatedBrain, arena_of
+from tembo_sim.engine.core.columns import NULL
+from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.core.training_news import TrainingProgress
+from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.engine.learning.training import Budget, Recipe, Training
+from tembo_sim.engine.play import Seated, StopFlag, play_compiled
+
+DEFAULT_BUDGET = Budget(games=1_000_000, effort=3.5e9)  # about a minute on two cores
+MOST_TRAININGS = 3
+RECIPE = Recipe()
+
+_FIRST_TRIAL_DEAL = 2**40  # far beyond the deals of any run
+_FEWEST_TRIALS, _MOST_TRIALS = 16, 400  # games
+_TRIAL_SHARE = 0.1  # of the work of a training, for each kind of trial
+_LEAST_TRIAL_WORK = 20_000  # decisions
+_MOVES_A_DECISION = 20  # about how many random moves of a search cost as much as one of the bot's decisions
+_FEWEST_SIMULATIONS, _LOOKAHEAD_SIMULATIONS, _LOOKAHEAD_COST = 10, 100, 400  # the last in the bot's decisions
+_STILL_IMPROVING = 0.3  # its gain over the second half of a training, in standard deviations of a game's result
+
+_NO_WEAKNESS = PolicyParameters.model_construct()
+
+Bot = Callable[[Match], CompiledPolicy]
+
+
+class Lead(NamedTuple):
+    """A challenger's mean result, less the bot's on the same deals. Higher is better, whatever the goal."""
+
+    mean: float
+    error: float  # its standard error
+    spread: float  # the standard deviation of one game's result
+    games: int
+
+    @property
+    def is_clear(self) -> bool:
+        return self.mean > 2 * self.error
+
+
+def _results(match: Match, seats: Sequence[CompiledPolicy], seat: int, seed: int, deal: int) -> float:
+    seated, goal = [Seated("learned", each, _NO_WEAKNESS) for each in seats], goal_of(match.game)
+    row = play_compiled(match, seated, seed, np.array([deal]), np.zeros(1, int), StopFlag()).rows[0]
+    if goal.name not in (row.dtype.names or ()):
+        return goal.sign * float(match.game.outcomes[row["outcome"]].name == goal.name)
+    value = row[goal.name][seat] if row[goal.name].shape else row[goal.name]
+    return math.nan if value == NULL else goal.sign * float(value)
+
+
+class _Teacher:
+    def __init__(self, game: AnyGame, course: Course, jobs: int, tell: Callable[[TrainingProgress], None]) -> None:
+        self._matches = [Match(game, setup) for setup in course.setups]
+        self._seed, self._jobs, self._tell = course.seed, jobs, tell
+        self.games, self._trainings, self._length, self._trial_work = 0, 0, 1.0, 0.0
+
+    def train(self, brain: Brain, recipe: Recipe, budget: Budget, stage: str = "Training") -> Brain:
+        """Return the brain as it was half-way."""
+        training = Training(brain, list(map(arena_of, self._matches)), recipe, self._seed, self._trainings << 32)
+        half_way, win_rate, before = None, 0.0, training.totals
+        for share in training.batches(budget, self._jobs):
+            now = training.totals
+            win_rate += 0.02 * ((now["wins"] - before["wins"]) / (now["games"] - before["games"]) - win_rate)
+            shown, before = win_rate if self._matches[0].game.cooperative else None, now
+            self._tell(TrainingProgress(self.games + int(now["games"]), share, shown, stage))
+            half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if share >= 0.5 else None)
+        self.games, self._trainings = self.games + int(before["games"]), self._trainings + 1
+        self._length = max(1.0, before["decisions"] / before["games"])
+        self._trial_work = max(_TRIAL_SHARE * before["decisions"], _LEAST_TRIAL_WORK)
+        return half_way or brain
+
+    def _games_for(self, cost: float) -> int:
+        """How many games a trial can afford, if each decision costs this many of the bot's."""
+        return int(np.clip(self._trial_work / (cost * self._length), _FEWEST_TRIALS, _MOST_TRIALS))
+
+    def lead(self, challenger: Bot, brain: Brain, games: int) -> Lead:
+        """A team all plays the challenger. In a competitive game it takes each seat in turn."""
+        matches = self._matches[:games]
+        bots = [(challenger(match), SeatedBrain(brain, match).chooser) for match in matches]
+
+        def play(number: int) -> tuple[float, float]:
+            match, (rival, own) = matches[number % len(matches)], bots[number % len(matches)]
+            seat, deal = number // len(matches) % match.seats, _FIRST_TRIAL_DEAL + number
+            mixed = [rival if match.game.cooperative or each == seat else own for each in range(match.seats)]
+            return _results(match, mixed, seat, self._seed, deal), _results(
+                match, [own] * match.seats, seat, self._seed, deal
+            )
+
+        with ThreadPoolExecutor(self._jobs) as workers:
+            found = []
+            try:
+                for pair in workers.map(play, range(games)):
+                    found.append(pair)
+                    self._tell(TrainingProgress(self.games, 1.0, stage="Trying the bot against search"))
+            finally:
+                workers.shutdown(cancel_futures=True)
+        pairs = np.array([pair for pair in found if not math.isnan(sum(pair))] or [(0.0, 0.0)])
+        leads, spread = pairs[:, 0] - pairs[:, 1], float(pairs.std())
+        # The error is not 0 when every pair agrees, since the next might not.
+        error = math.sqrt((leads.var() + max(spread, 0.5) ** 2 / len(leads)) / len(leads))
+        return Lead(float(leads.mean()), error, spread, len(leads))
+
+    def search_lead(self, brain: Brain) -> Lead:
+        """Of as strong a search as there is time for. In a long game that is none, and `random` stands in."""
+        affordable = self._trial_work * _MOVES_A_DECISION / (_MOST_TRIALS / 4 * self._length**2)
+        if affordable < _FEWEST_SIMULATIONS:
+            return self.lead(lambda match: RandomPolicy().build(match, None, {}), brain, self._games_for(1))
+        search = SearchParameters.model_construct(simulations=min(int(affordable), 200))
+        games = self._games_for(search.simulations * self._length / _MOVES_A_DECISION)
+        return self.lead(lambda match: TreeSearch().build(match, search, {}), brain, games)
+
+    def lookahead_lead(self, brain: Brain) -> Lead:
+        def on_top(match: Match) -> CompiledPolicy:
+            seated, budget = (
+                SeatedBrain(brain, match),
+                LookaheadParameters.model_construct(simulations=_LOOKAHEAD_SIMULATIONS),
+            )
+            return Lookahead().build_from(match, budget, _NO_WEAKNESS, seated.chooser, seated.scorer)
+
+        return self.lead(on_top, brain, self._games_for(_LOOKAHEAD_COST))
+
+    def is_still_improving(self, brain: Brain, half_way: Brain) -> bool:
+        lead = self.lead(lambda match: SeatedBrain(brain, match).chooser, half_way, self._games_for(2))
+        return lead.is_clear and lead.mean > _STILL_IMPROVING * lead.spread
+
+
+def components_hash(setup: Setup) -> str:
+    return short_hash(b"" if setup.components is None else setup.components.model_dump_json().encode())
+
+
+def _experience(course: Course, earlier: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """The values of each setting, and the tables of components, that the bot has been trained on."""
+    seen = {name: list(values) for name, values in earlier.items()}
+    for setup in course.setups:
+        for name, value in (setup.settings.model_dump(mode="json") | {"": components_hash(setup)}).items():
+            seen.setdefault(name, []).extend([value] * (value not in seen.get(name, ())))
+    return seen
+
+
+def teach(
+    game: AnyGame, course: Course, games: int | None, start: bytes, jobs: int, tell: Callable[[TrainingProgress], None]
+) -> bytes:
+    """A weights file. With a number of `games` it trains once, for just those."""
+    teacher, budget = _Teacher(game, course, jobs, tell), DEFAULT_BUDGET if games is None else Budget(games)
+    brain, recipe = Brain.from_bytes(start) if start else Brain(), RECIPE
+    experience = _experience(course, brain.about.get("experience", {}))
+    half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2) if start else recipe, budget)
+    search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
+    for _ in range(MOST_TRAININGS - 1 if games is None else 0):
+        if search.is_clear and not is_improving:  # it has settled on bad habits, so the next explores more
+            fresh, recipe = Brain(), replace(recipe, exploration=4 * recipe.exploration, rate=recipe.rate / 2)
+            half_way = teacher.train(fresh, recipe, budget, "Search beat it, so it is starting again")
+            if (lead := teacher.search_lead(fresh)).mean < search.mean:
+                brain, search, is_improving = fresh, lead, teacher.is_still_improving(fresh, half_way)
+        elif is_improving:
+            half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2), budget, "It is still improving")
+            search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
+    brain.about = {
+        "game": game.name,
+        "experience": experience,
+        "games": teacher.games,
+        "is_improving": bool(is_improving),
+        "search": search,
+        "lookahead": teacher.lookahead_lead(brain),
+    }
+    tell(TrainingProgress(teacher.games, 1.0, is_done=True))
+    return brain.to_bytes()

@@ -1,0 +1,176 @@
+"""Train a brain: play a batch of games on every core, take one step up the gradient, and again."""
+
+import math
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.engine.learning import records
+from tembo_sim.engine.learning.adam import ADAM, STEP_PART
+from tembo_sim.engine.learning.arena import Arena, Readers
+from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.engine.learning.records import BIAS_ROW, BRANCH, CHANCE_ROW, MOST_ROWS, ROW, TRUNK, TRUST_ROW, VALUE_ROW
+from tembo_sim.engine.learning.self_play import PLAY_SHARD
+from tembo_sim.engine.learning.shard import MATCH, SHARD, SHARDS, TOTALS
+
+_ROOM = {"features": 2**20, "changes": 2**18, "links": 2**19, "options": 2**15, "decisions": 2**11}
+_TRIES_TO_BE_CERTAIN = 200
+_SHORT_GAME = 4  # decisions. A shorter game explores no more at each
+_TEMPERATURE_WITH_NO_SECRETS = 0.25  # a bot with secrets must keep mixing its moves, or it could be read
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The rate, the entropy bonus and the exploration all fall to 0 over a training."""
+
+    rate: float = 0.002
+    batch: int = 500  # decisions
+    persistence: float = 0.85  # the lambda of the advantages
+    value_persistence: float = 0.7  # and of the values of moves
+    entropy: float = 0.03
+    exploration: float = 0.5  # the pull towards even chances, shared among a game's decisions
+    move_cost: float = 1e-4  # so that a free move is not repeated for nothing
+    trust: float = 3.0  # at first
+    trust_share: float = 2.0
+    trunk_start: float = 0.05
+    branch_start: float = 0.05
+    score_span: float = 3.0  # what the widest change of score in a game is worth, where a win is worth 1
+    progress_span: float = 1.0
+    last_progress_span: float = 1.0
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A training ends when it reaches either limit. Effort counts the work done, and so is the same on any machine."""
+
+    games: int
+    effort: float = math.inf
+
+    def share_of(self, totals: dict[str, float]) -> float:
+        return min(1.0, max(totals["games"] / self.games, totals["effort"] / self.effort))
+
+
+class _Shard:
+    """A SHARD record, with all that it points to."""
+
+    def __init__(self, brain: Brain, matches: np.ndarray, readers: Readers) -> None:
+        (layout, size), rules = readers.work_layout(_ROOM), readers.arena.rules
+        self.record, self._space = aligned_zeros(1, SHARD), aligned_zeros(size, np.uint8)
+        self.work = self._space[: records.WORK.itemsize].view(records.WORK)
+        self._new_ids = np.zeros(records.MOST_NEW_IDS, np.int32)
+        for name in records.LAYOUT.names or ():
+            self.work[name] = layout[name] + (0 if name == "world_stride" else address(self._space))
+        self.work["brain"], self.work["new_ids"] = address(brain.record), address(self._new_ids)
+        dtypes = {"state": rules.state_dtype, "seen": rules.state_dtype, "moves": rules.moves_dtype}
+        self._arrays = {name: aligned_zeros(1, dtype) for name, dtype in dtypes.items()}
+        self._arrays |= {"gradients": aligned_zeros(MOST_ROWS, ROW), "work": self.work, "matches": matches}
+        for name, array in self._arrays.items():
+            self.record[name] = address(array)
+        for name, room in _ROOM.items():
+            self.record[f"{name}_room"] = room
+        self.record["match_count"], self.record["cooperative"] = len(matches), readers.arena.cooperative
+
+    def take_new_ids(self) -> np.ndarray:
+        count, self.work["new_id_count"] = int(self.work["new_id_count"][0]), 0
+        return self._new_ids[:count]
+
+
+def _unvarying_constants(arenas: Sequence[Arena]) -> set[str]:
+    values: dict[str, set[float]] = {}
+    for arena in arenas:
+        for inputs in Readers(arena, lambda name, style: records.NONE).inputs:
+            for name, value in inputs.givens.items():
+                values.setdefault(name, set()).add(value)
+    return {name for name, seen in values.items() if len(seen) == 1}
+
+
+class Training:
+    """Improves a brain in place. Neither the number of `jobs` nor the machine changes the result.
+
+    It plays its games from `first_game` on, in turn in each arena. `totals` has the sums of TOTALS so far.
+    """
+
+    def __init__(self, brain: Brain, arenas: Sequence[Arena], recipe: Recipe, seed: int, first_game: int = 0) -> None:
+        self._brain, self._recipe, self._generator = brain, recipe, np.random.default_rng([seed % 2**63, first_game])
+        self._is_new, self._spread = brain.rows == records.FIRST_FEATURE_ROW, 0.05
+        self.totals = dict.fromkeys(TOTALS.names or (), 0.0)
+        any_id = partial(brain.any_id, but=_unvarying_constants(arenas))
+        self._readers = [Readers(arena, any_id) for arena in arenas]
+        self._sign = int(arenas[0].goal["sign"][0])
+        matches = np.array([(address(each.arena.bound_rules), address(each.records)) for each in self._readers], MATCH)
+        self._shards = [_Shard(brain, matches, self._readers[0]) for _ in range(SHARDS)]
+        for number, shard in enumerate(self._shards):
+            shard.record[["seed", "next_game"]] = seed, first_game + number
+            shard.record["quota"] = recipe.batch // SHARDS
+            for name in ("persistence", "value_persistence", "move_cost"):
+                shard.record[name] = getattr(recipe, name)
+        self._adam, self._moments = np.zeros(1, ADAM), [aligned_zeros(MOST_ROWS, ROW) for _ in range(2)]
+        self._adam[["weights", "means", "squares"]] = tuple(map(address, (brain.weights, *self._moments)))
+        self._adam["shards"] = [address(shard.record) for shard in self._shards]
+        self._adam["mean_start"] = self._adam["square_start"] = 1
+        self._adam["trust_share"] = recipe.trust_share
+        has_secrets = not arenas[0].cooperative and any(each.inputs[0].has_secrets for each in self._readers)
+        brain.record["temperature"] = 1.0 if has_secrets else _TEMPERATURE_WITH_NO_SECRETS
+        if self._is_new:
+            self._draw_first_weights()
+
+    def _noise(self, spread: float, *shape: int) -> np.ndarray:
+        return (self._generator.random(shape) * 2 - 1) * (1.7 * spread)
+
+    def _draw_first_weights(self) -> None:
+        weights, signs, recipe = self._brain.weights, np.resize([-1.0, 1.0], TRUNK), self._recipe
+        weights["trunk"][:TRUNK, :BRANCH] = self._noise(0.04, TRUNK, BRANCH)
+        weights["trunk"][:TRUNK, BRANCH:] = self._noise(0.1, TRUNK, BRANCH)
+        weights["branch"][:TRUNK] = self._noise(0.01, TRUNK, BRANCH)
+        weights["branch"][BIAS_ROW], weights["trunk"][VALUE_ROW] = 0.3 * signs[:BRANCH], 0.02 * signs
+        weights["branch"][[VALUE_ROW, CHANCE_ROW]] = self._noise(0.02, 2, BRANCH)
+        weights["trunk"][TRUST_ROW, 0] = round(math.log(recipe.trust), 3)
+
+    def _add_new_features(self) -> None:
+        ids = np.concatenate([shard.take_new_ids() for shard in self._shards])
+        if len(ids):
+            rows, weights = self._brain.add_rows(np.unique(ids)), self._brain.weights
+            weights["trunk"][rows] = self._noise(self._recipe.trunk_start, len(rows), TRUNK)
+            weights["branch"][rows] = self._noise(self._recipe.branch_start, len(rows), BRANCH)
+
+    def _take_stock(self, batch: dict[str, float], share: float) -> None:
+        """Scale the rewards and the errors by what has been seen, so that one recipe suits every game."""
+        brain, recipe, decisions = self._brain.record[0], self._recipe, max(1.0, batch["decisions"])
+        self._spread += 0.1 * (batch["squared_errors"] / decisions - self._spread)
+        brain["usual_lead"] += 0.05 * (max(0.1, batch["leads"] / decisions) - brain["usual_lead"])
+        span = recipe.progress_span + share * (recipe.last_progress_span - recipe.progress_span)
+        for name, worth in {"score": self._sign * recipe.score_span, "progress": span}.items():
+            widest = max(float(shard.record[f"{name}_range"][0]) for shard in self._shards)
+            if widest > 0 and (self._is_new or not brain[f"{name}_worth"]):
+                brain[f"{name}_worth"] = worth / widest
+        tries, doubts = (sum(shard.work[name][0] for shard in self._shards) for name in ("tries", "disagreements"))
+        brain["is_certain"] = (tries >= _TRIES_TO_BE_CERTAIN) & (doubts == 0)
+
+    def batches(self, budget: Budget, jobs: int) -> Iterator[float]:
+        """Train, and after each batch give the share of the budget that is spent."""
+        share, threads, recipe = 0.0, min(jobs, SHARDS), self._recipe
+        shards = [shard.record[0] for shard in self._shards]
+        sums = [shard.record["totals"] for shard in self._shards]
+        with ThreadPoolExecutor(threads) as workers:
+            on_each = map if threads == 1 else workers.map
+            while share < 1:
+                length = self.totals["decisions"] / max(1.0, self.totals["games"])
+                for shard in shards:
+                    shard["entropy_bonus"] = recipe.entropy * (1 - share)
+                    shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share)
+                    shard["error_scale"] = 1 / math.sqrt(self._spread + 1e-7)
+                list(on_each(PLAY_SHARD, shards))
+                first, *others = (each.view(np.float64) for each in sums)
+                batch = dict(zip(self.totals, sum(others, first).tolist(), strict=True))
+                # The first batch only finds the scale of things.
+                self._adam[["rate", "rows"]] = recipe.rate * (1.02 - share) * (share > 0), self._brain.rows
+                list(on_each(partial(STEP_PART, self._adam[0], threads), range(threads)))
+                self._add_new_features()
+                self._take_stock(batch, share)
+                self.totals = {name: self.totals[name] + batch[name] for name in batch}
+                share = budget.share_of(self.totals)
+                yield share
