@@ -261,3 +261,64 @@ class Island(kit.SimpleGame):
             self.pawns[seat] = min(shores)[2]
         else:
             self.end("drowned")
+
+    # Nothing below is a rule. `learned` finds out for itself how much each of these matters, and which way.
+
+    @kit.measure
+    def progress(self):
+        total = 0
+        for card in range(TREASURES):
+            most = 0
+            for hand in self.hands:
+                most = max(most, hand.count(card))
+            total += 6 if self.claimed[card] else min(most, 4)
+        return total
+
+    @kit.measure
+    def steps_to_claim(self):
+        steps = 0
+        for seat, hand in enumerate(self.hands):
+            for card in range(TREASURES):
+                if not self.claimed[card] and hand.count(card) >= 4:
+                    sites = [
+                        place for place, water in enumerate(self.water) if water != SUNK and self.holds(place, card)
+                    ]
+                    steps += min([self.board.distance[self.pawns[seat]][place] for place in sites])
+        return steps
+
+    @kit.measure
+    def steps_to_landing(self):
+        steps = 0
+        for pawn in self.pawns:
+            steps += self.board.distance[pawn][self.landing()]
+        return steps
+
+    @kit.measure
+    def steps_apart(self):
+        return self.board.distance[self.pawns[self.seat]][self.pawns[(self.seat + 1) % self.players]]
+
+    @kit.measure
+    def tiles_flooded(self):
+        return self.water.count(FLOODED)
+
+    @kit.measure
+    def landing_flooded(self):
+        return self.water[self.landing()]
+
+    @kit.measure
+    def treasure_danger(self):
+        """It rises steeply as the two tiles of an unclaimed treasure go under."""
+        danger = 0
+        for card in range(TREASURES):
+            under = 0
+            for place, water in enumerate(self.water):
+                under += water if water and self.holds(place, card) else 0
+            danger += 0 if self.claimed[card] else under * under
+        return danger
+
+    @kit.measure
+    def helicopters(self):
+        held = 0
+        for hand in self.hands:
+            held += hand.count(self.cards["Helicopter"])
+        return held
