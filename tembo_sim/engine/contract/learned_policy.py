@@ -36,7 +36,7 @@ class Learned(ScoringPolicy):
     summary = "teaches itself the game by self-play, in about a minute"
     parameters_model = LearnedParameters
     file_parameters = ("weights",)
-    score_range = 3.0  # the move that it chooses is usually 1 above the mean
+    score_range = 4.0  # the move that it chooses is usually 1 above the mean
 
     def start(self, files: Mapping[str, bytes]) -> bytes:
         """The weights that it has before any training. They may be empty."""

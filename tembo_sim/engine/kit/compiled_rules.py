@@ -60,7 +60,11 @@ def _end_as(game: Any, number: int) -> None:
 
 def _compiled_end(outcomes: tuple[str, ...]) -> Callable[..., None]:
     def end(game: Any, outcome: str) -> None:
-        game._end_as(outcomes.index(outcome))
+        for number, name in enumerate(outcomes):
+            if name == outcome:
+                game._end_as(number)
+                return
+        raise ValueError("the game has no such outcome")
 
     return end
 
