@@ -99,7 +99,7 @@ class SimpleGame(_simple_game.SimpleGame):
 
     @classmethod
     def _as_game(cls) -> Game:
-        return assemble(cls, object_digest(cls))
+        return assemble(cls, object_digest(cls))  # type: ignore[arg-type]
 
 
 class Components(_components.Components):

@@ -45,6 +45,15 @@ def pytest_collection_finish():
     gc.freeze()  # what has been imported stays to the end
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _brief_default_training():
+    """Otherwise each test that names no policy for a user's game would train for minutes."""
+    from tembo_sim.engine.contract import teaching
+    from tembo_sim.engine.learning.training import Budget
+
+    teaching.DEFAULT_BUDGET = Budget(games=5000, effort=1e7)
+
+
 class Finished(NamedTuple):
     status: int
     out: str

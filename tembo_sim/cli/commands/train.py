@@ -54,7 +54,7 @@ def command(
 
     experiment = read_experiment(experiment_file, overrides or ())
     tell_notices(experiment.notices)
-    trainer, asks_for_own = experiment.game.trainer, minimise or maximise or vary
+    trainer, asks_for_own = experiment.game.trainer, bool(minimise or maximise or vary)
     suffix = out.suffix.lower() if out else ""
     if trainer and trainer.policy == "learned" and suffix != trainer.suffix:  # it is only one of the game's bots
         asks_for_own = asks_for_own or not any(learners(experiment.game, spec) for spec in experiment.policies)

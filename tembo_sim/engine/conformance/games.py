@@ -18,7 +18,7 @@ from tembo_sim.engine.core.rules import ANY_MOVES, BOUND_RULES, Move
 from tembo_sim.engine.core.seat import PLAYER, decide
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address
-from tembo_sim.engine.lineup import Lineup
+from tembo_sim.engine.lineup import Lineup, learners
 from tembo_sim.engine.play import Played, Players
 
 _SMALL_BUDGET = 4
@@ -26,8 +26,12 @@ _DECIDE = Entry(decide, int, BOUND_RULES, int, ANY_MOVES, PLAYER, int)
 
 
 def quick_policy(game: Game, name: str, parameters: Mapping[str, Mapping[str, Any]]) -> PolicySpec:
-    """A policy with the parameters given for it or else, if it searches, with a small budget."""
-    return PolicySpec(name, parameters.get(name, {"simulations": _SMALL_BUDGET} if searches(game.policy(name)) else {}))
+    """A policy with the parameters given for it or else, if it searches or learns, with a small budget."""
+    small: dict[str, Any] = {"simulations": _SMALL_BUDGET} if searches(game.policy(name)) else {}
+    spec = PolicySpec(name, parameters.get(name, small))
+    if name in parameters or not learners(game, spec):
+        return spec
+    return PolicySpec(name, {"training": _SMALL_BUDGET} if name == "learned" else small | {"base": "random"})
 
 
 def _lineup(match: Match, spec: PolicySpec) -> Lineup:

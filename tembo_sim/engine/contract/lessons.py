@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import joblib
 
+from tembo_sim.engine.contract import teaching
 from tembo_sim.engine.contract.base_game import AnyGame
 from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.goal import goal_of
@@ -32,7 +33,7 @@ def _cache_path(game: AnyGame, course: Course, lesson: str) -> Path | None:
     if None in recipes:
         return None
     key = lesson, recipes, goal_of(game), game.name, inputs.names, [match.tables.tobytes() for match in matches]
-    return cache.cache_path("learned", cache.sources_digest(teach), *key)
+    return cache.cache_path("learned", cache.sources_digest(learned_weights), teaching.DEFAULT_BUDGET, *key)
 
 
 def weights_at_hand(game: AnyGame, course: Course, games: int | None, start: bytes) -> bytes | None:

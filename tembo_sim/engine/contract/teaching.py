@@ -29,6 +29,7 @@ RECIPE = Recipe()
 
 _FIRST_TRIAL_DEAL = 2**40  # far beyond the deals of any run
 _FEWEST_TRIALS, _MOST_TRIALS = 16, 400  # games
+_MOST_OVERRUN = 8  # a trial is left out if its fewest games would cost this many times its share
 _TRIAL_SHARE = 0.1  # of the work of a training, for each kind of trial
 _LEAST_TRIAL_WORK = 20_000  # decisions
 _MOVES_A_DECISION = 20  # about how many random moves of a search cost as much as one of the bot's decisions
@@ -80,12 +81,13 @@ class _Teacher:
             half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if share >= 0.5 else None)
         self.games, self._trainings = self.games + int(before["games"]), self._trainings + 1
         self._length = max(1.0, before["decisions"] / before["games"])
-        self._trial_work = max(_TRIAL_SHARE * before["decisions"], _LEAST_TRIAL_WORK)
+        self._trial_work = max(_TRIAL_SHARE * before["decisions"], min(before["decisions"], _LEAST_TRIAL_WORK))
         return half_way or brain
 
     def _games_for(self, cost: float) -> int:
         """How many games a trial can afford, if each decision costs this many of the bot's."""
-        return int(np.clip(self._trial_work / (cost * self._length), _FEWEST_TRIALS, _MOST_TRIALS))
+        games = self._trial_work / (cost * self._length)
+        return 0 if games * _MOST_OVERRUN < _FEWEST_TRIALS else int(np.clip(games, _FEWEST_TRIALS, _MOST_TRIALS))
 
     def lead(self, challenger: Bot, brain: Brain, games: int) -> Lead:
         """A team all plays the challenger. In a competitive game it takes each seat in turn."""
@@ -112,7 +114,7 @@ class _Teacher:
         leads, spread = pairs[:, 0] - pairs[:, 1], float(pairs.std())
         # The error is not 0 when every pair agrees, since the next might not.
         error = math.sqrt((leads.var() + max(spread, 0.5) ** 2 / len(leads)) / len(leads))
-        return Lead(float(leads.mean()), error, spread, len(leads))
+        return Lead(float(leads.mean()), error, spread, len(leads) if found else 0)
 
     def search_lead(self, brain: Brain) -> Lead:
         """Of as strong a search as there is time for. In a long game that is none, and `random` stands in."""

@@ -72,7 +72,7 @@ class _Reading:
         cards, part = self._cards_of(lists[0][0]) or [0], self._layout.parts[lists[0][0]]
         kinds = range(cards[0], min(cards[-1] + 1, cards[0] + _MOST_CARD_SLOTS))
         offsets, are_unique = [self._offsets(*each) for each in lists], len(set(cards)) == len(cards)
-        weight = 1.0 if isinstance(part, Roles) or part.most == 1 or len(kinds) <= 12 else _CARD_WEIGHT
+        weight = 1.0 if isinstance(part, Roles) or getattr(part, "most", 0) == 1 or len(kinds) <= 12 else _CARD_WEIGHT
         return self._inputs.cards(label, offsets, kinds, are_unique, weight)
 
     def part(self, name: str, row: int) -> None:

@@ -125,12 +125,12 @@ def test_it_reads_a_game_that_has_only_features():
 
 
 def test_a_bot_that_search_beats_starts_again_within_the_limit(monkeypatch):
-    monkeypatch.setattr(teaching, "DEFAULT_BUDGET", Budget(2000))
+    monkeypatch.setattr(teaching, "DEFAULT_BUDGET", Budget(4000))
     monkeypatch.setattr(teaching, "RECIPE", Recipe(rate=0))
     game, news = build_experiment({"game": NOUGHTS}).game, []
     about = Brain.from_bytes(teaching.teach(game, game._course, None, b"", 1, news.append)).about
     assert teaching.Lead(*about["search"]).is_clear
-    assert about["games"] // 2000 == teaching.MOST_TRAININGS
+    assert about["games"] // 4000 == teaching.MOST_TRAININGS
     assert [each.is_done for each in news[-2:]] == [False, True]
 
 
