@@ -32,9 +32,9 @@ def read_cell(column: str, kind: type, value: Any) -> Cell:
     text = "" if value is None else str(value).strip()
     if kind is str:
         return text
-    if not text and column == "count":
-        raise ValueError("is blank. Give the number of copies, which may be 0")
     if not text or means_nothing(text):
+        if column == "count":
+            raise ValueError("is missing. Give the number of copies, which may be 0")
         return 0
     if kind is bool:
         with suppress(ValueError):

@@ -69,11 +69,21 @@ def _is_words(texts: list[str]) -> bool:
     return 2 * sum(_FIGURE.fullmatch(text) is not None for text in filled) < len(filled)
 
 
+def _check_words(table: Spreadsheet, header: str) -> None:
+    """Refuse `action.` beside `action`, since the rules would take it for another kind."""
+    words = set(map(fold, table.values(header)))
+    for row in table.rows:
+        word = row.cells.get(header, "")
+        if (bare := word.rstrip(".,;")) != word and " " not in word and fold(bare) in words:
+            raise table.error(f"the {header} is {quoted(word)} here, but {quoted(bare)} elsewhere. Mend one.", row)
+
+
 def _column(table: Spreadsheet, header: str, choices: SheetChoices) -> list[Cell]:
     texts, values = [row.cells.get(header, "") for row in table.rows], table.values(header)
     if header == "count" and not values:
         return [1] * len(texts)
     if header != "count" and _is_words(values):
+        _check_words(table, header)
         is_ticked = all(switch(text) is not None or means_nothing(text) for text in values)
         return [int(bool(switch(text))) for text in texts] if is_ticked else list(texts)
     cells, mistakes = list[Cell](), list[InputError]()

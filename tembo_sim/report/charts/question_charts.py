@@ -28,6 +28,8 @@ def _first(table: pl.DataFrame, column: str, otherwise: object) -> object:
 
 
 def _measure(table: pl.DataFrame) -> str:
+    if "used" in table.columns and table["change"][0] == "withheld":
+        return f"a seat's {table['measure'][0].replace('_', ' ')}"
     return measure_name(str(_first(table, "measure", "won")))
 
 

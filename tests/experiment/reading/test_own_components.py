@@ -12,6 +12,7 @@ from tembo_sim.engine.jit.recipes import Recipe
 from tembo_sim.experiment.plan.fingerprints import games_keys
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.experiment.reading.outputs import check_outputs, sparing_inputs
+from tembo_sim.report.component_sheets import component_pictures
 from tembo_sim.report.page.variants import variants
 from tests.facts import says
 from tests.own_cards import CARDS, write_fair
@@ -64,6 +65,8 @@ def test_a_workbook_with_ticks_and_a_python_keyword(tmp_path):
         ("6,house,3", "6,house,3.5", "row 3 ... cost of Farm ... 3.5", None),
         ("6,house,3", "6,house,three", "row 3 ... cost of Farm ... three", None),
         ("Farm,6", "Farm,-6", "row 3 ... count of Farm", None),
+        ("Farm,6", "Farm,N/A", "row 3 ... count of Farm", None),
+        ("6,house", "6,house.", "row 3 ... house.", None),
         ("Farm", "hut", "row 3 ... row 2", None),
         ("Farm", "", "row 3 ... name", None),
         ("points", "Cost", "cost ... Cost", None),
@@ -160,6 +163,11 @@ def test_new_numbers_in_the_sheet_are_other_games_with_the_same_compiled_rules(t
     assert [each.cells[0].setup.components.cards["Farm"]["cost"] for each in (before, after)] == [3, 2]
     renamed = read_experiment(write_fair(tmp_path, cards=CARDS.replace("Farm", "Barn")))
     assert recipes(renamed) != recipes(before)
+
+
+def test_the_cards_are_drawn_as_the_experiment_leaves_them(tmp_path):
+    hut, farm = component_pictures(edited(tmp_path, "{Farm: {points: 17}, drop: Tower}"))["cards"]
+    assert says(hut.title, "Hut ... 8") and says(farm.svg, "points 17")
 
 
 def test_the_sheet_is_no_output(tmp_path):

@@ -2,17 +2,18 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from tembo_sim.engine import svg
-from tembo_sim.engine.contract.drawing import Box, Drawing, Offer, Step, status
+from tembo_sim.engine.contract.drawing import Box, Drawing, Offer, Picture, Step, status
 from tembo_sim.engine.contract.legend import Entry, legend
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.rules import EVERY_SEAT, Move
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.kit.components import Components
 from tembo_sim.engine.kit.drawing import shapes
 from tembo_sim.engine.kit.drawing.arrangement import Arrangement, usual_lengths
 from tembo_sim.engine.kit.drawing.pointing import pointed_at
@@ -20,6 +21,8 @@ from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.parts import Roles
 from tembo_sim.engine.kit.sentences import arguments_of, deed
 from tembo_sim.engine.kit.tabletop import Tabletop, spoken
+
+_SHEET_SCALE = 1.6
 
 
 def _capital(text: str) -> str:
@@ -74,6 +77,22 @@ class SimpleDrawing(Drawing):
             words = argument.words if argument.of else _capital(argument.words)
             steps.append(Step(words, question, () if is_implied else boxes[place], implied=is_implied))
         return Offer(steps, deed(table, move))
+
+    def components(self, match: Match) -> Mapping[str, Sequence[Picture]]:
+        """Draw each row of each table that is in the game, and then the start."""
+        table = Tabletop(self._layout, match.deal(1, 0))
+
+        def pictures(of: Components) -> Iterator[Picture]:
+            faces = shapes.Faces(table, of)
+            width, height = (round(side * _SHEET_SCALE) + 4 for side in (faces.width, faces.height))
+            for card, (name, cells) in enumerate(table.rows(of).items()):
+                if count := cells["count"]:
+                    face = svg.group(faces.card(card), x=2, y=2, scale=_SHEET_SCALE)
+                    title = name + f" \u00d7{count}" * (count != 1)
+                    yield Picture(name, title, svg.picture(width, height, face, label=name))
+
+        tables = {name: of for name, of in self._layout.tables.items() if isinstance(of, Components)}
+        return {**{name: list(pictures(of)) for name, of in tables.items()}, **super().components(match)}
 
     def key(self) -> str:
         return self.key_for(())
