@@ -78,11 +78,12 @@ def from_wheel(tmp_path_factory):
     return fresh_environment(tmp_path_factory.mktemp("wheel"), ROOT)
 
 
-def init_and_run(environment, study, game, **variables):
+def init_and_run(environment, study, game, *options, **variables):
     program = environment / "bin/tembo-sim"
     run(program, "init", study, "--game", game, **variables)
     (experiment,) = study.glob("experiment*.yaml")
-    finished = run(program, "run", experiment, "--set", "games=3", "--out", study / "out", cwd=study, **variables)
+    options = "--set", "games=3", "--out", study / "out", *options
+    finished = run(program, "run", experiment, *options, cwd=study, **variables)
     assert (study / "out/report.html").is_file()
     assert not tembo_sim.load(study / "out").partial
     return finished
@@ -106,7 +107,7 @@ def test_from_a_wheel_with_a_read_only_install_and_home_there_is_one_warning(fro
 
 
 def test_from_a_wheel_a_new_game_is_written_and_played(from_wheel, tmp_path):
-    assert "Dry Season" in init_and_run(from_wheel, tmp_path / "mine", "new").stdout
+    assert "Dry Season" in init_and_run(from_wheel, tmp_path / "mine", "new", "--set", "policy.training=200").stdout
 
 
 @pytest.mark.skipif(shutil.which("git") is None, reason="needs git")

@@ -15,7 +15,7 @@ def command(
     """Start a study in a new folder.
 
     It writes a commented experiment, the components as files to edit, an example policy and a playtest workbook.
-    With --game new, it writes a small game for you to change, its bot and an experiment.
+    With --game new, it writes a small game for you to change, and an experiment.
     """
     from tembo_sim.engine.core.spelling import match
     from tembo_sim.experiment.authoring.starter import EXPERIMENT_FILE, write_new_game, write_starter

@@ -140,9 +140,9 @@ def write_starter(game: Game, folder: Path) -> list[Path]:
 
 
 def write_new_game(folder: Path) -> list[Path]:
-    """A small game of the user's own, its bot and an experiment."""
+    """A small game of the user's own, and an experiment."""
     templates = resources.files(__package__).joinpath("new_game")
-    names = ("game.py", "bot.py", EXPERIMENT_FILE)
+    names = ("game.py", EXPERIMENT_FILE)
     return _write_all({name: templates.joinpath(f"{name}.txt").read_bytes() for name in names}, folder)
 
 

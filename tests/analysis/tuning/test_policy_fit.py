@@ -12,16 +12,38 @@ from tests.engine.plugins import bots
 from tests.engine.toy_play import TOY
 from tests.facts import says
 
+CAREFUL = """from tembo_sim.policykit import compiled_policy
+
+@compiled_policy(thrift=2.0)
+def careful(view, moves, me):
+    best, least = 0, 1000.0
+    for index, move in enumerate(moves):
+        cost = max(0, view.heat - move.card) + me.thrift * max(0, move.card - view.heat)
+        if cost < least:
+            best, least = index, cost
+    return best
+"""
+
 
 @pytest.fixture
-def new_game(command, tmp_path):
+def starter(command, tmp_path):
     assert command("init", tmp_path / "my game", "--game", "new").status == 0
     return tmp_path / "my game" / "experiment.yaml"
 
 
-def test_the_new_game_runs_and_its_bot_is_trained(command, new_game, tmp_path):
-    finished = command("run", new_game, "--out", tmp_path / "out", "--no-report")
+@pytest.fixture
+def new_game(starter):
+    starter.with_name("bot.py").write_text(CAREFUL)
+    starter.write_text(starter.read_text().replace("policy: learned", "policy: bot.py:careful"))
+    return starter
+
+
+def test_the_new_game_is_played_with_no_bot_file(command, starter, tmp_path):
+    finished = command("run", starter, "--out", tmp_path / "out", "--no-report")
     assert (finished.status, "Dry Season: 12,000 games" in finished.out, "Note" in finished.err) == (0, True, False)
+
+
+def test_a_bot_for_the_new_game_is_fitted(command, new_game, tmp_path):
     finished = command("train", new_game, "--games", 40_000, "--out", tmp_path / "fitted.yaml")
     assert says(finished.out, "fresh games ... win rate")
     (spec,) = read_experiment(new_game, [f"policy={tmp_path / 'fitted.yaml'}"]).policies
@@ -43,7 +65,7 @@ def test_nothing_is_written_without_a_clear_gain(command, new_game):
         (["--minimise", "watter"], "Did you mean 'water'?"),
         (["--minimise", "water", "--maximise", "won"], "not both"),
         (["--set", "policy=random"], "nothing to train"),
-        (["--out", "weights.npz"], "the ending .yaml"),
+        (["--out", "weights.txt"], "the ending .yaml"),
     ],
 )
 def test_what_train_refuses(command, new_game, options, message):

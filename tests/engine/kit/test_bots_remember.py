@@ -72,7 +72,7 @@ def always_draw(view, moves, me):
 
 
 def test_search_names_the_card_that_went_back_on_top():
-    for policy in ("lookahead", "ismcts"):
+    for policy in ({"name": "lookahead", "base": "random"}, "ismcts"):
         assert tembo_sim.simulate(Peek, 40, policy=policy, jobs=1)["won"].all(), policy
 
 

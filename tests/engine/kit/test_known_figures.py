@@ -62,7 +62,8 @@ def test_four_provinces_take_as_many_turns_as_players_of_deck_builders_know(smit
 
 @pytest.mark.parametrize("name", [ISLAND, DECK_BUILDER], ids=["island", "deck-builder"])
 def test_an_example_keeps_the_contract(name):
-    kit.check_game(example(name), games=1, parameters=dict.fromkeys(("ismcts", "lookahead"), {"simulations": 2}))  # noqa: RUF024
+    quick = {"ismcts": {"simulations": 2}, "lookahead": {"base": "random", "simulations": 2}}
+    kit.check_game(example(name), games=1, parameters=quick)
 
 
 def test_the_island_can_be_lost_in_four_ways():

@@ -37,7 +37,7 @@ def test_compiled_and_plain_python_agree_to_the_byte():
 
 
 def test_search_plays_the_same_games_on_plain_python():
-    policy = [{"name": "lookahead", "simulations": 2}, "random"]
+    policy = [{"name": "lookahead", "base": "random", "simulations": 2}, "random"]
     assert_frame_equal(*(tembo_sim.simulate(kind, 1, policy=policy, players=2) for kind in (Bazaar, BazaarInPython)))
 
 

@@ -16,7 +16,7 @@ from tembo_sim.gamekit import check_game
 ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "own-game"
 SOURCE = (EXAMPLE / "baobab_records.py").read_text(encoding="utf-8")
-SMALL = ("--set", "games=60", "--set", "policy.simulations=5")
+SMALL = ("--set", "games=60", "--set", "policy={name: learned, training: 500}")
 
 
 @pytest.fixture(scope="module", params=["baobab.py", "baobab_records.py"])

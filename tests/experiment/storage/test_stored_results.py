@@ -86,6 +86,12 @@ def test_its_calibration_and_weights_play_as_the_version_that_they_were_made_for
     assert not own.equals(shipped)
 
 
+def test_its_lookahead_still_builds_on_random(tmp_path):
+    folder = shutil.copytree(SECOND_RELEASE / "runs/simple-game", tmp_path / "copy")
+    (spec,) = tembo_sim.load(folder).experiment.policies
+    assert (spec.label, spec.base.label) == ("lookahead(simulations=12)", "random")
+
+
 def test_a_tuned_file_gives_the_win_rate_that_it_promises(tmp_path):
     results = tembo_sim.run(FIRST_RELEASE / "tuned.yaml", tmp_path, jobs=1, report=False, progress=False)
     assert 0.811 < results.summary()["win_rate"].item() < 0.906

@@ -30,6 +30,21 @@ def from_format_1(manifest: dict[str, Any], folder: Path) -> None:
     manifest.setdefault("added_rules", [])
     if "cell_ids" not in manifest:
         _adopt_parts(manifest, folder)
+    if data["game"]["source"] is not None and data["default_versions"].keys() <= {*_IN_EVERY_GAME, "lookahead"}:
+        _build_on_random(data)
+
+
+def _build_on_random(data: dict[str, Any]) -> None:
+    """In a game with no bots of its own, `lookahead` built on `random` unless it was given a base."""
+    policies = data["policies"]
+    if any(policy["name"] == "lookahead" and policy["base"] is None for policy in policies):
+        for policy in (policy for policy in policies if policy["name"] == "lookahead"):
+            policy["base"] = 0 if policy["base"] is None else policy["base"] + 1
+        for cell in data["cells"]:
+            cell["policies"] = [place + 1 for place in cell["policies"]]
+        policies.insert(
+            0, {"name": "random", "version": 1, "parameters": {}, "files": {}, "origin": None, "base": None}
+        )
 
 
 def _texts(value: Any) -> Iterator[str]:
