@@ -19,6 +19,7 @@ from typing import Any
 from llvmlite import binding
 from numba.core import codegen
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
 from tembo_sim.engine.jit import cache, faithful
@@ -93,7 +94,11 @@ def _options(function: Callable[..., Any], strict: bool = False) -> dict[str, An
 
 class _Kernel(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template([widened(a) for a in args], {k: widened(a) for k, a in kws.items()})
+        try:
+            return super().get_call_template([widened(a) for a in args], {k: widened(a) for k, a in kws.items()})
+        except TypingError as error:
+            # numba keeps the error for the next such call, and each caller adds its own line to it.
+            raise copy.copy(error).with_traceback(error.__traceback__) from None
 
     def __reduce__(self) -> Any:
         # The package's own go by name; a user's is compiled again where it arrives.

@@ -67,7 +67,8 @@ def test_an_example_keeps_the_contract(name):
 
 
 def test_the_island_can_be_lost_in_four_ways():
-    games = tembo_sim.simulate(ISLAND, 3000, policy="random", difficulty=4, jobs=1)
+    stormy = {"cards": {"Surge": {"count": 20}}}  # otherwise random play sinks before the water is high
+    games = tembo_sim.simulate(ISLAND, 3000, policy="random", difficulty=4, components=stormy, jobs=1)
     assert set(games["outcome"]) == {"treasure_sunk", "landing_sunk", "drowned", "high_water"}
 
 

@@ -5,6 +5,7 @@ from polars.testing import assert_frame_equal
 
 import tembo_sim
 from tembo_sim import gamekit as kit
+from tembo_sim.engine.contract.game import as_game
 from tembo_sim.engine.plugins.loader import load_user_game
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import example
@@ -81,12 +82,13 @@ def test_a_set_up_that_differs_is_refused_by_every_route():
                 self.n = self.level * WORTHS[0]
                 self.end("won")
 
-    tembo_sim.simulate(Forgetful, 1, policy="random")
+    game = as_game(Forgetful)
+    tembo_sim.simulate(game, 1, policy="random")
     WORTHS[0] += 1  # compiled code keeps the number that it was compiled with
     for route in (
-        lambda: tembo_sim.simulate(Forgetful, 1, policy="random", sweep={"level": [0, 1]}),
-        lambda: tembo_sim.Batch(Forgetful, 1, level=2),
-        lambda: kit.check_game(Forgetful, 1, perfect_information=True, level=3),
+        lambda: tembo_sim.simulate(game, 1, policy="random", sweep={"level": [0, 1]}),
+        lambda: tembo_sim.Batch(game, 1, level=2),
+        lambda: kit.check_game(game, 1, perfect_information=True, level=3),
     ):
         with pytest.raises(tembo_sim.InputError, match=r"after `go`, n is \d+ when compiled"):
             route()
