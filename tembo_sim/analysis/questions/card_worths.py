@@ -7,6 +7,7 @@ kept from choosing the card while its rivals still can.
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
@@ -18,7 +19,10 @@ from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.sampled_games import sampled_games
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, is_mixed
 from tembo_sim.engine.contract.insight import Card
-from tembo_sim.engine.core.errors import PolicyError, RuleError, SetupError
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.storage.row_schema import KEY
 
@@ -27,6 +31,7 @@ Cards = Sequence[Sequence[Card]]  # by cell
 
 REMOVED, WITHHELD = "removed", "withheld"
 _SAMPLE = 1000  # games that are replayed to count the uses
+_TRIAL_DEALS = 100
 _RATES = [Measure(name, pl.col(name), share=True) for name in ("used", "win_rate")]
 
 
@@ -60,6 +65,23 @@ def _without_each(experiment: Experiment, cards: Cards, change: str) -> dict[Nam
     return found
 
 
+def _last_line(error: Exception) -> str:
+    return str(error).strip().splitlines()[-1]
+
+
+def _unplayable(experiment: Experiment, without: Mapping[Name, Mapping[int, Cell]]) -> dict[Name, str]:
+    """Try a few random games without each card, so that no bot is taught on a set-up whose rules fail."""
+    problems, deals = {}, np.arange(_TRIAL_DEALS)
+    for name, cells in without.items():
+        try:
+            for cell in cells.values():
+                match = Match(experiment.game, cell.setup, cell.pin)
+                Lineup(match, [PolicySpec("random")] * match.seats).play(experiment.seed, deals, np.zeros_like(deals))
+        except InputError as error:  # as when `setup` deals that very card
+            problems[name] = _last_line(error)
+    return problems
+
+
 def _uses(run: Run, cards: Cards, names: Sequence[Name]) -> pl.DataFrame:
     """Replay some games, to find how often a seat or a team uses each card and how often it then wins."""
     game, deals = run.experiment.game, max(1, _SAMPLE // len(cards))
@@ -88,22 +110,22 @@ def card_worths(experiment: Experiment, measure: str | None, jobs: int | None, p
     cards = [experiment.game.insight.cards(cell.setup) for cell in experiment.cells]
     change, measure = _change_and_measure(experiment, cards, measure)
     without, deals = _without_each(experiment, cards, change), range(experiment.games)
+    problems = _unplayable(experiment, without) if change == REMOVED else {}
+    without |= {name: {} for name in problems}
     cells = [*experiment.cells, *(cell for own in without.values() for cell in own.values())]
     chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
-    contrasts, problems, start = {}, {}, len(experiment.cells)
+    contrasts, start = {}, len(experiment.cells)
     with CellPlayer(experiment, [chosen], jobs, progress) as cell_player:
         cell_player.expect(cells, experiment.games)
         parts = [cell_player.play(experiment.cells, deals)]
         for name, own in without.items():
             numbers, start = range(start, start + len(own)), start + len(own)
             try:
-                for cell in own.values():
-                    experiment.game.check(cell.setup)
                 if own:
                     parts.append(renumbered(cell_player.play(list(own.values()), deals), numbers))
                     contrasts[name] = list(zip(numbers, own, strict=True))
-            except (SetupError, RuleError, PolicyError) as error:  # as when `setup` deals that very card
-                problems[name] = str(error).strip().splitlines()[-1]
+            except (RuleError, PolicyError) as error:
+                problems[name] = _last_line(error)
     if not contrasts:
         (_, card), problem = next(iter(problems.items()))
         raise CannotAnswer(f"the game cannot be played without any one of its cards. Without {card}: {problem}")
