@@ -387,6 +387,7 @@ def test_each_suggestion_is_confirmed_on_as_many_deals_however_few_the_experimen
 
 def test_a_suggested_map_joins_the_one_on_show_under_its_own_name(opened, monkeypatch):
     monkeypatch.setattr("tembo_sim.workbench.editing.suggestions._MAPS_TRIED", 4)
+    monkeypatch.setattr("tembo_sim.workbench.editing.suggestions._CONFIRMING_DEALS", 20)
     bench = opened("game: tembo\ngames: 20\npolicy: random\n")
     bench.do("study/suggest", kind="maps", target="0%", moves={})
     best = bench.finished("suggestion")["proposals"][0]
