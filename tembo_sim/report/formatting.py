@@ -10,6 +10,7 @@ from tembo_sim.engine.svg import printable
 # A share is shown as a percentage, and `points` is a difference between two shares.
 Unit = Literal["share", "points", "number"]
 _NAMES = {
+    "context",
     "variant",
     "policy",
     "series",

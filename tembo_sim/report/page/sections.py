@@ -147,7 +147,8 @@ def _timeline(run: Run) -> Iterator[Section]:
 def _pacing(run: Run) -> Iterator[Section]:
     """Every game is played again, so this leaves out slow bots and users' own."""
     game, cells = run.experiment.game, played_cells(run)
-    if any(is_users(s.innermost) or game.insight.is_slow(game, s) for cell in cells.values() for s in cell.policies):
+    specs = [spec for cell in cells.values() for spec in cell.policies]
+    if any(spec.name not in game.policies or is_users(spec) or game.insight.is_slow(game, spec) for spec in specs):
         return
     sample = min(_PACED_GAMES, max(_FEWEST_PACED, _PACED_IN_ALL // len(cells)))
     table, curves = analysis.pacing(run, sample=sample), analysis.pacing_curves(run, sample=sample)

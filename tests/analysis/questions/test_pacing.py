@@ -154,3 +154,4 @@ def test_a_file_and_its_stored_run_give_the_same_answer(tmp_path):
             main(["pacing", str(source), "--jobs", jobs, *files])
     assert (tmp_path / "1.csv").read_text() == (tmp_path / "2.csv").read_text()
     assert pl.read_csv(tmp_path / "1.csv")["decided_games"].to_list() == [120, 120]
+    assert says(report.write_report(results, full=True).read_text(), "Is it exciting? ... decided")
