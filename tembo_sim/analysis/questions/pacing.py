@@ -156,4 +156,7 @@ def pacing_key(table: pl.DataFrame) -> str:
 
 def describe_pacing(table: pl.DataFrame) -> str:
     finding = _describe_cell(table.row(0, named=True)) if len(table) == 1 else _describe_cells(table)
-    return formatting.sentences(finding, formatting.caveat(table))
+    by_score = "This is how the games look on the scoreboard, which may hide a lead." * (
+        BY_SCORE in table["chances_by"]
+    )
+    return formatting.sentences(by_score, finding, formatting.caveat(table))
