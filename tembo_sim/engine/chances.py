@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.contract.policy import PolicySpec, searches
+from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, searches
+from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.records import BoundRules
 from tembo_sim.engine.core.rng import below, substream
 from tembo_sim.engine.core.rules import (
@@ -26,7 +27,7 @@ from tembo_sim.engine.core.rules import (
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_float, copy_bytes, record_at, record_dtype
-from tembo_sim.engine.lineup import Lineup, holds_gil, is_users, policy_of
+from tembo_sim.engine.lineup import holds_gil, policy_of, seat_policy
 from tembo_sim.engine.play import Players, Seated
 from tembo_sim.engine.search.rollouts import PLAY_ON, Sandbox, policy_move, restart
 
@@ -59,7 +60,7 @@ def _follow(box: Sandbox, firsts: Address, steps: Address, count: int, states: A
             restart(box, rules, 1)
         copy_bytes(states + index * rules.state_size, box.state, rules.state_size)
         step.seat = seat_to_move(rules, box.state)
-        chance = _estimate_now(box, rules, step.seat) if box.estimate else PLAY_ON
+        chance = _estimate_now(box, rules, step.seat)
         step.chance = math.nan if chance == PLAY_ON else chance
         apply_move(rules, box.state, step.move)
 
@@ -117,34 +118,33 @@ _FOLLOW = Entry(_follow, None, _BOX, int, int, int, int)
 _TRY_OTHERS = Entry(_try_others, None, _BOX, int, int, int, int, int)
 
 
-def _steady(spec: PolicySpec) -> PolicySpec:
-    """With its files and its version, but with every dial as it comes."""
-    kept = {name: value for name, value in spec.parameters.items() if name in (*spec.files, "version")}
-    return spec if is_users(spec) else replace(spec, parameters=kept)
+def _steady(policy: BuiltinPolicy, spec: PolicySpec) -> PolicySpec:
+    """The same bot, with none of its dials turned."""
+    dials = {*PolicyParameters.model_fields, "plausible", *(policy.dials if isinstance(policy, ScoringPolicy) else ())}
+    return replace(spec, parameters={name: value for name, value in spec.parameters.items() if name not in dials})
 
 
-def _first_to_estimate(match: Match, specs: Sequence[PolicySpec]) -> Seated | None:
-    for spec in (_steady(each.innermost) for each in specs):
-        if not holds_gil(match.game, [spec]) and not searches(policy_of(match.game, spec)):
-            seated = Lineup(match, [spec]).seats[0]
+def first_to_estimate(match: Match, specs: Sequence[PolicySpec]) -> Seated | None:
+    for spec in (each.innermost for each in specs):
+        policy = policy_of(match.game, spec)
+        if not holds_gil(match.game, [spec]) and not searches(policy):
+            seated = seat_policy(match, policy, _steady(policy, spec))
             if seated.policy.estimate:
                 return seated
     return None
 
 
 class ChanceReader:
-    """It asks the first of `specs` that estimates its chances, which is then its `judge`. Threads may share it."""
+    """`judge` is a policy that estimates its chances. Threads may share it."""
 
-    def __init__(self, match: Match, specs: Sequence[PolicySpec]) -> None:
-        self.match, self.judge = match, _first_to_estimate(match, specs)
-        estimate = self.judge and self.judge.policy.estimate
-        self._estimate = estimate.address if estimate else 0
-        self._seats = [self.judge or Lineup(match, [PolicySpec("random")]).seats[0]] * match.seats
+    def __init__(self, match: Match, judge: Seated) -> None:
+        assert judge.policy.estimate is not None
+        self.match, self.judge, self._estimate = match, judge, judge.policy.estimate.address
         self._follow, self._try_others = _FOLLOW.compiled(), _TRY_OTHERS.compiled()
 
     def _call(self, entry: Callable[..., None], *arguments: int) -> None:
         match, rules = self.match, self.match.game.rules
-        players = Players(match, self._seats)
+        players = Players(match, [self.judge] * match.seats)
         space = [aligned_zeros(1, dtype) for dtype in (*[rules.state_dtype] * len(_STATES), rules.moves_dtype)]
         shared = address(match.bound_rules), address(players.records), self._estimate
         box = np.array([(*shared, *map(address, space), match.game.cooperative)], _BOX)

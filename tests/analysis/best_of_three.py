@@ -128,12 +128,8 @@ class Rivals(Together):
     name, title, cooperative = "rivals", "Rivals", False
 
 
-class RivalsByScore(Rivals):
-    name, running_score = "rivals_by_score", True
+class Unjudged(Rivals):
+    name, _has_own_learner = "unjudged", True
 
     def own_policies(self):
         return {"plain": Plain()}
-
-
-class Unjudged(RivalsByScore):
-    name, running_score = "unjudged", False

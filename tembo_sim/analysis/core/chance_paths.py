@@ -10,11 +10,10 @@ import polars as pl
 from scipy.special import expit, logit
 
 from tembo_sim.analysis.core.selection import CannotAnswer
-from tembo_sim.engine.chances import ChanceReader
+from tembo_sim.engine.chances import ChanceReader, first_to_estimate
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.core.scoring import lead_of
-from tembo_sim.engine.jit.compiling import on_compile, python_function
+from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.experiment.execution.executor import cores, play_schedule
 from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.execution.scheduler import Schedule
@@ -24,7 +23,6 @@ from tembo_sim.experiment.plan.spans import plays_a_deal, seating
 from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.statistics.recalibration import FOLDS, Recalibration
 
-BY_SCORE = "the lead in score"
 MATTERS = 0.05  # of chance, between the judge's move and the mean of the others
 
 _GAMES_A_BATCH = 50
@@ -36,11 +34,11 @@ _SAMPLES = (8, 24, 96)  # more, in each round, for a decision that is still in d
 def _reader(experiment: Experiment, cell: Cell) -> ChanceReader:
     """The table's own bot if it estimates its chances, and otherwise the game's best that does."""
     game = experiment.game
-    others = [*ladder_of(game)[::-1], *map(PolicySpec, game.policies)]
-    reader = ChanceReader(Match(game, cell.setup, cell.pin), [*cell.policies, *others])
-    if reader.judge is None and not game.running_score:
+    others = [*ladder_of(game)[::-1], *map(PolicySpec, game.policies)] if game.rules.compiled else []
+    match = Match(game, cell.setup, cell.pin)
+    if (judge := first_to_estimate(match, [*cell.policies, *others])) is None:
         raise CannotAnswer(f"{game.name} has no bot that estimates its chances, and pacing is worked out from those.")
-    return reader
+    return ChanceReader(match, judge)
 
 
 def _play(experiment: Experiment, cell: Cell, deals: range, jobs: int | None) -> list[KeptGame]:
@@ -48,13 +46,6 @@ def _play(experiment: Experiment, cell: Cell, deals: range, jobs: int | None) ->
     chunks: list[Chunk] = []
     play_schedule(alone, Schedule(alone, deals), chunks.append, Monitor(), jobs)
     return sorted((game for chunk in chunks for game in chunk.kept), key=lambda game: game.number)
-
-
-def _lead(position: Position) -> float:
-    match = position.match
-    row = np.zeros(1, match.game.rules.row_dtype)[0]
-    match.game.rules.write_row(match.tables[0], position.state[0], row)
-    return float(python_function(lead_of)(row["score"], match.seats, position.seat))
 
 
 def _follow(reader: ChanceReader, seed: int, plays: int, games: Sequence[KeptGame]) -> tuple[pl.DataFrame, np.ndarray]:
@@ -75,7 +66,7 @@ def _follow(reader: ChanceReader, seed: int, plays: int, games: Sequence[KeptGam
             "number": numbers[steps["game"]],
             "turn": turns - turns[starts],
             "seat": steps["seat"],
-            "forecast": steps["chance"] if reader.judge else list(map(_lead, positions)),
+            "forecast": steps["chance"],
             "result": results[steps["game"], steps["seat"]],
             "has_winner": (results.max(axis=1) == 1)[steps["game"]],
             "draw": draws[steps["game"]],
@@ -96,10 +87,12 @@ class ChancePaths:
     def __init__(self, experiment: Experiment, cell: Cell, deals: range, jobs: int | None, monitor: Monitor) -> None:
         game, self.plays, self._seed = experiment.game, plays_a_deal(experiment, cell), abs(experiment.seed)
         self._workers = cores(jobs) if game.rules.compiled else 1
+        if not game.has_decisions:
+            raise CannotAnswer(f"{game.name} has no decisions, so no bot estimates its chances.")
         with on_compile(monitor.compiling):
             self._reader = _reader(experiment, cell)
             self.games = _play(experiment, cell, deals, jobs)
-        self.judge = self._reader.judge.label if self._reader.judge else BY_SCORE
+        self.judge = self._reader.judge.label
         if not any(len(played.moves) for played in self.games):
             raise CannotAnswer("these games are over before their first move.")
         batches = (self.games[start : start + _GAMES_A_BATCH] for start in range(0, len(self.games), _GAMES_A_BATCH))
@@ -119,23 +112,17 @@ class ChancePaths:
         self._knots, self._bots = np.unique(np.quantile(turns["turn"], _TIME_KNOTS)), turns["bot"].unique().sort()
         columns = (turns[name].to_numpy() for name in ("forecast", "turn", "bot", "result", "game", "fold"))
         forecast, turn, bot, *known = columns
-        # A lead, or the estimate of a bot that plays for a score, says nothing of the chance until it is fitted.
-        self._is_chance = self._reader.judge is not None and forecast.min() >= 0 and forecast.max() <= 1
-        self._mean, self._spread = forecast.mean(), forecast.std() or 1
         self.fit = Recalibration(*self._terms(forecast, turn, bot), *known)
         self.turns = turns.with_columns(chance=self.fit.chances)
 
     def _terms(self, forecast: np.ndarray, turn: np.ndarray, bot: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A shift for each bot, a stretch and a bend, which all change with the turn: a weak table that has come far
         has less left to get wrong."""
-        if self._is_chance:
-            signal = logit(np.clip(forecast, 1 - _SUREST, _SUREST))
-        else:
-            signal = 2 * (forecast - self._mean) / self._spread
+        signal = logit(np.clip(forecast, 1 - _SUREST, _SUREST))
         shapes = [*(bot == each for each in self._bots), signal / 2, np.tanh(signal / 2)]
         phases = [np.interp(turn, self._knots, corner) for corner in np.eye(len(self._knots))]
         terms = [shape * phase for shape in shapes for phase in phases]
-        return signal * self._is_chance, np.array(terms).T
+        return signal, np.array(terms).T
 
     def _gaps(self, rows: np.ndarray, samples: int) -> np.ndarray:
         """By picked decision and sample: the chance after the judge's move, less that after another."""
@@ -150,10 +137,8 @@ class ChancePaths:
         pairs = np.where(prospects["is_over"], prospects["chance"], chances).reshape(len(rows), samples, 2)
         return pairs[..., 0] - pairs[..., 1]
 
-    def choices(self) -> pl.DataFrame | None:
+    def choices(self) -> pl.DataFrame:
         """For each game: its `turns` and, of a random one of them, the `seat` and whether the choice `matters`."""
-        if self._reader.judge is None:
-            return None
         count, total, squares = np.zeros((3, len(self._picked)))
         in_doubt = np.arange(len(self._picked))
         for samples in _SAMPLES:

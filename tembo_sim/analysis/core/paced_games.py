@@ -74,8 +74,7 @@ def _swings(paths: ChancePaths, cooperative: bool, seats: int) -> Callable[[np.n
 
 
 def _choices(paths: ChancePaths, seats: int) -> Ratios:
-    if (choices := paths.choices()) is None:
-        return {}
+    choices = paths.choices()
     turns, real = np.zeros((2, seats, len(paths.games)))
     places = choices["seat"].to_numpy(), choices["game"].to_numpy()
     turns[places], real[places] = choices["turns"], choices["turns"] * choices["matters"]

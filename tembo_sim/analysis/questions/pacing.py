@@ -8,7 +8,7 @@ import polars as pl
 
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import Progress
-from tembo_sim.analysis.core.chance_paths import BY_SCORE, MATTERS
+from tembo_sim.analysis.core.chance_paths import MATTERS
 from tembo_sim.analysis.core.like_cells import with_caveat
 from tembo_sim.analysis.core.measures import PACED, Measure, pacing_measures
 from tembo_sim.analysis.core.paced_games import MOST_GAMES, PacedCell, first_games, pace_cell
@@ -147,16 +147,11 @@ def pacing_key(table: pl.DataFrame) -> str:
         f"The chances come from {judges}, calibrated on each cell's own games.",
         "A game is decided when its chance last leaves the range from 10% to 90%.",
         f"A comeback was once under {behind}, and a collapse once over 75%.",
-        "Choices cannot be judged from the score alone."
-        if judges == BY_SCORE
-        else f"A choice matters if that bot's move and the mean of the others lie {100 * MATTERS:.0f} points apart.",
+        f"A choice matters if that bot's move and the mean of the others lie {100 * MATTERS:.0f} points apart.",
         f"Close means: {table['close_means'][0]} (assumed)." if "close_means" in table else "",
     )
 
 
 def describe_pacing(table: pl.DataFrame) -> str:
     finding = _describe_cell(table.row(0, named=True)) if len(table) == 1 else _describe_cells(table)
-    by_score = "This is how the games look on the scoreboard, which may hide a lead." * (
-        BY_SCORE in table["chances_by"]
-    )
-    return formatting.sentences(by_score, finding, formatting.caveat(table))
+    return formatting.sentences(finding, formatting.caveat(table))

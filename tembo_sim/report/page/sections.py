@@ -145,10 +145,12 @@ def _timeline(run: Run) -> Iterator[Section]:
 
 
 def _pacing(run: Run) -> Iterator[Section]:
-    """Every game is played again, so this leaves out slow bots and users' own."""
+    """Every game is played again, so this leaves out slow bots and users' own, and it trains no bot."""
     game, cells = run.experiment.game, played_cells(run)
     specs = [spec for cell in cells.values() for spec in cell.policies]
     if any(spec.name not in game.policies or is_users(spec) or game.insight.is_slow(game, spec) for spec in specs):
+        return
+    if "learned" in game.policies and any(spec.name != "learned" for spec in specs):
         return
     sample = min(_PACED_GAMES, max(_FEWEST_PACED, _PACED_IN_ALL // len(cells)))
     table, curves = analysis.pacing(run, sample=sample), analysis.pacing_curves(run, sample=sample)

@@ -14,7 +14,7 @@ from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.statistics.recalibration import FOLDS, Recalibration
 from tests.analysis import samples
-from tests.analysis.best_of_three import Rivals, RivalsByScore, Together, Unjudged
+from tests.analysis.best_of_three import Rivals, Together, Unjudged
 from tests.facts import says
 
 
@@ -73,14 +73,20 @@ def test_the_curves_start_at_the_win_rate(team):
     assert says(report.pacing_chart(curves).svg(), "wins ... losses")
 
 
-@pytest.mark.parametrize("game", [Rivals, RivalsByScore])
-def test_rivals_figures_are_the_known_ones(game):
-    row = analysis.pacing(played(game, settings={"odds": 65}), sample=4000, jobs=1).row(0, named=True)
+def test_rivals_figures_are_the_known_ones():
+    row = analysis.pacing(played(Rivals, settings={"odds": 65}), sample=4000, jobs=1).row(0, named=True)
     p, q = 0.65, 0.35
     # Seat 0 starts ahead. Only seat 1 is ever under 25% at its own turn, after it has lost the first rally.
     answers = {"decided": 2 / 3 + 2 * p * q / 3, "comebacks": p * q * q, "collapses": 0, "close": 0}
     assert_near(row, answers | {"lead_changes": q * q * (1 + 2 * p)})
-    assert row["real_choices_1"] == (0 if game is Rivals else None)
+    assert row["real_choices_1"] == 0
+
+
+def test_a_self_taught_bot_gives_the_known_figures_too():
+    run = played(Together, policy={"name": "learned", "training": 3000})
+    row = analysis.pacing(run, sample=4000, jobs=1).row(0, named=True)
+    assert row["chances_by"] == "learned(training=3000)"
+    assert row["decided"] == pytest.approx(known(0.6)["decided"], abs=0.06)
 
 
 def test_a_game_that_is_always_won_is_decided_from_the_start():
