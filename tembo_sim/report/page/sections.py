@@ -28,6 +28,7 @@ from tembo_sim.report.sweep import rival_axes, varied_axes
 
 QUICK_GAMES = 1_500_000
 _PACED_GAMES, _FEWEST_PACED, _PACED_IN_ALL = 2000, 100, 6000
+_NARROW_COLUMNS = 6  # that fit beside a chart
 _TIPS = "Point at a bar, or tap it, for its numbers."
 _INTERVALS = "The ranges drawn are 95% intervals."
 
@@ -52,7 +53,8 @@ class Section:
 
     @property
     def wide(self) -> bool:
-        return bool(self.pictures) or is_wide(self.chart)
+        has_many_columns = self.details is not None and len(self.details.columns) > _NARROW_COLUMNS
+        return bool(self.pictures) or is_wide(self.chart) or has_many_columns
 
 
 def _shown_axes(run: Run, chart: Chart) -> list[str]:

@@ -83,9 +83,9 @@ def test_rivals_figures_are_the_known_ones():
 
 
 def test_a_self_taught_bot_gives_the_known_figures_too():
-    run = played(Together, policy={"name": "learned", "training": 3000})
+    run = played(Together, policy={"name": "learned", "training": 60000})
     row = analysis.pacing(run, sample=4000, jobs=1).row(0, named=True)
-    assert row["chances_by"] == "learned(training=3000)"
+    assert row["chances_by"] == "learned(training=60000)"
     assert row["decided"] == pytest.approx(known(0.6)["decided"], abs=0.06)
 
 
