@@ -278,7 +278,7 @@ def test_a_game_by_mouse_and_keyboard_to_its_review_and_on_from_the_middle(visit
     page.click("#play-tab")
     page.fill("#deal", "0")
     page.click("#start")
-    expect(page.locator("#about")).to_contain_text(re.compile("Journey 1.*support 0.*deal 0"))
+    expect(page.locator("#about")).to_contain_text(re.compile("support 0, journey 1.*deal 0"))
     expect(page.locator("#undo")).to_be_hidden()
     page.locator(".asked button").first.click()
     page.mouse.click(*middle(page.locator(".target").first))

@@ -170,7 +170,7 @@ def test_play_goes_on_from_any_position_of_a_stored_game(opened, file):
     (source,) = (each["source"] for each in bench.do("play/sources")["sources"])
     found = bench.do("play/stored_games", source=source, where=["journey=3", "outcome=won"])["games"][0]
     stored = results.replay(*found["key"])
-    assert re.match(rf"Journey 3, .*support 0.*deal {found['key'][1]}: won", found["title"])
+    assert re.search(rf"support 0, journey 3.*deal {found['key'][1]}: won", found["title"])
     assert bench.do("play/stored_position", source=source, key=found["key"], moves=9)["length"] == len(stored.moves)
     bench.do("play/start_from", people={"0": "", "1": "", "2": ""}, source=source, key=found["key"], moves=9)
     bench.play_out()

@@ -54,7 +54,8 @@ export function chooseMove({ offers, steps, hint }, controls, picture, play) {
     const left = narrowed(from, chosen);
     const offer = chosen.length ? left.length === 1 && left[0].offer : hinted;
     const boxes = [...trail.flatMap((made) => made.chosen), ...(chosen.length || !hinted ? chosen : steps.filter(isHinted))].flatMap((step) => step.boxes);
-    show(preview, offer && svg("g", { drawing: offer.preview }), frames(boxes, "frame"));
+    const [drawing, another] = distinct(chosen.length ? left.map((option) => option.offer.preview) : [hinted?.preview]);
+    show(preview, another === undefined && drawing && svg("g", { drawing }), frames(boxes, "frame"));
     const marked = targets.hasChildNodes() ? "You can also click what is marked on the table." : "";
     caption.textContent = !chosen.length ? marked : offer ? `${offer.words}.` : `${chosen[0].words}…`;
   }

@@ -8,6 +8,7 @@ import { showStored } from "./stored.js";
 
 const wishes = new Map(); // who plays each seat of a new game
 let goTo;
+let gameOnShow;
 let seatAtScreen = null; // whose secrets may be shown, where people keep some from one another
 
 const isUnderWay = () => state.play.game && !state.play.game.ending;
@@ -93,5 +94,6 @@ function showTable() {
   if (!game.ending) chooseMove(game, controls, panels.querySelector("svg"), (move) => atTable("move", { move }));
 }
 
-on(["play"], showTable);
+// A game that is as it was is not drawn again, which would undo a move that is half chosen.
+on(["play"], () => gameOnShow === (gameOnShow = JSON.stringify(state.play.game ?? null)) || showTable());
 on(["study"], () => hasChanged("new game", [state.study.seats, state.study.table]) && !byId("new").hidden && showNewGame());
