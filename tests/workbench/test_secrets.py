@@ -113,7 +113,7 @@ def test_at_one_screen_nobody_learns_that_another_had_no_choice():
             game.take_back()
         return [page[key] for key in ("seat", "log", "since", "can_take_back", "is_private")]
 
-    secret = "Seat 0 makes a secret move. Then a card goes face down to seat 0's sealed pile."
+    secret = "Seat 0 makes a secret move. Then seat 0's sealed pile grows to 1 card."
     assert pages_of_seat_1(1) == pages_of_seat_1(2) == [1, [secret], 0, True, True]
 
 

@@ -77,7 +77,7 @@ def _agreeing(subject: str, verbs: tuple[str, str]) -> str:
 def _cards(table: Tabletop, share: Share, cards: Counter[int]) -> str:
     if share.part.of is None:
         return f"card{'s' * (cards.total() > 1)} {_listed(map(str, cards.elements()))}"
-    return _listed(f"{copies} × " * (copies > 1) + table.item_name(share, card) for card, copies in cards.items())  # noqa: RUF001
+    return _listed(table.item_name(share, card) + f" x{copies}" * (copies > 1) for card, copies in cards.items())
 
 
 def _card_changes(table: Tabletop, share: Share, old: Sequence[int | None]) -> Iterator[str]:
@@ -85,9 +85,10 @@ def _card_changes(table: Tabletop, share: Share, old: Sequence[int | None]) -> I
     gained, more = has - had, len(share.items) - len(old)
     if share.is_hidden:
         if more > 0 and not isinstance(share.part, Deck):
-            yield f"{f'{more} cards go' if more > 1 else 'a card goes'} face down to {share.label}"
+            count = len(share.items)
+            yield f"{_agreeing(share.label, ('grows', 'grow'))} to {count} card{'s' * (count > 1)}"
         if gained:
-            yield f"{share.label} is known to hold {_cards(table, share, gained)}"
+            yield f"{_agreeing(share.label, _IS)} known to hold {_cards(table, share, gained)}"
     elif gained and isinstance(share.part, Roles):
         yield f"{share.label} is {_cards(table, share, gained)}"
     elif gained and had - has:  # cards that left and came back would be missed among the gains

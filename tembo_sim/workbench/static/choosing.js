@@ -124,7 +124,7 @@ export function chooseMove({ offers, steps, hint }, controls, picture, play) {
     if (under(event).length) choose(trail.length, options, under(event));
     else if (trail.length) goBack(trail.length - 1);
   };
-  controls.onkeydown = (event) => event.key === "Escape" && trail.length > 0 && goBack(trail.length - 1);
+  controls.addEventListener("keydown", (event) => event.key === "Escape" && trail.length > 0 && goBack(trail.length - 1));
   ask(options);
 }
 

@@ -1,4 +1,4 @@
-"""What people are shown and told of a SimpleGame. The games run as plain Python, so that nothing is compiled."""
+"""What people are shown and told of a SimpleGame. Most games run as plain Python, so that little is compiled."""
 
 import json
 import random
@@ -77,6 +77,8 @@ class Caves(kit.SimpleGame):
 
 
 def start(game):
+    if game == ISLAND:  # whose decks are found to be stacked only after thousands of deals
+        return match_of(example(game)).deal(1, 0)
     return match_of(example(game, *IN_PYTHON) if isinstance(game, str) else game).deal(1, 0)
 
 

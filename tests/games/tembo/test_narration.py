@@ -37,7 +37,9 @@ def test_the_log_accounts_for_every_elephant(moves):
                 np.array([each.state[0][name][seat] for name in ("rested", "tired", "on_map")])
                 for each in (before, after)
             )
-            if totals := re.search(rf"[Ss]eat {seat} now has (\d+) rested and (\d+) tired", words):
+            if totals := re.search(
+                rf"[Ss]eat {seat} (?:takes [^;.]* and )?now has (\d+) rested and (\d+) tired", words
+            ):
                 assert list(map(int, totals.groups())) == now[:2].tolist()
                 continue
             clause = re.search(rf"(?:\. S|; s)eat {seat} ([^;.]*)", words)

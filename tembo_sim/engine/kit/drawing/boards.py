@@ -83,14 +83,14 @@ def _place(
         elif value or (of is not None and not isinstance(of, tuple | list)):
             is_state = isinstance(of, tuple | list) and share.seat is None
             if is_state:
-                strength = 0.8 * min(1, abs(value) / max(1, len(table.names(of)) - 1)) ** 1.3
+                strength = 0.7 * min(1, abs(value) / max(1, len(table.names(of)) - 1)) ** 1.3
                 ground += svg.rect(0, 0, size, size, _SHADE, rx=5, fill_opacity=strength)
             lines.append((f"{share.noun} " * (not is_state and size > 60) + table.name(of, value), ink, False))
             tips.append(f"{share.label}: {table.name(of, value)}")
     pieces = list(_pieces(shares, board, place))
     top, radius = 24 if is_grid else 13, min(9, size / 6)
     room = max(1, int((size - top - (2 * radius if pieces else 0) + 4) / _LINE))
-    body = [ground, svg.text(4, 8, name, 9.5, svg.MUTED) * is_grid]
+    body = [ground, svg.text(4, 8, name, 9.5) * is_grid]
     for row, (text, ink, is_bold) in enumerate(lines[:room]):
         body.append(fitted(size / 2, top + _LINE * row, text, size - 6, 11.5, ink, is_bold))
     step = min(2 * radius + 1, (size - 4) / max(1, len(pieces)))

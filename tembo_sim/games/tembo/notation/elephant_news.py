@@ -26,10 +26,10 @@ def _without_lions(before: Position, move: Move) -> Position:
 
 def _deeds(rested: int, tired: int, on_map: int) -> list[str] | None:
     """None if these rises could have come about in several ways."""
-    if rested + tired + on_map or (on_map < 0 and rested and tired):
+    if rested + tired + on_map or (on_map < 0 and rested):
         return None
     if on_map < 0:
-        return [f"takes {_elephants(-on_map)} home, {'tired' if tired else 'rested'}"]
+        return [f"takes {_elephants(-on_map)} home, tired"]
     amounts = {"spends": on_map, "rests": -tired, "tires": tired}
     return [f"{verb} {_elephants(count)}" for verb, count in amounts.items() if count > 0]
 
@@ -39,9 +39,10 @@ def elephant_news(before: Position, move: Move, after: Position, rules_did_some:
     was_chased = after.state[0]["lost_to_lions"] > before.state[0]["lost_to_lions"]
     own = _without_lions(before, move) if was_chased and not rules_in_play(before.match) else after
     for seat in range(before.match.seats):
-        deeds, state = _deeds(*_rises(before, own, seat)), after.state[0]
-        if deeds is None or (deeds and rules_did_some):
-            yield f"seat {seat} now has {state['rested'][seat]} rested and {state['tired'][seat]} tired"
+        rises, state = _rises(before, own, seat), after.state[0]
+        if (deeds := _deeds(*rises)) is None or (deeds and rules_did_some):
+            home = f"takes {_elephants(-rises[2])} home and " * (rises[2] < 0 and not sum(rises))
+            yield f"seat {seat} {home}now has {state['rested'][seat]} rested and {state['tired'][seat]} tired"
         elif deeds:
             yield f"seat {seat} {' and '.join(deeds)}"
 
