@@ -94,6 +94,7 @@ def test_rounding_to_digits_is_python_s():
 
 
 def test_sums_of_fractions_follow_the_version_of_python(monkeypatch):
+    monkeypatch.setattr("tembo_sim.engine.jit.cache.cache_root", lambda: None)  # it knows the true version
     assert compiled("sum([a] * b)", float, float)(0.1, 10) == sum([0.1] * 10)
     monkeypatch.setattr(arithmetic, "COMPENSATES_SUMS", True)
     assert compiled("sum([a] * b)", float, float)(0.1, 10) == 1.0
