@@ -68,8 +68,11 @@ def run(
     folder = chosen_folder(Path(checked.name) if isinstance(experiment, Mapping) else given_file(experiment), out)
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
+    from tembo_sim.analysis.core.bot_strength import run_strengths
     from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
 
+    for bot in run_strengths(results):
+        monitor.say(bot.words)
     for note in rule_notes(rule_counts(results)) if checked.added_rules else ():
         monitor.notice(note)
     if report:

@@ -148,11 +148,24 @@ class Question:
     def run(self, source: Path, where: Sequence[str] | None) -> "Run":
         """A stored run, or an experiment file played now in memory."""
         from tembo_sim.analysis.core import selection
-        from tembo_sim.experiment.execution.executor import cautions, play_experiment
 
         if source.is_dir():
             return selection.subset(self._stored(source), read_where(where))
-        experiment = self.experiment(source, where)
+        return self._played(self.experiment(source, where))
+
+    def runs(self, sources: Sequence[Path], where: Sequence[str] | None) -> list["Run"]:
+        """As `run`, for each. Two experiment files are played by one `learned` bot."""
+        from tembo_sim.experiment.plan.fingerprints import with_one_bot
+
+        if len(sources) != 2 or any(source.is_dir() for source in sources):
+            return [self.run(source, where) for source in sources]
+        first, second = (self.experiment(source, where) for source in sources)
+        return [self._played(experiment) for experiment in with_one_bot(first, second)]
+
+    def _played(self, experiment: "Experiment") -> "Run":
+        from tembo_sim.analysis.core import selection
+        from tembo_sim.experiment.execution.executor import cautions, play_experiment
+
         tell_notices(cautions(experiment))
         return selection.Sample(experiment, play_experiment(experiment, jobs=self.jobs, progress=True).lazy())
 

@@ -118,7 +118,7 @@ _FOLLOW = Entry(_follow, None, _BOX, int, int, int, int)
 _TRY_OTHERS = Entry(_try_others, None, _BOX, int, int, int, int, int)
 
 
-def _steady(policy: BuiltinPolicy, spec: PolicySpec) -> PolicySpec:
+def without_dials(policy: BuiltinPolicy, spec: PolicySpec) -> PolicySpec:
     """The same bot, with none of its dials turned."""
     dials = {*PolicyParameters.model_fields, "plausible", *(policy.dials if isinstance(policy, ScoringPolicy) else ())}
     return replace(spec, parameters={name: value for name, value in spec.parameters.items() if name not in dials})
@@ -128,7 +128,7 @@ def first_to_estimate(match: Match, specs: Sequence[PolicySpec]) -> Seated | Non
     for spec in (each.innermost for each in specs):
         policy = policy_of(match.game, spec)
         if not holds_gil(match.game, [spec]) and not searches(policy):
-            seated = seat_policy(match, policy, _steady(policy, spec))
+            seated = seat_policy(match, policy, without_dials(policy, spec))
             if seated.policy.estimate:
                 return seated
     return None

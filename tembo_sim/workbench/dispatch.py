@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.training_news import on_training
 from tembo_sim.workbench.editing.actions import Editing
 from tembo_sim.workbench.jobs import Jobs, problem_words
 from tembo_sim.workbench.part import Json, Part
@@ -30,7 +31,8 @@ class Dispatcher:
         news: Json = {name: page for name, page in pages.items() if str(page["revision"]) != revisions.get(name)}
         is_acting = any(part.lock.locked() for part in self._parts.values())
         news["unkept"] = "".join(list(self._unsaved.problems.values())[:1])
-        return news | self.editing.results() | {"compiling": self._jobs.compiling(is_acting)}
+        news |= {"compiling": self._jobs.compiling(is_acting), "training": self._jobs.training()}
+        return news | self.editing.results()
 
     def act(self, name: str, body: bytes) -> Json:
         """The action's answer, or a `problem` for the page to show where it was asked for."""
@@ -39,8 +41,10 @@ class Dispatcher:
         try:
             if part not in self._parts or not isinstance(arguments := json.loads(body), dict):
                 raise InputError("there is no such action")
-            return self._parts[part].act(action, arguments)
+            with on_training(self._jobs.note_training, self._jobs.cores):  # a hint may need a bot that nothing else has
+                return self._parts[part].act(action, arguments)
         except (ValidationError, json.JSONDecodeError):
             return {"problem": "That is not a value which can be used here."}
         except Exception as error:
+            self._jobs.note_training(None)
             return {"problem": problem_words(error, with_place=part == "play")}

@@ -5,10 +5,12 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any
 
 from tembo_sim.analysis.core.formatting import capital
 from tembo_sim.engine.core.errors import InputError, PolicyError
+from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.plan.errors import RunError
 
@@ -49,6 +51,7 @@ class Job(Silent):
         self.result: Any = None
         self.has_begun_play = self.was_stopped = self._is_cancelled = False
         self._work, self._jobs, self._problem, self._games = work, jobs, "", 0
+        self._error: Exception | None = None
         self.thread = threading.Thread(target=self._run, daemon=True)
 
     def _run(self) -> None:
@@ -57,7 +60,7 @@ class Job(Silent):
         except _Stopped:
             self.was_stopped = True
         except Exception as error:
-            self._problem = problem_words(error)
+            self._problem, self._error = problem_words(error), error
 
     def compiling(self) -> None:
         self.has_begun_play = False
@@ -66,6 +69,21 @@ class Job(Silent):
         self._games, self.has_begun_play = done, True
         if self._is_cancelled or not self._jobs.are_attended:
             raise _Stopped
+
+    def training(self, progress: TrainingProgress) -> None:
+        """A training goes on with no page open, since it could not be taken up where it stopped."""
+        self.has_begun_play = True
+        self._jobs.note_training(progress)
+        if self._is_cancelled:
+            raise _Stopped
+
+    def wait_for(self, other: "Job") -> None:
+        """Fail if the other job fails."""
+        while other.thread.is_alive():
+            self.advance(self._games, 0)
+            other.thread.join(0.1)
+        if other._error:
+            raise other._error
 
     def cancel(self) -> None:
         self._is_cancelled = True
@@ -85,6 +103,7 @@ class Jobs:
         self._running: list[Job] = []
         self._attended_at = -math.inf
         self._compiles: list[float] = []  # when each began, since nothing last waited for one
+        self._training: tuple[threading.Thread, TrainingProgress] | None = None
 
     def attend(self) -> None:
         """A page has been heard from."""
@@ -110,9 +129,19 @@ class Jobs:
         compiles = self._compiles
         return {"steps": len(compiles), "seconds": round(time.monotonic() - compiles[0])} if compiles else None
 
+    def note_training(self, progress: TrainingProgress | None) -> None:
+        self._training = None if progress is None or progress.is_done else (threading.current_thread(), progress)
+
+    def training(self) -> dict[str, Any] | None:
+        """How far the training of a bot has got, if one is under way."""
+        thread, progress = self._training or (None, None)
+        return asdict(progress) if thread and progress and thread.is_alive() else None
+
     def stop(self) -> bool:
         """Whether all play has ended."""
         self._attended_at = -math.inf
+        for job in self._running:
+            job.cancel()
         for job in self._running:
             job.thread.join(1)
         return not any(job.thread.is_alive() for job in self._running)

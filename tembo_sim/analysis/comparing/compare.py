@@ -19,6 +19,7 @@ from tembo_sim.analysis.comparing.pairings import (
     with_own_cells,
 )
 from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.bot_strength import bots_of
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
 from tembo_sim.analysis.core.like_cells import lacks_cells, largest_block, left_out, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
@@ -91,7 +92,16 @@ def _across(run: Run, other: Run, baseline: Where | None, measure: str | None) -
     )
     apart = set(run.experiment.axes).symmetric_difference(other.experiment.axes) | set(baseline or ())
     both = replace(both, planned=tuple(used))
-    return with_caveat(table, both, list(apart), missing, cap_caveat(run, other)), pairings
+    own = formatting.sentences(cap_caveat(run, other), _two_trainings(run, other))
+    return with_caveat(table, both, list(apart), missing, own), pairings
+
+
+def _two_trainings(run: Run, other: Run) -> str:
+    ours, theirs = set(bots_of(run)), set(bots_of(other))
+    return (
+        "The two sides' bots were trained apart, so some of the difference may be theirs, which the interval leaves "
+        "out. One bot plays both sides if they are variants, or two experiment files of the same game file."
+    ) * bool(ours and theirs and ours != theirs)
 
 
 def _with_doubt(

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import joblib
 import polars as pl
 
 from tembo_sim.analysis.comparing import across_lineups
@@ -33,7 +32,9 @@ from tembo_sim.analysis.core.selection import (
 from tembo_sim.analysis.questions.ladder import SEARCH_GAMES, deals_for, read_rungs
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.lineup import declined_rules
+from tembo_sim.engine.lineup import declined_rules, learned_bots
+from tembo_sim.experiment.execution.executor import cores
+from tembo_sim.experiment.execution.progress import watched
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
 HOLDS, DEPENDS, UNDECIDED, NO_DIFFERENCE = (
@@ -71,11 +72,14 @@ def _retrained(cell_player: CellPlayer, pairings: Sequence[Pairing], games: int)
     sides = {pairings[0].baseline: sorted({pair[0] for p in pairings for pair in p.cells.values()})}
     sides |= {pairing.candidate: [pair[1] for pair in pairing.cells.values()] for pairing in pairings}
     specs: dict[int, PolicySpec] = {}
-    start = experiment.game.policy(trainer.policy).shipped_data()
+    jobs = cores(cell_player.jobs)
+    with watched(cell_player.monitor, jobs):
+        trained = learned_bots(experiment.game, experiment.cells[0].setup, experiment.policies)
+    start = next(iter(trained.values()), experiment.game.policy(trainer.policy).shipped_data())
     for name, numbers in sides.items():
         cell_player.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")
         setups = [experiment.cells[number].setup for number in numbers]
-        weights = trainer.train(setups, games, experiment.seed, cell_player.jobs or joblib.cpu_count(), start)
+        weights = trainer.train(setups, games, experiment.seed, jobs, start, cell_player.monitor.training)
         spec = PolicySpec(trainer.policy, {trainer.parameter: f"{name}{trainer.suffix}"}, {trainer.parameter: weights})
         specs |= dict.fromkeys(numbers, spec)
     return specs
@@ -118,6 +122,7 @@ def robust_compare(
     with CellPlayer(
         both, [read_measure(both, measure), read_measure(both, win_name(both))], jobs, progress
     ) as cell_player:
+        cell_player.teach(both.cells)
         if retrain and trainer is not None:
             trained = _retrained(cell_player, pairings, retrain)
             levels[f"{trainer.policy}, retrained"] = [_seated(cell, trained[n]) for n, cell in enumerate(both.cells)]

@@ -13,9 +13,9 @@ from tembo_sim.analysis.core.selection import CannotAnswer
 from tembo_sim.engine.chances import ChanceReader, first_to_estimate
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.engine.lineup import learners
 from tembo_sim.experiment.execution.executor import cores, play_schedule
-from tembo_sim.experiment.execution.progress import Monitor
+from tembo_sim.experiment.execution.progress import Monitor, watched
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.plan.chunks import Chunk, KeptGame
 from tembo_sim.experiment.plan.model import Cell, Experiment
@@ -35,8 +35,9 @@ def _reader(experiment: Experiment, cell: Cell) -> ChanceReader:
     """The table's own bot if it estimates its chances, and otherwise the game's best that does."""
     game = experiment.game
     others = [*ladder_of(game)[::-1], *map(PolicySpec, game.policies)] if game.rules.compiled else []
+    trained = [learner for spec in experiment.policies for learner in learners(game, spec)]
     match = Match(game, cell.setup, cell.pin)
-    if (judge := first_to_estimate(match, [*cell.policies, *others])) is None:
+    if (judge := first_to_estimate(match, [*cell.policies, *trained, *others])) is None:
         raise CannotAnswer(f"{game.name} has no bot that estimates its chances, and pacing is worked out from those.")
     return ChanceReader(match, judge)
 
@@ -89,7 +90,7 @@ class ChancePaths:
         self._workers = cores(jobs) if game.rules.compiled else 1
         if not game.has_decisions:
             raise CannotAnswer(f"{game.name} has no decisions, so no bot estimates its chances.")
-        with on_compile(monitor.compiling):
+        with watched(monitor, jobs):
             self._reader = _reader(experiment, cell)
             self.games = _play(experiment, cell, deals, jobs)
         self.judge = self._reader.judge.label

@@ -16,10 +16,9 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import Lineup, holds_gil, parameters_model, policy_cautions, policy_of
 from tembo_sim.engine.play import Played
-from tembo_sim.experiment.execution.progress import monitor_for
+from tembo_sim.experiment.execution.progress import monitor_for, watched
 from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.statistics.intervals import wilson
 
@@ -105,7 +104,7 @@ def review(
         raise InputError(f"rollouts must be from {FEWEST_ROLLOUTS} to {MOST_ROLLOUTS:,}, not {rollouts}.")
     for caution in policy_cautions(game, replay.match.setup, spec):
         monitor.notice(caution)
-    with on_compile(monitor.compiling):
+    with watched(monitor, jobs):
         target = None if holds_gil(game, [spec]) else _target(replay, spec, goal, seed)
         judged = judge_decisions(replay.first, replay.moves, spec, rollouts, seed, jobs, target=target)
         this_deal = _this_deal(replay, spec, max(rollouts, _FEWEST_PLAYS), seed, target)

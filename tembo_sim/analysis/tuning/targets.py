@@ -2,8 +2,9 @@
 
 import itertools
 import math
+import random
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,10 +17,12 @@ from tembo_sim.engine.contract.editing import is_cell_name
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.core.errors import InputError, suggest
 from tembo_sim.engine.core.spelling import match
+from tembo_sim.engine.lineup import lessons_of
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.reading import read_number, read_setting, read_values
 
 MOST_MODES = 20_000
+_MOST_TAUGHT = 2000
 _TOLERANCE = 0.03  # of a share; for any other mean, this part of the target
 _LIMIT = re.compile(r"(.+?)\s*(<=|>=|<|>)\s*([^<>=()]+)")
 
@@ -70,6 +73,16 @@ Mode = tuple[Change, ...]
 
 def mode_words(mode: Mode) -> str:
     return ", ".join(map(str, mode)) or "no change"
+
+
+def taught_modes(experiment: Experiment, modes: Iterable[Mode]) -> Experiment:
+    """With a `learned` bot that is trained on all the modes, or on a sample of many, before any is played."""
+    if not lessons_of(experiment.game, experiment.policies):
+        return experiment
+    modes, cells = list(dict.fromkeys(modes)), experiment.cells
+    picks = random.Random(0).sample(range(len(modes) * len(cells)), min(len(modes) * len(cells), _MOST_TAUGHT))
+    tried = (in_mode(experiment.game, cells[pick % len(cells)], modes[pick // len(cells)]) for pick in picks)
+    return experiment.taught(cell.setup for cell in tried if cell)
 
 
 def in_mode(game: Game, cell: Cell, mode: Mode) -> Cell | None:

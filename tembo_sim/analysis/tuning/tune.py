@@ -24,6 +24,7 @@ from tembo_sim.analysis.tuning.targets import (
     read_limit,
     read_modes,
     target_measure,
+    taught_modes,
 )
 from tembo_sim.analysis.tuning.versions import versioned_document
 from tembo_sim.engine.contract.editing import cells_section, is_cell_name
@@ -84,6 +85,7 @@ def tune(
         Race(cell_player, shared, chosen, bounds) for shared in ([goals] if one_mode else [[goal] for goal in goals])
     ]
     modes = [read_modes(experiment, moves, race.cells) for race in races]
+    cell_player.experiment = taught_modes(experiment, (mode for own in modes for mode in own))
     rows: list[dict[str, Any]] = []
     tuned: dict[int, tuple[Cell, Mode]] = {}
     on_tables = 0  # games that an answer from the full grid would need as well

@@ -1,5 +1,6 @@
 """`tembo-sim check`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from tembo_sim.experiment.plan.model import Experiment
 
 _CELLS_SHOWN = 20
+_TRAINS_FIRST = (
+    "A run first trains `learned`, which by default takes one to three minutes on two cores. "
+    "The time of play can be told after that."
+)
 
 
 def command(
@@ -22,6 +27,7 @@ def command(
     timed: Annotated[bool, typer.Option("--time/--no-time", help="Play a few games, to tell the time needed.")] = True,
 ) -> None:
     """Check an experiment, and say how long it will take."""
+    from tembo_sim.engine.lineup import lessons_of
     from tembo_sim.experiment.execution.executor import cautions
     from tembo_sim.experiment.reading import read_experiment
 
@@ -35,6 +41,8 @@ def command(
     print(f"\n{_size(experiment)}", flush=True)
     if timed:
         print(_expected_time(experiment, jobs))
+    elif lessons_of(experiment.game, experiment.policies):
+        print("A run first trains `learned`, unless that has been done for this experiment.")
 
 
 def _print_changes(experiment: "Experiment") -> None:
@@ -81,12 +89,21 @@ def _size(experiment: "Experiment") -> str:
 def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
     import joblib
 
+    from tembo_sim.engine.contract.policy import PolicySpec
     from tembo_sim.engine.jit.compiling import on_compile
+    from tembo_sim.engine.lineup import bots_at_hand, learners
     from tembo_sim.experiment.execution.estimate import core_seconds
     from tembo_sim.experiment.execution.progress import ProgressBar, duration
 
-    cores = min(jobs or joblib.cpu_count(), joblib.cpu_count())
+    game, cores = experiment.game, min(jobs or joblib.cpu_count(), joblib.cpu_count())
     with on_compile(ProgressBar().compiling):
+        if not all(bots_at_hand(game, experiment.policies).values()):
+            cells = (
+                replace(cell, policies=tuple(PolicySpec("random") if learners(game, s) else s for s in cell.policies))
+                for cell in experiment.cells
+            )
+            core_seconds(replace(experiment, cells=tuple(cells)))  # to show any fault in the rules or the other bots
+            return _TRAINS_FIRST
         seconds = max(core_seconds(experiment) / cores, 1)
     bound = "about" if experiment.target_error is None else "at most about"
     return f"Expected time: {bound} {duration(seconds)} of play on {counted(cores, 'core')}."

@@ -70,7 +70,7 @@ def command(
         )
         question.answer("compare", found, analysis.describe_robust_compare(found))
     else:
-        run, *others = (question.run(path, where) for path in sources)
+        run, *others = question.runs(sources, where)
         found = analysis.compare(
             run,
             next(iter(others), None),

@@ -71,10 +71,14 @@ def command(
         mended = "A mended policy is a different one, so give it another --out, or use --restart."
         raise PolicyError(f"{error}\nThe finished games are in {folder}. {mended}") from error
 
+    from tembo_sim.analysis.core.bot_strength import run_strengths
+    from tembo_sim.analysis.core.formatting import wrapped
     from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
     from tembo_sim.cli.summary_text import summary_text
 
-    print(summary_text(results, _MOST_CELLS_PRINTED), flush=True)
+    bots = run_strengths(results)
+    first, last = ([wrapped(bot.words) for bot in bots if bot.is_weak == is_weak] for is_weak in (True, False))
+    print(*first, summary_text(results, _MOST_CELLS_PRINTED), *last, sep="\n\n", flush=True)
     tell_notices(rule_notes(rule_counts(results)))
     tell(f"Games: {folder / GAMES}")
     if report:

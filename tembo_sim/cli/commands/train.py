@@ -45,6 +45,8 @@ def command(
     Train the game's learned policy, or fit the numbers of your own, and write a file that `policy:` accepts.
     """
     from tembo_sim.analysis.bot_trials.policy_fit import fit_policy, own_policies
+    from tembo_sim.analysis.core.bot_strength import strengths
+    from tembo_sim.analysis.core.formatting import wrapped
     from tembo_sim.cli.questions import check_new_file
     from tembo_sim.engine.contract.goal import Goal
     from tembo_sim.engine.lineup import learners
@@ -63,6 +65,8 @@ def command(
             tell_notices([f"This refits `{trainer.policy}`. To fit your own policy's numbers, add --maximise won."])
         path = out or experiment_file.with_suffix(trainer.suffix)
         train_policy(experiment, path, games=games, jobs=jobs, overwrite=overwrite, progress=True)
+        for bot in strengths(experiment.game, [path.read_bytes()]):
+            print(wrapped(bot.words))
     else:
         if minimise and maximise:
             raise InputError("give either --minimise or --maximise, not both.")

@@ -159,6 +159,10 @@ class Insight:
         """The name under which the cost of such moves is added up."""
         return str(seen.match.game.views.move_details(seen, move).get("kind", "move"))
 
+    def choice(self, position: Position, move: Move) -> tuple[str, str]:
+        """A move as a habit is told: a verb such as `buys`, and any object, such as `Smithy`."""
+        return "chooses", self.move_kind(position, move).replace("_", " ")
+
     def ground(self, setup: Setup) -> tuple[str, Sequence[tuple[int, int]]] | None:
         """The map's name and the `x, y` of its areas."""
         return None

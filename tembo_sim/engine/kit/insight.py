@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from tembo_sim.engine.contract.insight import Card, Factor, Insight, summary_fac
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.kit import sentences
 from tembo_sim.engine.kit.components import Board, Components
 from tembo_sim.engine.kit.layout import Layout, count_field
 from tembo_sim.engine.kit.named_cards import WITHHELD, cards_named, first_numbers
 from tembo_sim.engine.kit.parts import Cards, Deck, Roles, Supply
+from tembo_sim.engine.kit.tabletop import Tabletop
 
 _KIND_COLUMNS = ("kind", "type", "category")
 _TOP_OF_DECK, _MOST_COPIES = 5, 5  # how deep into a deck, and up to how many copies in a part, a deal is tested
@@ -21,6 +24,7 @@ _TOP_OF_DECK, _MOST_COPIES = 5, 5  # how deep into a deck, and up to how many co
 class SimpleInsight(Insight):
     def __init__(self, layout: Layout) -> None:
         self._layout, self._first = layout, first_numbers(layout)
+        self._choices = WeakKeyDictionary[Match, dict[Move, tuple[str, str]]]()
         self._piles: dict[str, Any] = {
             name: part
             for name, part in layout.parts.items()
@@ -92,6 +96,12 @@ class SimpleInsight(Insight):
             if number in names:
                 return names[number][1], self.move_kind(position, move)
         return super().use(position, move)
+
+    def choice(self, position: Position, move: Move) -> tuple[str, str]:
+        known = self._choices.setdefault(position.match, {})
+        if move not in known:
+            known[move] = sentences.choice(Tabletop(self._layout, position), move)
+        return known[move]
 
     def cards(self, setup: Setup) -> list[Card]:
         layout, found = self._layout, []

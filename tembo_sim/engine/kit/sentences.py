@@ -70,6 +70,14 @@ def deed(table: Tabletop, move: Move) -> str:
     return " ".join(words) + f" ({others})" * bool(others)
 
 
+def choice(table: Tabletop, move: Move) -> tuple[str, str]:
+    """`buys` and `Smithy`. The object is the first argument that has a name, or else the first. A place is none."""
+    kind, arguments = arguments_of(table, move)
+    named = [each for each in arguments if each.of is not None and not isinstance(each.of, Board)]
+    first = next(iter(named or [each for each in arguments[:1] if each.of is None]), None)
+    return (_verb(kind), "") if first is None else (f"{_verb(kind)} {first.preposition}".strip(), first.words)
+
+
 def _agreeing(subject: str, verbs: tuple[str, str]) -> str:
     return f"{subject} {verbs[bool(re.search('[^su]s$|dice$', subject))]}"
 

@@ -5,6 +5,7 @@ Built-in code is known by its version, and a user's code by its content.
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tembo_sim.engine.contract.game import Game
@@ -62,6 +63,14 @@ def rules_fingerprint(experiment: Experiment) -> str:
         game = experiment.game
         source = object_digest(game._written_as) if game._written_as else game.rules.digest
     return short_hash(f"{experiment.game.rules_version}:".encode(), source)
+
+
+def with_one_bot(first: Experiment, second: Experiment) -> tuple[Experiment, Experiment]:
+    """Both with a `learned` bot that is trained on the set-ups of both, if they have the same rules."""
+    if first.game._course is None or rules_fingerprint(first) != rules_fingerprint(second):
+        return first, second
+    course = first.game._course.widened(cell.setup for cell in second.cells)
+    return replace(first, game=first.game.with_course(course)), replace(second, game=second.game.with_course(course))
 
 
 def policy_fingerprints(game: Game, specs: Iterable[PolicySpec]) -> list[str]:

@@ -14,7 +14,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, deals_kept
 from tembo_sim.experiment.plan.model import Cell, Experiment
-from tembo_sim.experiment.plan.serialisation import decode_experiment
+from tembo_sim.experiment.plan.serialisation import decode_experiment, stored_bots
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.reading.outputs import spare
 from tembo_sim.experiment.results.mended_rows import mended_columns
@@ -84,6 +84,10 @@ class Results:
     @cached_property
     def _playable(self) -> Experiment:
         return playable(self.experiment)
+
+    @cached_property
+    def _bots(self) -> dict[str, bytes]:
+        return stored_bots(self._manifest["experiment"])
 
     def _decoded(self) -> Experiment:
         return decode_experiment(self._manifest["experiment"], folder=self.folder)

@@ -89,6 +89,14 @@ def compare_chart(table: pl.DataFrame) -> Chart:
     return _estimates(table, ["candidate", "context"], title, ["policy"], **options)
 
 
+def habits_chart(table: pl.DataFrame) -> Chart:
+    """Of many choices, those that were on offer most often."""
+    offers = table.group_by("choice").agg(pl.sum("offers")).sort("offers", "choice", descending=True)
+    shown = table.filter(pl.col("choice").is_in(offers["choice"].head(_MOST_EFFECTS).to_list()))
+    options: dict[str, Any] = {"value_label": "chosen when on offer", "colours": {"early": BLUE, "late": ORANGE}}
+    return interval_chart(shown, "choice", "mean", title="What the bot chooses", group="stage", **options)
+
+
 def difficulty_chart(table: pl.DataFrame) -> Chart:
     return text_grid(difficulty_grid(table), row_names(table), title=heading(table), note=legend(table))
 

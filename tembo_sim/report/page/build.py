@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.bot_strength import run_strengths
 from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
 from tembo_sim.experiment.execution.executor import cautions
@@ -77,6 +78,7 @@ class Report:
         experiment = self.experiment
         replays, excuses = typical_games(self.results, self.full)
         played, counts = variants(experiment), rule_counts(self.results)
+        bots = run_strengths(self.results)
         drawn = any(change.pictures for variant in played for change in variant.changes)
         return render(
             "report.html",
@@ -84,7 +86,13 @@ class Report:
             title=self.results.folder.resolve().name if experiment.name == _UNNAMED else experiment.name,
             experiment=experiment,
             scope=self._scope(),
-            notices=[*self.results.notices, *cautions(experiment), *rule_notes(counts)],
+            bots=[bot.words for bot in bots if not bot.is_weak],
+            notices=[
+                *(bot.words for bot in bots if bot.is_weak),
+                *self.results.notices,
+                *cautions(experiment),
+                *rule_notes(counts),
+            ],
             rules=rule_table(experiment, counts),
             variants=played,
             unlisted=max(0, len({cell.labels.get("variant") for cell in experiment.cells}) - len(played)),

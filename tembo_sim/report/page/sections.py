@@ -12,6 +12,7 @@ from tembo_sim import analysis
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.formatting import spoken
 from tembo_sim.analysis.core.selection import Run, Sample, cell_value, is_mixed, played_cells
+from tembo_sim.analysis.questions.habits import describe_habits, habits
 from tembo_sim.analysis.questions.pacing import pacing_key
 from tembo_sim.engine.contract.drawing import Picture
 from tembo_sim.engine.lineup import is_users
@@ -160,6 +161,14 @@ def _pacing(run: Run) -> Iterator[Section]:
     yield Section("pacing", "Is it exciting?", finding, chart, table, pacing_key(table), findings.pacing(table))
 
 
+def _habits(run: Run) -> Iterator[Section]:
+    table = habits(run)
+    reading = "The bot plays itself, and a choice counts whenever it was on offer beside another."
+    reading += f" Early is the first half of a game's moves. {_INTERVALS}"
+    chart = question_charts.habits_chart(table)
+    yield Section("habits", "What did the bot learn?", describe_habits(table), chart, table, reading)
+
+
 def _places(run: Run) -> Iterator[Section]:
     table = analysis.places(run)
     reading = "Darker or larger is more often, on each map's own scale. Area 2,5 is in column 2 and row 5."
@@ -244,16 +253,16 @@ _COMPETITIVE: list[Question] = [_policies, _seats, _comparison, _length, _settin
 _SLOW: list[Question] = [_pacing, _timeline, _places, _components]  # they replay or deal games again
 _OF_DIFFERENCES = {_settings, _ranking, _knobs, _components}  # idle if every game is won, or none
 _OF_EVERY_GAME = {_team_score, _win_rate, _length, _causes, _timing}
-# These would average rival variants or bots, so each is asked of one. The last two set the bots side by side.
+# These would average rival variants or bots, so each is asked of one. The last set takes in every bot.
 _OF_ONE_RIVAL = {_settings, _timing, _knobs, _loss_details, *_SLOW}
-_OF_ONE_VARIANT = {_ranking, _luck}
+_OF_ONE_VARIANT = {_ranking, _luck, _habits}
 
 
 def _questions(results: Results, full: bool) -> list[Question]:
     cooperative = results.experiment.game.cooperative
-    questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + (_SLOW if full else [])
+    questions = (_COOPERATIVE if cooperative else _COMPETITIVE) + [_habits] + (_SLOW if full else [])
     if not full and needs_stored_code(results.experiment):
-        questions = [question for question in questions if question is not _loss_details]
+        questions = [question for question in questions if question not in (_loss_details, _habits)]
     is_for_wins = cooperative and not results.experiment.team_score
     if is_for_wins and results.games.select(pl.col("won").mean()).collect(engine="streaming").item() in (0, 1):
         return [question for question in questions if question not in _OF_DIFFERENCES]

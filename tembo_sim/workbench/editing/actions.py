@@ -13,10 +13,11 @@ from tembo_sim.experiment.reading import read_setting, read_values
 from tembo_sim.experiment.reading.policies import lineup_label
 from tembo_sim.workbench.editing.comparing import compared_with, pinned
 from tembo_sim.workbench.editing.draft import POLICY
-from tembo_sim.workbench.editing.figures import Figures, Played, Side
+from tembo_sim.workbench.editing.figures import Played, Side, show_figures
 from tembo_sim.workbench.editing.page import study_page
 from tembo_sim.workbench.editing.study import Study
 from tembo_sim.workbench.editing.suggestions import suggest_maps, suggest_settings
+from tembo_sim.workbench.editing.tutor import Tutor
 from tembo_sim.workbench.jobs import Job, Jobs
 from tembo_sim.workbench.part import Json, Part, action
 
@@ -25,6 +26,7 @@ class Editing(Part):
     def __init__(self, study: Study, jobs: Jobs) -> None:
         super().__init__()
         self._study, self._jobs, self._played = study, jobs, Played()
+        self.tutor = Tutor(jobs)
         self._sharpening: tuple[int, Job] | None = None  # with the revision that it is for
         self._suggesting: tuple[object, Job] | None = None  # with the subject that it is for
         self.publish()
@@ -44,9 +46,8 @@ class Editing(Part):
         study, (against, choice) = self._study, compared_with(self._study)
         self.shown = study.version.experiment, study.cell
         self._subject = study.files, study.version.text, study.cell.labels
-        self._figures = partial(
-            Figures, Side(study.version.experiment, study.cells()), against, self._played, self._jobs.cores
-        )
+        now = Side(study.version.experiment, study.cells())
+        self._figures = partial(show_figures, now, against, self._played, self.tutor, self._jobs.cores)
         self._show(study_page(study, choice))
         if self._suggesting and self._suggesting[0] != self._subject:
             self._suggesting[1].cancel()
@@ -57,7 +58,7 @@ class Editing(Part):
         if self._jobs.are_attended and (job is None or job.was_stopped or revision != self.page["revision"]):
             if job is not None:
                 job.cancel()
-            self._sharpening = self.page["revision"], self._jobs.start(partial(_sharpen, self._figures))
+            self._sharpening = self.page["revision"], self._jobs.start(self._figures)
 
     def results(self) -> Json:
         """An undo brings back the suggestions that were made for that version."""
@@ -155,7 +156,3 @@ class Editing(Part):
         if self._suggesting:
             self._suggesting[1].cancel()
         return {}
-
-
-def _sharpen(figures: partial[Figures], job: Job) -> None:
-    figures().sharpen(job)

@@ -9,7 +9,7 @@ from tembo_sim.analysis.core.cell_player import with_settings
 from tembo_sim.analysis.core.formatting import listed, spoken, value_words
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.lineup import is_users
+from tembo_sim.engine.lineup import is_users, lessons_of
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder, decode_experiment
 from tembo_sim.experiment.reading.policies import Policies, lineup_label
@@ -25,6 +25,9 @@ def _pin(study: Study, name: str, levels: Collection[Cell]) -> Pinned:
     experiment = study.version.experiment
     lineups = {lineup_label(cell.policies): cell.policies for cell in study.files.saved.experiment.cells}
     cells = [*levels, *(replace(study.cell, policies=lineup) for lineup in lineups.values())]
+    if course := experiment.game._course:  # so that its `learned` bot is the one on show, and is not trained again
+        learns = lessons_of(experiment.game, [spec for cell in cells for spec in cell.policies])
+        cells += [replace(study.cell, setup=setup) for setup in course.setups if learns]
     kept = Encoder(replace(experiment, cells=tuple(cells), document={})).encode()
     return Pinned(name=name, game=study.game.name, experiment=kept, levels=len(levels))
 

@@ -1,7 +1,7 @@
 """The live figures: two versions of a game played on the same deals, in rounds that sharpen them."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,11 +16,12 @@ from tembo_sim.analysis.core.rule_counts import cap_caveat
 from tembo_sim.analysis.core.selection import Sample
 from tembo_sim.engine import svg
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.lineup import holds_gil
-from tembo_sim.experiment.plan.fingerprints import games_keys
+from tembo_sim.engine.lineup import holds_gil, lessons_of
+from tembo_sim.experiment.plan.fingerprints import games_keys, with_one_bot
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.results.repeats import repeated_cells, without_repeats
 from tembo_sim.report.palette import outcome_colours
+from tembo_sim.workbench.editing.tutor import Tutor
 from tembo_sim.workbench.jobs import Job
 
 MOST_DEALS = 20_000
@@ -29,6 +30,8 @@ _SECONDS_A_ROUND = 0.5  # and so the longest that a cancelled job plays on
 _CELLS_KEPT = 120
 _CLEAR = 0.002  # a p-value, far below 0.05 because several rows are looked at again and again
 _OVERALL = "overall"
+_STILL_LEARNING = "The bot is still learning this version. Until then, these figures are those of the bot that it had."
+_TWO_BOTS = "Each side has a bot that was trained on it, so a small change may be the bots' and not the game's."
 _VALUE = "_value"  # the column of the main measure, which each side works out for itself
 
 # The rows of cells, oldest first: by their `games_keys`, and by the measure that their columns were chosen for.
@@ -144,7 +147,8 @@ class Figures:
     `played` outlasts the job, so the unedited game and an undone edit cost nothing.
     """
 
-    def __init__(self, now: Side, against: Side, played: Played, jobs: int | None) -> None:
+    def __init__(self, now: Side, against: Side, played: Played, jobs: int | None, note: str = "") -> None:
+        self._note = note
         ours, theirs, measure = _keys(now), _keys(against), _measure_name(now, against)
         self._now = _SideInPlay(now, ours, measure, played)
         self._sides = [self._now]
@@ -156,9 +160,9 @@ class Figures:
         self._jobs, self._goal = jobs, min(now.experiment.games, MOST_DEALS)
         self._is_paired = now.experiment.seed == against.experiment.seed
 
-    def sharpen(self, job: Job) -> None:
+    def sharpen(self, job: Job, is_wanted: Callable[[], bool] = lambda: True) -> None:
         step = _FIRST_SLOW_DEALS if any(side.is_slow for side in self._sides) else _FIRST_DEALS
-        while True:
+        while is_wanted():
             deals = [count for side in self._sides for count in side.deals]
             if reached := min(*deals, self._goal):
                 job.result = self._summary(reached)
@@ -225,5 +229,33 @@ class Figures:
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),
+            "note": self._note,
             "caveat": cap_caveat(*(Sample(s.experiment, g.lazy()) for s, g in zip(self._sides, games, strict=True))),
         }
+
+
+def _taught(now: Side, against: Side) -> list[Side]:
+    """Each side has the bot that `run` would give it. But if that of `now` knows the other's cells, it plays both."""
+    ours, theirs = (side.experiment.taught(cell.setup for cell in side.cells.values()) for side in (now, against))
+    theirs = _experiment_of(Side(theirs, against.cells))
+    wider, shared = with_one_bot(ours, theirs)
+    theirs = shared if wider.game._course is ours.game._course else theirs
+    return [Side(_experiment_of(Side(ours, now.cells)), now.cells), Side(theirs, against.cells)]
+
+
+def show_figures(now: Side, against: Side, played: Played, tutor: Tutor, jobs: int | None, job: Job) -> None:
+    """While a bot is trained for either side, the latest one plays both."""
+    if not any(lessons := [lessons_of(s.experiment.game, _experiment_of(s).policies) for s in (now, against)]):
+        tutor.stop()
+        return Figures(now, against, played, jobs).sharpen(job)
+    now, against = sides = _taught(now, against)
+    while due := [side.experiment for side in sides[::-1] if not tutor.is_ready(side.experiment)]:
+        training = tutor.train(due[::-1], job)
+        ours, theirs = (tutor.lent(side.experiment) for side in sides)
+        if ours and theirs:
+            lent = Figures(Side(ours, now.cells), Side(theirs, against.cells), played, jobs, _STILL_LEARNING)
+            lent.sharpen(job, training.thread.is_alive)
+        job.wait_for(training)
+    tutor.stop()
+    are_two = all(lessons) and now.experiment.game._course is not against.experiment.game._course
+    return Figures(now, against, played, jobs, _TWO_BOTS * are_two).sharpen(job)

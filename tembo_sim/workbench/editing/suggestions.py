@@ -10,7 +10,7 @@ from tembo_sim.analysis.core.cell_player import CellPlayer, changeable
 from tembo_sim.analysis.core.like_cells import distinct_games
 from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.analysis.core.pooling import group_means
-from tembo_sim.analysis.tuning.targets import Mode, in_mode, mode_words, read_modes
+from tembo_sim.analysis.tuning.targets import Mode, in_mode, mode_words, read_modes, taught_modes
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.workbench.editing.figures import cores_for
 from tembo_sim.workbench.jobs import Job
@@ -57,8 +57,9 @@ def suggest_settings(
 ) -> None:
     experiment, settings = _alone(experiment, cell), changeable(experiment.game, cell.setup)
     jobs = cores_for(experiment, jobs)
-    table = analysis.tune(experiment, target, moves, jobs=jobs, progress=job)
     modes, proposals = {mode_words(mode): mode for mode in read_modes(experiment, moves, experiment.cells)}, []
+    experiment = taught_modes(experiment, modes.values())
+    table = analysis.tune(experiment, target, moves, jobs=jobs, progress=job)
     for row in (row for row in table.rows(named=True) if row["changes"]):
         if row["status"] == "alternative":
             row |= _confirmed(experiment, modes[row["mode"]], row, jobs, job)

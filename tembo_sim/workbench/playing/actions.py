@@ -14,6 +14,8 @@ from tembo_sim.analysis.reviewing.finding import verdicts
 from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.core.training_news import WATCHER
+from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.records import own_components
@@ -34,6 +36,13 @@ People = dict[int, Annotated[str, Field(max_length=60)]]  # the seats that are p
 _FILE = "game.json"
 
 
+class _Waiting(Silent):
+    """Passes the news of a training on to whoever hears it for this action."""
+
+    def __init__(self) -> None:
+        vars(self)["training"] = WATCHER.get()[0]
+
+
 class Playing(Part):
     """A new game has the set-up and the table that are on show in `editing`, and then keeps them."""
 
@@ -49,6 +58,11 @@ class Playing(Part):
         if self._game is None:
             raise InputError("no game is under way. Start one.")
         return self._game
+
+    @property
+    def _experiment(self) -> Experiment:
+        """While its `learned` bot is being trained, the latest one stands in."""
+        return self._editing.tutor.playable_now(self._editing.shown[0])
 
     def publish(self) -> None:
         if self._game is not None:
@@ -84,10 +98,10 @@ class Playing(Part):
     @action
     def resume(self) -> None:
         """A game that was kept is taken up only now, since that may need compiling."""
-        experiment, cell = self._editing.shown
+        cell = self._editing.shown[1]
         if self._game is None and self._kept is not None:
             try:
-                self._game = HandGame.resumed(self._kept, experiment, cell.policies[0])
+                self._game = HandGame.resumed(self._kept, self._experiment, cell.policies[0])
             except InputError as error:
                 self.publish()
                 raise InputError(f"the game that was under way cannot be taken up: {error.problem}") from error
@@ -104,7 +118,7 @@ class Playing(Part):
     @action
     def start(self, people: People, deal: Count | None = None) -> None:
         """A numbered deal is the one that a run plays."""
-        experiment, cell = self._editing.shown
+        experiment, cell = self._experiment, self._editing.shown[1]
         match = Match(experiment.game, cell.setup, cell.pin)
         start = (secrets.randbits(62), 0) if deal is None else (experiment.seed, deal)
         self._begin(*opening(match, *start), people, secrets.randbits(62) if deal is None else deal, deal)
@@ -142,7 +156,7 @@ class Playing(Part):
         if moves >= len(replay.moves):
             raise InputError("the game is over there. Choose an earlier position.")
         record = replay.record | {"components": own_components(replay.match.game, replay.match.setup.components)}
-        first, whole, _ = followed(from_data(record, Source(None, Path())), self._editing.shown[0])
+        first, whole, _ = followed(from_data(record, Source(None, Path())), self._experiment)
         before_the_pin = len(whole) - len(replay.moves)
         self._begin(first, whole[: before_the_pin + moves], people, secrets.randbits(62), deal_of(record))
 
@@ -153,8 +167,8 @@ class Playing(Part):
             replay = self._replay(source, key)
         else:
             record = from_data(self.game.record(), Source(self._stored.records.name, Path()))
-            replay = finished_game(record, 1, self._editing.shown[0])
-        table = analysis.review(replay, jobs=self._cores, progress=Silent())
+            replay = finished_game(record, 1, self._experiment)
+        table = analysis.review(replay, jobs=self._cores, progress=_Waiting())
         address = f"review-{len(self.review_pages) + 1}"
         self.review_pages[address] = report.replay_page([replay], reviews=[table])
         return {"finding": verdicts(table), "address": address}

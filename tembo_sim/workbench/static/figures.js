@@ -60,17 +60,19 @@ function partsList(row) {
   return html("ul", { class: "parts" }, parts, entry(swatch("transparent"), "turns", row.now.turns, row.against?.turns));
 }
 
-on(["study", "figures"], () => {
+on(["study", "figures", "training"], () => {
   const { figures } = state;
   if (figures?.revision === state.study.revision) latest = figures.result ?? (figures.problem ? null : latest);
   const row = rowOnShow();
+  const waiting = state.training ? "The figures come once the bot has learned the game." : "Dealing the first games…";
   byId("edit").classList.toggle("stale", figuresAreStale());
-  show(byId("headline"), row ? headline(row) : html("p", { class: "hint" }, figures?.problem ? "No figures." : "Dealing the first games…"));
+  show(byId("headline"), row ? headline(row) : html("p", { class: "hint" }, figures?.problem ? "No figures." : waiting));
   const count = (deals) => deals.toLocaleString("en");
   show(
     byId("figures"),
     figures?.problem && html("p", { class: "problem" }, figures.problem),
     row && [
+      latest.note && html("p", { id: "bot-note", class: "hint" }, latest.note),
       latest.caveat && html("p", { class: "notice" }, latest.caveat),
       row.level === null ? [shareBar(row.now, ""), row.against && shareBar(row.against, "thin")] : levelTable(row),
       partsList(row),

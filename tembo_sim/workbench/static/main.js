@@ -82,6 +82,15 @@ on(["compiling"], () => {
   box.querySelector("progress").value = 1 - Math.exp(-seconds / USUAL_COMPILE_SECONDS);
 });
 
+on(["training"], () => {
+  const box = byId("training");
+  box.hidden = !state.training;
+  if (box.hidden) return;
+  const { stage, games, share } = state.training;
+  box.querySelector("span").textContent = `The bot is learning the game. ${stage}: ${games.toLocaleString("en")} games.`;
+  box.querySelector("progress").value = share;
+});
+
 byId("undo").onclick = () => fromBar("go", { steps: -1 });
 byId("redo").onclick = () => fromBar("go", { steps: 1 });
 byId("save").onclick = save;

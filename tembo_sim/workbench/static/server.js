@@ -7,7 +7,7 @@ import { whenReleased } from "./gestures.js";
 const BUSY_POLL = 80;
 const IDLE_POLL = 500;
 
-export const state = { study: null, play: null, figures: null, suggestion: null, compiling: null };
+export const state = { study: null, play: null, figures: null, suggestion: null, compiling: null, training: null };
 
 const listeners = [];
 const queues = { study: Promise.resolve(), play: Promise.resolve(), news: Promise.resolve() };

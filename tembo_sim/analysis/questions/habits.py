@@ -1,0 +1,101 @@
+"""What did the bot learn? How often `learned` makes each choice when that is on offer, early and late in a game."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.measures import Measure
+from tembo_sim.analysis.core.pooling import group_means
+from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
+from tembo_sim.engine.chances import without_dials
+from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.core.rules import Move
+from tembo_sim.engine.lineup import Lineup, learners, policy_of
+from tembo_sim.experiment.results.stored_game import playable
+
+EARLY, LATE = "early", "late"
+_MOST_GAMES, _MOST_OFFERS, _MOST_CELLS = 600, 150_000, 12
+_MOST_OBJECTS = 12  # a kind of move with more, such as "plays card 57", counts as one choice unless they have names
+_FEWEST_GAMES = 10  # in which a choice was on offer
+_ALWAYS, _NEVER = 0.95, 0.05
+_CLEAR_LIKING = 0.1  # above the share that a random player would give it
+_MOST_NAMED = 3
+_SCHEMA = ["deal", "decision", "stage", "verb", "object", "chosen"]
+
+
+def _offers(first: Position, moves: Sequence[Move]) -> Iterator[tuple[int, str, str, str, bool]]:
+    insight = first.match.game.insight
+    for number, (position, move) in enumerate(zip([first, *first.after_each(moves)], moves, strict=False)):
+        stage = EARLY if 2 * number < len(moves) else LATE
+        for each in position.legal_moves():
+            verb, thing = insight.choice(position, each)
+            yield number, stage, verb, thing, each == move
+
+
+def _self_play(run: Run) -> tuple[pl.DataFrame, set[str]]:
+    """A row for each legal move of the first `learned`, with its dials at 0, and the names of the game's cards."""
+    specs = [each for spec in run.experiment.policies for each in learners(run.experiment.game, spec)]
+    if not specs:
+        raise CannotAnswer("no `learned` bot played these games.")
+    experiment, numbers = playable(run.experiment), list(played_cells(run))
+    spec = without_dials(policy_of(experiment.game, specs[0]), specs[0])
+    cells = [experiment.cells[number] for number in numbers[:: 1 + (len(numbers) - 1) // _MOST_CELLS]]
+    matches = [Match(experiment.game, cell.setup, cell.pin) for cell in cells]
+    lineups = [Lineup(match, [spec] * match.seats) for match in matches]
+    rows: list[tuple[object, ...]] = []
+    for deal in range(_MOST_GAMES):
+        lineup = lineups[deal % len(lineups)]
+        moves = lineup.play(experiment.seed, np.array([deal]), np.zeros(1, int)).moves.tolist()
+        rows += [(deal, *offer) for offer in _offers(lineup.match.deal(experiment.seed, deal), moves)]
+        if len(rows) > _MOST_OFFERS:
+            break
+    if not rows:
+        raise CannotAnswer("these games are over before their first move.")
+    cards = {card.name for cell in cells for card in experiment.game.insight.cards(cell.setup)}
+    return pl.DataFrame(rows, _SCHEMA, orient="row"), cards
+
+
+def habits(run: Run) -> pl.DataFrame:
+    """For each choice and half of the game: the share of its offers that were taken, and a random player's share.
+
+    An offer counts only if some other choice was on offer too. The likeliest choices come first.
+    """
+    offers, cards = _self_play(run)
+    decision, thing = ("deal", "decision"), pl.col("object")
+    is_named = thing.is_in(list(cards)) | (thing.n_unique().over("verb") <= _MOST_OBJECTS)
+    choice = pl.concat_str("verb", pl.when(is_named).then(thing), separator=" ", ignore_nulls=True).str.strip_chars()
+    offers = offers.group_by(*decision, "stage", choice=choice).agg(pl.col("chosen").any(), ways=pl.len())
+    offers = offers.with_columns(at_random=pl.col("ways") / pl.sum("ways").over(decision))
+    offers = offers.filter(pl.col("at_random") < 1).sort(*decision, "choice")
+    offers = offers.filter(pl.col("deal").n_unique().over("choice", "stage") >= _FEWEST_GAMES)
+    if offers.is_empty():
+        raise CannotAnswer("the bot's moves are all of one kind.")
+    table = offers.group_by("choice", "stage").agg(pl.mean("at_random"), offers=pl.len()).sort("choice", "stage")
+    table = table.with_row_index("group").cast({"group": pl.Int64})
+    games = offers.join(table.select("choice", "stage", cell=pl.col("group").cast(pl.Int32)), ["choice", "stage"])
+    chosen = Measure("chosen", pl.col("chosen").cast(pl.Float64), share=True)
+    means = group_means(games.lazy(), [[group] for group in table["group"]], [chosen])
+    table = table.join(means.select("group", "mean", "low", "high"), "group").drop("group")
+    return table.sort(-pl.mean("mean").over("choice"), "choice", "stage")
+
+
+def _favourites(rows: pl.DataFrame) -> str:
+    liking = pl.col("low") - pl.col("at_random")
+    best = rows.filter(liking > _CLEAR_LIKING).sort(liking, descending=True, maintain_order=True).head(_MOST_NAMED)
+    return formatting.listed(f"{choice} ({mean:.0%})" for choice, mean in best.select("choice", "mean").rows())
+
+
+def describe_habits(table: pl.DataFrame) -> str:
+    always = pl.min("mean").over("choice") >= _ALWAYS
+    never = (pl.max("high").over("choice") <= _NEVER) & (pl.max("high") < pl.max("at_random")).over("choice")
+    sure, shunned = (table.filter(rule)["choice"].unique(maintain_order=True) for rule in (always, never))
+    early, late = (_favourites(table.filter(~always, stage=stage)) for stage in (EARLY, LATE))
+    found = formatting.sentences(
+        f"It {formatting.listed(sure)} whenever it can." * (len(sure) > 0),
+        f"Early in a game, given the chance, it {early}." * bool(early),
+        f"Late in a game, it {late}." * bool(late),
+        f"It hardly ever {', or '.join(shunned[-_MOST_NAMED:])}." * (len(shunned) > 0),
+    )
+    return found or "It has no clear favourites, so what it chooses depends on the position."

@@ -1,0 +1,184 @@
+"""Every command works with `learned`, trains it once, and says how good it is."""
+
+import json
+
+import polars as pl
+import pytest
+
+import tembo_sim
+from tembo_sim import analysis
+from tembo_sim.analysis.core.bot_strength import strengths
+from tembo_sim.analysis.questions.habits import describe_habits, habits
+from tembo_sim.engine.contract import lessons
+from tembo_sim.engine.contract.teaching import Lead
+from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.experiment.execution.progress import ProgressBar
+from tembo_sim.experiment.reading import read_experiment
+from tembo_sim.report import write_report
+from tests.facts import says
+from tests.own_cards import write_fair
+from tests.processes import wait_until
+from tests.workbench.client import serving
+
+LEARNED = "{name: learned, training: 3000}"
+
+
+@pytest.fixture
+def trainings(monkeypatch):
+    """The course and the cores of each training. No earlier test's bot is at hand."""
+    found, teach = [], lessons.teach
+
+    def counted(game, course, games, start, jobs, tell):
+        found.append((course, jobs))
+        return teach(game, course, games, start, jobs, tell)
+
+    lessons._remembered.clear()
+    monkeypatch.setattr(lessons, "_cache_path", lambda *_: None)
+    monkeypatch.setattr(lessons, "teach", counted)
+    return found
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = write_fair(tmp_path)
+    file.write_text(f"game: fair.py:Fair\ngames: 60\npolicy: {LEARNED}\n")
+    file.with_name("dear.yaml").write_text(file.read_text() + "components: {cards: {Farm: {cost: 6}}}\n")
+    file.with_name("log.csv").write_text("spent\n" + "12\n14\n16\n" * 4)
+    return file
+
+
+def farm_costs(course):
+    return {setup.components.cards["Farm"]["cost"] for setup in course.setups}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "costs"),
+    [
+        ("compare study.yaml dear.yaml", {3, 6}),
+        ("compare study.yaml dear.yaml --robust --search-games 4", {3, 6}),
+        ("knobs study.yaml --knob cards.Farm.cost", {3, 4}),
+        (
+            "tune study.yaml --measure spent --target 14 --move cards.Farm.cost=2..5",
+            {2, 3, 4, 5},
+        ),
+        ("cards study.yaml", {3}),
+        ("ladder study.yaml --search-games 4", {3}),
+        ("pacing study.yaml", {3}),
+        ("calibrate study.yaml log.csv --measure spent", {3}),
+        ("train study.yaml", {3}),
+    ],
+)
+def test_a_command_trains_one_bot_on_all_that_it_plays(command, study, trainings, arguments, costs):
+    finished = command(*arguments.split(), "--jobs", 1)
+    assert finished.status == 0, finished.err
+    ((course, jobs),) = trainings
+    assert (farm_costs(course), jobs) == (costs, 1)
+    assert "Trained on" in finished.err and not says(finished.out, "trained ... apart")
+
+
+def test_retraining_goes_on_from_the_bot_of_the_comparison(command, study, trainings):
+    assert command("compare", study, "dear.yaml", "--robust", "--search-games", 4, "--retrain", 500).status == 0
+    assert [farm_costs(course) for course, _ in trainings] == [{3, 6}, {3}, {6}]
+
+
+def test_an_interrupted_training_stores_nothing_and_the_run_can_begin_again(command, study, monkeypatch, trainings):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ProgressBar, "training", interrupt)
+        assert command("run", study, "--out", "out").status == 130
+    assert command("run", study, "--out", "out", "--no-report").status == 0
+    assert len(trainings) == 2
+
+
+def test_check_does_not_train(command, study, trainings):
+    assert "trains" in command("check", study).out and not trainings
+    tembo_sim.run(study, report=False, progress=False)
+    assert "Expected time" in command("check", study).out
+
+
+def test_questions_about_a_stored_run_use_its_bot(command, study, trainings):
+    assert says(command("run", study, "--out", "out", "--no-report", "--jobs", 1).out, "bot ... search ... trained")
+    lessons._remembered.clear()
+    for arguments in ("review out --rollouts 10", "pacing out", "report out --full"):
+        assert command(*arguments.split(), "--jobs", 1).status == 0
+    assert len(trainings) == 1
+    command("run", "dear.yaml", "--out", "dear", "--no-report", "--jobs", 1)
+    assert says(command("compare", "out", "dear").out, "trained ... apart")
+
+
+def test_the_ladder_has_the_experiment_s_bot(study):
+    rungs = analysis.ladder(study, search_games=4, jobs=1)["policy"].to_list()
+    assert rungs == ["learned(training=3000), random", "lookahead(base=learned(training=3000)), random"]
+
+
+def test_the_report_says_what_it_learned_and_a_stored_one_how_good_it_is(study, capsys):
+    results = tembo_sim.run(study, "out", jobs=1, progress=False)
+    table = habits(results)
+    assert table.filter(choice="buys Farm")["mean"].min() > 0.9 > table.filter(choice="buys Hut")["mean"].max()
+    assert "buys Farm" in describe_habits(table)
+    assert "buys Farm" in (results.folder / "report.html").read_text(encoding="utf-8")
+    assert "It trained on" in write_report(tembo_sim.load("out")).read_text(encoding="utf-8")
+    assert "running the Python code" not in capsys.readouterr().err
+
+
+NO_GAIN = Lead(-0.2, 0.02, 0.5, 400)
+
+
+@pytest.mark.parametrize(
+    ("search", "lookahead", "is_weak", "facts"),
+    [
+        (NO_GAIN, Lead(0.01, 0.01, 0.5, 400), False, "little ... +1.0 points (-1.0 to +3.0) ... 400 games"),
+        (NO_GAIN, Lead(0.2, 0.02, 0.5, 400), True, "far from ... +20.0 points"),
+        (NO_GAIN, Lead(0.1, 0.1, 0.5, 16), False, "(-11.3 to +31.3) ... too few"),
+        (NO_GAIN, Lead(0, 0.5, 0, 0), False, "too long"),
+        (NO_GAIN, Lead(0, 0.001, 0, 400), False, "400 games ended alike"),
+        (Lead(0.1, 0.02, 0.5, 400), NO_GAIN, True, "plain search ... +10.0 points"),
+    ],
+)
+def test_what_is_said_of_its_trials(study, search, lookahead, is_weak, facts):
+    brain = Brain()
+    brain.about = {"games": 1000, "is_improving": False, "search": search, "lookahead": lookahead}
+    (found,) = strengths(read_experiment(study).game, [brain.to_bytes(), Brain().to_bytes(), b"damaged"])
+    assert found.is_weak == is_weak and says(found.words, facts)
+
+
+def test_worker_processes_get_the_weights(study):
+    study.with_name("bot.py").write_text("def last(view, moves):\n    return moves[-1]\n")
+    # A worker that had to train would get another bot, since its default training is not the tests' short one.
+    one, two = (tembo_sim.simulate("fair.py:Fair", 30, policy=["learned", "bot.py:last"], jobs=jobs) for jobs in (1, 2))
+    assert one.equals(two)
+
+
+@pytest.mark.filterwarnings("ignore:.*overrides cards.csv")
+def test_the_workbench_lends_its_bot_until_the_next_is_trained(study, trainings, monkeypatch):
+    def run_figure():
+        rows = tembo_sim.run(study, "out", jobs=1, restart=True, report=False, progress=False).games
+        return f"{rows.select(pl.mean('win_share_0')).collect().item():.1%}"
+
+    def figures():
+        return client.news()["figures"]["result"] or {}
+
+    with serving(study) as client:
+        first = client.finished("figures")["levels"][0]["now"]["value"]
+        assert first == run_figure()
+        client.do("study/pin")
+        assert "against" not in client.finished("figures")["levels"][0]
+        may_go_on, teach = [], lessons.teach
+
+        def held(game, course, games, start, jobs, tell):
+            return teach(game, course, games, start, jobs, lambda news: (tell(news), wait_until(lambda: may_go_on)))
+
+        monkeypatch.setattr(lessons, "teach", held)
+        client.set(**{"cards.Farm.cost": 6})
+        wait_until(lambda: "still learning" in figures().get("note", "") and client.news()["training"])
+        client.do("play/start", people={0: ""})
+        client.do("play/hint")
+        may_go_on.append(True)
+        (row,) = client.finished("figures")["levels"]
+        assert "still learning" not in json.dumps(client.news()) and client.news()["training"] is None
+        client.do("study/save")
+    assert (row["now"]["value"], row["against"]["value"]) == (run_figure(), first)
+    assert [farm_costs(course) for course, _ in trainings] == [{3}, {6}]
