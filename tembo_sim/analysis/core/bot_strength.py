@@ -70,7 +70,7 @@ def _judged(game: Game, trials: _Trials) -> Strength:
     elif gains_much:
         verdict = f"The bot is far from the best play: {gain}."
     elif not lead.games:
-        verdict = "The games are too long for a quick trial of search on top of the bot. `ladder` measures its gain."
+        verdict = "Search was not tried on top of the bot, as that would take too long. `ladder` can try it."
     elif not lead.spread:
         verdict = (
             f"A trial of the bot told little: its {lead.games:,} games ended alike, with search on top or without."
@@ -81,7 +81,7 @@ def _judged(game: Game, trials: _Trials) -> Strength:
     else:
         verdict = f"The bot leaves little for search to find: {gain}."
     improving = ", and was still improving" * trials.is_improving
-    trained = f"It trained on {formatting.counted(trials.games, 'game')}{improving}."
+    trained = f"The bot trained on {formatting.counted(trials.games, 'game')}{improving}."
     is_weak = is_beaten or gains_much
     return Strength(formatting.sentences(verdict, trained, _ADVICE * is_weak), is_weak)
 

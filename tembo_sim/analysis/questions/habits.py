@@ -66,13 +66,17 @@ def habits(run: Run) -> pl.DataFrame:
     decision, thing = ("deal", "decision"), pl.col("object")
     is_named = thing.is_in(list(cards)) | (thing.n_unique().over("verb") <= _MOST_OBJECTS)
     choice = pl.concat_str("verb", pl.when(is_named).then(thing), separator=" ", ignore_nulls=True).str.strip_chars()
-    offers = offers.group_by(*decision, "stage", choice=choice).agg(pl.col("chosen").any(), ways=pl.len())
+    offers = offers.group_by(*decision, "stage", "verb", choice=choice).agg(pl.col("chosen").any(), ways=pl.len())
     offers = offers.with_columns(at_random=pl.col("ways") / pl.sum("ways").over(decision))
     offers = offers.filter(pl.col("at_random") < 1).sort(*decision, "choice")
     offers = offers.filter(pl.col("deal").n_unique().over("choice", "stage") >= _FEWEST_GAMES)
     if offers.is_empty():
         raise CannotAnswer("the bot's moves are all of one kind.")
-    table = offers.group_by("choice", "stage").agg(pl.mean("at_random"), offers=pl.len()).sort("choice", "stage")
+    table = (
+        offers.group_by("choice", "stage")
+        .agg(pl.first("verb"), pl.mean("at_random"), offers=pl.len())
+        .sort("choice", "stage")
+    )
     table = table.with_row_index("group").cast({"group": pl.Int64})
     games = offers.join(table.select("choice", "stage", cell=pl.col("group").cast(pl.Int32)), ["choice", "stage"])
     chosen = Measure("chosen", pl.col("chosen").cast(pl.Float64), share=True)
@@ -81,21 +85,32 @@ def habits(run: Run) -> pl.DataFrame:
     return table.sort(-pl.mean("mean").over("choice"), "choice", "stage")
 
 
+def _told(rows: pl.DataFrame, with_shares: bool = False) -> str:
+    """`buys Gold, Silver and plays Smithy` would misread, so a verb is said once only if all the choices have it."""
+    rows = rows.unique("choice", keep="first", maintain_order=True)
+    verb = f"{rows['verb'][0]} " if rows["verb"].n_unique() == 1 else ""
+    names = (
+        name.removeprefix(verb * (place > 0)) + f" ({mean:.0%})" * with_shares
+        for place, (name, mean) in enumerate(rows.select("choice", "mean").rows())
+    )
+    return formatting.listed(names)
+
+
 def _favourites(rows: pl.DataFrame) -> str:
     liking = pl.col("low") - pl.col("at_random")
     best = rows.filter(liking > _CLEAR_LIKING).sort(liking, descending=True, maintain_order=True).head(_MOST_NAMED)
-    return formatting.listed(f"{choice} ({mean:.0%})" for choice, mean in best.select("choice", "mean").rows())
+    return _told(best, with_shares=True)
 
 
 def describe_habits(table: pl.DataFrame) -> str:
     always = pl.min("mean").over("choice") >= _ALWAYS
     never = (pl.max("high").over("choice") <= _NEVER) & (pl.max("high") < pl.max("at_random")).over("choice")
-    sure, shunned = (table.filter(rule)["choice"].unique(maintain_order=True) for rule in (always, never))
+    sure, shunned = (_told(table.filter(rule)) for rule in (always, never))
     early, late = (_favourites(table.filter(~always, stage=stage)) for stage in (EARLY, LATE))
     found = formatting.sentences(
-        f"It {formatting.listed(sure)} whenever it can." * (len(sure) > 0),
+        f"It {sure} whenever it can." * bool(sure),
         f"Early in a game, given the chance, it {early}." * bool(early),
         f"Late in a game, it {late}." * bool(late),
-        f"It hardly ever {', or '.join(shunned[-_MOST_NAMED:])}." * (len(shunned) > 0),
+        f"It hardly ever {' or '.join(shunned.rsplit(' and ', 1))}." * bool(shunned),
     )
     return found or "It has no clear favourites, so what it chooses depends on the position."

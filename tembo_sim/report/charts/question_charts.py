@@ -94,7 +94,8 @@ def habits_chart(table: pl.DataFrame) -> Chart:
     offers = table.group_by("choice").agg(pl.sum("offers")).sort("offers", "choice", descending=True)
     shown = table.filter(pl.col("choice").is_in(offers["choice"].head(_MOST_EFFECTS).to_list()))
     options: dict[str, Any] = {"value_label": "chosen when on offer", "colours": {"early": BLUE, "late": ORANGE}}
-    return interval_chart(shown, "choice", "mean", title="What the bot chooses", group="stage", **options)
+    shown = shown.rename({"stage": "series"})
+    return interval_chart(shown, "choice", "mean", title="What the bot chooses", group="series", **options)
 
 
 def difficulty_chart(table: pl.DataFrame) -> Chart:

@@ -120,7 +120,7 @@ def test_the_report_says_what_it_learned_and_a_stored_one_how_good_it_is(study, 
     assert table.filter(choice="buys Farm")["mean"].min() > 0.9 > table.filter(choice="buys Hut")["mean"].max()
     assert "buys Farm" in describe_habits(table)
     assert "buys Farm" in (results.folder / "report.html").read_text(encoding="utf-8")
-    assert "It trained on" in write_report(tembo_sim.load("out")).read_text(encoding="utf-8")
+    assert "bot trained on" in write_report(tembo_sim.load("out")).read_text(encoding="utf-8")
     assert "running the Python code" not in capsys.readouterr().err
 
 

@@ -16,7 +16,7 @@ from tembo_sim.gamekit import check_game
 ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "experiments" / "own-game"
 SOURCE = (EXAMPLE / "baobab_records.py").read_text(encoding="utf-8")
-SMALL = ("--set", "games=60", "--set", "policy={name: learned, training: 500}")
+SMALL = ("--set", "games=60", "--set", "policy={name: learned, training: 500, mistakes: 0.5}")
 
 
 @pytest.fixture(scope="module", params=["baobab.py", "baobab_records.py"])
@@ -33,7 +33,10 @@ def game(experiment):
 
 @pytest.mark.parametrize(
     ("page", "files"),
-    [("adding-a-game.md", ["four_piles.py", "bot.py"]), ("reference/game-contract.md", ["baobab_records.py"])],
+    [
+        ("adding-a-game.md", ["four_piles.py", "bot.py", "deck_builder.py", "island.py"]),
+        ("reference/game-contract.md", ["baobab_records.py"]),
+    ],
 )
 def test_the_guide_quotes_the_example(page, files):
     quoted = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)
@@ -55,7 +58,7 @@ def test_every_command_works_on_it(command, experiment, tmp_path):
         finished = command(name, folder)
         assert (finished.status, "hornets" in finished.out) == (0, True)
     replay = ("replay", folder, "--where", "deal=41", "--limit", 1, "--format")
-    assert re.search("go.home", command(*replay, "text").out)
+    assert re.search("go(es)?.home", command(*replay, "text").out)
     assert json.loads(command(*replay, "json").out)["result"]["outcome"] == "finished"
     assert "<svg" in command(*replay, "html").out
 
