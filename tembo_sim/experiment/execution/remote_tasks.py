@@ -19,6 +19,7 @@ from joblib.externals.loky.backend import resource_tracker
 
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.cache import cache_root
+from tembo_sim.engine.lineup import holds_gil
 from tembo_sim.experiment.execution.worker import Answer, Task, Worker
 from tembo_sim.experiment.plan.chunks import CellPlayer
 from tembo_sim.experiment.plan.errors import RunError
@@ -51,7 +52,11 @@ class Sender:
         return RemoteTask(self.run, task, self._pack(tuple(sorted({span.cell for span in task.spans}))))
 
     def _pickled(self, numbers: tuple[int, ...]) -> bytes:
-        some = replace(self._experiment, cells=tuple(self._experiment.cells[number] for number in numbers))
+        game, cells = self._experiment.game, [self._experiment.cells[number] for number in numbers]
+        if game._course and any(holds_gil(game, cell.policies) for cell in cells):
+            # A plain bot may ask `learned` for scores, and the worker must then train it on the whole course.
+            cells += [replace(cells[0], setup=setup, pin=None) for setup in game._course.setups]
+        some = replace(self._experiment, cells=tuple(cells))
         encoder = Encoder(some)
         data = encoder.encode(with_bots=True)
         try:

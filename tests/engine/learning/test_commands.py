@@ -12,6 +12,7 @@ from tembo_sim.analysis.questions.habits import describe_habits, habits
 from tembo_sim.engine.contract import lessons
 from tembo_sim.engine.contract.teaching import Lead
 from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.experiment.execution import remote_tasks
 from tembo_sim.experiment.execution.progress import ProgressBar
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.report import write_report
@@ -102,8 +103,8 @@ def test_check_does_not_train(command, study, trainings):
 def test_questions_about_a_stored_run_use_its_bot(command, study, trainings):
     assert says(command("run", study, "--out", "out", "--no-report", "--jobs", 1).out, "bot ... search ... trained")
     lessons._remembered.clear()
-    for arguments in ("review out --rollouts 10", "pacing out", "report out --full"):
-        assert command(*arguments.split(), "--jobs", 1).status == 0
+    for arguments in ("review out --rollouts 10 --jobs 1", "pacing out --jobs 1", "report out --full"):
+        assert command(*arguments.split()).status == 0
     assert len(trainings) == 1
     command("run", "dear.yaml", "--out", "dear", "--no-report", "--jobs", 1)
     assert says(command("compare", "out", "dear").out, "trained ... apart")
@@ -150,6 +151,21 @@ def test_worker_processes_get_the_weights(study):
     # A worker that had to train would get another bot, since its default training is not the tests' short one.
     one, two = (tembo_sim.simulate("fair.py:Fair", 30, policy=["learned", "bot.py:last"], jobs=jobs) for jobs in (1, 2))
     assert one.equals(two)
+
+
+def test_a_worker_that_gets_one_cell_has_the_course_of_them_all(study):
+    study.with_name("bot.py").write_text("def ask(view, moves):\n    return moves[0]\n")
+    experiment = read_experiment(study, ["policy=bot.py:ask", "sweep.cards.Farm.cost=2..4"])
+    _, sent = remote_tasks._opened(remote_tasks.Sender(experiment)._pack((1,)))
+    assert sent.game._course.name == experiment.game._course.name
+
+
+def test_the_workbench_suggests_settings_with_one_more_bot(study, trainings):
+    with serving(study) as client:
+        client.finished("figures")
+        client.do("study/suggest", kind="settings", target="50%", moves={"cards.Farm.cost": "2..5"})
+        assert client.finished("suggestion")["finding"]
+    assert [farm_costs(course) for course, _ in trainings] == [{3}, {2, 3, 4, 5}]
 
 
 @pytest.mark.filterwarnings("ignore:.*overrides cards.csv")

@@ -15,9 +15,10 @@ from tembo_sim.experiment.execution import dask_backend, remote_tasks
 from tembo_sim.experiment.execution import scheduler as task_scheduler
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.progress import Monitor
-from tembo_sim.experiment.reading import build_experiment
+from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import assert_same_run, memory, rows_of
+from tests.own_cards import write_fair
 from tests.processes import run_arguments, started, wait_until
 
 # With three players it kills its worker, once for each file in the folder.
@@ -81,6 +82,12 @@ def test_a_policy_file_travels_with_its_data_and_a_worker_may_die_part_way(nodes
     monkeypatch.setattr(task_scheduler, "MAX_TASK_GAMES", 10)
     assert rows_of(run_experiment(experiment, tmp_path / "run", scheduler=nodes.scheduler.address)).equals(expected)
     assert not (tmp_path / "kill-1").exists()
+
+
+def test_the_learned_bot_travels_with_its_cells(nodes, tmp_path):
+    """A worker's default training is not the tests' short one, so it could not have made the same bot."""
+    experiment = read_experiment(write_fair(tmp_path), ["policy=learned"])
+    assert play_experiment(experiment, scheduler=nodes.scheduler.address).equals(play_experiment(experiment, jobs=1))
 
 
 def test_a_failing_policy_is_reported_from_afar(nodes):
