@@ -43,7 +43,8 @@ def reviewed(replay):
 def test_a_record_is_reviewed_as_its_stored_game_is(early_loss, tmp_path):
     (replay,) = tembo_sim.read_records(saved(tmp_path / "game.json", early_loss.record))
     assert replay.match.setup.components == early_loss.match.setup.components
-    assert reviewed(replay)["deal_chance"][0] == pytest.approx(reviewed(early_loss)["deal_chance"][0], abs=0.1)
+    figures = ["chance", "cost", "best", "luck", "deal_chance"]
+    assert reviewed(replay).select(figures).equals(reviewed(early_loss).select(figures))
 
 
 def test_a_review_says_when_it_takes_the_published_rules_on_trust(early_loss, four, tmp_path):

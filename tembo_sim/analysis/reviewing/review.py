@@ -95,6 +95,9 @@ def review(
         raise InputError("review takes one game, such as results.replay(cell, deal) or one of read_records(file).")
     replay.check_rules()
     game, monitor = replay.match.game, monitor_for(progress)
+    if replay.match.pin is None:  # a record may order a hand otherwise, and must get the same review as its run
+        deal = game.notation.deal_summary(replay.first)
+        replay = replace(replay, first=game.notation.first_position(replay.match, deal))
     spec = judging_policy(game, policy, replay._playing)
     goal = goal_of_policies(game, [spec] if spec.name == "lookahead" else replay._playing)
     if isinstance(policy_of(game, spec), Lookahead):  # a review is itself a look ahead with the base
