@@ -29,7 +29,7 @@ def amount(value: float, share: bool) -> str:
     """A level: `41.2%` or `23.50`."""
     if not share:
         return _decimal(value, 2)
-    to_an_end = round(100 * min(abs(value), abs(1 - value)), 9)
+    to_an_end = round(100 * min(abs(value), abs(1 - value)), 4)
     return f"{_decimal(100 * value, _digits(to_an_end) if to_an_end < 0.05 else 1)}%"
 
 
