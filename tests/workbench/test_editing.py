@@ -243,6 +243,7 @@ def test_a_saved_edit_overrides_only_its_field_and_says_so(opened, file, command
     bench.make({"panel": "cards", "id": 20, "face": "www/www/www"})
     bench.set(double_cost=3)
     assert bench.study["notices"] == []
+    assert not any("study.yaml" in note for note in bench.study["notes"])  # it has no such lines yet
     bench.do("study/save")
     table.write_text(re.sub(r"(?m)^20,I,[^,]+", "20,II,xxx/xxx/xxx", CARD_TABLE))
     card, notices = setups(file)[0].components.cards[20], bench.study["notices"]

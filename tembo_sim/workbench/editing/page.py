@@ -109,7 +109,8 @@ def _clash_rows(clash: Clash) -> Iterator[dict[str, str]]:
 
 def study_page(study: Study, against: Mapping[str, Any]) -> dict[str, Any]:
     game, cell, experiment, work = study.game, study.cell, study.version.experiment, study.work
-    notes = [*experiment.notices, *cautions(replace(experiment, cells=(cell,)))]
+    # The notices of an unsaved version would cite lines that the file does not have yet.
+    notes = [*study.files.saved.experiment.notices, *cautions(replace(experiment, cells=(cell,)))]
     numbers, saved = (
         game.editor.numbers(cell.setup.components),
         study.files.saved_cell(cell.labels, study.variant).setup,
