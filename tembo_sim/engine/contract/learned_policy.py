@@ -1,7 +1,8 @@
 """`learned` as a built-in policy."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import resources
 from typing import Any
 
 from pydantic import Field
@@ -21,6 +22,11 @@ from tembo_sim.engine.core.training_news import TrainingProgress, on_training
 from tembo_sim.engine.learning.brain import Brain
 
 read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
+
+
+@cache
+def _shipped_weights(package: str) -> bytes:
+    return resources.files(package).joinpath("learned.npz").read_bytes()
 
 
 class LearnedParameters(VersionedScoringParameters):
@@ -85,6 +91,18 @@ class Learned(ScoringPolicy):
         new += ["these components"] * (components_hash(setup) not in seen.get("", ()))
         advice = "To teach it, add `training`, as in {name: learned, training: 100000}."
         return [f"`learned` was not trained with {what}, so it may play that badly. {advice}" for what in new]
+
+
+class ShippedLearned(Learned):
+    """For a built-in game, whose package has its weights in `learned.npz`."""
+
+    summary = "taught itself the game by self-play, and comes trained"
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def shipped_data(self) -> bytes:
+        return _shipped_weights(self._package)
 
 
 class LearnedTrainer(Trainer):

@@ -19,6 +19,7 @@ class Views:
 
     move_features: ClassVar[MoveFeatures | None] = None  # by default, 0 or 1 for each of the game's restrictions
     position_features: ClassVar[PositionFeatures | None] = None  # by default, the fields of the state record
+    measures: ClassVar[PositionFeatures | None] = None  # what `learned` reads in place of those
     _as_compiled_view: Any = None  # turns the position's record into what a compiled policy is given
 
     def _state_as_features(self, state: np.dtype) -> np.dtype:
@@ -27,7 +28,11 @@ class Views:
 
     def _declare_inputs(self, inputs: Inputs, match: Match, seat: int) -> None:
         """What `learned` reads: the features that users' policies get, and the settings."""
-        state, position, moves = match.game.rules.state_dtype, self.position_features, self.move_features
+        state, position, moves = (
+            match.game.rules.state_dtype,
+            self.measures or self.position_features,
+            self.move_features,
+        )
         for name, value in match.setup.settings.resolved().items():
             if isinstance(value, int | float):
                 inputs.constants(name, [value])

@@ -10,14 +10,14 @@ from tembo_sim.engine.learning.records import FIRST_FEATURE_ROW, MOST_ROWS, ROWS
 from tembo_sim.engine.learning.shard import SHARD, SHARDS
 
 _MEAN_MEMORY, _SQUARE_MEMORY, _FLOOR = 0.8, 0.995, 1e-2
-_DENSE_SHARE, _HEAD_SHARE = 0.3, 0.1  # of the rate: every decision moves these rows
+_DENSE_SHARE, _HEAD_SHARE, _TRUST_SHARE = 0.3, 0.1, 2.0  # of the rate, for the rows that every decision moves
 _ROWS_A_RUN = 64  # that one thread takes together, so that two do not write to one cache line
 
 ADAM = record_dtype(
     *((name, "i8") for name in ("weights", "means", "squares")),  # addresses
     ("shards", "i8", (SHARDS,)),
     ("rows", "i8"),
-    *((name, "f8") for name in ("rate", "trust_share")),
+    ("rate", "f8"),
     *((name, "f8", (MOST_ROWS,)) for name in ("mean_start", "square_start")),  # what is left of their first zeros
 )
 
@@ -38,7 +38,7 @@ def _rate(adam: Record, row: int) -> float:
     adam.square_start[row] *= _SQUARE_MEMORY
     rate = adam.rate * math.sqrt(1 - adam.square_start[row]) / (1 - adam.mean_start[row])
     if row == TRUST_ROW:
-        return rate * adam.trust_share
+        return rate * _TRUST_SHARE
     return rate if row >= FIRST_FEATURE_ROW else rate * (_HEAD_SHARE if row >= VALUE_ROW else _DENSE_SHARE)
 
 

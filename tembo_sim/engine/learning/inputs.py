@@ -150,14 +150,16 @@ class Inputs:
     def record(
         self, dtype: np.dtype, record: int, skipped: Sequence[str] = (), prefix: str = "", start: int = 0
     ) -> None:
-        """Every number of a record that nothing more is known of."""
+        """Every number of a record that nothing more is known of. One called `progress` is rewarded as it rises."""
         for name, (field, offset, *_) in (dtype.fields or {}).items():
             if field.base.names:
                 for place in range(field.itemsize // field.base.itemsize):
                     within = start + offset + place * field.base.itemsize
                     self.record(field.base, record, (), f"{prefix}{name}[{place}].", within)
             elif name not in skipped and field.base.str[1:] in _TYPES:
-                self.numbers(prefix + name, start + offset, field, record=record)
+                slots = self.numbers(prefix + name, start + offset, field, record=record)
+                if prefix + name == "progress":
+                    self.reader["progress"] = slots.first
 
     def call(self, field: str, entry: Entry | None) -> None:
         self.reader[field] = entry.address if entry else 0

@@ -19,6 +19,8 @@ from tembo_sim.engine.learning.shard import MATCH, SHARD, SHARDS, TOTALS
 
 _ROOM = {"features": 2**20, "changes": 2**18, "links": 2**19, "options": 2**15, "decisions": 2**11}
 _TRIES_TO_BE_CERTAIN = 200
+_FIRST_TRUST, _FIRST_FEATURE_SPREAD = 3.0, 0.05
+_SCORE_SPAN, _PROGRESS_SPAN = 3.0, 1.0  # what the widest change of each in a game is worth, where a win is worth 1
 _SHORT_GAME = 4  # decisions. A shorter game explores no more at each
 _TEMPERATURE_WITH_NO_SECRETS = 0.25  # a bot with secrets must keep mixing its moves, or it could be read
 
@@ -34,13 +36,6 @@ class Recipe:
     entropy: float = 0.03
     exploration: float = 0.5  # the pull towards even chances, shared among a game's decisions
     move_cost: float = 1e-4  # so that a free move is not repeated for nothing
-    trust: float = 3.0  # at first
-    trust_share: float = 2.0
-    trunk_start: float = 0.05
-    branch_start: float = 0.05
-    score_span: float = 3.0  # what the widest change of score in a game is worth, where a win is worth 1
-    progress_span: float = 1.0
-    last_progress_span: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -112,7 +107,6 @@ class Training:
         self._adam[["weights", "means", "squares"]] = tuple(map(address, (brain.weights, *self._moments)))
         self._adam["shards"] = [address(shard.record) for shard in self._shards]
         self._adam["mean_start"] = self._adam["square_start"] = 1
-        self._adam["trust_share"] = recipe.trust_share
         has_secrets = not arenas[0].cooperative and any(each.inputs[0].has_secrets for each in self._readers)
         brain.record["temperature"] = 1.0 if has_secrets else _TEMPERATURE_WITH_NO_SECRETS
         if self._is_new:
@@ -122,28 +116,27 @@ class Training:
         return (self._generator.random(shape) * 2 - 1) * (1.7 * spread)
 
     def _draw_first_weights(self) -> None:
-        weights, signs, recipe = self._brain.weights, np.resize([-1.0, 1.0], TRUNK), self._recipe
+        weights, signs = self._brain.weights, np.resize([-1.0, 1.0], TRUNK)
         weights["trunk"][:TRUNK, :BRANCH] = self._noise(0.04, TRUNK, BRANCH)
         weights["trunk"][:TRUNK, BRANCH:] = self._noise(0.1, TRUNK, BRANCH)
         weights["branch"][:TRUNK] = self._noise(0.01, TRUNK, BRANCH)
         weights["branch"][BIAS_ROW], weights["trunk"][VALUE_ROW] = 0.3 * signs[:BRANCH], 0.02 * signs
         weights["branch"][[VALUE_ROW, CHANCE_ROW]] = self._noise(0.02, 2, BRANCH)
-        weights["trunk"][TRUST_ROW, 0] = round(math.log(recipe.trust), 3)
+        weights["trunk"][TRUST_ROW, 0] = round(math.log(_FIRST_TRUST), 3)
 
     def _add_new_features(self) -> None:
         ids = np.concatenate([shard.take_new_ids() for shard in self._shards])
         if len(ids):
             rows, weights = self._brain.add_rows(np.unique(ids)), self._brain.weights
-            weights["trunk"][rows] = self._noise(self._recipe.trunk_start, len(rows), TRUNK)
-            weights["branch"][rows] = self._noise(self._recipe.branch_start, len(rows), BRANCH)
+            weights["trunk"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), TRUNK)
+            weights["branch"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), BRANCH)
 
-    def _take_stock(self, batch: dict[str, float], share: float) -> None:
+    def _take_stock(self, batch: dict[str, float]) -> None:
         """Scale the rewards and the errors by what has been seen, so that one recipe suits every game."""
-        brain, recipe, decisions = self._brain.record[0], self._recipe, max(1.0, batch["decisions"])
+        brain, decisions = self._brain.record[0], max(1.0, batch["decisions"])
         self._spread += 0.1 * (batch["squared_errors"] / decisions - self._spread)
         brain["usual_lead"] += 0.05 * (max(0.1, batch["leads"] / decisions) - brain["usual_lead"])
-        span = recipe.progress_span + share * (recipe.last_progress_span - recipe.progress_span)
-        for name, worth in {"score": self._sign * recipe.score_span, "progress": span}.items():
+        for name, worth in {"score": self._sign * _SCORE_SPAN, "progress": _PROGRESS_SPAN}.items():
             widest = max(float(shard.record[f"{name}_range"][0]) for shard in self._shards)
             if widest > 0 and (self._is_new or not brain[f"{name}_worth"]):
                 brain[f"{name}_worth"] = worth / widest
@@ -161,7 +154,7 @@ class Training:
                 length = self.totals["decisions"] / max(1.0, self.totals["games"])
                 for shard in shards:
                     shard["entropy_bonus"] = recipe.entropy * (1 - share)
-                    shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share)
+                    shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share) * (1 - share)
                     shard["error_scale"] = 1 / math.sqrt(self._spread + 1e-7)
                 list(on_each(PLAY_SHARD, shards))
                 first, *others = (each.view(np.float64) for each in sums)
@@ -170,7 +163,7 @@ class Training:
                 self._adam[["rate", "rows"]] = recipe.rate * (1.02 - share) * (share > 0), self._brain.rows
                 list(on_each(partial(STEP_PART, self._adam[0], threads), range(threads)))
                 self._add_new_features()
-                self._take_stock(batch, share)
+                self._take_stock(batch)
                 self.totals = {name: self.totals[name] + batch[name] for name in batch}
                 share = budget.share_of(self.totals)
                 yield share

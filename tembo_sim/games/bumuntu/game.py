@@ -6,6 +6,7 @@ import numpy as np
 
 from tembo_sim.engine.contract.base_game import Outcome
 from tembo_sim.engine.contract.game import Game
+from tembo_sim.engine.contract.learned_policy import ShippedLearned
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.bumuntu.columns import COLUMNS
@@ -45,4 +46,4 @@ class Bumuntu(Game):
         return make_tables(setup.settings)
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
-        return {"greedy": Greedy(), "rollout": Rollout()}
+        return {"greedy": Greedy(), "rollout": Rollout(), "learned": ShippedLearned(__package__)}

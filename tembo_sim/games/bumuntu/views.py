@@ -10,6 +10,7 @@ from tembo_sim.engine.core.rules import Move
 from tembo_sim.games.bumuntu import codes
 from tembo_sim.games.bumuntu.board import WIDTH
 from tembo_sim.games.bumuntu.features import MOVE_FEATURES, POSITION_FEATURES
+from tembo_sim.games.bumuntu.measures import MEASURES
 from tembo_sim.games.bumuntu.notation import kind_name, mover_cell, parts_of, scores_of, tile_names
 from tembo_sim.games.bumuntu.state import ANIMALS, DECISIONS, NKISI, NO_TILE, NOWHERE, YOWA
 
@@ -59,6 +60,7 @@ def _player(state: Any, seat: int, score: int) -> Player:
 class BumuntuViews(Views):
     move_features = MOVE_FEATURES
     position_features = POSITION_FEATURES
+    measures = MEASURES
 
     def view(self, seen: Position, seat: int) -> BumuntuView:
         state = seen.state[0]

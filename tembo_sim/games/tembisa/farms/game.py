@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from tembo_sim.engine.contract.base_game import Outcome
+from tembo_sim.engine.contract.learned_policy import ShippedLearned
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.games.tembisa.farms.columns import COLUMNS
 from tembo_sim.games.tembisa.farms.drawing import FarmsDrawing
@@ -38,4 +39,4 @@ class Farms(Tembisa):
     insight = FarmsInsight()
 
     def own_policies(self) -> Mapping[str, BuiltinPolicy]:
-        return {"builder": Builder(), "raider": Raider()}
+        return {"builder": Builder(), "raider": Raider(), "learned": ShippedLearned(__package__)}
