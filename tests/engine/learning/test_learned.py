@@ -118,10 +118,21 @@ def test_it_plays_for_the_declared_score_and_bluffs():
     assert rows["score_0"].mean() == pytest.approx(-1 / 18, abs=0.03)
 
 
-def test_it_reads_a_game_that_has_only_features():
-    rows = tembo_sim.simulate("tembisa-farms", 200, policy=[learned(300), "random"], players=2)
-    own = pl.when(pl.col("policy_0") == "random").then("win_share_1").otherwise("win_share_0")
-    assert rows.select(own.mean()).item() > 0.7
+def share_against(rival, game, games, policy):
+    rows = tembo_sim.simulate(game, games, policy=[policy, rival], players=2)
+    return rows.select(pl.when(pl.col("policy_0") == rival).then("win_share_1").otherwise("win_share_0").mean()).item()
+
+
+def test_it_reads_a_game_that_is_written_on_records():
+    assert share_against("random", f"{EXAMPLES}/baobab_records.py:Baobab", 500, learned(3000)) > 0.65
+
+
+@pytest.mark.parametrize(
+    ("game", "rival", "games", "least"), [("bumuntu", "greedy", 40, 0.9), ("tembisa-farms", "raider", 1000, 0.53)]
+)
+def test_shipped_weights_beat_the_scripted_bot(game, rival, games, least, monkeypatch):
+    no_training(monkeypatch)
+    assert share_against(rival, game, games, "learned") > least
 
 
 def test_a_bot_that_search_beats_starts_again_within_the_limit(monkeypatch):
