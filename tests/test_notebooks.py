@@ -64,7 +64,7 @@ def test_each_notebook_is_stored_with_its_output_and_has_a_test(path):
     assert path.stat().st_size < MOST_BYTES
 
 
-@pytest.mark.parametrize(("run", "pictures"), [("savanna", 5), ("rivals", 5)])
+@pytest.mark.parametrize(("run", "pictures"), [("savanna", 6), ("rivals", 6)])
 def test_loss_causes(execute, request, tmp_path, run, pictures):
     folder = shutil.copytree(request.getfixturevalue(run).folder, tmp_path / "stored")
     printed, drawn = execute("loss-causes", RESULTS=str(folder))

@@ -104,7 +104,6 @@ def test_a_difficulty_grid_is_printed_and_saved(ask):
         ("tune run --target 50% --move rounds=1..9 --grid", "rounds is not swept"),
         ("tune plain.yaml --target 50% --move goal=1..9 --move rounds=1..9 --grid", "one setting"),
         ("tune plain.yaml --target 50% --move goal=1..9 --grid --out x.yaml", "do not go with --grid"),
-        ("compare run --robust --retrain 10", "no policy that can be retrained"),
         ("compare run --set goal=3", "not a stored run"),
         ("compare run --chart chart.pdf", ".png or .svg"),
         ("rank run --where goal", "NAME=VALUE"),

@@ -52,6 +52,7 @@ def test_a_failing_policy_gives_status_1_and_its_own_traceback(tmp_path, command
 def test_notices_cautions_and_compiling_are_each_said_once(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(Careful, "cautions", lambda *_: ["It never saw this goal."])
     monkeypatch.setattr("tests.toy_game.CAREFUL", Entry(CAREFUL.function, *CAREFUL._declared))
+    monkeypatch.setattr("tembo_sim.engine.jit.cache.read_checked", lambda path: None)
     run_experiment(toy(game=Toy, target_error=0.2), tmp_path / "first", progress=True)
     err = capsys.readouterr().err
     assert [err.count(words) for words in ("Note: It never saw", "Note: ", "Compiling")] == [1, 2, 1]

@@ -48,6 +48,7 @@ POLICY_SETTINGS = {"tembo": VARIED, "bumuntu": [{"turn_cap": 12}], "tembisa-memo
 SMALL_BUDGETS = {
     "expert": {"simulations": 400, "horizon": 3, "candidates": 4},
     "ismcts": {"simulations": 4},
+    "learned": {"training": 4},
     "lookahead": {"simulations": 24},
     "rollout": {"n": 1},
 }
@@ -114,6 +115,7 @@ DEFAULTS = {
     ("ismcts", 1): {"simulations": 200, "exploration": 0.7, "rounds": 8},
     ("expert", 1): {"simulations": 600, "horizon": 10, "candidates": 10},
     ("expert", 2): {"simulations": 600, "horizon": 10, "candidates": 10},
+    ("learned", 1): {"training": None},
     ("lookahead", 1): {"simulations": 400},
     ("rollout", 1): {"n": 8},
 }

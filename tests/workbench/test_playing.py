@@ -160,7 +160,7 @@ def test_a_move_that_was_meant_for_an_earlier_position_is_refused(opened):
     seen = bench.news()["play"]
     arguments = {"move": seen["game"]["offers"][0]["move"], "revision": seen["revision"]}
     bench.do("play/move", **arguments)
-    assert "another tab" in bench.ask("play/move", **arguments)["problem"]
+    assert "not done" in bench.ask("play/move", **arguments)["problem"]
     assert "not legal" in bench.ask("play/move", move=-5)["problem"]
 
 

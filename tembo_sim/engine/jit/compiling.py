@@ -90,8 +90,8 @@ class Entry:
         except Exception as error:
             if in_package(self._written):
                 raise
-            first = explain(error, self._written)
-            raise_together({(each.file, each.line): each for each in (first, *self.other_errors())}.values())
+            found = list(self.other_errors()) or [explain(error, self._written)]
+            raise_together({(each.file, each.line): each for each in found}.values())
             raise
 
     @property

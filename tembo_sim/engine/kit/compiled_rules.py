@@ -186,7 +186,7 @@ def _seat(tables: Tables, state: State) -> int:
 
 def _compile_errors(layout: Layout, kind: ObjectType) -> Iterator[CompileError]:
     """The first in each method that the engine calls, or in what that calls."""
-    for name in (name for name in layout.methods if name in ("setup", "moves", *layout.moves)):
+    for name in (name for name in layout.methods if name in ("setup", "moves", *layout.moves, *layout.measures)):
         try:
             check_method(kind, name, len(layout.moves.get(name, ())))
         except Exception as error:

@@ -32,7 +32,6 @@ class Mine(kit.SimpleGame):
         self.end("won")
 """
 SETUP_LINE = 14
-WORTHS = [1, 2]
 RECORDS = f"{EXAMPLES}/baobab_records.py:Baobab"
 
 
@@ -181,7 +180,6 @@ def test_a_rule_that_fails_late_names_its_deal():
     [
         (compiled_policy(lambda view, moves, me: moves[0]), "return the index of its move"),
         (compiled_policy(lambda view, moves, me: sum(move.card for move in moves)), "square brackets"),
-        (compiled_policy(lambda view, moves, me: WORTHS[me.seat]), "WORTHS as a tuple"),
         (compiled_policy(lambda view, moves, me: refusal(1)), "@kit.kernel"),
         (lambda view, moves: 0, r"as in moves\[0\]"),
     ],

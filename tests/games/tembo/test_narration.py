@@ -117,7 +117,7 @@ def test_special_cards_rolls_and_lost_pieces_are_told_just_when_they_happen(expa
 
 
 def test_a_modifier_is_told_only_as_it_begins_and_ends():
-    steps = told(EVERYTHING, games=20, **FIVE)  # random players seldom get their energy back
+    steps = told(EVERYTHING, games=20, **FIVE | {"start_energy": 10})  # so that the first tree ends it
     for words, before, after in (move for move in steps if move[2].phase != "over"):
         assert ("'hunger' comes into force: the energy" in words) == (before.energy > 10 >= after.energy)
         assert ("'hunger' ends" in words) == (before.energy <= 10 < after.energy)

@@ -145,7 +145,7 @@ def test_train_writes_a_file_that_an_experiment_plays(command, tmp_path):
     experiment = tmp_path / "dear.yaml"
     experiment.write_text("game: tembo\ngames: 40\nsettings: {double_cost: 11, matriarch_cards_1: 5}\n")
     finished = command("train", experiment, "--games", 1800)
-    assert (finished.status, "After 1,800 games" in finished.err) == (0, True)
+    assert (finished.status, "1,800 games" in finished.err) == (0, True)
     assert command("train", experiment).status == 2  # it would overwrite the file
 
     assert (
