@@ -59,6 +59,7 @@ POLICY_DIGESTS = {
         ("ismcts", 1): "da2fb0cc20a53dc4",
         ("greedy", 1): "401cf3462e85f604",
         ("rollout", 1): "b4b7702f8fb2155e",
+        ("learned", 1): "b001cfae55edc7b8",
         ("lookahead", 1): "0a29d6da60d71962",
     },
     ("tembisa-farms", 1): {
@@ -66,6 +67,7 @@ POLICY_DIGESTS = {
         ("ismcts", 1): "42b65be603a53095",
         ("builder", 1): "3510c91750248561",
         ("raider", 1): "258458cc3ebd85ca",
+        ("learned", 1): "cbad188c5f7e8852",
         ("lookahead", 1): "b20d7b76d136660c",
     },
     ("tembisa-hunt", 1): {
@@ -75,6 +77,7 @@ POLICY_DIGESTS = {
         ("random", 1): "2b4d124f6b0d60ac",
         ("ismcts", 1): "517843a7fc8d0aaa",
         ("recall", 1): "ee56a60013ac58df",
+        ("learned", 1): "d52ca8e1c30e03d8",
         ("lookahead", 1): "3e3ba8170c45eb9c",
     },
     ("tembo", 1): {
