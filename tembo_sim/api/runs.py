@@ -69,11 +69,12 @@ def run(
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)
     from tembo_sim.analysis.core.bot_strength import run_strengths
+    from tembo_sim.analysis.core.exploits import exploits
     from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
 
     for bot in run_strengths(results):
         monitor.say(bot.words)
-    for note in rule_notes(rule_counts(results)) if checked.added_rules else ():
+    for note in [*exploits(results), *rule_notes(rule_counts(results))] if checked.added_rules else ():
         monitor.notice(note)
     if report:
         from tembo_sim.report import write_report

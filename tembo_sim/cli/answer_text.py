@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.cli.summary_text import aligned
+from tembo_sim.analysis.core.rule_counts import RuleCount
+from tembo_sim.cli.summary_text import aligned, finding_lines
 from tembo_sim.cli.summary_text import label_text as label
 
 _MOST_ROWS, _FEWEST_EFFECTS = 60, 12
@@ -33,6 +34,7 @@ _NEVER_SHOWN = (
     *("can_use", "used_low", "used_high", "win_rate_low", "win_rate_high", "sample", "change", "problem"),
     *("doubt_mean", "tables", "tables_missing", "weakness", "matched_rate", "definition", "reach", "sign", "over"),
     *("cell", "tolerance", "screened", "robust", "detail", "play_share", "fair_share", "paired", "read", "caveat"),
+    "exploit",
 )
 _SHOWN_IF_VARIED = ("measure", "baseline", "context", "policy", "variant", "players", "kind", "goal", "plays")
 
@@ -85,5 +87,28 @@ def grid_text(grid: pl.DataFrame, row_names: Sequence[str]) -> str:
 
 
 def answer_text(finding: str, table: pl.DataFrame | None) -> str:
-    lines = [formatting.wrapped("".join(letter if letter.isprintable() else label(letter) for letter in finding))]
-    return "\n".join(lines if table is None else [*lines, "", *_frame_lines(table)])
+    lines = finding_lines(finding.split(formatting.NEW_PARAGRAPH))
+    return "\n".join(lines[:-1] if table is None else [*lines, *_frame_lines(table)])
+
+
+def ranking_text(table: pl.DataFrame, rules: Mapping[str, Sequence[RuleCount]]) -> str:
+    """A comparison's candidates, from the highest difference down, with a line for each of their `rules`."""
+    ranked = table.filter(scope="overall").sort("difference", descending=True, maintain_order=True)
+    lines = []
+    for row in ranked.head(_MOST_ROWS).rows(named=True):
+        effect = label(row["candidate"]), _entry(row, "difference"), row["verdict"]
+        uses = [
+            (
+                label(c.rule.name),
+                "-" if c.games_fired is None else formatting.amount(c.games_fired / c.games, True),
+                c.times,
+                c.when,
+            )
+            for c in rules.get(row["candidate"], ())
+        ]
+        lines += [(*(("",) * 3 if at else effect), *use) for at, use in enumerate(uses or [("",) * 4])]
+    headings = ["candidate", "difference" + ", points" * table["share"][0], "verdict"]
+    headings += ["rule", "fired in", "times a game", "mostly in turns"] * any(rules.values())
+    columns = [(heading, list(entries)) for heading, entries in zip(headings, zip(*lines, strict=True), strict=False)]
+    rest = [f"... and {len(ranked) - _MOST_ROWS:,} more, which --table saves."] * (len(ranked) > _MOST_ROWS)
+    return "\n".join(aligned(dict(columns[:4]), dict(columns[4:])) + rest)

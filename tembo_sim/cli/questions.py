@@ -169,11 +169,13 @@ class Question:
         tell_notices(cautions(experiment))
         return selection.Sample(experiment, play_experiment(experiment, jobs=self.jobs, progress=True).lazy())
 
-    def answer(self, name: str, table: "pl.DataFrame", finding: str, printed: bool = True) -> None:
+    def answer(self, name: str, table: "pl.DataFrame", finding: str, printed: bool = True, below: str = "") -> None:
         """Print the finding above its table. `name` is that of the chart, and ends the file names of later answers."""
         from tembo_sim.cli.answer_text import answer_text
 
         print("\n" * self._answered + answer_text(finding, table if printed else None), flush=True)
+        if below:
+            print(f"\n{below}", flush=True)
         self.save(name, table)
 
     def save(self, name: str, table: "pl.DataFrame", charted: "pl.DataFrame | None" = None) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tembo_sim.analysis.core.formatting import abbreviated, abbreviations, amount, counted, has_interval
+from tembo_sim.analysis.core.exploits import exploits
+from tembo_sim.analysis.core.formatting import abbreviated, abbreviations, amount, counted, has_interval, wrapped
 from tembo_sim.experiment.plan.spans import rotations
 from tembo_sim.experiment.results.reader import Results
 from tembo_sim.experiment.results.repeats import ONE_GAME_ADVICE
@@ -56,6 +57,16 @@ def aligned(labels: Columns, numbers: Columns) -> list[str]:
             width = max(map(len, (heading, *entries)))
             columns.append([pad(text, width) for text in (heading, *entries)])
     return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)] + key
+
+
+def finding_lines(paragraphs: Sequence[str]) -> list[str]:
+    """Each is wrapped and followed by an empty line. A command that ends one has a line of its own, to be copied."""
+    lines = []
+    for paragraph in paragraphs:
+        printable = "".join(letter if letter.isprintable() else label_text(letter) for letter in paragraph)
+        words, command, arguments = printable.partition(": tembo-sim replay ")
+        lines += [wrapped(words + command[:1]), *[f" {command[1:]}{arguments}"] * bool(command), ""]
+    return lines
 
 
 def _labels(rows: Sequence[Row], names: Sequence[str]) -> Columns:
@@ -138,7 +149,9 @@ def summary_text(results: Results, most_cells: int | None = None) -> str:
     rows = table.to_dicts()
     names, shown = cell_columns(results.experiment), rows[:most_cells]
     varying = [name for name in names if table[name].n_unique() > 1]
-    lines = _heading(results, {name: label_text(rows[0][name]) for name in names if name not in varying})
+    lines = finding_lines(exploits(results)) + _heading(
+        results, {name: label_text(rows[0][name]) for name in names if name not in varying}
+    )
     lines += aligned(_labels(shown, varying), _figures(results, shown))
     if len(shown) < len(rows):
         lines.append(f"... and {len(rows) - len(shown):,} more cells, which `tembo-sim summary` lists.")

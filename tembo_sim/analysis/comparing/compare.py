@@ -21,14 +21,16 @@ from tembo_sim.analysis.comparing.pairings import (
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.bot_strength import bots_of
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
+from tembo_sim.analysis.core.exploits import with_exploits
 from tembo_sim.analysis.core.like_cells import lacks_cells, largest_block, left_out, with_caveat
 from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.analysis.core.paced_games import measured
 from tembo_sim.analysis.core.plausible import best_fit_only, plausible_lineups
-from tembo_sim.analysis.core.rule_counts import cap_caveat
+from tembo_sim.analysis.core.rule_counts import RuleCount, cap_caveat, rule_counts, with_turns
 from tembo_sim.analysis.core.selection import (
     CannotAnswer,
     Run,
+    Sample,
     Where,
     as_experiment,
     played_cells,
@@ -63,6 +65,7 @@ def compare(
         run = measured(run, chosen, jobs, monitor_for(progress))
         other = None if other is None else measured(other, chosen, jobs, monitor_for(progress))
     table, pairings = _within(run, baseline, measure) if other is None else _across(run, other, baseline, measure)
+    table = with_exploits(table, *(each for each in (run, other) if each is not None))
     experiments = [each.experiment for each in (run, other) if each is not None]
     cells = with_own_cells(reduce(joined, experiments), pairings)[0].cells
     if not (plausible and plausible_lineups(cells)):
@@ -71,9 +74,31 @@ def compare(
     return _with_doubt(table, *with_own_cells(both, pairings), jobs, progress)
 
 
+def rules_of_candidates(
+    run: Run, other: Run | None = None, baseline: Where | None = None
+) -> dict[str, list[RuleCount]]:
+    """For each candidate of `compare`, the use that was made of the rules which its baseline lacks."""
+    source, offset = (run, 0) if other is None else (other, len(run.experiment.cells))
+    pairings, found = _paired(run, other, baseline) if source.experiment.added_rules else [], {}
+    for pairing in pairings:
+        baselines, cells = {a for a, _ in pairing.cells.values()}, [b - offset for _, b in pairing.cells.values()]
+        old = {rule for rule, having in run.experiment.added_rules.items() if baselines <= {*having}}
+        games = Sample(source.experiment, source.games.filter(pl.col("cell").is_in(cells)), whole_run(source))
+        counts = [count for count in rule_counts(games) if count.rule not in old]
+        found[pairing.candidate] = with_turns(games, counts, among=len(pairings))
+    return found
+
+
+def _paired(run: Run, other: Run | None, baseline: Where | None) -> list[Pairing]:
+    if other is None:
+        pairings = pair_within(run.experiment, played_cells(run), baseline)
+    else:
+        pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
+    return _in_like_contexts(pairings) if lacks_cells(run) or (other is not None and lacks_cells(other)) else pairings
+
+
 def _within(run: Run, baseline: Where | None, measure: str | None) -> tuple[pl.DataFrame, list[Pairing]]:
-    pairings = pair_within(run.experiment, played_cells(run), baseline)
-    pairings = _in_like_contexts(pairings) if lacks_cells(run) else pairings
+    pairings = _paired(run, None, baseline)
     changed = list(baseline or default_baseline(run.experiment, played_cells(run)))
     table = compare_pairings(run, pairings, measure)
     return with_caveat(table, run, changed, left_out(run, cells_of(pairings)), cap_caveat(run)), pairings
@@ -83,8 +108,7 @@ def _across(run: Run, other: Run, baseline: Where | None, measure: str | None) -
     both = side_by_side(run, other)
     _check_releases(run, other)
     _check_versions(run.experiment, other.experiment)
-    pairings = pair_across(_named(run), played_cells(run), _named(other), played_cells(other), baseline)
-    pairings = _in_like_contexts(pairings) if lacks_cells(run) or lacks_cells(other) else pairings
+    pairings = _paired(run, other, baseline)
     table = compare_pairings(both, pairings, measure, paired=run.experiment.seed == other.experiment.seed)
     used, offset = cells_of(pairings), len(run.experiment.cells)
     missing = left_out(run, {n for n in used if n < offset}) or left_out(
@@ -225,7 +249,7 @@ def describe_compare(table: pl.DataFrame) -> str:
     shown = overall if len(overall) <= 3 else overall.sort(pl.col("difference").abs(), descending=True).head(2)
     rows, unpaired = shown.rows(named=True), not table["paired"].all()
     unsure = [r["candidate"] for r in overall.rows(named=True) if r.get("across_tables") == DIFFERS and r not in rows]
-    return formatting.sentences(
+    finding = formatting.sentences(
         *(formatting.sentences(formatting.capital(describe_difference(row)), _describe_doubt(row)) for row in rows),
         _moved(rows[0]) if len(rows) == 1 else "",
         f"The table has {len(overall) - len(shown):,} smaller differences." if len(shown) < len(overall) else "",
@@ -233,3 +257,4 @@ def describe_compare(table: pl.DataFrame) -> str:
         "The runs have different seeds. With the same seed, they would need fewer games." if unpaired else "",
         formatting.caveat(table),
     )
+    return formatting.after_exploits(table, finding)

@@ -18,6 +18,7 @@ from tembo_sim.analysis.comparing.pairings import (
 from tembo_sim.analysis.comparing.weak_lineups import equally_weak_lineups, policy_with_blind_spots
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer, Progress
+from tembo_sim.analysis.core.exploits import with_exploits
 from tembo_sim.analysis.core.like_cells import with_caveat
 from tembo_sim.analysis.core.measures import read_measure, win_name
 from tembo_sim.analysis.core.rule_counts import cap_caveat
@@ -134,6 +135,7 @@ def robust_compare(
             capped = cap_caveat(sample)
             own = capped and f"With {name} playing: {capped}"
             table = with_caveat(compare_pairings(sample, pairings, measure), sample, both.axes, own=own)
+            table = with_exploits(table, sample) if name == specs[-1].label else table
             usable = [pairing.candidate for pairing in pairings if _can_use_change(sample.experiment, pairing)]
             table = table.filter(scope="overall").with_columns(can_use=pl.col("candidate").is_in(usable))
             tables.append(table.select(pl.lit(name).alias("policy"), pl.all()))
@@ -262,10 +264,11 @@ def describe_robust_compare(table: pl.DataFrame) -> str:
     for (candidate,), rungs in _rungs(table).partition_by("candidate", as_dict=True, maintain_order=True).items():
         own = weak.filter(candidate=candidate)
         findings.append(formatting.sentences(_describe_candidate(rungs), _describe_weaknesses(own) if len(own) else ""))
-    return formatting.sentences(
+    finding = formatting.sentences(
         formatting.first_of(findings, 3, "more candidate"),
         f"Each weak table was set to win about {weak['matched_rate'][0]:.0%} of the baseline's games."
         if len(weak)
         else "",
         formatting.caveat(table),
     )
+    return formatting.after_exploits(table, finding)

@@ -67,6 +67,9 @@ class CellPlayer:
         needed = [name for measure in measures for name in measure.value.meta.root_names()]
         if any(map(may_repeat, experiment.cells)):  # only whole rows show that two games are the same
             needed += columns_of(experiment)
+        if experiment.added_rules:  # `exploits` reads these
+            repeatable = experiment.game.insight.repeatable(experiment.cells[0].setup)
+            needed += ["turns", *(name for name in columns_of(experiment) if repeatable and name in repeatable.free)]
         names = dict.fromkeys(["cell", "deal", "play", "players", "outcome", *needed])
         # Which rules are counted depends on the cells that are played.
         self._columns = [*(name for name in names if not name.startswith("fired_")), "^fired_.*$"]

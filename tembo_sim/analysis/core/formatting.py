@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 
+NEW_PARAGRAPH = "\n\n"
+
 _NO_INTERVAL = "too few deals for an interval"
 _LONG_LABEL = re.compile(r"\b(\w+)\(\w+(?:=[^()=\n]*){4,}\)")  # a policy with four or more parameters
 
@@ -110,6 +112,12 @@ def sentences(*parts: str) -> str:
 def caveat(table: "pl.DataFrame") -> str:
     """What a finding must add about the run behind its table."""
     return sentences(*table["caveat"].unique(maintain_order=True)) if "caveat" in table.columns else ""
+
+
+def after_exploits(table: "pl.DataFrame", finding: str) -> str:
+    """An exploit comes first, since it explains the rest."""
+    found = table["exploit"].drop_nulls().unique(maintain_order=True).to_list() if "exploit" in table.columns else []
+    return NEW_PARAGRAPH.join([*found, finding])
 
 
 def with_name(name: str) -> str:

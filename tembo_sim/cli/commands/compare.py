@@ -9,6 +9,8 @@ from tembo_sim import analysis
 from tembo_sim.cli import questions
 from tembo_sim.engine.core.errors import InputError
 
+_FEW = 3  # candidates, which are printed in full
+
 
 @questions.question_command
 def command(
@@ -80,4 +82,12 @@ def command(
             jobs=question.jobs,
             progress=True,
         )
-        question.answer("compare", found, analysis.describe_compare(found))
+        from tembo_sim.analysis.comparing.compare import rules_of_candidates
+        from tembo_sim.cli.answer_text import ranking_text
+
+        rules, are_many = (
+            rules_of_candidates(run, next(iter(others), None), chosen),
+            found["candidate"].n_unique() > _FEW,
+        )
+        ranking = ranking_text(found, rules) if are_many or any(rules.values()) else ""
+        question.answer("compare", found, analysis.describe_compare(found), printed=not are_many, below=ranking)

@@ -71,6 +71,15 @@ class Card:
     withheld: str | None  # None if no move chooses it
 
 
+class Repeatable(NamedTuple):
+    """The result columns that count the moves which could be exploited."""
+
+    stalls: tuple[str, ...]  # turns that bring the end of the game no nearer
+    free: tuple[str, ...]  # moves that take no turn
+    feeds: tuple[str, ...]  # rules that pay for such moves
+    cycles: tuple[tuple[str, ...], ...]  # rules that together make a profit
+
+
 class Insight:
     """What the deal randomises, what explains a loss, and how the published game rates its own difficulty."""
 
@@ -136,11 +145,19 @@ class Insight:
         """For a game without `card_contrasts`: each card in play."""
         return []
 
+    def repeatable(self, setup: Setup) -> Repeatable | None:
+        """For a co-operative game with added rules."""
+        return None
+
     # The rest looks at one game as it is replayed.
 
     def turn(self, position: Position, decisions: int) -> int:
         """The time in a game that has seen this many decisions."""
         return decisions
+
+    def firing_turns(self, first: Position, moves: Sequence[Move], rule: int) -> list[int]:
+        """The turn of each firing of the rule that has this place in `added_rules`, if that is known."""
+        return []
 
     def gauges(self, position: Position) -> Mapping[str, float]:
         """Numbers worth following through a game."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tembo_sim.engine.contract.insight import LONGER_DECK, CardContrast, Detail, Factor, Insight, Place
+from tembo_sim.engine.contract.insight import LONGER_DECK, CardContrast, Detail, Factor, Insight, Place, Repeatable
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.columns import Column
 from tembo_sim.engine.core.rules import Move
@@ -14,14 +14,15 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.games.tembo.notation.narration import END_BOARDS
 from tembo_sim.games.tembo.rules.conditions import ZERO
-from tembo_sim.games.tembo.rules.language import LANDMARKS_NEEDED, MULTIPLY, NO_TILE
+from tembo_sim.games.tembo.rules.language import AT_ROUND, AT_TURN, LANDMARKS_NEEDED, MULTIPLY, NO_TILE
 from tembo_sim.games.tembo.rules.limits import MAX_NEW_CARD_KINDS, MAX_SAVANNA_CARDS
-from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, TIERS
+from tembo_sim.games.tembo.rules.state import BEFORE_ACTION, LION_CARD, MATRIARCH_CARD, NEW_CARD, TIERS
 from tembo_sim.games.tembo.rules.terms import changed
 from tembo_sim.games.tembo.setup.components import Card, Rule
 from tembo_sim.games.tembo.setup.journey import geometry
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of, title
 from tembo_sim.games.tembo.setup.move_parts import area_place, move_parts
+from tembo_sim.games.tembo.setup.profits import repeatable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -237,6 +238,17 @@ class TemboInsight(Insight):
                 if longer := _with_copies(setup, [card for card in cards if card.deck == deck], spare):
                     contrasts.append(CardContrast(LONGER_DECK, f"one more card in deck {deck}", longer, [setup]))
         return [*contrasts, *_special_card_contrasts(setup)]
+
+    def repeatable(self, setup: Setup) -> Repeatable:
+        return repeatable(setup)
+
+    def firing_turns(self, first: Position, moves: Sequence[Move], rule: int) -> list[int]:
+        states = np.concatenate([position.state for position in (first, *first.after_each(moves))])
+        turns, record = states["turns"] + (states["stage"] <= BEFORE_ACTION), first.match.tables[0]["rules"][rule]
+        # A move plays on into the next turn, and only a rule for the start of a turn belongs to that one.
+        if not (record["is_modifier"] or record["when"] & (1 << AT_TURN | 1 << AT_ROUND)):
+            turns = np.concatenate([turns[:1], turns[:-1]])
+        return np.repeat(turns, np.diff(states["fired"][:, rule], prepend=0)).tolist()
 
     def turn(self, position: Position, decisions: int) -> int:
         return int(position.state[0]["turns"])

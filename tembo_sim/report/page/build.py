@@ -8,8 +8,9 @@ from typing import Any
 
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.bot_strength import run_strengths
+from tembo_sim.analysis.core.exploits import exploits
 from tembo_sim.analysis.core.formatting import spoken
-from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes
+from tembo_sim.analysis.core.rule_counts import rule_counts, rule_notes, with_turns
 from tembo_sim.experiment.execution.executor import cautions
 from tembo_sim.experiment.reading.outputs import check_outputs, checked_suffix, write_file
 from tembo_sim.experiment.results.reader import Results
@@ -88,12 +89,13 @@ class Report:
             scope=self._scope(),
             bots=[bot.words for bot in bots if not bot.is_weak],
             notices=[
+                *exploits(self.results),
                 *(bot.words for bot in bots if bot.is_weak),
                 *self.results.notices,
                 *cautions(experiment),
                 *rule_notes(counts),
             ],
-            rules=rule_table(experiment, counts),
+            rules=rule_table(experiment, with_turns(self.results, counts)),
             variants=played,
             unlisted=max(0, len({cell.labels.get("variant") for cell in experiment.cells}) - len(played)),
             key=experiment.game.drawing.key_for([cell.setup for cell in experiment.cells]) if drawn else None,

@@ -1,4 +1,4 @@
-"""The rules that an experiment adds, and how often each fired."""
+"""The rules that an experiment adds, and how often and when each fired."""
 
 from collections.abc import Sequence
 
@@ -25,16 +25,14 @@ def _row(experiment: Experiment, count: RuleCount) -> Row:
         "variants": "all" if len(count.cells) == len(experiment.cells) else listed(variants),
         "share": None if count.games_fired is None else count.games_fired / count.games,
         "mean": None if count.firings is None else count.firings / count.games,
+        "times": count.times,
+        "when": count.when,
     }
-
-
-def _times(row: Row) -> Entry:
-    mean = row["mean"]
-    return Entry("not counted" if mean is None else "under 0.01" if 0 < mean < 0.01 else f"{mean:.2f}", mean)
 
 
 def rule_table(experiment: Experiment, counts: Sequence[RuleCount]) -> HtmlTable:
     columns = [label_column("rule"), text_column("sentence", "what it says")]
     columns += [text_column("variants")] if "variant" in experiment.axes else []
-    columns += [share_column("fired in", "share"), Column("times a game", _times)]
+    columns += [share_column("fired in", "share"), Column("times a game", lambda row: Entry(row["times"], row["mean"]))]
+    columns += [text_column("when", "mostly in turns")]
     return HtmlTable(columns, [_row(experiment, count) for count in counts[:MOST_ROWS]])

@@ -10,6 +10,7 @@ import polars as pl
 from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.cell_player import CellPlayer
 from tembo_sim.analysis.core.contrasts import paired_contrasts, unpaired_contrasts
+from tembo_sim.analysis.core.exploits import exploits
 from tembo_sim.analysis.core.measures import Measure, goal_name, read_measure, seat_columns, win_name
 from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.rule_counts import cap_caveat
@@ -229,6 +230,7 @@ class Figures:
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),
+            "exploits": exploits(Sample(self._now.experiment, games[0].lazy())),
             "note": self._note,
             "caveat": cap_caveat(*(Sample(s.experiment, g.lazy()) for s, g in zip(self._sides, games, strict=True))),
         }

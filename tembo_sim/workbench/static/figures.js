@@ -72,6 +72,7 @@ on(["study", "figures", "training"], () => {
     byId("figures"),
     figures?.problem && html("p", { class: "problem" }, figures.problem),
     row && [
+      latest.exploits.map((words) => html("p", { class: "problem" }, words)),
       latest.note && html("p", { id: "bot-note", class: "hint" }, latest.note),
       latest.caveat && html("p", { class: "notice" }, latest.caveat),
       row.level === null ? [shareBar(row.now, ""), row.against && shareBar(row.against, "thin")] : levelTable(row),

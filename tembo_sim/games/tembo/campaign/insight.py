@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tembo_sim.engine.contract.insight import CardContrast, Detail, Factor, Insight
+from tembo_sim.engine.contract.insight import CardContrast, Detail, Factor, Insight, Repeatable
 from tembo_sim.engine.contract.match import Match, Position, first_states
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.settings import Setup
@@ -24,6 +24,9 @@ class CampaignInsight(Insight):
 
     def knobs(self, setup: Setup) -> list[str]:
         return _SINGLE.knobs(setup)
+
+    def repeatable(self, setup: Setup) -> Repeatable:
+        return _SINGLE.repeatable(setup)
 
     def card_contrasts(self, setup: Setup) -> list[CardContrast]:
         return _SINGLE.card_contrasts(setup)

@@ -10,6 +10,7 @@ from tembo_sim.games.tembo.setup.language.rulebook import column_name, rulebook_
 from tembo_sim.games.tembo.setup.language.sentences import sentence
 from tembo_sim.games.tembo.setup.language.vocabulary import Number
 from tembo_sim.games.tembo.setup.memoising import once_per_components
+from tembo_sim.games.tembo.setup.profits import profit_cautions
 
 LOST_BY_RULE = Outcome("by_rule", "a rule ended the game")
 
@@ -45,7 +46,7 @@ def adds_moves(components: Components) -> bool:
 
 
 def rule_cautions(setup: Setup) -> list[str]:
-    return [*_absent_seats(setup), *_energy_past_its_limit(setup)]
+    return [*_absent_seats(setup), *_energy_past_its_limit(setup), *profit_cautions(setup)]
 
 
 def _energy_past_its_limit(setup: Setup) -> Iterator[str]:
