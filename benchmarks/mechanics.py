@@ -1,10 +1,11 @@
-"""What each of experiments/mechanics/ does to the win rate: under `skilled`, after `train`, and under `expert`.
+"""What each of experiments/mechanics/ does to the win rate under `skilled`.
 
-    python benchmarks/mechanics.py [--size 0.1] [NUMBER]...
+    python benchmarks/mechanics.py [--size 0.1] [--all] [NUMBER]...
 
-Each figure is the gain over the base game on the same deals, under the same bot, with its 95% margin. The weights are
-refitted to both games together, and "`train` adds" is what that gains in the changed game. The last column is the time
-that `skilled` takes for a game, against the base game. A smaller size also takes fewer of the mechanics.
+Each figure is the gain over the base game on the same deals, under the same bot, with its 95% margin. `--all` is far
+slower, and adds the gains after `train` and under `expert`. The weights are refitted to both games together, and
+"`train` adds" is what that gains in the changed game. Its last column is the time that `skilled` takes for a game,
+against the base game. A smaller size also takes fewer of the mechanics.
 """
 
 import json
@@ -52,16 +53,20 @@ def difference(before: pl.DataFrame, after: pl.DataFrame) -> str:
 def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("numbers", nargs="*", type=int)
+    parser.add_argument("--all", action="store_true")
     options = parser.parse_args()
     games, expert_games, training_games = (scaled(n, options.size) for n in (GAMES, EXPERT_GAMES, TRAINING_GAMES))
     chosen = [file for file in FILES if int(file.name[:2]) in options.numbers]
     warnings.simplefilter("ignore", UserWarning)  # that the bot was not trained with these rules
     play_both(FILES[0], "skilled", 1)  # so that loading the code is not timed
-    print("| mechanic | fired a game | `skilled` | after `train` | `expert` | `train` adds | time |")
-    print("|---|" + "--:|" * 6)
+    print("| mechanic | fired a game | `skilled` |" + " after `train` | `expert` | `train` adds | time |" * options.all)
+    print("|---|" + "--:|" * (6 if options.all else 2))
     for file in chosen if options.numbers else FILES[: scaled(len(FILES), options.size)]:
         (base, base_seconds), (rows, seconds) = play_both(file, "skilled", games)
         fired = "".join(f"{rows[name].to_numpy().mean():.1f}" for name in rows.columns if name.startswith("fired_"))
+        if not options.all:
+            print(f"| {file.stem} | {fired} | {difference(base, rows)} |", flush=True)
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             weights = Path(scratch, "weights.npz")
             train_policy(

@@ -122,6 +122,8 @@ TABLES = record_dtype(
     ("has_other_lions", "i2"),  # whether predators can differ from the published ones in how they move or catch
     ("counters_matter", "i2"),  # a bit for each of the designer's counters that some rule acts on
     ("die_matters", "i2"),
+    ("time_matters", "i2"),  # whether some rule acts on the number of the turn or the round
+    ("gives_tokens", "i2"),  # whether some rule does
     ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
     ("rules", RULE, (MAX_RULES,)),
 )

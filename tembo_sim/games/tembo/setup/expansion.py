@@ -162,3 +162,5 @@ def fill_expansion(tables: Any, values: dict[str, Any], components: Components) 
     mattering = _counters_that_matter([*rules, *book.tiles.values()])
     tables["counters_matter"] = bits(counter.subject for counter in mattering if counter.code == OWN_COUNTER)
     tables["die_matters"] = COUNTERS["die"] in mattering
+    tables["time_matters"] = COUNTERS["turn"] in mattering or COUNTERS["round"] in mattering
+    tables["gives_tokens"] = any(codes.GAIN_TOKEN in rule.verbs for rule in rules)

@@ -92,6 +92,31 @@ def test_a_harmful_ability_costs_no_win(rule):
     assert with_it["won"].tolist() == without["won"].tolist()
 
 
+RANGER = {"ability": "free", "uses": 1, "effect": "calm chosen, push chosen 2"}
+BUY, SELL = (
+    {"ability": "free", "pay": p, "effect": e} for p, e in (("2 energy", "gain_token"), ("token", "energy + 3"))
+)
+FORAGE = {"ability": "action", "effect": "fruit + 1"}, {"ability": "free", "pay": "3 fruit", "effect": "gain_token"}
+
+
+def test_a_single_use_is_kept_for_a_moment_that_is_worth_it():
+    in_danger = RANGER | {"condition": "distance_of_lion <= 1 and distance_of_lioness <= 1"}
+    without, restricted, free = (
+        play("skilled", 1000, components=components, journey="12")[1].rows["won"].mean()
+        for components in (PUBLISHED, expansion(in_danger), expansion(RANGER))
+    )
+    assert free >= restricted > without + 0.05
+
+
+@pytest.mark.parametrize(("policy", "parameters", "games"), [("skilled", {}, 20), ("expert", QUICK_SEARCH, 5)])
+@pytest.mark.parametrize("rules", [(BUY, SELL), FORAGE], ids=["market", "forage"])
+def test_a_chain_that_makes_a_profit_is_found_and_is_left_when_there_is_enough(rules, policy, parameters, games):
+    components = expansion(*rules, counters={"fruit": {"most": 9}})
+    rows = play(policy, games, components=components, parameters=parameters, journey="12")[1].rows
+    assert rows["won"].mean() >= 0.8
+    assert 20 < np.median(rows["fired_house_rule_1"]) < 999
+
+
 def test_an_offer_that_saves_the_game_is_taken():
     offer = {"ability": "free", "when": "draw matriarch", "condition": "holds_matriarch", "effect": "cancel"}
     saved, usual = (last_states(c, 30, double_cost=12)["doubles"].sum() for c in (expansion(offer), PUBLISHED))

@@ -12,6 +12,7 @@ from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, STATE
 from tembo_sim.games.tembo.rules.supply import tier_at
 
 KINDS_OF_FIRING = 12
+MOST_TRADES = 64  # positions in one search for a profit
 _QUIET_CARDS = 3
 
 # Values are in units of the square root of value * (1 - value), so that they mean the same in a game nearly decided.
@@ -20,22 +21,27 @@ A_POINT = 0.02  # of score
 LOOKAHEAD_WORKSPACE = record_dtype(
     ("box", SANDBOX),
     *((name, STATE) for name in ("quiet", "world", "muted", "after", "after_muted")),
+    ("traded", STATE, (MOST_TRADES,)),
+    *((name, "i4", (MOST_TRADES,)) for name in ("reached_from", "reached_by")),  # an earlier place, and a move
+    *((name, "i8") for name in ("chain_end", "chain_began")),  # a place or 0, and the decisions made by then
+    ("traded_at", "i8"),  # if there has been a trade since the last draw, 1 more than the cards drawn; else 0
     ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
     ("worth", "f8", (KINDS_OF_FIRING,)),
     ("kinds", "i8"),
     ("key", "i8"),  # of this decision's samples
     ("unit", "f8"),  # 0 until `appraise` has been called
+    ("value", "f8"),  # of the position
     ("usual", "i8"),  # the move that a rollout would play here
 )
 
 
 @kernel
 def appraise(tables: Tables, view: View, moves: Moves, work: Record) -> None:
-    """Set `unit` and `usual`, once in a decision. The position is seen as the rollouts see it, with no blind spot."""
+    """Set `value`, `unit` and `usual`, once in a decision. The position is seen with no blind spot, as in a rollout."""
     if work.unit == 0:
         weigher, workspace = work.box.weigher, work.box.workspace
         best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES_AND_INPUTS)
-        value = value_position(record_at(WEIGHTS, weigher.weights), workspace.inputs)
+        value = work.value = value_position(record_at(WEIGHTS, weigher.weights), workspace.inputs)
         work.unit, work.usual = math.sqrt(max(value * (1 - value), 1e-4)), moves.code[workspace.shortlist.index[best]]
 
 
