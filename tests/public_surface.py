@@ -75,6 +75,7 @@ def tables():
         }
         found |= {name: getattr(analysis, name)(run) for name in ("losses", "timeline", "places", "usage")}
         found |= {name: getattr(analysis, name)(rivals) for name in ("seats", "spreads", "skill_gain")}
+        found["pacing"] = analysis.pacing(run, sample=60)
         found["review"] = analysis.review(rivals.replay(0, 0), rollouts=10)
         return {name: table.columns for name, table in found.items()} | {
             "robust_compare": analysis.robust_compare(tembo | variants, rungs=rungs).columns,

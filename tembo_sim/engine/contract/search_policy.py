@@ -62,7 +62,7 @@ class TreeSearch(BuiltinPolicy):
 
 
 def rollout_version(game: AnyGame, parameters: SearchParameters) -> tuple[str, int]:
-    """The rollout policy's name and version. A search that names its version must play the same games for ever."""
+    """The rollout policy's name and version. A search that names its version keeps the rollouts that it had then."""
     name = parameters.rollouts or game.rollout_policy
     by_default = 1 if named_version(dict(parameters)) else game.default_version(name)
     return name, parameters.rollouts_version or by_default
