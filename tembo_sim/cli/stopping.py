@@ -1,12 +1,15 @@
 """Treat every request to stop as Ctrl-C, so that a run saves the games in hand, and never leave one unanswered."""
 
+import _thread
 import os
 import signal
 import socket
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from types import FrameType
 
 # A shutdown or a job queue's time limit; a closed terminal; Ctrl-Break.
 _REQUESTS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
@@ -15,13 +18,22 @@ _PATIENCE = 3.0  # seconds
 _heard = threading.Event()
 
 
+def _put_off(number: int, frame: FrameType | None) -> bool:
+    """An exception is lost in a callback from the compiler, which then fails. So hear the signal again in a moment."""
+    in_callback = any(each.f_code.co_name.startswith("_raw_object_cache") for each, _ in traceback.walk_stack(frame))
+    if in_callback:
+        threading.Timer(0.02, _thread.interrupt_main, [number]).start()
+    return in_callback
+
+
 @contextmanager
 def ending_even_if_stuck() -> Iterator[None]:
     """Python hears a signal only between its own steps. If compiled code keeps it from that, end the process."""
 
-    def interrupt(*_: object) -> None:
-        _heard.set()
-        raise KeyboardInterrupt
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if not _put_off(number, frame):
+            _heard.set()
+            raise KeyboardInterrupt
 
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
@@ -49,8 +61,10 @@ def requests_to_stop_as_interrupt() -> Iterator[None]:
     """One that is being ignored, as under `nohup`, stays so."""
     interrupted = False
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, frame: FrameType | None) -> None:
         nonlocal interrupted
+        if _put_off(number, frame):
+            return
         _heard.set()
         if not interrupted:  # a closing terminal signals more than once, and the second must not cut the saving short
             interrupted = True
