@@ -5,7 +5,7 @@ import logging
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 from inspect import signature
 from itertools import chain
@@ -17,7 +17,6 @@ from typer.core import TyperCommand, TyperGroup
 from tembo_sim.cli.output import tell, tell_notices
 from tembo_sim.cli.stopping import ending_even_if_stuck
 from tembo_sim.engine.core.errors import InputError, PolicyError
-from tembo_sim.engine.core.training_news import on_training
 from tembo_sim.experiment.execution.progress import ProgressBar
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.version import __version__
@@ -62,7 +61,7 @@ class _Command(_PlainHelp):
     def invoke(self, ctx: Any) -> Any:
         from tembo_sim.experiment.reading.outputs import sparing_inputs
 
-        with sparing_inputs():
+        with sparing_inputs(), ProgressBar().for_whole_command():
             return super().invoke(ctx)
 
 
@@ -117,12 +116,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends by raising SystemExit."""
     _survive_narrow_consoles()
     try:
-        with (
-            _warnings_as_notes(),
-            ending_even_if_stuck(),
-            closing(ProgressBar()) as bar,
-            on_training(bar.training, None),
-        ):
+        with _warnings_as_notes(), ending_even_if_stuck():
             build_app()(args=arguments, prog_name="tembo-sim")
     except InputError as error:
         tell(f"Error: {error}")

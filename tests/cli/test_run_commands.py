@@ -6,6 +6,7 @@ import pytest
 import tembo_sim
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.experiment.execution import progress
+from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tests.experiment.toys import KEY, TOY, memory, rows_of, toy
 from tests.processes import run_arguments
@@ -47,6 +48,18 @@ def test_a_failing_policy_gives_status_1_and_its_own_traceback(tmp_path, command
     finished = command(*run_arguments(memory(policy=f"{tmp_path}/bot.py:bot"), tmp_path / "run"), "--jobs", 1)
     assert finished.status == 1
     assert all(part in finished.err for part in ("cell 0", "deal 0", "bot.py:bot", "return 1 / 0"))
+
+
+def test_a_command_says_once_that_it_compiles_though_it_starts_to_while_reading(tmp_path, command, monkeypatch):
+    def read_and_compile(*arguments):
+        Entry(CAREFUL.function, *CAREFUL._declared).compiled()
+        return read_experiment(*arguments)
+
+    monkeypatch.setattr("tembo_sim.experiment.reading.read_experiment", read_and_compile)
+    monkeypatch.setattr("tests.toy_game.CAREFUL", Entry(CAREFUL.function, *CAREFUL._declared))
+    _, *arguments = run_arguments(toy(), tmp_path / "run")
+    assert command("check", arguments[0], "--no-time").err.count("Compiling") == 1
+    assert command("run", *arguments, "--jobs", 1).err.count("Compiling") == 1
 
 
 def test_notices_cautions_and_compiling_are_each_said_once(tmp_path, capsys, monkeypatch):

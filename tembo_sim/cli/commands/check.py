@@ -90,20 +90,18 @@ def _expected_time(experiment: "Experiment", jobs: int | None) -> str:
     import joblib
 
     from tembo_sim.engine.contract.policy import PolicySpec
-    from tembo_sim.engine.jit.compiling import on_compile
     from tembo_sim.engine.lineup import bots_at_hand, learners
     from tembo_sim.experiment.execution.estimate import core_seconds
-    from tembo_sim.experiment.execution.progress import ProgressBar, duration
+    from tembo_sim.experiment.execution.progress import duration
 
     game, cores = experiment.game, min(jobs or joblib.cpu_count(), joblib.cpu_count())
-    with on_compile(ProgressBar().compiling):
-        if not all(bots_at_hand(game, experiment.policies).values()):
-            cells = (
-                replace(cell, policies=tuple(PolicySpec("random") if learners(game, s) else s for s in cell.policies))
-                for cell in experiment.cells
-            )
-            core_seconds(replace(experiment, cells=tuple(cells)))  # to show any fault in the rules or the other bots
-            return _TRAINS_FIRST
-        seconds = max(core_seconds(experiment) / cores, 1)
+    if not all(bots_at_hand(game, experiment.policies).values()):
+        cells = (
+            replace(cell, policies=tuple(PolicySpec("random") if learners(game, s) else s for s in cell.policies))
+            for cell in experiment.cells
+        )
+        core_seconds(replace(experiment, cells=tuple(cells)))  # to show any fault in the rules or the other bots
+        return _TRAINS_FIRST
+    seconds = max(core_seconds(experiment) / cores, 1)
     bound = "about" if experiment.target_error is None else "at most about"
     return f"Expected time: {bound} {duration(seconds)} of play on {counted(cores, 'core')}."

@@ -4,9 +4,9 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from tembo_sim.engine.core.training_news import TrainingProgress, on_training
 
@@ -53,6 +53,8 @@ def _speed(rate: float) -> str:
 class ProgressBar(Monitor):
     """A bar with games a second and time left. A log file gets a line now and then instead."""
 
+    _of_command: ClassVar["ProgressBar | None"] = None
+
     def __init__(self) -> None:
         self._said_compiling = False
         self._bar: Progress | None = None
@@ -70,9 +72,20 @@ class ProgressBar(Monitor):
             print(text, file=sys.stderr, flush=True)
 
     def compiling(self) -> None:
-        if not self._said_compiling:
-            self._said_compiling = True
+        first = self._of_command or self
+        if not first._said_compiling:
+            first._said_compiling = True
             self.say("Compiling, which can take a minute or so. What has not changed is compiled only once.")
+
+    @contextmanager
+    def for_whole_command(self) -> Iterator[None]:
+        """Tell of compiling just once, and of training, even outside play: reading a game can compile it."""
+        ProgressBar._of_command = self
+        try:
+            with closing(self), watched(self, None):
+                yield
+        finally:
+            ProgressBar._of_command = None
 
     def training(self, progress: TrainingProgress) -> None:
         now = monotonic()
