@@ -46,4 +46,4 @@ def legend(sections: Mapping[str, Sequence[Entry]]) -> str:
 
 def sections_of(key: str | None) -> list[str]:
     """For a page to set side by side. A key that was drawn in another way stays whole."""
-    return re.findall(r'data-part="legend">(<svg.*?</svg>)', key) or [key] if key else []
+    return re.findall(r'(?s)data-part="legend">(<svg.*?</svg>)', key) or [key] if key else []

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tembo_sim import gamekit as kit
+from tembo_sim.engine.contract.legend import legend, sections_of
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.kit.sentences import _verb
 from tembo_sim.workbench.playing.hand_game import HandGame
@@ -190,6 +191,10 @@ def test_the_table_has_meanings_columns_and_rules_and_users_text_stays_text():
     assert {"Dig in <b>the caves</b>.", "Monk: prays", "six turns passed"} <= set(texts(drawing.key()))
     assert HOSTILE[0] in ElementTree.fromstring(everything).itertext() and HOSTILE[0] not in everything
     assert "four treasures" in " ".join(texts(start(ISLAND).match.game.drawing.key()))
+
+
+def test_a_page_gets_rules_that_run_over_several_lines():
+    assert "two" in sections_of(legend({"The rules": [("", "one\ntwo")], "Marks": [("", "three")]}))[0]
 
 
 def test_no_two_places_of_a_board_overlap():
