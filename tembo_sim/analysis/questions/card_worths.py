@@ -5,6 +5,7 @@ kept from choosing the card while its rivals still can.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -23,6 +24,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.lineup import Lineup
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.storage.row_schema import KEY
 
@@ -69,9 +71,13 @@ def _last_line(error: Exception) -> str:
     return str(error).strip().splitlines()[-1]
 
 
-def _unplayable(experiment: Experiment, without: Mapping[Name, Mapping[int, Cell]]) -> dict[Name, str]:
+def _unplayable(
+    experiment: Experiment, without: Mapping[Name, Mapping[int, Cell]], monitor: Monitor
+) -> dict[Name, str]:
     """Try a few random games without each card, so that no bot is taught on a set-up whose rules fail."""
-    problems, deals = {}, np.arange(_TRIAL_DEALS)
+    problems, deals, done = {}, np.arange(_TRIAL_DEALS), 0
+    monitor.say("First, a few random games check that the rules work without each card.")
+    monitor.advance(0, planned := _TRIAL_DEALS * sum(map(len, without.values())))
     for name, cells in without.items():
         try:
             for cell in cells.values():
@@ -79,6 +85,7 @@ def _unplayable(experiment: Experiment, without: Mapping[Name, Mapping[int, Cell
                 Lineup(match, [PolicySpec("random")] * match.seats).play(experiment.seed, deals, np.zeros_like(deals))
         except InputError as error:  # as when `setup` deals that very card
             problems[name] = _last_line(error)
+        monitor.advance(done := done + _TRIAL_DEALS * len(cells), planned)
     return problems
 
 
@@ -110,7 +117,8 @@ def card_worths(experiment: Experiment, measure: str | None, jobs: int | None, p
     cards = [experiment.game.insight.cards(cell.setup) for cell in experiment.cells]
     change, measure = _change_and_measure(experiment, cards, measure)
     without, deals = _without_each(experiment, cards, change), range(experiment.games)
-    problems = _unplayable(experiment, without) if change == REMOVED else {}
+    with closing(monitor_for(progress)) as monitor:
+        problems = _unplayable(experiment, without, monitor) if change == REMOVED else {}
     without |= {name: {} for name in problems}
     cells = [*experiment.cells, *(cell for own in without.values() for cell in own.values())]
     chosen = read_measure(replace(experiment, cells=tuple(cells)), measure)
