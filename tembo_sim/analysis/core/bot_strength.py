@@ -1,7 +1,7 @@
 """How good is a `learned` bot? Its weights hold the result of the trials against search that ended its training."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.selection import Run, whole_run
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal, goal_of_policies
-from tembo_sim.engine.contract.learned_policy import read_brain
+from tembo_sim.engine.contract.learned_policy import misleads_search, read_brain
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.teaching import Lead
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import learned_bots
+from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.experiment.results.reader import Results
 
 _LARGE = 0.2  # standard deviations of a game's result, which is 10 points for a bot that wins half its games
@@ -32,6 +34,7 @@ class _Trials(BaseModel):
 class Strength(NamedTuple):
     words: str
     is_weak: bool  # so that a reader should hear of it before any figure
+    is_improving: bool
 
 
 def bots_of(run: Run) -> list[bytes]:
@@ -41,7 +44,11 @@ def bots_of(run: Run) -> list[bytes]:
         trained = whole._bots
     else:
         trained = learned_bots(experiment.game, experiment.cells[0].setup, experiment.policies)
-    specs = [spec.innermost for spec in experiment.policies if spec.innermost.name == "learned"]
+    return _with_files(trained, experiment.policies)
+
+
+def _with_files(trained: Mapping[str, bytes], policies: Iterable[PolicySpec]) -> list[bytes]:
+    specs = [spec.innermost for spec in policies if spec.innermost.name == "learned"]
     files = [spec.files["weights"] for spec in specs if "weights" in spec.files and not spec.parameters.get("training")]
     return list(dict.fromkeys([*trained.values(), *files]))
 
@@ -64,11 +71,14 @@ def _judged(game: Game, trials: _Trials) -> Strength:
     goal, lead = goal_of_policies(game, ()), trials.lookahead
     (low, high), large = _interval(lead), _LARGE * lead.spread
     is_beaten, gains_much = _interval(trials.search)[0] > 0, low > 0 and lead.mean > large
+    is_misled = misleads_search(lead)
     gain = f"search on top of it {_effect(game, goal, lead)}"
     if is_beaten:
         verdict = f"Do not trust this bot, which plays badly: plain search {_effect(game, goal, trials.search)}."
     elif gains_much:
         verdict = f"The bot is far from the best play: {gain}."
+    elif is_misled:
+        verdict = f"The bot judges its chances badly, so its play may be poor too: {gain}."
     elif not lead.games:
         verdict = "Search was not tried on top of the bot, as that would take too long. `ladder` can try it."
     elif not lead.spread:
@@ -82,8 +92,8 @@ def _judged(game: Game, trials: _Trials) -> Strength:
         verdict = f"The bot leaves little for search to find: {gain}."
     improving = ", and was still improving" * trials.is_improving
     trained = f"The bot trained on {formatting.counted(trials.games, 'game')}{improving}."
-    is_weak = is_beaten or gains_much
-    return Strength(formatting.sentences(verdict, trained, _ADVICE * is_weak), is_weak)
+    is_weak = is_beaten or gains_much or is_misled
+    return Strength(formatting.sentences(verdict, trained, _ADVICE * is_weak), is_weak, trials.is_improving)
 
 
 def strengths(game: Game, bots: Iterable[bytes]) -> Iterator[Strength]:
@@ -95,3 +105,9 @@ def strengths(game: Game, bots: Iterable[bytes]) -> Iterator[Strength]:
 
 def run_strengths(run: Run) -> list[Strength]:
     return list(strengths(run.experiment.game, bots_of(run)))
+
+
+def is_undertrained(game: Game, cell: Cell, spec: PolicySpec) -> bool:
+    """Whether this is a `learned` bot that its trials found weak, or still improving."""
+    bots = _with_files(learned_bots(game, cell.setup, [spec]), [spec])
+    return any(bot.is_weak or bot.is_improving for bot in strengths(game, bots))

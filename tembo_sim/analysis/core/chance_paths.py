@@ -31,15 +31,16 @@ _TIME_KNOTS = (0, 0.3, 0.6, 0.9)  # as quantiles of the turns
 _SAMPLES = (8, 24, 96)  # more, in each round, for a decision that is still in doubt
 
 
-def _reader(experiment: Experiment, cell: Cell) -> ChanceReader:
+def _reader(experiment: Experiment, cell: Cell) -> tuple[PolicySpec, ChanceReader]:
     """The table's own bot if it estimates its chances, and otherwise the game's best that does."""
     game = experiment.game
     others = [*ladder_of(game)[::-1], *map(PolicySpec, game.policies)] if game.rules.compiled else []
     trained = [learner for spec in experiment.policies for learner in learners(game, spec)]
     match = Match(game, cell.setup, cell.pin)
-    if (judge := first_to_estimate(match, [*cell.policies, *trained, *others])) is None:
-        raise CannotAnswer(f"{game.name} has no bot that estimates its chances, and pacing is worked out from those.")
-    return ChanceReader(match, judge)
+    for spec in (*cell.policies, *trained, *others):
+        if judge := first_to_estimate(match, [spec]):
+            return spec.innermost, ChanceReader(match, judge)
+    raise CannotAnswer(f"{game.name} has no bot that estimates its chances, and pacing is worked out from those.")
 
 
 def _play(experiment: Experiment, cell: Cell, deals: range, jobs: int | None) -> list[KeptGame]:
@@ -91,7 +92,7 @@ class ChancePaths:
         if not game.has_decisions:
             raise CannotAnswer(f"{game.name} has no decisions, so no bot estimates its chances.")
         with watched(monitor, jobs):
-            self._reader = _reader(experiment, cell)
+            self.judge_spec, self._reader = _reader(experiment, cell)
             self.games = _play(experiment, cell, deals, jobs)
         self.judge = self._reader.judge.label
         if not any(len(played.moves) for played in self.games):

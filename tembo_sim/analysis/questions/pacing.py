@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.bot_strength import is_undertrained
 from tembo_sim.analysis.core.cell_player import Progress
 from tembo_sim.analysis.core.chance_paths import MATTERS
 from tembo_sim.analysis.core.like_cells import with_caveat
@@ -23,6 +24,10 @@ from tembo_sim.statistics.intervals import modelled_share_interval
 _USUAL_GAMES, _GAMES_IN_ALL, _FEWEST_GAMES = 2000, 24_000, 200
 _FEWEST_ON_A_CURVE = 5  # a curve ends when fewer games than this, or than a tenth of its own, are still going
 _SPREAD = {"low": 0.1, "median": 0.5, "high": 0.9}
+_UNDERTRAINED = (
+    "Treat these figures as rough: the bot that estimates the chances has not learned the game well, "
+    "so games may be decided earlier than they seem. Give it more `training`."
+)
 
 
 def _figures(number: int, games: pl.DataFrame, paced: PacedCell, measures: list[Measure]) -> dict[str, Any]:
@@ -37,12 +42,14 @@ def _figures(number: int, games: pl.DataFrame, paced: PacedCell, measures: list[
     return found
 
 
-def _curves(paced: PacedCell, cooperative: bool) -> pl.DataFrame:
-    """A rival seat has its chance only at its own turns, so there each turn has those of the seats that moved in it."""
-    turns = paced.paths.turns.filter(pl.col("result").is_in([0.0, 1.0]))
+def _curves(paced: PacedCell, cooperative: bool, seats: int) -> pl.DataFrame:
+    """A rival seat has its chance only at its own turns, so there each point takes in a round of them."""
+    step = 1 if cooperative else seats
+    turns = paced.paths.turns.filter(pl.col("result").is_in([0.0, 1.0])).with_columns(pl.col("turn") // step * step)
     names = ("wins", "losses") if cooperative else ("winners", "losers")
     curves = turns.group_by("result", "turn").agg(
-        pl.len().alias("games"), **{name: pl.col("chance").quantile(share) for name, share in _SPREAD.items()}
+        pl.n_unique("game").alias("games"),
+        **{name: pl.col("chance").quantile(share) for name, share in _SPREAD.items()},
     )
     enough = pl.max_horizontal(pl.max("games").over("result") / 10, _FEWEST_ON_A_CURVE)
     return (
@@ -62,15 +69,18 @@ def _tables(run: Run, sample: int | None, jobs: int | None, progress: Progress) 
         raise CannotAnswer(f"a pinned deal is played alike every time, so it has no chances. {ONE_GAME_ADVICE}")
     games = first_games(run, sample or min(_USUAL_GAMES, max(_FEWEST_GAMES, _GAMES_IN_ALL // len(cells))))
     measures, rows, curves, done = list(pacing_measures(experiment, with_close=True).values()), [], [], 0
+    is_rough = False
     with closing(monitor_for(progress)) as monitor:
         monitor.advance(0, len(games))
         for (number,), own in games.partition_by("cell", as_dict=True).items():
             paced = pace_cell(experiment, experiment.cells[number], own, True, jobs, monitor)
+            is_rough |= is_undertrained(experiment.game, experiment.cells[number], paced.paths.judge_spec)
             cell = {"cell": number, "context": formatting.labels_words(cells[number].labels)}
             about = {"games": len(paced.paths.games), "chances_by": paced.paths.judge}
             rows.append(cell | dict(cells[number].labels) | about | _figures(number, own, paced, measures))
             labels = (pl.lit(value).alias(name) for name, value in cell.items())
-            curves.append(_curves(paced, experiment.game.cooperative).select(*labels, pl.all()))
+            seats = experiment.cells[number].setup.settings.players
+            curves.append(_curves(paced, experiment.game.cooperative, seats).select(*labels, pl.all()))
             monitor.advance(done := done + len(own), len(games))
     parts = {"": pl.Float64, "_low": pl.Float64, "_high": pl.Float64, "_games": pl.Int64}
     schema = {measure.name + part: kind for measure in measures for part, kind in parts.items()}
@@ -80,7 +90,7 @@ def _tables(run: Run, sample: int | None, jobs: int | None, progress: Progress) 
     )
     if narrow := experiment.game.insight.narrow_ending(experiment.game.columns):
         table = table.with_columns(close_means=pl.lit(narrow.meaning))
-    return with_caveat(table, run, experiment.axes), pl.concat(curves)
+    return with_caveat(table, run, experiment.axes, own=_UNDERTRAINED * is_rough), pl.concat(curves)
 
 
 def pacing(run: Run, *, sample: int | None = None, jobs: int | None = None, progress: Progress = None) -> pl.DataFrame:

@@ -67,6 +67,10 @@ class BaseGame:
     def _check_rules(self, match: Any) -> None:
         """Called before a match deals its first game. Raise InputError if the compiled rules cannot be trusted."""
 
+    def _tables_content(self, match: Any) -> bytes:
+        """All that a match's rules read, in bytes that are the same in every process."""
+        return bytes(match.tables.tobytes())
+
     def cautions(self, setup: Setup) -> list[str]:
         """A sentence for each thing in a playable set-up that its designer may not have meant."""
         return []

@@ -14,7 +14,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import CompiledPolicy
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters
 from tembo_sim.engine.contract.seated_brain import SeatedBrain
-from tembo_sim.engine.contract.teaching import components_hash
+from tembo_sim.engine.contract.teaching import Lead, components_hash
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
@@ -27,6 +27,11 @@ read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
 @cache
 def _shipped_weights(package: str) -> bytes:
     return resources.files(package).joinpath("learned.npz").read_bytes()
+
+
+def misleads_search(lookahead: Lead) -> bool:
+    """Whether search on top of a bot clearly played worse than the bot alone. Only poor estimates can make it do so."""
+    return lookahead._replace(mean=-lookahead.mean).is_clear
 
 
 class LearnedParameters(VersionedScoringParameters):
@@ -75,6 +80,10 @@ class Learned(ScoringPolicy):
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return self._seated(match, parameters, files).chooser
+
+    def can_estimate(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> bool:
+        trial = read_brain(self.weights(match.game, match.setup, parameters, files)).about.get("lookahead")
+        return not (trial and misleads_search(Lead(*trial)))
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
         if files:

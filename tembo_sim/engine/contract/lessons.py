@@ -32,7 +32,7 @@ def _cache_path(game: AnyGame, course: Course, lesson: str) -> Path | None:
     recipes = [entry.recipe for entry in (*game.rules.entries, *inputs.entries)]
     if None in recipes:
         return None
-    key = lesson, recipes, goal_of(game), game.name, inputs.names, [match.tables.tobytes() for match in matches]
+    key = lesson, recipes, goal_of(game), game.name, inputs.names, list(map(game._tables_content, matches))
     return cache.cache_path("learned", cache.sources_digest(learned_weights), teaching.DEFAULT_BUDGET, *key)
 
 

@@ -66,7 +66,7 @@ class Lookahead(BuiltinPolicy):
         scorer = base.scorer(match, given, files) if isinstance(base, ScoringPolicy) else None
         if scorer and scorer.choose._declared[2] != match.game.rules.state_dtype:  # it scores a game within this one
             scorer = None
-        trusted = built if base.can_estimate(match.setup, files) else replace(built, estimate=None)
+        trusted = built if base.can_estimate(match, given, files) else replace(built, estimate=None)
         return self.build_from(match, parameters, given, trusted, scorer)
 
     def build_from(

@@ -149,7 +149,7 @@ class BuiltinPolicy:
         """A sentence for each way in which the set-up lies outside what the policy was made for."""
         return []
 
-    def can_estimate(self, setup: Setup, files: Mapping[str, bytes]) -> bool:
+    def can_estimate(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> bool:
         """Whether a search should trust its `estimate`. Adding a rule must not change the answer, and so the search."""
         return True
 

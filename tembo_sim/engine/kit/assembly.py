@@ -97,6 +97,13 @@ class _AssembledGame(Game):
     def _check_rules(self, match: Match) -> None:
         self.rules.in_python.compare(match)
 
+    def _tables_content(self, match: Match) -> bytes:
+        """The components and boards stand in place of their address."""
+        tables = np.frombuffer(bytearray(match.tables.tobytes()), match.tables.dtype)
+        facts = self._layout.facts.at(int(tables["first_state"]["_facts"][0]))
+        tables["first_state"]["_facts"] = 0
+        return tables.tobytes() + facts.content
+
     def tables(self, setup: Setup) -> np.ndarray:
         return _with_stacked_pools(self._layout, self.rules, make_tables(self._layout, setup).tobytes())
 

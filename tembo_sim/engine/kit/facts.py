@@ -107,6 +107,7 @@ class Facts:
                 for place, others in enumerate(columns["neighbours"]):
                     record["neighbours"][place, : len(others)], record["_neighbours_count"][place] = others, len(others)
             self.tables[name] = PlainTable(columns)
+        self.content = self._record.tobytes() + json.dumps(rows).encode()
 
 
 class FactStore:

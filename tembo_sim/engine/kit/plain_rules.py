@@ -147,16 +147,9 @@ class PlainRules:
             match.game.rules.apply(tables, plain.state[0], move)
         return len(picked)
 
-    def _setup_of(self, match: Match) -> bytes:
-        """The tables, with the rows of the components in place of their address."""
-        tables = np.frombuffer(bytearray(match.tables.tobytes()), match.tables.dtype)
-        rows = self._layout.facts.at(int(tables["first_state"]["_facts"][0])).rows
-        tables["first_state"]["_facts"] = 0
-        return tables.tobytes() + repr(rows).encode()
-
     def compare(self, match: Match) -> None:
         """Play each set-up both ways, once. This is a second line of defence, behind the checks in compiled code."""
-        setup, rules = self._setup_of(match), match.game.rules
+        setup, rules = match.game._tables_content(match), match.game.rules
         if setup in self._compared or not self._layout.kind.compiled:
             return
         recipes = [entry.recipe for entry in (rules.deal, rules.legal, rules.apply)]

@@ -82,6 +82,11 @@ def test_rivals_figures_are_the_known_ones():
     assert row["real_choices_1"] == 0
 
 
+def test_rivals_curves_take_in_every_seat_at_each_point():
+    curves = analysis.pacing_curves(played(Rivals, 400, settings={"odds": 65}), jobs=1).filter(group="winners")
+    assert curves["turn"].to_list() == [1, 3] and curves["games"][0] == 400
+
+
 def test_a_self_taught_bot_gives_the_known_figures_too():
     run = played(Together, policy={"name": "learned", "training": 60000})
     row = analysis.pacing(run, sample=4000, jobs=1).row(0, named=True)

@@ -10,12 +10,16 @@ from tembo_sim import analysis
 from tembo_sim.analysis.core.bot_strength import strengths
 from tembo_sim.analysis.questions.habits import describe_habits, habits
 from tembo_sim.engine.contract import lessons
+from tembo_sim.engine.contract.lookahead_policy import Lookahead
+from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.teaching import Lead
 from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.engine.lineup import seat_policy
 from tembo_sim.experiment.execution import remote_tasks
 from tembo_sim.experiment.execution.progress import ProgressBar
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.report import write_report
+from tests.analysis.samples import played
 from tests.facts import says
 from tests.own_cards import write_fair
 from tests.processes import wait_until
@@ -133,6 +137,7 @@ NO_GAIN = Lead(-0.2, 0.02, 0.5, 400)
     [
         (NO_GAIN, Lead(0.01, 0.01, 0.5, 400), False, "little ... +1.0 points (-1.0 to +3.0) ... 400 games"),
         (NO_GAIN, Lead(0.2, 0.02, 0.5, 400), True, "far from ... +20.0 points"),
+        (NO_GAIN, Lead(-0.4, 0.1, 0.5, 16), True, "chances badly ... -40.0 points"),
         (NO_GAIN, Lead(0.1, 0.1, 0.5, 16), False, "(-11.3 to +31.3) ... too few"),
         (NO_GAIN, Lead(0, 0.5, 0, 0), False, "too long"),
         (NO_GAIN, Lead(0, 0.001, 0, 400), False, "400 games ended alike"),
@@ -144,6 +149,28 @@ def test_what_is_said_of_its_trials(study, search, lookahead, is_weak, facts):
     brain.about = {"games": 1000, "is_improving": False, "search": search, "lookahead": lookahead}
     (found,) = strengths(read_experiment(study).game, [brain.to_bytes(), Brain().to_bytes(), b"damaged"])
     assert found.is_weak == is_weak and says(found.words, facts)
+
+
+@pytest.mark.parametrize(("gain", "is_trusted"), [(0.0, True), (-0.4, False)])
+def test_estimates_that_misled_search_are_not_leant_on(study, gain, is_trusted):
+    brain, file = Brain(), study.with_name("bot.npz")
+    trials = {"games": 1000, "is_improving": False, "search": NO_GAIN, "lookahead": Lead(gain, 0.1, 0.5, 16)}
+    brain.about = {"game": read_experiment(study).game.name, **trials}
+    file.write_bytes(brain.to_bytes())
+    experiment = read_experiment(study, ["policy={name: lookahead, simulations: 8, base: bot.npz}", "games=4"])
+    (cell,) = experiment.cells
+    search = seat_policy(Match(experiment.game, cell.setup), Lookahead(), cell.policies[0]).policy
+    assert bool(search.parameters["box"]["estimate"][0]) == is_trusted
+    assert ("caveat" in analysis.pacing(played(experiment), jobs=1)) != is_trusted
+
+
+def test_a_bot_is_found_again_wherever_the_cards_lie_in_memory(study):
+    def cached_as():
+        game = read_experiment(study).game
+        game._layout.facts._by_content.clear()  # as in a new process
+        return lessons._cache_path(game, game._course, "a lesson")
+
+    assert cached_as() == cached_as() is not None
 
 
 def test_worker_processes_get_the_weights(study):

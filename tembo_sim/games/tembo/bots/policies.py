@@ -162,8 +162,8 @@ class _WithNetworks(BuiltinPolicy):
             [mixed] * (weights.version != self.version) + unfamiliar(setup, weights.training, subject) + unseen(setup)
         )
 
-    def can_estimate(self, setup: Setup, files: Mapping[str, bytes]) -> bool:
-        return knows_numbers(setup, read_weights(self.weights_in(files)).training)
+    def can_estimate(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> bool:
+        return knows_numbers(match.setup, read_weights(self.weights_in(files)).training)
 
     def shipped_data(self) -> bytes:
         return shipped_weights(self.version)
