@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import tembo_sim
-from tembo_sim.engine.jit.compiling import Entry
+from tembo_sim.engine.jit.compiling import Entry, _announce
 from tembo_sim.experiment.execution import progress
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.experiment.runner import run_experiment
@@ -52,12 +52,12 @@ def test_a_failing_policy_gives_status_1_and_its_own_traceback(tmp_path, command
 
 def test_a_command_says_once_that_it_compiles_though_it_starts_to_while_reading(tmp_path, command, monkeypatch):
     def read_and_compile(*arguments):
-        Entry(CAREFUL.function, *CAREFUL._declared).compiled()
+        _announce()
         return read_experiment(*arguments)
 
     monkeypatch.setattr("tembo_sim.experiment.reading.read_experiment", read_and_compile)
-    monkeypatch.setattr("tests.toy_game.CAREFUL", Entry(CAREFUL.function, *CAREFUL._declared))
-    _, *arguments = run_arguments(toy(), tmp_path / "run")
+    monkeypatch.setattr(progress.ProgressBar, "advance", lambda *_: _announce())
+    _, *arguments = run_arguments(toy(policy="random"), tmp_path / "run")
     assert command("check", arguments[0], "--no-time").err.count("Compiling") == 1
     assert command("run", *arguments, "--jobs", 1).err.count("Compiling") == 1
 

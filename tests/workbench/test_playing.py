@@ -20,6 +20,7 @@ from tembo_sim.experiment.storage.whole_files import replace_file
 from tembo_sim.games import builtin_game
 from tembo_sim.workbench.playing.hand_game import HandGame
 from tembo_sim.workbench.playing.page import game_page
+from tembo_sim.workbench.playing.stored import game_words
 from tests.conftest import ROOT
 from tests.engine.kit.games import FOUR_PILES
 from tests.workbench.client import LIONESS_UP, MORE_ENERGY, SMALL
@@ -288,3 +289,7 @@ def test_a_bot_keeps_its_memory_when_a_move_is_taken_back():
         hesitant.take_back()
         hesitant.play(move)
         assert hesitant.moves == straight.moves
+
+
+def test_a_list_among_a_game_s_settings_is_told_in_words():
+    assert "(lion, black mamba)" in game_words({"animals": ["lion", "black_mamba"]}, 0)

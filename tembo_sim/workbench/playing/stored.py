@@ -36,7 +36,11 @@ def deal_of(record: Mapping[str, Any]) -> int | None:
 
 def game_words(settings: Mapping[str, Any], deal: int | None) -> str:
     """`Journey 3, 2 players, support 1, deal 7`."""
-    return capital(f"{labels_words(settings)}, {'an unnumbered deal' if deal is None else f'deal {deal}'}")
+    told = {
+        name: f"({spoken(', '.join(map(str, value)))})" if isinstance(value, list | tuple) else value
+        for name, value in settings.items()
+    }
+    return capital(f"{labels_words(told)}, {'an unnumbered deal' if deal is None else f'deal {deal}'}")
 
 
 def _record_title(number: int, record: Any) -> str:
