@@ -125,6 +125,12 @@ class _SideInPlay:
         rows = (each.filter(pl.col("deal") < deals).with_columns(cell=n) for n, each in enumerate(self._rows))
         return pl.concat(rows, how="diagonal_relaxed").with_columns(self.measure.value.alias(_VALUE))
 
+    def exploits(self, games: pl.DataFrame) -> list[str]:
+        """The cells are named by their levels, since the file may not play the level of the game to replay."""
+        name, pairs = self.experiment.game.insight.level, zip(self.experiment.cells, self.levels, strict=True)
+        cells = tuple(replace(cell, labels={name: level} if name else {}) for cell, level in pairs)
+        return exploits(Sample(replace(self.experiment, cells=cells), games.lazy()))
+
     def figures(self, games: pl.LazyFrame, parts: Mapping[str, Any]) -> dict[Any, dict[str, Any]]:
         """The figures for each level, with a share for each of `parts`."""
         table = group_means(games, ([number] for number in range(len(self.levels))), self._measures)
@@ -230,7 +236,7 @@ class Figures:
             "parts": list(self._parts.values()),
             "levels": levels,
             "overall": differences.get(_OVERALL),
-            "exploits": exploits(Sample(self._now.experiment, games[0].lazy())),
+            "exploits": self._now.exploits(games[0]),
             "note": self._note,
             "caveat": cap_caveat(*(Sample(s.experiment, g.lazy()) for s, g in zip(self._sides, games, strict=True))),
         }
