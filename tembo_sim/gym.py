@@ -15,10 +15,10 @@ except ModuleNotFoundError as error:
 from tembo_sim.api.one_match import only_match
 from tembo_sim.engine.batch.legal_moves import LegalMoves
 from tembo_sim.engine.batch.observer import position_of
+from tembo_sim.engine.contract.play import Seated, StopFlag
 from tembo_sim.engine.contract.policy import PolicyParameters
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.play import Seated, StopFlag
 from tembo_sim.engine.plugins.adapters import ASKED
 from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop

@@ -5,7 +5,6 @@ evaluator     what moves are worth, by paired rollouts
 lineup        seats the policies that an experiment names
 plugins       users' own games and policies
 batch         many games in step, for Batch and for Python policies
-play          runs the compiled game loop
 contract      what a game and a policy must provide
 search        the tree search and the rollouts that serve any game
 core          rules by address, random numbers, settings, columns and the game loop

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Players, Seated
 from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, searches
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.core.records import BoundRules
@@ -28,7 +29,6 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_float, copy_bytes, record_at, record_dtype
 from tembo_sim.engine.lineup import holds_gil, policy_of, seat_policy
-from tembo_sim.engine.play import Players, Seated
 from tembo_sim.engine.search.rollouts import PLAY_ON, Sandbox, policy_move, restart
 
 _STATES = ("world", "state", "seen", "known")

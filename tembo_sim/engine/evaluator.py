@@ -6,13 +6,13 @@ import numpy as np
 
 from tembo_sim.engine.contract.goal import Goal, Target
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.play import Players, StopFlag, lone_choice
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.jit.compiling import python_function
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.engine.lineup import HOW_TO_COMPILE, Lineup, holds_gil
-from tembo_sim.engine.play import Players, StopFlag, lone_choice
 from tembo_sim.engine.search.rollouts import ROLLOUT, SANDBOX, TRY_IN_SAMPLES, is_clear_gain
 
 _CANDIDATES, _FINALISTS = 10, 3

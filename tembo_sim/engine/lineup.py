@@ -16,13 +16,13 @@ from tembo_sim.engine.contract.learned_policy import Learned
 from tembo_sim.engine.contract.lessons import weights_at_hand
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters, base_of
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.contract.policy import BuiltinPolicy, PolicyParameters, PolicySpec, searches, short_hash
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch, rollout_policy, rollout_version
 from tembo_sim.engine.core.errors import InputError, PolicyError, user_traceback
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.play import Played, Seated, StopFlag, play_compiled
 from tembo_sim.engine.plugins.adapters import PythonPolicy, user_policy
 from tembo_sim.engine.plugins.compiled import with_current_globals
 from tembo_sim.engine.plugins.python_loop import play_with_python

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tembo_sim.engine.contract.match import Match, Pin
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.play import StopFlag
 from tests.engine.toy_play import TOY, games_of, play, spec
 from tests.toy_game import GAMBLE, SAFE
 

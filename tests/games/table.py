@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Seated, lone_choice
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.play import Seated, lone_choice
 from tembo_sim.games import builtin_game
 
 

@@ -13,11 +13,11 @@ from tembo_sim.analysis.reviewing.finding import deed
 from tembo_sim.engine.contract.goal import Goal, Target, goal_of_policies, is_seat_score, is_team_score
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, base_of
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Played
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import Lineup, holds_gil, parameters_model, policy_cautions, policy_of
-from tembo_sim.engine.play import Played
 from tembo_sim.experiment.execution.progress import monitor_for, watched
 from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.statistics.intervals import wilson

@@ -8,10 +8,10 @@ from tembo_sim.engine.batch import loops
 from tembo_sim.engine.batch.legal_moves import LegalMoves
 from tembo_sim.engine.batch.observer import Observer, blank_states
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Played, Players, Seated, StopFlag
 from tembo_sim.engine.core.game_loop import LOG_FULL
 from tembo_sim.engine.core.seat import NO_MOVE, PLAYER
 from tembo_sim.engine.jit.memory import address, aligned_zeros, whole_lines
-from tembo_sim.engine.play import Played, Players, Seated, StopFlag
 
 _FIRST_ROOM_A_GAME = 128
 

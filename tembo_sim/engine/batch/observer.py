@@ -8,11 +8,11 @@ import numpy as np
 
 from tembo_sim.engine.batch.feature_loops import BOUND_FEATURES, DESCRIBE_EVERY_MOVE, DESCRIBE_EVERY_POSITION
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.play import Seated, lone_choice
 from tembo_sim.engine.contract.policy import BuiltinPolicy
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.features import Feature, move_row_dtype
 from tembo_sim.engine.jit.memory import address, aligned_zeros, whole_lines
-from tembo_sim.engine.play import Seated, lone_choice
 
 
 def blank_states(match: Match, count: int) -> np.ndarray:

@@ -13,13 +13,13 @@ from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.conformance.positions import ContractError, require
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match, Position
+from tembo_sim.engine.contract.play import Played, Players
 from tembo_sim.engine.contract.policy import PolicySpec, searches
 from tembo_sim.engine.core.rules import ANY_MOVES, BOUND_RULES, Move
 from tembo_sim.engine.core.seat import PLAYER, decide
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address
 from tembo_sim.engine.lineup import Lineup, learners
-from tembo_sim.engine.play import Played, Players
 
 _SMALL_BUDGET = 4
 _DECIDE = Entry(decide, int, BOUND_RULES, int, ANY_MOVES, PLAYER, int)

@@ -13,6 +13,7 @@ from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Seated, StopFlag, play_compiled
 from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, RandomPolicy, short_hash
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch
 from tembo_sim.engine.contract.seated_brain import SeatedBrain, arena_of
@@ -21,7 +22,6 @@ from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.engine.learning.brain import Brain
 from tembo_sim.engine.learning.training import Budget, Recipe, Training
-from tembo_sim.engine.play import Seated, StopFlag, play_compiled
 
 DEFAULT_BUDGET = Budget(games=1_000_000, effort=3.5e9)  # about a minute on two cores
 MOST_TRAININGS = 3

@@ -9,9 +9,9 @@ from tembo_sim.engine.batch.legal_moves import LegalMoves, some_games
 from tembo_sim.engine.batch.lockstep import SeatedLockstep
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Played, Seated, StopFlag
 from tembo_sim.engine.core.errors import PolicyError, RuleError
 from tembo_sim.engine.core.game_loop import ILLEGAL_MOVE, STOPPED
-from tembo_sim.engine.play import Played, Seated, StopFlag
 from tembo_sim.engine.plugins.adapters import ASKED, PythonPolicy, is_vectorised
 from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.lasting import Snapshot

@@ -8,8 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.play import StopFlag
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import plays_a_deal, seating
 

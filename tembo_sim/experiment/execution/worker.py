@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.core.errors import PolicyError
-from tembo_sim.engine.play import StopFlag
 from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
 from tembo_sim.experiment.plan.spans import Span
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import Played, StopFlag
 from tembo_sim.engine.core.errors import PolicyError
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.play import Played, StopFlag
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.spans import Span, plays_a_deal, rotations, seating
 

@@ -10,11 +10,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from tembo_sim.engine.contract.match import Position
+from tembo_sim.engine.contract.play import Seated, StopFlag, lone_choice
 from tembo_sim.engine.contract.policy import PolicyParameters, PolicySpec
 from tembo_sim.engine.core.errors import InputError, PolicyError, RuleError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.lineup import Lineup, holds_gil
-from tembo_sim.engine.play import Seated, StopFlag, lone_choice
 from tembo_sim.engine.plugins.adapters import ASKED
 from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.lineup import check_policy, holds_gil
-from tembo_sim.engine.play import StopFlag
 from tembo_sim.engine.plugins import python_loop
 from tembo_sim.engine.plugins.arguments import reads_content
 from tembo_sim.policykit import compiled_policy, next_below

@@ -8,7 +8,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import tembo_sim
-from tembo_sim.engine.play import StopFlag
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.experiment.execution import scheduler
 from tembo_sim.experiment.execution.backends import Threads
 from tembo_sim.experiment.execution.executor import play_experiment

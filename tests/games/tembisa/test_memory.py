@@ -4,7 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from tembo_sim.engine.play import Players, Seated
+from tembo_sim.engine.contract.play import Players, Seated
 from tests.facts import says
 from tests.games.table import (
     RANDOM,

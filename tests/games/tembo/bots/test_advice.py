@@ -7,9 +7,9 @@ import pytest
 
 import tembo_sim
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.lineup import Lineup
-from tembo_sim.engine.play import StopFlag
 from tests.games.tembo.bots.positions import TEMBO
 
 
