@@ -4,8 +4,10 @@ conformance   checks that a game keeps the contract
 evaluator     what moves are worth, by paired rollouts
 lineup        seats the policies that an experiment names
 plugins       users' own games and policies
+kit           turns a SimpleGame into a Game
 batch         many games in step, for Batch and for Python policies
 contract      what a game and a policy must provide
+learning      the network of `learned`, and its self-play
 search        the tree search and the rollouts that serve any game
 core          rules by address, random numbers, settings, columns and the game loop
 jit           compiling with numba, and the compile cache
