@@ -51,9 +51,9 @@ bounds: $(VENV)/has-tools
 generic-cpu: $(VENV)/has-tools
 	NUMBA_CPU_NAME=generic $(BIN)/pytest --quiet -m digest
 
-# And without our extension of numba, which is only a speed-up.
+# And without our extension of numba, which is only a speed-up. The learner would take minutes more to compile.
 stock-numba: $(VENV)/has-tools
-	TEMBO_SIM_JIT=stock $(BIN)/pytest --quiet -m digest
+	TEMBO_SIM_JIT=stock $(BIN)/pytest --quiet -m digest -k "not learned"
 
 # Fresh installs, a run that is killed again and again, and each benchmark at a tiny size.
 slow-tests: $(VENV)/has-tools

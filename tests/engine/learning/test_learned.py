@@ -114,7 +114,8 @@ def test_its_scores_serve_imprecision_and_its_estimates_serve_lookahead():
 
 
 def test_it_plays_for_the_declared_score_and_bluffs():
-    rows = tembo_sim.simulate(KUHN, 100_000, policy=learned(200_000))
+    """With as many games as a default training has. Far fewer leave its bluffs unsettled."""
+    rows = tembo_sim.simulate(KUHN, 100_000, policy=learned(1_000_000))
     assert rows["score_0"].mean() == pytest.approx(-1 / 18, abs=0.03)
 
 
