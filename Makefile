@@ -41,7 +41,7 @@ suite: $(VENV)/has-tools
 
 # The long passes. Most of their time goes on compiling everything again with other settings.
 test-slow: $(VENV)/has-tools
-	$(MAKE) --no-print-directory --jobs 2 stock-numba bounds generic-cpu slow-tests
+	$(MAKE) --no-print-directory --jobs 2 stock-numba slow-tests bounds generic-cpu
 
 # Compiled code does not otherwise notice an index past the end of an array.
 bounds: $(VENV)/has-tools
