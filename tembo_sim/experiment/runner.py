@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.lineup import lessons_of
 from tembo_sim.experiment.execution.early_stopping import StoppingRule
 from tembo_sim.experiment.execution.executor import cautions, open_pool, play_schedule, stopping_rule
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for, watched
@@ -131,7 +132,8 @@ class _Run:
             self._refuse_changes(stored, inventory, manifest)
         kept_ids = stored["cell_ids"][: len(stored["experiment"]["cells"])] if stored else []
         self._cell_ids = cell_ids(len(self.experiment.cells), kept_ids)
-        manifest["experiment"] = Encoder(self.experiment).encode(with_bots=True)  # only now, since this may train
+        if lessons_of(self.experiment.game, self.experiment.policies):  # only now, since this may train
+            manifest["experiment"] = Encoder(self.experiment).encode(with_bots=True)
         self._manifest = ManifestWriter(folder, manifest | {"cell_ids": self._cell_ids})
         self._next_part = 1 + max((part.number for part in listing.parts if not restart), default=0)
         spans = [span for part in self._parts for span in part.spans]
