@@ -67,11 +67,11 @@ class _Teacher:
     def __init__(self, game: AnyGame, course: Course, jobs: int, tell: Callable[[TrainingProgress], None]) -> None:
         self._matches = [Match(game, setup) for setup in course.setups]
         self._seed, self._jobs, self._tell = course.seed, jobs, tell
-        self.games, self._trainings, self._length, self._trial_work = 0, 0, 1.0, 0.0
+        self.games, self.trainings, self._length, self._trial_work = 0, 0, 1.0, 0.0
 
     def train(self, brain: Brain, recipe: Recipe, budget: Budget, stage: str = "Training") -> Brain:
         """Return the brain as it was half-way."""
-        training = Training(brain, list(map(arena_of, self._matches)), recipe, self._seed, self._trainings << 32)
+        training = Training(brain, list(map(arena_of, self._matches)), recipe, self._seed, self.trainings << 32)
         half_way, win_rate, before = None, 0.0, training.totals
         for share in training.batches(budget, self._jobs):
             now = training.totals
@@ -79,7 +79,7 @@ class _Teacher:
             shown, before = win_rate if self._matches[0].game.cooperative else None, now
             self._tell(TrainingProgress(self.games + int(now["games"]), share, shown, stage))
             half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if share >= 0.5 else None)
-        self.games, self._trainings = self.games + int(before["games"]), self._trainings + 1
+        self.games, self.trainings = self.games + int(before["games"]), self.trainings + 1
         self._length = max(1.0, before["decisions"] / before["games"])
         self._trial_work = max(_TRIAL_SHARE * before["decisions"], min(before["decisions"], _LEAST_TRIAL_WORK))
         return half_way or brain
@@ -149,7 +149,8 @@ def _experience(course: Course, earlier: Mapping[str, Any]) -> dict[str, list[An
     seen = {name: list(values) for name, values in earlier.items()}
     for setup in course.setups:
         for name, value in (setup.settings.model_dump(mode="json") | {"": components_hash(setup)}).items():
-            seen.setdefault(name, []).extend([value] * (value not in seen.get(name, ())))
+            if value not in seen.setdefault(name, []):
+                seen[name].append(value)
     return seen
 
 
@@ -162,15 +163,15 @@ def teach(
     experience = _experience(course, brain.about.get("experience", {}))
     half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2) if start else recipe, budget)
     search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
-    for _ in range(MOST_TRAININGS - 1 if games is None else 0):
-        if search.is_clear and not is_improving:  # it has settled on bad habits, so the next explores more
+    while games is None and teacher.trainings < MOST_TRAININGS and (is_improving or search.is_clear):
+        if is_improving:
+            half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2), budget, "It is still improving")
+            search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
+        else:  # it has settled on bad habits, so the next explores more
             fresh, recipe = Brain(), replace(recipe, exploration=4 * recipe.exploration, rate=recipe.rate / 2)
             half_way = teacher.train(fresh, recipe, budget, "Search beat it, so it is starting again")
             if (lead := teacher.search_lead(fresh)).mean < search.mean:
                 brain, search, is_improving = fresh, lead, teacher.is_still_improving(fresh, half_way)
-        elif is_improving:
-            half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2), budget, "It is still improving")
-            search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
     brain.about = {
         "game": game.name,
         "experience": experience,

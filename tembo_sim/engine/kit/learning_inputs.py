@@ -58,10 +58,13 @@ class _Reading:
         for pile in laid[:1]:  # what is on a tile says more than what is on the place that it was dealt to
             lowest = min(self._cards_of(pile), default=0)
             self._inputs.numbers(f"{label} by card", offset, dtype, style, keys=(layout.offset(pile), lowest))
+        is_own = row == self._seat or not part.per_seat
         if isinstance(part, Number):
-            self.indexes += [(slots, part.of)] * (part.per_seat or isinstance(part.of, Named))
-            self.own |= {name: slots} if row == self._seat or not part.per_seat else {}
-        elif not isinstance(part, Dice) and (row == self._seat or not part.per_seat):
+            if part.per_seat or isinstance(part.of, Named):
+                self.indexes.append((slots, part.of))
+            if is_own:
+                self.own[name] = slots
+        elif is_own and not isinstance(part, Dice):
             self.targets.append((slots, part.along, None if isinstance(part, Supply) else part.of))
 
     def _cards_of(self, name: str) -> list[int]:
@@ -97,7 +100,8 @@ class _Reading:
                 is_known = isinstance(parts[pool[0][0]], Supply) or parts[pool[0][0]].per_seat
                 if is_known and not all(self._sees(*each) for each in lists):
                     slots = self.cards(f"{pool[0][0]} owned by seat +{(seat - self._seat) % self._players}", lists)
-                    self.targets += [(slots, parts[pool[0][0]].of, None)] * (seat == self._seat)
+                    if seat == self._seat:
+                        self.targets.append((slots, parts[pool[0][0]].of, None))
 
     def columns(self) -> None:
         for name in self._layout.attributes:
@@ -105,7 +109,8 @@ class _Reading:
             for column, kind in table.columns.items():
                 values = [cell if kind is int else cell.number for cell in getattr(rows, column)]
                 slots = self._inputs.constants(f"{name}.{column}", values, NUMBER if kind is int else CATEGORY)
-                self.targets += [(slots, table, None)] * (len(set(values)) > 1 and column not in ("count", "x", "y"))
+                if len(set(values)) > 1 and column not in ("count", "x", "y"):
+                    self.targets.append((slots, table, None))
 
     def point(self, follow: Any, index: Slots, of: Any, depth: int = 2) -> None:
         """An index that is not known to stand for anything is tried on each row that is not known to either."""
@@ -128,7 +133,8 @@ def declare_inputs(layout: Layout, measure: Entry, inputs: Inputs, match: Match,
     reading.columns()
     for place, name in enumerate(layout.measures):
         slots = inputs.numbers(name, 4 * place, np.dtype("f4"), record=EXTRAS)
-        inputs.reader["progress"] = slots.first if name == "progress" else inputs.reader["progress"]
+        if name == "progress":
+            inputs.reader["progress"] = slots.first
     for index, of in reading.indexes:
         reading.point(inputs.pointer, index, of)
     for move, arguments in layout.moves.items():
