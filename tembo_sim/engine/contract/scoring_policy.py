@@ -81,6 +81,9 @@ class ScoringPolicy(BuiltinPolicy):
     parameters_model: ClassVar[type[PolicyParameters]] = ScoringParameters
     # How far behind the best a picked move may score at full imprecision. None if its scores only rank the moves.
     score_range: ClassVar[float | None] = None
+    # How many blind spots it had when it was released. Later ones draw no random number while they are all at 0, so
+    # that adding them changes no game.
+    _first_blind_spots: ClassVar[int] = MOST_BLIND_SPOTS
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         """As `build`, but with a `score_entry` in place of the entry that chooses."""
@@ -119,6 +122,8 @@ class ScoringPolicy(BuiltinPolicy):
             return best
         if len(chances) > MOST_BLIND_SPOTS:
             raise TypeError(f"a policy can have at most {MOST_BLIND_SPOTS} blind spots")
+        if not any(chances[self._first_blind_spots :]):
+            chances = chances[: self._first_blind_spots]
         scorer, weakness = self.scorer(match, parameters, files), np.zeros(1, WEAKNESS)
         weakness["scorer"] = scorer.choose.address
         weakness["parameters"] = 0 if scorer.parameters is None else address(scorer.parameters)

@@ -1,4 +1,4 @@
-"""What a table can overlook. In a blind spot the network is shown no trace of a thing, or only its usual value."""
+"""What a table can overlook. In most blind spots the network is shown no trace of a thing, or only its usual value."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
 from tembo_sim.engine.jit.simd import load, store
@@ -18,8 +19,10 @@ from tembo_sim.games.tembo.bots.features.move import (
 )
 from tembo_sim.games.tembo.bots.features.placement import WALKS_INTO_LIONS
 from tembo_sim.games.tembo.bots.features.position import INPUT_COUNT, INPUTS
-from tembo_sim.games.tembo.bots.features.sketch import LANES_BY_FAMILY, SKETCH_LANES
+from tembo_sim.games.tembo.bots.features.sketch import LANES_BY_FAMILY, SKETCH_LANES, sketched_energy
 from tembo_sim.games.tembo.bots.network import INPUT_VECTOR
+from tembo_sim.games.tembo.rules.language import AT_MATRIARCH
+from tembo_sim.games.tembo.rules.triggers import matriarch_price
 
 
 @dataclass(frozen=True)
@@ -55,11 +58,21 @@ _NEXT_PLAYER = _Unseen(
     )
 )
 
-# In the order of their bits, which is that of the parameters in policies.py.
-_HIDDEN = (_LIONS, _FOOD, _DECK, _NEXT_PLAYER)
-HIDING_MASKS = 1 << len(_HIDDEN)
-IGNORES_NEXT_PLAYER = 1 << _HIDDEN.index(_NEXT_PLAYER)
-HOARDS_TOKENS, WASTES_TOKENS = HIDING_MASKS, 2 * HIDING_MASKS
+# Energy looks scarce too, so the table lingers for food. Without that it would often starve before the cards ran out.
+_WAY = _Unseen(("way_gained", "onward_gained", "step_gain"), {"energy": 0.5, "means": 0.5, "energy_margin": -1.2})
+
+# Each blind spot's bit, in the order of the parameters in policies.py.
+OVERLOOKS_LIONS, NEGLECTS_FOOD, IGNORES_DECK, IGNORES_NEXT_PLAYER = 1, 2, 4, 8
+HOARDS_TOKENS, WASTES_TOKENS, DAWDLES, EATS_LATE = 16, 32, 64, 128
+_HIDDEN = {
+    OVERLOOKS_LIONS: _LIONS,
+    NEGLECTS_FOOD: _FOOD,
+    IGNORES_DECK: _DECK,
+    IGNORES_NEXT_PLAYER: _NEXT_PLAYER,
+    DAWDLES: _WAY,
+}
+HIDING = sum(_HIDDEN)
+_DISDAIN = 12.0  # what a late eater takes off a move's score for each point of energy
 
 # What is left in sight under one combination of blind spots.
 SIGHT = record_dtype(
@@ -73,19 +86,17 @@ SIGHT = record_dtype(
 
 @cache
 def sights() -> np.ndarray:
-    """A SIGHT for each mask below HIDING_MASKS."""
-    table = np.zeros(HIDING_MASKS, SIGHT)
-    for mask, sight in enumerate(table):
-        unseen = [spot for bit, spot in enumerate(_HIDDEN) if mask >> bit & 1]
-        hidden = {name for spot in unseen for name in spot.move_features}
-        sight["seen_features"] = feature_lanes([-(feature.name not in hidden) for feature in FEATURE_LIST])
-        sight["seen_lanes"] = [[-(name not in hidden) for name in lanes] for lanes in LANES_BY_FAMILY]
-        usual = sight["usual"]
-        usual[:] = np.nan
-        for name, value in (item for spot in unseen for item in spot.inputs.items()):
-            usual.view(INPUTS)[name] = value
-        places = np.flatnonzero(~np.isnan(usual))
-        sight["count"], sight["hidden_input"][: len(places)] = len(places), places
+    """A SIGHT for each mask of blind spots."""
+    table = np.zeros(HIDING + 1, SIGHT)
+    table["seen_features"], table["seen_lanes"], table["usual"] = feature_lanes([-1] * len(FEATURE_LIST)), -1, np.nan
+    for bit, spot in _HIDDEN.items():
+        rows, hidden = np.arange(len(table)) & bit > 0, spot.move_features
+        table["seen_features"][rows] &= feature_lanes([-(feature.name not in hidden) for feature in FEATURE_LIST])
+        table["seen_lanes"][rows] &= np.array([[-(name not in hidden) for name in lanes] for lanes in LANES_BY_FAMILY])
+        for name, value in spot.inputs.items():
+            table["usual"].view(INPUTS)[name][rows] = value
+    is_seen = np.isnan(table["usual"])
+    table["count"], table["hidden_input"] = (~is_seen).sum(1), np.argsort(is_seen, kind="stable")
     return table
 
 
@@ -111,3 +122,17 @@ def hide_inputs(sight: Record, inputs: Record) -> None:
     values = record_at(INPUT_VECTOR, address_of(inputs)).values
     for index in range(sight.count):
         values[sight.hidden_input[index]] = sight.usual[sight.hidden_input[index]]
+
+
+@kernel
+def pass_up_food(tables: Tables, view: View, shortlist: Record, scores: Any, best: int) -> int:
+    """Mark down the moves that gain energy, unless the herd is hungry. Returns the best move's place."""
+    if view.energy <= matriarch_price(tables, view, AT_MATRIARCH) + 1:
+        return best
+    for place in range(shortlist.count):
+        energy = shortlist.features[place].energy if place < shortlist.described else sketched_energy(shortlist, place)
+        scores[place] -= _DISDAIN * energy
+    for place in range(shortlist.count):
+        if scores[place] > scores[best]:
+            best = place
+    return best

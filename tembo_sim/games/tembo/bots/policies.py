@@ -112,6 +112,8 @@ class SkilledParameters(NetworkParameters, VersionedScoringParameters):
     ignores_next_player: float = blind_spot("does not plan for the next player")
     hoards_tokens: float = blind_spot("hoards tokens")
     wastes_tokens: float = blind_spot("wastes tokens")
+    dawdles: float = blind_spot("dawdles")
+    eats_late: float = blind_spot("passes up food until it is hungry")
 
 
 def _weigher(
@@ -173,6 +175,7 @@ class Skilled(_WithNetworks, ScoringPolicy):
     summary = "a practised table: a small network scores each move, with no look-ahead"
     parameters_model: ClassVar[type[PolicyParameters]] = SkilledParameters
     score_range = 1.5  # the best move is 1 above the mean
+    _first_blind_spots = 6
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
         return network_scorer(match, self.weights_in(files), relative=True)

@@ -8,7 +8,8 @@ from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import address, call_int, call_void, lined_dtype, record_at, record_dtype
 from tembo_sim.games.tembo.bots.blind_spots import (
-    HIDING_MASKS,
+    EATS_LATE,
+    HIDING,
     HOARDS_TOKENS,
     IGNORES_NEXT_PLAYER,
     SIGHT,
@@ -16,6 +17,7 @@ from tembo_sim.games.tembo.bots.blind_spots import (
     hide_features,
     hide_inputs,
     hide_sketches,
+    pass_up_food,
 )
 from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs, write_offers
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, describe_listed, shortlist_moves
@@ -206,7 +208,7 @@ def _keep_to_habit(tables: Tables, view: View, moves: Moves, habit: int, out: Re
 @kernel
 def score_skilled(tables: Tables, view: View, moves: Moves, player: Player, out: Record) -> None:
     scorer, workspace = record_at(SCORER, player.parameters), record_at(WORKSPACE, player.scratch)
-    hidden, habit, tokens = out.overlooked % HIDING_MASKS, out.overlooked & (HOARDS_TOKENS | WASTES_TOKENS), view.tokens
+    hidden, habit, tokens = out.overlooked & HIDING, out.overlooked & (HOARDS_TOKENS | WASTES_TOKENS), view.tokens
     if tables.players == 1:  # there is no next player to forget, and those features describe one's own next turn
         hidden &= ~IGNORES_NEXT_PLAYER
     workspace.thrift |= scorer.thrift
@@ -215,6 +217,8 @@ def score_skilled(tables: Tables, view: View, moves: Moves, player: Player, out:
         view.tokens = 0
     best = evaluate_moves(scorer.weigher, tables, view, moves, workspace, SCORES)
     workspace.sight, view.tokens = 0, tokens
+    if out.overlooked & EATS_LATE:
+        best = pass_up_food(tables, view, workspace.shortlist, workspace.scores, best)
     look_ahead(scorer.weigher, tables, view, moves, player, workspace, best)
     if scorer.relative:
         _scale_scores(workspace)

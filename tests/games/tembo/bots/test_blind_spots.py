@@ -11,6 +11,7 @@ from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots import blind_spots
 from tembo_sim.games.tembo.bots.features.move import FEATURE_LIST
+from tembo_sim.games.tembo.bots.policies import Skilled
 from tembo_sim.report.page.method import assumptions
 from tests.games.tembo.bots.positions import TEMBO, play, positions
 
@@ -25,11 +26,32 @@ def endings(policy="skilled", **dials):
 
 
 @pytest.mark.parametrize(
-    ("dial", "cause"), [("overlooks_lions", "caught"), ("neglects_food", "starved"), ("ignores_deck", "out_of_cards")]
+    ("dial", "cause"),
+    [
+        ("overlooks_lions", "caught"),
+        ("neglects_food", "starved"),
+        ("ignores_deck", "out_of_cards"),
+        ("dawdles", "out_of_cards"),
+        ("eats_late", "starved"),
+    ],
 )
 def test_a_blind_spot_raises_its_own_cause_of_loss_the_most(dial, cause):
     ((risen, by),) = (endings(**{dial: 1}) - endings()).most_common(1)
     assert risen == cause and by > 0.05
+
+
+def test_a_dawdler_runs_out_of_cards_far_more_often_than_it_starves():
+    assert endings(dawdles=1)["out_of_cards"] > max(0.4, 3 * endings(dawdles=1)["starved"])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_late_eater_scores_as_skilled_does_when_hungry_and_else_marks_down_some_moves(version):
+    skilled, changed_at = Skilled(version), {}
+    for position in positions():
+        view, masks = position.observe(position.seat).state, [0, blind_spots.EATS_LATE]
+        usual, late = skilled.scores_overlooking(position.match, None, {}, view, position.legal_moves(), masks)
+        changed_at.setdefault(view["energy"].item() <= 3, set()).add((usual != late).any())
+    assert changed_at == {True: {False}, False: {True, False}}
 
 
 def test_imprecision_spans_from_skilled_to_below_novice():
@@ -89,7 +111,7 @@ def test_every_blind_spot_changes_the_scores_and_leaves_no_trace_on_the_view_or_
 
 
 def test_the_blind_spots_hide_features_that_exist():
-    hidden = {name for spot in blind_spots._HIDDEN for name in spot.move_features}
+    hidden = {name for spot in blind_spots._HIDDEN.values() for name in spot.move_features}
     assert hidden <= {feature.name for feature in FEATURE_LIST}
 
 

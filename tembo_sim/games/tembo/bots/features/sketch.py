@@ -199,3 +199,11 @@ def sketch_moves(tables: Tables, view: View, survey: Survey, moves: Moves, short
         if is_call:
             _sketch_flight(tables, view, survey, cell, record_at(_CALLING, address_of(sketch)))
         shortlist.family[place] = CALLING if is_call else PLACING if kind <= codes.TOKEN_PLACE else OTHER_MOVE
+
+
+@kernel
+def sketched_energy(shortlist: Record, place: int) -> int:
+    """The energy that the move at this place gains from trees, by its sketch."""
+    if shortlist.family[place] == BUILDING:
+        return 0
+    return record_at(_PLACING, address_of(shortlist.sketches[place])).energy // 3
