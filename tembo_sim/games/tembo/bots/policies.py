@@ -24,7 +24,7 @@ from tembo_sim.engine.contract.scoring_policy import (
     score_entry,
 )
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.jit.memory import address, whole_lines
+from tembo_sim.engine.jit.memory import INT32, address, whole_lines
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
@@ -117,7 +117,7 @@ class SkilledParameters(NetworkParameters, VersionedScoringParameters):
 
 
 def _weigher(
-    match: Match, content: bytes, workspace: np.dtype, *, confirms: bool = True
+    match: Match, content: bytes, workspace: np.dtype, *, confirms: bool = True, sees_all: bool = True
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """A WEIGHER, and the arguments of a CompiledPolicy that uses it and has this workspace."""
     weights, lookahead, size = weights_record(content), None, workspace.itemsize
@@ -126,12 +126,14 @@ def _weigher(
         lookahead = np.zeros(1, LOOKAHEAD)
         lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), call
         lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
+        lookahead["sees_all"] = sees_all
         size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
-    return weigher_with(weights, lookahead), {"scratch_size": size, "refers_to": (weights, lookahead)}
+    sizes = {"scratch_size": size, "memory_size": INT32.itemsize * (lookahead is not None)}
+    return weigher_with(weights, lookahead), sizes | {"refers_to": (weights, lookahead)}
 
 
 def network_scorer(match: Match, weights: bytes, *, thrift: bool = False, relative: bool = False) -> CompiledPolicy:
-    weigher, arguments = _weigher(match, weights, WORKSPACE)
+    weigher, arguments = _weigher(match, weights, WORKSPACE, sees_all=False)
     scorer = np.array([(weigher[0], address(sights()), thrift, relative)], SCORER)
     return CompiledPolicy(_SCORE_SKILLED, scorer, **arguments)
 

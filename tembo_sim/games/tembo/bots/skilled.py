@@ -44,6 +44,7 @@ WORKSPACE = lined_dtype(
     ("survey", SURVEY),
     ("shortlist", SHORTLIST),
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
+    ("progress", "f4", (MAX_MOVES,)),  # what each move on it does for side goals, if the tables have any
     ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
     ("sight", "i8"),  # the address of a SIGHT if it is in a blind spot, else 0
 )
@@ -59,6 +60,7 @@ LOOKAHEAD = record_dtype(
     ("rules", BOUND_RULES),
     ("call", "i8"),  # the address of search/lookahead's entry
     ("scratch_offset", "i8"),
+    ("sees_all", "i8"),  # whether the moves are always scored with no blind spot
     ("confirms", "i8"),  # whether to test an ability by rollouts, or leave that to the search
 )
 SCORER = record_dtype(
@@ -146,7 +148,7 @@ def evaluate_moves(weigher: Record, tables: Tables, view: View, moves: Moves, wo
 def look_ahead(
     weigher: Record, tables: Tables, view: View, moves: Moves, player: Player, workspace: Record, best: int
 ) -> int:
-    """After `evaluate_moves`: add what an expansion's rules make of the moves, and return the best one's place."""
+    """After `find_trade` and `evaluate_moves`: add what an expansion makes of the moves. Returns the best's place."""
     if not (weigher.lookahead and tables.needs_lookahead):
         return best
     call = record_at(LOOKAHEAD, weigher.lookahead).call
@@ -154,8 +156,17 @@ def look_ahead(
 
 
 @kernel
+def find_trade(weigher: Record, tables: Tables, view: View, moves: Moves, player: Player, workspace: Record) -> int:
+    """Begin the look-ahead, and return the index of a move that leads to a sure profit, or -1."""
+    return look_ahead(weigher, tables, view, moves, player, workspace, -1)
+
+
+@kernel
 def choose_skilled(tables: Tables, view: View, moves: Moves, player: Player) -> int:
     weigher, workspace = record_at(WEIGHER, player.parameters), record_at(WORKSPACE, player.scratch)
+    trade = find_trade(weigher, tables, view, moves, player, workspace)
+    if trade >= 0:
+        return trade
     best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES)
     return workspace.shortlist.index[look_ahead(weigher, tables, view, moves, player, workspace, best)]
 
@@ -212,6 +223,7 @@ def score_skilled(tables: Tables, view: View, moves: Moves, player: Player, out:
     if tables.players == 1:  # there is no next player to forget, and those features describe one's own next turn
         hidden &= ~IGNORES_NEXT_PLAYER
     workspace.thrift |= scorer.thrift
+    find_trade(scorer.weigher, tables, view, moves, player, workspace)
     workspace.sight = scorer.sights + hidden * _SIGHT_SIZE if hidden else 0
     if habit == HOARDS_TOKENS:  # or it would plan on spending them
         view.tokens = 0

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.games.tembo.rules.conditions import OWN_COUNTER
 from tembo_sim.games.tembo.rules.language import AT_SETUP, COST, PEEK, WAKE
 from tembo_sim.games.tembo.setup.components import Components
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
@@ -73,8 +74,10 @@ def knows_numbers(setup: Setup, training: dict[str, Any]) -> bool:
 
 def unseen(setup: Setup) -> list[str]:
     """What the networks have no input for, however they are trained."""
-    verbs = {verb for rule in rulebook_of(setup.components).rules for verb in rule.verbs}
-    things = ["cards shown by `peek`"] * (PEEK in verbs) + ["your own counters"] * bool(setup.components.counters)
+    effects = [effect for rule in rulebook_of(setup.components).rules for effect in rule.effects]
+    counters = {effect.amount.counter.code for effect in effects if effect.amount.counter}
+    things = ["cards shown by `peek`"] * any(effect.code == PEEK for effect in effects)
+    things += ["counters of your own that set the size of an effect"] * (OWN_COUNTER in counters)
     return [f"The bot heeds {thing} only in its short rollouts, so it will understate their worth." for thing in things]
 
 

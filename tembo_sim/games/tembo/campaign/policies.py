@@ -39,7 +39,9 @@ class _InCampaign(BuiltinPolicy):
             self.scenario_rollouts,
         )
         campaigner = np.array([fields], CAMPAIGNER)
-        return CompiledPolicy(_CHOOSE, campaigner, scratch_size=offset + ROLLOUTS.itemsize, refers_to=(single, weights))
+        return CompiledPolicy(
+            _CHOOSE, campaigner, single.memory_size, offset + ROLLOUTS.itemsize, refers_to=(single, weights)
+        )
 
     def scores(
         self, match: Match, parameters: Any, files: Mapping[str, bytes], view: np.ndarray, moves: np.ndarray

@@ -48,6 +48,7 @@ EFFECT = record_dtype(("terms", "i8"), ("verb", "i2"), ("target", "i2"), ("count
 RULE = record_dtype(
     *((name, "i4") for name in ("when", "until", "per")),  # a bit for each trigger; a modifier has no `when`
     ("subjects", "i8"),
+    ("steered", "i8"),  # for the bots: see setup/goals.py
     ("cards", "i8", (MAX_SAVANNA_CARDS // 64,)),
     *((name, "i2") for name in ("is_about_cards", "tile", "seats", "is_personal", "is_modifier")),
     *((name, "i2") for name in ("uses", "per_player", "every")),

@@ -121,10 +121,13 @@ TABLES = record_dtype(
     # For the bots
     ("has_other_lions", "i2"),  # whether predators can differ from the published ones in how they move or catch
     ("counters_matter", "i2"),  # a bit for each of the designer's counters that some rule acts on
+    ("counters_in_amounts", "i2"),  # and for each that sets the size of an effect
     ("die_matters", "i2"),
-    ("time_matters", "i2"),  # whether some rule acts on the number of the turn or the round
     ("gives_tokens", "i2"),  # whether some rule does
     ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
+    ("goals", "i8"),  # a bit for each rule that is a side goal,
+    ("aims", "i8"),  # for each of those that is about more than the time,
+    ("wins", "i8"),  # and for each of those that wins the game
     ("rules", RULE, (MAX_RULES,)),
 )
 

@@ -1,15 +1,18 @@
 """The part of the tables that rules and an expansion's components fill (R1 to R8)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
+
+import numpy as np
 
 from tembo_sim.engine.core.rng import component_id
 from tembo_sim.games.tembo.rules import language as codes
-from tembo_sim.games.tembo.rules.conditions import OWN_COUNTER, PLAYED_SYMBOL
+from tembo_sim.games.tembo.rules.conditions import OWN_COUNTER, PLAYED_SYMBOL, TIME
 from tembo_sim.games.tembo.rules.grid import NEW_TERRAIN, ROW_STEP
 from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, DECK_NAMES
 from tembo_sim.games.tembo.setup.components import Components, Journey, Predator, published_components
+from tembo_sim.games.tembo.setup.goals import steered_counters
 from tembo_sim.games.tembo.setup.journey import area_named
 from tembo_sim.games.tembo.setup.language.encoding import bits, changed_terms, effect_record, write_rules
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, lexicon_of, predator_names
@@ -105,7 +108,7 @@ def _depends_on_card(rule: Meaning) -> bool:
 
 
 def needs_lookahead(rules: Sequence[Meaning]) -> bool:
-    return any(not rule.is_modifier for rule in rules)
+    return any(not rule.is_modifier or steered_counters(rule) for rule in rules)
 
 
 def _counters_that_matter(rules: Sequence[Meaning]) -> set[Counter]:
@@ -143,7 +146,21 @@ def _fill_switches(tables: Any, components: Components, rules: Sequence[Meaning]
     tables["has_other_lions"] = any(
         name not in LIONS or p != Predator(rules=p.rules) for name, p in components.predators.items()
     ) or bool(verbs & {codes.RELEASE, codes.REMOVE} or changed & {codes.LION_SPEED, codes.LIONS_TO_CATCH})
-    tables["needs_lookahead"] = needs_lookahead(rules)
+
+
+def _fill_for_bots(tables: Any, rules: Sequence[Meaning], tiles: Sequence[Meaning]) -> None:
+    def own(counters: Iterable[Counter | None]) -> int:
+        return bits(counter.subject for counter in counters if counter and counter.code == OWN_COUNTER)
+
+    mattering = _counters_that_matter([*rules, *tiles])
+    tables["counters_matter"], tables["die_matters"] = own(mattering), COUNTERS["die"] in mattering
+    tables["counters_in_amounts"] = own(effect.amount.counter for rule in [*rules, *tiles] for effect in rule.effects)
+    tables["gives_tokens"] = any(codes.GAIN_TOKEN in rule.verbs for rule in rules)
+    tables["needs_lookahead"], steered = needs_lookahead(rules), list(map(steered_counters, rules))
+    tables["rules"]["steered"][: len(rules)] = steered
+    aims = [index for index, each in enumerate(steered) if each & ~TIME]
+    goals, wins = [i for i, each in enumerate(steered) if each], [i for i in aims if codes.WIN in rules[i].verbs]
+    tables["goals"], tables["aims"], tables["wins"] = np.array([*map(bits, (goals, aims, wins))], "u8").view("i8")
 
 
 def fill_expansion(tables: Any, values: dict[str, Any], components: Components) -> None:
@@ -159,8 +176,4 @@ def fill_expansion(tables: Any, values: dict[str, Any], components: Components) 
     for index, (name, tile) in enumerate(book.tiles.items()):
         tables["event_tiles"][index] = (component_id(name), effect_record(tile.effects[0], predators))
     _fill_switches(tables, components, rules, list(book.tiles.values()))
-    mattering = _counters_that_matter([*rules, *book.tiles.values()])
-    tables["counters_matter"] = bits(counter.subject for counter in mattering if counter.code == OWN_COUNTER)
-    tables["die_matters"] = COUNTERS["die"] in mattering
-    tables["time_matters"] = COUNTERS["turn"] in mattering or COUNTERS["round"] in mattering
-    tables["gives_tokens"] = any(codes.GAIN_TOKEN in rule.verbs for rule in rules)
+    _fill_for_bots(tables, rules, list(book.tiles.values()))

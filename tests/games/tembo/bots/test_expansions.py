@@ -114,7 +114,14 @@ def test_a_chain_that_makes_a_profit_is_found_and_is_left_when_there_is_enough(r
     components = expansion(*rules, counters={"fruit": {"most": 9}})
     rows = play(policy, games, components=components, parameters=parameters, journey="12")[1].rows
     assert rows["won"].mean() >= 0.8
-    assert 20 < np.median(rows["fired_house_rule_1"]) < 999
+    assert 20 < np.median(rows["fired_house_rule_1"]) < 400
+
+
+def test_a_change_that_lasts_is_bought_early():
+    upgrade = expansion({"ability": "free", "uses": 1, "pay": "2 energy", "effect": "matriarch_cost - 1"})
+    played = play("skilled", 40, components=upgrade, journey="12")[1]
+    bought_at = [np.flatnonzero(played.moves_of(deal) >> 24 & 15 == USE) for deal in range(40)]
+    assert sum(len(at) > 0 and at[0] < 12 for at in bought_at) >= 30
 
 
 def test_an_offer_that_saves_the_game_is_taken():

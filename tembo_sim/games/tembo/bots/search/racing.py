@@ -25,7 +25,7 @@ _INDIFFERENCE = 0.012  # a difference too small to be worth finding, as a share 
 
 _CANDIDATE = record_dtype(
     *((name, "i8") for name in ("move", "index", "number")),  # its code; its index in the moves, and in `squares`
-    *((name, "f8") for name in ("total", "head_start", "latest")),
+    *((name, "f8") for name in ("total", "head_start", "latest", "progress")),
 )
 RACE = record_dtype(
     ("world", STATE),
@@ -48,7 +48,7 @@ def _rise(candidates: Record, place: int) -> None:
 
 
 @kernel
-def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
+def enter_moves(tables: Tables, box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
     """Start a race between the best of the moves that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
     top = workspace.scores[best]
@@ -62,6 +62,7 @@ def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -
             candidate, index = race.candidates[count - 1], workspace.shortlist.index[place]
             candidate.move, candidate.index = moves.code[index], index
             candidate.total = candidate.head_start = total
+            candidate.progress = workspace.progress[place] if tables.aims else 0.0  # which rollouts do not see
             _rise(race.candidates, count - 1)
     for number in range(count):
         race.candidates[number].number = number
@@ -74,7 +75,7 @@ def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -
 def _try_all(tables: Tables, box: Record, race: Record, horizon: int) -> None:
     for place in range(race.count):
         one = race.candidates[place]
-        one.latest = roll_out(tables, box, race.world, one.move, horizon)
+        one.latest = roll_out(tables, box, race.world, one.move, horizon) + one.progress
         one.total += one.latest
         for earlier in range(place):
             other = race.candidates[earlier]

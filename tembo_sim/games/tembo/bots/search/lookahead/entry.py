@@ -5,40 +5,57 @@ from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
-from tembo_sim.engine.jit.memory import copy_bytes, record_at
+from tembo_sim.engine.jit.memory import INT32, address_of, copy_bytes, record_at
 from tembo_sim.games.tembo.bots.search.lookahead.abilities import add_abilities
-from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE, put_lion_on_top, quieten
+from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings, credit_progress
+from tembo_sim.games.tembo.bots.search.lookahead.goals import open_goals
+from tembo_sim.games.tembo.bots.search.lookahead.trades import next_trade
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
+    CHOSEN_TRIGGERS,
+    LOOKAHEAD_WORKSPACE,
+    put_lion_on_top,
+    quieten,
+)
 from tembo_sim.games.tembo.bots.search.rollouts import open_sandbox
 from tembo_sim.games.tembo.bots.skilled import LOOKAHEAD, WEIGHER, WORKSPACE
 from tembo_sim.games.tembo.rules import language as words
-from tembo_sim.games.tembo.rules.state import MOVES, OFFERING, STATE, STATE_SIZE, TABLES
+from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OFFERING, STATE, STATE_SIZE, TABLES
 
-# Those that one move fires and another does not. Every landmark has to be visited, whatever it brings.
-_CHOSEN_TRIGGERS = sum(
-    1 << trigger
-    for trigger in (
-        *(words.AT_CARD, words.AT_BUILD, words.AT_PLACE, words.AT_COVER, words.AT_TREE),
-        *(words.AT_TOKEN, words.AT_MATRIARCH, words.AT_REACH, words.AT_ARRIVE),
-    )
-)
 # Those that a Lion card would then fire, or not, according to where the move has left the herd.
 _LION_TRIGGERS = 1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT
+
+
+@kernel
+def _begin(tables: Tables, view: View, moves: Moves, player: Player, work: Record) -> int:
+    # The player's own generator is not advanced, so its lapses are the same whether or not it looks ahead.
+    work.key, work.unit, work.scored = substream(player.rng, view.turns), 0.0, 0
+    sample_state(work.box.rules, view, substream(work.key, 0), work.quiet)
+    quieten(tables, work.quiet)
+    if tables.goals:
+        open_goals(tables, work)
+    has_begun = record_at(INT32, player.memory)
+    if not has_begun.value:  # the working space still has the last game's chain
+        has_begun.value, work.chain_end, work.traded_at = 1, 0, 0
+    work.trade = next_trade(tables, view, moves, work) if view.phase == ACTING else -1
+    return work.trade
 
 
 @kernel
 def _look_ahead(
     tables: Tables, view: View, moves: Moves, player: Player, weigher: Record, workspace: Record, best: int
 ) -> int:
+    """It is called twice in a decision: first with no `best`, which is -1, and then once the moves are scored."""
     plan = record_at(LOOKAHEAD, weigher.lookahead)
     work = record_at(LOOKAHEAD_WORKSPACE, player.scratch + plan.scratch_offset)
-    open_sandbox(work.box, weigher, plan.rules, tables, player.never)
-    work.box.workspace.thrift = workspace.thrift
-    # The player's own generator is not advanced, so its lapses are the same whether or not it looks ahead.
-    work.key, work.unit = substream(player.rng, view.turns), 0.0
-    sample_state(work.box.rules, view, substream(work.key, 0), work.quiet)
-    quieten(tables, work.quiet)
-    for triggers in (_CHOSEN_TRIGGERS, _LION_TRIGGERS):
+    if best < 0:
+        open_sandbox(work.box, weigher, plan.rules, tables, player.never)
+        work.box.workspace.thrift = workspace.thrift
+        return _begin(tables, view, moves, player, work)
+    if plan.sees_all and workspace.shortlist.described > 0:
+        work.scored, work.best = address_of(workspace), best
+    if tables.aims:
+        best = credit_progress(tables, view, moves, work, workspace, best)
+    for triggers in (CHOSEN_TRIGGERS, _LION_TRIGGERS):
         if view.triggers & triggers and view.phase != OFFERING:
             copy_bytes(work.world, work.quiet, STATE_SIZE)
             work.world.triggers &= triggers

@@ -1,4 +1,4 @@
-"""A move that fires a rule gains, in score, the difference that the rule makes to the next position's value."""
+"""Add to a move's score what the rules that it fires do for the next position, and what it does for side goals."""
 
 import math
 
@@ -6,13 +6,14 @@ from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
+from tembo_sim.games.tembo.bots.search.lookahead.goals import worth_of_progress
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING, appraise
 from tembo_sim.games.tembo.bots.search.rollouts import decline_offers, roll_out
 from tembo_sim.games.tembo.rules.idle import difference, words_before
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
-_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is
+_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, unless a goal can win the game
 _SEEN_BY_NETWORKS = words_before("dice")
 
 
@@ -61,19 +62,19 @@ def _spends_token(move: int) -> bool:
 
 
 @kernel
-def credit_firings(
-    tables: Tables, view: View, moves: Moves, work: Record, workspace: Record, best: int, chance: float
-) -> int:
-    """Add what the rules of `work.world` make of each move to its score, and return the best move's place."""
-    shortlist, scores, top = workspace.shortlist, workspace.scores, workspace.scores[best]
-    copy_bytes(work.muted, work.world, STATE_SIZE)
-    work.muted.triggers = work.kinds = 0
+def _is_in_range(tables: Tables, workspace: Record, best: int, place: int) -> bool:
+    return workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE or tables.wins != 0
+
+
+@kernel
+def _add_credits(moves: Moves, work: Record, workspace: Record, best: int) -> int:
+    """Add `work.credits` to the scores, and return the best move's place."""
+    shortlist, scores = workspace.shortlist, workspace.scores
     before = after = -math.inf  # the best action's score
     for place in range(shortlist.count):
-        move, score = moves.code[shortlist.index[place]], scores[place]
-        if top - score <= _SCORE_RANGE:
-            scores[place] += chance * _worth_of_firings(tables, view, moves, work, move) / A_POINT
-        if not _spends_token(move):
+        score = scores[place]
+        scores[place] += work.credits[place] / A_POINT
+        if not _spends_token(moves.code[shortlist.index[place]]):
             before, after = max(before, score), max(after, scores[place])
     for place in range(shortlist.count):
         if _spends_token(moves.code[shortlist.index[place]]) and before > -math.inf:  # an action still follows it
@@ -81,3 +82,37 @@ def credit_firings(
     for place in range(shortlist.count):
         best = place if scores[place] > scores[best] else best
     return best
+
+
+@kernel
+def credit_firings(
+    tables: Tables, view: View, moves: Moves, work: Record, workspace: Record, best: int, chance: float
+) -> int:
+    """Add what the rules of `work.world` make of each move to its score, and return the best move's place."""
+    copy_bytes(work.muted, work.world, STATE_SIZE)
+    work.muted.triggers = work.kinds = 0
+    for place in range(workspace.shortlist.count):
+        move, work.credits[place] = moves.code[workspace.shortlist.index[place]], 0.0
+        if _is_in_range(tables, workspace, best, place):
+            work.credits[place] = chance * _worth_of_firings(tables, view, moves, work, move)
+    return _add_credits(moves, work, workspace, best)
+
+
+@kernel
+def _progress_of(tables: Tables, view: View, moves: Moves, work: Record, index: int) -> float:
+    copy_bytes(work.after, work.quiet, STATE_SIZE)
+    apply_move(work.box.rules, work.after, moves.code[index])
+    decline_offers(work.box, work.after)
+    return worth_of_progress(tables, view, moves, work, work.after, tables.aims)
+
+
+@kernel
+def credit_progress(tables: Tables, view: View, moves: Moves, work: Record, workspace: Record, best: int) -> int:
+    """Add what each move does for the side goals, beyond what the best one does, and return the best move's place."""
+    shortlist = workspace.shortlist
+    usual = _progress_of(tables, view, moves, work, shortlist.index[best])
+    for place in range(shortlist.count):
+        is_tried = place != best and _is_in_range(tables, workspace, best, place)
+        gain = _progress_of(tables, view, moves, work, shortlist.index[place]) - usual if is_tried else 0.0
+        workspace.progress[place], work.credits[place] = gain, gain / work.unit if gain != 0 else 0.0
+    return _add_credits(moves, work, workspace, best)

@@ -3,32 +3,52 @@
 import math
 
 from tembo_sim.engine.core.records import Moves, State, Tables, View
-from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import record_at, record_dtype
+from tembo_sim.engine.jit.compiling import Record, kernel, python_function
+from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.games.tembo.bots.features.position import write_offers
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX
-from tembo_sim.games.tembo.bots.skilled import SCORES_AND_INPUTS, evaluate_moves
-from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, STATE
+from tembo_sim.games.tembo.bots.skilled import SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
+from tembo_sim.games.tembo.rules import language as words
+from tembo_sim.games.tembo.rules.limits import MAX_RULES
+from tembo_sim.games.tembo.rules.moves import DECLINE, encode
+from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, MAX_MOVES, STATE
 from tembo_sim.games.tembo.rules.supply import tier_at
 
 KINDS_OF_FIRING = 12
 MOST_TRADES = 64  # positions in one search for a profit
 _QUIET_CARDS = 3
+NO_MOVE = python_function(encode)(DECLINE, 0, 0, 0, 0)  # it does nothing, and play goes on
+
+# Those that one move fires and another does not. Every landmark has to be visited, whatever it brings.
+CHOSEN_TRIGGERS = sum(
+    1 << trigger
+    for trigger in (
+        *(words.AT_CARD, words.AT_BUILD, words.AT_PLACE, words.AT_COVER, words.AT_TREE),
+        *(words.AT_TOKEN, words.AT_MATRIARCH, words.AT_REACH, words.AT_ARRIVE),
+    )
+)
 
 # Values are in units of the square root of value * (1 - value), so that they mean the same in a game nearly decided.
 A_POINT = 0.02  # of score
 
 LOOKAHEAD_WORKSPACE = record_dtype(
     ("box", SANDBOX),
-    *((name, STATE) for name in ("quiet", "world", "muted", "after", "after_muted")),
+    *((name, STATE) for name in ("quiet", "world", "muted", "after", "after_muted", "begun", "prized")),
+    *((name, "f8", (MAX_RULES,)) for name in ("own_prize", "prize")),  # of each goal: see goals.py
+    *((name, "i8") for name in ("priced", "fully_priced")),  # a bit for each of those that is known
     ("traded", STATE, (MOST_TRADES,)),
     *((name, "i4", (MOST_TRADES,)) for name in ("reached_from", "reached_by")),  # an earlier place, and a move
-    *((name, "i8") for name in ("chain_end", "chain_began")),  # a place or 0, and the decisions made by then
+    ("chain_end", "i8"),  # a place, or 0
+    ("trade", "i8"),  # the index of the move that is the next step of that chain, or -1
     ("traded_at", "i8"),  # if there has been a trade since the last draw, 1 more than the cards drawn; else 0
     ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
     ("worth", "f8", (KINDS_OF_FIRING,)),
     ("kinds", "i8"),
+    ("credits", "f8", (MAX_MOVES,)),  # for the shortlist
     ("key", "i8"),  # of this decision's samples
+    ("scored", "i8"),  # the address of a WORKSPACE that has described this position's moves in full sight, or 0
+    ("best", "i8"),  # the place of the best move there
     ("unit", "f8"),  # 0 until `appraise` has been called
     ("value", "f8"),  # of the position
     ("usual", "i8"),  # the move that a rollout would play here
@@ -39,8 +59,12 @@ LOOKAHEAD_WORKSPACE = record_dtype(
 def appraise(tables: Tables, view: View, moves: Moves, work: Record) -> None:
     """Set `value`, `unit` and `usual`, once in a decision. The position is seen with no blind spot, as in a rollout."""
     if work.unit == 0:
-        weigher, workspace = work.box.weigher, work.box.workspace
-        best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES_AND_INPUTS)
+        weigher, workspace = work.box.weigher, record_at(WORKSPACE, work.scored or address_of(work.box.workspace))
+        if work.scored:
+            write_offers(workspace.shortlist, workspace.inputs)
+            best = work.best
+        else:
+            best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES_AND_INPUTS)
         value = work.value = value_position(record_at(WEIGHTS, weigher.weights), workspace.inputs)
         work.unit, work.usual = math.sqrt(max(value * (1 - value), 1e-4)), moves.code[workspace.shortlist.index[best]]
 
