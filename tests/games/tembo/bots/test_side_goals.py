@@ -18,7 +18,7 @@ def rows_of(*rules, games=300, heeds_goals=True, policy="skilled", parameters=No
     components = expansion(*rules, counters=COUNTERS)
     match, lineup = lineup_of(policy, components=components, parameters=parameters, journey="12")
     if not heeds_goals:
-        match.tables[0][["goals", "aims", "wins"]] = 0
+        match.tables[["goals", "aims", "wins"]] = 0
     return lineup.play(2026, np.arange(games), np.zeros(games, int)).rows
 
 

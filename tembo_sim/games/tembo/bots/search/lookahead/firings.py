@@ -13,7 +13,7 @@ from tembo_sim.games.tembo.rules.idle import difference, words_before
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
-_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, unless a goal can win the game
+_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, but for goals that win the game
 _SEEN_BY_NETWORKS = words_before("dice")
 
 
@@ -62,11 +62,6 @@ def _spends_token(move: int) -> bool:
 
 
 @kernel
-def _is_in_range(tables: Tables, workspace: Record, best: int, place: int) -> bool:
-    return workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE or tables.wins != 0
-
-
-@kernel
 def _add_credits(moves: Moves, work: Record, workspace: Record, best: int) -> int:
     """Add `work.credits` to the scores, and return the best move's place."""
     shortlist, scores = workspace.shortlist, workspace.scores
@@ -93,26 +88,31 @@ def credit_firings(
     work.muted.triggers = work.kinds = 0
     for place in range(workspace.shortlist.count):
         move, work.credits[place] = moves.code[workspace.shortlist.index[place]], 0.0
-        if _is_in_range(tables, workspace, best, place):
+        if workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE:
             work.credits[place] = chance * _worth_of_firings(tables, view, moves, work, move)
     return _add_credits(moves, work, workspace, best)
 
 
 @kernel
-def _progress_of(tables: Tables, view: View, moves: Moves, work: Record, index: int) -> float:
+def _progress_of(tables: Tables, view: View, moves: Moves, work: Record, index: int, goals: int) -> float:
     copy_bytes(work.after, work.quiet, STATE_SIZE)
     apply_move(work.box.rules, work.after, moves.code[index])
     decline_offers(work.box, work.after)
-    return worth_of_progress(tables, view, moves, work, work.after, tables.aims)
+    return worth_of_progress(tables, view, moves, work, work.after, goals)
 
 
 @kernel
 def credit_progress(tables: Tables, view: View, moves: Moves, work: Record, workspace: Record, best: int) -> int:
     """Add what each move does for the side goals, beyond what the best one does, and return the best move's place."""
     shortlist = workspace.shortlist
-    usual = _progress_of(tables, view, moves, work, shortlist.index[best])
+    usual = _progress_of(tables, view, moves, work, shortlist.index[best], tables.aims)
+    usual_to_win = worth_of_progress(tables, view, moves, work, work.after, tables.wins)
     for place in range(shortlist.count):
-        is_tried = place != best and _is_in_range(tables, workspace, best, place)
-        gain = _progress_of(tables, view, moves, work, shortlist.index[place]) - usual if is_tried else 0.0
+        is_near, gain = workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE, 0.0
+        if is_near or tables.wins:
+            gain = _progress_of(
+                tables, view, moves, work, shortlist.index[place], tables.aims if is_near else tables.wins
+            )
+            gain -= usual if is_near else usual_to_win
         workspace.progress[place], work.credits[place] = gain, gain / work.unit if gain != 0 else 0.0
     return _add_credits(moves, work, workspace, best)

@@ -124,9 +124,10 @@ def _prospect(tables: Tables, work: Record, state: State, index: int) -> float:
 
 @kernel
 def _change(tables: Tables, work: Record, after: State, index: int) -> float:
-    """In a rule's prospect since `quiet`. It counts a firing too, unless firings.py does."""
+    """In a rule's prospect since `quiet`. A firing counts as a certainty, unless it is no win and firings.py counts it."""
     rule = tables.rules[index]
-    has_fired = after.fired[index] > work.quiet.fired[index] and rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0
+    is_counted = (rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0) or tables.wins >> index & 1 != 0
+    has_fired = is_counted and after.fired[index] > work.quiet.fired[index]
     if after.phase == OVER and not has_fired:
         return 0.0
     later = 0.0 if after.phase == OVER else _prospect(tables, work, after, index)
