@@ -124,7 +124,7 @@ def _prospect(tables: Tables, work: Record, state: State, index: int) -> float:
 
 @kernel
 def _change(tables: Tables, work: Record, after: State, index: int) -> float:
-    """In a rule's prospect since `quiet`. A firing counts as a certainty, unless it is no win and firings.py counts it."""
+    """In a rule's prospect since `quiet`. A firing counts as 1, unless it is no win and firings.py counts it."""
     rule = tables.rules[index]
     is_counted = (rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0) or tables.wins >> index & 1 != 0
     has_fired = is_counted and after.fired[index] > work.quiet.fired[index]
