@@ -1,8 +1,9 @@
 """What the runner costs: start-up, overhead above bare play, memory, two cores, large runs, and a cluster's client.
 
-    python benchmarks/scale.py [--size 0.01] [--jobs 1] [--only start|overhead|cores|large|memory|cluster]
+    python benchmarks/scale.py [--size 0.01] [--jobs 1] [--only first|start|overhead|cores|large|memory|cluster]
 
 It needs two idle cores and a few minutes, on Linux or macOS. Each measurement has a process of its own.
+`--only first` times whichever release the Python that runs it has installed, so it can compare two.
 
 Overhead is all that a run adds to bare play, from its plan to its last file. Start-up (imports, reading the experiment
 and loading compiled code) is stated apart. Runs and bare play take turns; a figure is their median ratio and its range.
@@ -181,14 +182,15 @@ def traffic(document: Document, games: int) -> Figures:
 
 
 def timed(*arguments: object) -> Figures:
-    """Run Python, and give its last line of output, its whole time and its peak memory."""
+    """Run Python, and give its last line of output, its whole time, its CPU time and its peak memory."""
     started = time.perf_counter()
     process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
     lines = process.stdout.read().splitlines()
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"{arguments} failed")
-    return {"line": lines[-1:], "whole": time.perf_counter() - started, "peak": usage.ru_maxrss / _MEGABYTE}
+    whole, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    return {"line": lines[-1:], "whole": whole, "all_cpu": cpu, "peak": usage.ru_maxrss / _MEGABYTE}
 
 
 def measure(function: Callable[..., Figures], *arguments: object) -> Figures:
@@ -213,6 +215,16 @@ def seconds_to_stop(file: Path, folder: Path) -> float:
         started = time.perf_counter()
         process.send_signal(signal.SIGINT)
     return time.perf_counter() - started
+
+
+def first(folder: Path, size: float, jobs: int) -> None:
+    """A short `run` with an empty cache, report included. At a small size it is of a small game."""
+    file, tembo = folder / "first.yaml", {"game": "tembo", "sweep": {"policy": ["family", "skilled"]}}
+    document = tembo if size >= 1 else {"game": "tembisa-hunt"}
+    file.write_text(json.dumps(document | {"games": 100}))
+    with patch.dict(os.environ, TEMBO_SIM_CACHE=str(folder / "empty cache")):
+        figures = timed("-P", "-m", "tembo_sim", "run", file, "--out", folder / "first", "--jobs", jobs)
+    say(f"the first run of {document['game']}", f"{figures['whole']:.1f} s, and {figures['all_cpu']:.1f} s of CPU time")
 
 
 def start(folder: Path, size: float, jobs: int) -> None:
@@ -319,7 +331,7 @@ def cluster(folder: Path, size: float, jobs: int) -> None:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (start, overhead, cores, large, memory, cluster)}
+    sections = {section.__name__: section for section in (first, start, overhead, cores, large, memory, cluster)}
     parser = new_parser(__doc__)
     parser.add_argument("--jobs", type=int, default=2, help="the cores to play on")
     parser.add_argument("--only", choices=sections, action="append")

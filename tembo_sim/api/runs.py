@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from tembo_sim.experiment.execution.executor import cautions, play_experiment
+from tembo_sim.engine.jit.compiling import on_compile
+from tembo_sim.experiment.execution.executor import cautions, cores, play_experiment
 from tembo_sim.experiment.execution.progress import monitor_for
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.experiment.reading.files import given_file
@@ -42,7 +43,8 @@ def simulate(
     given = {"policy": policy, "target_error": target_error, "sweep": sweep, "settings": settings or None}
     given |= {"use": use, "components": components, "pin": pin}
     document = {"game": game, "games": games, "seed": seed, "plays": plays}
-    experiment = build_experiment(document | {key: value for key, value in given.items() if value is not None})
+    with on_compile(cores=cores(jobs)):  # reading a user's game compiles it
+        experiment = build_experiment(document | {key: value for key, value in given.items() if value is not None})
     monitor = monitor_for(progress)
     for notice in (*experiment.notices, *cautions(experiment)):
         monitor.notice(notice)
@@ -64,7 +66,8 @@ def run(
     The games go to `out`, by default `results/<the file's name>`, which for an `experiment.yaml` is beside that file.
     What the folder already holds of them is not played again; `restart` discards it.
     """
-    checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
+    with on_compile(cores=cores(jobs)):
+        checked = build_experiment(experiment) if isinstance(experiment, Mapping) else read_experiment(experiment)
     folder = chosen_folder(Path(checked.name) if isinstance(experiment, Mapping) else given_file(experiment), out)
     monitor = monitor_for(progress)
     results = run_experiment(checked, folder, jobs, progress=monitor, scheduler=scheduler, restart=restart)

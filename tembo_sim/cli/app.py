@@ -61,7 +61,7 @@ class _Command(_PlainHelp):
     def invoke(self, ctx: Any) -> Any:
         from tembo_sim.experiment.reading.outputs import sparing_inputs
 
-        with sparing_inputs(), ProgressBar().for_whole_command():
+        with sparing_inputs(), ProgressBar().for_whole_command(ctx.params.get("jobs")):
             return super().invoke(ctx)
 
 

@@ -5,16 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tembo_sim.engine.core.training_news import WATCHER
-
 DEFAULT_GAME = "tembo"
-
-
-def _train_on(jobs: int | None) -> int | None:
-    """Any command that seats `learned` may train it. `main` puts the watcher back when the command ends."""
-    WATCHER.set((WATCHER.get()[0], jobs))
-    return jobs
-
 
 ExperimentFile = Annotated[Path, typer.Argument(metavar="EXPERIMENT", help="An experiment file (YAML).")]
 ResultsFolder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a run wrote.")]
@@ -29,5 +20,5 @@ Overrides = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier output of that name.")]
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", min=1, metavar="N", callback=_train_on, help="Cores to use.  [default: every core]"),
+    typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use.  [default: every core]"),
 ]

@@ -46,7 +46,7 @@ def train_policy(
     planned = games or next(filter(None, named), trainer.default_games)
     setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer, monitor)
     try:
-        with on_compile(monitor.compiling):
+        with on_compile(monitor.compiling, jobs):
             content = trainer.train(
                 setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, monitor.training
             )

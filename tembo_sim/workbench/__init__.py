@@ -23,7 +23,7 @@ def open_workbench(
 ) -> Iterator[Server]:
     """Serve it until the block ends. With `new_game`, the file need not exist yet."""
     jobs, games = Jobs(cores), StoredGames(file, stored)
-    with Unsaved(file) as unsaved, listen(port) as listener, on_compile(jobs.note_compile):
+    with Unsaved(file) as unsaved, listen(port) as listener, on_compile(jobs.note_compile, cores, spares=True):
         editing = Editing(Study(file, new_game, unsaved), jobs)
         playing = Playing(editing, unsaved, games, cores)
         server = Server(Dispatcher(editing, playing, jobs, unsaved), listener)

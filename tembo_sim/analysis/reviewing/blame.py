@@ -35,7 +35,7 @@ def blamed_losses(run: Run, games: int, jobs: int | None, monitor: Monitor) -> p
     """A row for each reviewed loss: its `cause`, the `kind` of move that cost most in its decline, and the `policy`."""
     spec, keys = judging_policy(run.experiment.game, playing=run.experiment.policies), _sample_of_losses(run, games)
     rows: list[tuple[Any, ...]] = []
-    with closing(monitor), on_compile(monitor.compiling):
+    with closing(monitor), on_compile(monitor.compiling, jobs):
         monitor.advance(0, len(keys))
         for number, (deal, first, moves) in enumerate(sampled_games(run, keys), 1):
             rollouts = first.match.game.insight.review_rollouts // QUICKER

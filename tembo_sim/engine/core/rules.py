@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tembo_sim.engine.core.records import BoundRules, Moves, State, Tables
-from tembo_sim.engine.jit.compiling import Entry, kernel
+from tembo_sim.engine.jit.compiling import Entry, compile_together, kernel
 from tembo_sim.engine.jit.memory import Address, call_float, call_int, call_void, record_dtype
 
 GAME_OVER = -1  # the seat to move in a finished game
@@ -110,6 +110,7 @@ class Rules:
 
     def bind(self, tables: Address, seats: int) -> np.ndarray:
         """One BOUND_RULES record. This is what compiles the game, or loads it from the cache."""
+        compile_together(*self.entries)
         sizes = self.state_dtype.itemsize, self.moves_dtype.itemsize, self.watch_offset
         return np.array([(tables, seats, *sizes, *(entry.address for entry in self.entries))], BOUND_RULES)
 

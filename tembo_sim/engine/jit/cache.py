@@ -9,6 +9,7 @@ import hashlib
 import os
 import sys
 import tempfile
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -95,12 +96,14 @@ def write_checked(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def compiling_alone(path: Path) -> Iterator[None]:
-    """Wait for any other process that is compiling this file, so that the work is done once."""
+def compiling_alone(*paths: Path) -> Iterator[None]:
+    """Wait for any other process that is compiling one of these files, so that the work is done once."""
     from filelock import FileLock
 
+    deadline = time.monotonic() + _LONGEST_WAIT
     with ExitStack() as held:
-        with suppress(OSError, NotImplementedError):  # without the lock, both compile
-            path.parent.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT))
+        for path in sorted(set(paths)):  # in one order, so that two processes never wait for each other
+            with suppress(OSError, NotImplementedError):  # without the lock, both compile
+                path.parent.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(path.with_suffix(".lock"), timeout=max(0, deadline - time.monotonic())))
         yield

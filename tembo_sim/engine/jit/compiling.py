@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import closing, contextmanager
 from importlib import import_module
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 
 from tembo_sim.engine.core.errors import CompileError, raise_together
 from tembo_sim.engine.jit.advice import explain
 from tembo_sim.engine.jit.cache import in_package, sources_digest
+from tembo_sim.engine.jit.machine_code import Compiled, Request
 from tembo_sim.engine.jit.records import record_type
 
 # Only the chosen one is imported, so that a numba which the extension does not fit can still play.
@@ -21,7 +22,14 @@ _COMPILER = import_module(f"{__package__}.{'stock' if os.environ.get('TEMBO_SIM_
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # one element of a NumPy structured array; compiled code passes it by reference
 
-_compile_listeners: list[Callable[[], None]] = []
+
+class _Watcher(NamedTuple):
+    listener: Callable[[], None]
+    cores: int | None
+    spares: bool
+
+
+_watchers: list[_Watcher] = []
 
 
 def kernel(function: Function) -> Function:
@@ -45,18 +53,23 @@ def python_function(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @contextmanager
-def on_compile(listener: Callable[[], None]) -> Iterator[None]:
-    """Call `listener` before each entry point that is not in the cache starts to compile."""
-    _compile_listeners.append(listener)
+def on_compile(
+    listener: Callable[[], None] = lambda: None, cores: int | None = 1, *, spares: bool = False
+) -> Iterator[None]:
+    """Call `listener` before each entry point that is not in the cache starts to compile, in any thread.
+
+    Compiling takes `cores`, or all of them for None. For `spares`, see `compile_together`.
+    """
+    _watchers.append(watcher := _Watcher(listener, cores, spares))
     try:
         yield
     finally:
-        _compile_listeners.remove(listener)
+        _watchers.remove(watcher)
 
 
 def _announce() -> None:
-    for listener in _compile_listeners:
-        listener()
+    for watcher in _watchers:
+        watcher.listener()
 
 
 def _numba_type(declared: Any) -> Any:
@@ -81,12 +94,22 @@ class Entry:
         self._written = python_function(wraps or function)
         self.other_errors: Callable[[], Iterable[CompileError]] = tuple  # to report with its own, if it has one
         self._sources = sources_digest(self.function)  # now, since the files may be edited before the first call
+        self._code: Compiled | None = None
 
-    @cached_property
+    @property
     def _compiled(self) -> Any:
+        if self._code is None:
+            compile_together(self)
+        return self._code
+
+    def _request(self) -> Request:
         returns, *arguments = map(_numba_type, self._declared)
+        return Request(self.function, returns(*arguments), self._sources, self._explaining)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
         try:
-            return _COMPILER.compile_entry(self.function, returns(*arguments), self._sources, _announce)
+            yield
         except Exception as error:
             if in_package(self._written):
                 raise
@@ -109,3 +132,21 @@ class Entry:
 
     def __call__(self, *arguments: Any) -> Any:
         return self._compiled.call(*arguments)
+
+
+def compile_together(*entries: Entry, spares: Iterable[Entry] = ()) -> None:
+    """Compile these now, which can take several cores where one at a time cannot.
+
+    None may have the `late_address` of another. `spares` are those that an edit could come to need, and are
+    compiled only where `on_compile` asks for them.
+    """
+    watchers = list(_watchers)
+    wanted = (*entries, *spares) if any(each.spares for each in watchers) else entries
+    if all(entry._code for entry in wanted):
+        return
+    with global_compiler_lock:
+        missing = [entry for entry in dict.fromkeys(wanted) if entry._code is None]
+        requests, cores = [entry._request() for entry in missing], watchers[-1].cores if watchers else 1
+        with closing(_COMPILER.compile_entries(requests, _announce, cores)) as finished:
+            for index, code in finished:
+                missing[index]._code = code

@@ -2,57 +2,43 @@
 
 numba optimises each function together with all that it calls and turns the lot into machine code, so a helper five
 calls deep is compiled five times. Our kernels stay as LLVM code until an entry point takes them in, and only then are
-they linked with what they call.
-
-Loops in game code run a handful of times, and LLVM's vectoriser makes those slower, so it is off: code that gains from
-vectors says so with `simd.py`.
+they linked with what they call, by `backend.py`.
 
 The classes override numba's private methods, and numba would silently ignore one that it had renamed. So a test checks
 that each is reached, and pyproject.toml holds numba to one minor version.
 """
 
 import copy
-import gc
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
-from llvmlite import binding
-from numba.core import codegen
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import codegen, config
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 
-from tembo_sim.engine.jit import cache, faithful
-from tembo_sim.engine.jit.machine_code import Compiled, as_compiled, from_bytes, to_bytes
+from tembo_sim.engine.jit import backend, cache, faithful, shortcuts
+from tembo_sim.engine.jit.machine_code import Compiled, Request, Stored, load, to_stored
 from tembo_sim.engine.jit.options import callable_from_python, global_names, safety_options
 from tembo_sim.engine.jit.recipes import Recipe
 from tembo_sim.engine.jit.records import widened
 
 
-class _EntryLibrary(codegen.JITCodeLibrary):
-    def _optimize_functions(self, ll_module: Any) -> None:
-        ll_module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:  # only this module calls them, so each may be fitted to its calls
-            if function.linkage == binding.Linkage.linkonce_odr and not function.is_declaration:
-                function.linkage = "internal"
-        for _ in range(2):  # the second round has the inlined code to work on
-            passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
-            passes.run(self._final_module, builder)
-
-
-class _KernelLibrary(_EntryLibrary):
+class _KernelLibrary(codegen.JITCodeLibrary):
     def __init__(self, generator: Any, name: str) -> None:
         super().__init__(copy.copy(generator), name)
         self._codegen.set_env = lambda *_: None  # there is no machine code to tell
+
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
 
     def _get_module_for_linking(self) -> Any:
-        """With all that it calls. Most kernels are never asked, since only other kernels call them."""
+        """With all that it calls. Only a function that stock numba compiles asks for this."""
         own_module = codegen.JITCodeLibrary._get_module_for_linking
         whole = own_module(self).clone()
         for library in reversed(_callees_first(self, {})[:-1]):  # linking drops a function that nothing calls yet
@@ -73,17 +59,21 @@ def _callees_first(library: Any, found: dict[Any, None]) -> list[Any]:
     return list(found)
 
 
+def _bitcode(library: Any) -> bytes:
+    module = library._final_module if isinstance(library, _KernelLibrary) else library._get_module_for_linking()
+    return module.as_bitcode()
+
+
 class _KernelCompiler(faithful.Compiler):
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), func.__qualname__)
         return super().compile_extra(func)
 
-
-class _EntryCompiler(faithful.Compiler):
-    def compile_extra(self, func: Any) -> Any:
-        self.state.library = _EntryLibrary(self.state.targetctx.codegen(), func.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(func)
+    def define_pipelines(self) -> list[Any]:
+        [steps], needless = super().define_pipelines(), shortcuts.needless_passes(self.state)
+        steps.passes[:] = [each for each in steps.passes if each[0] not in needless]
+        steps.finalize()
+        return [steps]
 
 
 def _options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:
@@ -114,34 +104,70 @@ def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool
     return _Kernel(function, targetoptions=options, pipeline_class=faithful.Compiler if prints else _KernelCompiler)
 
 
-def _compile(function: Callable[..., Any], signature: Any) -> Any:
-    options = _options(function) | {"nogil": True}
-    dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=_EntryCompiler)
-    was_collecting = gc.isenabled()
-    gc.disable()  # numba makes millions of objects and keeps most, so collecting only takes time
-    try:
-        dispatcher.compile(signature)
-    finally:
-        if was_collecting:
-            gc.enable()
-    return dispatcher.overloads[signature.args]
+class _Build:
+    """One entry point on its way from the cache, or from its source."""
+
+    def __init__(self, index: int, request: Request) -> None:
+        self.index, self._request = index, request
+        with request.explaining():
+            self._recipe = Recipe(request.function, request.signature)
+        digest = self._recipe.digest
+        self.path = cache.cache_path(request.function.__name__, request.sources, digest) if digest else None
+
+    def from_cache(self) -> Compiled | None:
+        content = cache.read_checked(self.path) if self.path else None
+        return load(Stored(*pickle.loads(content)), self._recipe.links, self._recipe.digest, {}) if content else None
+
+    def translate(self) -> backend.Source:
+        """numba's part of the work, from Python to LLVM code."""
+        function, signature, _, explaining = self._request
+        options = _options(function) | {"nogil": True}
+        dispatcher = CPUDispatcher(function, targetoptions=options, pipeline_class=_KernelCompiler)
+        with explaining():
+            dispatcher.compile(signature)
+        self._result = result = dispatcher.overloads[signature.args]
+        self._names = result.fndesc.llvm_func_name, result.fndesc.llvm_cpython_wrapper_name
+        machine_options = {"opt": int(config.OPT)}
+        result.library.codegen._customize_tm_options(machine_options)
+        libraries = reversed(_callees_first(result.library, {}))
+        return [_bitcode(each) for each in libraries], self._names, machine_options
+
+    def finish(self, emitted: backend.Emitted) -> Compiled:
+        stored, slots = to_stored(emitted, self._names, self._recipe.links)
+        digest = self._recipe.digest if slots is None and not self._result.lifted else None
+        if digest and self.path:
+            cache.write_checked(self.path, pickle.dumps(tuple(stored)))
+        with self._request.explaining():
+            if compiled := load(stored, self._recipe.links, digest, slots or {}):
+                return compiled
+            raise TypingError("it calls a function that has no machine code")
 
 
-def compile_entry(function: Callable[..., Any], signature: Any, sources: str, announce: Callable[[], None]) -> Compiled:
-    """From the cache if it is there."""
-    with global_compiler_lock:
-        recipe = Recipe(function, signature)
-        digest, links = recipe.digest, recipe.links
-        path = cache.cache_path(function.__name__, sources, digest) if digest else None
-        if path and (loaded := from_bytes(cache.read_checked(path), links, digest)):
-            return loaded
-        announce()
-        if path is None:
-            return as_compiled(_compile(function, signature))
-        with cache.compiling_alone(path):
-            if loaded := from_bytes(cache.read_checked(path), links, digest):
-                return loaded
-            result = _compile(function, signature)
-            if content := to_bytes(result, links):
-                cache.write_checked(path, content)
-            return as_compiled(result, digest if content else None)
+def compile_entries(
+    requests: Sequence[Request], announce: Callable[[], None], cores: int | None
+) -> Iterator[tuple[int, Compiled]]:
+    """Each one's index and code, as it becomes ready. It comes from the cache if it is there."""
+    missing = [_Build(index, request) for index, request in enumerate(requests)]
+
+    def cached() -> Iterator[tuple[int, Compiled]]:
+        for build in list(missing):
+            if compiled := build.from_cache():
+                missing.remove(build)
+                yield build.index, compiled
+
+    def sources() -> Iterator[tuple[_Build, backend.Source]]:
+        for build in missing:
+            if build is not missing[0]:
+                announce()
+            yield build, build.translate()
+
+    yield from cached()
+    if not missing:
+        return
+    from joblib import cpu_count
+
+    announce()
+    with cache.compiling_alone(*(build.path for build in missing if build.path)), shortcuts.taking_shortcuts():
+        yield from cached()
+        with closing(backend.emit_all(sources(), min(cores or cpu_count(), len(missing)) - 1)) as finished:
+            yield from ((build.index, build.finish(emitted)) for build, emitted in finished)

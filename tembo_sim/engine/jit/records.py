@@ -13,7 +13,7 @@ import numba
 import numpy as np
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.extending import lower_builtin, register_model
+from numba.extending import lower_builtin, lower_getattr_generic, register_model
 
 
 class LiesInARecord(types.Type):
@@ -66,6 +66,22 @@ def widened(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer) and argument != types.uint64 else argument
 
 
+@lower_getattr_generic(FixedRecord)
+def _get_field(context: Any, builder: Any, record_type: Any, record: Any, name: str) -> Any:
+    """An array is a constant with its address put in. numba would build it field by field, which is slow to compile."""
+    from numba.np import arrayobj
+
+    field = record_type.typeof(name)
+    if not isinstance(field, FixedArray):
+        return arrayobj.record_getattr(context, builder, record_type, record, name)
+    context.sentry_record_alignment(record_type, name)
+    model, whole = context.data_model_manager[field], context.get_value_type(field)
+    known = {"nitems": field.nitems, "itemsize": field.size, "shape": field.shape, "strides": field.strides}
+    array = whole([kind(known.get(part)) for part, kind in zip(model._fields, whole.elements, strict=True)])
+    data = cgutils.get_record_member(builder, record, record_type.offset(name), context.get_data_type(field.dtype))
+    return builder.insert_value(array, data, model.get_field_position("data"))
+
+
 def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, index_type: Any, index: Any) -> Any:
     """The address of the first element under an integer index or a tuple of them."""
     is_tuple = isinstance(index_type, types.BaseTuple)
@@ -78,7 +94,7 @@ def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, ind
             if context.enable_boundscheck:
                 cgutils.do_boundscheck(context, builder, indices[axis], cgutils.intp_t(length), axis)
             offset = builder.add(offset, indices[axis], flags=["nsw"])
-    return builder.gep(context.make_array(array_type)(context, builder, array).data, [offset], inbounds=True)
+    return builder.gep(context.data_model_manager[array_type].get(builder, array, "data"), [offset], inbounds=True)
 
 
 def _names_one_element(array_type: Any, index_type: Any) -> bool:

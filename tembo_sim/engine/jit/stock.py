@@ -1,6 +1,6 @@
 """Compiling with stock numba alone, under TEMBO_SIM_JIT=stock. It is slow to compile and caches nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from typing import Any
 
@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import intrinsic, overload
 
 from tembo_sim.engine.jit.faithful import Compiler
-from tembo_sim.engine.jit.machine_code import Compiled, as_compiled
+from tembo_sim.engine.jit.machine_code import Compiled, Request
 from tembo_sim.engine.jit.options import callable_from_python, safety_options
 from tembo_sim.engine.jit.records import widened
 
@@ -39,7 +39,12 @@ def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool
     return kernel
 
 
-def compile_entry(function: Callable[..., Any], signature: Any, sources: str, announce: Callable[[], None]) -> Compiled:
-    announce()
-    compiled = numba.njit(signature, nogil=True, pipeline_class=Compiler, **safety_options(function))(function)
-    return as_compiled(compiled.overloads[signature.args])
+def compile_entries(
+    requests: Sequence[Request], announce: Callable[[], None], cores: int | None
+) -> Iterator[tuple[int, Compiled]]:
+    for index, (function, signature, _, explaining) in enumerate(requests):
+        announce()
+        with explaining():
+            compiled = numba.njit(signature, nogil=True, pipeline_class=Compiler, **safety_options(function))(function)
+        result = compiled.overloads[signature.args]
+        yield index, Compiled(result.library.get_pointer_to_function(result.fndesc.llvm_func_name), result.entry_point)

@@ -78,11 +78,11 @@ class ProgressBar(Monitor):
             self.say("Compiling, which can take a minute or so. What has not changed is compiled only once.")
 
     @contextmanager
-    def for_whole_command(self) -> Iterator[None]:
+    def for_whole_command(self, jobs: int | None = None) -> Iterator[None]:
         """Tell of compiling just once, and of training, even outside play: reading a game can compile it."""
         ProgressBar._of_command = self
         try:
-            with closing(self), watched(self, None):
+            with closing(self), watched(self, jobs):
                 yield
         finally:
             ProgressBar._of_command = None
@@ -183,11 +183,11 @@ def monitor_for(progress: bool | Literal["auto"] | Monitor | None) -> Monitor:
 
 @contextmanager
 def watched(monitor: Monitor, jobs: int | None) -> Iterator[None]:
-    """Tell the monitor of any compiling or training, and train on `jobs` cores."""
+    """Tell the monitor of any compiling or training, and do both on `jobs` cores."""
     from tembo_sim.engine.jit.compiling import on_compile
 
     try:
-        with on_compile(monitor.compiling), on_training(monitor.training, jobs):
+        with on_compile(monitor.compiling, jobs), on_training(monitor.training, jobs):
             yield
     except BaseException:
         monitor.close()

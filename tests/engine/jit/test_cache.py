@@ -174,7 +174,7 @@ def test_what_another_process_compiles_during_the_wait_is_not_compiled_again(gam
     (stored,) = (games.parent / "cache").rglob("*.bin")
     content = stored.read_bytes()
     stored.unlink()
-    monkeypatch.setattr("tembo_sim.engine.jit.extension._compile", lambda *_: pytest.fail("it compiled"))
+    monkeypatch.setattr("tembo_sim.engine.jit.extension._Build.translate", lambda *_: pytest.fail("it compiled"))
     with on_compile(lambda: stored.write_bytes(content)):
         assert fresh_entry()(10) == 11
 

@@ -23,7 +23,9 @@ from tembo_sim.engine.contract.scoring_policy import (
     plain_scores,
     score_entry,
 )
+from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
+from tembo_sim.engine.jit.compiling import compile_together
 from tembo_sim.engine.jit.memory import INT32, address, whole_lines
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
@@ -37,6 +39,7 @@ from tembo_sim.games.tembo.bots.skilled import (
     LIST_MOVES,
     LOOKAHEAD,
     SCORER,
+    WEIGH_MOVES,
     WORKSPACE,
     choose_skilled,
     score_skilled,
@@ -65,6 +68,7 @@ def _novice_likes(noisy: bool = True) -> np.ndarray:
     from ruamel.yaml import YAML
 
     likes = YAML(typ="safe").load(_novice_file()) | ({} if noisy else {"noise": 0})
+    compile_together(LIST_MOVES, DESCRIBE_MOVES, *RULES.entries)
     return np.array([(LIST_MOVES.address, DESCRIBE_MOVES.address, *(likes[name] for name in PREFERENCES))], NOVICE)
 
 
@@ -121,10 +125,13 @@ def _weigher(
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """A WEIGHER, and the arguments of a CompiledPolicy that uses it and has this workspace."""
     weights, lookahead, size = weights_record(content), None, workspace.itemsize
-    call = LOOK_AHEAD.address  # even if it is not needed, so that adding a rule compiles nothing
-    if needs_lookahead(rulebook_of(match.setup.components).rules):
+    looks_ahead = needs_lookahead(rulebook_of(match.setup.components).rules)
+    # The small ones come last, to be translated while the large ones are still being optimised.
+    large = RULES.legal, RULES.tags, RULES.apply, RULES.deal, LIST_MOVES, DESCRIBE_MOVES, WEIGH_MOVES
+    compile_together(*large, *[LOOK_AHEAD] * looks_ahead, *RULES.entries, PLAY_CHUNK, spares=[LOOK_AHEAD])
+    if looks_ahead:
         lookahead = np.zeros(1, LOOKAHEAD)
-        lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), call
+        lookahead["rules"], lookahead["call"] = RULES.bind(0, match.seats), LOOK_AHEAD.address
         lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
         lookahead["sees_all"] = sees_all
         size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
