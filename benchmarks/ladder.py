@@ -22,6 +22,7 @@ from _options import new_parser, scaled
 
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.core.training_news import on_training
 from tembo_sim.engine.lineup import Lineup
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.games import builtin_game
@@ -227,9 +228,8 @@ def after_refitting(bench: Bench) -> None:
     rows = []
     for name, (journeys, components, settings) in cases.items():
         setups = [TEMBO.setup(components, journey=journey, **settings) for journey in journeys]
-        refitted = TEMBO.trainer.train(
-            setups, scaled(TEMBO.trainer.default_games, bench.size), 1, bench.jobs, bench.weights
-        )
+        with on_training(lambda _: None, bench.jobs):
+            refitted = TEMBO.trainer.train(setups, scaled(TEMBO.trainer.default_games, bench.size), 1, bench.weights)
         before, after = (
             bench.play("skilled", journeys, 0, None, components, 2000, weights, **settings)
             for weights in (None, refitted)

@@ -49,7 +49,7 @@ def pytest_collection_finish():
 def _brief_default_training():
     """Otherwise each test that names no policy for a user's game would train for minutes."""
     from tembo_sim.engine.contract import teaching
-    from tembo_sim.engine.learning.training import Budget
+    from tembo_sim.engine.learning.loop import Budget
 
     teaching.DEFAULT_BUDGET = Budget(games=5000, effort=1e7)
 

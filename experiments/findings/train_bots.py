@@ -8,8 +8,6 @@ It writes a file for each game, which belongs in the game's package as `learned.
 import sys
 from pathlib import Path
 
-import joblib
-
 from tembo_sim.experiment.reading import read_experiment
 
 EXPERIMENTS = Path(__file__).parents[1]
@@ -22,5 +20,5 @@ SEED = 7  # of no experiment
 for name, (files, games) in COURSES.items():
     experiments = [read_experiment(EXPERIMENTS / file) for file in files]
     setups = [cell.setup for experiment in experiments for cell in experiment.cells]
-    weights = experiments[0].game.trainer.train(setups, games, SEED, joblib.cpu_count())
+    weights = experiments[0].game.trainer.train(setups, games, SEED)
     Path(sys.argv[1], f"{name}.npz").write_bytes(weights)

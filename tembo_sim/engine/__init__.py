@@ -7,7 +7,7 @@ plugins       users' own games and policies
 kit           turns a SimpleGame into a Game
 batch         many games in step, for Batch and for Python policies
 contract      what a game and a policy must provide
-learning      the network of `learned`, and its self-play
+learning      the training loop and its optimisers, and the network of `learned`
 search        the tree search and the rollouts that serve any game
 core          rules by address, random numbers, settings, columns and the game loop
 jit           compiling with numba, and the compile cache

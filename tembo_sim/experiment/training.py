@@ -1,14 +1,12 @@
 """Refit a game's learned policy to an experiment's cells."""
 
+from contextlib import closing
 from pathlib import Path
-
-import joblib
 
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
-from tembo_sim.engine.jit.compiling import on_compile
 from tembo_sim.engine.lineup import learners, policy_of
-from tembo_sim.experiment.execution.progress import Monitor, monitor_for
+from tembo_sim.experiment.execution.progress import Monitor, monitor_for, watched
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.outputs import check_outputs, write_file
 
@@ -43,13 +41,8 @@ def train_policy(
     named = (
         spec.parameters.get("training") for each in experiment.policies for spec in learners(experiment.game, each)
     )
-    planned = games or next(filter(None, named), trainer.default_games)
+    planned = games or next(filter(None, named), None)
     setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer, monitor)
-    try:
-        with on_compile(monitor.compiling, jobs):
-            content = trainer.train(
-                setups, planned, experiment.seed, jobs or joblib.cpu_count(), start, monitor.training
-            )
-    finally:
-        monitor.close()
+    with closing(monitor), watched(monitor, jobs):
+        content = trainer.train(setups, planned, experiment.seed, start)
     write_file(path, content)

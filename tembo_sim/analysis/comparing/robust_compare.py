@@ -80,7 +80,8 @@ def _retrained(cell_player: CellPlayer, pairings: Sequence[Pairing], games: int)
     for name, numbers in sides.items():
         cell_player.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")
         setups = [experiment.cells[number].setup for number in numbers]
-        weights = trainer.train(setups, games, experiment.seed, jobs, start, cell_player.monitor.training)
+        with watched(cell_player.monitor, jobs):
+            weights = trainer.train(setups, games, experiment.seed, start)
         spec = PolicySpec(trainer.policy, {trainer.parameter: f"{name}{trainer.suffix}"}, {trainer.parameter: weights})
         specs |= dict.fromkeys(numbers, spec)
     return specs

@@ -1,6 +1,6 @@
 """`learned` as a built-in policy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any
@@ -18,7 +18,6 @@ from tembo_sim.engine.contract.teaching import Lead, components_hash
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
-from tembo_sim.engine.core.training_news import TrainingProgress, on_training
 from tembo_sim.engine.learning.brain import Brain
 
 read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
@@ -116,19 +115,9 @@ class ShippedLearned(Learned):
 
 class LearnedTrainer(Trainer):
     policy = "learned"
-    default_games = None
 
     def __init__(self, game: AnyGame) -> None:
         self._game = game
 
-    def train(
-        self,
-        setups: Sequence[Setup],
-        games: int | None,
-        seed: int,
-        jobs: int,
-        start: bytes | None = None,
-        progress: Callable[[TrainingProgress], None] | None = None,
-    ) -> bytes:
-        with on_training(progress or (lambda _: None), jobs):
-            return learned_weights(self._game, Course(setups, seed), games, start or b"")
+    def train(self, setups: Sequence[Setup], games: int | None, seed: int, start: bytes = b"") -> bytes:
+        return learned_weights(self._game, Course(setups, seed), games, start)

@@ -5,8 +5,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import joblib
-
 from tembo_sim.engine.contract import teaching
 from tembo_sim.engine.contract.base_game import AnyGame
 from tembo_sim.engine.contract.course import Course
@@ -15,7 +13,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.seated_brain import arena_of
 from tembo_sim.engine.contract.teaching import teach
 from tembo_sim.engine.core.rules import Rules
-from tembo_sim.engine.core.training_news import WATCHER
+from tembo_sim.engine.core.training_news import watcher
 from tembo_sim.engine.jit import cache
 from tembo_sim.engine.learning.arena import Readers
 from tembo_sim.engine.learning.records import NONE
@@ -53,12 +51,12 @@ def _remember(game: AnyGame, lesson: str, weights: bytes) -> None:
 def learned_weights(game: AnyGame, course: Course, games: int | None, start: bytes) -> bytes:
     if found := weights_at_hand(game, course, games, start):
         return found
-    lesson, (listener, jobs) = course.lesson(games, start), WATCHER.get()
+    lesson, (listener, jobs) = course.lesson(games, start), watcher()
     path = _cache_path(game, course, lesson)
     with _one_at_a_time, cache.compiling_alone(path) if path else nullcontext():
         if found := weights_at_hand(game, course, games, start):
             return found
-        weights = teach(game, course, games, start, jobs or joblib.cpu_count(), listener)
+        weights = teach(game, course, games, start, jobs, listener)
         _remember(game, lesson, weights)
         if path:
             cache.write_checked(path, weights)

@@ -21,7 +21,9 @@ from tembo_sim.engine.core.columns import NULL
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.core.training_news import TrainingProgress
 from tembo_sim.engine.learning.brain import Brain
-from tembo_sim.engine.learning.training import Budget, Recipe, Training
+from tembo_sim.engine.learning.loop import Budget, run_batches
+from tembo_sim.engine.learning.shard import SHARDS
+from tembo_sim.engine.learning.training import Recipe, Training
 
 DEFAULT_BUDGET = Budget(games=1_000_000, effort=3.5e9)  # about a minute on two cores
 MOST_TRAININGS = 3
@@ -72,16 +74,14 @@ class _Teacher:
     def train(self, brain: Brain, recipe: Recipe, budget: Budget, stage: str = "Training") -> Brain:
         """Return the brain as it was half-way."""
         training = Training(brain, list(map(arena_of, self._matches)), recipe, self._seed, self.trainings << 32)
-        half_way, win_rate, before = None, 0.0, training.totals
-        for share in training.batches(budget, self._jobs):
-            now = training.totals
-            win_rate += 0.02 * ((now["wins"] - before["wins"]) / (now["games"] - before["games"]) - win_rate)
-            shown, before = win_rate if self._matches[0].game.cooperative else None, now
-            self._tell(TrainingProgress(self.games + int(now["games"]), share, shown, stage))
-            half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if share >= 0.5 else None)
-        self.games, self.trainings = self.games + int(before["games"]), self.trainings + 1
-        self._length = max(1.0, before["decisions"] / before["games"])
-        self._trial_work = max(_TRIAL_SHARE * before["decisions"], min(before["decisions"], _LEAST_TRIAL_WORK))
+        half_way, earlier, is_team = None, self.games, self._matches[0].game.cooperative
+        for news in run_batches(training.batch, budget, min(self._jobs, SHARDS)):
+            self.games = earlier + news.games
+            self._tell(TrainingProgress(self.games, news.share, news.win_rate if is_team else None, stage))
+            half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if news.share >= 0.5 else None)
+        decisions, self.trainings = training.totals["decisions"], self.trainings + 1
+        self._length = max(1.0, decisions / (self.games - earlier))
+        self._trial_work = max(_TRIAL_SHARE * decisions, min(decisions, _LEAST_TRIAL_WORK))
         return half_way or brain
 
     def _games_for(self, cost: float) -> int:

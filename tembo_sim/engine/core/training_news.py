@@ -20,6 +20,14 @@ Listener = Callable[[TrainingProgress], None]
 WATCHER: ContextVar[tuple[Listener, int | None]] = ContextVar("watcher", default=(lambda progress: None, None))
 
 
+def watcher() -> tuple[Listener, int]:
+    """Whom a training tells, and how many cores it may use."""
+    import joblib
+
+    listener, jobs = WATCHER.get()
+    return listener, jobs or joblib.cpu_count()
+
+
 @contextmanager
 def on_training(listener: Listener, jobs: int | None) -> Iterator[None]:
     """Any training that this thread starts uses `jobs` cores, and tells `listener`, which may raise to stop it."""

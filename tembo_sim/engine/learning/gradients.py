@@ -1,7 +1,7 @@
 """Add up the way in which each row of weights should move, from the decisions of a training game.
 
 Each seat, or a team as one, learns from its own run of decisions. The critic and the values of moves learn a
-lambda-return. The actor follows the policy gradient, with generalised advantage estimation (Schulman et al., 2016).
+lambda-return, and the actor follows the policy gradient.
 """
 
 import math
@@ -10,6 +10,7 @@ from tembo_sim.engine.core.rng import next_fraction
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_at
 from tembo_sim.engine.jit.simd import Vector, filled, load, store, total, where_less
+from tembo_sim.engine.learning.advantages import look_back, pull_on_score
 from tembo_sim.engine.learning.network import trust_of, weights_of
 from tembo_sim.engine.learning.records import (
     BIAS_ROW,
@@ -73,13 +74,13 @@ def _find_pulls(shard: Shard, work: Work, decision: Decision, advantage: float, 
         mean_score += options[number].chance * options[number].score
     for number in range(decision.first_option, decision.last_option):
         option = options[number]
-        pull = advantage * ((number == decision.chosen) - option.chance) + shard.exploration * (even - option.chance)
-        pull += shard.entropy_bonus * option.chance * (mean_score - option.score)
+        lead, evening = option.score - mean_score, shard.exploration * (even - option.chance)
+        pull = pull_on_score(advantage, number == decision.chosen, option.chance, lead, shard.entropy_bonus, evening)
         trust += pull * (option.value - mean_value)
         if abs(pull) < _SLIGHT:
             pull = math.copysign(_SLIGHT, pull) * (next_fraction(shard) * _SLIGHT < abs(pull))
         option.pull, unbalanced = pull, unbalanced + pull
-        shard.totals.leads += even * (mean_score - option.score)
+        shard.totals.leads -= even * lead
     options[decision.chosen].pull -= unbalanced  # or all the scores would drift together
     _gradient(shard, TRUST_ROW).trunk[0] += trust * trust_of(work)
 
@@ -155,14 +156,10 @@ def learn(shard: Shard, work: Work) -> None:
         learner, mean_value = learner_of(shard, decision.seat), 0.0
         for index in range(decision.first_option, decision.last_option):
             mean_value += options[index].chance * options[index].value
-        error = shard.target[learner] - shard.move_cost - decision.value
-        value_target, win_error = (
-            shard.value_target[learner] - shard.move_cost,
-            shard.win_target[learner] - decision.win,
-        )
-        shard.target[learner] = decision.value + shard.persistence * error
-        shard.value_target[learner] = mean_value + shard.value_persistence * (value_target - mean_value)
-        shard.win_target[learner] = decision.win + shard.persistence * win_error
+        target, value_target = shard.target[learner] - shard.move_cost, shard.value_target[learner] - shard.move_cost
+        error, shard.target[learner] = look_back(target, decision.value, shard.persistence)
+        _, shard.value_target[learner] = look_back(value_target, mean_value, shard.value_persistence)
+        win_error, shard.win_target[learner] = look_back(shard.win_target[learner], decision.win, shard.persistence)
         shard.totals.squared_errors += error * error
         _teach_value_of_move(shard, work, decision, (value_target - options[decision.chosen].value) * scale)
         _find_pulls(shard, work, decision, min(max(error * scale, -_MOST_ADVANTAGE), _MOST_ADVANTAGE), mean_value)

@@ -1,8 +1,7 @@
-"""Train a brain: play a batch of games on every core, take one step up the gradient, and again."""
+"""Train a brain: its first weights, and what each batch does to them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +12,7 @@ from tembo_sim.engine.learning import records
 from tembo_sim.engine.learning.adam import ADAM, STEP_PART
 from tembo_sim.engine.learning.arena import Arena, Readers
 from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.engine.learning.loop import OnEach
 from tembo_sim.engine.learning.records import BIAS_ROW, BRANCH, CHANCE_ROW, MOST_ROWS, ROW, TRUNK, TRUST_ROW, VALUE_ROW
 from tembo_sim.engine.learning.self_play import PLAY_SHARD
 from tembo_sim.engine.learning.shard import MATCH, SHARD, SHARDS, TOTALS
@@ -36,17 +36,6 @@ class Recipe:
     entropy: float = 0.03
     exploration: float = 0.5  # the pull towards even chances, shared among a game's decisions
     move_cost: float = 1e-4  # so that a free move is not repeated for nothing
-
-
-@dataclass(frozen=True)
-class Budget:
-    """A training ends when it reaches either limit. Effort counts the work done, and so is the same on any machine."""
-
-    games: int
-    effort: float = math.inf
-
-    def share_of(self, totals: dict[str, float]) -> float:
-        return min(1.0, max(totals["games"] / self.games, totals["effort"] / self.effort))
 
 
 class _Shard:
@@ -143,27 +132,20 @@ class Training:
         tries, doubts = (sum(shard.work[name][0] for shard in self._shards) for name in ("tries", "disagreements"))
         brain["is_certain"] = (tries >= _TRIES_TO_BE_CERTAIN) & (doubts == 0)
 
-    def batches(self, budget: Budget, jobs: int) -> Iterator[float]:
-        """Train, and after each batch give the share of the budget that is spent."""
-        share, threads, recipe = 0.0, min(jobs, SHARDS), self._recipe
-        shards = [shard.record[0] for shard in self._shards]
-        sums = [shard.record["totals"] for shard in self._shards]
-        with ThreadPoolExecutor(threads) as workers:
-            on_each = map if threads == 1 else workers.map
-            while share < 1:
-                length = self.totals["decisions"] / max(1.0, self.totals["games"])
-                for shard in shards:
-                    shard["entropy_bonus"] = recipe.entropy * (1 - share)
-                    shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share) * (1 - share)
-                    shard["error_scale"] = 1 / math.sqrt(self._spread + 1e-7)
-                list(on_each(PLAY_SHARD, shards))
-                first, *others = (each.view(np.float64) for each in sums)
-                batch = dict(zip(self.totals, sum(others, first).tolist(), strict=True))
-                # The first batch only finds the scale of things.
-                self._adam[["rate", "rows"]] = recipe.rate * (1.02 - share) * (share > 0), self._brain.rows
-                list(on_each(partial(STEP_PART, self._adam[0], threads), range(threads)))
-                self._add_new_features()
-                self._take_stock(batch)
-                self.totals = {name: self.totals[name] + batch[name] for name in batch}
-                share = budget.share_of(self.totals)
-                yield share
+    def batch(self, share: float, on_each: OnEach) -> tuple[float, float, float]:
+        recipe, shards = self._recipe, [shard.record[0] for shard in self._shards]
+        length = self.totals["decisions"] / max(1.0, self.totals["games"])
+        for shard in shards:
+            shard["entropy_bonus"] = recipe.entropy * (1 - share)
+            shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share) * (1 - share)
+            shard["error_scale"] = 1 / math.sqrt(self._spread + 1e-7)
+        on_each(PLAY_SHARD, shards)
+        first, *others = (shard.record["totals"].view(np.float64) for shard in self._shards)
+        batch = dict(zip(self.totals, sum(others, first).tolist(), strict=True))
+        # The first batch only finds the scale of things.
+        self._adam[["rate", "rows"]] = recipe.rate * (1.02 - share) * (share > 0), self._brain.rows
+        on_each(partial(STEP_PART, self._adam[0], SHARDS), range(SHARDS))
+        self._add_new_features()
+        self._take_stock(batch)
+        self.totals = {name: self.totals[name] + batch[name] for name in batch}
+        return batch["games"], batch["wins"], batch["effort"]

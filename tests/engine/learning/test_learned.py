@@ -12,7 +12,8 @@ from tembo_sim.engine.contract.course import Course
 from tembo_sim.engine.contract.game import as_game
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.learning.brain import Brain
-from tembo_sim.engine.learning.training import Budget, Recipe
+from tembo_sim.engine.learning.loop import Budget
+from tembo_sim.engine.learning.training import Recipe
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.training import train_policy
 from tests.engine.kit.games import EXAMPLES

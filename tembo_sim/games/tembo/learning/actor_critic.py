@@ -1,27 +1,25 @@
-"""Actor-critic training: play a batch of games, take one step up the gradient, and again."""
+"""What each batch of training does to Tembo's networks."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import repeat
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.core.training_news import TrainingProgress
+from tembo_sim.engine.core.training_news import watcher
 from tembo_sim.engine.jit.memory import address, aligned_zeros
+from tembo_sim.engine.learning.loop import Budget, OnEach, run_batches
+from tembo_sim.engine.learning.shampoo import Shampoo
 from tembo_sim.games.tembo.bots.features.move import FAMILIES
 from tembo_sim.games.tembo.bots.network import WEIGHTS
 from tembo_sim.games.tembo.bots.skilled import weigher_with
 from tembo_sim.games.tembo.bots.weights import Layers, by_feature, fill_record, level_sums
 from tembo_sim.games.tembo.learning.gradients import buffer_gradients
-from tembo_sim.games.tembo.learning.optimiser import Optimiser
 from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER
 
 _BUFFERS_A_BATCH = 2
 _WARM_UP_BATCHES = 75  # the rate rises over these, since full early steps would spoil weights that are already good
-_WIN_RATE_MEMORY = 0.99
 _BY_FAMILY = ("features", "sketches")
 
 
@@ -57,25 +55,15 @@ def _between(pair: tuple[float, float], share: float) -> float:
     return pair[0] + share * (pair[1] - pair[0])
 
 
-def fit(
-    layers: Layers,
-    version: int,
-    matches: Sequence[Match],
-    schedule: Schedule,
-    games: int,
-    seed: int,
-    jobs: int,
-    progress: Callable[[TrainingProgress], None],
-) -> None:
+def fit(layers: Layers, version: int, matches: Sequence[Match], schedule: Schedule, games: int, seed: int) -> None:
     """Improve `layers` in place. Each game is of a match drawn at random."""
     all_rules = np.concatenate([match.bound_rules for match in matches])
-    record, optimisers = aligned_zeros(1, WEIGHTS), [Optimiser(matrix) for matrix in _matrices(layers)]
+    record, optimisers = aligned_zeros(1, WEIGHTS), [Shampoo(matrix) for matrix in _matrices(layers)]
     buffers = [aligned_zeros(1, BUFFER)[0] for _ in range(_BUFFERS_A_BATCH)]
     for buffer in buffers:
         buffer["weigher"] = weigher_with(record)[0]
         buffer["all_rules"], buffer["rules_count"], buffer["seed"] = address(all_rules), len(all_rules), seed
         buffer["persistence"], buffer["thrift_share"] = schedule.persistence, schedule.thrift_share
-        buffer["games"] = schedule.games_a_batch // _BUFFERS_A_BATCH
         if version > 1:
             buffer["thorough_share"], buffer["haste"] = schedule.thorough_share, schedule.haste
 
@@ -83,19 +71,20 @@ def fit(
         FILL_BUFFER(buffer)
         return buffer_gradients(buffer, layers, version)
 
-    batches, recent_wins, recent_games = -(-games // schedule.games_a_batch), 0.0, 0.0
-    with threadpool_limits(1), ThreadPoolExecutor(min(jobs, _BUFFERS_A_BATCH)) as workers:
-        for batch in range(batches):
-            share = batch / batches
-            fill_record(record, layers, level_sums() @ by_feature(layers["features"]), version)
-            for number, buffer in enumerate(buffers):
-                buffer["first_game"] = batch * schedule.games_a_batch + number * buffer["games"]
-                buffer["entropy_bonus"] = _between(schedule.entropy_bonus, share)
-                buffer["reward_shaping"] = _between(schedule.reward_shaping, share)
-            gradients = _by_stored_steps(list(workers.map(play_and_learn, buffers)), layers)
-            rate = _between(schedule.rate, share) * min(1.0, (batch + 1) / _WARM_UP_BATCHES)
-            list(workers.map(Optimiser.step, optimisers, _matrices(gradients), repeat(rate)))
-            recent_wins = _WIN_RATE_MEMORY * recent_wins + sum(int(buffer["wins"]) for buffer in buffers)
-            recent_games = _WIN_RATE_MEMORY * recent_games + schedule.games_a_batch
-            played = min(games, (batch + 1) * schedule.games_a_batch)
-            progress(TrainingProgress(played, played / games, recent_wins / recent_games, is_done=played == games))
+    def batch(share: float, on_each: OnEach) -> tuple[int, int, int]:
+        first = played = round(share * games)
+        fill_record(record, layers, level_sums() @ by_feature(layers["features"]), version)
+        for buffer in buffers:
+            count = min(schedule.games_a_batch // _BUFFERS_A_BATCH, games - played)
+            buffer["first_game"], buffer["games"], played = played, count, played + count
+            buffer["entropy_bonus"] = _between(schedule.entropy_bonus, share)
+            buffer["reward_shaping"] = _between(schedule.reward_shaping, share)
+        gradients = _matrices(_by_stored_steps(on_each(play_and_learn, buffers), layers))
+        rate = _between(schedule.rate, share) * min(1.0, (first / schedule.games_a_batch + 1) / _WARM_UP_BATCHES)
+        on_each(lambda number: optimisers[number].step(gradients[number], rate), range(len(optimisers)))
+        return played - first, sum(int(buffer["wins"]) for buffer in buffers), 0
+
+    tell, jobs = watcher()
+    with threadpool_limits(1):
+        for news in run_batches(batch, Budget(games), min(jobs, _BUFFERS_A_BATCH)):
+            tell(replace(news, is_done=news.share == 1))

@@ -8,6 +8,7 @@ taking its worth away removes noise and adds no bias.
 
 from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.learning.advantages import look_back
 from tembo_sim.games.tembo.bots.network import CRITIC_HEADS
 from tembo_sim.games.tembo.rules.moves import MATRIARCH, kind_of
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD
@@ -45,13 +46,10 @@ def note_surprises(tables: Tables, buffer: Record, move: int, features: Record, 
 
 @kernel
 def estimate_advantages(buffer: Record) -> None:
-    """Generalised advantage estimation (Schulman et al., 2016), with `persistence` as its lambda.
-
-    It also fills in each head's error, from the `heads` that the caller has worked out.
-    """
+    """It also fills in each head's error, from the `heads` that the caller has worked out."""
     start, heads, errors = 0, buffer.heads, buffer.errors
     for game in range(buffer.games):
-        next_value, next_sooner, error, sooner_error = buffer.reward[game], buffer.won[game], 0.0, 0.0
+        next_value, target, sooner_target = buffer.reward[game], buffer.reward[game], buffer.won[game]
         for decision in range(buffer.game_end[game] - 1, start - 1, -1):
             value, sooner, luck = heads[decision, VALUE_HEAD], heads[decision, SOONER_HEAD], 0.0
             for kind in range(SURPRISES):
@@ -59,10 +57,9 @@ def estimate_advantages(buffer: Record) -> None:
             change, discount = next_value - value - luck, _DISCOUNT if buffer.turns[decision] else 1.0
             for kind in range(SURPRISES):
                 errors[decision, LUCK_HEADS + kind] = change * buffer.surprises[decision, kind]
-            error = change + buffer.persistence * error
-            sooner_error = discount * (next_sooner + buffer.persistence * sooner_error) - sooner
-            sooner_error -= luck * min(1.0, sooner / value)
+            error, target = look_back(target - luck, value, buffer.persistence)
+            sooner_target = discount * sooner_target - luck * min(1.0, sooner / value)
+            sooner_error, sooner_target = look_back(sooner_target, sooner, buffer.persistence)
             errors[decision, VALUE_HEAD], errors[decision, SOONER_HEAD] = error, sooner_error
-            buffer.advantage[decision] = error + buffer.haste * sooner_error
-            next_value, next_sooner = value, sooner
+            buffer.advantage[decision], next_value = error + buffer.haste * sooner_error, value
         start = buffer.game_end[game]

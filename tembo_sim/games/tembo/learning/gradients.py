@@ -9,6 +9,7 @@ from tembo_sim.engine.jit.bits import lowest_bit
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import clear_bytes
 from tembo_sim.engine.jit.simd import filled, load, store, to_float, where_less
+from tembo_sim.engine.learning.advantages import pull_on_score
 from tembo_sim.games.tembo.bots.features.position import OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import FEATURE_ROWS, MOVE_UNITS, UNIT
 from tembo_sim.games.tembo.bots.weights import Layers
@@ -18,18 +19,16 @@ from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER
 
 @kernel
 def _pass_back(buffer: Record, decision: int, first: int) -> None:
-    """The gradient of advantage times log chance, plus the entropy bonus."""
-    entropy = 0.0
+    advantage, entropy = buffer.advantage[decision], 0.0
     for index in range(first, buffer.options_end[decision]):
         entropy -= buffer.options[index].chance * math.log(buffer.options[index].chance)
-    buffer.entropy += entropy
     output = to_float(load(buffer.output, decision)) * (1 / UNIT)
     by_bias = by_output = filled(output, 0)
     store(buffer.by_kind, decision, 0)
     for index in range(first, buffer.options_end[decision] if entropy > 0 else first):
         option = buffer.options[index]
-        push = buffer.advantage[decision] * ((index == buffer.chosen[decision]) - option.chance)
-        push -= buffer.entropy_bonus * option.chance * (math.log(option.chance) + entropy)
+        is_chosen, lead = index == buffer.chosen[decision], math.log(option.chance) + entropy
+        push = pull_on_score(advantage, is_chosen, option.chance, lead, buffer.entropy_bonus, 0.0)
         units = to_float(load(option.units, ())) * (1 / UNIT)
         by_sums = where_less(filled(units, 0), units, output * push, 0)
         by_bias, by_output = by_bias + by_sums, by_output + units * push
@@ -47,7 +46,6 @@ def _pass_back(buffer: Record, decision: int, first: int) -> None:
 def _learn_from_buffer(buffer: Record) -> None:
     estimate_advantages(buffer)
     clear_bytes(buffer.by_features, 4 * FEATURE_ROWS * MOVE_UNITS)
-    buffer.entropy = 0.0
     for decision in range(buffer.decisions):
         _pass_back(buffer, decision, buffer.options_end[decision - 1] if decision else 0)
 

@@ -7,11 +7,10 @@ import argparse
 import sys
 from pathlib import Path
 
-import joblib
 import numpy as np
 
 from tembo_sim.engine.contract.match import Match
-from tembo_sim.engine.core.training_news import TrainingProgress
+from tembo_sim.engine.core.training_news import TrainingProgress, on_training
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots.features.position import OFFER_INPUTS
 from tembo_sim.games.tembo.bots.network import MOVE_UNITS
@@ -47,12 +46,12 @@ def _first_version_widened(seed: int) -> Layers:
     return layers
 
 
-def train_newest(seed: int, jobs: int) -> Weights:
+def train_newest(seed: int) -> Weights:
     game, layers = builtin_game("tembo"), _first_version_widened(seed)
     setups = curriculum(game, seed)
     matches = [Match(game, setup) for setup in setups]
     for stage, (games, schedule) in enumerate(_STAGES):
-        fit(layers, NEWEST_VERSION, matches, schedule, games, seed * len(_STAGES) + stage, jobs, _show)
+        fit(layers, NEWEST_VERSION, matches, schedule, games, seed * len(_STAGES) + stage)
     training = experience(setups)
     training["ranges"][WAKING_RULES] = [0, 0]  # it met a few, but refitting to one can still gain over 3 points
     return Weights(layers, training, NEWEST_VERSION)
@@ -62,9 +61,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the newest shipped weights.")
     parser.add_argument("out", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--jobs", type=int, default=joblib.cpu_count())
+    parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    arguments.out.write_bytes(train_newest(arguments.seed, arguments.jobs).to_bytes())
+    with on_training(_show, arguments.jobs):
+        arguments.out.write_bytes(train_newest(arguments.seed).to_bytes())
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ BUFFER = record_dtype(
     *((name, "i8") for name in ("all_rules", "rules_count")),  # an array of BOUND_RULES, one for each set-up
     *((name, "i8") for name in ("seed", "first_game", "games", "rng", "decisions", "option_count", "wins", "lessons")),
     *((name, "f8") for name in ("reward_shaping", "thrift_share", "thorough_share", "haste", "persistence")),
-    *((name, "f8") for name in ("entropy_bonus", "entropy", "screen_hits")),
+    ("entropy_bonus", "f8"),
     ("state", STATE),
     ("seen", STATE),
     ("moves", MOVES),
@@ -134,7 +134,7 @@ def _play_game(buffer: Record, key: int) -> float:
 
 @kernel
 def _fill_buffer(buffer: Record) -> None:
-    buffer.decisions = buffer.option_count = buffer.wins = buffer.lessons = buffer.screen_hits = 0
+    buffer.decisions = buffer.option_count = buffer.wins = buffer.lessons = 0
     clear_bytes(buffer.by_sketches, _SKETCHES_SIZE)
     for game in range(buffer.games):
         buffer.reward[game] = _play_game(buffer, deal_key(buffer.seed, TRAINING_STREAM, buffer.first_game + game))

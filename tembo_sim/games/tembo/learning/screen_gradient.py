@@ -42,4 +42,3 @@ def teach_screen(buffer: Record, weights: Record, best: int) -> None:
     store(buffer.by_screen_output, buffer.lessons, by_output)
     buffer.lesson_decision[buffer.lessons] = buffer.decisions
     buffer.lessons += 1
-    buffer.screen_hits += best < shortlist.kept

@@ -8,6 +8,7 @@ import pytest
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.core.training_news import on_training
 from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.engine.lineup import Lineup
@@ -20,7 +21,6 @@ from tembo_sim.games.tembo.bots.weights import Weights, by_feature, read_weights
 from tembo_sim.games.tembo.learning.actor_critic import Schedule, fit
 from tembo_sim.games.tembo.learning.curriculum import HELD_OUT_CARDS, HELD_OUT_JOURNEYS, curriculum
 from tembo_sim.games.tembo.learning.gradients import buffer_gradients
-from tembo_sim.games.tembo.learning.optimiser import Optimiser
 from tembo_sim.games.tembo.learning.rollout_buffer import BUFFER, FILL_BUFFER
 from tests.games.tembo.bots.positions import TEMBO, judged, positions
 
@@ -116,20 +116,9 @@ def test_a_screen_that_has_forgotten_the_sketches_learns_them_again():
 
     match = Match(TEMBO, TEMBO.setup(support=5))
     before = wins()
-    fit(layers, 2, [match], schedule, 1000, 1, 1, lambda _: None)
+    fit(layers, 2, [match], schedule, 1000, 1)
     layers |= {name: LAYERS[name] for name in LAYERS if "screen" not in name and name != "sketches"}
     assert before < 10 < 50 < wins()
-
-
-def test_the_optimiser_fits_inputs_that_are_nearly_alike():
-    chance = np.random.default_rng(1)
-    inputs = (chance.normal(size=(400, 1)) + 0.05 * chance.normal(size=(400, 12))).astype(np.float32)
-    truth, weights = chance.normal(size=(12, 3)).astype(np.float32), np.zeros((12, 3), np.float32)
-    optimiser = Optimiser(weights)
-    for rate in np.linspace(0.05, 0, 1500):
-        batch = inputs[chance.integers(400, size=64)]
-        optimiser.step(batch.T @ (batch @ (truth - weights)), float(rate))
-    assert weights == pytest.approx(truth, abs=0.05)
 
 
 def test_held_out_journeys_and_cards_are_never_trained_on():
@@ -160,15 +149,18 @@ def test_train_writes_a_file_that_an_experiment_plays(command, tmp_path):
 
 def test_training_does_not_depend_on_the_number_of_workers():
     game = builtin_game("tembo-campaign")
-    one, three = (
-        read_weights(game.trainer.train([game.setup(matriarch_cost=9)], 1700, 1, jobs)).layers for jobs in (1, 3)
-    )
+
+    def trained(jobs):
+        with on_training(lambda _: None, jobs):
+            return read_weights(game.trainer.train([game.setup(matriarch_cost=9)], 1700, 1)).layers
+
+    one, three = trained(1), trained(3)
     assert all((one[layer] == three[layer]).all() for layer in one)
     assert (one["position"] != LAYERS["position"]).any()
 
 
 def test_refitting_the_first_version_keeps_its_shape():
-    refitted = read_weights(TEMBO.trainer.train([TEMBO.setup()], 1700, 1, 1, shipped_weights(1)))
+    refitted = read_weights(TEMBO.trainer.train([TEMBO.setup()], 1700, 1, shipped_weights(1)))
     assert refitted.version == 1
     assert (refitted.layers["position"] != read_weights(shipped_weights(1)).layers["position"]).any()
     assert not refitted.layers["sketches"].any()

@@ -1,7 +1,7 @@
 """Gradient ascent with momentum, whitened on both sides of each weight matrix in the manner of Shampoo.
 
-The networks' inputs are strongly correlated. A step along the raw gradient spends itself on the few directions that
-vary most, and whitening lets the others learn from the same games.
+It suits dense inputs that are strongly correlated. A step along the raw gradient spends itself on the few directions
+that vary most, and whitening lets the others learn from the same games.
 """
 
 import numpy as np
@@ -19,7 +19,7 @@ def _whitener(covariance: np.ndarray) -> np.ndarray:
     return ((directions * scales) @ directions.T).astype(np.float32)
 
 
-class Optimiser:
+class Shampoo:
     """Moves one matrix in place. A rate is about the root mean square of a step, as it is with Adam."""
 
     def __init__(self, weights: np.ndarray) -> None:
