@@ -79,7 +79,7 @@ class _Teacher:
             self.games = earlier + news.games
             self._tell(TrainingProgress(self.games, news.share, news.win_rate if is_team else None, stage))
             half_way = half_way or (Brain.from_bytes(brain.to_bytes()) if news.share >= 0.5 else None)
-        decisions, self.trainings = training.totals["decisions"], self.trainings + 1
+        decisions, self.trainings = float(training.stock["decisions"]), self.trainings + 1
         self._length = max(1.0, decisions / (self.games - earlier))
         self._trial_work = max(_TRIAL_SHARE * decisions, min(decisions, _LEAST_TRIAL_WORK))
         return half_way or brain

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 from tembo_sim.engine.core.training_news import TrainingProgress
@@ -21,12 +22,29 @@ class Budget(NamedTuple):
     effort: float = math.inf
 
 
+def _on_each(helpers: ThreadPoolExecutor, threads: int, task: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    """A batch can take a millisecond. So this thread works too, and waits for no helper that has yet to wake."""
+    results: list[Any] = [None] * len(items)
+    left = iter(range(len(items)))
+
+    def work() -> None:
+        for number in left:
+            results[number] = task(items[number])
+
+    called = [helpers.submit(work) for _ in range(min(threads, len(items)) - 1)]
+    work()
+    for helper in called:
+        if not helper.cancel():
+            helper.result()
+    return results
+
+
 def run_batches(batch: Batch, budget: Budget, threads: int) -> Iterator[TrainingProgress]:
     """Give the progress after each batch."""
     share = all_games = all_effort = recent_wins = recent_games = 0.0
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as helpers:
         while share < 1:
-            games, wins, effort = batch(share, lambda task, items: list(pool.map(task, items)))
+            games, wins, effort = batch(share, partial(_on_each, helpers, threads))
             all_games, all_effort = all_games + games, all_effort + effort
             recent_wins, recent_games = _WIN_RATE_MEMORY * recent_wins + wins, _WIN_RATE_MEMORY * recent_games + games
             share = min(1.0, max(all_games / budget.games, all_effort / budget.effort))

@@ -15,13 +15,12 @@ from tembo_sim.engine.learning.brain import Brain
 from tembo_sim.engine.learning.loop import OnEach
 from tembo_sim.engine.learning.records import BIAS_ROW, BRANCH, CHANCE_ROW, MOST_ROWS, ROW, TRUNK, TRUST_ROW, VALUE_ROW
 from tembo_sim.engine.learning.self_play import PLAY_SHARD
-from tembo_sim.engine.learning.shard import MATCH, SHARD, SHARDS, TOTALS
+from tembo_sim.engine.learning.shard import MATCH, SHARD, SHARDS
+from tembo_sim.engine.learning.stock import SET_UP, STOCK, TAKE_STOCK
 
 _ROOM = {"features": 2**20, "changes": 2**18, "links": 2**19, "options": 2**15, "decisions": 2**11}
-_TRIES_TO_BE_CERTAIN = 200
-_FIRST_TRUST, _FIRST_FEATURE_SPREAD = 3.0, 0.05
-_SCORE_SPAN, _PROGRESS_SPAN = 3.0, 1.0  # what the widest change of each in a game is worth, where a win is worth 1
-_SHORT_GAME = 4  # decisions. A shorter game explores no more at each
+_FIRST_TRUST, _FIRST_FEATURE_SPREAD, _FIRST_SPREAD = 3.0, 0.05, 0.05
+_ROWS_A_PART = 512  # a thread takes longer to wake than Adam takes over fewer
 _TEMPERATURE_WITH_NO_SECRETS = 0.25  # a bot with secrets must keep mixing its moves, or it could be read
 
 
@@ -75,16 +74,16 @@ def _unvarying_constants(arenas: Sequence[Arena]) -> set[str]:
 class Training:
     """Improves a brain in place. Neither the number of `jobs` nor the machine changes the result.
 
-    It plays its games from `first_game` on, in turn in each arena. `totals` has the sums of TOTALS so far.
+    It plays its games from `first_game` on, in turn in each arena. `stock` is a STOCK record.
     """
 
     def __init__(self, brain: Brain, arenas: Sequence[Arena], recipe: Recipe, seed: int, first_game: int = 0) -> None:
-        self._brain, self._recipe, self._generator = brain, recipe, np.random.default_rng([seed % 2**63, first_game])
-        self._is_new, self._spread = brain.rows == records.FIRST_FEATURE_ROW, 0.05
-        self.totals = dict.fromkeys(TOTALS.names or (), 0.0)
+        self._brain, self._generator = brain, np.random.default_rng([seed % 2**63, first_game])
+        is_new, stock = brain.rows == records.FIRST_FEATURE_ROW, np.zeros(1, STOCK)
+        stock[["rate", "entropy", "exploration"]] = recipe.rate, recipe.entropy, recipe.exploration
+        stock["spread"], stock["is_new"], stock["sign"] = _FIRST_SPREAD, is_new, arenas[0].goal["sign"]
         any_id = partial(brain.any_id, but=_unvarying_constants(arenas))
         self._readers = [Readers(arena, any_id) for arena in arenas]
-        self._sign = int(arenas[0].goal["sign"][0])
         matches = np.array([(address(each.arena.bound_rules), address(each.records)) for each in self._readers], MATCH)
         self._shards = [_Shard(brain, matches, self._readers[0]) for _ in range(SHARDS)]
         for number, shard in enumerate(self._shards):
@@ -92,13 +91,15 @@ class Training:
             shard.record["quota"] = recipe.batch // SHARDS
             for name in ("persistence", "value_persistence", "move_cost"):
                 shard.record[name] = getattr(recipe, name)
-        self._adam, self._moments = np.zeros(1, ADAM), [aligned_zeros(MOST_ROWS, ROW) for _ in range(2)]
-        self._adam[["weights", "means", "squares"]] = tuple(map(address, (brain.weights, *self._moments)))
+        self._adam, self._moments = np.zeros(1, ADAM)[0], [aligned_zeros(MOST_ROWS, ROW) for _ in range(2)]
+        self._adam["weights"], self._adam["rows"] = address(brain.weights), brain.rows
+        self._adam["means"], self._adam["squares"] = map(address, self._moments)
         self._adam["shards"] = [address(shard.record) for shard in self._shards]
         self._adam["mean_start"] = self._adam["square_start"] = 1
         has_secrets = not arenas[0].cooperative and any(each.inputs[0].has_secrets for each in self._readers)
         brain.record["temperature"] = 1.0 if has_secrets else _TEMPERATURE_WITH_NO_SECRETS
-        if self._is_new:
+        self.stock, self._shard_records = stock[0], [shard.record[0] for shard in self._shards]
+        if is_new:
             self._draw_first_weights()
 
     def _noise(self, spread: float, *shape: int) -> np.ndarray:
@@ -115,37 +116,17 @@ class Training:
 
     def _add_new_features(self) -> None:
         ids = np.concatenate([shard.take_new_ids() for shard in self._shards])
-        if len(ids):
-            rows, weights = self._brain.add_rows(np.unique(ids)), self._brain.weights
-            weights["trunk"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), TRUNK)
-            weights["branch"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), BRANCH)
-
-    def _take_stock(self, batch: dict[str, float]) -> None:
-        """Scale the rewards and the errors by what has been seen, so that one recipe suits every game."""
-        brain, decisions = self._brain.record[0], max(1.0, batch["decisions"])
-        self._spread += 0.1 * (batch["squared_errors"] / decisions - self._spread)
-        brain["usual_lead"] += 0.05 * (max(0.1, batch["leads"] / decisions) - brain["usual_lead"])
-        for name, worth in {"score": self._sign * _SCORE_SPAN, "progress": _PROGRESS_SPAN}.items():
-            widest = max(float(shard.record[f"{name}_range"][0]) for shard in self._shards)
-            if widest > 0 and (self._is_new or not brain[f"{name}_worth"]):
-                brain[f"{name}_worth"] = worth / widest
-        tries, doubts = (sum(shard.work[name][0] for shard in self._shards) for name in ("tries", "disagreements"))
-        brain["is_certain"] = (tries >= _TRIES_TO_BE_CERTAIN) & (doubts == 0)
+        rows, weights = self._brain.add_rows(np.unique(ids)), self._brain.weights
+        weights["trunk"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), TRUNK)
+        weights["branch"][rows] = self._noise(_FIRST_FEATURE_SPREAD, len(rows), BRANCH)
+        self._adam["rows"] = self._brain.rows
 
     def batch(self, share: float, on_each: OnEach) -> tuple[float, float, float]:
-        recipe, shards = self._recipe, [shard.record[0] for shard in self._shards]
-        length = self.totals["decisions"] / max(1.0, self.totals["games"])
-        for shard in shards:
-            shard["entropy_bonus"] = recipe.entropy * (1 - share)
-            shard["exploration"] = recipe.exploration / max(length, _SHORT_GAME) * (1 - share) * (1 - share)
-            shard["error_scale"] = 1 / math.sqrt(self._spread + 1e-7)
-        on_each(PLAY_SHARD, shards)
-        first, *others = (shard.record["totals"].view(np.float64) for shard in self._shards)
-        batch = dict(zip(self.totals, sum(others, first).tolist(), strict=True))
-        # The first batch only finds the scale of things.
-        self._adam[["rate", "rows"]] = recipe.rate * (1.02 - share) * (share > 0), self._brain.rows
-        on_each(partial(STEP_PART, self._adam[0], SHARDS), range(SHARDS))
-        self._add_new_features()
-        self._take_stock(batch)
-        self.totals = {name: self.totals[name] + batch[name] for name in batch}
-        return batch["games"], batch["wins"], batch["effort"]
+        SET_UP(self.stock, self._adam, share)
+        on_each(PLAY_SHARD, self._shard_records)
+        parts = min(SHARDS, 1 + self._brain.rows // _ROWS_A_PART)
+        on_each(partial(STEP_PART, self._adam, parts), range(parts))
+        if TAKE_STOCK(self.stock, self._adam, self._brain.record[0]):
+            self._add_new_features()
+        games, _, effort, wins, *_ = self.stock["batch"].item()
+        return games, wins, effort
