@@ -1,7 +1,7 @@
 """How good is a `learned` bot? Its weights hold the result of the trials against search that ended its training."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,15 +12,16 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.selection import Run, whole_run
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal, goal_of_policies
-from tembo_sim.engine.contract.learned_policy import misleads_search, read_brain
+from tembo_sim.engine.contract.learned_policy import read_brain
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.contract.teaching import Lead
+from tembo_sim.engine.contract.teaching import Lead, misleads_search
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import learned_bots
 from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.experiment.results.reader import Results
 
 _LARGE = 0.2  # standard deviations of a game's result, which is 10 points for a bot that wins half its games
+_FEW_GAMES = 50  # fewer do not show how widely the results vary, so their interval is itself rough
 _ADVICE = "Give it more `training`, add a `@kit.measure` to the game, or play `lookahead`."
 
 
@@ -28,7 +29,9 @@ class _Trials(BaseModel):
     games: int
     is_improving: bool
     search: Lead
-    lookahead: Lead
+    search_was_random: bool = False
+    lookahead: Lead  # on the bot's estimates
+    lookahead_to_end: Lead | None = None  # only if those misled it
 
 
 class Strength(NamedTuple):
@@ -67,29 +70,40 @@ def _effect(game: Game, goal: Goal, lead: Lead) -> str:
     return f"changed {what} by {change} in a trial of {formatting.counted(lead.games, 'game')}"
 
 
-def _judged(game: Game, trials: _Trials) -> Strength:
-    goal, lead = goal_of_policies(game, ()), trials.lookahead
+def _verdict(game: Game, goal: Goal, lead: Lead, search: str) -> tuple[str, bool]:
+    """What search on top of the bot gains, and whether that is much."""
     (low, high), large = _interval(lead), _LARGE * lead.spread
-    is_beaten, gains_much = _interval(trials.search)[0] > 0, low > 0 and lead.mean > large
-    is_misled = misleads_search(lead)
-    gain = f"search on top of it {_effect(game, goal, lead)}"
-    if is_beaten:
-        verdict = f"Do not trust this bot, which plays badly: plain search {_effect(game, goal, trials.search)}."
-    elif gains_much:
-        verdict = f"The bot is far from the best play: {gain}."
-    elif is_misled:
-        verdict = f"The bot judges its chances badly, so its play may be poor too: {gain}."
-    elif not lead.games:
-        verdict = "Search was not tried on top of the bot, as that would take too long. `ladder` can try it."
-    elif not lead.spread:
-        verdict = (
-            f"A trial of the bot told little: its {lead.games:,} games ended alike, with search on top or without."
-        )
-    elif high > large:
+    gain, is_few = f"{search} {_effect(game, goal, lead)}", lead.games < _FEW_GAMES
+    if not lead.games:
+        return f"The bot was not tried with {search}, as that would take too long. `ladder` can try it.", False
+    if low > 0 and lead.mean > large:
+        rough = "So few games give only a rough figure, and `ladder` can play more." * is_few
+        return formatting.sentences(f"The bot is far from the best play: {gain}.", rough), True
+    if not lead.spread:
+        return f"A trial of the bot told little: its {lead.games:,} games ended alike, with or without {search}.", False
+    if high > large or is_few:
         doubt = "how much it gains" if low > 0 else "whether it gains"
-        verdict = f"As a check of the bot, {gain}. That is too few to tell {doubt}, which `ladder` can measure."
+        return f"As a check of the bot, {gain}. That is too few to tell {doubt}, which `ladder` can measure.", False
+    return f"The bot leaves little for search to find: {gain}.", False
+
+
+def _judged(game: Game, trials: _Trials) -> Strength:
+    goal, is_misled = goal_of_policies(game, ()), misleads_search(trials.lookahead)
+    if is_misled:
+        lead = trials.lookahead_to_end or trials.lookahead._replace(games=0)
+        gain, gains_much = _verdict(game, goal, lead, "search that plays each rollout to the end")
+        verdict = (
+            "The bot judges its chances badly, so its play may be poor too: search on its estimates "
+            f"{_effect(game, goal, trials.lookahead)}, so `lookahead` does not use them. {gain}"
+        )
     else:
-        verdict = f"The bot leaves little for search to find: {gain}."
+        verdict, gains_much = _verdict(game, goal, trials.lookahead, "search on top of it")
+    if is_beaten := _interval(trials.search)[0] > 0:
+        rival = "random play" if trials.search_was_random else "plain search"
+        verdict = f"Do not trust this bot, which plays badly: {rival} {_effect(game, goal, trials.search)}."
+    elif trials.search_was_random:
+        stand_in = ", so random play stood in for it" * bool(trials.search.games)
+        verdict += f" A trial against plain search would have taken too long{stand_in}."
     improving = ", and was still improving" * trials.is_improving
     trained = f"The bot trained on {formatting.counted(trials.games, 'game')}{improving}."
     is_weak = is_beaten or gains_much or is_misled
@@ -107,7 +121,6 @@ def run_strengths(run: Run) -> list[Strength]:
     return list(strengths(run.experiment.game, bots_of(run)))
 
 
-def is_undertrained(game: Game, cell: Cell, spec: PolicySpec) -> bool:
-    """Whether this is a `learned` bot that its trials found weak, or still improving."""
-    bots = _with_files(learned_bots(game, cell.setup, [spec]), [spec])
-    return any(bot.is_weak or bot.is_improving for bot in strengths(game, bots))
+def seated_strengths(game: Game, cell: Cell, specs: Sequence[PolicySpec]) -> Iterator[Strength]:
+    """Of any `learned` bots that these policies play with."""
+    return strengths(game, _with_files(learned_bots(game, cell.setup, specs), specs))

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from tembo_sim.analysis.core.bot_strength import seated_strengths
 from tembo_sim.analysis.core.chance_paths import ChancePaths
 from tembo_sim.analysis.core.measures import PACED, Measure
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, Sample, planned_cells, whole_run
@@ -24,6 +25,10 @@ from tembo_sim.experiment.storage.row_schema import KEY
 OPEN = (0.1, 0.9)  # the chances between which a game is undecided
 BEHIND, AHEAD = 0.25, 0.75
 MOST_GAMES = 10_000  # of a cell
+UNDERTRAINED = (
+    "Treat the figures of pacing as rough: the bot that estimates the chances has not learned the game well, "
+    "so games may be decided earlier than they seem. Give it more `training`."
+)
 
 _CLEAR_LEAD = 0.05
 _FEWEST_DEALS = 100  # to calibrate on. A cell that has fewer plays its next deals too.
@@ -93,6 +98,7 @@ class PacedCell:
     paths: ChancePaths
     values: pl.DataFrame
     counts: dict[str, int]
+    is_rough: bool  # the judge is a `learned` bot that its trials found weak, or still improving
 
 
 @threadpool_limits.wrap(limits=1)  # the matrices are narrow, and idle threads would spin
@@ -126,7 +132,10 @@ def pace_cell(
             owners[np.isin(range(len(shifts)), places)] = np.sort(places)
             values[PACED + name] = figure + len(places) * np.bincount(owners, shifts)[places]
     counts = {name: int(np.count_nonzero(bottom)) for name, (_, bottom) in ratios.items()}
-    return PacedCell(paths, games.select(KEY).with_columns(**values), counts)
+    is_rough = any(
+        bot.is_weak or bot.is_improving for bot in seated_strengths(experiment.game, cell, [paths.judge_spec])
+    )
+    return PacedCell(paths, games.select(KEY).with_columns(**values), counts, is_rough)
 
 
 def with_pacing(
@@ -138,7 +147,10 @@ def with_pacing(
     with_choices = any("real_choices" in column for column in columns)
     cells, parts = games.partition_by("cell", as_dict=True), [pl.DataFrame(schema=dict.fromkeys(columns, pl.Float64))]
     for (number,), rows in cells.items():
-        parts.append(pace_cell(experiment, experiment.cells[number], rows, with_choices, jobs, monitor).values)
+        paced = pace_cell(experiment, experiment.cells[number], rows, with_choices, jobs, monitor)
+        parts.append(paced.values)
+        if paced.is_rough:
+            monitor.notice(UNDERTRAINED)
         monitor.advance(sum(map(len, parts)), len(games))
     return games.join(pl.concat(parts, how="diagonal").select(*KEY, *columns), KEY, maintain_order="left")
 

@@ -7,12 +7,11 @@ from typing import Any
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
-from tembo_sim.analysis.core.bot_strength import is_undertrained
 from tembo_sim.analysis.core.cell_player import Progress
 from tembo_sim.analysis.core.chance_paths import MATTERS
 from tembo_sim.analysis.core.like_cells import with_caveat
 from tembo_sim.analysis.core.measures import PACED, Measure, pacing_measures
-from tembo_sim.analysis.core.paced_games import MOST_GAMES, PacedCell, first_games, pace_cell
+from tembo_sim.analysis.core.paced_games import MOST_GAMES, UNDERTRAINED, PacedCell, first_games, pace_cell
 from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.selection import CannotAnswer, Run, played_cells
 from tembo_sim.engine.core.errors import InputError
@@ -24,10 +23,6 @@ from tembo_sim.statistics.intervals import modelled_share_interval
 _USUAL_GAMES, _GAMES_IN_ALL, _FEWEST_GAMES = 2000, 24_000, 200
 _FEWEST_ON_A_CURVE = 5  # a curve ends when fewer games than this, or than a tenth of its own, are still going
 _SPREAD = {"low": 0.1, "median": 0.5, "high": 0.9}
-_UNDERTRAINED = (
-    "Treat these figures as rough: the bot that estimates the chances has not learned the game well, "
-    "so games may be decided earlier than they seem. Give it more `training`."
-)
 
 
 def _figures(number: int, games: pl.DataFrame, paced: PacedCell, measures: list[Measure]) -> dict[str, Any]:
@@ -74,7 +69,7 @@ def _tables(run: Run, sample: int | None, jobs: int | None, progress: Progress) 
         monitor.advance(0, len(games))
         for (number,), own in games.partition_by("cell", as_dict=True).items():
             paced = pace_cell(experiment, experiment.cells[number], own, True, jobs, monitor)
-            is_rough |= is_undertrained(experiment.game, experiment.cells[number], paced.paths.judge_spec)
+            is_rough |= paced.is_rough
             cell = {"cell": number, "context": formatting.labels_words(cells[number].labels)}
             about = {"games": len(paced.paths.games), "chances_by": paced.paths.judge}
             rows.append(cell | dict(cells[number].labels) | about | _figures(number, own, paced, measures))
@@ -90,7 +85,7 @@ def _tables(run: Run, sample: int | None, jobs: int | None, progress: Progress) 
     )
     if narrow := experiment.game.insight.narrow_ending(experiment.game.columns):
         table = table.with_columns(close_means=pl.lit(narrow.meaning))
-    return with_caveat(table, run, experiment.axes, own=_UNDERTRAINED * is_rough), pl.concat(curves)
+    return with_caveat(table, run, experiment.axes, own=UNDERTRAINED * is_rough), pl.concat(curves)
 
 
 def pacing(run: Run, *, sample: int | None = None, jobs: int | None = None, progress: Progress = None) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import CompiledPolicy
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters
 from tembo_sim.engine.contract.seated_brain import SeatedBrain
-from tembo_sim.engine.contract.teaching import Lead, components_hash
+from tembo_sim.engine.contract.teaching import Lead, components_hash, misleads_search
 from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
@@ -26,11 +26,6 @@ read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
 @cache
 def _shipped_weights(package: str) -> bytes:
     return resources.files(package).joinpath("learned.npz").read_bytes()
-
-
-def misleads_search(lookahead: Lead) -> bool:
-    """Whether search on top of a bot clearly played worse than the bot alone. Only poor estimates can make it do so."""
-    return lookahead._replace(mean=-lookahead.mean).is_clear
 
 
 class LearnedParameters(VersionedScoringParameters):

@@ -1,7 +1,6 @@
 """`lookahead` as a built-in policy: its parameters, its base, and the layout of its scratch space."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -66,8 +65,7 @@ class Lookahead(BuiltinPolicy):
         scorer = base.scorer(match, given, files) if isinstance(base, ScoringPolicy) else None
         if scorer and scorer.choose._declared[2] != match.game.rules.state_dtype:  # it scores a game within this one
             scorer = None
-        trusted = built if base.can_estimate(match, given, files) else replace(built, estimate=None)
-        return self.build_from(match, parameters, given, trusted, scorer)
+        return self.build_from(match, parameters, given, built, scorer, base.can_estimate(match, given, files))
 
     def build_from(
         self,
@@ -76,6 +74,7 @@ class Lookahead(BuiltinPolicy):
         given: Any,
         built: CompiledPolicy,
         scorer: CompiledPolicy | None,
+        can_estimate: bool,
     ) -> CompiledPolicy:
         game, plan = match.game, np.zeros(1, PLAN)
         goal = goal_of(game, parameters.minimise, parameters.maximise)
@@ -83,7 +82,8 @@ class Lookahead(BuiltinPolicy):
         plan["most_rivals"] = np.clip(parameters.simulations // a_rival, 1, MOST_RIVALS)
         plan["simulations"], plan["cooperative"] = parameters.simulations, game.cooperative
         plan["box"]["goal"] = goal.record(game)
-        if estimate := built.estimate if goal.is_win else built.estimate_score if goal == goal_of(game) else None:
+        estimate = built.estimate if goal.is_win else built.estimate_score if goal == goal_of(game) else None
+        if estimate and can_estimate:
             plan["box"]["estimate"], plan["least_gain"] = estimate.address, built.least_gains[not goal.is_win]
         fill_player(plan["base"], built)
         plan["base"]["never"], plan["base"]["mistakes"] = game.restriction_mask(given.never), given.mistakes

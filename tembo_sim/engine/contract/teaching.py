@@ -35,7 +35,8 @@ _MOST_OVERRUN = 8  # a trial is left out if its fewest games would cost this man
 _TRIAL_SHARE = 0.1  # of the work of a training, for each kind of trial
 _LEAST_TRIAL_WORK = 20_000  # decisions
 _MOVES_A_DECISION = 20  # about how many random moves of a search cost as much as one of the bot's decisions
-_FEWEST_SIMULATIONS, _LOOKAHEAD_SIMULATIONS, _LOOKAHEAD_COST = 10, 100, 400  # the last in the bot's decisions
+_FEWEST_SIMULATIONS, _LOOKAHEAD_SIMULATIONS = 10, 100
+_SHORT_ROLLOUT = 4  # about how many decisions a rollout has, if an estimate ends it
 _STILL_IMPROVING = 0.3  # its gain over the second half of a training, in standard deviations of a game's result
 
 _NO_WEAKNESS = PolicyParameters.model_construct()
@@ -54,6 +55,16 @@ class Lead(NamedTuple):
     @property
     def is_clear(self) -> bool:
         return self.mean > 2 * self.error
+
+
+class _SearchTrial(NamedTuple):
+    lead: Lead
+    was_random: bool
+
+
+def misleads_search(lookahead: Lead) -> bool:
+    """Whether search on top of a bot clearly played worse than the bot alone. Only poor estimates can make it do so."""
+    return lookahead._replace(mean=-lookahead.mean).is_clear
 
 
 def _results(match: Match, seats: Sequence[CompiledPolicy], seat: int, seed: int, deal: int) -> float:
@@ -116,24 +127,26 @@ class _Teacher:
         error = math.sqrt((leads.var() + max(spread, 0.5) ** 2 / len(leads)) / len(leads))
         return Lead(float(leads.mean()), error, spread, len(leads) if found else 0)
 
-    def search_lead(self, brain: Brain) -> Lead:
-        """Of as strong a search as there is time for. In a long game that is none, and `random` stands in."""
+    def search_trial(self, brain: Brain) -> _SearchTrial:
+        """Against as strong a search as there is time for. In a long game that is none, and `random` stands in."""
         affordable = self._trial_work * _MOVES_A_DECISION / (_MOST_TRIALS / 4 * self._length**2)
         if affordable < _FEWEST_SIMULATIONS:
-            return self.lead(lambda match: RandomPolicy().build(match, None, {}), brain, self._games_for(1))
+            lead = self.lead(lambda match: RandomPolicy().build(match, None, {}), brain, self._games_for(1))
+            return _SearchTrial(lead, was_random=True)
         search = SearchParameters.model_construct(simulations=min(int(affordable), 200))
         games = self._games_for(search.simulations * self._length / _MOVES_A_DECISION)
-        return self.lead(lambda match: TreeSearch().build(match, search, {}), brain, games)
+        return _SearchTrial(self.lead(lambda match: TreeSearch().build(match, search, {}), brain, games), False)
 
-    def lookahead_lead(self, brain: Brain) -> Lead:
+    def lookahead_lead(self, brain: Brain, can_estimate: bool) -> Lead:
+        """Without the bot's estimates, each rollout is played to the end."""
+        budget = LookaheadParameters.model_construct(simulations=_LOOKAHEAD_SIMULATIONS)
+
         def on_top(match: Match) -> CompiledPolicy:
-            seated, budget = (
-                SeatedBrain(brain, match),
-                LookaheadParameters.model_construct(simulations=_LOOKAHEAD_SIMULATIONS),
-            )
-            return Lookahead().build_from(match, budget, _NO_WEAKNESS, seated.chooser, seated.scorer)
+            seated = SeatedBrain(brain, match)
+            return Lookahead().build_from(match, budget, _NO_WEAKNESS, seated.chooser, seated.scorer, can_estimate)
 
-        return self.lead(on_top, brain, self._games_for(_LOOKAHEAD_COST))
+        rollout = _SHORT_ROLLOUT if can_estimate else max(_SHORT_ROLLOUT, self._length / 2)
+        return self.lead(on_top, brain, self._games_for(_LOOKAHEAD_SIMULATIONS * rollout))
 
     def is_still_improving(self, brain: Brain, half_way: Brain) -> bool:
         lead = self.lead(lambda match: SeatedBrain(brain, match).chooser, half_way, self._games_for(2))
@@ -162,23 +175,26 @@ def teach(
     brain, recipe = Brain.from_bytes(start) if start else Brain(), RECIPE
     experience = _experience(course, brain.about.get("experience", {}))
     half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2) if start else recipe, budget)
-    search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
-    while games is None and teacher.trainings < MOST_TRAININGS and (is_improving or search.is_clear):
+    search, is_improving = teacher.search_trial(brain), teacher.is_still_improving(brain, half_way)
+    while games is None and teacher.trainings < MOST_TRAININGS and (is_improving or search.lead.is_clear):
         if is_improving:
             half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2), budget, "It is still improving")
-            search, is_improving = teacher.search_lead(brain), teacher.is_still_improving(brain, half_way)
+            search, is_improving = teacher.search_trial(brain), teacher.is_still_improving(brain, half_way)
         else:  # it has settled on bad habits, so the next explores more
             fresh, recipe = Brain(), replace(recipe, exploration=4 * recipe.exploration, rate=recipe.rate / 2)
             half_way = teacher.train(fresh, recipe, budget, "Search beat it, so it is starting again")
-            if (lead := teacher.search_lead(fresh)).mean < search.mean:
-                brain, search, is_improving = fresh, lead, teacher.is_still_improving(fresh, half_way)
+            if (trial := teacher.search_trial(fresh)).lead.mean < search.lead.mean:
+                brain, search, is_improving = fresh, trial, teacher.is_still_improving(fresh, half_way)
+    lookahead = teacher.lookahead_lead(brain, can_estimate=True)
     brain.about = {
         "game": game.name,
         "experience": experience,
         "games": teacher.games,
         "is_improving": bool(is_improving),
-        "search": search,
-        "lookahead": teacher.lookahead_lead(brain),
+        "search": search.lead,
+        "search_was_random": search.was_random,
+        "lookahead": lookahead,
+        "lookahead_to_end": teacher.lookahead_lead(brain, can_estimate=False) if misleads_search(lookahead) else None,
     }
     tell(TrainingProgress(teacher.games, 1.0, is_done=True))
     return brain.to_bytes()

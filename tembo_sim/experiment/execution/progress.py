@@ -57,6 +57,7 @@ class ProgressBar(Monitor):
 
     def __init__(self) -> None:
         self._said_compiling = False
+        self._noticed: set[str] = set()
         self._bar: Progress | None = None
         self._first: tuple[float, int] | None = None
         self._recent: deque[tuple[float, int]] = deque()
@@ -65,7 +66,10 @@ class ProgressBar(Monitor):
         self._training_since: float | None = None
 
     def notice(self, text: str) -> None:
-        self.say(f"Note: {text}")
+        noticed = (self._of_command or self)._noticed
+        if text not in noticed:
+            noticed.add(text)
+            self.say(f"Note: {text}")
 
     def say(self, text: str) -> None:
         with suppress(OSError):  # the terminal may be gone

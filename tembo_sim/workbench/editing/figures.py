@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from tembo_sim.analysis.core import formatting
+from tembo_sim.analysis.core.bot_strength import seated_strengths
 from tembo_sim.analysis.core.cell_player import CellPlayer
 from tembo_sim.analysis.core.contrasts import paired_contrasts, unpaired_contrasts
 from tembo_sim.analysis.core.exploits import exploits
@@ -155,7 +156,9 @@ class Figures:
     """
 
     def __init__(self, now: Side, against: Side, played: Played, jobs: int | None, note: str = "") -> None:
-        self._note = note
+        shown = _experiment_of(now)
+        bots = seated_strengths(shown.game, shown.cells[0], shown.policies)
+        self._note, self._weak_bots = note, [bot.words for bot in bots if bot.is_weak]
         ours, theirs, measure = _keys(now), _keys(against), _measure_name(now, against)
         self._now = _SideInPlay(now, ours, measure, played)
         self._sides = [self._now]
@@ -238,6 +241,7 @@ class Figures:
             "overall": differences.get(_OVERALL),
             "exploits": self._now.exploits(games[0]),
             "note": self._note,
+            "weak_bots": self._weak_bots,
             "caveat": cap_caveat(*(Sample(s.experiment, g.lazy()) for s, g in zip(self._sides, games, strict=True))),
         }
 

@@ -8,8 +8,9 @@ import pytest
 import tembo_sim
 from tembo_sim import analysis
 from tembo_sim.analysis.core.bot_strength import strengths
+from tembo_sim.analysis.core.paced_games import UNDERTRAINED
 from tembo_sim.analysis.questions.habits import describe_habits, habits
-from tembo_sim.engine.contract import lessons
+from tembo_sim.engine.contract import lessons, teaching
 from tembo_sim.engine.contract.lookahead_policy import Lookahead
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.teaching import Lead
@@ -20,6 +21,7 @@ from tembo_sim.experiment.execution.progress import ProgressBar
 from tembo_sim.experiment.reading import read_experiment
 from tembo_sim.report import write_report
 from tests.analysis.samples import played
+from tests.engine.kit.games import EXAMPLES
 from tests.facts import says
 from tests.own_cards import write_fair
 from tests.processes import wait_until
@@ -129,7 +131,15 @@ def test_the_report_says_what_it_learned_and_a_stored_one_how_good_it_is(study, 
     assert "running the Python code" not in capsys.readouterr().err
 
 
-NO_GAIN = Lead(-0.2, 0.02, 0.5, 400)
+NO_GAIN, MISLED = Lead(-0.2, 0.02, 0.5, 400), Lead(-0.4, 0.1, 0.5, 16)
+
+
+def judged_bot(study, **trials):
+    brain, file = Brain(), study.with_name("bot.npz")
+    usual = {"games": 1000, "is_improving": False, "search": NO_GAIN, "lookahead": Lead(0, 0.01, 0.5, 400)}
+    brain.about = {"game": read_experiment(study).game.name, **usual, **trials}
+    file.write_bytes(brain.to_bytes())
+    return file
 
 
 @pytest.mark.parametrize(
@@ -137,7 +147,9 @@ NO_GAIN = Lead(-0.2, 0.02, 0.5, 400)
     [
         (NO_GAIN, Lead(0.01, 0.01, 0.5, 400), False, "little ... +1.0 points (-1.0 to +3.0) ... 400 games"),
         (NO_GAIN, Lead(0.2, 0.02, 0.5, 400), True, "far from ... +20.0 points"),
-        (NO_GAIN, Lead(-0.4, 0.1, 0.5, 16), True, "chances badly ... -40.0 points"),
+        (NO_GAIN, Lead(-0.4, 0.1, 0.5, 16), True, "chances badly ... -40.0 points ... not tried"),
+        (NO_GAIN, Lead(0.4, 0.1, 0.5, 16), True, "far from ... 16 games ... rough"),
+        (NO_GAIN, Lead(-0.1, 0.06, 0.5, 16), False, "16 games ... too few"),
         (NO_GAIN, Lead(0.1, 0.1, 0.5, 16), False, "(-11.3 to +31.3) ... too few"),
         (NO_GAIN, Lead(0, 0.5, 0, 0), False, "too long"),
         (NO_GAIN, Lead(0, 0.001, 0, 400), False, "400 games ended alike"),
@@ -151,17 +163,56 @@ def test_what_is_said_of_its_trials(study, search, lookahead, is_weak, facts):
     assert found.is_weak == is_weak and says(found.words, facts)
 
 
-@pytest.mark.parametrize(("gain", "is_trusted"), [(0.0, True), (-0.4, False)])
-def test_estimates_that_misled_search_are_not_leant_on(study, gain, is_trusted):
-    brain, file = Brain(), study.with_name("bot.npz")
-    trials = {"games": 1000, "is_improving": False, "search": NO_GAIN, "lookahead": Lead(gain, 0.1, 0.5, 16)}
-    brain.about = {"game": read_experiment(study).game.name, **trials}
-    file.write_bytes(brain.to_bytes())
-    experiment = read_experiment(study, ["policy={name: lookahead, simulations: 8, base: bot.npz}", "games=4"])
+@pytest.mark.parametrize(
+    ("trials", "facts"),
+    [
+        ({"search_was_random": True}, "too long ... random"),
+        ({"search_was_random": True, "search": Lead(0.1, 0.02, 0.5, 400)}, "random play ... +10.0 points"),
+        ({"lookahead": MISLED, "lookahead_to_end": Lead(0.2, 0.02, 0.5, 400)}, "-40.0 ... far from ... +20.0 points"),
+    ],
+)
+def test_it_is_said_which_search_was_tried(study, trials, facts):
+    (found,) = strengths(read_experiment(study).game, [judged_bot(study, **trials).read_bytes()])
+    assert says(found.words, facts)
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+@pytest.mark.parametrize("game", ["fair.py:Fair", f"{EXAMPLES}/four_piles.py:FourPiles"], ids=["to win", "to score"])
+def test_estimates_that_misled_search_are_not_leant_on(study, game, is_trusted):
+    study.write_text(f"game: {game}\n")
+    judged_bot(study, **{} if is_trusted else {"lookahead": MISLED})
+    experiment = read_experiment(study, ["policy={name: lookahead, simulations: 8, base: bot.npz}"])
     (cell,) = experiment.cells
     search = seat_policy(Match(experiment.game, cell.setup), Lookahead(), cell.policies[0]).policy
     assert bool(search.parameters["box"]["estimate"][0]) == is_trusted
-    assert ("caveat" in analysis.pacing(played(experiment), jobs=1)) != is_trusted
+
+
+def test_a_trial_that_the_estimates_misled_is_repeated_without_them(study, monkeypatch):
+    estimates, lead = [], teaching._Teacher.lead
+
+    def misled(teacher, challenger, brain, games):
+        plan = challenger(teacher._matches[0]).parameters
+        if plan is None or "base" not in plan.dtype.names:
+            return NO_GAIN
+        estimates.append(bool(plan["box"]["estimate"][0]))
+        return MISLED if estimates[-1] else lead(teacher, challenger, brain, 4)
+
+    monkeypatch.setattr(teaching._Teacher, "lead", misled)
+    game = read_experiment(study).game
+    about = Brain.from_bytes(teaching.teach(game, game._course, 100, b"", 1, lambda _: None)).about
+    assert (estimates, Lead(*about["lookahead"]), Lead(*about["lookahead_to_end"]).games) == ([True, False], MISLED, 4)
+    assert about["search_was_random"]  # so brief a training leaves no time for search
+
+
+@pytest.mark.parametrize("is_weak", [True, False])
+def test_a_weak_bot_is_warned_of_wherever_its_figures_are_shown(command, study, is_weak):
+    judged_bot(study, **{"lookahead": MISLED} if is_weak else {})
+    study.write_text("game: fair.py:Fair\ngames: 4\npolicy: bot.npz\n")
+    assert ("caveat" in analysis.pacing(played(read_experiment(study)), jobs=1)) == is_weak
+    finished = command("knobs", study, "--knob", "cards.Farm.cost", "--measure", "decided", "--jobs", 1)
+    assert (finished.status, finished.err.count(UNDERTRAINED)) == (0, is_weak)
+    with serving(study) as client:
+        assert [says(words, "-40.0 points") for words in client.finished("figures")["weak_bots"]] == [True] * is_weak
 
 
 def test_a_bot_is_found_again_wherever_the_cards_lie_in_memory(study):
