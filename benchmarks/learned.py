@@ -1,9 +1,13 @@
 """How well `learned` plays, at its defaults, in games whose good play is known.
 
     python benchmarks/learned.py [--trainings 3] [--size 0.1] [GAME ...]
+    python benchmarks/learned.py --cores [GAME ...]
 
 Each training has a seed of its own, and none was used in choosing the defaults. Against a rival, the bot takes each
 seat in turn. A size below 1 trains on that share of 100,000 games. Empty the cache first, or a training takes no time.
+
+`--cores` instead times the same short training on one core and on two. It takes about half a minute once the games are
+compiled, and needs a quiet machine.
 """
 
 import time
@@ -13,7 +17,12 @@ from typing import Any, NamedTuple
 import polars as pl
 from _options import new_parser, scaled
 
+from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.seated_brain import arena_of
 from tembo_sim.engine.core.training_news import TrainingProgress
+from tembo_sim.engine.learning.brain import Brain
+from tembo_sim.engine.learning.loop import Budget, run_batches
+from tembo_sim.engine.learning.training import Recipe, Training
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.progress import Monitor
 from tembo_sim.experiment.reading import build_experiment
@@ -21,6 +30,7 @@ from tembo_sim.experiment.reading import build_experiment
 HERE = Path(__file__).parent
 OWN = HERE.parent / "experiments" / "own-game"
 FIRST_SEED = 20_270_301
+TIMED, TIMED_EFFORT, ROUNDS = ("four-piles", "pig", "deck-builder", "noughts", "island"), 6e7, 2
 
 
 class Case(NamedTuple):
@@ -71,12 +81,34 @@ def measure(case: Case, seed: int, size: float, jobs: int | None) -> str:
     return f"{values.mean():.3f} ± {error:.3f} | {watch.games:,} | {watch.seconds:.0f}"
 
 
+def time_cores(case: Case, size: float) -> str:
+    """The best of a few rounds, of which each has both numbers of cores."""
+    game = build_experiment({"game": case.game}).game
+    match = Match(game, game.setup())
+
+    def seconds(cores: int, effort: float) -> float:
+        training, start = Training(Brain(), [arena_of(match)], Recipe(), FIRST_SEED), time.perf_counter()
+        list(run_batches(training.batch, Budget(10**9, effort), cores))
+        return time.perf_counter() - start
+
+    seconds(1, 1)  # to compile it
+    rounds = [(seconds(1, size * TIMED_EFFORT), seconds(2, size * TIMED_EFFORT)) for _ in range(ROUNDS)]
+    one, two = map(min, zip(*rounds, strict=True))
+    return f"{one:.2f} | {two:.2f} | {one / two:.2f}"
+
+
 def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("games", nargs="*")
     parser.add_argument("--trainings", type=int, default=3)
     parser.add_argument("--jobs", type=int)
+    parser.add_argument("--cores", action="store_true", help="time a training on one core and on two")
     options = parser.parse_args()
+    if options.cores:
+        print("| game | seconds on one core | on two | ratio |\n|---|--:|--:|--:|")
+        for name in options.games or TIMED:
+            print(f"| {name} | {time_cores(CASES[name], options.size)} |", flush=True)
+        return
     print("| game | seed | measure | mean | training games | CPU seconds of training |")
     print("|---|--:|---|--:|--:|--:|")
     for seed in range(FIRST_SEED, FIRST_SEED + scaled(options.trainings, options.size)):

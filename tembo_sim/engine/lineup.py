@@ -1,6 +1,6 @@
 """Seat the policies that an experiment names, and play deals with them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
@@ -12,8 +12,7 @@ from tembo_sim.engine.batch.loops import ADVANCE, OPEN, WRITE_ROWS
 from tembo_sim.engine.batch.observer import Observer
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import goal_of
-from tembo_sim.engine.contract.learned_policy import Learned
-from tembo_sim.engine.contract.lessons import weights_at_hand
+from tembo_sim.engine.contract.lessons import learned_weights, weights_at_hand
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters, base_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.play import Played, Seated, StopFlag, play_compiled
@@ -100,24 +99,19 @@ def learners(game: Game, spec: PolicySpec) -> list[PolicySpec]:
     return [spec] if spec.name == "learned" and not is_users(spec) else []
 
 
-def _pupils(game: Game, specs: Iterable[PolicySpec]) -> Iterator[tuple[str, Learned, Any, Mapping[str, bytes]]]:
-    """Each lesson that these policies need, with the policy, the parameters and the files that ask for it."""
-    for spec in (learner for each in specs for learner in learners(game, each)):
-        policy = policy_of(game, spec)
-        if isinstance(policy, Learned) and (
-            lesson := policy.lesson(game, given := _parameters(policy, spec), spec.files)
-        ):
-            yield lesson, policy, given, spec.files
-
-
 def lessons_of(game: Game, specs: Iterable[PolicySpec]) -> dict[str, tuple[int | None, bytes]]:
     """For each lesson that these policies need, its training games and the weights that it starts from."""
-    return {lesson: (given.training, policy.start(files)) for lesson, policy, given, files in _pupils(game, specs)}
+    lessons: dict[str, tuple[int | None, bytes]] = {}
+    for spec in (learner for each in specs for learner in learners(game, each)):
+        policy = policy_of(game, spec)
+        lessons |= policy.lessons(game, _parameters(policy, spec), spec.files)
+    return lessons
 
 
-def learned_bots(game: Game, setup: Setup, specs: Iterable[PolicySpec]) -> dict[str, bytes]:
+def learned_bots(game: Game, specs: Iterable[PolicySpec]) -> dict[str, bytes]:
     """The weights of each lesson that these policies need. This trains those that are not at hand."""
-    return {lesson: policy.weights(game, setup, given, files) for lesson, policy, given, files in _pupils(game, specs)}
+    course, lessons = game._course, lessons_of(game, specs)
+    return {lesson: learned_weights(game, course, *asked) for lesson, asked in lessons.items() if course}
 
 
 def bots_at_hand(game: Game, specs: Iterable[PolicySpec]) -> dict[str, bytes | None]:
@@ -133,8 +127,7 @@ def policy_fingerprint(game: Game, spec: PolicySpec) -> str:
     inner = {TreeSearch: "rollouts", Lookahead: "base"}.get(type(policy))
     own = replace(spec, parameters={name: value for name, value in spec.parameters.items() if name != inner})
     parts: list[object] = [policy_version(game, spec), policy.fingerprint(own)]
-    if isinstance(policy, Learned):
-        parts.append(policy.lesson(game, _parameters(policy, spec), spec.files))
+    parts += policy.lessons(game, _parameters(policy, spec), spec.files)
     if isinstance(policy, TreeSearch):
         parameters = _parameters(policy, spec)
         parts += [policy_fingerprint(game, inner) for inner in learners(game, spec)]

@@ -75,7 +75,7 @@ def _retrained(cell_player: CellPlayer, pairings: Sequence[Pairing], games: int)
     specs: dict[int, PolicySpec] = {}
     jobs = cores(cell_player.jobs)
     with watched(cell_player.monitor, jobs):
-        trained = learned_bots(experiment.game, experiment.cells[0].setup, experiment.policies)
+        trained = learned_bots(experiment.game, experiment.policies)
     start = next(iter(trained.values()), experiment.game.policy(trainer.policy).shipped_data())
     for name, numbers in sides.items():
         cell_player.monitor.say(f"Retraining {trainer.policy} on {name} for {games:,} games.")

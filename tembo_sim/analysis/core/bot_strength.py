@@ -12,12 +12,11 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.selection import Run, whole_run
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.goal import Goal, goal_of_policies
-from tembo_sim.engine.contract.learned_policy import read_brain
+from tembo_sim.engine.contract.lessons import read_brain
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.teaching import Lead, misleads_search
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import learned_bots
-from tembo_sim.experiment.plan.model import Cell
 from tembo_sim.experiment.results.reader import Results
 
 _LARGE = 0.2  # standard deviations of a game's result, which is 10 points for a bot that wins half its games
@@ -43,10 +42,7 @@ class Strength(NamedTuple):
 def bots_of(run: Run) -> list[bytes]:
     """The weights that were trained for the run, and any files that it played with. This runs no stored code."""
     experiment, whole = run.experiment, whole_run(run)
-    if isinstance(whole, Results):
-        trained = whole._bots
-    else:
-        trained = learned_bots(experiment.game, experiment.cells[0].setup, experiment.policies)
+    trained = whole._bots if isinstance(whole, Results) else learned_bots(experiment.game, experiment.policies)
     return _with_files(trained, experiment.policies)
 
 
@@ -121,6 +117,6 @@ def run_strengths(run: Run) -> list[Strength]:
     return list(strengths(run.experiment.game, bots_of(run)))
 
 
-def seated_strengths(game: Game, cell: Cell, specs: Sequence[PolicySpec]) -> Iterator[Strength]:
+def seated_strengths(game: Game, specs: Sequence[PolicySpec]) -> Iterator[Strength]:
     """Of any `learned` bots that these policies play with."""
-    return strengths(game, _with_files(learned_bots(game, cell.setup, specs), specs))
+    return strengths(game, _with_files(learned_bots(game, specs), specs))

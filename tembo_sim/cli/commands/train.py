@@ -58,7 +58,7 @@ def command(
     tell_notices(experiment.notices)
     trainer, asks_for_own = experiment.game.trainer, bool(minimise or maximise or vary)
     suffix = out.suffix.lower() if out else ""
-    if trainer and trainer.policy == "learned" and suffix != trainer.suffix:  # it is only one of the game's bots
+    if trainer and trainer.is_optional and suffix != trainer.suffix:
         asks_for_own = asks_for_own or not any(learners(experiment.game, spec) for spec in experiment.policies)
     if trainer and not asks_for_own and suffix not in YAML_SUFFIXES:
         if own_policies(experiment):

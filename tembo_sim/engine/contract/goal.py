@@ -32,14 +32,15 @@ class Goal:
 
     def record(self, game: BaseGame) -> np.ndarray:
         """This goal as an array of one GOAL record, for the rollouts."""
-        goal = np.zeros(1, GOAL)
-        if not self.is_win:
-            column = next((each for each in game.columns if each.name == self.name and each.type != "text"), None)
-            field = game.rules.row_dtype.fields[column.name if column else "outcome"]  # type: ignore[index]
-            goal["sign"], goal["offset"], goal["is_float"] = self.sign, field[1], field[0].base.kind == "f"
-            goal["stride"] = field[0].base.itemsize if field[0].shape else 0
-            goal["outcome"] = -1 if column else [outcome.name for outcome in game.outcomes].index(self.name)
-        return goal
+        return np.zeros(1, GOAL) if self.is_win else self.record_for_rows(game)
+
+    def record_for_rows(self, game: BaseGame) -> np.ndarray:
+        """One that reads even a win from the game's row."""
+        column = next((each for each in game.columns if each.name == self.name and each.type != "text"), None)
+        field, offset, *_ = game.rules.row_dtype.fields[column.name if column else "outcome"]  # type: ignore[index]
+        outcome = -1 if column else [outcome.name for outcome in game.outcomes].index(self.name)
+        stride = field.base.itemsize if field.shape else 0
+        return np.array([(self.sign, offset, stride, field.base.kind == "f", outcome)], GOAL)
 
 
 def is_team_score(game: BaseGame, goal: Goal) -> bool:

@@ -1,26 +1,23 @@
 """`learned` as a built-in policy."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib import resources
 from typing import Any
 
 from pydantic import Field
 
 from tembo_sim.engine.contract.base_game import AnyGame
-from tembo_sim.engine.contract.course import Course
-from tembo_sim.engine.contract.lessons import learned_weights
+from tembo_sim.engine.contract.course import COMPONENTS, Course, traits
+from tembo_sim.engine.contract.lessons import brain_for, learned_weights, read_brain
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import CompiledPolicy
 from tembo_sim.engine.contract.scoring_policy import ScoringPolicy, VersionedScoringParameters
 from tembo_sim.engine.contract.seated_brain import SeatedBrain
-from tembo_sim.engine.contract.teaching import Lead, components_hash, misleads_search
+from tembo_sim.engine.contract.teaching import Lead, misleads_search
 from tembo_sim.engine.contract.training import Trainer
-from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.learning.brain import Brain
-
-read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
 
 
 @cache
@@ -47,36 +44,27 @@ class Learned(ScoringPolicy):
         """The weights that it has before any training. They may be empty."""
         return files.get("weights") or self.shipped_data()
 
-    def lesson(self, game: AnyGame, parameters: Any, files: Mapping[str, bytes]) -> str | None:
-        """What it must be taught before it plays in an experiment, if anything."""
-        if game._course is None or (parameters.training is None and self.start(files)):
-            return None
-        return game._course.lesson(parameters.training, self.start(files))
+    def lessons(self, game: Any, parameters: Any, files: Mapping[str, bytes]) -> dict[str, tuple[int | None, bytes]]:
+        games, start = parameters.training, self.start(files)
+        if game._course is None or (games is None and start):
+            return {}
+        return {game._course.lesson(games, start): (games, start)}
 
-    def weights(self, game: AnyGame, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> bytes:
+    def _brain(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> Brain:
         """This trains it, unless that has been done. Outside an experiment, its course is the one set-up."""
-        start = self.start(files)
-        if start and (made_for := read_brain(start).about.get("game")) != game.name:
-            raise InputError(
-                f"the weights were trained on the game {made_for}, and this is {game.name}. Train it again."
-            )
-        if start and parameters.training is None:
-            return start
-        if not game.rules.compiled and parameters.training is None:
-            raise InputError("with compiled = False, `learned` would train for days. Name a policy such as `random`.")
-        return learned_weights(game, game._course or Course([setup], 1), parameters.training, start)
-
-    def _seated(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> SeatedBrain:
-        return SeatedBrain(read_brain(self.weights(match.game, match.setup, parameters, files)), match)
+        game, weights = match.game, self.start(files)
+        if parameters.training is not None or not weights:
+            weights = learned_weights(game, game._course or Course([match.setup], 1), parameters.training, weights)
+        return brain_for(game, weights)
 
     def scorer(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        return self._seated(match, parameters, files).scorer
+        return SeatedBrain(self._brain(match, parameters, files), match).scorer
 
     def at_its_best(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> CompiledPolicy:
-        return self._seated(match, parameters, files).chooser
+        return SeatedBrain(self._brain(match, parameters, files), match).chooser
 
     def can_estimate(self, match: Match, parameters: Any, files: Mapping[str, bytes]) -> bool:
-        trial = read_brain(self.weights(match.game, match.setup, parameters, files)).about.get("lookahead")
+        trial = self._brain(match, parameters, files).about.get("lookahead")
         return not (trial and misleads_search(Lead(*trial)))
 
     def check_files(self, files: Mapping[str, bytes]) -> None:
@@ -86,12 +74,9 @@ class Learned(ScoringPolicy):
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         if parameters.training is not None or not self.start(files):
             return []
-        seen, settings = (
-            read_brain(self.start(files)).about.get("experience", {}),
-            setup.settings.model_dump(mode="json"),
-        )
-        new = [f"{name} = {value}" for name, value in settings.items() if value not in seen.get(name, [value])]
-        new += ["these components"] * (components_hash(setup) not in seen.get("", ()))
+        seen = read_brain(self.start(files)).about.get("experience", {})
+        unseen = {name: value for name, value in traits(setup).items() if value not in seen.get(name, [value])}
+        new = ["these components" if name == COMPONENTS else f"{name} = {value}" for name, value in unseen.items()]
         advice = "To teach it, add `training`, as in {name: learned, training: 100000}."
         return [f"`learned` was not trained with {what}, so it may play that badly. {advice}" for what in new]
 
@@ -110,6 +95,7 @@ class ShippedLearned(Learned):
 
 class LearnedTrainer(Trainer):
     policy = "learned"
+    is_optional = True
 
     def __init__(self, game: AnyGame) -> None:
         self._game = game

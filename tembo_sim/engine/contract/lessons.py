@@ -2,6 +2,8 @@
 
 import threading
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -12,18 +14,38 @@ from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.seated_brain import arena_of
 from tembo_sim.engine.contract.teaching import teach
+from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Rules
 from tembo_sim.engine.core.training_news import watcher
 from tembo_sim.engine.jit import cache
 from tembo_sim.engine.learning.arena import Readers
+from tembo_sim.engine.learning.brain import Brain
 from tembo_sim.engine.learning.records import NONE
 
 _MOST_REMEMBERED = 8  # for each game
 _remembered = WeakKeyDictionary[Rules, dict[tuple[type, str], bytes]]()
+_paths = WeakKeyDictionary[Rules, dict[tuple[type, str], Path | None]]()
 _one_at_a_time = threading.Lock()
+
+read_brain = lru_cache(maxsize=8)(Brain.from_bytes)
+
+
+def brain_for(game: AnyGame, weights: bytes) -> Brain:
+    brain = read_brain(weights)
+    if (made_for := brain.about.get("game")) != game.name:
+        raise InputError(f"the weights were trained on the game {made_for}, and this is {game.name}. Train it again.")
+    return brain
 
 
 def _cache_path(game: AnyGame, course: Course, lesson: str) -> Path | None:
+    """It is worked out once, since that builds the tables of every set-up."""
+    known, key = _paths.setdefault(game.rules, {}), (type(game), lesson)
+    if key not in known:
+        known[key] = _new_cache_path(game, course, lesson)
+    return known[key]
+
+
+def _new_cache_path(game: AnyGame, course: Course, lesson: str) -> Path | None:
     """Named after the compiled code and the tables that training plays with, and all that the bot reads of them."""
     matches = [Match(game, setup) for setup in course.setups]
     inputs = Readers(arena_of(matches[0]), lambda name, style: NONE).inputs[0]
@@ -51,12 +73,16 @@ def _remember(game: AnyGame, lesson: str, weights: bytes) -> None:
 def learned_weights(game: AnyGame, course: Course, games: int | None, start: bytes) -> bytes:
     if found := weights_at_hand(game, course, games, start):
         return found
+    if start:
+        brain_for(game, start)
+    if games is None and not game.rules.compiled:
+        raise InputError("with compiled = False, `learned` would train for days. Name a policy such as `random`.")
     lesson, (listener, jobs) = course.lesson(games, start), watcher()
     path = _cache_path(game, course, lesson)
     with _one_at_a_time, cache.compiling_alone(path) if path else nullcontext():
         if found := weights_at_hand(game, course, games, start):
             return found
-        weights = teach(game, course, games, start, jobs, listener)
+        weights = teach(game, course, games, start, jobs, lambda news: listener(replace(news, is_kept=bool(path))))
         _remember(game, lesson, weights)
         if path:
             cache.write_checked(path, weights)

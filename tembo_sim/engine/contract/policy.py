@@ -157,6 +157,10 @@ class BuiltinPolicy:
         """The sentence of each added rule that it is allowed to use, but does not know how to."""
         return set()
 
+    def lessons(self, game: Any, parameters: Any, files: Mapping[str, bytes]) -> dict[str, tuple[int | None, bytes]]:
+        """Each training that it needs before it plays in an experiment, by name: its games, and its first weights."""
+        return {}
+
     def shipped_data(self) -> bytes:
         """Package data that its choices depend on."""
         return b""

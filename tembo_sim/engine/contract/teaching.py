@@ -1,10 +1,10 @@
 """Teach `learned` a course: train it, try it against search, and carry on or start again if it needs that."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,16 +14,16 @@ from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.contract.lookahead_policy import Lookahead, LookaheadParameters
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.play import Seated, StopFlag, play_compiled
-from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, RandomPolicy, short_hash
+from tembo_sim.engine.contract.policy import CompiledPolicy, PolicyParameters, RandomPolicy
 from tembo_sim.engine.contract.search_policy import SearchParameters, TreeSearch
 from tembo_sim.engine.contract.seated_brain import SeatedBrain, arena_of
-from tembo_sim.engine.core.columns import NULL
-from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.core.training_news import TrainingProgress
+from tembo_sim.engine.jit.memory import address
 from tembo_sim.engine.learning.brain import Brain
 from tembo_sim.engine.learning.loop import Budget, run_batches
 from tembo_sim.engine.learning.shard import SHARDS
 from tembo_sim.engine.learning.training import Recipe, Training
+from tembo_sim.engine.search.rollouts import WORTH_OF_ROW
 
 DEFAULT_BUDGET = Budget(games=1_000_000, effort=3.5e9)  # about a minute on two cores
 MOST_TRAININGS = 3
@@ -67,19 +67,11 @@ def misleads_search(lookahead: Lead) -> bool:
     return lookahead._replace(mean=-lookahead.mean).is_clear
 
 
-def _results(match: Match, seats: Sequence[CompiledPolicy], seat: int, seed: int, deal: int) -> float:
-    seated, goal = [Seated("learned", each, _NO_WEAKNESS) for each in seats], goal_of(match.game)
-    row = play_compiled(match, seated, seed, np.array([deal]), np.zeros(1, int), StopFlag()).rows[0]
-    if goal.name not in (row.dtype.names or ()):
-        return goal.sign * float(match.game.outcomes[row["outcome"]].name == goal.name)
-    value = row[goal.name][seat] if row[goal.name].shape else row[goal.name]
-    return math.nan if value == NULL else goal.sign * float(value)
-
-
 class _Teacher:
     def __init__(self, game: AnyGame, course: Course, jobs: int, tell: Callable[[TrainingProgress], None]) -> None:
         self._matches = [Match(game, setup) for setup in course.setups]
         self._seed, self._jobs, self._tell = course.seed, jobs, tell
+        self._goal = goal_of(game).record_for_rows(game)[0]
         self.games, self.trainings, self._length, self._trial_work = 0, 0, 1.0, 0.0
 
     def train(self, brain: Brain, recipe: Recipe, budget: Budget, stage: str = "Training") -> Brain:
@@ -100,6 +92,11 @@ class _Teacher:
         games = self._trial_work / (cost * self._length)
         return 0 if games * _MOST_OVERRUN < _FEWEST_TRIALS else int(np.clip(games, _FEWEST_TRIALS, _MOST_TRIALS))
 
+    def _result(self, match: Match, seats: Sequence[CompiledPolicy], seat: int, deal: int) -> float:
+        seated = [Seated("learned", each, _NO_WEAKNESS) for each in seats]
+        rows = play_compiled(match, seated, self._seed, np.array([deal]), np.zeros(1, int), StopFlag()).rows
+        return WORTH_OF_ROW(self._goal, address(rows), seat)
+
     def lead(self, challenger: Bot, brain: Brain, games: int) -> Lead:
         """A team all plays the challenger. In a competitive game it takes each seat in turn."""
         matches = self._matches[:games]
@@ -109,9 +106,7 @@ class _Teacher:
             match, (rival, own) = matches[number % len(matches)], bots[number % len(matches)]
             seat, deal = number // len(matches) % match.seats, _FIRST_TRIAL_DEAL + number
             mixed = [rival if match.game.cooperative or each == seat else own for each in range(match.seats)]
-            return _results(match, mixed, seat, self._seed, deal), _results(
-                match, [own] * match.seats, seat, self._seed, deal
-            )
+            return self._result(match, mixed, seat, deal), self._result(match, [own] * match.seats, seat, deal)
 
         with ThreadPoolExecutor(self._jobs) as workers:
             found = []
@@ -153,27 +148,13 @@ class _Teacher:
         return lead.is_clear and lead.mean > _STILL_IMPROVING * lead.spread
 
 
-def components_hash(setup: Setup) -> str:
-    return short_hash(b"" if setup.components is None else setup.components.model_dump_json().encode())
-
-
-def _experience(course: Course, earlier: Mapping[str, Any]) -> dict[str, list[Any]]:
-    """The values of each setting, and the tables of components, that the bot has been trained on."""
-    seen = {name: list(values) for name, values in earlier.items()}
-    for setup in course.setups:
-        for name, value in (setup.settings.model_dump(mode="json") | {"": components_hash(setup)}).items():
-            if value not in seen.setdefault(name, []):
-                seen[name].append(value)
-    return seen
-
-
 def teach(
     game: AnyGame, course: Course, games: int | None, start: bytes, jobs: int, tell: Callable[[TrainingProgress], None]
 ) -> bytes:
     """A weights file. With a number of `games` it trains once, for just those."""
     teacher, budget = _Teacher(game, course, jobs, tell), DEFAULT_BUDGET if games is None else Budget(games)
     brain, recipe = Brain.from_bytes(start) if start else Brain(), RECIPE
-    experience = _experience(course, brain.about.get("experience", {}))
+    experience = course.experience(brain.about.get("experience", {}))
     half_way = teacher.train(brain, replace(recipe, rate=recipe.rate / 2) if start else recipe, budget)
     search, is_improving = teacher.search_trial(brain), teacher.is_still_improving(brain, half_way)
     while games is None and teacher.trainings < MOST_TRAININGS and (is_improving or search.lead.is_clear):

@@ -13,6 +13,7 @@ class TrainingProgress:
     win_rate: float | None = None  # of a team's recent training games, which explore and so win less than it will
     stage: str = "Training"
     is_done: bool = False
+    is_kept: bool = False  # in the cache
 
 
 Listener = Callable[[TrainingProgress], None]

@@ -77,16 +77,21 @@ def policy_move(box: Sandbox, rules: BoundRules, seat: int) -> Move:
 
 
 @kernel
-def worth_to(goal: Record, rules: BoundRules, state: Address, row: Address, seat: int) -> float:
-    """What a finished game is worth to a seat. `row` is working space."""
-    if goal.sign == 0 or seat_to_move(rules, state) != GAME_OVER:  # a rollout that was stopped has no row
-        return seat_result(rules, state, seat)
-    write_result_row(rules, state, row)
+def worth_of_row(goal: Record, row: Address, seat: int) -> float:
     field = row + goal.offset + seat * goal.stride
     if goal.is_float:
         return goal.sign * record_at(_FLOAT, field).value
     value = record_at(INT32, field).value
     return math.nan if value == NULL else float(goal.sign * (value if goal.outcome < 0 else value == goal.outcome))
+
+
+@kernel
+def worth_to(goal: Record, rules: BoundRules, state: Address, row: Address, seat: int) -> float:
+    """What a finished game is worth to a seat. `row` is working space."""
+    if goal.sign == 0 or seat_to_move(rules, state) != GAME_OVER:  # a rollout that was stopped has no row
+        return seat_result(rules, state, seat)
+    write_result_row(rules, state, row)
+    return worth_of_row(goal, row, seat)
 
 
 @kernel
@@ -136,4 +141,5 @@ def _try_in_samples(
         try_moves(box, view, whose, substream(key, sample), rollouts + sample * count * _ROLLOUT_SIZE, count)
 
 
+WORTH_OF_ROW = Entry(worth_of_row, float, GOAL, int, int)
 TRY_IN_SAMPLES = Entry(_try_in_samples, None, SANDBOX, int, int, int, int, int, int)

@@ -94,7 +94,8 @@ class ProgressBar(Monitor):
     def training(self, progress: TrainingProgress) -> None:
         now = monotonic()
         if self._training_since is None:
-            self.say("Training the bot by self-play. It is kept, so the same experiment does not train again.")
+            kept = " It is kept, so the same experiment does not train again." * progress.is_kept
+            self.say(f"Training the bot by self-play.{kept}")
             self._training_since, self._last_line, self._bar = now, now, self._bar or _live_bar()
         if progress.is_done:
             seconds, self._training_since = now - self._training_since, None

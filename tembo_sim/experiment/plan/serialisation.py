@@ -98,8 +98,8 @@ class Encoder:
         }
 
     def _course(self) -> dict[str, Any] | None:
-        game, first = self._experiment.game, self._experiment.cells[0]
-        bots = learned_bots(game, first.setup, self._experiment.policies)
+        game = self._experiment.game
+        bots = learned_bots(game, self._experiment.policies)
         places = {lesson: self._files.place(weights) for lesson, weights in bots.items()}
         return {"name": game._course.name, "bots": places} if game._course and bots else None
 

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.policy import PolicySpec
+from tembo_sim.engine.lineup import lessons_of
 from tembo_sim.experiment.plan.chunks import cell_name
 from tembo_sim.experiment.plan.fingerprints import Plan, cell_plans
 from tembo_sim.experiment.plan.model import Experiment
@@ -56,14 +57,14 @@ def _option_changes(old: Data, new: Data) -> Iterator[str]:
         yield _was("target_error", *shown) + " (it can only be narrowed)"
 
 
-def _code_changes(old: Manifest, new: Manifest) -> Iterator[str]:
+def _code_changes(old: Manifest, new: Manifest, experiment: Experiment) -> Iterator[str]:
     if old["rules_version"] != new["rules_version"]:
         yield _was("the version of the rules", old["rules_version"], new["rules_version"])
     elif old["rules_fingerprint"] != new["rules_fingerprint"]:
         yield "the game's code or the data that it reads has changed"
     for label, fingerprint in new["policy_fingerprints"].items():
         if old["policy_fingerprints"].get(label, fingerprint) != fingerprint:
-            is_learned = old["experiment"]["course"] and label.startswith(("learned", "lookahead"))
+            is_learned = lessons_of(experiment.game, [spec for spec in experiment.policies if spec.label == label])
             yield f"the code, data or weights of policy {label} have changed" + (
                 " (`learned` is trained on all the cells together, so new cells need a new bot)" if is_learned else ""
             )
@@ -134,7 +135,7 @@ def changes(stored: Manifest, spans: Sequence[Span], wanted: Manifest, experimen
         *_option_changes(old, new),
         *_version_changes(old, new),
         *_cell_changes(old, new, experiment.game),
-        *_code_changes(stored, wanted),
+        *_code_changes(stored, wanted, experiment),
     ]
     if not found and stored["columns"] != wanted["columns"]:
         before, after = stored["columns"], wanted["columns"]

@@ -156,8 +156,7 @@ class Figures:
     """
 
     def __init__(self, now: Side, against: Side, played: Played, jobs: int | None, note: str = "") -> None:
-        shown = _experiment_of(now)
-        bots = seated_strengths(shown.game, shown.cells[0], shown.policies)
+        bots = seated_strengths(now.experiment.game, _experiment_of(now).policies)
         self._note, self._weak_bots = note, [bot.words for bot in bots if bot.is_weak]
         ours, theirs, measure = _keys(now), _keys(against), _measure_name(now, against)
         self._now = _SideInPlay(now, ours, measure, played)

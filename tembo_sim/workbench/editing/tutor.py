@@ -66,4 +66,4 @@ class Tutor:
 
     def _teach(self, experiment: Experiment, job: Job) -> None:
         with watched(job, self._jobs.cores):
-            learned_bots(experiment.game, experiment.cells[0].setup, experiment.policies)
+            learned_bots(experiment.game, experiment.policies)

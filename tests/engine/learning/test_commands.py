@@ -81,6 +81,7 @@ def test_a_command_trains_one_bot_on_all_that_it_plays(command, study, trainings
     assert finished.status == 0, finished.err
     ((course, jobs),) = trainings
     assert (farm_costs(course), jobs) == (costs, 1)
+    assert "is kept" not in finished.err  # these trainings have no cache
     assert "Trained on" in finished.err and not says(finished.out, "trained ... apart")
 
 
@@ -219,7 +220,7 @@ def test_a_bot_is_found_again_wherever_the_cards_lie_in_memory(study):
     def cached_as():
         game = read_experiment(study).game
         game._layout.facts._by_content.clear()  # as in a new process
-        return lessons._cache_path(game, game._course, "a lesson")
+        return lessons._new_cache_path(game, game._course, "a lesson")
 
     assert cached_as() == cached_as() is not None
 

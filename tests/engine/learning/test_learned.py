@@ -70,7 +70,11 @@ def test_the_bot_is_the_same_on_any_jobs_and_in_any_order_of_cells():
 
 
 def test_a_second_command_does_not_train_again(monkeypatch):
+    paths, new_path = [], lessons._new_cache_path
+    monkeypatch.setattr(lessons, "_new_cache_path", lambda *asked: paths.append(asked) or new_path(*asked))
     first = tembo_sim.simulate(DOORS, 100, policy=learned(2000))
+    assert len(paths) == 1
+    lessons._paths.clear()
     lessons._remembered.clear()
     no_training(monkeypatch)
     assert tembo_sim.simulate(DOORS, 100, policy=learned(2000)).equals(first)
@@ -90,7 +94,7 @@ def test_a_run_carries_on_and_replays_with_the_weights_that_it_stored(tmp_path, 
 def test_new_cells_need_a_new_bot(tmp_path, monkeypatch):
     tembo_sim.run(doors(), tmp_path)
     no_training(monkeypatch)
-    with pytest.raises(InputError, match="--restart"):
+    with pytest.raises(InputError, match=r"(?s)new bot.*--restart"):
         tembo_sim.run(doors(sweep={"shift": [0, 1, 2]}), tmp_path)
 
 

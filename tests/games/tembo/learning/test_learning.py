@@ -135,6 +135,7 @@ def test_train_writes_a_file_that_an_experiment_plays(command, tmp_path):
     experiment.write_text("game: tembo\ngames: 40\nsettings: {double_cost: 11, matriarch_cards_1: 5}\n")
     finished = command("train", experiment, "--games", 1800)
     assert (finished.status, "1,800 games" in finished.err) == (0, True)
+    assert "is kept" not in finished.err
     assert command("train", experiment).status == 2  # it would overwrite the file
 
     assert (
