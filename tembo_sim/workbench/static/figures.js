@@ -73,7 +73,7 @@ on(["study", "figures", "training"], () => {
     figures?.problem && html("p", { class: "problem" }, figures.problem),
     row && [
       latest.exploits.map((words) => html("p", { class: "problem" }, words)),
-      latest.weak_bots.map((words) => html("p", { class: "notice weak-bot" }, withCode(words))),
+      latest.weak_bots.map((words) => html("p", { class: "notice" }, withCode(words))),
       latest.note && html("p", { id: "bot-note", class: "hint" }, latest.note),
       latest.caveat && html("p", { class: "notice" }, latest.caveat),
       row.level === null ? [shareBar(row.now, ""), row.against && shareBar(row.against, "thin")] : levelTable(row),

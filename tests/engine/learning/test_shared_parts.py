@@ -1,5 +1,7 @@
 """What every network's training has in common."""
 
+import threading
+
 import numpy as np
 import pytest
 
@@ -32,6 +34,16 @@ def test_a_failure_on_any_thread_ends_the_training(failing):
 
     with pytest.raises(ZeroDivisionError):
         list(run_batches(batch, Budget(1), 3))
+
+
+def test_two_threads_work_at_once():
+    meeting = threading.Barrier(2, timeout=120)
+
+    def batch(share, on_each):
+        assert sorted(on_each(lambda _: meeting.wait(), range(2))) == [0, 1]
+        return 1, 0, 0
+
+    assert len(list(run_batches(batch, Budget(3), 2))) == 3
 
 
 def test_an_advantage_is_the_fading_sum_of_later_changes_in_the_estimate():
