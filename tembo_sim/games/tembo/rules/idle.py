@@ -3,7 +3,7 @@
 from tembo_sim.engine.core.records import State, Tables
 from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype, same_bytes
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.abilities import add_uses, note_choices, rule_of
 from tembo_sim.games.tembo.rules.conditions import ZERO
@@ -20,7 +20,12 @@ def words_before(field: str) -> int:
     return -(-STATE.fields[field][1] // 4)  # type: ignore[index]
 
 
-_ALL_BUT_RULE_TALLIES = words_before("offers")
+_ALL_BUT_RULE_TALLIES = 4 * words_before("offers")  # bytes
+
+
+@kernel
+def is_same_position(state: State, other: State) -> bool:
+    return same_bytes(address_of(state), address_of(other), _ALL_BUT_RULE_TALLIES)
 
 
 @kernel
@@ -65,7 +70,7 @@ def does_nothing(tables: Tables, state: State, rule: Record, choices: int) -> bo
         if after.energy == 0:  # E1
             return False
     fires_others = rule.pays_tokens > 0 and is_awaited(state, words.AT_TOKEN)
-    return not fires_others and difference(after, before, _ALL_BUT_RULE_TALLIES) == 0
+    return not fires_others and is_same_position(after, before)
 
 
 @kernel

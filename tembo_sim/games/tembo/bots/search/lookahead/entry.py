@@ -19,10 +19,12 @@ from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
 from tembo_sim.games.tembo.bots.search.rollouts import open_sandbox
 from tembo_sim.games.tembo.bots.skilled import LOOKAHEAD, WEIGHER, WORKSPACE
 from tembo_sim.games.tembo.rules import language as words
+from tembo_sim.games.tembo.rules.moves import USE, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING, MOVES, OFFERING, STATE, STATE_SIZE, TABLES
 
 # Those that a Lion card would then fire, or not, according to where the move has left the herd.
 _LION_TRIGGERS = 1 << words.AT_WAKE | 1 << words.AT_CHASE | 1 << words.AT_TAKEN | 1 << words.AT_CAUGHT
+_FORESEEN = CHOSEN_TRIGGERS | _LION_TRIGGERS
 
 
 @kernel
@@ -47,6 +49,9 @@ def _look_ahead(
     """It is called twice in a decision: first with no `best`, which is -1, and then once the moves are scored."""
     plan = record_at(LOOKAHEAD, weigher.lookahead)
     work = record_at(LOOKAHEAD_WORKSPACE, player.scratch + plan.scratch_offset)
+    has_choice = kind_of(moves.code[moves.count - 1]) >= USE  # abilities and answers to offers come last
+    if not (has_choice or view.triggers & _FORESEEN or tables.goals or tables.gives_tokens):
+        return best
     if best < 0:
         open_sandbox(work.box, weigher, plan.rules, tables, player.never)
         work.box.workspace.thrift = workspace.thrift

@@ -7,13 +7,13 @@ first step of one that begins with a payment. They only say when the team has en
 from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, same_bytes
+from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.tembo.bots.search.lookahead.goals import MORE_STOCK, NEARER_A_PRIZE, NO_BETTER, WORSE, leaning
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import MOST_TRADES, appraise
 from tembo_sim.games.tembo.bots.search.rollouts import decline_offers
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.abilities import add_abilities, rule_of
-from tembo_sim.games.tembo.rules.idle import words_before
+from tembo_sim.games.tembo.rules.idle import is_same_position
 from tembo_sim.games.tembo.rules.moves import TOKEN_ENERGY, TOKEN_REST, USE, encode, kind_of
 from tembo_sim.games.tembo.rules.restrictions import tags
 from tembo_sim.games.tembo.rules.state import MOVES, OVER, STATE_SIZE, WON
@@ -21,7 +21,8 @@ from tembo_sim.games.tembo.rules.supply import elephants_of
 
 _ENOUGH_TOKENS = 10  # the networks count no further
 _SAFE_ENOUGH = 0.95  # a chance of winning at which more stocks can wait
-_ALL_BUT_RULE_TALLIES = 4 * words_before("offers")
+_SHORT_SEARCH = 6  # positions, after which it asks whether they can
+_SATED = -1
 _OFTEN = 1 << words.AT_TURN | 1 << words.AT_TURN_END | 1 << words.AT_ROUND
 
 
@@ -50,7 +51,7 @@ def is_trade(tables: Tables, before: State, after: State, spare: State) -> bool:
         spare.rested[seat], spare.tired[seat] = before.rested[seat], before.tired[seat]
         for counter in range(tables.counter_count):
             spare.counters[counter, seat] = before.counters[counter, seat]
-    return same_bytes(address_of(spare), address_of(before), _ALL_BUT_RULE_TALLIES)
+    return is_same_position(spare, before)
 
 
 @kernel
@@ -106,7 +107,7 @@ def _list_trades(tables: Tables, state: State, trades: Moves) -> None:
 
 @kernel
 def _search(tables: Tables, view: View, moves: Moves, work: Record) -> int:
-    """The place in `work.traded` where the shortest chain that makes a profit ends, or 0."""
+    """The place in `work.traded` where the shortest chain that makes a profit ends, or else 0 or _SATED."""
     box, start, trades, count, place = work.box, work.quiet, local_record(MOVES), 1, 0
     if not (tables.ability_count or tables.gives_tokens):
         return 0
@@ -129,9 +130,12 @@ def _search(tables: Tables, view: View, moves: Moves, work: Record) -> int:
             if not is_trade(tables, start, after, work.after):
                 continue
             profit = _profit(tables, view, moves, work, after)
-            if profit >= MORE_STOCK:
+            if profit == MORE_STOCK or (profit != NEARER_A_PRIZE and count == _SHORT_SEARCH):
                 appraise(tables, view, moves, work)
-                return count if profit == NEARER_A_PRIZE or work.value < _SAFE_ENOUGH else 0
+                if work.value >= _SAFE_ENOUGH:
+                    return _SATED
+            if profit >= MORE_STOCK:
+                return count
             count += _is_new(tables, work, count)
             if count == MOST_TRADES:
                 return 0
@@ -165,6 +169,6 @@ def next_trade(tables: Tables, view: View, moves: Moves, work: Record) -> int:
     if index < 0:
         work.chain_end = _search(tables, view, moves, work)
         index = _next_step(tables, moves, work)
-    is_same_card = work.traded_at == work.quiet.cards_drawn + 1
-    work.traded_at = work.quiet.cards_drawn + 1 if index >= 0 or is_same_card else 0
+    has_traded = index >= 0 or work.chain_end == _SATED or work.traded_at == work.quiet.cards_drawn + 1
+    work.traded_at = work.quiet.cards_drawn + 1 if has_traded else 0
     return index

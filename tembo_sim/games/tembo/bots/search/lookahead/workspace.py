@@ -39,9 +39,9 @@ LOOKAHEAD_WORKSPACE = record_dtype(
     *((name, "i8") for name in ("priced", "fully_priced")),  # a bit for each of those that is known
     ("traded", STATE, (MOST_TRADES,)),
     *((name, "i4", (MOST_TRADES,)) for name in ("reached_from", "reached_by")),  # an earlier place, and a move
-    ("chain_end", "i8"),  # a place, or 0
+    ("chain_end", "i8"),  # a place, or else 0 or less
     ("trade", "i8"),  # the index of the move that is the next step of that chain, or -1
-    ("traded_at", "i8"),  # if there has been a trade since the last draw, 1 more than the cards drawn; else 0
+    ("traded_at", "i8"),  # if trades were made or put off since the last draw, 1 more than the cards drawn; else 0
     ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
     ("worth", "f8", (KINDS_OF_FIRING,)),
     ("kinds", "i8"),
