@@ -3,14 +3,16 @@ from contextlib import ExitStack
 import pytest
 
 import tembo_sim
+from tembo_sim.engine.jit.compiling import on_compile
 from tests.workbench.client import SMALL, serving
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled():
     """Before any wait with a limit begins, since on a busy machine a first compile can outlast the limit."""
-    for policy in ("random", "novice", "skilled"):
-        tembo_sim.simulate("tembo", 1, policy=policy, jobs=1, progress=False)
+    with on_compile(spares=True):
+        for policy in ("random", "novice", "skilled"):
+            tembo_sim.simulate("tembo", 1, policy=policy, jobs=1, progress=False)
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+import tembo_sim
 from tembo_sim.engine.core.errors import InputError
+from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.workbench import open_workbench
 from tembo_sim.workbench.jobs import Jobs
 from tests.processes import PATIENCE_SECONDS, started, wait_until
@@ -91,3 +93,13 @@ def test_it_serves_on_the_port_that_is_asked_for_or_says_that_it_is_taken(file):
     with open_workbench(file, None, (), 1, port) as server:
         assert urlsplit(server.address).port == port
         assert status_of(server.address, "GET", "/TOKEN/", Host=f"localhost:{port}") == 200
+
+
+def test_only_the_workbench_compiles_the_look_ahead_before_a_rule_needs_it(opened, monkeypatch):
+    stand_in = Entry(lambda: 0, int)
+    monkeypatch.setattr("tembo_sim.games.tembo.bots.policies.LOOK_AHEAD", stand_in)
+    tembo_sim.simulate("tembo", 1, policy="skilled", jobs=1)
+    assert stand_in._code is None
+    opened()
+    tembo_sim.simulate("tembo", 1, policy="skilled", jobs=1)
+    assert stand_in._code is not None
