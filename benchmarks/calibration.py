@@ -3,8 +3,9 @@
     python benchmarks/calibration.py [--size 0.1] [--only TABLE]... [--records REPEATS] [--seed N] [--jobs N]
 
 Each table logs 300 games, and `skilled` is fitted to the log. The table and the fitted bot then play the same fresh
-deals under the rules as they are, with four fewer Lion cards, and with two more energy. With `--records`, the fit is to
-ten game records instead, and is repeated so many times. A smaller size also takes fewer of the tables.
+deals under the rules as they are, with four fewer Lion cards, and with three more energy. Where two tables lose
+alike, each of the fit's plausible tables plays half of those deals, which gives each effect a range. With `--records`,
+the fit is to ten game records instead, and is repeated so many times. A smaller size also takes fewer of the tables.
 """
 
 import json
@@ -24,14 +25,15 @@ from tembo_sim.analysis.core.measures import read_measure
 from tembo_sim.experiment.reading import build_experiment
 
 POLICIES = Path(__file__).parent.parent / "policies"
-LOGGED, FITTED, JUDGED, RECORDS = 300, 10_000, 2400, 10
+LOGGED, FITTED, JUDGED, RECORDS = 300, 10_000, 2000, 10
 OUTCOMES = ("won", "starved", "out_of_cards", "caught", "wiped_out")
 CHANGES = {
     "as it is": {},
     "fewer lions": {"lion_cards_1": 2, "lion_cards_2": 2, "lion_cards_3": 2},
-    "more energy": {"start_energy": {"add": 2}},
+    "more energy": {"start_energy": {"add": 3}},
 }
 EASY = {"journey": [1], "players": [3], "support": [5]}
+MIDDLING = {"journey": [7], "players": [3], "support": [2]}
 HARD = {"journey": [7], "players": [3], "support": [0]}
 MIXED = {"journey": [1, 2, 3, 5, 9], "players": [2, 3, 4], "support": [1, 3, 4, 5]}
 TABLES: dict[str, tuple[Any, dict[str, list[int]]]] = {
@@ -43,7 +45,11 @@ TABLES: dict[str, tuple[Any, dict[str, list[int]]]] = {
     "lion_shy": (f"{POLICIES}/lion_shy.py:LionShy", HARD),
     "mistakes": ({"name": "skilled", "mistakes": 0.15}, MIXED),
     "family": ("family", MIXED),
+    "light eater": (f"{Path(__file__).with_name('_light_eater.py')}:light_eater", MIDDLING),
+    "neglects food": ({"name": "skilled", "neglects_food": 0.7}, MIDDLING),
 }
+LOOK_ALIKES = ("light eater", "neglects food")  # they starve about as often, but more energy helps the second more
+SLOW = {"lion_shy": 0.3}  # the share of the deals that it plays
 
 
 def experiment(policy: Any, sweep: dict[str, list[int]], **keys: Any) -> dict[str, Any]:
@@ -99,9 +105,15 @@ def fit(log: Path, size: float, jobs: int | None) -> tuple[pl.DataFrame, str, fl
 def from_log(name: str, seed: int, size: float, jobs: int | None, folder: Path) -> list[str]:
     policy, sweep = TABLES[name]
     table, fitted, seconds = fit(write_log(policy, sweep, seed, size, jobs, folder), size, jobs)
-    pairs = zip(shares(policy, sweep, size, jobs), shares(fitted, sweep, size, jobs), strict=True)
+    pairs = zip(shares(policy, sweep, size * SLOW.get(name, 1), jobs), shares(fitted, sweep, size, jobs), strict=True)
+    entries = [f"{true:.0f}, {found:.0f}" for true, found in pairs]
+    if name in LOOK_ALIKES:
+        plausible = build_experiment(experiment(fitted, sweep)).cells[0].policies[0].plausible
+        others = np.array([shares({"name": "skilled", **dials}, sweep, size / 2, jobs) for dials in plausible])
+        for effect in range(len(OUTCOMES), len(entries)):
+            entries[effect] += f" ({others[:, effect].min():.0f} to {others[:, effect].max():.0f})"
     misfits = analysis.calibration_checks(table).filter(verdict="differs")["measure"]
-    return [name, *(f"{true:.0f}, {found:.0f}" for true, found in pairs), ", ".join(misfits), f"{seconds:.0f}"]
+    return [name, *entries, ", ".join(misfits), f"{seconds:.0f}"]
 
 
 def from_records(name: str, repeats: int, seed: int, size: float, jobs: int | None, folder: Path) -> list[str]:
@@ -119,7 +131,7 @@ def main() -> None:
     parser = new_parser(__doc__)
     parser.add_argument("--only", action="append", choices=list(TABLES))
     parser.add_argument("--records", type=int, metavar="REPEATS")
-    parser.add_argument("--seed", type=int, default=7, help="of the logged games")
+    parser.add_argument("--seed", type=int, default=2027, help="of the logged games")
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
     headers = [*OUTCOMES, *list(CHANGES)[1:], "misfit reported", "CPU seconds"]

@@ -1,6 +1,6 @@
 """Draw from a density on the unit cube, and pick a few of the draws to stand for all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy import special
@@ -29,12 +29,12 @@ def draw(log_density: LogDensity, dimensions: int, rng: np.random.Generator) -> 
     return points
 
 
-def representatives(points: np.ndarray, count: int) -> list[int]:
-    """Rows that together are distributed most like all, by energy distance. Each prefix of the list is so too."""
+def representatives(points: np.ndarray, count: int, first: Iterable[int] = ()) -> list[int]:
+    """The rows in `first`, and then each time the row that makes the list most like all, by energy distance."""
     scaled = points / (points.std(0) + 1e-9)
     distances = np.linalg.norm(scaled[:, None] - scaled, axis=2)
-    chosen: list[int] = []
-    for _ in range(count):
+    chosen = list(dict.fromkeys(first))
+    while len(chosen) < count:
         cost = distances.mean(1) - distances[:, chosen].sum(1) / (len(chosen) + 1)
         cost[chosen] = np.inf
         chosen.append(int(cost.argmin()))

@@ -143,3 +143,7 @@ def test_draws_follow_a_narrow_ridge_and_a_few_stand_for_all():
     few = points[representatives(points, 8)]
     assert few.mean(0) == pytest.approx(0.5, abs=0.08)
     assert few.std(0) == pytest.approx(12**-0.5, rel=0.3)
+    extreme = int(points[:, 2].argmax())
+    rows = representatives(points, 8, [extreme, extreme])
+    assert rows[0] == extreme and len(set(rows)) == 8
+    assert points[rows].mean(0) == pytest.approx(0.5, abs=0.1)

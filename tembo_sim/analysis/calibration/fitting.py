@@ -27,6 +27,7 @@ _POLISHING, _CONFIRMING, _TRYING_EACH = 0.3, 0.6, 0.04
 _MOST_GAMES_A_ROUND = 49_000  # for one dial; several share them
 _MOST_GAMES_A_SKETCH_ROUND = 1500
 _PLAUSIBLE, _SPARE = 8, 2
+_RIVALS, _RIVAL_QUANTILE = 4, 0.975
 _MOST_SURPRISE = 3.5  # standard errors
 # The best table must not give up a well-known win rate to come nearer a cause that it cannot reach. So in choosing it
 # the measure counts several times over, once for every so many real games.
@@ -204,10 +205,21 @@ class Fitter:
         draws = self._draw(1)
         return Fit(self._simplest(draws), draws, self._emulator)
 
+    def _rivals(self, draws: np.ndarray) -> list[int]:
+        """For the dials whose part in the result is most in doubt, a draw that puts as much on that dial as it can.
+
+        Typical draws would leave out a kind of weakness that fits the log as well, but in fewer ways.
+        """
+        name = self.evidence.log.measure.name
+        without = np.array([self._emulator.levels(draws * kept)[name] for kept in 1 - np.eye(len(self.dials))])
+        doubted = np.argsort(-(without - self._emulator.levels(draws)[name]).std(1))[:_RIVALS]
+        return np.argsort(draws[:, doubted], axis=0)[int(_RIVAL_QUANTILE * len(draws))].tolist()
+
     def _plausible(self, draws: np.ndarray) -> list[np.ndarray]:
         """Tables that stand for the posterior. One that does not play as the emulator said gives way to a spare."""
         levels = self._emulator.levels(draws)
-        tables = draws[representatives(np.column_stack([draws, *levels.values()]), _PLAUSIBLE + _SPARE)]
+        described = np.column_stack([draws, *levels.values()])
+        tables = draws[representatives(described, _PLAUSIBLE + _SPARE, self._rivals(draws))]
         played = self._play_at(tables, _TRYING_EACH)
         owners = np.arange(len(tables)).repeat(len(played.setups) // len(tables))
 

@@ -18,6 +18,7 @@ from tembo_sim.experiment.results.replay import HAND, Replay
 from tembo_sim.statistics.likelihood import heavy_tailed
 
 _MOST_DECISIONS = 3000  # by then the doubt that remains is about the model, not the dials
+_MOST_SCORINGS = 300_000  # each blind spot doubles the work of a decision
 _IMPRECISIONS = np.linspace(0, 1, 21)
 _LEAST_LAPSE, _STEP = 1e-3, 1e-4
 # How far the dials that best predict a table's results may lie from those that best predict its moves.
@@ -62,7 +63,7 @@ def weigh_moves(dials: Dials, replays: Sequence[Replay], rng: np.random.Generato
     policy, found = policy_of(replays[0].match.game, dials.policy), list[tuple[np.ndarray, float]]()
     assert isinstance(policy, ScoringPolicy)
     for index in rng.permutation(len(replays)):
-        if len(found) < _MOST_DECISIONS:
+        if len(found) < min(_MOST_DECISIONS, _MOST_SCORINGS >> len(policy.blind_spots)):
             found += _decisions(policy, dials, replays[index])
     if not found:
         return None

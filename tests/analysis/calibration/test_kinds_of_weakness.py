@@ -39,7 +39,7 @@ def test_causes_of_loss_tell_the_kind_of_weakness(kind, other, tmp_path):
     assert set(checks["verdict"]) <= {"matches", "close"}
     assert policy.parameters[kind] == table[f"dial_{kind}"][0] > 0.45 > policy.parameters[other]
     assert "mistakes" not in policy.parameters
-    assert all(each[kind] > each[other] for each in policy.plausible[:5])
+    assert sum(each[kind] > each[other] for each in policy.plausible) >= 6
     again = played(experiment(games=4000, seed=6, policy=str(tmp_path / "fit.yaml"))).games.collect()
     shares = [(again["outcome"] == name).mean() for name in checks["measure"][:3]]
     assert checks["predicted"][:3].to_list() == pytest.approx(shares, abs=0.03)
@@ -54,6 +54,8 @@ def test_wins_alone_leave_the_kind_unknown_and_the_plausible_tables_differ(tmp_p
     assert " between 0 and " in table["weakness"][0]
     assert len(policy.plausible) == 8
     assert {each["reckless"] > each["timid"] for each in policy.plausible} == {True, False}
+    for dial in TABLES:  # one table puts as much on each dial as the log allows
+        assert max(each[dial] for each in policy.plausible) > table[f"dial_{dial}_high"][0] - 0.1
 
 
 def test_a_few_games_get_the_simplest_account(tmp_path):

@@ -63,7 +63,7 @@ _WAY = _Unseen(("way_gained", "onward_gained", "step_gain"), {"energy": 0.5, "me
 
 # Each blind spot's bit, in the order of the parameters in policies.py.
 OVERLOOKS_LIONS, NEGLECTS_FOOD, IGNORES_DECK, IGNORES_NEXT_PLAYER = 1, 2, 4, 8
-HOARDS_TOKENS, WASTES_TOKENS, DAWDLES, EATS_LATE = 16, 32, 64, 128
+HOARDS_TOKENS, WASTES_TOKENS, DAWDLES, UNDERVALUES_FOOD = 16, 32, 64, 128
 _HIDDEN = {
     OVERLOOKS_LIONS: _LIONS,
     NEGLECTS_FOOD: _FOOD,
@@ -72,7 +72,8 @@ _HIDDEN = {
     DAWDLES: _WAY,
 }
 HIDING = sum(_HIDDEN)
-_DISDAIN = 12.0  # what a late eater takes off a move's score for each point of energy
+# What `undervalues_food` takes off a move's score for each point of energy. A hungry network values food above this.
+_DISCOUNT, _HUNGRY_DISCOUNT = 12.0, 6.0
 
 # What is left in sight under one combination of blind spots.
 SIGHT = record_dtype(
@@ -125,13 +126,13 @@ def hide_inputs(sight: Record, inputs: Record) -> None:
 
 
 @kernel
-def pass_up_food(tables: Tables, view: View, shortlist: Record, scores: Any, best: int) -> int:
-    """Mark down the moves that gain energy, unless the herd is hungry. Returns the best move's place."""
-    if view.energy <= matriarch_price(tables, view, AT_MATRIARCH) + 1:
-        return best
+def discount_food(tables: Tables, view: View, shortlist: Record, scores: Any, best: int) -> int:
+    """Mark down the moves that gain energy, and return the best one's place."""
+    is_hungry = view.energy <= matriarch_price(tables, view, AT_MATRIARCH) + 1
+    discount = _HUNGRY_DISCOUNT if is_hungry else _DISCOUNT
     for place in range(shortlist.count):
         energy = shortlist.features[place].energy if place < shortlist.described else sketched_energy(shortlist, place)
-        scores[place] -= _DISDAIN * energy
+        scores[place] -= discount * energy
     for place in range(shortlist.count):
         if scores[place] > scores[best]:
             best = place

@@ -117,7 +117,7 @@ class SkilledParameters(NetworkParameters, VersionedScoringParameters):
     hoards_tokens: float = blind_spot("hoards tokens")
     wastes_tokens: float = blind_spot("wastes tokens")
     dawdles: float = blind_spot("dawdles")
-    eats_late: float = blind_spot("passes up food until it is hungry")
+    undervalues_food: float = blind_spot("undervalues food until it is hungry")
 
 
 def _weigher(

@@ -8,16 +8,16 @@ from tembo_sim.engine.core.weakness import UNSCORED
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import address, call_int, call_void, lined_dtype, record_at, record_dtype
 from tembo_sim.games.tembo.bots.blind_spots import (
-    EATS_LATE,
     HIDING,
     HOARDS_TOKENS,
     IGNORES_NEXT_PLAYER,
     SIGHT,
+    UNDERVALUES_FOOD,
     WASTES_TOKENS,
+    discount_food,
     hide_features,
     hide_inputs,
     hide_sketches,
-    pass_up_food,
 )
 from tembo_sim.games.tembo.bots.features.position import INPUTS, write_inputs, write_offers
 from tembo_sim.games.tembo.bots.features.pruning import SHORTLIST, describe_listed, shortlist_moves
@@ -229,8 +229,8 @@ def score_skilled(tables: Tables, view: View, moves: Moves, player: Player, out:
         view.tokens = 0
     best = evaluate_moves(scorer.weigher, tables, view, moves, workspace, SCORES)
     workspace.sight, view.tokens = 0, tokens
-    if out.overlooked & EATS_LATE:
-        best = pass_up_food(tables, view, workspace.shortlist, workspace.scores, best)
+    if out.overlooked & UNDERVALUES_FOOD:
+        best = discount_food(tables, view, workspace.shortlist, workspace.scores, best)
     look_ahead(scorer.weigher, tables, view, moves, player, workspace, best)
     if scorer.relative:
         _scale_scores(workspace)

@@ -11,7 +11,6 @@ from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.games import builtin_game
 from tembo_sim.games.tembo.bots import blind_spots
 from tembo_sim.games.tembo.bots.features.move import FEATURE_LIST
-from tembo_sim.games.tembo.bots.policies import Skilled
 from tembo_sim.report.page.method import assumptions
 from tests.games.tembo.bots.positions import TEMBO, play, positions
 
@@ -32,7 +31,7 @@ def endings(policy="skilled", **dials):
         ("neglects_food", "starved"),
         ("ignores_deck", "out_of_cards"),
         ("dawdles", "out_of_cards"),
-        ("eats_late", "starved"),
+        ("undervalues_food", "starved"),
     ],
 )
 def test_a_blind_spot_raises_its_own_cause_of_loss_the_most(dial, cause):
@@ -44,14 +43,17 @@ def test_a_dawdler_runs_out_of_cards_far_more_often_than_it_starves():
     assert endings(dawdles=1)["out_of_cards"] > max(0.4, 3 * endings(dawdles=1)["starved"])
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_late_eater_scores_as_skilled_does_when_hungry_and_else_marks_down_some_moves(version):
-    skilled, changed_at = Skilled(version), {}
-    for position in positions():
-        view, masks = position.observe(position.seat).state, [0, blind_spots.EATS_LATE]
-        usual, late = skilled.scores_overlooking(position.match, None, {}, view, position.legal_moves(), masks)
-        changed_at.setdefault(view["energy"].item() <= 3, set()).add((usual != late).any())
-    assert changed_at == {True: {False}, False: {True, False}}
+def test_more_energy_helps_a_table_that_neglects_food_more_than_one_that_undervalues_it():
+    def wins(dials, energy):
+        return play("skilled", 600, parameters=dials, journey="7", support=2, start_energy=energy)[1].rows["won"].mean()
+
+    neglects, undervalues = ({"neglects_food": 0.8}, {"undervalues_food": 1})
+    assert wins(neglects, 7) == pytest.approx(wins(undervalues, 7), abs=0.08)
+    assert wins(neglects, 10) - wins(neglects, 7) > wins(undervalues, 10) - wins(undervalues, 7) + 0.05
+
+
+def test_version_1_can_undervalue_food_too():
+    assert endings(version=1, undervalues_food=1)["starved"] > endings(version=1)["starved"] + 0.1
 
 
 def test_imprecision_spans_from_skilled_to_below_novice():
