@@ -13,7 +13,7 @@ from tembo_sim.engine.core.records import Player
 from tembo_sim.engine.core.rules import IDLE, Move
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, kernel
-from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_int
+from tembo_sim.engine.jit.memory import Address, address, aligned_zeros, call_int, untouched_zeros
 
 _FIRST_LOG_MOVES_A_GAME = 96
 
@@ -59,7 +59,7 @@ class Players:
         self.records = aligned_zeros(len(seats), PLAYER)
         self._seats = seats
         self._memories = [aligned_zeros(seated.policy.memory_size, np.uint8) for seated in seats]
-        self._scratch = {id(seated): aligned_zeros(seated.policy.scratch_size, np.uint8) for seated in seats}
+        self._scratch = {id(seated): untouched_zeros(seated.policy.scratch_size) for seated in seats}
         for seat, seated in enumerate(seats):
             player = self.records[seat]
             fill_player(player, seated.policy)

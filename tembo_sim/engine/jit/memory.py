@@ -4,6 +4,8 @@ Calling by address lets one compiled loop serve every game and policy. numba pas
 compiled for a game's own records can be called with their addresses.
 """
 
+import mmap
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -47,6 +49,13 @@ def aligned_zeros(count: int, dtype: np.dtype | type) -> np.ndarray:
     raw = np.zeros(size + 128, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype)
+
+
+def untouched_zeros(size: int) -> np.ndarray:
+    """Aligned bytes that cost only the pages that get used. Linux's allocator may clear them all, for milliseconds."""
+    if sys.platform == "linux" and size >= 2**18:
+        return np.frombuffer(mmap.mmap(-1, size, mmap.MAP_PRIVATE), np.uint8)
+    return aligned_zeros(size, np.uint8)
 
 
 def address(array: np.ndarray) -> Address:
