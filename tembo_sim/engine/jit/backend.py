@@ -23,6 +23,7 @@ Emitted = tuple[bytes, list[str], list[str]]  # machine code, the variables that
 
 def _optimise(module: Any, machine: Any, level: int) -> None:
     """Loops in game code run a handful of times, and LLVM's vectoriser makes those slower. `simd.py` has vectors."""
+    binding.set_option("", "-unroll-runtime=false")  # so does unrolling them, unless their length is a constant
     tuning = binding.create_pipeline_tuning_options(level)
     tuning.loop_vectorization = tuning.slp_vectorization = False
     # These quick passes halve numba's code, after which one round of the usual ones does as well as two.

@@ -42,6 +42,11 @@ def inline_kernel(function: Function) -> Function:
     return cast(Function, _COMPILER.make_kernel(function, inline=True))
 
 
+def disjoint_kernel(function: Function) -> Function:
+    """A `kernel` whose arguments never overlap, so that after writing to one it need not read the others again."""
+    return cast(Function, _COMPILER.make_kernel(function, disjoint=True))
+
+
 def strict_kernel(function: Function) -> Function:
     """A `kernel` that keeps as close to Python as it can: it checks indexes and divisions, and may make lists."""
     return cast(Function, _COMPILER.make_kernel(function, strict=True))

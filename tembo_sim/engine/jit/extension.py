@@ -76,6 +76,12 @@ class _KernelCompiler(faithful.Compiler):
         return [steps]
 
 
+class _DisjointCompiler(_KernelCompiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.flags.noalias = True
+        return super().compile_extra(func)
+
+
 def _options(function: Callable[..., Any], strict: bool = False) -> dict[str, Any]:
     # The package's kernels never allocate, so they do without reference counts. Users' code may allocate.
     allocates = strict or not cache.in_package(function)
@@ -98,10 +104,13 @@ class _Kernel(CPUDispatcher):
         return callable_from_python(self, self.targetoptions["error_model"] == "python")(*args, **kwargs)
 
 
-def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
+def make_kernel(
+    function: Callable[..., Any], inline: bool = False, strict: bool = False, disjoint: bool = False
+) -> Any:
     options = _options(function, strict) | {"no_cpython_wrapper": True, "forceinline": inline}
     prints = "print" in global_names(function.__code__)  # that needs machine code, to be told of Python's objects
-    return _Kernel(function, targetoptions=options, pipeline_class=faithful.Compiler if prints else _KernelCompiler)
+    compiler = _DisjointCompiler if disjoint else _KernelCompiler
+    return _Kernel(function, targetoptions=options, pipeline_class=faithful.Compiler if prints else compiler)
 
 
 class _Build:

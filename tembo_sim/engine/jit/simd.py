@@ -118,6 +118,18 @@ def where_less(typing_context: Any, left: Any, right: Any, then: Any, otherwise:
 
 
 @intrinsic
+def where_set(typing_context: Any, bits: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes whose bits are set, and `otherwise`, which may be a number, in the rest."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        mask = builder.trunc(arguments[0], ir.IntType(then.lanes))
+        chosen = builder.bitcast(mask, ir.VectorType(ir.IntType(1), then.lanes))
+        return builder.select(chosen, arguments[1], _as_vector(context, builder, arguments[2], otherwise, then))
+
+    return then(types.int64, then, otherwise), generate
+
+
+@intrinsic
 def filled(typing_context: Any, like: Any, number: Any) -> Any:
     """A vector of the type of `like`, with `number` in every lane."""
     return like(like, number), _lanewise(lambda builder, vector, _, value: value)
@@ -217,9 +229,13 @@ def dot(typing_context: Any, left: Any, right: Any) -> Any:
 
 @intrinsic
 def to_whole(typing_context: Any, vector: Any) -> Any:
-    """Float lanes as 16-bit integers, cut towards 0. They must be in range."""
+    """Float or 8-bit lanes as 16-bit integers. Floats are cut towards 0, and must be in range."""
     whole = VectorType(types.int16, vector.lanes)
-    return whole(vector), lambda context, builder, _, given: builder.fptosi(given[0], context.get_value_type(whole))
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return (builder.fptosi if vector.is_float else builder.sext)(arguments[0], context.get_value_type(whole))
+
+    return whole(vector), generate
 
 
 @intrinsic

@@ -20,7 +20,9 @@ def _widen(typing_context: Any, values: Any) -> Any:
     return wide(values), lambda context, builder, _, given: context.cast(builder, given[0], values, wide)
 
 
-def make_kernel(function: Callable[..., Any], inline: bool = False, strict: bool = False) -> Any:
+def make_kernel(
+    function: Callable[..., Any], inline: bool = False, strict: bool = False, disjoint: bool = False
+) -> Any:
     @wraps(function)
     def kernel(*arguments: Any, **keywords: Any) -> Any:
         return callable_from_python(kernel, strict)(*arguments, **keywords)

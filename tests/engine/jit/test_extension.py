@@ -16,7 +16,7 @@ import pytest
 from numba.core.compiler_lock import global_compiler_lock
 
 from tembo_sim.engine.jit import cache, extension, records, shortcuts, stock
-from tembo_sim.engine.jit.compiling import Entry, kernel
+from tembo_sim.engine.jit.compiling import Entry, disjoint_kernel, kernel
 from tembo_sim.engine.jit.memory import record_dtype
 
 BYTES = record_dtype(("cells", "u1", (2,)))
@@ -61,7 +61,7 @@ def test_every_override_replaces_a_method_of_numba_s_and_is_reached(monkeypatch)
         assert any(name in vars(base) for base in kind.__mro__[1:]), name
         spy_on(monkeypatch, kind, name, reached)
     assert difference_of_bytes() == -2
-    halve = kernel(lambda x: x // 2)
+    halve = disjoint_kernel(lambda x: x // 2)
     assert numba.njit(lambda x: halve(x))(6) == 3
     assert pickle.loads(pickle.dumps(kernel(difference_of_bytes)))() == -2  # a user's runs as plain Python
     assert OVERRIDES and reached == set(OVERRIDES)
