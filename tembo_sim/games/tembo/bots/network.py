@@ -7,7 +7,7 @@ that scores moves (the *move layer*). A move adds one row of weights to that bia
 import math
 from typing import Any
 
-from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.bits import bit_count, lowest_bit, wrapping_add
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import (
@@ -60,32 +60,25 @@ MOVE_LAYER = record_dtype(
     *((name, "i2", (MOVE_UNITS,)) for name in ("bias", "output")),
     *((name, "i2", (SCREEN_UNITS,)) for name in ("screen_bias", "screen_output")),
     ("kind", "f4", (KINDS,)),
-    ("position", "f4", (POSITION_UNITS,)),  # the hidden layer that sets them,
-    ("live", "i2", (POSITION_UNITS,)),  # its units that are not 0,
-    ("used", "i8"),  # and their number
+    ("position", "f4", (POSITION_UNITS,)),  # the hidden layer that sets them
 )
 INPUT_VECTOR = record_dtype(("values", "f4", (INPUT_COUNT,)))
-_HIDDEN = record_dtype(
-    ("value", "f4", (VALUE_UNITS,)),
-    ("live", "i2", (max(INPUT_COUNT, VALUE_UNITS) + 1,)),
-)
+_HIDDEN = record_dtype(("value", "f4", (VALUE_UNITS,)))
+_RUN = 64  # inputs that are tested at once; no layer has fewer
+_INPUT_RUN = record_dtype(("values", "f4", (_RUN,)))
 
 
 @inline_kernel
-def _list_live(values: Any, count: int, live: Any) -> int:
-    """List a layer's inputs that are not 0. About half are 0, and skipping them saves time."""
-    used = 0
-    for index in range(count):
-        live[used] = index
-        used += values[index] != 0
-    return used
-
-
-@inline_kernel
-def _dense(weights: Any, values: Any, count: int, live: Any, used: int) -> Vector:
+def _dense(weights: Any, values: Any, count: int) -> Vector:
+    """About half of a layer's inputs are 0, and skipping them saves time."""
     sums = load(weights, count)
-    for index in range(used):
-        sums = sums + load(weights, live[index]) * values[live[index]]
+    for start in range(0, count, _RUN):
+        first = min(start, count - _RUN)  # the last run may overlap the one before
+        run = record_at(_INPUT_RUN, address_of(values) + 4 * first)
+        live = nonzero_lanes(load(run.values, ())) & -1 << start - first
+        while live:
+            index = first + lowest_bit(live)
+            sums, live = sums + load(weights, index) * values[index], live & wrapping_add(live, -1)
     return sums
 
 
@@ -96,15 +89,13 @@ def _in_units(values: Vector) -> Vector:
 
 @kernel
 def read_position(weights: Record, inputs: Record, layer: Record) -> None:
-    values, live = record_at(INPUT_VECTOR, address_of(inputs)).values, local_record(_HIDDEN).live
-    used = _list_live(values, INPUT_COUNT, live)
-    store(layer.position, (), greater(_dense(weights.position, values, INPUT_COUNT, live, used), 0))
-    layer.used = _list_live(layer.position, POSITION_UNITS, layer.live)
+    values = record_at(INPUT_VECTOR, address_of(inputs)).values
+    store(layer.position, (), greater(_dense(weights.position, values, INPUT_COUNT), 0))
 
 
 @inline_kernel
 def _from_position(weights: Any, layer: Record) -> Vector:
-    return _dense(weights, layer.position, POSITION_UNITS, layer.live, layer.used)
+    return _dense(weights, layer.position, POSITION_UNITS)
 
 
 @kernel
@@ -168,10 +159,8 @@ def score_moves(weights: Record, move_layer: Record, shortlist: Record, scores: 
 @kernel
 def value_position(weights: Record, inputs: Record) -> float:
     """Estimate the chance that `skilled` wins from this position."""
-    hidden, values = local_record(_HIDDEN), record_at(INPUT_VECTOR, address_of(inputs)).values
-    units, live = hidden.value, hidden.live
-    used = _list_live(values, INPUT_COUNT, live)
-    store(units, (), greater(_dense(weights.value, values, INPUT_COUNT, live, used), 0))
-    top = greater(_dense(weights.value_top, units, VALUE_UNITS, live, _list_live(units, VALUE_UNITS, live)), 0)
+    units, values = local_record(_HIDDEN).value, record_at(INPUT_VECTOR, address_of(inputs)).values
+    store(units, (), greater(_dense(weights.value, values, INPUT_COUNT), 0))
+    top = greater(_dense(weights.value_top, units, VALUE_UNITS), 0)
     raw = float(total(top * load(weights.value_out, ())) + weights.value_bias[0])
     return 0.5 + 0.5 * raw / math.sqrt(1.0 + raw * raw)  # a sigmoid with no `exp`, which differs between CPUs

@@ -6,9 +6,9 @@ It is built like the move layer, and is trained to give the same scores.
 import math
 from typing import Any
 
-from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
-from tembo_sim.engine.jit.simd import Vector, dot, greater, lesser, load, store
+from tembo_sim.engine.jit.simd import Vector, count_below, dot, greater, lesser, load, store
 from tembo_sim.games.tembo.bots.features.move import LEVELS
 from tembo_sim.games.tembo.bots.features.sketch import SKETCH_LANES
 from tembo_sim.games.tembo.bots.network import UNIT
@@ -26,7 +26,7 @@ def screen_units(weights: Record, move_layer: Record, family: int, sketch: Recor
     return greater(sums, 0)
 
 
-@kernel
+@disjoint_kernel
 def score_sketches(weights: Record, move_layer: Record, shortlist: Record, scores: Any) -> float:
     """Returns the best score."""
     for place in range(shortlist.count):
@@ -41,19 +41,31 @@ def score_sketches(weights: Record, move_layer: Record, shortlist: Record, score
 
 
 @kernel
+def _keep_most(near: Any, count: int, most: int, scores: Any, keys: Any) -> None:
+    """Keep so many of the near moves: the best, and of equals the first."""
+    for index in range(count):
+        keys[index] = index - int(scores[near[index]] * UNIT**2) * MAX_MOVES  # exact; the best is least
+    for index in range(8):
+        keys[count + index] = 2**62
+    kept = 0
+    for index in range(count):
+        better = 0
+        for start in range(0, count, 8):
+            better += count_below(keys, start, keys[index])
+        near[kept] = near[index]
+        kept += better < most
+
+
+@disjoint_kernel
 def keep_best(weights: Record, shortlist: Record, scores: Any, top: float) -> None:
     """Bring the moves that score near `top` to the front of the shortlist, in their order."""
     near, count, least = local_record(_NEAR).places, 0, top - weights.screen_margin
     for place in range(shortlist.count):
         near[count] = place
         count += scores[place] >= least
-    while count > weights.screen_most:
-        worst = 0
-        for index in range(1, count):
-            worst = index if scores[near[index]] <= scores[near[worst]] else worst
-        count -= 1
-        for index in range(worst, count):
-            near[index] = near[index + 1]
+    if count > weights.screen_most:
+        _keep_most(near, count, weights.screen_most, scores, shortlist.keys)
+        count = weights.screen_most
     for place in range(count):
         other = near[place]
         scores[place], scores[other] = scores[other], scores[place]

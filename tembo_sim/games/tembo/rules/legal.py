@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.core.records import Moves, State, Tables
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import copy_eight, eight_from, load, nonzero_lanes, store
 from tembo_sim.games.tembo.rules import moves as codes
@@ -95,11 +95,10 @@ def _add_footprints(state: State, moves: Moves, count: int, move: int, shape: Re
     return count
 
 
-@kernel
-def _add_placements(tables: Tables, state: State, moves: Moves, count: int, card: int, facings: int) -> int:
+@disjoint_kernel
+def _add_footprints_of(tables: Tables, state: State, moves: Moves, count: int, card: int) -> int:
     elephants, price = placeable(state), rough_price(tables, state, card)
-    shapes = tables.cards[card].shape
-    count = _add_spaces(state, moves, count, encode(codes.PLACE, card, 0, codes.SINGLE, 0), elephants >= price)
+    shapes, facings = tables.cards[card].shape, _facings(tables, state, card)
     spare = elephants - shapes[0].size
     if shapes[0].size == 1 or spare < 0:
         return count
@@ -178,12 +177,20 @@ def _add_token_moves(state: State, moves: Moves, count: int) -> int:
 @inline_kernel
 def _add_other_actions(tables: Tables, state: State, moves: Moves, count: int) -> int:
     can_place = placeable(state) > 0 and has_room(state)
+    start, singles, first, had_rough = 0, -1, 0, False  # of the last card whose single spaces were worked out
     for index in range(state.hand_count[state.seat]):
         card = state.hand[state.seat, index]
         if card == MATRIARCH_CARD:
             count = _add_matriarch_moves(state, moves, count)
         elif can_place:
-            count = _add_placements(tables, state, moves, count, card, _facings(tables, state, card))
+            move = encode(codes.PLACE, card, 0, codes.SINGLE, 0)
+            rough_too = placeable(state) >= rough_price(tables, state, card)
+            if singles >= 0 and rough_too == had_rough:
+                count = _add_again(moves, count, start, singles, move - first)
+            else:
+                start, count = count, _add_spaces(state, moves, count, move, rough_too)
+                singles, first, had_rough = count - start, move, rough_too
+            count = _add_footprints_of(tables, state, moves, count, card)
     return count
 
 
@@ -212,7 +219,7 @@ def _list_limited_actions(tables: Tables, state: State, moves: Moves) -> int:
     return count
 
 
-@kernel
+@disjoint_kernel
 def _list_actions(tables: Tables, state: State, moves: Moves) -> int:
     """T1."""
     if tables.limits_moves:

@@ -57,5 +57,11 @@ def their_card_of(move: int) -> int:
 
 
 @kernel
+def without_place(move: int) -> int:
+    """Its kind, card and facing alone."""
+    return move & ~encode(0, 0, 4095, 0, 7)
+
+
+@kernel
 def differ_only_in_seat(move: int, other: int) -> bool:
     return (move ^ other) & ~encode(0, 0, 0, 0, 7) == 0

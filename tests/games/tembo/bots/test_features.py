@@ -1,6 +1,8 @@
 """What the policies believe about a move is what playing it does."""
 
 import heapq
+import random
+import zlib
 from functools import cache
 from itertools import pairwise, permutations, product
 
@@ -8,7 +10,9 @@ import numpy as np
 import pytest
 
 from tembo_sim.engine.contract.match import Match
+from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.jit.memory import aligned_zeros
+from tembo_sim.engine.lineup import Lineup
 from tembo_sim.games.tembo.bots.features.distances import FAR, NO_WALK
 from tembo_sim.games.tembo.bots.skilled import WORKSPACE
 from tembo_sim.games.tembo.rules.grid import (
@@ -23,6 +27,7 @@ from tembo_sim.games.tembo.rules.language import ROUGH_COST
 from tembo_sim.games.tembo.rules.state import ACTING, LION_CARD
 from tembo_sim.games.tembo.setup.move_parts import move_parts
 from tests.games.tembo.bots.positions import TEMBO, judged, positions
+from tests.games.tembo.random_expansions import random_expanded_setup
 
 pytestmark = pytest.mark.bounds
 
@@ -183,10 +188,52 @@ def test_a_card_fits_the_landmark_ahead_by_the_purple_that_it_could_cover(landma
     assert len(found.keys() & fits) >= 4
 
 
-@pytest.mark.parametrize("order", [np.arange, np.random.default_rng(1).permutation], ids=["as played", "shuffled"])
-def test_a_used_workspace_gives_the_same_scores_as_a_new_one(order):
+def back_and_forth(count):
+    """As a search goes: two moves on, and one back."""
+    return [index + step for index in range(count - 2) for step in (0, 2, 1)]
+
+
+@cache
+def fresh_workspaces():
+    return [lasting_parts(*judged(position)) for position in some_positions()]
+
+
+def lasting_parts(workspace, moves):
+    """What is kept between decisions, and all that is made from it."""
+    terrain, shortlist = workspace["survey"]["terrain"], workspace["shortlist"]
+    by_move = (workspace["scores"], shortlist["features"])
+    parts = (terrain["to_goal"], terrain["way"], workspace["inputs"], *(each[: len(moves)] for each in by_move))
+    return moves, [zlib.crc32(part.tobytes()) for part in parts]
+
+
+@pytest.mark.parametrize(
+    "order",
+    [np.arange, back_and_forth, np.random.default_rng(1).permutation],
+    ids=["as played", "back and forth", "shuffled"],
+)
+def test_a_used_workspace_gives_the_same_as_a_new_one(order):
     used = aligned_zeros(1, WORKSPACE)[0]
     for index in order(len(some_positions())):
-        fresh, moves = judged(some_positions()[index])
-        assert judged(some_positions()[index], used)[1] == moves
-        assert (used["scores"] == fresh["scores"])[: len(moves)].all()
+        assert lasting_parts(*judged(some_positions()[index], used)) == fresh_workspaces()[index]
+
+
+def test_a_used_workspace_gives_the_same_as_a_new_one_in_random_expansions():
+    used, setups = aligned_zeros(1, WORKSPACE)[0], (random_expanded_setup(random.Random(seed), 6) for seed in range(8))
+    for match in [Match(TEMBO, setup) for setup in setups]:
+        played, first = (
+            Lineup(match, [PolicySpec("random")] * match.seats).play(1, *np.zeros((2, 1), int)),
+            match.deal(1, 0),
+        )
+        for position in [first, *first.after_each(played.moves.tolist())][:-1][:40]:
+            assert lasting_parts(*judged(position, used)) == lasting_parts(*judged(position))
+
+
+def test_some_builds_make_a_walk_longer():
+    """So the tests above reach the costs that cannot be mended."""
+    used, longer = aligned_zeros(1, WORKSPACE)[0], 0
+    for position in some_positions():
+        before = used["survey"]["terrain"].copy()
+        now = judged(position, used)[0]["survey"]["terrain"]
+        if (before["face"] != now["face"]).sum() == 1 and before["landmarks_left"] == now["landmarks_left"]:
+            longer += (now["to_goal"] > before["to_goal"])[now["cost"] == before["cost"]].any()
+    assert longer > 0

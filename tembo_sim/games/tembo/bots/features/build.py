@@ -174,9 +174,9 @@ def _lay_in_scene(view: View, face: Record, scene: Scene) -> None:
 @kernel
 def matters_to_walk(tables: Tables, survey: Survey, area: int) -> bool:
     site, distance = survey.sites[area], walk_to(survey.walks, spot_cell(tables, area, 4))
-    is_onward = site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE and distance <= _ONWARD_RANGE
-    is_ahead = site.detour <= _CLOSE_TO_ROUTE and distance <= _AHEAD_RANGE
-    return is_ahead or is_onward or (site.is_beside_herd and site.detour <= _BESIDE_RANGE)
+    is_onward = (site.onward_detour <= _CLOSE_TO_ONWARD_ROUTE) & (distance <= _ONWARD_RANGE)
+    is_ahead = (site.detour <= _CLOSE_TO_ROUTE) & (distance <= _AHEAD_RANGE)
+    return is_ahead | is_onward | (site.is_beside_herd != 0) & (site.detour <= _BESIDE_RANGE)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """The features of any legal move."""
 
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.compiling import disjoint_kernel, kernel
 from tembo_sim.engine.jit.memory import clear_bytes, copy_bytes
 from tembo_sim.games.tembo.bots.features.build import describe_build
 from tembo_sim.games.tembo.bots.features.common import note_card, note_rested
@@ -29,7 +29,7 @@ def _describe_orientation(tables: Tables, view: View, survey: Survey, move: int,
     features.energy_after = max(1, 2 + view.energy - tables.reorient_cost)
 
 
-@kernel
+@disjoint_kernel
 def describe_move(tables: Tables, view: View, survey: Survey, move: int, features: Features) -> int:
     """Fill `features` and return the move's family."""
     clear_bytes(features, FEATURES_SIZE)

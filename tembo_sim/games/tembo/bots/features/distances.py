@@ -1,18 +1,17 @@
 """Walking costs over the map as it is built, and the *way left*: the cheapest tour of the landmarks to the Destination.
 
-All of it follows from the faces on the map, so it is worked out again only when one of them changes.
+All of it follows from the faces on the map, so it is brought up to date only when one of them changes.
 """
 
 from typing import Any
 
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.jit.bits import bit_count, lowest_bit
+from tembo_sim.engine.jit.bits import bit_count, highest_bit, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, lined_dtype, record_at, record_dtype
-from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store
+from tembo_sim.engine.jit.simd import Vector, filled, least, lesser, load, nonzero_lanes, store, where_set
 from tembo_sim.games.tembo.bots.features.records import Terrain
 from tembo_sim.games.tembo.rules.grid import (
-    AREAS,
     CELLS,
     COLOUR_COUNT,
     DESTINATION_AREA,
@@ -38,10 +37,10 @@ NO_WALK = 2**7 - 1  # the same, in a byte
 DESTINATION_GOAL = MAX_BOARDS  # a *goal* is a slot's landmark, or this
 GOAL_LANES = 16
 WHOLE_AREA = 511
+_EVERY_GOAL = (1 << GOAL_LANES) - 1
 _MOST_PRICE = 40  # of a space that is impassable for now
-
-# The last two are its cost, or FAR if the cell on that side is not walkable.
-_WALKABLE = record_dtype(*((name, "i2") for name in ("cell", "cost", "from_left", "from_right")))
+# The cells round an area, from its top left cell.
+_RING = tuple(y * ROW_STEP + x for y in range(-1, 4) for x in range(-1, 4) if not (0 <= x < 3 and 0 <= y < 3))
 
 _FACES = record_dtype(("face", "i2", (SAVANNA_AREAS,)))  # the part of a state's faces that builds change
 
@@ -52,11 +51,11 @@ TERRAIN = lined_dtype(
     ("cost", "i2", (CELLS,)),
     ("space_costs", "i2", (32,)),  # by terrain; a whole cache line
     ("byte_cost", "i1", (CELLS,)),
+    ("kind", "i1", (CELLS,)),  # of terrain, on a space
     ("way", "i2", (CELLS,)),  # the way left from the cell, without its own cost
+    ("step", "i2", (CELLS,)),  # the last step that a route took from the cell, or 0: see route.py
     *((name, "i8", (ROWS,)) for name in ("walkable", "spaces", "water", "purple", "prizes")),
     ("trees", record_dtype(("rows", "i8", (ROWS,))), (COLOUR_COUNT,)),
-    ("cells", _WALKABLE, (9 * AREAS,)),  # the walkable ones, in reading order
-    ("cell_count", "i8"),
     ("landmarks_left", "i8"),  # a bit for each slot
     ("spare", "i8"),  # landmarks that need not be visited
     # The position that all this was worked out for, to tell when it is out of date
@@ -81,27 +80,69 @@ def _space_cost(tables: Tables, view: View, terrain: int) -> int:
 
 
 @inline_kernel
-def _pass(terrain: Terrain, step: int) -> bool:
+def _relax_row(terrain: Terrain, row: int, step: int) -> bool:
     """Relax each cell, in reading order (`step` 1) or against it (-1), from the four before it. True if any fell."""
-    field, count, last = terrain.to_goal, terrain.cell_count, filled(load(terrain.to_goal, 0), FAR)
-    fall = filled(last, 0)
-    for index in range(count):
-        stop = terrain.cells[index if step > 0 else count - 1 - index]
-        line, before = stop.cell - step * ROW_STEP, load(field, stop.cell)
-        around = lesser(lesser(load(field, line - 1), load(field, line)), load(field, line + 1))
-        # Its neighbour in the row is at hand, which is much quicker than reading back what was just stored.
-        last = lesser(lesser(before, around + stop.cost), last + (stop.from_left if step > 0 else stop.from_right))
-        store(field, stop.cell, last)
-        fall = fall | before - last
+    field, left, right = terrain.to_goal, lowest_bit(terrain.walkable[row]), highest_bit(terrain.walkable[row])
+    cell, back = row * ROW_STEP + (left if step > 0 else right), step * ROW_STEP
+    behind, abreast = load(field, cell - back - step), load(field, cell - back)
+    last, fall = filled(behind, FAR), filled(behind, 0)
+    for _ in range(left, right + 1, 3):
+        for _ in range(3):  # unrolled; a cell past the end is not walkable, and stays FAR
+            before, ahead = load(field, cell), load(field, cell - back + step)
+            last = lesser(before, lesser(lesser(lesser(behind, abreast), ahead), last) + terrain.cost[cell])
+            store(field, cell, last)
+            fall, behind, abreast, cell = fall | before - last, abreast, ahead, cell + step
     return nonzero_lanes(fall) != 0
 
 
+@inline_kernel
+def _pass(terrain: Terrain, rows: int, step: int) -> int:
+    """Relax a set of rows downwards (`step` 1) or upwards (-1), and go on while costs fall. Returns where they fell."""
+    row, fallen = lowest_bit(rows) if step > 0 else highest_bit(rows), 0
+    while rows:
+        fell = _relax_row(terrain, row, step)
+        rows, fallen, row = rows & ~(1 << row) | fell << row + step, fallen | fell << row, row + step
+    return fallen
+
+
 @kernel
-def _sweep(terrain: Terrain) -> None:
-    """Spread the costs to each goal over the cells, down and up in turn until none falls."""
-    _pass(terrain, 1)
-    while _pass(terrain, -1) and _pass(terrain, 1):
-        pass
+def _sweep(terrain: Terrain, rows: int) -> None:
+    """Spread the costs to each goal from a set of rows, down and up in turn until none falls."""
+    upwards = rows
+    while rows:
+        fallen = _pass(terrain, rows, 1)
+        fallen = _pass(terrain, upwards | fallen | fallen >> 1, -1)
+        rows, upwards = fallen | fallen << 1, 0
+
+
+@kernel
+def _broken_goals(terrain: Terrain, corner: int) -> int:
+    """The goals to which a cell round an area still has the cost of a walk that no longer exists."""
+    field, broken = terrain.to_goal, 0
+    for index in range(16):
+        cell = corner + _RING[index]
+        own = load(field, cell)
+        nearest = lesser(load(field, cell - 1), load(field, cell + 1))
+        for across in range(-1, 2):
+            above, below = load(field, cell + across - ROW_STEP), load(field, cell + across + ROW_STEP)
+            nearest = lesser(nearest, lesser(above, below))
+        elsewhere = nonzero_lanes(own - terrain.cost[cell])  # the goals that are not this cell itself
+        broken |= nonzero_lanes(nearest + terrain.cost[cell] - own) & elsewhere
+    return broken
+
+
+@kernel
+def _forget(terrain: Terrain, goals: int) -> int:
+    """Clear the costs to a set of goals. Returns the rows that the map has."""
+    rows = 0
+    for row in range(ROWS):
+        bits = terrain.walkable[row]
+        rows |= (bits != 0) << row
+        while bits:
+            cell = row * ROW_STEP + lowest_bit(bits)
+            store(terrain.to_goal, cell, where_set(~goals, load(terrain.to_goal, cell), FAR))
+            bits &= bits - 1
+    return rows
 
 
 @kernel
@@ -121,9 +162,11 @@ def _set_cost(terrain: Terrain, cell: int, cost: int) -> None:
 def _start_afresh(tables: Tables, view: View, terrain: Terrain) -> None:
     for kind in range(NEW_TERRAIN + MAX_TERRAINS):
         terrain.space_costs[kind] = _space_cost(tables, view, kind)
-    for index in range(terrain.cell_count if terrain.tables else CELLS):
-        _set_cost(terrain, terrain.cells[index].cell if terrain.tables else index, FAR)
     for row in range(ROWS):
+        bits = terrain.walkable[row] if terrain.tables else -1
+        while bits:
+            _set_cost(terrain, row * ROW_STEP + lowest_bit(bits), FAR)
+            bits ^= 1 << lowest_bit(bits)
         terrain.walkable[row] = terrain.spaces[row] = terrain.water[row] = terrain.purple[row] = 0
         terrain.prizes[row] = 0
         for colour in range(COLOUR_COUNT):
@@ -145,6 +188,7 @@ def _chart_area(tables: Tables, view: View, terrain: Terrain, area: int) -> None
     for spot in range(9):
         cost = UNBUILT_COST if is_unbuilt else terrain.space_costs[face.terrain[spot]]
         _set_cost(terrain, spot_cell(tables, area, spot), cost)
+        terrain.kind[spot_cell(tables, area, spot)] = face.terrain[spot]
     trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
     _mark(terrain.prizes, corner, face.water | face.purple | trees)
     if area < DESTINATION_AREA:
@@ -153,22 +197,6 @@ def _chart_area(tables: Tables, view: View, terrain: Terrain, area: int) -> None
         _mark(terrain.purple, corner, 0)
         for colour in range(COLOUR_COUNT):
             _mark(terrain.trees[colour].rows, corner, face.trees[colour])
-
-
-@kernel
-def _list_cells(terrain: Terrain) -> None:
-    count = 0
-    for row in range(ROWS):
-        bits = walkable = terrain.walkable[row]
-        while bits:
-            stop, bit = terrain.cells[count], lowest_bit(bits)
-            stop.cell, stop.cost = row * ROW_STEP + bit, terrain.cost[row * ROW_STEP + bit]
-            stop.from_left = stop.cost if walkable >> bit - 1 & 1 else FAR
-            stop.from_right = stop.cost if walkable >> bit + 1 & 1 else FAR
-            store(terrain.to_goal, stop.cell, FAR)
-            bits &= bits - 1
-            count += 1
-    terrain.cell_count = count
 
 
 @kernel
@@ -211,27 +239,42 @@ def _plan_tours(tables: Tables, view: View, terrain: Terrain) -> None:
     terrain.ahead[0, DESTINATION_GOAL] = 0
     subset = left & -left
     while subset:
-        store(terrain.ahead, subset, FAR)
-        slots = subset if landmarks_due(terrain, subset) else 0
-        terrain.ahead[subset, DESTINATION_GOAL] = FAR if slots else 0
+        slots, ways = subset if landmarks_due(terrain, subset) else 0, filled(load(terrain.ahead, 0), FAR)
+        ways = where_set(~(1 << DESTINATION_GOAL), ways, FAR if slots else 0)
         while slots:
             slot = lowest_bit(slots)
             slots &= slots - 1
             onward = load(terrain.from_landmark, slot) + load(terrain.ahead, subset ^ 1 << slot)
-            terrain.ahead[subset, slot] = least(onward)
+            ways = where_set(~(1 << slot), ways, least(onward))
+        store(terrain.ahead, subset, ways)
         subset = subset - left & left
 
 
 @kernel
-def _chart_walks(tables: Tables, view: View, terrain: Terrain) -> None:
-    _list_cells(terrain)
+def _chart_walks(tables: Tables, view: View, terrain: Terrain, goals: int) -> None:
+    """Work out the costs to a set of goals afresh."""
+    rows = _forget(terrain, goals)
     for slot in range(tables.slots):
         if terrain.landmarks_left >> slot & 1:
             _seed_goal(tables, view, terrain, landmark_area(view, slot), slot)
     for half in range(2):
         _seed_goal(tables, view, terrain, DESTINATION_AREA + half, DESTINATION_GOAL)
-    _sweep(terrain)
-    _plan_tours(tables, view, terrain)
+    _sweep(terrain, rows)
+
+
+@kernel
+def _mend_walks(tables: Tables, view: View, terrain: Terrain, changed: int) -> int:
+    """Mend the costs after these areas have changed. Returns the goals whose costs must be worked out afresh.
+
+    One build seldom makes a walk longer, so the old costs need only fall. A cost is then right if it follows from a
+    neighbour's, and only the cells round the area can have lost the neighbour that theirs followed from.
+    """
+    area = lowest_bit(changed)
+    if bit_count(changed) != 1 or area == landmark_area(view, area >> 2):
+        return _EVERY_GOAL
+    corner = tables.area_cell[area]
+    _sweep(terrain, 0b11111 << row_of(corner) - 1)
+    return _broken_goals(terrain, corner)
 
 
 @kernel
@@ -244,9 +287,12 @@ def _chart_way(tables: Tables, view: View, terrain: Terrain) -> None:
         _mark(terrain.spaces, tables.area_cell[area], _face_of(tables, view, area).spaces * (left == 0))
         _mark(terrain.purple, tables.area_cell[area], _face_of(tables, view, area).purple * (left == 0))
     ahead = load(terrain.ahead, left)
-    for index in range(terrain.cell_count):
-        stop = terrain.cells[index]
-        terrain.way[stop.cell] = least(load(terrain.to_goal, stop.cell) - stop.cost + ahead)
+    for row in range(ROWS):
+        bits = terrain.walkable[row]
+        while bits:
+            cell = row * ROW_STEP + lowest_bit(bits)
+            terrain.way[cell], terrain.step[cell] = least(goal_costs(terrain, cell) + ahead), 0
+            bits &= bits - 1
 
 
 @kernel
@@ -270,14 +316,20 @@ def chart_terrain(tables: Tables, view: View, terrain: Terrain) -> None:
         changed = (1 << 4 * tables.slots) - 1 | 3 << DESTINATION_AREA
     if changed == 0 and left == terrain.landmarks_left:
         return
-    walks_hold = changed == 0 and left & ~terrain.landmarks_left == 0  # a visit only takes a goal away
+    visited, goals, areas = terrain.landmarks_left & ~left, left & ~terrain.landmarks_left, changed
     terrain.landmarks_left = left
     store(terrain.face, (), faces)
-    while changed:
-        _chart_area(tables, view, terrain, lowest_bit(changed))
-        changed &= changed - 1
-    if not walks_hold:
-        _chart_walks(tables, view, terrain)
+    while areas:
+        _chart_area(tables, view, terrain, lowest_bit(areas))
+        areas &= areas - 1
+    if visited:  # so that no time goes on mending their costs
+        _forget(terrain, visited)
+    if changed:
+        goals |= _mend_walks(tables, view, terrain, changed)
+    if goals:
+        _chart_walks(tables, view, terrain, goals)
+    if changed or goals:
+        _plan_tours(tables, view, terrain)
     _chart_way(tables, view, terrain)
 
 

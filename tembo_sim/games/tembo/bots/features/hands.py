@@ -4,21 +4,24 @@ from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, record_dtype
+from tembo_sim.engine.jit.simd import load, nonzero_lanes
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, STEP_COST, landmark_area
 from tembo_sim.games.tembo.bots.features.next_players import in_scene, scene_shift
 from tembo_sim.games.tembo.bots.features.records import Survey
-from tembo_sim.games.tembo.bots.features.route import stride
-from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, card_face
-from tembo_sim.games.tembo.rules.language import RICH
+from tembo_sim.games.tembo.rules.grid import BLANK_FACE, COLOUR_COUNT, card_face
+from tembo_sim.games.tembo.rules.language import FREE_ROTATION, NO_ROTATE, RICH
 from tembo_sim.games.tembo.rules.legal import turns_freely
 from tembo_sim.games.tembo.rules.limits import MAX_SAVANNA_CARDS
 from tembo_sim.games.tembo.rules.state import MATRIARCH_CARD, PAW, ROTATE
 
 NO_HELD_CARD = MAX_SAVANNA_CARDS  # an index whose ratings stay 0
 
-# The last three are the best among the other cards of the hand, and only for the seat to move.
 HELD_CARD = record_dtype(
-    *((name, "i2") for name in ("shape", "colours", "tree", "stride", "fit", "kept_tree", "kept_stride", "kept_fit"))
+    *((name, "i2") for name in ("tree", "stride", "shape", "fit")),  # a sketch copies these as they lie
+    *((name, "i2") for name in ("kept_tree", "kept_stride", "kept_fit")),  # the best of the mover's other cards
+    ("colours", "i2"),  # of its trees that are in play
+    *((name, "i2") for name in ("all_colours", "height", "width", "turns_freely")),
+    ("case", "i8"),  # all that `_study_card` read, to tell when its results are out of date
 )
 
 
@@ -37,17 +40,23 @@ def _purple_under(shape: Record, face: Record) -> int:
 
 
 @kernel
-def _fit(tables: Tables, view: View, survey: Survey, seat: int, card: int, goal: int) -> int:
-    if goal == DESTINATION_GOAL:
-        return 0
-    face, facing, is_free = view.face[landmark_area(view, goal)], tables.facing[seat], turns_freely(tables, view, card)
-    case = address_of(tables) << 16 | face << 3 | facing << 1 | is_free
-    if survey.fit_case[card] != case:
-        most, shapes = 1, tables.cards[card].shape
-        for turns in range(4 if is_free else 1):
-            most = max(most, _purple_under(shapes[facing + turns & 3], tables.faces[face]))
-        survey.fit_case[card], survey.fit[card] = case, most - 1
-    return survey.fit[card]
+def _study_card(tables: Tables, view: View, card: int, facing: int, landmark: int, held: Record) -> None:
+    """Note what lasts while the landmark ahead, the holder's facing and the rules of rotation stay the same."""
+    shapes, most = tables.cards[card].shape, 1
+    held.shape = 3 * (shapes[0].size - 1) + min(tables.cards[card].symbols & (PAW | ROTATE), ROTATE)
+    held.all_colours = nonzero_lanes(load(tables.faces[card_face(card, 0)].trees, ()))
+    held.height, held.width = shapes[facing].height, shapes[facing + 1 & 3].height
+    held.turns_freely = turns_freely(tables, view, card)
+    for turns in range(4 if held.turns_freely else 1):
+        most = max(most, _purple_under(shapes[facing + turns & 3], tables.faces[landmark]))
+    held.fit = most - 1
+
+
+@kernel
+def _stride(route: Record, held: Record) -> int:
+    """How far a card's footprint would carry the herd from `soon` towards `later`, in quarters of a step."""
+    along = 4 * (held.width * route.across + held.height * route.down) // max(1, route.across + route.down)
+    return 4 * max(held.height, held.width) if held.turns_freely else along
 
 
 @kernel
@@ -70,21 +79,21 @@ def _note_kept(view: View, survey: Survey) -> None:
 def rate_cards(tables: Tables, view: View, survey: Survey) -> None:
     # At a landmark, the moves' own features say what fits it.
     goal = survey.tour[int(survey.herd_costs[survey.tour[0]] <= STEP_COST)]
+    landmark = BLANK_FACE if goal == DESTINATION_GOAL else view.face[landmark_area(view, goal)]
+    rotation = 2 * (view.terms[NO_ROTATE] != 0) + (view.terms[FREE_ROTATION] != 0)
     for seat in range(tables.players):
+        case = address_of(tables) << 16 | landmark << 4 | rotation << 2 | tables.facing[seat]
         for index in range(view.hand_count[seat]):
             card = view.hand[seat, index]
             if card >= MATRIARCH_CARD:  # or hidden
                 continue
-            held, face = survey.cards[card], tables.faces[card_face(card, 0)]
-            held.shape = 3 * (tables.cards[card].shape[0].size - 1) + min(
-                tables.cards[card].symbols & (PAW | ROTATE), ROTATE
-            )
-            held.stride = stride(tables, view, survey.route, seat, card)
-            held.fit = _fit(tables, view, survey, seat, card, goal)
-            tree = colours = 0
+            held, tree = survey.cards[card], 0
+            if held.case != case:
+                held.case = case
+                _study_card(tables, view, card, tables.facing[seat], landmark, held)
+            colours = held.all_colours & view.standees_in_play
             for colour in range(COLOUR_COUNT):
-                has_tree = (face.trees[colour] != 0) & view.standees_in_play >> colour
-                colours |= has_tree << colour
-                tree = max(tree, has_tree * (2 * view.terms[RICH + colour] + (view.standees >> colour & 1)))
-            held.tree, held.colours = tree, colours
+                worth = 2 * view.terms[RICH + colour] + (view.standees >> colour & 1)
+                tree = max(tree, worth * (colours >> colour & 1))
+            held.tree, held.colours, held.stride = tree, colours, _stride(survey.route, held)
     _note_kept(view, survey)

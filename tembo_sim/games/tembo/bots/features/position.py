@@ -1,7 +1,7 @@
 """A position as the numbers that the networks take, each scaled to about 1. Seats are counted from the one to move."""
 
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, kernel
 from tembo_sim.engine.jit.memory import address_of, clear_bytes, local_record, record_at, record_dtype
 from tembo_sim.engine.jit.simd import greater, load, store
 from tembo_sim.games.tembo.bots.features.expansion import write_expansion
@@ -106,7 +106,7 @@ def write_offers(shortlist: Record, out: Record) -> None:
     out.can_visit, out.call_is_safe = visits, safe
 
 
-@kernel
+@disjoint_kernel
 def write_inputs(tables: Tables, view: View, survey: Survey, thrift: bool, out: Record) -> None:
     """Write all the position's inputs but the offers. With `thrift`, what is left after a win has a worth."""
     clear_bytes(out, _INPUTS_SIZE)

@@ -3,6 +3,7 @@
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
 from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.simd import load, nonzero_lanes
 from tembo_sim.games.tembo.bots.features.distances import landmarks_due
 from tembo_sim.games.tembo.bots.features.position_supply import tree_energy
 from tembo_sim.games.tembo.bots.features.predators import watched_count, watched_lion
@@ -47,6 +48,14 @@ def write_walk(tables: Tables, view: View, survey: Survey, turns: int, out: Reco
 
 
 @kernel
+def _food_in(view: View, colours: int) -> float:
+    energy = 0
+    for colour in range(COLOUR_COUNT):
+        energy += tree_energy(view, colour) * (colours >> colour & 1)
+    return energy / 2
+
+
+@kernel
 def write_supplies(tables: Tables, view: View, survey: Survey, out: Record) -> None:
     route, held, seat = survey.route, 0, view.seat + 0
     for place in range(tables.players):
@@ -56,20 +65,18 @@ def write_supplies(tables: Tables, view: View, survey: Survey, out: Record) -> N
                 if place < PUBLISHED_PLAYERS:
                     out.fits[place] = max(out.fits[place], survey.cards[view.hand[seat, index]].fit)
         seat = next_seat(tables, seat)
-    for colour in range(COLOUR_COUNT):
-        energy, stands = tree_energy(view, colour) / 2, view.standees >> colour & 1
-        out.hand_food += energy * stands * (held >> colour & 1)
-        out.hand_food_later += energy * (1 - stands) * (held >> colour & 1)
-        out.food_soon += energy * stands * (route.colours_soon >> colour & 1)
-        out.food_soon_later += energy * (1 - stands) * (route.colours_soon >> colour & 1)
+    out.hand_food, out.hand_food_later = _food_in(view, held & view.standees), _food_in(view, held & ~view.standees)
+    out.food_soon = _food_in(view, route.colours_soon & view.standees)
+    out.food_soon_later = _food_in(view, route.colours_soon & ~view.standees)
     out.route_food, out.rough = min(route.food, 12) / 3, min(route.rough, 12) / 3
-    areas = view.unbuilt if tables.players > 1 else 0
+    sites = view.unbuilt if tables.players > 1 else 0
+    areas, steps = sites & route.passed_soon, sites & ~nonzero_lanes(load(view.bonus, ()) - STEP_BONUS)
     while areas:
-        area = lowest_bit(areas)
+        out.bonuses_soon[known_bonus(view, lowest_bit(areas))] += 1
         areas &= areas - 1
-        out.bonuses_soon[known_bonus(view, area)] += route.passed_soon >> area & 1
-        out.route_step_bonuses += (view.bonus[area] == STEP_BONUS) * (route.passed >> area & 1) / 2
-        out.step_bonuses += (view.bonus[area] == STEP_BONUS) / 3
+    out.route_step_bonuses = bit_count(steps & route.passed) / 2
+    for _ in range(bit_count(steps)):  # one division would round differently, and change the games
+        out.step_bonuses += 1 / 3
     out.onward_purple = bit_count(bare_purple(tables, view, goal_area(view, survey.tour[1]))) / 3
 
 

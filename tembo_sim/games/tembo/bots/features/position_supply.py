@@ -48,7 +48,7 @@ def tree_energy(view: View, colour: int) -> int:
 @kernel
 def _write_seat(tables: Tables, view: View, survey: Survey, seat: int, out: Record) -> float:
     """Returns the longest stride in its hand."""
-    longest = 0
+    longest = footprints = paws = rotates = 0
     rested = view.rested[seat]
     out.rested, out.no_rested, out.few_rested = min(rested, 14) / 6, rested == 0, rested < 3
     out.tired, out.on_map = min(view.tired[seat], 16) / 6, min(view.on_map[seat], 16) / 6
@@ -61,11 +61,12 @@ def _write_seat(tables: Tables, view: View, survey: Survey, seat: int, out: Reco
             out.hidden = 1
             out.matriarch += _HIDDEN_MATRIARCH * (0 < view.hand_back[seat, index] < TIERS)
         else:
-            out.footprints += (tables.cards[card].shape[0].size - 2) / 2
-            out.paws += (tables.cards[card].symbols & PAW != 0) / 2
-            out.rotates += (tables.cards[card].symbols & ROTATE != 0) / 2
+            footprints += tables.cards[card].shape[0].size - 2
+            paws += tables.cards[card].symbols & PAW != 0
+            rotates += tables.cards[card].symbols & ROTATE != 0
             out.food += (survey.cards[card].tree >> 1) * (survey.cards[card].tree & 1) / 3
             longest = max(longest, survey.cards[card].stride)
+    out.footprints, out.paws, out.rotates = footprints / 2, paws / 2, rotates / 2
     return max(0, longest - 4) / 6
 
 

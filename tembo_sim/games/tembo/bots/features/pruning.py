@@ -2,8 +2,9 @@
 
 from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, kernel
 from tembo_sim.engine.jit.memory import local_record, record_dtype
+from tembo_sim.engine.jit.simd import store
 from tembo_sim.games.tembo.bots.features.build import matters_to_walk, note_bonus
 from tembo_sim.games.tembo.bots.features.common import note_card
 from tembo_sim.games.tembo.bots.features.describe import describe_move
@@ -15,7 +16,7 @@ from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.sketch import SKETCH, earlier_single
 from tembo_sim.games.tembo.bots.features.survey import BONUS_KINDS
 from tembo_sim.games.tembo.rules import moves as codes
-from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, area_of, bit_of, row_of, spot_of
+from tembo_sim.games.tembo.rules.grid import CELLS, TREE, WATER, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.moves import card_of, differ_only_in_seat, how_of, kind_of, seat_of, where_of
 from tembo_sim.games.tembo.rules.state import MAX_MOVES, NEW_BONUS, OFFERING
@@ -26,6 +27,7 @@ _LION_IS_CLOSE = 8
 SHORTLIST = record_dtype(
     ("features", FEATURES, (MAX_MOVES,)),
     ("sketches", SKETCH, (MAX_MOVES,)),
+    ("keys", "i8", (MAX_MOVES + 8,)),  # by which the screen ranks the moves; read eight at a time
     ("index", "i4", (MAX_MOVES,)),  # in the list of legal moves
     ("family", "i4", (MAX_MOVES,)),
     ("single", "i4", (CELLS,)),  # where a card's single placement on the cell was last put; may be stale
@@ -33,41 +35,39 @@ SHORTLIST = record_dtype(
     ("kept", "i8"),  # the first so many are those that the screen kept
     ("described", "i8"),  # and the first so many have features
 )
-_SPARES = record_dtype(("area", "i8", (BONUS_KINDS,)), ("remoteness", "i8", (BONUS_KINDS,)))  # by bonus
+_SPARES = record_dtype(("best", "i8", (BONUS_KINDS,)))  # by bonus, the rating of its most remote area
 
 
 @kernel
 def _building_sites(tables: Tables, view: View, survey: Survey) -> tuple[int, int]:
-    """The areas near the route, and for each bonus the most remote area, where a build only collects the bonus."""
+    """The areas near the route, and for each bonus the most remote area, where a build only collects the bonus.
+
+    It avoids branching on an area, since the CPU could not predict that.
+    """
     spares = local_record(_SPARES)
-    for bonus in range(BONUS_KINDS):
-        spares.remoteness[bonus] = -1
+    store(spares.best, (), -1)
     useful, areas = 0, view.unbuilt
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
-        if matters_to_walk(tables, survey, area):
-            useful |= 1 << area
-            continue
-        site, middle = survey.sites[area], spot_cell(tables, area, 4)
-        is_far_ahead = walk_to(survey.walks, middle) == FAR and survey.terrain.way[middle] < survey.way
-        remoteness = 0 if is_far_ahead else max(0, min(site.detour, site.onward_detour, site.later_detour))
-        bonus = view.bonus[area] if tables.players > 1 or view.bonus[area] >= NEW_BONUS else 0
-        if remoteness > spares.remoteness[bonus]:
-            spares.area[bonus], spares.remoteness[bonus] = area, remoteness
+        site, middle, matters = survey.sites[area], spot_cell(tables, area, 4), matters_to_walk(tables, survey, area)
+        is_far_ahead = (walk_to(survey.walks, middle) == FAR) & (survey.terrain.way[middle] < survey.way)
+        remoteness = max(0, min(site.detour, site.onward_detour, site.later_detour)) * (not is_far_ahead)
+        bonus = view.bonus[area] * ((tables.players > 1) | (view.bonus[area] >= NEW_BONUS))
+        useful |= matters << area
+        rating = remoteness << 6 | 63 - area
+        spares.best[bonus] = max(spares.best[bonus], -1 if matters else rating)
     spare = 0
     for bonus in range(BONUS_KINDS):
-        if spares.remoteness[bonus] >= 0:
-            spare |= 1 << spares.area[bonus]
+        spare |= (spares.best[bonus] >= 0) << 63 - (spares.best[bonus] & 63)
     return useful, spare
 
 
 @kernel
-def _is_worth_covering(tables: Tables, view: View, survey: Survey, cell: int, lag: int) -> bool:
+def _is_worth_covering(view: View, survey: Survey, cell: int, lag: int) -> bool:
     """Whether a space keeps up with the front, leads on to the goal after the next, or has a prize."""
-    terrain, site, onward = survey.terrain, tables.site[cell], survey.tour[1]
-    kind = tables.faces[view.face[area_of(site)]].terrain[spot_of(site)]
-    edible = (view.standees << TREE | 1 << WATER | survey.prize_terrains) >> kind & 1
+    terrain, onward = survey.terrain, survey.tour[1]
+    edible = (view.standees << TREE | 1 << WATER | survey.prize_terrains) >> terrain.kind[cell] & 1
     leads_on = terrain.to_goal[cell, onward] - terrain.cost[cell] < survey.herd_costs[onward]
     is_purple = terrain.purple[row_of(cell)] >> bit_of(cell) & 1
     return (terrain.way[cell] <= survey.way + lag) | leads_on | (edible | is_purple != 0)
@@ -75,10 +75,11 @@ def _is_worth_covering(tables: Tables, view: View, survey: Survey, cell: int, la
 
 @kernel
 def _is_worth_placing(tables: Tables, view: View, survey: Survey, move: int) -> bool:
-    shape = tables.cards[card_of(move)].shape[how_of(move) if kind_of(move) == codes.PLACE else codes.SINGLE]
-    worth = False
+    if kind_of(move) != codes.PLACE or how_of(move) == codes.SINGLE:
+        return _is_worth_covering(view, survey, where_of(move), _PLACING_LAG)
+    shape, worth = tables.cards[card_of(move)].shape[how_of(move)], False
     for index in range(shape.size):
-        worth |= _is_worth_covering(tables, view, survey, where_of(move) + shape.offset[index], _PLACING_LAG)
+        worth |= _is_worth_covering(view, survey, where_of(move) + shape.offset[index], _PLACING_LAG)
     return worth
 
 
@@ -86,7 +87,7 @@ def _is_worth_placing(tables: Tables, view: View, survey: Survey, move: int) -> 
 def _is_worth_calling(tables: Tables, view: View, survey: Survey, cell: int) -> bool:
     front = area_at(tables, survey.front)
     may_flee = min(survey.nearness[0, front], survey.nearness[1, front]) >= _LION_IS_CLOSE
-    return may_flee or cell == view.matriarch or _is_worth_covering(tables, view, survey, cell, _CALLING_LAG)
+    return may_flee or cell == view.matriarch or _is_worth_covering(view, survey, cell, _CALLING_LAG)
 
 
 @kernel
@@ -110,7 +111,7 @@ def _reuse(tables: Tables, view: View, survey: Survey, moves: Moves, place: int,
     return True
 
 
-@kernel
+@disjoint_kernel
 def describe_listed(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     for place in range(shortlist.described):
         if not _reuse(tables, view, survey, moves, place, shortlist):
@@ -118,7 +119,7 @@ def describe_listed(tables: Tables, view: View, survey: Survey, moves: Moves, sh
             shortlist.family[place] = describe_move(tables, view, survey, move, shortlist.features[place])
 
 
-@kernel
+@disjoint_kernel
 def shortlist_moves(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     """List the moves worth scoring.
 

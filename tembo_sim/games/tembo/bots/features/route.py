@@ -2,14 +2,14 @@
 
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import bit_count, lowest_bit
-from tembo_sim.engine.jit.compiling import Record, kernel
+from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
 from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.simd import load, nonzero_lanes
 from tembo_sim.games.tembo.bots.features.distances import DESTINATION_GOAL, FAR, STEP_COST, UNBUILT_COST
 from tembo_sim.games.tembo.bots.features.records import Survey, Terrain
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT, ROW_STEP, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.language import RICH
-from tembo_sim.games.tembo.rules.legal import turns_freely
 
 _MOST_STEPS = 120
 _NEXT = 2  # steps to the middle of the square in which walks from the herd are measured
@@ -26,24 +26,35 @@ ROUTE = record_dtype(
 )
 
 
+@inline_kernel
+def _rate_step(terrain: Terrain, cell: int, goal: int, index: int) -> int:
+    """The best step has the least rating, whose low byte is its offset."""
+    return terrain.to_goal[cell + _NEIGHBOURS[index], goal] << 12 | index << 8 | _NEIGHBOURS[index] + 128
+
+
 @kernel
 def _step_towards(terrain: Terrain, cell: int, goal: int) -> int:
-    best = FAR << 12
-    for index in range(8):
-        best = min(best, terrain.to_goal[cell + _NEIGHBOURS[index], goal] << 3 | index)
-    return cell + _NEIGHBOURS[best & 7]
+    """Most of a route is that of the decision before, so the terrain keeps each step with its goal until it changes."""
+    if terrain.step[cell] >> 8 != 1 + goal:
+        straight = diagonal = FAR << 13  # apart, so that the CPU can work on both at once
+        for index in range(4):
+            straight = min(straight, _rate_step(terrain, cell, goal, index))
+            diagonal = min(diagonal, _rate_step(terrain, cell, goal, 4 + index))
+        terrain.step[cell] = 1 + goal << 8 | min(straight, diagonal) & 255
+    return cell + (terrain.step[cell] & 255) - 128
 
 
 @kernel
 def _note_trees(tables: Tables, view: View, route: Record) -> None:
-    areas, route.colours_soon, route.food = route.passed & ~view.unbuilt, 0, 0
+    areas, soon, food = route.passed & ~view.unbuilt, 0, 0
     while areas:
         area = lowest_bit(areas)
         areas &= areas - 1
+        colours = nonzero_lanes(load(tables.faces[view.face[area]].trees, ()) & ~view.covered[area])
+        soon |= colours * (route.passed_soon >> area & 1)
         for colour in range(COLOUR_COUNT):
-            has_tree = tables.faces[view.face[area]].trees[colour] & ~view.covered[area] != 0
-            route.colours_soon |= (has_tree & route.passed_soon >> area) << colour
-            route.food += (has_tree & view.standees_in_play >> colour) * view.terms[RICH + colour]
+            food += ((colours & view.standees_in_play) >> colour & 1) * view.terms[RICH + colour]
+    route.colours_soon, route.food = soon, food
 
 
 @kernel
@@ -52,36 +63,27 @@ def trace_route(tables: Tables, view: View, survey: Survey) -> None:
     steps = stop = open_steps = rough = route.rough_soon = 0
     route.next = route.soon = route.later = cell
     route.areas[0] = area_at(tables, cell)
-    route.passed = route.passed_soon = 1 << area_at(tables, cell)
-    while steps < _MOST_STEPS and terrain.to_goal[cell, survey.tour[stop]] < FAR:
-        if terrain.to_goal[cell, survey.tour[stop]] == terrain.cost[cell]:
-            if survey.tour[stop] == DESTINATION_GOAL:
+    passed = route.passed_soon = 1 << area_at(tables, cell)
+    goal = survey.tour[0]
+    while steps < _MOST_STEPS and terrain.to_goal[cell, goal] < FAR:
+        if terrain.to_goal[cell, goal] == terrain.cost[cell]:
+            if goal == DESTINATION_GOAL:
                 break
-            stop += 1
+            stop, goal = stop + 1, survey.tour[stop + 1]
             continue
-        cell = _step_towards(terrain, cell, survey.tour[stop])
+        cell = _step_towards(terrain, cell, goal)
         steps += 1
-        route.areas[steps] = area_at(tables, cell)
-        route.passed |= 1 << area_at(tables, cell)
-        open_steps += route.passed & view.unbuilt == 0
+        area = route.areas[steps] = area_at(tables, cell)
+        passed |= 1 << area
+        open_steps += passed & view.unbuilt == 0
         rough += STEP_COST < terrain.cost[cell] < UNBUILT_COST
         if steps <= _LATER:
-            route.passed_soon, route.rough_soon, route.later = route.passed, rough, cell
+            route.passed_soon, route.rough_soon, route.later = passed, rough, cell
             route.next = cell if steps <= _NEXT else route.next
             route.soon = cell if steps <= _SOON else route.soon
-    route.steps, route.open_steps, route.rough = steps, open_steps, rough
+    route.steps, route.open_steps, route.rough, route.passed = steps, open_steps, rough, passed
     route.builds = bit_count(route.passed & view.unbuilt)
     route.builds_soon = bit_count(route.passed_soon & view.unbuilt)
     _note_trees(tables, view, route)
     start = route.soon if steps > _SOON + 1 else survey.front
     route.across, route.down = abs(bit_of(route.later) - bit_of(start)), abs(row_of(route.later) - row_of(start))
-
-
-@kernel
-def stride(tables: Tables, view: View, route: Record, seat: int, card: int) -> int:
-    """How far a card's footprint would carry the herd from `soon` towards `later`, in quarters of a step."""
-    shape = tables.cards[card].shape[tables.facing[seat]]
-    height, width = shape.height + 0, tables.cards[card].shape[tables.facing[seat] + 1 & 3].height + 0
-    if turns_freely(tables, view, card):
-        return 4 * max(height, width)
-    return 4 * (width * route.across + height * route.down) // max(1, route.across + route.down)

@@ -5,9 +5,9 @@ Each is a level from 0 to 15, and mostly stands for the feature of the same name
 
 from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.jit.bits import bit_count
-from tembo_sim.engine.jit.compiling import Record, inline_kernel, kernel
-from tembo_sim.engine.jit.memory import address_of, local_record, record_at, record_dtype
-from tembo_sim.engine.jit.simd import load, store
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, inline_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, local_record, record_at, record_dtype
+from tembo_sim.engine.jit.simd import eight_from, filled, lanes_below, least, lesser, load, store, where_set
 from tembo_sim.games.tembo.bots.features.build import bonus_outcome
 from tembo_sim.games.tembo.bots.features.distances import FAR, spot_cell
 from tembo_sim.games.tembo.bots.features.hands import NO_HELD_CARD
@@ -23,7 +23,7 @@ from tembo_sim.games.tembo.rules.herd import area_at, is_rough
 from tembo_sim.games.tembo.rules.language import CAUGHT_ON_ENTRY
 from tembo_sim.games.tembo.rules.limits import MAX_PLAYERS
 from tembo_sim.games.tembo.rules.lions import would_be_caught
-from tembo_sim.games.tembo.rules.moves import card_of, encode, how_of, kind_of, seat_of, where_of
+from tembo_sim.games.tembo.rules.moves import card_of, encode, how_of, kind_of, seat_of, where_of, without_place
 from tembo_sim.games.tembo.rules.placing import rough_price
 from tembo_sim.games.tembo.rules.supply import next_seat
 
@@ -47,19 +47,20 @@ _PLACING, _BUILDING, _CALLING, _ = (record_dtype(*((name, "i2") for name in lane
 _YIELD = record_dtype(
     *((name, "i2") for name in ("team_gain", "water", "wasted", "half_tree", "purple", "purple_left", "energy"))
 )
-# What the builds on one area share: sets of its spots, and for each seat that a bonus can choose, the first lanes.
+# What the builds on one area share: sets of its spots, and for each seat that a bonus can choose, the first such build.
 _SITE = record_dtype(
-    ("sketches", SKETCH, (MAX_PLAYERS,)), *((name, "i8") for name in ("touched", "entries", "on_route", "seats_known"))
+    ("first_place", "i2", (MAX_PLAYERS,)), *((name, "i8") for name in ("touched", "entries", "on_route", "seats_known"))
 )
-_SITES = record_dtype(("sites", _SITE, (SAVANNA_AREAS,)), ("known", "i8"))
-_NEIGHBOURS = (-ROW_STEP - 1, -ROW_STEP, 1 - ROW_STEP, -1, 1, ROW_STEP - 1, ROW_STEP, ROW_STEP + 1)
+_SITES = record_dtype(("sites", _SITE, (SAVANNA_AREAS,)))
+_CARD_SIZE = 2 * len(_OF_THE_CARD)
+_CARD_OFFSET = SKETCH.itemsize - _CARD_SIZE
+_SITE_SIZE = 2 * _BUILDING_LANES.index("room")  # of the lanes that do not depend on the card
 _NEARLY_BEST = 2  # of way
 
 
 @inline_kernel
 def _sketch_card(survey: Survey, card: int, out: Record) -> None:
-    held = survey.cards[card]
-    out.card_tree, out.card_stride, out.card_shape, out.card_fit = held.tree, held.stride, held.shape, held.fit
+    copy_bytes(address_of(out) + _CARD_OFFSET, survey.cards[card], _CARD_SIZE)
 
 
 @inline_kernel
@@ -69,11 +70,12 @@ def _nearer_lion(survey: Survey, area: int) -> int:
 
 @inline_kernel
 def _way_after_a_step(view: View, terrain: Terrain, cell: int) -> int:
-    way = FAR
-    for index in range(8):
-        beside = cell + _NEIGHBOURS[index]
-        way = min(way, terrain.way[beside] | FAR & (view.empty[row_of(beside)] >> bit_of(beside) & 1) - 1)
-    return way
+    ways = filled(eight_from(terrain.way, cell), FAR)
+    for down in range(-1, 2):
+        left = cell + down * ROW_STEP - 1
+        beside = view.empty[row_of(left)] >> bit_of(left) & (0b111 if down else 0b101)
+        ways = lesser(ways, where_set(beside, eight_from(terrain.way, left), FAR))
+    return least(ways)
 
 
 @inline_kernel
@@ -115,15 +117,18 @@ def _sketch_flight(tables: Tables, view: View, survey: Survey, cell: int, out: R
 def _study_site(tables: Tables, view: View, survey: Survey, area: int, site: Record) -> None:
     """Sets of spots: those beside the herd, the furthest of those, and those on the best route across."""
     corner, touched, ways = tables.area_cell[area], 0, survey.terrain.way
+    at_entries = filled(eight_from(ways, corner), FAR)
     for line in range(3):
-        touched |= (view.near[row_of(corner) + line] >> bit_of(corner) & 7) << 3 * line
-    best_entry, entries, on_route, longest = FAR, 0, 0, survey.way + survey.sites[area].detour + _NEARLY_BEST
+        beside = view.near[row_of(corner) + line] >> bit_of(corner) & 7
+        touched |= beside << 3 * line
+        at_entries = lesser(at_entries, where_set(beside, eight_from(ways, corner + line * ROW_STEP), FAR))
+    entries, on_route, longest = 0, 0, survey.way + survey.sites[area].detour + _NEARLY_BEST
+    for line in range(3):
+        behind = eight_from(ways, corner + line * ROW_STEP) - least(at_entries)
+        entries |= (lanes_below(behind, _NEARLY_BEST + 1) & 7) << 3 * line
     for spot in range(9):
         cell = spot_cell(tables, area, spot)
-        best_entry = min(best_entry, ways[cell] | FAR & (touched >> spot & 1) - 1)
         on_route |= (walk_to(survey.walks, cell) + ways[cell] <= longest) << spot
-    for spot in range(9):
-        entries |= (ways[spot_cell(tables, area, spot)] <= best_entry + _NEARLY_BEST) << spot
     site.touched, site.entries, site.on_route, site.seats_known = touched, entries & touched, on_route, 0
 
 
@@ -139,29 +144,33 @@ def _sketch_site(tables: Tables, view: View, survey: Survey, area: int, chosen: 
 
 @kernel
 def _sketch_builds(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> int:
-    """Returns how many there are. They come first."""
-    studied, count = local_record(_SITES), 0
-    studied.known = 0
-    while count < shortlist.count and kind_of(moves.code[shortlist.index[count]]) == codes.BUILD:
-        move = moves.code[shortlist.index[count]]
-        area, chosen, face = where_of(move), seat_of(move), tables.faces[card_face(card_of(move), how_of(move))]
-        site, out = studied.sites[area], record_at(_BUILDING, address_of(shortlist.sketches[count]))
-        if not studied.known >> area & 1:
-            studied.known |= 1 << area
+    """Returns how many there are. They come first, in runs that lay one card one way."""
+    sites, count, laid = local_record(_SITES).sites, shortlist.count, -1
+    known = spaces = water = rough = trees = 0
+    for place in range(count):
+        move = moves.code[shortlist.index[place]]
+        if without_place(move) != laid:
+            if kind_of(move) != codes.BUILD:
+                return place
+            laid, face = without_place(move), tables.faces[card_face(card_of(move), how_of(move))]
+            spaces, water, rough = face.spaces + 0, face.water + 0, face.rough + 0
+            trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+        area, chosen = where_of(move), seat_of(move)
+        site, out = sites[area], record_at(_BUILDING, address_of(shortlist.sketches[place]))
+        if not known >> area & 1:
+            known |= 1 << area
             _study_site(tables, view, survey, area, site)
         if site.seats_known >> chosen & 1:
-            store(shortlist.sketches[count].levels, (), load(site.sketches[chosen].levels, ()))
+            copy_bytes(out, shortlist.sketches[site.first_place[chosen]], _SITE_SIZE)
         else:
-            site.seats_known |= 1 << chosen
+            site.seats_known, site.first_place[chosen] = site.seats_known | 1 << chosen, place
             _sketch_site(tables, view, survey, area, chosen, out)
-            store(site.sketches[chosen].levels, (), load(shortlist.sketches[count].levels, ()))
-        out.room = bit_count(face.spaces & site.touched)
-        out.way_gained = min(bit_count(face.spaces & site.entries), 3) + 4 * (face.water & site.touched != 0)
-        out.crossing = 2 * bit_count(site.on_route & ~face.spaces) + bit_count(site.on_route & face.rough)
-        trees = face.trees[0] | face.trees[1] | face.trees[2] | face.trees[3]
+        out.room = bit_count(spaces & site.touched)
+        out.way_gained = min(bit_count(spaces & site.entries), 3) + 4 * (water & site.touched != 0)
+        out.crossing = 2 * bit_count(site.on_route & ~spaces) + bit_count(site.on_route & rough)
         out.tree_detour = min(bit_count(trees & site.touched), 2) + 3 * min(bit_count(trees & site.on_route), 2)
         _sketch_card(survey, card_of(move), out)
-        shortlist.family[count], count = BUILDING, count + 1
+        shortlist.family[place] = BUILDING
     return count
 
 
@@ -178,7 +187,7 @@ def earlier_single(view: View, moves: Moves, shortlist: Record, place: int) -> i
     return earlier if twin == encode(codes.PLACE, card_of(twin), cell, codes.SINGLE, 0) else -1
 
 
-@kernel
+@disjoint_kernel
 def sketch_moves(tables: Tables, view: View, survey: Survey, moves: Moves, shortlist: Record) -> None:
     """Fill in each listed move's family and sketch. The screen holds the levels to their range."""
     for place in range(_sketch_builds(tables, view, survey, moves, shortlist), shortlist.count):

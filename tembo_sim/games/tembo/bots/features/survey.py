@@ -2,7 +2,7 @@
 
 from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.jit.bits import lowest_bit
-from tembo_sim.engine.jit.compiling import kernel
+from tembo_sim.engine.jit.compiling import disjoint_kernel, kernel
 from tembo_sim.engine.jit.memory import lined_dtype, record_dtype
 from tembo_sim.engine.jit.simd import lesser, load, store
 from tembo_sim.games.tembo.bots.features import distances
@@ -21,7 +21,7 @@ from tembo_sim.games.tembo.bots.features.next_players import REACH, SCENE, gathe
 from tembo_sim.games.tembo.bots.features.predators import peril_with_pieces
 from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.features.route import ROUTE, trace_route
-from tembo_sim.games.tembo.bots.features.threats import REFUGE, foresee_lions, rate_nearness
+from tembo_sim.games.tembo.bots.features.threats import REFUGE, check_refuges, foresee_lions, rate_nearness
 from tembo_sim.games.tembo.rules.grid import AREAS, DESTINATION_AREA, SAVANNA_AREAS, bit_of, row_of
 from tembo_sim.games.tembo.rules.herd import area_at
 from tembo_sim.games.tembo.rules.language import LION_TOLL
@@ -48,7 +48,6 @@ SURVEY = lined_dtype(
     ("route", ROUTE),
     ("purple_covered", "i8"),  # of goals not yet reached
     ("cards", HELD_CARD, (MAX_SAVANNA_CARDS + 1,)),  # only those in sight, in a hand
-    *((name, "i8", (MAX_SAVANNA_CARDS,)) for name in ("fit", "fit_case")),  # kept while the landmark is the same
     ("elephants_in", "i2", (AREAS,)),
     *(
         (name, "i8")
@@ -61,7 +60,8 @@ SURVEY = lined_dtype(
     # Worked out for an area when a build on it is first described
     ("areas_studied", "i8"),
     ("entries", "i2", (SAVANNA_AREAS, 9, PATCH_LANES)),
-    # Worked out for an area when a move first ends in it
+    # Worked out for an area when a move first ends in it, and kept while the lions stay as they are
+    ("refuges_case", "i8"),
     ("refuges_known", "i8"),
     ("refuges", REFUGE, (AREAS,)),
     # Worked out for a bonus and the seat that it chooses when a build first has them
@@ -145,7 +145,7 @@ def elephants_among(survey: Survey, areas: int) -> int:
     return count
 
 
-@kernel
+@disjoint_kernel
 def survey_herd(tables: Tables, view: View, survey: Survey) -> None:
     """`survey` is zeroed or was used before; either way the result depends on the view alone."""
     distances.chart_terrain(tables, view, survey.terrain)
@@ -162,10 +162,11 @@ def survey_herd(tables: Tables, view: View, survey: Survey) -> None:
     survey.peril = peril_with_pieces(tables, view, view.matriarch, 0, first, second, peril)
     survey.struck, survey.struck_later = first, second
     survey.exposed, survey.exposed_later = elephants_among(survey, first), elephants_among(survey, second)
-    survey.areas_studied = survey.refuges_known = survey.bonuses_known = 0
+    survey.areas_studied = survey.bonuses_known = 0
+    check_refuges(tables, view, survey)
 
 
-@kernel
+@disjoint_kernel
 def survey_followers(tables: Tables, view: View, survey: Survey) -> None:
     """The rest of the survey, which only the full features need."""
     seat = view.seat + 0

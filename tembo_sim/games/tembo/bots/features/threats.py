@@ -1,8 +1,8 @@
 """What the next few Lion cards would do to a herd that stood still."""
 
 from tembo_sim.engine.core.records import Tables, View
-from tembo_sim.engine.jit.compiling import Record, kernel
-from tembo_sim.engine.jit.memory import record_dtype
+from tembo_sim.engine.jit.compiling import Record, disjoint_kernel, kernel
+from tembo_sim.engine.jit.memory import address_of, record_dtype
 from tembo_sim.engine.jit.simd import greater, lesser, load, store
 from tembo_sim.games.tembo.bots.features.predators import (
     CAUGHT_CLOSING,
@@ -59,6 +59,16 @@ def foresee_lions(tables: Tables, view: View, herd_areas: int, matriarch_area: i
 
 
 @kernel
+def check_refuges(tables: Tables, view: View, survey: Survey) -> None:
+    """Forget the refuges, unless all that `foresee_lions` reads is as it was."""
+    case = address_of(tables) << 1 | (view.terms[CHASE_ON_STANDING] != 0)
+    for lion in range(2):
+        case = case << 7 | (view.lion_area[lion] & 63) << 1 | (view.lion_stands[lion] != 0)
+    if case != survey.refuges_case or tables.has_other_lions:
+        survey.refuges_case, survey.refuges_known = case, 0
+
+
+@disjoint_kernel
 def refuge_in(tables: Tables, view: View, survey: Survey, area: int) -> Record:
     refuge = survey.refuges[area]
     if not survey.refuges_known >> area & 1:
