@@ -25,11 +25,16 @@ class RuleCount:
 
     rule: AddedRule
     cells: Sequence[int]
+    variants: tuple[str, ...]  # those of its cells, unless they are all of the run's
     games: int
     games_fired: int | None = None
     firings: int | None = None
     games_capped: int | None = None  # those in which it reached MAX_FIRINGS
     turns: tuple[int, int] | None = None  # those of the middle half of its firings: see `with_turns`
+
+    @property
+    def subject(self) -> str:
+        return f'The rule "{self.rule.name}"' + (f" of {listed(self.variants)}" if self.variants else "")
 
     @property
     def times(self) -> str:
@@ -59,10 +64,12 @@ def rule_counts(run: Run) -> list[RuleCount]:
         )
     ]
     by_cell = run.games.group_by("cell").agg(pl.len(), *sums).cast(pl.Int64).collect(engine="streaming")
-    counts = []
+    counts, variants = [], [str(cell.labels.get("variant")) for cell in run.experiment.cells]
     for rule, cells in rules.items():
         names = ["len", *(prefix + rule.column for prefix in ("games_", "", "capped_") if rule.column in stored)]
-        counts.append(RuleCount(rule, cells, *by_cell.filter(pl.col("cell").is_in(cells)).select(names).sum().row(0)))
+        own = tuple(dict.fromkeys(variants[number] for number in cells))
+        totals = by_cell.filter(pl.col("cell").is_in(cells)).select(names).sum().row(0)
+        counts.append(RuleCount(rule, cells, own if set(own) != set(variants) else (), *totals))
     return [count for count in counts if count.games]
 
 
@@ -93,7 +100,7 @@ def with_turns(run: Run, counts: Sequence[RuleCount], among: int = 1) -> list[Ru
 def cap_notes(counts: Sequence[RuleCount]) -> list[str]:
     """A note for each rule that reached the cap on firings, so that some games did not follow it fully."""
     return [
-        f'The rule "{count.rule.name}" fired {MAX_FIRINGS} times in {count.games_capped:,} of '
+        f"{count.subject} fired {MAX_FIRINGS} times in {count.games_capped:,} of "
         f"{counted(count.games, 'game')}. A rule stops at that cap, so look for a loop in it."
         for count in counts
         if count.games_capped
@@ -109,7 +116,7 @@ def rule_notes(counts: Sequence[RuleCount]) -> list[str]:
     idle = [count for count in counts if count.firings == 0]
     notes = cap_notes(counts)
     notes += [
-        f'The rule "{count.rule.name}" never fired in {counted(count.games, "game")}. It reads: {count.rule.sentence}'
+        f"{count.subject} never fired in {counted(count.games, 'game')}. It reads: {count.rule.sentence}"
         for count in idle[:_MOST_NOTES]
     ]
     if more := [f'"{count.rule.name}"' for count in idle[_MOST_NOTES:]]:

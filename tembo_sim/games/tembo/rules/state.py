@@ -127,7 +127,7 @@ TABLES = record_dtype(
     ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
     ("goals", "i8"),  # a bit for each rule that is a side goal,
     ("aims", "i8"),  # for each of those that is about more than the time,
-    ("wins", "i8"),  # and for each of those that wins the game
+    ("endings", "i8"),  # and for each of those that ends the game
     ("rules", RULE, (MAX_RULES,)),
 )
 

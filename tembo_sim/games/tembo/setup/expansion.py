@@ -12,7 +12,7 @@ from tembo_sim.games.tembo.rules.grid import NEW_TERRAIN, ROW_STEP
 from tembo_sim.games.tembo.rules.limits import MAX_HAND, MAX_PLAYERS
 from tembo_sim.games.tembo.rules.state import AS_THE_LIONS, DECK_NAMES
 from tembo_sim.games.tembo.setup.components import Components, Journey, Predator, published_components
-from tembo_sim.games.tembo.setup.goals import steered_counters
+from tembo_sim.games.tembo.setup.goals import ENDINGS, steered_counters
 from tembo_sim.games.tembo.setup.journey import area_named
 from tembo_sim.games.tembo.setup.language.encoding import bits, changed_terms, effect_record, write_rules
 from tembo_sim.games.tembo.setup.language.lexicon import LIONS, lexicon_of, predator_names
@@ -159,8 +159,9 @@ def _fill_for_bots(tables: Any, rules: Sequence[Meaning], tiles: Sequence[Meanin
     tables["needs_lookahead"], steered = needs_lookahead(rules), list(map(steered_counters, rules))
     tables["rules"]["steered"][: len(rules)] = steered
     aims = [index for index, each in enumerate(steered) if each & ~TIME]
-    goals, wins = [i for i, each in enumerate(steered) if each], [i for i in aims if codes.WIN in rules[i].verbs]
-    tables["goals"], tables["aims"], tables["wins"] = np.array([*map(bits, (goals, aims, wins))], "u8").view("i8")
+    goals, endings = [i for i, each in enumerate(steered) if each], [i for i in aims if rules[i].verbs & ENDINGS]
+    masks = np.array([bits(indexes) for indexes in (goals, aims, endings)], np.uint64)
+    tables["goals"], tables["aims"], tables["endings"] = masks.view(np.int64)
 
 
 def fill_expansion(tables: Any, values: dict[str, Any], components: Components) -> None:

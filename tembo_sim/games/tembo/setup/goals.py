@@ -17,6 +17,9 @@ _PROMPT |= {codes.AT_ROUND, codes.AT_TURN, codes.AT_TURN_END}
 _IF_DECISIVE = {counters.ENERGY, counters.TOKENS, counters.RESTED, counters.TIRED, counters.TEAM_RESTED}
 _IF_DECISIVE |= {counters.MATRIARCH_ACTIONS, counters.BUILDS, counters.PLACEMENTS, counters.LOST_TO_LIONS}
 _IF_DECISIVE |= {counters.LIONS_STANDING, counters.LION_DISTANCE, counters.LION_DISTANCE_TO_MATRIARCH}
+ENDINGS = {codes.WIN, codes.LOSE_GAME}
+_AT_ONCE = {*_PROMPT, codes.AT_LANDMARK, codes.AT_MATRIARCH, codes.AT_DOUBLE, codes.AT_TOKEN, codes.AT_ARRIVE}
+_FIRING_ONLY = 62  # a bit that is no counter's. A move that would end the game is heeded, whatever the condition
 _VALUES = range(100)
 
 
@@ -46,8 +49,9 @@ def steered_counters(rule: Meaning) -> int:
     prices = tuple((price.needs,) for price in rule.prices if price.needs)
     found = {counter.code for group in prices for counter in _read_by(group)} & {counters.OWN_COUNTER}
     steered = set(_ALWAYS)
-    if rule.verbs & {codes.WIN, codes.LOSE_GAME}:
+    if rule.verbs & ENDINGS:
         steered |= _IF_PROMPT | _IF_DECISIVE
+        found |= {_FIRING_ONLY} if rule.trigger_codes & _AT_ONCE else set()
     elif rule.trigger_codes & _PROMPT and not rule.written.ability:
         steered |= _IF_PROMPT
     found |= steered & {counter.code for group in rule.condition for counter in _read_by(group)}

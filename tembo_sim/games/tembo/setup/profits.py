@@ -13,10 +13,12 @@ from tembo_sim.engine.contract.insight import Repeatable
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.games.tembo.rules import language as codes
 from tembo_sim.games.tembo.setup.language.meaning import Meaning
-from tembo_sim.games.tembo.setup.language.phrases import Effect
+from tembo_sim.games.tembo.setup.language.phrases import Amount, Effect
 from tembo_sim.games.tembo.setup.language.rulebook import column_name, rulebook_of
+from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS
 
-_FEW_USES = 3
+_FEW_USES = 7  # in a game. A designer who allows no more has already put a stop to repeating it
+_FACES = range(1, 7)
 _USES_CARDS = {codes.DISCARD, codes.REDRAW, codes.REDRAW_SAVANNA, codes.BURN}
 _TOKEN_COLUMNS = ("tokens_on_energy", "tokens_on_rest", "tokens_on_rotation", "tokens_on_placing")
 _ENERGY, _TOKENS, _RESTED, _ELEPHANTS = _GOODS = ("energy", "tokens", "rested elephants", "elephants")
@@ -30,7 +32,7 @@ _STOCKS = {
 
 class _Trade(NamedTuple):
     words: str
-    gains: tuple[tuple[str, int], ...]  # by stock; a price is negative
+    gains: tuple[tuple[str, Fraction], ...]  # by stock; a price is negative
     columns: tuple[str, ...]  # of the rules that it fires
     is_action: bool = False
     is_limited: bool = False  # by a condition or by its uses
@@ -55,12 +57,17 @@ def _always_trades(rule: Meaning) -> bool:
     return is_regular and rule.written.ability is None and bool(rule.verbs & {*_STOCKS, codes.ADD_COUNTER})
 
 
-def _gain(effect: Effect, players: int) -> dict[str, int]:
-    """An amount that reads a counter is taken at its fixed part."""
+def _size(amount: Amount) -> Fraction:
+    """Its mean if it reads the die, and its fixed part if it reads another counter."""
+    rolled = sum(int(face * amount.times / amount.divisor) for face in _FACES) * (amount.counter == COUNTERS["die"])
+    return amount.plus + Fraction(rolled, len(_FACES))
+
+
+def _gain(effect: Effect, players: int) -> dict[str, Fraction]:
     stock, sign = (effect.word.says, 1) if effect.code == codes.ADD_COUNTER else _STOCKS.get(effect.code, ("", 0))
     target = codes.ACTIVE if effect.target is None else effect.target.code
     seats = players - 1 if target == codes.OTHERS else 1 if target < 0 else (target % (1 << players)).bit_count()
-    return {stock.removeprefix("the player's "): sign * seats * effect.amount.plus}
+    return {stock.removeprefix("the player's "): sign * seats * _size(effect.amount)}
 
 
 def _trades(setup: Setup) -> Iterator[_Trade]:
@@ -75,7 +82,7 @@ def _trades(setup: Setup) -> Iterator[_Trade]:
         fired, total = [*own, *others], Tally(gains)
         for effect in (effect for rule in fired for effect in rule.all_effects):
             total.update(_gain(effect, settings.players))
-        kept = tuple((stock, gain) for stock, gain in total.items() if gain and stock in currencies)
+        kept = tuple((stock, Fraction(gain)) for stock, gain in total.items() if gain and stock in currencies)
         is_limited = any(rule.condition or rule.written.uses or rule.cards or rule.seats for rule in fired)
         return _Trade(words, kept, tuple(map(column_name, fired)), codes.AT_TURN in triggers, is_limited)
 
@@ -95,11 +102,13 @@ def _shortest_cycle(trades: Sequence[_Trade]) -> _Cycle | None:
     gains = np.array([[dict(trade.gains).get(stock, 0) for trade in trades] for stock in stocks])
     lengths = [1 if trade.columns else 1000 for trade in trades]  # the published moves are a last resort
     for wanted in ([stock in _GOODS for stock in stocks], [True] * len(stocks)):
-        bounds = np.vstack([gains, gains[wanted].sum(axis=0)])
+        bounds = np.vstack([gains, gains[wanted].sum(axis=0)]).astype(float)
         found = linprog(lengths, A_ub=-bounds, b_ub=[0] * len(stocks) + [-1])
         if found.success:
             shares = [Fraction(share / found.x.max()).limit_denominator(10_000) for share in found.x]
             times = [int(share * lcm(*(each.denominator for each in shares))) for share in shares]
+            whole = lcm(*(Fraction(gain).denominator for gain in gains @ times))  # a mean roll need not be whole
+            times = [count * whole for count in times]
             profit = {stock: int(gain) for stock, gain in zip(stocks, gains @ times, strict=True) if gain > 0}
             return _Cycle({trade: count for trade, count in zip(trades, times, strict=True) if count}, profit)
     return None

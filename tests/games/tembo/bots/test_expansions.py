@@ -99,11 +99,18 @@ BUY, SELL = (
 FORAGE = {"ability": "action", "effect": "fruit + 1"}, {"ability": "free", "pay": "3 fruit", "effect": "gain_token"}
 
 
-def test_a_single_use_is_kept_for_a_moment_that_is_worth_it():
-    in_danger = RANGER | {"condition": "distance_of_lion <= 1 and distance_of_lioness <= 1"}
+@pytest.mark.parametrize(
+    ("rule", "condition"),
+    [
+        (RANGER, "distance_of_lion <= 1 and distance_of_lioness <= 1"),
+        ({"ability": "free", "when": "draw lion", "uses": 1, "effect": "cancel"}, "lion_distance_to_matriarch <= 1"),
+    ],
+)
+def test_a_single_use_is_kept_for_a_moment_that_is_worth_it(rule, condition):
+    in_danger = rule | {"condition": condition}
     without, restricted, free = (
         play("skilled", 1000, components=components, journey="12")[1].rows["won"].mean()
-        for components in (PUBLISHED, expansion(in_danger), expansion(RANGER))
+        for components in (PUBLISHED, expansion(in_danger), expansion(rule))
     )
     assert free >= restricted > without + 0.05
 
@@ -115,6 +122,11 @@ def test_a_chain_that_makes_a_profit_is_found_and_is_left_when_there_is_enough(r
     rows = play(policy, games, components=components, parameters=parameters, journey="12")[1].rows
     assert rows["won"].mean() >= 0.8
     assert 20 < np.median(rows["fired_house_rule_1"]) < 400
+
+
+def test_a_trade_that_makes_no_profit_is_not_made_back_and_forth():
+    even = expansion({"ability": "free", "pay": "1 energy", "effect": "gain_token"})
+    assert play("skilled", 100, components=even, journey="12")[1].rows["fired_house_rule_1"].max() < 100
 
 
 def test_a_change_that_lasts_is_bought_early():

@@ -18,7 +18,7 @@ def rows_of(*rules, games=300, heeds_goals=True, policy="skilled", parameters=No
     components = expansion(*rules, counters=COUNTERS)
     match, lineup = lineup_of(policy, components=components, parameters=parameters, journey="12")
     if not heeds_goals:
-        match.tables[["goals", "aims", "wins"]] = 0
+        match.tables[["goals", "aims", "endings"]] = 0
     return lineup.play(2026, np.arange(games), np.zeros(games, int)).rows
 
 
@@ -63,6 +63,16 @@ def test_a_penalty_is_avoided():
 )
 def test_steps_that_cost_nothing_are_taken(rules):
     assert rows_of(*rules, games=20)["won"].mean() >= 0.7
+
+
+@pytest.mark.parametrize("fatal", [rule("tree red", None, "lose_game"), rule("landmark", "lions_here", "lose_game")])
+def test_a_move_that_loses_at_once_is_not_made_while_there_is_another(fatal):
+    assert rows_of(fatal, games=200)["fired_house_rule_1"].sum() <= 2
+
+
+def test_a_roll_that_can_only_win_is_repeated():
+    rules = {"ability": "action", "effect": "roll"}, rule("turn_end", "die = 6", "win")
+    assert rows_of(*rules, games=20)["won"].all()
 
 
 def test_steps_towards_a_penalty_are_not():

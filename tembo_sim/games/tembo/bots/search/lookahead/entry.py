@@ -7,9 +7,9 @@ from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
 from tembo_sim.engine.jit.memory import INT32, address_of, copy_bytes, record_at
 from tembo_sim.games.tembo.bots.search.lookahead.abilities import add_abilities
+from tembo_sim.games.tembo.bots.search.lookahead.chains import next_trade
 from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings, credit_progress
 from tembo_sim.games.tembo.bots.search.lookahead.goals import open_goals
-from tembo_sim.games.tembo.bots.search.lookahead.trades import next_trade
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
     CHOSEN_TRIGGERS,
     LOOKAHEAD_WORKSPACE,
@@ -37,7 +37,7 @@ def _begin(tables: Tables, view: View, moves: Moves, player: Player, work: Recor
         open_goals(tables, work)
     has_begun = record_at(INT32, player.memory)
     if not has_begun.value:  # the working space still has the last game's chain
-        has_begun.value, work.chain_end, work.traded_at = 1, 0, 0
+        has_begun.value, work.chain_end, work.traded_at, work.stock_count = 1, 0, 0, 0
     work.trade = next_trade(tables, view, moves, work) if view.phase == ACTING else -1
     return work.trade
 

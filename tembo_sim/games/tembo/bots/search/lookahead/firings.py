@@ -13,7 +13,7 @@ from tembo_sim.games.tembo.rules.idle import difference, words_before
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
-_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, but for goals that win the game
+_SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, but for goals that end the game
 _SEEN_BY_NETWORKS = words_before("dice")
 
 
@@ -87,9 +87,15 @@ def credit_firings(
     copy_bytes(work.muted, work.world, STATE_SIZE)
     work.muted.triggers = work.kinds = 0
     for place in range(workspace.shortlist.count):
-        move, work.credits[place] = moves.code[workspace.shortlist.index[place]], 0.0
-        if workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE:
-            work.credits[place] = chance * _worth_of_firings(tables, view, moves, work, move)
+        work.credits[place] = 0.0
+    ceiling, floor, top = math.inf, workspace.scores[best] - _SCORE_RANGE, -math.inf
+    while floor < ceiling:  # a penalty on the best actions brings others into range
+        for place in range(workspace.shortlist.count):
+            move, score = moves.code[workspace.shortlist.index[place]], workspace.scores[place]
+            if floor <= score < ceiling:
+                work.credits[place] = chance * _worth_of_firings(tables, view, moves, work, move)
+                top = top if _spends_token(move) else max(top, score + work.credits[place] / A_POINT)
+        ceiling, floor = floor, top - _SCORE_RANGE
     return _add_credits(moves, work, workspace, best)
 
 
@@ -106,13 +112,13 @@ def credit_progress(tables: Tables, view: View, moves: Moves, work: Record, work
     """Add what each move does for the side goals, beyond what the best one does, and return the best move's place."""
     shortlist = workspace.shortlist
     usual = _progress_of(tables, view, moves, work, shortlist.index[best], tables.aims)
-    usual_to_win = worth_of_progress(tables, view, moves, work, work.after, tables.wins)
+    usual_to_end = worth_of_progress(tables, view, moves, work, work.after, tables.endings)
     for place in range(shortlist.count):
         is_near, gain = workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE, 0.0
-        if is_near or tables.wins:
+        if is_near or tables.endings:
             gain = _progress_of(
-                tables, view, moves, work, shortlist.index[place], tables.aims if is_near else tables.wins
+                tables, view, moves, work, shortlist.index[place], tables.aims if is_near else tables.endings
             )
-            gain -= usual if is_near else usual_to_win
+            gain -= usual if is_near else usual_to_end
         workspace.progress[place], work.credits[place] = gain, gain / work.unit if gain != 0 else 0.0
     return _add_credits(moves, work, workspace, best)

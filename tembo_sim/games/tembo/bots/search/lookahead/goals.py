@@ -15,7 +15,7 @@ from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.abilities import note_choices
 from tembo_sim.games.tembo.rules.conditions import TIME, counter_seat, value_of
 from tembo_sim.games.tembo.rules.firing import count_use, has_uses
-from tembo_sim.games.tembo.rules.state import ACTING, OVER, STATE_SIZE, WON
+from tembo_sim.games.tembo.rules.state import ACTING, BY_RULE, OVER, STATE_SIZE, WON
 from tembo_sim.games.tembo.rules.supply import cards_left
 from tembo_sim.games.tembo.rules.triggers import follow_rule
 
@@ -124,14 +124,12 @@ def _prospect(tables: Tables, work: Record, state: State, index: int) -> float:
 
 @kernel
 def _change(tables: Tables, work: Record, after: State, index: int) -> float:
-    """In a rule's prospect since `quiet`. A firing counts as 1, unless it is no win and firings.py counts it."""
-    rule = tables.rules[index]
-    is_counted = (rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0) or tables.wins >> index & 1 != 0
-    has_fired = is_counted and after.fired[index] > work.quiet.fired[index]
-    if after.phase == OVER and not has_fired:
-        return 0.0
-    later = 0.0 if after.phase == OVER else _prospect(tables, work, after, index)
-    return has_fired + later - _prospect(tables, work, work.quiet, index)
+    """In a rule's prospect since `quiet`. A firing adds 1, unless it is one that firings.py counts."""
+    rule, has_fired = tables.rules[index], after.fired[index] > work.quiet.fired[index]
+    if after.phase == OVER:
+        return float(has_fired and tables.endings >> index & 1 != 0)
+    is_counted = has_fired and rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0
+    return is_counted + _prospect(tables, work, after, index) - _prospect(tables, work, work.quiet, index)
 
 
 @kernel
@@ -176,13 +174,16 @@ def _prize(tables: Tables, view: View, moves: Moves, work: Record, index: int) -
 @kernel
 def worth_of_progress(tables: Tables, view: View, moves: Moves, work: Record, after: State, goals: int) -> float:
     """What the way from `quiet` to `after` does for these goals, as a chance of winning."""
+    if after.phase == OVER and after.outcome == BY_RULE:  # however poor the chance was
+        appraise(tables, view, moves, work)
+        return -1.0
     worth = 0.0
     while goals:
         index, goals = lowest_bit(goals), goals & goals - 1
         change = _change(tables, work, after, index)
         if change != 0:
-            keenness = _KEENNESS_TO_WIN if tables.wins >> index & 1 else _KEENNESS
-            worth += change * keenness * _prize(tables, view, moves, work, index)
+            prize = _prize(tables, view, moves, work, index)
+            worth += change * prize * (_KEENNESS_TO_WIN if prize > 0 and tables.endings >> index & 1 else _KEENNESS)
     return worth
 
 

@@ -7,8 +7,8 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import address_of, same_bytes
 from tembo_sim.games.tembo.bots.features.records import Survey
 from tembo_sim.games.tembo.bots.search.lookahead.trades import is_scarce, is_trade
+from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.abilities import rule_of
-from tembo_sim.games.tembo.rules.language import RELEASE, WAKE
 from tembo_sim.games.tembo.rules.moves import ability_of
 from tembo_sim.games.tembo.rules.state import OFFERING, STATE
 from tembo_sim.games.tembo.rules.supply import cards_left
@@ -16,6 +16,9 @@ from tembo_sim.games.tembo.rules.supply import cards_left
 _USUAL, _FOR_PREDATORS = 0.2, 0.6  # the reserve of a single use, while the whole deck is to come
 _LEAST_IN_SAFETY = 0.15  # moving a predator seldom gains more while there is less peril, and fewer elephants exposed,
 _PERIL, _EXPOSED = 2, 6  # than these
+_OF_PREDATORS = 1 << words.AT_WAKE | 1 << words.AT_CHASE
+_RARE = words.AT_SETUP, words.AT_DECK, words.AT_SPECIAL, words.AT_EVENT, words.AT_DOUBLE, words.AT_REACH, words.AT_TAKEN
+_RECURRING = ~sum(1 << trigger for trigger in _RARE)  # the triggers of offers that can be expected to come again
 _TERMS_SIZE = STATE["lasting_terms"].itemsize
 
 
@@ -23,7 +26,7 @@ _TERMS_SIZE = STATE["lasting_terms"].itemsize
 def _moves_predators(rule: Record) -> bool:
     found = False
     for part in range(rule.effect_count):
-        found |= WAKE <= rule.effects[part].verb <= RELEASE
+        found |= words.WAKE <= rule.effects[part].verb <= words.RELEASE
     return found
 
 
@@ -40,15 +43,17 @@ def reserve_of(tables: Tables, view: View, survey: Survey, work: Record, move: i
     There is no reason to wait with a stock, such as energy, which keeps, or with a change that lasts.
     """
     rule = rule_of(tables, move)
-    if view.phase == OFFERING:
+    if view.phase == OFFERING and not (is_scarce(rule) and rule.when & _RECURRING):
         return 0.0
     if is_trade(tables, work.quiet, work.world, work.after):
-        return math.inf if work.traded_at and not is_scarce(rule) else 0.0  # the next chain would only undo it
+        return math.inf if work.traded_at and not is_scarce(rule) else 0.0  # the next trade would only undo it
     if not is_scarce(rule) or _is_for_good(work.quiet, work.world):
         return 0.0
     uses = rule.uses - view.used[tables.abilities[ability_of(move)], view.seat * rule.per_player]
     cards = cards_left(tables, view)
     share = cards / (cards + view.cards_drawn) / uses
+    if rule.when & _OF_PREDATORS or (rule.when >> words.AT_DRAW & rule.subjects >> words.DREW_LION & 1):
+        return _FOR_PREDATORS * share
     if not _moves_predators(rule):
         return _USUAL * share
     is_safe = survey.peril < _PERIL and survey.exposed + survey.exposed_later < _EXPOSED

@@ -17,6 +17,7 @@ from tembo_sim.games.tembo.rules.supply import tier_at
 
 KINDS_OF_FIRING = 12
 MOST_TRADES = 64  # positions in one search for a profit
+STOCKS_REMEMBERED = 16
 _QUIET_CARDS = 3
 NO_MOVE = python_function(encode)(DECLINE, 0, 0, 0, 0)  # it does nothing, and play goes on
 
@@ -42,6 +43,10 @@ LOOKAHEAD_WORKSPACE = record_dtype(
     ("chain_end", "i8"),  # a place, or else 0 or less
     ("trade", "i8"),  # the index of the move that is the next step of that chain, or -1
     ("traded_at", "i8"),  # if trades were made or put off since the last draw, 1 more than the cards drawn; else 0
+    *(
+        (name, "i8", (STOCKS_REMEMBERED,)) for name in ("stocks", "stocked_at")
+    ),  # a hash, and the decisions made by then
+    ("stock_count", "i8"),
     ("firings", "i8", (KINDS_OF_FIRING,)),  # each kind's hash
     ("worth", "f8", (KINDS_OF_FIRING,)),
     ("kinds", "i8"),
