@@ -316,3 +316,12 @@ def test_a_game_that_reaches_the_cap_on_firings_is_reported(visit, opened, file)
     study = {"game": "tembo", "games": 1, "policy": "bot.py:stall", "components": {"house_rules": rules}}
     page = visit(opened(json.dumps(study | {"sweep": {"support": [0]}}, indent=1)))
     expect(page.locator("#figures .notice")).to_contain_text("999")
+
+
+def test_an_exploit_is_named_and_the_game_that_shows_it_can_be_watched(visit, opened):
+    rules = "[{name: pick, ability: action, effect: fruit + 1}, {when: turn_end, if: fruit >= 9, effect: win}]"
+    page = visit(opened(f"{SMALL}components: {{counters: {{fruit: {{}}}}, house_rules: {rules}}}\n"))
+    expect(page.locator("#figures .problem")).to_contain_text("pick")
+    with page.expect_popup() as opening:
+        named(page, "Watch such a game").click()
+    expect(opening.value.locator("body")).to_contain_text("pick")

@@ -11,7 +11,7 @@ from tembo_sim.analysis.core import formatting
 from tembo_sim.analysis.core.bot_strength import seated_strengths
 from tembo_sim.analysis.core.cell_player import CellPlayer
 from tembo_sim.analysis.core.contrasts import paired_contrasts, unpaired_contrasts
-from tembo_sim.analysis.core.exploits import exploits
+from tembo_sim.analysis.core.exploits import find_exploits
 from tembo_sim.analysis.core.measures import Measure, goal_name, read_measure, seat_columns, win_name
 from tembo_sim.analysis.core.pooling import group_means
 from tembo_sim.analysis.core.rule_counts import cap_caveat
@@ -126,11 +126,12 @@ class _SideInPlay:
         rows = (each.filter(pl.col("deal") < deals).with_columns(cell=n) for n, each in enumerate(self._rows))
         return pl.concat(rows, how="diagonal_relaxed").with_columns(self.measure.value.alias(_VALUE))
 
-    def exploits(self, games: pl.DataFrame) -> list[str]:
-        """The cells are named by their levels, since the file may not play the level of the game to replay."""
+    def exploits(self, games: pl.DataFrame) -> list[dict[str, Any]]:
+        """Each has the level and the deal of a game to watch."""
         name, pairs = self.experiment.game.insight.level, zip(self.experiment.cells, self.levels, strict=True)
         cells = tuple(replace(cell, labels={name: level} if name else {}) for cell, level in pairs)
-        return exploits(Sample(replace(self.experiment, cells=cells), games.lazy()))
+        found = find_exploits(Sample(replace(self.experiment, cells=cells), games.lazy()))
+        return [{"words": each.words, "level": self.levels[each.cell], "deal": each.deal} for each in found]
 
     def figures(self, games: pl.LazyFrame, parts: Mapping[str, Any]) -> dict[Any, dict[str, Any]]:
         """The figures for each level, with a share for each of `parts`."""

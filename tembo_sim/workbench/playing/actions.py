@@ -15,6 +15,7 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.training_news import WATCHER
+from tembo_sim.experiment.plan.chunks import CellPlayer
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Source, from_data
@@ -169,6 +170,20 @@ class Playing(Part):
             record = from_data(self.game.record(), Source(self._stored.records.name, Path()))
             replay = finished_game(record, 1, self._experiment)
         table = analysis.review(replay, jobs=self._cores, progress=_Waiting())
+        return {"finding": verdicts(table), "address": self._serve(report.replay_page([replay], reviews=[table]))}
+
+    @action
+    def watch(self, deal: Count) -> Json:
+        """The game that the table on show plays with this deal."""
+        experiment, cell = self._experiment, self._editing.shown[1]
+        player = CellPlayer(experiment, cell)
+        first, moves = player.match.deal(experiment.seed, deal), tuple(player.play_game(deal, 0).moves.tolist())
+        *_, last = first.after_each(moves)
+        row = {"cell": 0, "deal": deal, "play": 0, "policy": cell.policies[0].name, **last.row()}
+        replay = Replay(player.match, first, moves, row, experiment.seed, kept=False)
+        return {"address": self._serve(report.replay_page([replay]))}
+
+    def _serve(self, page: str) -> str:
         address = f"review-{len(self.review_pages) + 1}"
-        self.review_pages[address] = report.replay_page([replay], reviews=[table])
-        return {"finding": verdicts(table), "address": address}
+        self.review_pages[address] = page
+        return address

@@ -1,7 +1,7 @@
 // The live figures, what they are compared with, and the list of unsaved changes.
 
 import { button, byId, html, labelled, problemLine, select, show, withCode } from "./dom.js";
-import { act, on, state } from "./server.js";
+import { act, ask, on, state } from "./server.js";
 
 const againstName = () => state.study.against.pin ?? "Unedited";
 const levelOnShow = () => state.study.settings.find((setting) => setting.name === state.study.level);
@@ -60,6 +60,18 @@ function partsList(row) {
   return html("ul", { class: "parts" }, parts, entry(swatch("transparent"), "turns", row.now.turns, row.against?.turns));
 }
 
+// The window is opened at the click, since browsers block one that opens later.
+function exploit({ words, level, deal }) {
+  const watch = async () => {
+    const tab = window.open();
+    if (level !== null) await act("study/set", { values: { [state.study.level]: level } }, "context-problem");
+    const { address } = await ask("play/watch", { deal }, "context-problem");
+    if (address) tab.location = new URL(address, location);
+    else tab.close();
+  };
+  return html("p", { class: "problem" }, words, " ", button("Watch such a game", watch));
+}
+
 on(["study", "figures", "training"], () => {
   const { figures } = state;
   if (figures?.revision === state.study.revision) latest = figures.result ?? (figures.problem ? null : latest);
@@ -72,7 +84,7 @@ on(["study", "figures", "training"], () => {
     byId("figures"),
     figures?.problem && html("p", { class: "problem" }, figures.problem),
     row && [
-      latest.exploits.map((words) => html("p", { class: "problem" }, words)),
+      latest.exploits.map(exploit),
       latest.weak_bots.map((words) => html("p", { class: "notice" }, withCode(words))),
       latest.note && html("p", { id: "bot-note", class: "hint" }, latest.note),
       latest.caveat && html("p", { class: "notice" }, latest.caveat),

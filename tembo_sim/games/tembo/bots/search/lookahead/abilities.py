@@ -11,11 +11,10 @@ from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import apply_move, sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
-from tembo_sim.games.tembo.bots.features.move import OTHER_MOVE
 from tembo_sim.games.tembo.bots.search.lookahead.goals import worth_of_progress
 from tembo_sim.games.tembo.bots.search.lookahead.reserves import reserve_of
 from tembo_sim.games.tembo.bots.search.lookahead.trades import is_certain
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, appraise
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, add_to_shortlist, appraise
 from tembo_sim.games.tembo.bots.search.rollouts import roll_out
 from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.language import TERMS
@@ -84,14 +83,6 @@ def _shows_at_once(before: State, after: State) -> bool:
 
 
 @kernel
-def _shortlist(workspace: Record, index: int, score: float, progress: float, best: int) -> int:
-    shortlist, place = workspace.shortlist, workspace.shortlist.count
-    shortlist.index[place], shortlist.family[place], shortlist.count = index, OTHER_MOVE, place + 1
-    workspace.scores[place], workspace.progress[place] = score, progress
-    return place if score >= workspace.scores[best] else best
-
-
-@kernel
 def add_abilities(
     tables: Tables,
     view: View,
@@ -104,7 +95,7 @@ def add_abilities(
     """Shortlist a trade, or else each ability's best use if it is good enough. Return the best move's place."""
     top, first, is_offer = workspace.scores[best], 0, view.phase == OFFERING
     if work.trade >= 0:
-        return _shortlist(workspace, work.trade, top + _TRADE_LEAD, 0.0, best)
+        return add_to_shortlist(workspace, work.trade, top + _TRADE_LEAD, 0.0, best)
     while first < moves.count and kind_of(moves.code[first]) != USE:  # they come last
         first += 1
     base = -1.0  # the value of the usual move, once it is needed
@@ -132,5 +123,5 @@ def add_abilities(
             if gain < 0 or (gain == 0 and rule_of(tables, moves.code[index]).price.count > 0):
                 continue
         score = top + (gain if confirms else min(gain, 0.0) - _PROMISING) / A_POINT
-        best = _shortlist(workspace, index, score, progress, best)
+        best = add_to_shortlist(workspace, index, score, progress, best)
     return best

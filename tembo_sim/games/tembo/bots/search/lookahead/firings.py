@@ -6,8 +6,8 @@ from tembo_sim.engine.core.records import Moves, Tables, View
 from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
-from tembo_sim.games.tembo.bots.search.lookahead.goals import worth_of_progress
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING, appraise
+from tembo_sim.games.tembo.bots.search.lookahead.goals import FATAL, worth_of_progress
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING, add_to_shortlist, appraise
 from tembo_sim.games.tembo.bots.search.rollouts import decline_offers, roll_out
 from tembo_sim.games.tembo.rules.idle import difference, words_before
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
@@ -121,4 +121,9 @@ def credit_progress(tables: Tables, view: View, moves: Moves, work: Record, work
             )
             gain -= usual if is_near else usual_to_end
         workspace.progress[place], work.credits[place] = gain, gain / work.unit if gain != 0 else 0.0
-    return _add_credits(moves, work, workspace, best)
+    best = _add_credits(moves, work, workspace, best)
+    if usual == FATAL and workspace.progress[best] == 0:  # all that were worth scoring lose, so any other is better
+        for index in range(moves.count):
+            if _progress_of(tables, view, moves, work, index, 0) != FATAL:
+                return add_to_shortlist(workspace, index, workspace.scores[best] + _SCORE_RANGE, -FATAL, best)
+    return best

@@ -31,6 +31,7 @@ _IN_HAND, _CARDS_TO_SPEND = (
 _KEENNESS, _KEENNESS_TO_WIN = 0.5, 1.5
 _SLIGHT = 0.004  # a smaller prospect is none
 
+FATAL = -1.0  # the worth of a move that a rule punishes with the loss of the game
 WORSE, NO_BETTER, MORE_STOCK, NEARER_A_PRIZE = range(4)
 
 
@@ -127,7 +128,7 @@ def _change(tables: Tables, work: Record, after: State, index: int) -> float:
     """In a rule's prospect since `quiet`. A firing adds 1, unless it is one that firings.py counts."""
     rule, has_fired = tables.rules[index], after.fired[index] > work.quiet.fired[index]
     if after.phase == OVER:
-        return float(has_fired and tables.endings >> index & 1 != 0)
+        return 1.0 if has_fired and tables.endings >> index & 1 else 0.0
     is_counted = has_fired and rule.when != 0 and rule.when & CHOSEN_TRIGGERS == 0
     return is_counted + _prospect(tables, work, after, index) - _prospect(tables, work, work.quiet, index)
 
@@ -176,7 +177,7 @@ def worth_of_progress(tables: Tables, view: View, moves: Moves, work: Record, af
     """What the way from `quiet` to `after` does for these goals, as a chance of winning."""
     if after.phase == OVER and after.outcome == BY_RULE:  # however poor the chance was
         appraise(tables, view, moves, work)
-        return -1.0
+        return FATAL
     worth = 0.0
     while goals:
         index, goals = lowest_bit(goals), goals & goals - 1

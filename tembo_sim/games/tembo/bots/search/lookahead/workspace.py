@@ -5,6 +5,7 @@ import math
 from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel, python_function
 from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.games.tembo.bots.features.move import OTHER_MOVE
 from tembo_sim.games.tembo.bots.features.position import write_offers
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX
@@ -72,6 +73,14 @@ def appraise(tables: Tables, view: View, moves: Moves, work: Record) -> None:
             best = evaluate_moves(weigher, tables, view, moves, workspace, SCORES_AND_INPUTS)
         value = work.value = value_position(record_at(WEIGHTS, weigher.weights), workspace.inputs)
         work.unit, work.usual = math.sqrt(max(value * (1 - value), 1e-4)), moves.code[workspace.shortlist.index[best]]
+
+
+@kernel
+def add_to_shortlist(workspace: Record, index: int, score: float, progress: float, best: int) -> int:
+    shortlist, place = workspace.shortlist, workspace.shortlist.count
+    shortlist.index[place], shortlist.family[place], shortlist.count = index, OTHER_MOVE, place + 1
+    workspace.scores[place], workspace.progress[place] = score, progress
+    return place if score >= workspace.scores[best] else best
 
 
 @kernel
