@@ -30,13 +30,13 @@ from tembo_sim.engine.jit.compiling import kernel, python_function
 from tembo_sim.engine.jit.current import fresh_copy, globals_digest
 from tembo_sim.engine.jit.digest import object_digest
 from tembo_sim.engine.jit.memory import copy_bytes, record_dtype
-from tembo_sim.engine.kit import components as _components
-from tembo_sim.engine.kit import simple_game as _simple_game
 from tembo_sim.engine.kit.assembly import assemble
-from tembo_sim.engine.kit.checked_rules import CheckedRules, on_plain_records
-from tembo_sim.engine.kit.components import Board
-from tembo_sim.engine.kit.parts import Deck, Dice, Hands, Number, Numbers, Pile, Roles, Supply
-from tembo_sim.engine.kit.simple_game import measure, move
+from tembo_sim.engine.kit.classes import simple_game as _simple_game
+from tembo_sim.engine.kit.classes.checked_rules import CheckedRules, on_plain_records
+from tembo_sim.engine.kit.classes.simple_game import measure, move
+from tembo_sim.engine.kit.parts import components as _components
+from tembo_sim.engine.kit.parts.components import Board
+from tembo_sim.engine.kit.parts.kinds import Deck, Dice, Hands, Number, Numbers, Pile, Roles, Supply
 
 __all__ = [
     "EVERY_SEAT",

@@ -18,22 +18,22 @@ from tembo_sim.engine.core.rules import ASKED_SHIFT, Move
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import Record
 from tembo_sim.engine.jit.memory import INT32, address_of, record_at, record_dtype
-from tembo_sim.engine.kit.compiled_rules import SimpleRules
-from tembo_sim.engine.kit.components import Components
-from tembo_sim.engine.kit.drawing import SimpleDrawing
+from tembo_sim.engine.kit.classes.layout import Layout
+from tembo_sim.engine.kit.classes.simple_game import SimpleGame
 from tembo_sim.engine.kit.editing import DirectTableEditor, TableEditor
-from tembo_sim.engine.kit.game_tables import make_tables, pools
-from tembo_sim.engine.kit.insight import SimpleInsight
-from tembo_sim.engine.kit.layout import Layout
 from tembo_sim.engine.kit.learning_inputs import declare_inputs
-from tembo_sim.engine.kit.move_codes import MOST_ARGUMENTS, argument_of, kind_of
-from tembo_sim.engine.kit.named_cards import WITHHELD
-from tembo_sim.engine.kit.plain_rules import read_move
-from tembo_sim.engine.kit.plain_states import plain_game
-from tembo_sim.engine.kit.results import columns_of
-from tembo_sim.engine.kit.simple_game import SimpleGame
-from tembo_sim.engine.kit.stacking import mark_stacked_pools
-from tembo_sim.engine.kit.words import SimpleNotation
+from tembo_sim.engine.kit.parts.components import Components
+from tembo_sim.engine.kit.parts.move_codes import MOST_ARGUMENTS, argument_of, kind_of
+from tembo_sim.engine.kit.rules.compiled_rules import SimpleRules
+from tembo_sim.engine.kit.rules.game_tables import make_tables, pools
+from tembo_sim.engine.kit.rules.named_cards import WITHHELD
+from tembo_sim.engine.kit.rules.plain_rules import read_move
+from tembo_sim.engine.kit.rules.plain_states import plain_game
+from tembo_sim.engine.kit.rules.results import columns_of
+from tembo_sim.engine.kit.rules.stacking import mark_stacked_pools
+from tembo_sim.engine.kit.telling.drawing import SimpleDrawing
+from tembo_sim.engine.kit.telling.insight import SimpleInsight
+from tembo_sim.engine.kit.telling.words import SimpleNotation
 from tembo_sim.engine.learning.inputs import Inputs
 
 _FLOAT32 = record_dtype(("value", "f4"))

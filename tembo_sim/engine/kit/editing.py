@@ -8,7 +8,7 @@ from tembo_sim.engine.contract.editing import VERBS, Change, Editor, Keys, Notif
 from tembo_sim.engine.core.errors import SetupError, raise_together, suggest
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.core.spelling import match
-from tembo_sim.engine.kit.components import Cell, Components, Rows, column_name
+from tembo_sim.engine.kit.parts.components import Cell, Components, Rows, column_name
 
 _CHANGE_OR_ADD = "change or add"  # what an entry does that stands under its own name, with no verb
 _FILE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".yaml", ".yml")

@@ -8,11 +8,11 @@ import numpy as np
 from tembo_sim.engine.contract.goal import goal_of
 from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.jit.compiling import Entry
-from tembo_sim.engine.kit.components import Named
-from tembo_sim.engine.kit.game_tables import pools
-from tembo_sim.engine.kit.layout import Layout, count_field
-from tembo_sim.engine.kit.move_codes import MOST_KINDS, argument_bits, argument_range
-from tembo_sim.engine.kit.parts import Cards, Dice, Number, Pile, Roles, Supply
+from tembo_sim.engine.kit.classes.layout import Layout, count_field
+from tembo_sim.engine.kit.parts.components import Named
+from tembo_sim.engine.kit.parts.kinds import Cards, Dice, Number, Pile, Roles, Supply
+from tembo_sim.engine.kit.parts.move_codes import MOST_KINDS, argument_bits, argument_range
+from tembo_sim.engine.kit.rules.game_tables import pools
 from tembo_sim.engine.learning.inputs import EXTRAS, Inputs, Slots
 from tembo_sim.engine.learning.records import CATEGORY, NUMBER
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from tembo_sim.engine.jit.compiling import compile_together
 from tembo_sim.engine.jit.memory import address, aligned_zeros
 from tembo_sim.engine.learning import records
 from tembo_sim.engine.learning.adam import ADAM, STEP_PART
@@ -78,6 +79,7 @@ class Training:
     """
 
     def __init__(self, brain: Brain, arenas: Sequence[Arena], recipe: Recipe, seed: int, first_game: int = 0) -> None:
+        compile_together(PLAY_SHARD, STEP_PART, SET_UP, TAKE_STOCK)
         self._brain, self._generator = brain, np.random.default_rng([seed % 2**63, first_game])
         is_new, stock = brain.rows == records.FIRST_FEATURE_ROW, np.zeros(1, STOCK)
         stock[["rate", "entropy", "exploration"]] = recipe.rate, recipe.entropy, recipe.exploration

@@ -12,7 +12,7 @@ import joblib
 from tembo_sim.experiment.execution.remote_tasks import Sender, attach_to_parent, play_remote_task, starting_workers
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.worker import Answer, Task, Worker
-from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
+from tembo_sim.experiment.plan.chunks import Chunk, ChunkPlayer
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.model import Cell, Experiment
 
@@ -89,7 +89,7 @@ class Threads(Pool):
     def __init__(self, experiment: Experiment, workers: int) -> None:
         self.workers = workers
         self._worker = Worker()
-        self._prepare = lambda number: CellPlayer(experiment, experiment.cells[number])
+        self._prepare = lambda number: ChunkPlayer(experiment, experiment.cells[number])
         for number in distinct_lineups(experiment):
             self._worker.player(number, self._prepare).compile()
 
@@ -120,7 +120,7 @@ class Processes(Pool):
         self.workers = workers
         self._sender = Sender(experiment)
         for cell in distinct_lineups(experiment).values():
-            CellPlayer(experiment, cell).compile()  # fills the compile cache once, for all the workers
+            ChunkPlayer(experiment, cell).compile()  # fills the compile cache once, for all the workers
 
     def _answers(self, schedule: Schedule) -> Generator[Answer, None, None]:
         def next_call() -> Any:

@@ -21,7 +21,7 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.jit.cache import cache_root
 from tembo_sim.engine.lineup import holds_gil
 from tembo_sim.experiment.execution.worker import Answer, Task, Worker
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tembo_sim.experiment.plan.errors import RunError
 from tembo_sim.experiment.plan.fingerprints import policy_fingerprints, rules_fingerprint
 from tembo_sim.experiment.plan.model import Experiment
@@ -85,9 +85,9 @@ def _opened(cells: bytes) -> tuple[tuple[int, ...], Experiment]:
 
 
 def play_remote_task(remote: RemoteTask) -> Answer:
-    def prepare(number: int) -> CellPlayer:
+    def prepare(number: int) -> ChunkPlayer:
         numbers, experiment = _opened(remote.cells)
-        player = CellPlayer(experiment, experiment.cells[numbers.index(number)])
+        player = ChunkPlayer(experiment, experiment.cells[numbers.index(number)])
         player.compile()
         return player
 

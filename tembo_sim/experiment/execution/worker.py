@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tembo_sim.engine.contract.play import StopFlag
 from tembo_sim.engine.core.errors import PolicyError
-from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
+from tembo_sim.experiment.plan.chunks import Chunk, ChunkPlayer
 from tembo_sim.experiment.plan.spans import Span
 
 _CELLS_HELD = 32
@@ -33,14 +33,14 @@ class Worker:
     """Threads may share it."""
 
     def __init__(self) -> None:
-        self._players: OrderedDict[int, CellPlayer] = OrderedDict()
+        self._players: OrderedDict[int, ChunkPlayer] = OrderedDict()
         self._preparing = threading.Lock()
         self._activity = threading.Condition()
         self._in_play: set[StopFlag] = set()
         self._stopped = False
         self._failure: PolicyError | None = None
 
-    def player(self, cell: int, prepare: Callable[[int], CellPlayer]) -> CellPlayer:
+    def player(self, cell: int, prepare: Callable[[int], ChunkPlayer]) -> ChunkPlayer:
         with self._preparing:
             if cell not in self._players:
                 self._players[cell] = prepare(cell)
@@ -49,7 +49,7 @@ class Worker:
                 self._players.popitem(last=False)
             return self._players[cell]
 
-    def play(self, task: Task, prepare: Callable[[int], CellPlayer]) -> Answer:
+    def play(self, task: Task, prepare: Callable[[int], ChunkPlayer]) -> Answer:
         if self._failure is not None:
             return Answer([], list(task.spans), self._failure)
         chunks: list[Chunk] = []

@@ -42,7 +42,7 @@ def deals_kept(experiment: Experiment) -> int:
     return experiment.games if experiment.keep_moves == "all" else experiment.keep_moves
 
 
-class CellPlayer:
+class ChunkPlayer:
     """One cell, ready to play. Threads may share it."""
 
     def __init__(self, experiment: Experiment, cell: Cell) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tembo_sim.engine.core.data_files import note_file
 from tembo_sim.engine.core.errors import InputError, raise_together
 from tembo_sim.engine.core.spelling import fold, means_nothing
-from tembo_sim.engine.kit.components import MOST_ROWS, Cell, Rows, column_name, read_cell
+from tembo_sim.engine.kit.parts.components import MOST_ROWS, Cell, Rows, column_name, read_cell
 from tembo_sim.experiment.reading.files import given_file
 from tembo_sim.experiment.reading.headers import is_quantity, resembled, stems_of
 from tembo_sim.experiment.reading.marks import switch, withdraws_row

@@ -12,7 +12,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import policy_fingerprint
-from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, CellPlayer, deals_kept
+from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, ChunkPlayer, deals_kept
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment, stored_bots
 from tembo_sim.experiment.plan.spans import plays_a_deal
@@ -65,7 +65,7 @@ class Results:
         self._earlier_release = earlier_release(self._manifest)
         self._given = experiment
         spare([self._manifest["experiment"]["document"], self._manifest.get("inputs")])
-        self._player = lru_cache(maxsize=8)(lambda cell: CellPlayer(self._playable, self._playable.cells[cell]))
+        self._player = lru_cache(maxsize=8)(lambda cell: ChunkPlayer(self._playable, self._playable.cells[cell]))
 
     def __repr__(self) -> str:
         state = "partial, " if self.partial else ""

@@ -15,7 +15,7 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.training_news import WATCHER
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Source, from_data
@@ -176,7 +176,7 @@ class Playing(Part):
     def watch(self, deal: Count) -> Json:
         """The game that the table on show plays with this deal."""
         experiment, cell = self._experiment, self._editing.shown[1]
-        player = CellPlayer(experiment, cell)
+        player = ChunkPlayer(experiment, cell)
         first, moves = player.match.deal(experiment.seed, deal), tuple(player.play_game(deal, 0).moves.tolist())
         *_, last = first.after_each(moves)
         row = {"cell": 0, "deal": deal, "play": 0, "policy": cell.policies[0].name, **last.row()}

@@ -7,7 +7,7 @@ import pytest
 
 import tembo_sim
 from tembo_sim.engine.jit.compiling import on_compile
-from tembo_sim.engine.kit.plain_rules import PlainRules
+from tembo_sim.engine.kit.rules.plain_rules import PlainRules
 from tembo_sim.engine.plugins.loader import load_user_game
 
 SOURCE = """\

@@ -9,7 +9,7 @@ import pytest
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.contract.legend import legend, sections_of
 from tembo_sim.engine.contract.policy import PolicySpec
-from tembo_sim.engine.kit.sentences import _verb
+from tembo_sim.engine.kit.telling.sentences import _verb
 from tembo_sim.workbench.playing.hand_game import HandGame
 from tembo_sim.workbench.playing.page import game_page
 from tests.engine.kit.games import EXAMPLES, FOUR_PILES, BazaarInPython, example, match_of, plain

@@ -11,7 +11,7 @@ from scipy import stats
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.conformance.positions import a_sample_looks_like_its_view, random_game
 from tembo_sim.engine.core.rules import EVERY_SEAT
-from tembo_sim.engine.kit.near_twins import near_twins
+from tembo_sim.engine.kit.rules.near_twins import near_twins
 from tests.engine.kit.games import Bazaar, match_of, plain
 
 BOMB = 99

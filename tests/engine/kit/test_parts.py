@@ -15,8 +15,8 @@ from tembo_sim import analysis
 from tembo_sim import gamekit as kit
 from tembo_sim.engine.conformance.positions import random_game
 from tembo_sim.engine.core.rules import EVERY_SEAT
-from tembo_sim.engine.kit.move_codes import argument_range
-from tembo_sim.engine.kit.plain import HiddenList
+from tembo_sim.engine.kit.parts.move_codes import argument_range
+from tembo_sim.engine.kit.parts.plain import HiddenList
 from tembo_sim.gamekit import check_game
 from tembo_sim.policykit import compiled_policy
 from tests.engine.kit.games import Bazaar, BazaarInPython, match_of, plain

@@ -61,7 +61,7 @@ def test_a_cluster_gives_the_same_rows_and_plays_none_of_them_here(nodes, tmp_pa
     document = {"game": "tembo", "policy": "random", "games": 211, "components": {"cards": {"drop": [17]}}}
     experiment = build_experiment(document | {"sweep": {"support": [0, 5]}})
     expected = run_experiment(experiment, tmp_path / "here")
-    monkeypatch.delattr(remote_tasks, "CellPlayer")
+    monkeypatch.delattr(remote_tasks, "ChunkPlayer")
     finished = command(*run_arguments(experiment, tmp_path / "there"), "--scheduler", nodes.scheduler.address)
     assert finished.status == 0
     assert_same_run(tembo_sim.load(tmp_path / "there"), expected)

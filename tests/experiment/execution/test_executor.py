@@ -14,7 +14,7 @@ from tembo_sim.experiment.execution.backends import Threads
 from tembo_sim.experiment.execution.executor import play_experiment
 from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.worker import Task, Worker
-from tembo_sim.experiment.plan.chunks import CellPlayer, Chunk
+from tembo_sim.experiment.plan.chunks import Chunk, ChunkPlayer
 from tembo_sim.experiment.plan.spans import Span
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
@@ -154,7 +154,7 @@ def test_a_vectorised_policy_gets_batches_however_slow_it_is():
 
 def test_a_task_that_overruns_gives_back_its_games():
     experiment = memory(policy=lambda view, moves: moves[-1], settings={"deck": {"-1": 20, "-2": 20}, "turn_cap": 50})
-    player, spans = CellPlayer(experiment, experiment.cells[0]), [Span(0, 0, 10**5), Span(0, 10**6, 10**6 + 5)]
+    player, spans = ChunkPlayer(experiment, experiment.cells[0]), [Span(0, 0, 10**5), Span(0, 10**6, 10**6 + 5)]
     chunks, unplayed, _ = Worker().play(Task(spans, 0), lambda cell: player)
     assert unplayed == [Span(0, sum(chunk.span.games for chunk in chunks), 10**5), spans[1]]
     chunks, unplayed, _ = Worker().play(Task([Span(0, 3, 4)], None), lambda cell: player)
@@ -163,7 +163,7 @@ def test_a_task_that_overruns_gives_back_its_games():
 
 def test_a_failure_keeps_its_tasks_earlier_spans_and_ends_the_workers_play():
     experiment = toy(policy=lambda view, moves, place=0: moves[int(place)], sweep={"policy_place": [0, 9]})
-    worker, players = Worker(), [CellPlayer(experiment, cell) for cell in experiment.cells]
+    worker, players = Worker(), [ChunkPlayer(experiment, cell) for cell in experiment.cells]
     chunks, _, failure = worker.play(Task([Span(0, 0, 5), Span(1, 0, 5)], None), players.__getitem__)
     assert [chunk.span for chunk in chunks] == [Span(0, 0, 5)]
     assert "IndexError" in str(failure)
@@ -187,7 +187,7 @@ def test_a_stopped_span_gives_its_unbroken_start(rivals, games_begun, games_kept
             return moves[0]
 
     experiment = toy(policy=Stopper) if not rivals else memory(policy=[Stopper, *rivals], settings={"go_again": False})
-    player = CellPlayer(experiment, experiment.cells[0])
+    player = ChunkPlayer(experiment, experiment.cells[0])
     start, whole = player.play(Span(0, 0, 10), stop), player.play(Span(0, 0, 10))
     assert start.span == Span(0, 0, games_kept)
     assert start.rows.tobytes() == whole.rows[:games_kept].tobytes()
@@ -198,13 +198,13 @@ def test_a_stopped_span_gives_its_unbroken_start(rivals, games_begun, games_kept
 def test_tasks_that_are_cut_short_change_no_result(name, tmp_path, monkeypatch):
     experiment = EXPERIMENTS[name]()
     expected, cuts = run_experiment(experiment, tmp_path / "expected", jobs=1), []
-    play = CellPlayer.play
+    play = ChunkPlayer.play
 
     def play_half(player, span, stop):
         cuts.append(span.games > 1)
         return play(player, span._replace(stop=span.stop - span.games // 2), stop)
 
-    monkeypatch.setattr(CellPlayer, "play", play_half)
+    monkeypatch.setattr(ChunkPlayer, "play", play_half)
     assert_same_run(run_experiment(experiment, tmp_path / "cut", jobs=2), expected)
     assert any(cuts)
 

@@ -46,12 +46,12 @@ NOTEBOOK_CELL = """
 import pathlib, sys, threading, traceback
 
 import tembo_sim
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tests.processes import wait_until
 
 def cells_in_play():
     frames = [frame for top in sys._current_frames().values() for frame, _ in traceback.walk_stack(top)]
-    return [frame.f_locals["span"].cell for frame in frames if frame.f_code is CellPlayer.play.__code__]
+    return [frame.f_locals["span"].cell for frame in frames if frame.f_code is ChunkPlayer.play.__code__]
 
 def announce_slow_play():
     wait_until(lambda: 1 in cells_in_play())

@@ -6,14 +6,14 @@ import pyarrow.parquet  # noqa: F401
 
 from tembo_sim.experiment.execution import scheduler
 from tembo_sim.experiment.execution.progress import Monitor
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.storage import writer
 from tests.experiment.toys import memory
 from tests.processes import PATIENCE_SECONDS
 
 EXPERIMENT = memory(games=2003, keep_moves=100, policy=["random", "recall"], sweep={"go_again": [True, False]})
-CellPlayer(EXPERIMENT, EXPERIMENT.cells[0]).compile()
+ChunkPlayer(EXPERIMENT, EXPERIMENT.cells[0]).compile()
 
 
 class Stall(Monitor):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tembo_sim.experiment.plan.spans import Span
 from tembo_sim.experiment.reading import build_experiment
 from tembo_sim.experiment.runner import run_experiment
@@ -42,7 +42,7 @@ def test_picked_values_are_those_at_their_places(kind, values):
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_a_games_columns_are_those_of_its_match(name):
     experiment = EXPERIMENTS[name]()
-    players, rows = [CellPlayer(experiment, cell) for cell in experiment.cells], RowMaker(experiment)
+    players, rows = [ChunkPlayer(experiment, cell) for cell in experiment.cells], RowMaker(experiment)
     chunks = [player.play(Span(cell, 3, 300)) for cell, player in enumerate(players)]
     expected = pa.concat_tables(pa.table(players[chunk.span.cell].match.columns(chunk.rows)) for chunk in chunks)
     assert rows.table(chunks).cast(arrow_schema(rows.types)).select(expected.column_names) == expected

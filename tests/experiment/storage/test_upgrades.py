@@ -13,7 +13,7 @@ from tembo_sim.engine.contract.match import Match
 from tembo_sim.engine.contract.policy import PolicySpec, RandomPolicy
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.execution import remote_tasks
-from tembo_sim.experiment.plan.chunks import CellPlayer
+from tembo_sim.experiment.plan.chunks import ChunkPlayer
 from tembo_sim.experiment.reading import build_experiment, read_experiment
 from tembo_sim.experiment.runner import run_experiment
 from tembo_sim.experiment.training import train_policy
@@ -120,10 +120,10 @@ def test_a_question_about_a_folder_plays_the_folder_s_versions(upgrade, tmp_path
 
 def test_a_worker_plays_the_version_of_the_run(upgrade, tmp_path):
     here = run(tmp_path).experiment
-    moves = CellPlayer(here, here.cells[0]).play_game(0, 0).moves.tolist()
+    moves = ChunkPlayer(here, here.cells[0]).play_game(0, 0).moves.tolist()
     upgrade()
     _, there = remote_tasks._opened(remote_tasks.Sender(tembo_sim.load(tmp_path).experiment)._pack((0,)))
-    assert CellPlayer(there, there.cells[0]).play_game(0, 0).moves.tolist() == moves
+    assert ChunkPlayer(there, there.cells[0]).play_game(0, 0).moves.tolist() == moves
 
 
 @pytest.mark.parametrize("swept", [False, True])

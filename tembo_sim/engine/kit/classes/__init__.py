@@ -1,0 +1,1 @@
+"""The class that a designer extends, and how it is read, laid out and made ready to compile."""

@@ -1,0 +1,1 @@
+"""A SimpleGame for people to read: its names, sentences, records and pictures."""
