@@ -7,6 +7,7 @@ from tembo_sim.engine.contract.training import Trainer
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import learners, policy_of
 from tembo_sim.experiment.execution.progress import Monitor, monitor_for, watched
+from tembo_sim.experiment.plan.fingerprints import rules_mark
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.outputs import check_outputs, write_file
 
@@ -45,4 +46,4 @@ def train_policy(
     setups, start = [cell.setup for cell in experiment.cells], _starting_weights(experiment, trainer, monitor)
     with closing(monitor), watched(monitor, jobs):
         content = trainer.train(setups, planned, experiment.seed, start)
-    write_file(path, content)
+    write_file(path, trainer.marked(content, rules_mark(experiment)))

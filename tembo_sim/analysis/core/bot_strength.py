@@ -17,6 +17,8 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.contract.teaching import Lead, misleads_search
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import learned_bots
+from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.saved_bots import saved_bots, was_trained_for
 from tembo_sim.experiment.results.reader import Results
 
 _LARGE = 0.2  # standard deviations of a game's result, which is 10 points for a bot that wins half its games
@@ -39,17 +41,15 @@ class Strength(NamedTuple):
     is_improving: bool
 
 
-def bots_of(run: Run) -> list[bytes]:
-    """The weights that were trained for the run, and any files that it played with. This runs no stored code."""
+def _trained_for(run: Run) -> Mapping[str, bytes]:
+    """This runs no stored code."""
     experiment, whole = run.experiment, whole_run(run)
-    trained = whole._bots if isinstance(whole, Results) else learned_bots(experiment.game, experiment.policies)
-    return _with_files(trained, experiment.policies)
+    return whole._bots if isinstance(whole, Results) else learned_bots(experiment.game, experiment.policies)
 
 
-def _with_files(trained: Mapping[str, bytes], policies: Iterable[PolicySpec]) -> list[bytes]:
-    specs = [spec.innermost for spec in policies if spec.innermost.name == "learned"]
-    files = [spec.files["weights"] for spec in specs if "weights" in spec.files and not spec.parameters.get("training")]
-    return list(dict.fromkeys([*trained.values(), *files]))
+def bots_of(run: Run) -> list[bytes]:
+    """The weights that were trained for the run, and any files that it played with."""
+    return [*_trained_for(run).values(), *saved_bots(run.experiment.policies)]
 
 
 def _interval(lead: Lead) -> tuple[float, float]:
@@ -70,16 +70,18 @@ def _verdict(game: Game, goal: Goal, lead: Lead, search: str) -> tuple[str, bool
     """What search on top of the bot gains, and whether that is much."""
     (low, high), large = _interval(lead), _LARGE * lead.spread
     gain, is_few = f"{search} {_effect(game, goal, lead)}", lead.games < _FEW_GAMES
+    lineup = "`policy: lookahead`" if game.cooperative else "`policy: [lookahead, learned]`"
+    measure = f"To measure it, run the experiment with {lineup}."
     if not lead.games:
-        return f"The bot was not tried with {search}, as that would take too long. `ladder` can try it.", False
+        return f"The bot was not tried with {search}, as that would take longer than its training. {measure}", False
     if low > 0 and lead.mean > large:
-        rough = "So few games give only a rough figure, and `ladder` can play more." * is_few
+        rough = f"So few games give only a rough figure. {measure}" * is_few
         return formatting.sentences(f"The bot is far from the best play: {gain}.", rough), True
     if not lead.spread:
         return f"A trial of the bot told little: its {lead.games:,} games ended alike, with or without {search}.", False
     if high > large or is_few:
         doubt = "how much it gains" if low > 0 else "whether it gains"
-        return f"As a check of the bot, {gain}. That is too few to tell {doubt}, which `ladder` can measure.", False
+        return f"As a check of the bot, {gain}. That is too few to tell {doubt}. {measure}", False
     return f"The bot leaves little for search to find: {gain}.", False
 
 
@@ -113,10 +115,23 @@ def strengths(game: Game, bots: Iterable[bytes]) -> Iterator[Strength]:
             yield _judged(game, _Trials.model_validate(read_brain(weights).about))
 
 
+def _strengths_in(
+    experiment: Experiment, trained: Mapping[str, bytes], specs: Iterable[PolicySpec]
+) -> Iterator[Strength]:
+    """A file's trials count only for what it was trained on. Of several bots, each file is named."""
+    saved = saved_bots(specs)
+    yield from strengths(experiment.game, dict.fromkeys(trained.values()))
+    for weights, label in saved.items():
+        name = f"Of {label}: " * (len(saved) + len(trained) > 1)
+        for bot in strengths(experiment.game, [weights]):
+            if was_trained_for(experiment, weights):
+                yield bot._replace(words=name + bot.words)
+
+
 def run_strengths(run: Run) -> list[Strength]:
-    return list(strengths(run.experiment.game, bots_of(run)))
+    return list(_strengths_in(run.experiment, _trained_for(run), run.experiment.policies))
 
 
-def seated_strengths(game: Game, specs: Sequence[PolicySpec]) -> Iterator[Strength]:
+def seated_strengths(experiment: Experiment, specs: Sequence[PolicySpec]) -> Iterator[Strength]:
     """Of any `learned` bots that these policies play with."""
-    return strengths(game, _with_files(learned_bots(game, specs), specs))
+    return _strengths_in(experiment, learned_bots(experiment.game, specs), specs)

@@ -132,7 +132,7 @@ def pace_cell(
             owners[np.isin(range(len(shifts)), places)] = np.sort(places)
             values[PACED + name] = figure + len(places) * np.bincount(owners, shifts)[places]
     counts = {name: int(np.count_nonzero(bottom)) for name, (_, bottom) in ratios.items()}
-    is_rough = any(bot.is_weak or bot.is_improving for bot in seated_strengths(experiment.game, [paths.judge_spec]))
+    is_rough = any(bot.is_weak or bot.is_improving for bot in seated_strengths(experiment, [paths.judge_spec]))
     return PacedCell(paths, games.select(KEY).with_columns(**values), counts, is_rough)
 
 

@@ -22,7 +22,8 @@ _FEWEST_GAMES = 10  # in which a choice was on offer
 _ALWAYS, _NEVER = 0.95, 0.05
 _CLEAR_LIKING = 0.1  # above the share that a random player would give it
 _MOST_NAMED = 3
-_SCHEMA = ["deal", "decision", "stage", "verb", "object", "chosen"]
+_WIDE_GAP, _GAMES_FOR_A_GAP = 0.3, 25  # between two cells' shares of a choice
+_SCHEMA = ["setup", "deal", "decision", "stage", "verb", "object", "chosen"]
 
 
 def _offers(first: Position, moves: Sequence[Move]) -> Iterator[tuple[int, str, str, str, bool]]:
@@ -46,15 +47,25 @@ def _self_play(run: Run) -> tuple[pl.DataFrame, set[str]]:
     lineups = [Lineup(match, [spec] * match.seats) for match in matches]
     rows: list[tuple[object, ...]] = []
     for deal in range(_MOST_GAMES):
-        lineup = lineups[deal % len(lineups)]
+        lineup, setup = lineups[deal % len(cells)], formatting.labels_words(cells[deal % len(cells)].labels)
         moves = lineup.play(experiment.seed, np.array([deal]), np.zeros(1, int)).moves.tolist()
-        rows += [(deal, *offer) for offer in _offers(lineup.match.deal(experiment.seed, deal), moves)]
+        rows += [(setup, deal, *offer) for offer in _offers(lineup.match.deal(experiment.seed, deal), moves)]
         if len(rows) > _MOST_OFFERS:
             break
     if not rows:
         raise CannotAnswer("these games are over before their first move.")
     cards = {card.name for cell in cells for card in experiment.game.insight.cards(cell.setup)}
     return pl.DataFrame(rows, _SCHEMA, orient="row"), cards
+
+
+def _gaps(offers: pl.DataFrame) -> pl.DataFrame:
+    """The choices that the bot makes far more often in one cell than in another, with the `gap` and its words."""
+    by_setup = offers.group_by("choice", "setup").agg(share=pl.mean("chosen"), games=pl.n_unique("deal"))
+    by_setup = by_setup.filter(pl.col("games") >= _GAMES_FOR_A_GAP).sort("share", "setup")
+    told = pl.format("{}% with {}", (100 * pl.col("share")).round().cast(pl.Int64), "setup")
+    words = pl.format("from {} to {}", pl.first("told"), pl.last("told"))
+    gaps = by_setup.with_columns(told=told).group_by("choice").agg(gap=pl.max("share") - pl.min("share"), varies=words)
+    return gaps.filter(pl.col("gap") >= _WIDE_GAP)
 
 
 def habits(run: Run) -> pl.DataFrame:
@@ -66,7 +77,9 @@ def habits(run: Run) -> pl.DataFrame:
     decision, thing = ("deal", "decision"), pl.col("object")
     is_named = thing.is_in(list(cards)) | (thing.n_unique().over("verb") <= _MOST_OBJECTS)
     choice = pl.concat_str("verb", pl.when(is_named).then(thing), separator=" ", ignore_nulls=True).str.strip_chars()
-    offers = offers.group_by(*decision, "stage", "verb", choice=choice).agg(pl.col("chosen").any(), ways=pl.len())
+    offers = offers.group_by(*decision, "setup", "stage", "verb", choice=choice).agg(
+        pl.col("chosen").any(), ways=pl.len()
+    )
     offers = offers.with_columns(at_random=pl.col("ways") / pl.sum("ways").over(decision))
     offers = offers.filter(pl.col("at_random") < 1).sort(*decision, "choice")
     offers = offers.filter(pl.col("deal").n_unique().over("choice", "stage") >= _FEWEST_GAMES)
@@ -82,6 +95,7 @@ def habits(run: Run) -> pl.DataFrame:
     chosen = Measure("chosen", pl.col("chosen").cast(pl.Float64), share=True)
     means = group_means(games.lazy(), [[group] for group in table["group"]], [chosen])
     table = table.join(means.select("group", "mean", "low", "high"), "group").drop("group")
+    table = table.join(_gaps(offers), "choice", "left")
     return table.sort(-pl.mean("mean").over("choice"), "choice", "stage")
 
 
@@ -107,10 +121,15 @@ def describe_habits(table: pl.DataFrame) -> str:
     never = (pl.max("high").over("choice") <= _NEVER) & (pl.max("high") < pl.max("at_random")).over("choice")
     sure, shunned = (_told(table.filter(rule)) for rule in (always, never))
     early, late = (_favourites(table.filter(~always, stage=stage)) for stage in (EARLY, LATE))
+    varying = table.drop_nulls("gap").sort("gap", "choice", descending=True).select("choice", "varies")
     found = formatting.sentences(
         f"It {sure} whenever it can." * bool(sure),
         f"Early in a game, given the chance, it {early}." * bool(early),
         f"Late in a game, it {late}." * bool(late),
         f"It hardly ever {' or '.join(shunned.rsplit(' and ', 1))}." * bool(shunned),
+        *(
+            f"How often it {choice} depends on the cell: {varies}."
+            for choice, varies in varying.unique(maintain_order=True).head(_MOST_NAMED).rows()
+        ),
     )
     return found or "It has no clear favourites, so what it chooses depends on the position."

@@ -25,6 +25,13 @@ def _shipped_weights(package: str) -> bytes:
     return resources.files(package).joinpath("learned.npz").read_bytes()
 
 
+def untaught(weights: bytes, setup: Setup) -> list[str]:
+    """In words, whatever of a set-up these weights never met in training."""
+    seen = read_brain(weights).about.get("experience", {})
+    unseen = {name: value for name, value in traits(setup).items() if value not in seen.get(name, [value])}
+    return ["these components" if name == COMPONENTS else f"{name} = {value}" for name, value in unseen.items()]
+
+
 class LearnedParameters(VersionedScoringParameters):
     training: int | None = Field(
         None, ge=1, le=10**9, description="training games: by default about a minute's worth, or none with `weights`"
@@ -74,9 +81,7 @@ class Learned(ScoringPolicy):
     def cautions(self, setup: Setup, parameters: Any, files: Mapping[str, bytes]) -> list[str]:
         if parameters.training is not None or not self.start(files):
             return []
-        seen = read_brain(self.start(files)).about.get("experience", {})
-        unseen = {name: value for name, value in traits(setup).items() if value not in seen.get(name, [value])}
-        new = ["these components" if name == COMPONENTS else f"{name} = {value}" for name, value in unseen.items()]
+        new = untaught(self.start(files), setup)
         advice = "To teach it, add `training`, as in {name: learned, training: 100000}."
         return [f"`learned` was not trained with {what}, so it may play that badly. {advice}" for what in new]
 
@@ -102,3 +107,8 @@ class LearnedTrainer(Trainer):
 
     def train(self, setups: Sequence[Setup], games: int | None, seed: int, start: bytes = b"") -> bytes:
         return learned_weights(self._game, Course(setups, seed), games, start)
+
+    def marked(self, weights: bytes, rules: int | str) -> bytes:
+        brain = Brain.from_bytes(weights)
+        brain.about["rules"] = rules
+        return brain.to_bytes()

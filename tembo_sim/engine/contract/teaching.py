@@ -33,6 +33,7 @@ _FIRST_TRIAL_DEAL = 2**40  # far beyond the deals of any run
 _FEWEST_TRIALS, _MOST_TRIALS = 16, 400  # games
 _MOST_OVERRUN = 8  # a trial is left out if its fewest games would cost this many times its share
 _TRIAL_SHARE = 0.1  # of the work of a training, for each kind of trial
+_LAST_TRIAL_SHARES = 3  # the trial that a designer is told of gets this many of those
 _LEAST_TRIAL_WORK = 20_000  # decisions
 _MOVES_A_DECISION = 20  # about how many random moves of a search cost as much as one of the bot's decisions
 _FEWEST_SIMULATIONS, _LOOKAHEAD_SIMULATIONS = 10, 100
@@ -141,7 +142,7 @@ class _Teacher:
             return Lookahead().build_from(match, budget, _NO_WEAKNESS, seated.chooser, seated.scorer, can_estimate)
 
         rollout = _SHORT_ROLLOUT if can_estimate else max(_SHORT_ROLLOUT, self._length / 2)
-        return self.lead(on_top, brain, self._games_for(_LOOKAHEAD_SIMULATIONS * rollout))
+        return self.lead(on_top, brain, self._games_for(_LOOKAHEAD_SIMULATIONS * rollout / _LAST_TRIAL_SHARES))
 
     def is_still_improving(self, brain: Brain, half_way: Brain) -> bool:
         lead = self.lead(lambda match: SeatedBrain(brain, match).chooser, half_way, self._games_for(2))

@@ -15,3 +15,7 @@ class Trainer:
     def train(self, setups: Sequence[Setup], games: int | None, seed: int, start: bytes = b"") -> bytes:
         """A weights file refitted to these set-ups. `on_training` says who hears of it, and on how many cores."""
         raise NotImplementedError
+
+    def marked(self, weights: bytes, rules: int | str) -> bytes:
+        """The file to write, which may say for which version of the rules it was trained."""
+        return weights

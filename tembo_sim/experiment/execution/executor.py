@@ -16,6 +16,7 @@ from tembo_sim.experiment.execution.scheduler import Schedule
 from tembo_sim.experiment.execution.stalling import StallWatch
 from tembo_sim.experiment.plan.chunks import Chunk
 from tembo_sim.experiment.plan.model import Experiment
+from tembo_sim.experiment.plan.saved_bots import edit_cautions
 from tembo_sim.experiment.plan.serialisation import is_game_object
 from tembo_sim.experiment.storage.row_schema import RowMaker, arrow_schema
 
@@ -36,7 +37,8 @@ def cautions(experiment: Experiment) -> list[str]:
             for caution in policy_cautions(experiment.game, cell.setup, spec):
                 variants_of.setdefault(caution, {})[cell.labels.get("variant")] = None
     every = {cell.labels.get("variant") for cell in experiment.cells}
-    found = [text if set(names) == every else _in_variants(names, text) for text, names in variants_of.items()]
+    found = edit_cautions(experiment)
+    found += [text if set(names) == every else _in_variants(names, text) for text, names in variants_of.items()]
     more = len(found) - _MOST_CAUTIONS
     return [*found[:_MOST_CAUTIONS], *([f"There are {more:,} more cautions like these."] if more > 0 else [])]
 

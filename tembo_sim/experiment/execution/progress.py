@@ -104,7 +104,9 @@ class ProgressBar(Monitor):
             self.say(f"Trained on {progress.games:,} games in {duration(seconds)}.")
         else:
             won = "" if progress.win_rate is None else f", with {progress.win_rate:.0%} of the latest won"
-            self._show(f"{progress.stage}: {progress.games:,} games{won}", progress.share, 1, now)
+            self._show(
+                f"{progress.stage}, {progress.share:.0%} done: {progress.games:,} games{won}", progress.share, 1, now
+            )
 
     def _show(self, text: str, done: float, planned: float, now: float) -> None:
         if self._bar is not None:

@@ -13,6 +13,7 @@ from tembo_sim.engine.contract.policy import PolicySpec, short_hash
 from tembo_sim.engine.jit.digest import object_digest
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.engine.plugins.loader import file_digest
+from tembo_sim.engine.plugins.user_file import as_user_file
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.plan.serialisation import Encoder
 
@@ -63,6 +64,14 @@ def rules_fingerprint(experiment: Experiment) -> str:
         game = experiment.game
         source = object_digest(game._written_as) if game._written_as else game.rules.digest
     return short_hash(f"{experiment.game.rules_version}:".encode(), source)
+
+
+def rules_mark(experiment: Experiment) -> int | str:
+    """For a record or a weights file: the version of a built-in game's rules, or the fingerprint of a user's game."""
+    spec = experiment.game_spec
+    if spec.source is not None:  # without its constants, which another machine or release may hash otherwise
+        return as_user_file(spec.name, spec.source).digest
+    return rules_fingerprint(experiment) if experiment.game._written_as else experiment.game.rules_version
 
 
 def with_one_bot(first: Experiment, second: Experiment) -> tuple[Experiment, Experiment]:

@@ -13,12 +13,13 @@ from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.lineup import policy_fingerprint
 from tembo_sim.experiment.plan.chunks import KEPT_OF_EACH_OUTCOME, ChunkPlayer, deals_kept
+from tembo_sim.experiment.plan.fingerprints import rules_mark
 from tembo_sim.experiment.plan.model import Cell, Experiment
 from tembo_sim.experiment.plan.serialisation import decode_experiment, stored_bots
 from tembo_sim.experiment.plan.spans import plays_a_deal
 from tembo_sim.experiment.reading.outputs import spare
 from tembo_sim.experiment.results.mended_rows import mended_columns
-from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement, rules_mark
+from tembo_sim.experiment.results.replay import Replay, ReplayError, disagreement
 from tembo_sim.experiment.results.stored_game import described_experiment, playable
 from tembo_sim.experiment.results.summary import polars_schema, policy_shares, summarise
 from tembo_sim.experiment.storage.folder import MANIFEST

@@ -10,12 +10,13 @@ from tembo_sim.engine.contract.game import Game
 from tembo_sim.engine.contract.match import Match, Pin, Position
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
+from tembo_sim.experiment.plan.fingerprints import rules_mark
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.files import given_file
 from tembo_sim.experiment.reading.nodes import Node
 from tembo_sim.experiment.reading.records import checked_record, record_nodes, recorded_components
 from tembo_sim.experiment.reading.settings import make_setup, read_change, setting_nodes
-from tembo_sim.experiment.results.replay import Replay, rules_mark
+from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.experiment.results.stored_game import playable
 from tembo_sim.games import builtin_game, game_names
 

@@ -11,9 +11,6 @@ from tembo_sim.engine.contract.match import Match, Position
 from tembo_sim.engine.contract.policy import PolicySpec
 from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
-from tembo_sim.engine.plugins.user_file import as_user_file
-from tembo_sim.experiment.plan.fingerprints import rules_fingerprint
-from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.records import own_components
 
 # Who chose a move, as a record of a game played by hand says under `by`. A `stored` one came from an earlier game.
@@ -22,14 +19,6 @@ HAND, HELPED, BOT, FORCED, STORED = "hand", "helped", "bot", "forced", "stored"
 
 class ReplayError(InputError):
     """A game did not come out as it was stored."""
-
-
-def rules_mark(experiment: Experiment) -> int | str:
-    """For a record's `rules`: the version of a built-in game's rules, or the fingerprint of a user's game."""
-    spec = experiment.game_spec
-    if spec.source is not None:  # without its constants, which another machine or release may hash otherwise
-        return as_user_file(spec.name, spec.source).digest
-    return rules_fingerprint(experiment) if experiment.game._written_as else experiment.game.rules_version
 
 
 @dataclass(frozen=True)

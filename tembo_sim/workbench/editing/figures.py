@@ -157,7 +157,7 @@ class Figures:
     """
 
     def __init__(self, now: Side, against: Side, played: Played, jobs: int | None, note: str = "") -> None:
-        bots = seated_strengths(now.experiment.game, _experiment_of(now).policies)
+        bots = seated_strengths(_experiment_of(now), _experiment_of(now).policies)
         self._note, self._weak_bots = note, [bot.words for bot in bots if bot.is_weak]
         ours, theirs, measure = _keys(now), _keys(against), _measure_name(now, against)
         self._now = _SideInPlay(now, ours, measure, played)

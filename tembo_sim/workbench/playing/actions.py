@@ -16,12 +16,13 @@ from tembo_sim.engine.core.errors import InputError
 from tembo_sim.engine.core.rules import Move
 from tembo_sim.engine.core.training_news import WATCHER
 from tembo_sim.experiment.plan.chunks import ChunkPlayer
+from tembo_sim.experiment.plan.fingerprints import rules_mark
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.limits import MAX_GAMES
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.records import own_components
 from tembo_sim.experiment.results.records import finished_game, followed
-from tembo_sim.experiment.results.replay import Replay, rules_mark
+from tembo_sim.experiment.results.replay import Replay
 from tembo_sim.workbench.editing.actions import Editing
 from tembo_sim.workbench.jobs import Silent, problem_words
 from tembo_sim.workbench.part import Json, Part, action

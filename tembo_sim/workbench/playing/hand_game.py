@@ -18,12 +18,13 @@ from tembo_sim.engine.lineup import Lineup, holds_gil
 from tembo_sim.engine.plugins.adapters import ASKED
 from tembo_sim.engine.plugins.chance import borrowed_generators
 from tembo_sim.engine.plugins.python_loop import PythonLoop
+from tembo_sim.experiment.plan.fingerprints import rules_mark
 from tembo_sim.experiment.plan.model import Experiment
 from tembo_sim.experiment.reading.ladders import ladder_of
 from tembo_sim.experiment.reading.nodes import Source, from_data
 from tembo_sim.experiment.reading.records import own_components
 from tembo_sim.experiment.results.records import followed
-from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED, rules_mark
+from tembo_sim.experiment.results.replay import BOT, FORCED, HAND, HELPED, STORED
 
 _THEN = ", then "
 _BY_HAND = Seated("hand", ASKED, PolicyParameters.model_validate({}))

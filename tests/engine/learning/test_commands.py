@@ -132,6 +132,26 @@ def test_the_report_says_what_it_learned_and_a_stored_one_how_good_it_is(study, 
     assert "running the Python code" not in capsys.readouterr().err
 
 
+def test_a_habit_that_differs_between_cells_is_told(study):
+    study.write_text(study.read_text() + "sweep: {cards.Farm.points: [4, -4]}\n")
+    assert says(describe_habits(habits(played(read_experiment(study)))), "buys Farm depends ... -4 ... % with")
+
+
+def test_a_saved_bot_is_not_called_strong_once_the_game_or_its_cards_have_changed(command, study):
+    def told(*more):
+        finished = command("run", study, "--set", "policy=bot.npz", "--restart", "--no-report", "--jobs", 1, *more)
+        assert finished.status == 0, finished.err
+        words = " ".join((finished.out + finished.err).split())
+        return "bot trained on" in words, "has been edited" in words
+
+    assert command("train", study, "--out", "bot.npz", "--jobs", 1).status == 0
+    assert told() == (True, False)
+    assert told("--set", "cards.Farm.cost=6") == (False, False)
+    game = study.with_name("fair.py")
+    game.write_text(game.read_text().replace("turns == 6", "turns == 8"))
+    assert told() == (False, True)
+
+
 NO_GAIN, MISLED = Lead(-0.2, 0.02, 0.5, 400), Lead(-0.4, 0.1, 0.5, 16)
 
 
@@ -152,7 +172,7 @@ def judged_bot(study, **trials):
         (NO_GAIN, Lead(0.4, 0.1, 0.5, 16), True, "far from ... 16 games ... rough"),
         (NO_GAIN, Lead(-0.1, 0.06, 0.5, 16), False, "16 games ... too few"),
         (NO_GAIN, Lead(0.1, 0.1, 0.5, 16), False, "(-11.3 to +31.3) ... too few"),
-        (NO_GAIN, Lead(0, 0.5, 0, 0), False, "too long"),
+        (NO_GAIN, Lead(0, 0.5, 0, 0), False, "not tried ... lookahead, learned"),
         (NO_GAIN, Lead(0, 0.001, 0, 400), False, "400 games ended alike"),
         (Lead(0.1, 0.02, 0.5, 400), NO_GAIN, True, "plain search ... +10.0 points"),
     ],
