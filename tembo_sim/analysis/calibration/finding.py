@@ -51,7 +51,7 @@ def _other_kinds(row: Row) -> str:
     needless = [name for name in names if row[f"dial_{name}"] and not row[f"dial_{name}_low"]]
     possible = [name for name in names if not row[f"dial_{name}"] and row[f"dial_{name}_high"] >= _STRONG_DIAL]
     doubts = [
-        f"{listed(dials, 12)} could be {value}"
+        f"{'any one of ' * (len(dials) > 1)}{listed(dials, 12)} could be {value}"
         for dials, value in ((needless, "0"), (possible, f"{_STRONG_DIAL} or more"))
         if dials
     ]

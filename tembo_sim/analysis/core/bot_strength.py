@@ -23,6 +23,7 @@ from tembo_sim.experiment.results.reader import Results
 
 _LARGE = 0.2  # standard deviations of a game's result, which is 10 points for a bot that wins half its games
 _FEW_GAMES = 50  # fewer do not show how widely the results vary, so their interval is itself rough
+_MEASURE = "To measure it, play this bot beside a `lookahead` that has it as its `base`."
 _ADVICE = "Give it more `training`, add a `@kit.measure` to the game, or play `lookahead`."
 
 
@@ -70,18 +71,16 @@ def _verdict(game: Game, goal: Goal, lead: Lead, search: str) -> tuple[str, bool
     """What search on top of the bot gains, and whether that is much."""
     (low, high), large = _interval(lead), _LARGE * lead.spread
     gain, is_few = f"{search} {_effect(game, goal, lead)}", lead.games < _FEW_GAMES
-    lineup = "`policy: lookahead`" if game.cooperative else "`policy: [lookahead, learned]`"
-    measure = f"To measure it, run the experiment with {lineup}."
     if not lead.games:
-        return f"The bot was not tried with {search}, as that would take longer than its training. {measure}", False
+        return f"The bot was not tried with {search}, as that would take longer than its training. {_MEASURE}", False
     if low > 0 and lead.mean > large:
-        rough = f"So few games give only a rough figure. {measure}" * is_few
+        rough = f"So few games give only a rough figure. {_MEASURE}" * is_few
         return formatting.sentences(f"The bot is far from the best play: {gain}.", rough), True
     if not lead.spread:
         return f"A trial of the bot told little: its {lead.games:,} games ended alike, with or without {search}.", False
     if high > large or is_few:
         doubt = "how much it gains" if low > 0 else "whether it gains"
-        return f"As a check of the bot, {gain}. That is too few to tell {doubt}. {measure}", False
+        return f"As a check of the bot, {gain}. That is too few to tell {doubt}. {_MEASURE}", False
     return f"The bot leaves little for search to find: {gain}.", False
 
 

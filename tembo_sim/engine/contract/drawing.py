@@ -143,7 +143,7 @@ def ending(last: Position) -> str:
     """Who won a finished game, and why it ended, in a sentence."""
     team = "the team wins" if last.result(0) > 0 else "the team loses"
     who = team if last.match.game.cooperative and _outcome(last).scored else winners(last) or "nobody wins"
-    return f"Game over: {_outcome(last).meaning}. {who.capitalize()}."
+    return f"Game over: {last.match.game.notation._why_it_ended(last) or _outcome(last).meaning}. {who.capitalize()}."
 
 
 def _outcome(last: Position) -> Outcome:

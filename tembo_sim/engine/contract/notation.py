@@ -50,6 +50,10 @@ class Notation:
         """Any sentences on what has happened before the first move. It is given the full position."""
         return ""
 
+    def _why_it_ended(self, last: Position) -> str:
+        """A clause, if the meaning of the game's outcome is not the reason."""
+        return ""
+
     def _seen_opening(self, first: Position, seat: int) -> str:
         """The opening words, or nothing if they depend on what this seat cannot see."""
         words = self.opening_words(first)

@@ -80,7 +80,7 @@ class Replay:
         for number, (position, move) in enumerate(zip(self.positions(), self.moves, strict=False), 1):
             lines.append(f"{number:4}. {notation.move_words(position, move)}")
         lines[-1] += f" {ending(self.positions()[-1])}"
-        return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turns."])
+        return "\n".join([*lines, f"Outcome: {row['outcome']}, after {row['turns']} turn{'s' * (row['turns'] != 1)}."])
 
 
 def _same(stored: Any, found: Any) -> bool:

@@ -172,7 +172,7 @@ def judged_bot(study, **trials):
         (NO_GAIN, Lead(0.4, 0.1, 0.5, 16), True, "far from ... 16 games ... rough"),
         (NO_GAIN, Lead(-0.1, 0.06, 0.5, 16), False, "16 games ... too few"),
         (NO_GAIN, Lead(0.1, 0.1, 0.5, 16), False, "(-11.3 to +31.3) ... too few"),
-        (NO_GAIN, Lead(0, 0.5, 0, 0), False, "not tried ... lookahead, learned"),
+        (NO_GAIN, Lead(0, 0.5, 0, 0), False, "not tried ... lookahead ... base"),
         (NO_GAIN, Lead(0, 0.001, 0, 400), False, "400 games ended alike"),
         (Lead(0.1, 0.02, 0.5, 400), NO_GAIN, True, "plain search ... +10.0 points"),
     ],

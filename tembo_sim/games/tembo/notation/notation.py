@@ -12,8 +12,9 @@ from tembo_sim.engine.jit.compiling import Entry
 from tembo_sim.games.tembo.notation.narration import draw_in_words, move_in_words, opening_in_words
 from tembo_sim.games.tembo.rules.dealing import begin
 from tembo_sim.games.tembo.rules.grid import FACINGS, coordinates
-from tembo_sim.games.tembo.rules.language import ROLL
+from tembo_sim.games.tembo.rules.language import ROLL, WIN
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, NEW_CARD, STARTING, STATE, TABLES, TIERS
+from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.move_parts import area_place, move_parts, verbs_in_play
 
 _BEGIN = Entry(begin, None, TABLES, STATE)
@@ -133,6 +134,13 @@ class TemboNotation(Notation):
 
     def opening_words(self, first: Position) -> str:
         return opening_in_words(first)
+
+    def _why_it_ended(self, last: Position) -> str:
+        rules = rulebook_of(last.match.setup.components).in_play(last.match.setup.settings.journey)
+        fired = [
+            rule for rule, times in zip(rules, last.state["fired"][0], strict=False) if times and WIN in rule.verbs
+        ]
+        return f"the rule '{fired[0].name}' won it" if fired and last.result(0) > 0 else ""
 
     def _seen_opening(self, first: Position, seat: int) -> str:
         """The opening words are public: everyone sees the dice that were rolled, although a view lacks their key."""

@@ -51,10 +51,14 @@ def _can_be_repeated(rule: Meaning) -> bool:
     return uses is None or uses > _FEW_USES or (is_renewed and (rule.written.ability == "action" or bool(rule.prices)))
 
 
-def _always_trades(rule: Meaning) -> bool:
-    """Whether it changes some stock by itself, each time that its trigger comes."""
+def _trades_at(rule: Meaning) -> set[int]:
+    """The triggers at which it always changes some stock: by itself, or as a gift whose uses they renew."""
+    if not rule.verbs & {*_STOCKS, codes.ADD_COUNTER}:
+        return set()
+    if rule.written.ability == "free" and not (rule.triggers or _can_be_repeated(rule)):
+        return {trigger.code for trigger in rule.per}
     is_regular = not rule.written.every and (rule.written.uses is None or rule.written.uses > _FEW_USES)
-    return is_regular and rule.written.ability is None and bool(rule.verbs & {*_STOCKS, codes.ADD_COUNTER})
+    return rule.trigger_codes if is_regular and rule.written.ability is None else set()
 
 
 def _size(amount: Amount) -> Fraction:
@@ -74,10 +78,9 @@ def _trades(setup: Setup) -> Iterator[_Trade]:
     settings, book = setup.settings, rulebook_of(setup.components)
     rules = book.in_play(settings.journey) if hasattr(settings, "journey") else book.rules  # a campaign has any
     currencies = {*_GOODS, *(stock for rule in rules for price in rule.prices for stock in _gain(price.paying, 1))}
-    automatic = [rule for rule in rules if _always_trades(rule)]
 
     def trade(words: str, own: Sequence[Meaning], gains: Mapping[str, int], triggers: Sequence[int]) -> _Trade:
-        others = [rule for code in triggers for rule in automatic if code in rule.trigger_codes]
+        others = [rule for code in triggers for rule in rules if code in _trades_at(rule)]
         words += "".join(dict.fromkeys(f' with "{rule.name}"' for rule in others))
         fired, total = [*own, *others], Tally(gains)
         for effect in (effect for rule in fired for effect in rule.all_effects):

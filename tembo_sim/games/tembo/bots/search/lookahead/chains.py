@@ -33,12 +33,24 @@ _SATED = -1
 
 
 @kernel
+def _has_its_uses(tables: Tables, state: State, other: State) -> bool:
+    """A new turn may have renewed some."""
+    for ability in range(tables.ability_count):
+        index = tables.abilities[ability]
+        seat = state.seat * tables.rules[index].per_player
+        if state.used[index, seat] > other.used[index, seat]:
+            return False
+    return True
+
+
+@kernel
 def _is_new(tables: Tables, work: Record, count: int) -> bool:
     """Whether the position in place `count` is not matched by one that the search has already reached."""
     state = work.traded[count]
     for place in range(count):
         other = work.traded[place]
-        if other.seat == state.seat and has_as_much(tables, other, state, state.tokens, tables.counters_matter):
+        is_alike = other.seat == state.seat and _has_its_uses(tables, other, state)
+        if is_alike and has_as_much(tables, other, state, state.tokens, tables.counters_matter):
             return False
     return True
 
