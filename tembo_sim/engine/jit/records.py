@@ -11,9 +11,10 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.datamodel import models
-from numba.extending import lower_builtin, lower_getattr_generic, register_model
+from numba.extending import NativeValue, lower_builtin, lower_getattr_generic, register_model, unbox
 
 
 class LiesInARecord(types.Type):
@@ -44,6 +45,17 @@ class FixedRecord(types.Record):
 
 register_model(FixedArray)(models.NestedArrayModel)
 register_model(FixedRecord)(models.RecordModel)
+
+
+@unbox(FixedRecord)
+def _address_of_record(record_type: Any, record: Any, python: Any) -> NativeValue:
+    """numba would also ask for the buffer's format, and NumPy takes longer to spell that out than a move takes."""
+    builder, buffer, whole = python.builder, python.pyapi.alloca_buffer(), ir.IntType(32)
+    kind = ir.FunctionType(whole, [record.type, buffer.type, whole])
+    get_buffer = cgutils.get_or_insert_function(builder.module, kind, "PyObject_GetBuffer")
+    has_failed = cgutils.is_not_null(builder, builder.call(get_buffer, [record, buffer, whole(0)]))
+    data = builder.load(builder.bitcast(buffer, python.context.get_value_type(record_type).as_pointer()))
+    return NativeValue(data, is_error=has_failed, cleanup=lambda: python.pyapi.release_buffer(buffer))
 
 
 @cache

@@ -29,6 +29,9 @@ from tembo_sim.experiment.storage.manifest import earlier_release, read_manifest
 from tembo_sim.experiment.storage.parquet_files import list_files
 from tembo_sim.experiment.storage.row_schema import KEY
 
+_CELLS_AT_HAND = 128  # a sample of games to replay goes round its cells again and again
+
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -66,7 +69,10 @@ class Results:
         self._earlier_release = earlier_release(self._manifest)
         self._given = experiment
         spare([self._manifest["experiment"]["document"], self._manifest.get("inputs")])
-        self._player = lru_cache(maxsize=8)(lambda cell: ChunkPlayer(self._playable, self._playable.cells[cell]))
+        by_cell = lru_cache(maxsize=_CELLS_AT_HAND)
+        self._player = by_cell(lambda cell: ChunkPlayer(self._playable, self._playable.cells[cell]))
+        self._match = by_cell(lambda cell: Match(self._playable.game, (c := self._playable.cells[cell]).setup, c.pin))
+        self._policy_notices = by_cell(lambda cell: self._policy_changes(self._playable.cells[cell]))
 
     def __repr__(self) -> str:
         state = "partial, " if self.partial else ""
@@ -217,8 +223,8 @@ class Results:
     def _replay(self, row: Mapping[str, Any], kept_moves: Sequence[int] | None) -> Replay:
         cell, deal, play, kept = row["cell"], row["deal"], row["play"], kept_moves is not None
         experiment, planned = self._playable, self._playable.cells[cell]
-        notices = self._rules_changes() + ([] if kept else self._policy_changes(planned))
-        match = Match(experiment.game, planned.setup, planned.pin)
+        notices = self._rules_changes() + ([] if kept else self._policy_notices(cell))
+        match = self._match(cell)
         moves = tuple(self._player(cell).play_game(deal, play).moves.tolist() if kept_moves is None else kept_moves)
         first = match.deal(experiment.seed, deal)
         problem = disagreement(first, moves, row)
