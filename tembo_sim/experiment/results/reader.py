@@ -29,11 +29,10 @@ from tembo_sim.experiment.storage.manifest import earlier_release, read_manifest
 from tembo_sim.experiment.storage.parquet_files import list_files
 from tembo_sim.experiment.storage.row_schema import KEY
 
-_CELLS_AT_HAND = 128  # a sample of games to replay goes round its cells again and again
-
-
 if TYPE_CHECKING:
     import pandas as pd
+
+_CELLS_AT_HAND = 128  # a sample of games to replay goes round its cells again and again
 
 _MOVES_SCHEMA = {"cell": pl.Int32, "deal": pl.Int64, "play": pl.Int32, "outcome": pl.String, "moves": pl.List(pl.Int32)}
 

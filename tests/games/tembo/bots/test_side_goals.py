@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE
 from tests.games.tembo.bots.positions import lineup_of, play
 from tests.games.tembo.bots.test_expansions import PUBLISHED, QUICK_SEARCH, expansion
 
@@ -68,6 +69,15 @@ def test_steps_that_cost_nothing_are_taken(rules):
 @pytest.mark.parametrize("fatal", [rule("tree red", None, "lose_game"), rule("landmark", "lions_here", "lose_game")])
 def test_a_move_that_loses_at_once_is_not_made_while_there_is_another(fatal):
     assert rows_of(fatal, games=200)["fired_house_rule_1"].sum() <= 2
+
+
+def test_a_fatal_move_does_not_make_the_bot_spend_its_tokens():
+    def tokens_spent(effect):
+        played = play("skilled", 60, components=expansion(rule("tree red", None, effect)), journey="12", support=5)[1]
+        early = np.concatenate([played.moves_of(deal)[:10] for deal in range(60)]) >> 24 & 15
+        return ((early >= TOKEN_PLACE) & (early <= TOKEN_ROTATE)).sum()
+
+    assert tokens_spent("lose_game") < 2 * tokens_spent("nothing")
 
 
 def test_a_roll_that_can_only_win_is_repeated():

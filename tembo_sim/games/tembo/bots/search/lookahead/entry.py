@@ -1,4 +1,4 @@
-"""The look-ahead as `skilled` and `expert` call it, after the network has scored the moves."""
+"""The look-ahead as `skilled` and `expert` call it, before and after the network scores the moves."""
 
 from tembo_sim.engine.core.records import Moves, Player, Tables, View
 from tembo_sim.engine.core.rng import substream

@@ -116,14 +116,14 @@ def credit_progress(tables: Tables, view: View, moves: Moves, work: Record, work
     for place in range(shortlist.count):
         is_near, gain = workspace.scores[best] - workspace.scores[place] <= _SCORE_RANGE, 0.0
         if is_near or tables.endings:
-            gain = _progress_of(
-                tables, view, moves, work, shortlist.index[place], tables.aims if is_near else tables.endings
-            )
-            gain -= usual if is_near else usual_to_end
+            index = shortlist.index[place]
+            gain = _progress_of(tables, view, moves, work, index, tables.aims if is_near else tables.endings)
+            if not _spends_token(moves.code[index]):  # after a token, the best action is still to come
+                gain -= usual if is_near else usual_to_end
         workspace.progress[place], work.credits[place] = gain, gain / work.unit if gain != 0 else 0.0
     best = _add_credits(moves, work, workspace, best)
-    if usual == FATAL and workspace.progress[best] == 0:  # all that were worth scoring lose, so any other is better
-        for index in range(moves.count):
+    if usual == FATAL and _progress_of(tables, view, moves, work, shortlist.index[best], 0) == FATAL:
+        for index in range(moves.count):  # all that were worth scoring lose, so any other is better
             if _progress_of(tables, view, moves, work, index, 0) != FATAL:
                 return add_to_shortlist(workspace, index, workspace.scores[best] + _SCORE_RANGE, -FATAL, best)
     return best

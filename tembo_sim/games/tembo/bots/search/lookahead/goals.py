@@ -23,10 +23,8 @@ _TALLIES = TIME | 1 << counters.OWN_COUNTER | sum(1 << n for n in range(counters
 _ANY_MARGIN = words.LESS | words.EQUAL | words.MORE
 _STEP_IN_PLAY = 0.2  # the chance of each step towards a condition that comes and goes, such as the standees'
 _CARDS_A_STEP = 12  # the pace of a tally, until the game has shown it
-_IN_HAND, _CARDS_TO_SPEND = (
-    0.6,
-    10,
-)  # a counter is worth this share of what it buys, or less with few cards left
+_IN_HAND = 0.6  # a counter is worth this share of what it buys,
+_CARDS_TO_SPEND = 10  # or less once fewer cards than these are left
 # A step that a move makes might have been made later anyway, so it counts for less. A win repays a change of plan.
 _KEENNESS, _KEENNESS_TO_WIN = 0.5, 1.5
 _SLIGHT = 0.004  # a smaller prospect is none
