@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import create_model
 
 from tembo_sim import gamekit as kit
-from tembo_sim.engine.jit.memory import record_at
+from tembo_sim.engine.jit.memory import call_void, record_at
 from tembo_sim.games.tembo.bots.features.move import BUILDING, CALLING, PLACING
-from tembo_sim.games.tembo.bots.skilled import FULL_SCORES, SCORER, WORKSPACE, score_skilled
+from tembo_sim.games.tembo.bots.skilled import SCORER, WORKSPACE, score_skilled
 from tembo_sim.games.tembo.game import Tembo
 from tembo_sim.games.tembo.rules.grid import COLOUR_COUNT
 from tembo_sim.games.tembo.rules.moves import where_of
@@ -47,8 +47,10 @@ def follows(tables, view, tip, move, family, features, furthest):
 @kit.kernel
 def score_leaning(tables, view, moves, player, out):
     score_skilled(tables, view, moves, player, out)
-    leaning, listed = record_at(LEANING, player.parameters), record_at(WORKSPACE, player.scratch).shortlist
-    furthest = 1
+    leaning, workspace = record_at(LEANING, player.parameters), record_at(WORKSPACE, player.scratch)
+    listed, furthest = workspace.shortlist, 1
+    listed.described = listed.count  # so that even the moves that the screen dropped get their features
+    call_void(leaning.scorer.weigher.describe, (tables, view, moves, workspace))
     for place in range(listed.count):
         if listed.family[place] == PLACING:
             furthest = max(furthest, listed.features[place].way_gained)
@@ -77,7 +79,6 @@ def leaning(policy):
         def scorer(self, match, parameters, files):
             plain = super().scorer(match, parameters, files)
             record = np.array([(plain.parameters[0], TIPS.index(parameters.tip), parameters.lean)], LEANING)
-            record["scorer"]["detail"] = FULL_SCORES  # so that every move has its features
             return kit.CompiledPolicy(SCORE, record, scratch_size=plain.scratch_size, refers_to=plain)
 
     return Leaning()

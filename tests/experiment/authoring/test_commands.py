@@ -40,6 +40,13 @@ def test_a_shipped_experiment_reads_and_fits_the_schema(path, validator):
     validator.validate(document(path))
 
 
+def test_the_bots_of_the_tips_still_play_although_they_use_the_package_s_internals():
+    policy = "sweep={policy: [family, {name: family, tip: do not rush, lean: 1}]}"
+    rows = play_experiment(read_experiment(ROOT / "experiments/findings/tips.yaml", [policy, "games=10"]), jobs=1)
+    usual, slow = (rows.filter(cell=cell)["turns"].to_list() for cell in (0, 1))
+    assert usual != slow
+
+
 def test_the_flagship_experiment_has_over_a_million_games():
     experiment = read_experiment(ROOT / "experiments/support-by-journey.yaml")
     assert experiment.axes == ("journey", "support") and len(experiment.cells) * experiment.games > 1_000_000
