@@ -16,6 +16,18 @@ variants:
   give a card as the action:
     components:
       house_rules: [{ability: action, effect: give_card another}]
+  sell a card for a token:
+    components:
+      house_rules: [{ability: free, pay: card, effect: gain_token 1}]
+  borrow 1 energy, and pay 1 at each landmark:
+    components:
+      counters: {debt: {start: 0, most: 9}}
+      house_rules:
+        - {ability: free, uses: 3, effect: [debt + 1, gain_energy 1]}
+        - {when: landmark, effect: lose_energy debt}
+  buy a longer reach once:
+    components:
+      house_rules: [{ability: free, uses: 1, pay: 2 energy, effect: herd_reach = 2}]
   win by eating all four trees:
     components:
       house_rules: [{when: tree, if: standees = 0, effect: win}]

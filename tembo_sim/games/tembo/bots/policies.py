@@ -26,13 +26,13 @@ from tembo_sim.engine.contract.scoring_policy import (
 from tembo_sim.engine.core.game_loop import PLAY_CHUNK
 from tembo_sim.engine.core.settings import Setup
 from tembo_sim.engine.jit.compiling import compile_together
-from tembo_sim.engine.jit.memory import INT32, address, whole_lines
+from tembo_sim.engine.jit.memory import address, whole_lines
 from tembo_sim.games.tembo.bots.blind_spots import sights
 from tembo_sim.games.tembo.bots.novice import NOVICE, PREFERENCES, choose_novice, score_novice
 from tembo_sim.games.tembo.bots.search.estimate import ESTIMATE
 from tembo_sim.games.tembo.bots.search.expert import SEARCH, SEARCH_WORKSPACE, choose_expert
 from tembo_sim.games.tembo.bots.search.lookahead.entry import LOOK_AHEAD
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import LOOKAHEAD_WORKSPACE, MEMORY
 from tembo_sim.games.tembo.bots.search.racing import MOST_CANDIDATES
 from tembo_sim.games.tembo.bots.skilled import (
     DESCRIBE_MOVES,
@@ -135,7 +135,7 @@ def _weigher(
         lookahead["scratch_offset"], lookahead["confirms"] = whole_lines(size), confirms
         lookahead["sees_all"] = sees_all
         size = whole_lines(size) + LOOKAHEAD_WORKSPACE.itemsize
-    sizes = {"scratch_size": size, "memory_size": INT32.itemsize * (lookahead is not None)}
+    sizes = {"scratch_size": size, "memory_size": MEMORY.itemsize * (lookahead is not None)}
     return weigher_with(weights, lookahead), sizes | {"refers_to": (weights, lookahead)}
 
 

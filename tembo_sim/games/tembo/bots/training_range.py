@@ -74,9 +74,12 @@ def knows_numbers(setup: Setup, training: dict[str, Any]) -> bool:
 
 def unseen(setup: Setup) -> list[str]:
     """What the networks have no input for, however they are trained."""
-    effects = [effect for rule in rulebook_of(setup.components).rules for effect in rule.effects]
-    counters = {effect.amount.counter.code for effect in effects if effect.amount.counter}
-    things = ["cards shown by `peek`"] * any(effect.code == PEEK for effect in effects)
+    rules = rulebook_of(setup.components).rules
+    earned = {effect.word for rule in rules if not rule.written.ability for effect in rule.effects}
+    # What an ability's counters do to the automatic rules is measured: see search/lookahead/aftermath.py.
+    sizes = [(effect.amount.counter, rule.written.ability) for rule in rules for effect in rule.effects]
+    counters = {counter.code for counter, ability in sizes if counter and (ability or counter in earned)}
+    things = ["cards shown by `peek`"] * any(PEEK in rule.verbs for rule in rules)
     things += ["counters of your own that set the size of an effect"] * (OWN_COUNTER in counters)
     return [f"The bot heeds {thing} only in its short rollouts, so it will understate their worth." for thing in things]
 

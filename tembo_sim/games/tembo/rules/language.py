@@ -49,6 +49,7 @@ RULE = record_dtype(
     *((name, "i4") for name in ("when", "until", "per")),  # a bit for each trigger; a modifier has no `when`
     ("subjects", "i8"),
     ("steered", "i8"),  # for the bots: see setup/goals.py
+    ("writes_ledger", "i8"),  # and setup/ledger.py
     ("cards", "i8", (MAX_SAVANNA_CARDS // 64,)),
     *((name, "i2") for name in ("is_about_cards", "tile", "seats", "is_personal", "is_modifier")),
     *((name, "i2") for name in ("uses", "per_player", "every")),

@@ -125,6 +125,8 @@ TABLES = record_dtype(
     ("die_matters", "i2"),
     ("gives_tokens", "i2"),  # whether some rule does
     ("needs_lookahead", "i2"),  # whether moves can have results that the networks are not told of
+    ("ledger_counters", "i2"),  # a bit for each counter in the ledger (setup/ledger.py),
+    ("ledger_terms", "i8"),  # and for each term
     ("goals", "i8"),  # a bit for each rule that is a side goal,
     ("aims", "i8"),  # for each of those that is about more than the time,
     ("endings", "i8"),  # and for each of those that ends the game

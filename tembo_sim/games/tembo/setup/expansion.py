@@ -20,6 +20,7 @@ from tembo_sim.games.tembo.setup.language.meaning import Meaning
 from tembo_sim.games.tembo.setup.language.phrases import Effect
 from tembo_sim.games.tembo.setup.language.rulebook import rulebook_of
 from tembo_sim.games.tembo.setup.language.vocabulary import COUNTERS, Counter, Number
+from tembo_sim.games.tembo.setup.ledger import ledger_terms, writes_ledger
 
 _LIMITING_TERMS = set(range(codes.NO_BUILD, codes.TERMS))
 
@@ -155,6 +156,9 @@ def _fill_for_bots(tables: Any, rules: Sequence[Meaning], tiles: Sequence[Meanin
     mattering = _counters_that_matter([*rules, *tiles])
     tables["counters_matter"], tables["die_matters"] = own(mattering), COUNTERS["die"] in mattering
     tables["counters_in_amounts"] = own(effect.amount.counter for rule in [*rules, *tiles] for effect in rule.effects)
+    awaited = {counter for rule in [*rules, *tiles] if not rule.written.ability for counter in rule.reads & mattering}
+    tables["ledger_counters"], tables["ledger_terms"] = own(awaited), bits(ledger_terms(rules))
+    tables["rules"]["writes_ledger"][: len(rules)] = [writes_ledger(rule, awaited) for rule in rules]
     tables["gives_tokens"] = any(codes.GAIN_TOKEN in rule.verbs for rule in rules)
     tables["needs_lookahead"], steered = needs_lookahead(rules), list(map(steered_counters, rules))
     tables["rules"]["steered"][: len(rules)] = steered

@@ -92,6 +92,49 @@ def test_a_harmful_ability_costs_no_win(rule):
     assert with_it["won"].tolist() == without["won"].tolist()
 
 
+def wins(*rules, games=400):
+    components = expansion(*rules, counters={"debt": {"most": 9}})
+    return play("skilled", games, components=components, journey="12")[1].rows["won"].mean()
+
+
+BORROW = {"ability": "free", "uses": 3, "effect": "debt + 1, gain_energy"}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [{"ability": "free", "pay": "card", "effect": "gain_token"}],
+        [{"ability": "free", "when": "turn_end", "pay": "card", "effect": "gain_energy"}],
+        [BORROW, {"when": "landmark", "effect": "lose_energy debt"}],
+        [BORROW, {"when": "landmark", "condition": "debt", "effect": "lose_energy 3, debt - 1"}],
+        [{"ability": "free", "uses": 1, "effect": "trees_regrow = false, gain_energy 2"}],
+        [{"ability": "free", "uses": 2, "effect": "no_build, gain_energy", "until": "deck"}],
+        [{"ability": "free", "uses": 2, "effect": "hand_size - 1, gain_energy"}],
+    ],
+    ids=["card", "card at the end", "interest", "repayment", "handicap", "handicap for a deck", "small hand"],
+)
+def test_an_ability_whose_bill_comes_later_does_no_harm(rules):
+    assert wins(*rules) > wins() - 0.03
+
+
+@pytest.mark.parametrize(
+    ("ability", "others"),
+    [
+        ({"effect": "herd_reach = 2"}, []),
+        ({"effect": "debt + 2"}, [{"when": "landmark", "effect": "gain_energy debt"}]),
+    ],
+    ids=["upgrade", "income"],
+)
+def test_an_ability_that_repays_later_is_worth_as_much_as_buying_it_at_once(ability, others):
+    at_once = {"when": "setup", "effect": f"lose_energy 2, {ability['effect']}"}
+    bought = wins(ability | {"ability": "free", "uses": 1, "pay": "2 energy"}, *others)
+    assert bought > wins(at_once, *others) - 0.04 > wins()
+
+
+def test_a_card_that_is_given_away_is_not_taken_for_a_card_lost():
+    assert wins({"ability": "free", "uses": 1, "per": "turn", "effect": "give_card another"}, games=200) > 0.42
+
+
 RANGER = {"ability": "free", "uses": 1, "effect": "calm chosen, push chosen 2"}
 BUY, SELL = (
     {"ability": "free", "pay": p, "effect": e} for p, e in (("2 energy", "gain_token"), ("token", "energy + 3"))
@@ -171,6 +214,11 @@ def test_a_run_is_told_what_the_bots_cannot_see():
     assert cautions("skilled", expansion({"when": "landmark", "effect": "calm"})) == ""
     assert "rules that wake a predator" in cautions("skilled", expansion({"when": "matriarch", "effect": "wake"}))
     assert "peek" in cautions("skilled", expansion({"when": "turn", "effect": "peek 1"}))
+    debt, interest = {"counters": {"debt": {}}}, {"when": "landmark", "effect": "lose_energy debt"}
+    assert cautions("skilled", expansion(BORROW, interest, **debt)) == ""
+    assert "size of an effect" in cautions(
+        "skilled", expansion({"when": "tree", "effect": "debt + 1"}, interest, **debt)
+    )
     assert "declines every ability" in cautions("novice", expansion({"ability": "action", "effect": "calm"}))
     assert cautions("skilled", PUBLISHED) == cautions("novice", PUBLISHED) == ""
 

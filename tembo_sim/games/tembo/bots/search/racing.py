@@ -13,6 +13,7 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import roll_out
+from tembo_sim.games.tembo.rules.moves import USE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE
 
 MOST_CANDIDATES = 32
@@ -62,7 +63,8 @@ def enter_moves(tables: Tables, box: Record, moves: Moves, best: int, most: int,
             candidate, index = race.candidates[count - 1], workspace.shortlist.index[place]
             candidate.move, candidate.index = moves.code[index], index
             candidate.total = candidate.head_start = total
-            candidate.progress = workspace.progress[place] if tables.aims else 0.0  # which rollouts do not see
+            has_progress = tables.aims != 0 or kind_of(candidate.move) == USE
+            candidate.progress = workspace.progress[place] if has_progress else 0.0  # which rollouts do not see
             _rise(race.candidates, count - 1)
     for number in range(count):
         race.candidates[number].number = number

@@ -11,13 +11,13 @@ from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import apply_move, sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
+from tembo_sim.games.tembo.bots.search.lookahead.aftermath import worth_of_aftermath
 from tembo_sim.games.tembo.bots.search.lookahead.goals import worth_of_progress
 from tembo_sim.games.tembo.bots.search.lookahead.reserves import reserve_of
 from tembo_sim.games.tembo.bots.search.lookahead.trades import is_certain
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, add_to_shortlist, appraise
-from tembo_sim.games.tembo.bots.search.rollouts import roll_out
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, add_to_shortlist, appraise, has_same_terms
+from tembo_sim.games.tembo.bots.search.rollouts import has_odd_hand, roll_out
 from tembo_sim.games.tembo.rules.abilities import rule_of
-from tembo_sim.games.tembo.rules.language import TERMS
 from tembo_sim.games.tembo.rules.moves import USE, ability_of, kind_of
 from tembo_sim.games.tembo.rules.state import ACTING, OFFERING, STATE_SIZE
 
@@ -73,11 +73,10 @@ def _best_use(tables: Tables, moves: Moves, work: Record, first: int, end: int, 
 
 
 @kernel
-def _shows_at_once(before: State, after: State) -> bool:
+def _shows_at_once(tables: Tables, before: State, after: State) -> bool:
     """Whether the next position shows all that a move has done, and chance had no part in it."""
-    for term in range(TERMS):
-        if after.terms[term] != before.terms[term]:
-            return False
+    if not has_same_terms(before, after) or has_odd_hand(tables, before, after):
+        return False
     keeps_order = after.extra_turns == before.extra_turns and after.skipped_turns == before.skipped_turns
     return is_certain(before, after) and keeps_order and after.turns == before.turns and before.phase == ACTING
 
@@ -109,14 +108,18 @@ def add_abilities(
         appraise(tables, view, moves, work)
         if reserve * work.unit > 1 - work.value:
             continue
-        is_plain = _shows_at_once(work.quiet, work.world)
+        is_plain = _shows_at_once(tables, work.quiet, work.world)
         others = tables.aims & ~(1 << tables.abilities[ability_of(moves.code[start])])
         progress = worth_of_progress(tables, view, moves, work, work.world, others)
         if base < 0 and not is_plain:
             base = roll_out(tables, work.box, work.quiet, work.usual, 1)
         index, value = _best_use(tables, moves, work, start, first, 0 if is_plain else 1)
         gain = (value + progress - (work.value if is_plain else base)) / work.unit
-        if index < 0 or gain < reserve + (_PROMISING if confirms and not is_offer else -_PROMISING):
+        least = reserve + (_PROMISING if confirms and not is_offer else -_PROMISING)
+        if index >= 0 and rule_of(tables, moves.code[index]).writes_ledger:
+            later = worth_of_aftermath(tables, view, work, moves.code[index], (least - gain) * work.unit)
+            progress, gain = progress + later, gain + later / work.unit
+        if index < 0 or gain < least:
             continue
         if confirms and not (is_plain and gain >= _PLAIN_GAIN):
             gain = _sure_gain(tables, view, work, moves.code[index], progress)

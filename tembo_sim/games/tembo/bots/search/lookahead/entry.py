@@ -5,7 +5,7 @@ from tembo_sim.engine.core.rng import substream
 from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.core.seat import PLAYER
 from tembo_sim.engine.jit.compiling import Entry, Record, kernel
-from tembo_sim.engine.jit.memory import INT32, address_of, copy_bytes, record_at
+from tembo_sim.engine.jit.memory import address_of, copy_bytes, record_at
 from tembo_sim.games.tembo.bots.search.lookahead.abilities import add_abilities
 from tembo_sim.games.tembo.bots.search.lookahead.chains import next_trade
 from tembo_sim.games.tembo.bots.search.lookahead.firings import credit_firings, credit_progress
@@ -13,6 +13,7 @@ from tembo_sim.games.tembo.bots.search.lookahead.goals import open_goals
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
     CHOSEN_TRIGGERS,
     LOOKAHEAD_WORKSPACE,
+    MEMORY,
     put_lion_on_top,
     quieten,
 )
@@ -35,9 +36,9 @@ def _begin(tables: Tables, view: View, moves: Moves, player: Player, work: Recor
     quieten(tables, work.quiet)
     if tables.goals:
         open_goals(tables, work)
-    has_begun = record_at(INT32, player.memory)
-    if not has_begun.value:  # the working space still has the last game's chain
-        has_begun.value, work.chain_end, work.traded_at, work.stock_count = 1, 0, 0, 0
+    work.memory, memory = player.memory, record_at(MEMORY, player.memory)
+    if not memory.has_begun:  # the working space still has the last game's chain
+        memory.has_begun, work.chain_end, work.traded_at, work.stock_count = 1, 0, 0, 0
     work.trade = next_trade(tables, view, moves, work) if view.phase == ACTING else -1
     return work.trade
 
@@ -60,6 +61,8 @@ def _look_ahead(
         work.scored, work.best = address_of(workspace), best
     if tables.aims:
         best = credit_progress(tables, view, moves, work, workspace, best)
+    elif view.phase == OFFERING:  # its one listed answer may be a use, whose progress `expert` reads
+        workspace.progress[0] = 0.0
     for triggers in (CHOSEN_TRIGGERS, _LION_TRIGGERS):
         if view.triggers & triggers and view.phase != OFFERING:
             copy_bytes(work.world, work.quiet, STATE_SIZE)

@@ -7,14 +7,19 @@ from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembo.bots.search.lookahead.goals import FATAL, worth_of_progress
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, KINDS_OF_FIRING, add_to_shortlist, appraise
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
+    A_POINT,
+    KINDS_OF_FIRING,
+    SEEN_BY_NETWORKS,
+    add_to_shortlist,
+    appraise,
+)
 from tembo_sim.games.tembo.bots.search.rollouts import decline_offers, roll_out
-from tembo_sim.games.tembo.rules.idle import difference, words_before
+from tembo_sim.games.tembo.rules.idle import difference
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
 
 _SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it is, but for goals that end the game
-_SEEN_BY_NETWORKS = words_before("dice")
 
 
 @kernel
@@ -38,7 +43,7 @@ def _hash_of_firings(tables: Tables, work: Record, move: int) -> int:
     if not has_acted:
         return 0
     _play_from(work, work.muted, move, muted)
-    return difference(after, muted, _SEEN_BY_NETWORKS) ^ (after.pieces_led - muted.pieces_led)
+    return difference(after, muted, SEEN_BY_NETWORKS) ^ (after.pieces_led - muted.pieces_led)
 
 
 @kernel

@@ -16,6 +16,7 @@ from tembo_sim.games.tembo.rules.supply import cards_left
 _USUAL, _FOR_PREDATORS = 0.2, 0.6  # the reserve of a single use, while the whole deck is to come
 _LEAST_IN_SAFETY = 0.15  # moving a predator seldom gains more while there is less peril, and fewer elephants exposed,
 _PERIL, _EXPOSED = 2, 6  # than these
+_SMALLEST_HAND = 2  # that the networks have met. They do not see how bad a smaller one is
 _OF_PREDATORS = 1 << words.AT_WAKE | 1 << words.AT_CHASE
 _RARE = words.AT_SETUP, words.AT_DECK, words.AT_SPECIAL, words.AT_EVENT, words.AT_DOUBLE, words.AT_REACH, words.AT_TAKEN
 _RECURRING = ~sum(1 << trigger for trigger in _RARE)  # the triggers of offers that can be expected to come again
@@ -42,7 +43,9 @@ def reserve_of(tables: Tables, view: View, survey: Survey, work: Record, move: i
 
     There is no reason to wait with a stock, such as energy, which keeps, or with a change that lasts.
     """
-    rule = rule_of(tables, move)
+    rule, size = rule_of(tables, move), work.world.lasting_terms[view.seat, words.HAND_SIZE]
+    if size < min(_SMALLEST_HAND, view.lasting_terms[view.seat, words.HAND_SIZE]):
+        return math.inf
     if view.phase == OFFERING and not (is_scarce(rule) and rule.when & _RECURRING):
         return 0.0
     if is_trade(tables, work.quiet, work.world, work.after):

@@ -4,14 +4,15 @@ import math
 
 from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.jit.compiling import Record, kernel, python_function
-from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype
+from tembo_sim.engine.jit.memory import address_of, record_at, record_dtype, same_bytes
 from tembo_sim.games.tembo.bots.features.move import OTHER_MOVE
 from tembo_sim.games.tembo.bots.features.position import write_offers
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import SANDBOX
 from tembo_sim.games.tembo.bots.skilled import SCORES_AND_INPUTS, WORKSPACE, evaluate_moves
 from tembo_sim.games.tembo.rules import language as words
-from tembo_sim.games.tembo.rules.limits import MAX_RULES
+from tembo_sim.games.tembo.rules.idle import words_before
+from tembo_sim.games.tembo.rules.limits import MAX_ABILITIES, MAX_RULES
 from tembo_sim.games.tembo.rules.moves import DECLINE, encode
 from tembo_sim.games.tembo.rules.state import LION_CARD, MATRIARCH_CARD, MAX_MOVES, STATE
 from tembo_sim.games.tembo.rules.supply import tier_at
@@ -19,6 +20,7 @@ from tembo_sim.games.tembo.rules.supply import tier_at
 KINDS_OF_FIRING = 12
 MOST_TRADES = 64  # positions in one search for a profit
 STOCKS_REMEMBERED = 16
+SEEN_BY_NETWORKS = words_before("dice")
 _QUIET_CARDS = 3
 NO_MOVE = python_function(encode)(DECLINE, 0, 0, 0, 0)  # it does nothing, and play goes on
 
@@ -53,12 +55,15 @@ LOOKAHEAD_WORKSPACE = record_dtype(
     ("kinds", "i8"),
     ("credits", "f8", (MAX_MOVES,)),  # for the shortlist
     ("key", "i8"),  # of this decision's samples
+    ("memory", "i8"),  # the address of the seat's MEMORY
     ("scored", "i8"),  # the address of a WORKSPACE that has described this position's moves in full sight, or 0
     ("best", "i8"),  # the place of the best move there
     ("unit", "f8"),  # 0 until `appraise` has been called
     ("value", "f8"),  # of the position
     ("usual", "i8"),  # the move that a rollout would play here
 )
+# What a seat keeps through a game: each ability's latest aftermath, and the turn until which that is believed.
+MEMORY = record_dtype(("has_begun", "i4"), ("aftermath", "f4", (MAX_ABILITIES,)), ("until", "i2", (MAX_ABILITIES,)))
 
 
 @kernel
@@ -81,6 +86,11 @@ def add_to_shortlist(workspace: Record, index: int, score: float, progress: floa
     shortlist.index[place], shortlist.family[place], shortlist.count = index, OTHER_MOVE, place + 1
     workspace.scores[place], workspace.progress[place] = score, progress
     return place if score >= workspace.scores[best] else best
+
+
+@kernel
+def has_same_terms(state: State, other: State) -> bool:
+    return same_bytes(address_of(state.terms), address_of(other.terms), words.TERMS)
 
 
 @kernel
