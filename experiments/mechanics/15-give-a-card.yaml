@@ -1,4 +1,4 @@
-description: Give a card to another player, as your action.
+description: Give a card to another player, as your action. That is also a way to pass, which earns most of its gain.
 game: tembo
 games: 500
 sweep: {journey: [3, 7, 8, 11]}

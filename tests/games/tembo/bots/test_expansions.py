@@ -131,6 +131,24 @@ def test_an_ability_that_repays_later_is_worth_as_much_as_buying_it_at_once(abil
     assert bought > wins(at_once, *others) - 0.04 > wins()
 
 
+def test_a_loan_is_taken_once_its_bill_can_no_longer_come():
+    loan = {"ability": "free", "uses": 1, "condition": "deck = III", "effect": "gain_token 3, debt + 1"}
+    assert wins(loan, {"when": "deck II", "condition": "debt", "effect": "lose_energy 6"}) > wins() + 0.05
+
+
+@pytest.mark.parametrize("never", ["players = 1", "debt > 0", "turn = 98"])
+@pytest.mark.parametrize(("condition", "effect"), [("energy < 5", "lose_game"), ("energy >= 10", "win")])
+def test_an_ending_that_cannot_come_changes_no_game(never, condition, effect):
+    rule = {"when": "landmark", "condition": f"{never} and {condition}", "effect": effect}
+    components = expansion(rule, counters={"debt": {}})
+    with_it, without = (play("skilled", 20, components=c)[1].moves for c in (components, PUBLISHED))
+    assert with_it.tolist() == without.tolist()
+
+
+def test_a_danger_that_comes_and_goes_does_not_upset_the_whole_game():
+    assert wins({"when": "matriarch", "condition": "lion_distance = 0", "effect": "lose_game"}) > 0.7 * wins()
+
+
 def test_a_card_that_is_given_away_is_not_taken_for_a_card_lost():
     assert wins({"ability": "free", "uses": 1, "per": "turn", "effect": "give_card another"}, games=200) > 0.42
 

@@ -12,7 +12,7 @@ from tembo_sim.engine.core.rules import apply_move, sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembo.bots.search.lookahead.aftermath import worth_of_aftermath
-from tembo_sim.games.tembo.bots.search.lookahead.goals import worth_of_progress
+from tembo_sim.games.tembo.bots.search.lookahead.goals import penalties, worth_of_progress
 from tembo_sim.games.tembo.bots.search.lookahead.reserves import reserve_of
 from tembo_sim.games.tembo.bots.search.lookahead.trades import is_certain
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, add_to_shortlist, appraise, has_same_terms
@@ -110,6 +110,8 @@ def add_abilities(
             continue
         is_plain = _shows_at_once(tables, work.quiet, work.world)
         others = tables.aims & ~(1 << tables.abilities[ability_of(moves.code[start])])
+        if rule_of(tables, moves.code[start]).writes_ledger:  # its aftermath shows which of them would really come
+            others &= ~penalties(tables, view, moves, work, work.world)
         progress = worth_of_progress(tables, view, moves, work, work.world, others)
         if base < 0 and not is_plain:
             base = roll_out(tables, work.box, work.quiet, work.usual, 1)
