@@ -119,7 +119,7 @@ def rule_notes(counts: Sequence[RuleCount]) -> list[str]:
         f"{count.subject} never fired in {counted(count.games, 'game')}. It reads: {count.rule.sentence}"
         for count in idle[:_MOST_NOTES]
     ]
-    if more := [f'"{count.rule.name}"' for count in idle[_MOST_NOTES:]]:
+    if more := list(dict.fromkeys(f'"{count.rule.name}"' for count in idle[_MOST_NOTES:])):
         notes.append(f"Nor did {listed(more)}.")
     if uncounted := dict.fromkeys(count.rule.column for count in counts if count.firings is None):
         notes.append(

@@ -145,6 +145,14 @@ def test_an_ending_that_cannot_come_changes_no_game(never, condition, effect):
     assert with_it.tolist() == without.tolist()
 
 
+@pytest.mark.parametrize(
+    ("when", "condition"),
+    [("tree", "turn <= 3 and trees_eaten >= 5"), ("deck support", "trees_eaten >= 6"), ("deck I", "trees_eaten >= 6")],
+)
+def test_a_danger_whose_time_has_passed_is_not_avoided(when, condition):
+    assert wins({"when": when, "condition": condition, "effect": "lose_game"}) > wins() - 0.04
+
+
 def test_a_danger_that_comes_and_goes_does_not_upset_the_whole_game():
     assert wins({"when": "matriarch", "condition": "lion_distance = 0", "effect": "lose_game"}) > 0.7 * wins()
 

@@ -29,6 +29,7 @@ def open_goals(tables: Tables, work: Record) -> None:
     copy_bytes(begun, work.quiet, STATE_SIZE)
     begun.turns = begun.round = begun.trees_eaten = begun.builds = begun.placements = 0
     begun.matriarch_actions = begun.doubles = begun.lost_to_lions = 0
+    begun.tier = begun.cards_drawn = begun.visited = 0
     for counter in range(tables.counter_count):
         begun.counters[counter, counter_seat(tables, counter, begun.seat)] = tables.counters[counter].start
 

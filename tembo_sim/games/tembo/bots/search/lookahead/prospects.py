@@ -11,7 +11,7 @@ from tembo_sim.games.tembo.rules import conditions as counters
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.conditions import TIME, value_of
 from tembo_sim.games.tembo.rules.firing import has_uses
-from tembo_sim.games.tembo.rules.state import OVER
+from tembo_sim.games.tembo.rules.state import OVER, TIERS
 from tembo_sim.games.tembo.rules.supply import cards_left
 
 _TALLIES = TIME | 1 << counters.OWN_COUNTER | sum(1 << n for n in range(counters.TREES_EATEN, counters.SPACES))
@@ -60,12 +60,31 @@ def _power(factor: float, times: int) -> float:
 
 
 @kernel
-def _chance(tables: Tables, work: Record, state: State, comparison: Record) -> float:
+def _is_past(tables: Tables, work: Record, comparison: Record) -> bool:
+    """Whether it is false and time only makes it more so, as `turn <= 3` is on the fourth."""
+    first, margin = _margin(tables, work.begun, comparison), _margin(tables, work.quiet, comparison)
+    gap = _gap(comparison.holds_if, margin)
+    return gap > 0 and (gap > _gap(comparison.holds_if, first) or first * margin < 0)
+
+
+@kernel
+def _cards_to_go(tables: Tables, state: State, rule: Record) -> int:
+    """Until its last chance to fire, or -1 if that has passed."""
+    if rule.when != 1 << words.AT_DECK:
+        return cards_left(tables, state)
+    cards = -1
+    for tier in range(state.tier + 1, TIERS):
+        cards = max(0, tables.tier_end[tier - 1] - state.cards_drawn) if rule.subjects >> tier & 1 else cards
+    return cards
+
+
+@kernel
+def _chance(tables: Tables, work: Record, state: State, comparison: Record, cards: int) -> float:
     if not _counters_of(comparison) & _TALLIES:
         return _power(_STEP_IN_PLAY, _gap(comparison.holds_if, _margin(tables, state, comparison)))
     gap, _, held = _gap_of_tally(tables, work, state, comparison)
     made = max(0, _gap_of_tally(tables, work, work.quiet, comparison)[1])
-    to_come = (made + 1) * cards_left(tables, work.quiet) / (work.quiet.cards_drawn + _CARDS_A_STEP)
+    to_come = (made + 1) * cards / (work.quiet.cards_drawn + _CARDS_A_STEP)
     chance = _power(to_come / (1 + to_come), gap)
     return 1 - chance if held else chance
 
@@ -88,17 +107,22 @@ def _uses_paid_for(tables: Tables, work: Record, state: State, index: int) -> fl
 
 @kernel
 def _prospect(tables: Tables, work: Record, state: State, index: int, is_lasting: bool) -> float:
-    """For the seat that is deciding. For a step that lasts, what it cannot steer is taken to come true.
+    """For the seat that is deciding. For a step that lasts, what it cannot steer is taken to come true if it can.
 
     A step in what comes and goes, such as energy, counts only while the rest of the condition holds.
     """
     rule, seat = tables.rules[index], state.seat
+    cards = _cards_to_go(tables, work.quiet, rule)
+    if cards < 0:
+        return 0.0
     state.seat, chance, group = work.quiet.seat, 1.0, 1.0
     for part in range(rule.condition.count):
         comparison = rule.condition.comparisons[part]
         steered = _counters_of(comparison) & rule.steered & ~TIME
         if steered & ~_TALLIES or (is_lasting and not _counters_of(comparison) >> counters.PLAYERS & 1):
-            own = _chance(tables, work, state, comparison) if steered else 1.0
+            own = (
+                _chance(tables, work, state, comparison, cards) if steered else 1.0 - _is_past(tables, work, comparison)
+            )
         else:
             own = 0.0 if _gap(comparison.holds_if, _margin(tables, work.quiet, comparison)) else 1.0
         chance, group = (chance, max(group, own)) if comparison.is_alternative else (chance * group, own)
