@@ -44,7 +44,7 @@ WORKSPACE = lined_dtype(
     ("survey", SURVEY),
     ("shortlist", SHORTLIST),
     ("scores", "f4", (MAX_MOVES,)),  # of the shortlist
-    ("progress", "f4", (MAX_MOVES,)),  # what each move on it does for side goals, if the tables have any
+    ("progress", "f4", (MAX_MOVES,)),  # what each move on it does for side goals, and its aftermath
     ("thrift", "i8"),  # whether energy and elephants left after a win count too: see rewards.py
     ("sight", "i8"),  # the address of a SIGHT if it is in a blind spot, else 0
 )

@@ -25,8 +25,10 @@ def choose_expert(tables: Tables, view: View, moves: Moves, player: Player) -> i
         return trade
     open_sandbox(box, search.weigher, search.rules, tables, player.never)
     best = evaluate_moves(box.weigher, tables, view, moves, box.workspace, FULL_SCORES)
+    for place in range(box.workspace.shortlist.count):  # the look-ahead writes only what it finds
+        box.workspace.progress[place] = 0.0
     best = look_ahead(box.weigher, tables, view, moves, player, box.workspace, best)
     affordable = 3 * search.simulations // 8  # so that each move gets more than two decks
-    enter_moves(tables, box, moves, best, max(2, min(search.candidates, affordable)), race)
+    enter_moves(box, moves, best, max(2, min(search.candidates, affordable)), race)
     run_race(tables, box, view, player, search.simulations, search.horizon, race)
     return race.candidates[0].index

@@ -13,7 +13,6 @@ from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import record_at, record_dtype
 from tembo_sim.games.tembo.bots.network import WEIGHTS, value_position
 from tembo_sim.games.tembo.bots.search.rollouts import roll_out
-from tembo_sim.games.tembo.rules.moves import USE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE
 
 MOST_CANDIDATES = 32
@@ -49,7 +48,7 @@ def _rise(candidates: Record, place: int) -> None:
 
 
 @kernel
-def enter_moves(tables: Tables, box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
+def enter_moves(box: Record, moves: Moves, best: int, most: int, race: Record) -> None:
     """Start a race between the best of the moves that are scored in the sandbox's workspace."""
     workspace, count = box.workspace, 0
     top = workspace.scores[best]
@@ -63,8 +62,7 @@ def enter_moves(tables: Tables, box: Record, moves: Moves, best: int, most: int,
             candidate, index = race.candidates[count - 1], workspace.shortlist.index[place]
             candidate.move, candidate.index = moves.code[index], index
             candidate.total = candidate.head_start = total
-            has_progress = tables.aims != 0 or kind_of(candidate.move) == USE
-            candidate.progress = workspace.progress[place] if has_progress else 0.0  # which rollouts do not see
+            candidate.progress = workspace.progress[place]  # which rollouts do not see
             _rise(race.candidates, count - 1)
     for number in range(count):
         race.candidates[number].number = number

@@ -36,8 +36,9 @@ def open_sandbox(box: Record, weigher: Record, rules: BoundRules, tables: Tables
 
 
 @kernel
-def decline_offers(box: Record, state: State) -> None:
-    """Where a choice cannot be declined, take the last answer, as a rollout would."""
+def play_and_decline(box: Record, state: State, move: int) -> None:
+    """Decline the offers that follow. Where a choice cannot be declined, take the last answer, as a rollout would."""
+    apply_move(box.rules, state, move)
     while state.phase == OFFERING:
         list_moves(box.rules, state, box.moves)
         apply_move(box.rules, state, box.moves.code[box.moves.count - 1])

@@ -15,7 +15,13 @@ from tembo_sim.games.tembo.bots.search.lookahead.aftermath import worth_of_after
 from tembo_sim.games.tembo.bots.search.lookahead.goals import penalties, worth_of_progress
 from tembo_sim.games.tembo.bots.search.lookahead.reserves import reserve_of
 from tembo_sim.games.tembo.bots.search.lookahead.trades import is_certain
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import A_POINT, add_to_shortlist, appraise, has_same_terms
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
+    A_POINT,
+    add_to_shortlist,
+    appraise,
+    has_same_terms,
+    standard_error,
+)
 from tembo_sim.games.tembo.bots.search.rollouts import has_odd_hand, roll_out
 from tembo_sim.games.tembo.rules.abilities import rule_of
 from tembo_sim.games.tembo.rules.moves import USE, ability_of, kind_of
@@ -43,10 +49,8 @@ def _sure_gain(tables: Tables, view: View, work: Record, move: int, progress: fl
         mean = total / decks
         if 2 * decks >= _FEWEST_DECKS and mean < least:
             break
-        if decks >= _FEWEST_DECKS:
-            error = math.sqrt(max(0.0, squares / decks - mean * mean) / (decks - 1))
-            if mean - confidence * error >= least:
-                return mean
+        if decks >= _FEWEST_DECKS and mean - confidence * standard_error(total, squares, decks) >= least:
+            return mean
     return -1.0
 
 

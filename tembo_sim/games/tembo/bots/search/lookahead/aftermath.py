@@ -4,15 +4,18 @@ A game is played on to its end. Each decision is also made by a *twin* that has 
 the differences in value are summed. That is far less noisy than comparing two games, which would soon part ways.
 """
 
-import math
-
-from tembo_sim.engine.core.records import State, Tables, View
+from tembo_sim.engine.core.records import Tables, View
 from tembo_sim.engine.core.rng import substream
-from tembo_sim.engine.core.rules import apply_move, sample_state
+from tembo_sim.engine.core.rules import sample_state
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, record_at
-from tembo_sim.games.tembo.bots.search.lookahead.workspace import MEMORY, SEEN_BY_NETWORKS, has_same_terms
-from tembo_sim.games.tembo.bots.search.rollouts import copy_ledger, decline_offers, skilled_move, value_now
+from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
+    MEMORY,
+    SEEN_BY_NETWORKS,
+    has_same_terms,
+    standard_error,
+)
+from tembo_sim.games.tembo.bots.search.rollouts import copy_ledger, play_and_decline, skilled_move, value_now
 from tembo_sim.games.tembo.bots.skilled import SCORES
 from tembo_sim.games.tembo.rules.idle import difference
 from tembo_sim.games.tembo.rules.moves import ability_of
@@ -25,49 +28,41 @@ _TURNS_BELIEVED = 9
 
 
 @kernel
-def _play(box: Record, state: State, move: int) -> None:
-    apply_move(box.rules, state, move)
-    decline_offers(box, state)
-
-
-@kernel
 def _follow(tables: Tables, work: Record, move: int) -> float:
     """Play `work.after` on, until the game ends or the two ledgers agree."""
     box, state, twin, valued, worth = work.box, work.after, work.after_muted, work.muted, 0.0
     copy_bytes(twin, state, STATE_SIZE)
-    _play(box, state, move)
+    play_and_decline(box, state, move)
     if state.turns != twin.turns:  # the turn's own rules would have written in the ledger anyway
-        _play(box, twin, work.usual)
+        play_and_decline(box, twin, work.usual)
     copy_bytes(valued, state, STATE_SIZE)
-    while copy_ledger(tables, valued, twin) and state.phase != OVER:
+    differs = copy_ledger(tables, valued, twin)
+    while differs and state.phase != OVER:
         copy_bytes(twin, valued, STATE_SIZE)
         move = skilled_move(tables, box, state, SCORES)
-        _play(box, twin, move if has_same_terms(state, twin) else skilled_move(tables, box, twin, SCORES))
-        _play(box, state, move)
+        play_and_decline(box, twin, move if has_same_terms(state, twin) else skilled_move(tables, box, twin, SCORES))
+        play_and_decline(box, state, move)
         copy_bytes(valued, state, STATE_SIZE)
-        copy_ledger(tables, valued, twin)
+        differs = copy_ledger(tables, valued, twin)
         if difference(valued, twin, SEEN_BY_NETWORKS):
             worth += value_now(tables, box, valued) - value_now(tables, box, twin)
-        copy_bytes(valued, state, STATE_SIZE)
     return worth
 
 
 @kernel
 def _measure(tables: Tables, view: View, work: Record, move: int, needed: float) -> float:
-    total, squares, worth, whole = 0.0, 0.0, 0.0, 0
+    total, squares, whole = 0.0, 0.0, 0
     for games in range(1, _MOST_GAMES + 1):
         sample_state(work.box.rules, view, substream(work.key, -games), work.after)
         one = _follow(tables, work, move)
         total, squares = total + one, squares + one * one
-        mean = total / games
-        error = math.sqrt(max(0.0, squares / games - mean * mean) / max(1, games - 1))
-        worth = mean - error
+        mean, error = total / games, standard_error(total, squares, games)
         if games >= _GAMES_TO_REFUSE and mean < needed:
             return mean
         whole += work.after.phase != OVER or work.after.outcome == WON  # a loss may have come before the bill
         if games >= _GAMES_TO_ACCEPT and whole >= _WHOLE_GAMES and mean - _CLEARLY * error >= needed:
             break
-    return worth
+    return mean - error
 
 
 @kernel

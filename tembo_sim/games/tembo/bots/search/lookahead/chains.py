@@ -6,7 +6,6 @@ say when the team has enough.
 
 from tembo_sim.engine.core.records import Moves, State, Tables, View
 from tembo_sim.engine.core.rng import substream
-from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes, local_record
 from tembo_sim.games.tembo.bots.search.lookahead.goals import MORE_STOCK, NEARER_A_PRIZE
@@ -19,7 +18,7 @@ from tembo_sim.games.tembo.bots.search.lookahead.trades import (
     profit_of_trade,
 )
 from tembo_sim.games.tembo.bots.search.lookahead.workspace import MOST_TRADES, STOCKS_REMEMBERED, appraise
-from tembo_sim.games.tembo.bots.search.rollouts import decline_offers
+from tembo_sim.games.tembo.bots.search.rollouts import play_and_decline
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.abilities import add_abilities, rule_of
 from tembo_sim.games.tembo.rules.conditions import counter_seat
@@ -81,8 +80,7 @@ def _search(tables: Tables, view: View, moves: Moves, work: Record) -> int:
             if box.never and tags(tables, before, move) & box.never:
                 continue
             copy_bytes(after, before, STATE_SIZE)
-            apply_move(box.rules, after, move)
-            decline_offers(box, after)
+            play_and_decline(box, after, move)
             work.reached_from[count], work.reached_by[count] = place, move
             is_gamble = place == 0 and tables.die_matters and after.rolls != start.rolls
             if is_gamble:

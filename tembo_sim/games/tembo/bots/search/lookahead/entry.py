@@ -61,8 +61,6 @@ def _look_ahead(
         work.scored, work.best = address_of(workspace), best
     if tables.aims:
         best = credit_progress(tables, view, moves, work, workspace, best)
-    elif view.phase == OFFERING:  # its one listed answer may be a use, whose progress `expert` reads
-        workspace.progress[0] = 0.0
     for triggers in (CHOSEN_TRIGGERS, _LION_TRIGGERS):
         if view.triggers & triggers and view.phase != OFFERING:
             copy_bytes(work.world, work.quiet, STATE_SIZE)

@@ -3,7 +3,6 @@
 import math
 
 from tembo_sim.engine.core.records import Moves, Tables, View
-from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembo.bots.search.lookahead.goals import FATAL, worth_of_progress
@@ -14,7 +13,7 @@ from tembo_sim.games.tembo.bots.search.lookahead.workspace import (
     add_to_shortlist,
     appraise,
 )
-from tembo_sim.games.tembo.bots.search.rollouts import decline_offers, roll_out
+from tembo_sim.games.tembo.bots.search.rollouts import play_and_decline, roll_out
 from tembo_sim.games.tembo.rules.idle import difference
 from tembo_sim.games.tembo.rules.moves import TOKEN_PLACE, TOKEN_ROTATE, kind_of
 from tembo_sim.games.tembo.rules.state import STATE_SIZE
@@ -25,8 +24,7 @@ _SCORE_RANGE = 14.0  # a move that scores this far below the best is left as it 
 @kernel
 def _play_from(work: Record, start: Record, move: int, after: Record) -> None:
     copy_bytes(after, start, STATE_SIZE)
-    apply_move(work.box.rules, after, move)
-    decline_offers(work.box, after)
+    play_and_decline(work.box, after, move)
     after.triggers = after.decisions = 0  # these differ with the rules, and say nothing about the position
 
 
@@ -107,8 +105,7 @@ def credit_firings(
 @kernel
 def _progress_of(tables: Tables, view: View, moves: Moves, work: Record, index: int, goals: int) -> float:
     copy_bytes(work.after, work.quiet, STATE_SIZE)
-    apply_move(work.box.rules, work.after, moves.code[index])
-    decline_offers(work.box, work.after)
+    play_and_decline(work.box, work.after, moves.code[index])
     return worth_of_progress(tables, view, moves, work, work.after, goals)
 
 

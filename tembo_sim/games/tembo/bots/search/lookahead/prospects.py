@@ -119,10 +119,11 @@ def _prospect(tables: Tables, work: Record, state: State, index: int, is_lasting
     for part in range(rule.condition.count):
         comparison = rule.condition.comparisons[part]
         steered = _counters_of(comparison) & rule.steered & ~TIME
-        if steered & ~_TALLIES or (is_lasting and not _counters_of(comparison) >> counters.PLAYERS & 1):
-            own = (
-                _chance(tables, work, state, comparison, cards) if steered else 1.0 - _is_past(tables, work, comparison)
-            )
+        may_yet_hold = is_lasting and not _counters_of(comparison) >> counters.PLAYERS & 1
+        if steered & ~_TALLIES or (steered and may_yet_hold):
+            own = _chance(tables, work, state, comparison, cards)
+        elif may_yet_hold:
+            own = 0.0 if _is_past(tables, work, comparison) else 1.0
         else:
             own = 0.0 if _gap(comparison.holds_if, _margin(tables, work.quiet, comparison)) else 1.0
         chance, group = (chance, max(group, own)) if comparison.is_alternative else (chance * group, own)

@@ -4,11 +4,10 @@ It makes a profit if it loses nothing, and leaves more of some stock or comes ne
 """
 
 from tembo_sim.engine.core.records import Moves, State, Tables, View
-from tembo_sim.engine.core.rules import apply_move
 from tembo_sim.engine.jit.compiling import Record, kernel
 from tembo_sim.engine.jit.memory import copy_bytes
 from tembo_sim.games.tembo.bots.search.lookahead.goals import MORE_STOCK, NEARER_A_PRIZE, NO_BETTER, WORSE, leaning
-from tembo_sim.games.tembo.bots.search.rollouts import decline_offers
+from tembo_sim.games.tembo.bots.search.rollouts import play_and_decline
 from tembo_sim.games.tembo.rules import language as words
 from tembo_sim.games.tembo.rules.idle import is_same_position
 from tembo_sim.games.tembo.rules.state import OVER, STATE_SIZE, WON
@@ -90,8 +89,7 @@ def profit_of_gamble(tables: Tables, view: View, moves: Moves, work: Record, mov
     for key in range(_MOST_ROLLS):
         copy_bytes(after, start, STATE_SIZE)
         after.dice = key
-        apply_move(work.box.rules, after, move)
-        decline_offers(work.box, after)
+        play_and_decline(work.box, after, move)
         faces |= 1 << after.die
         after.dice, after.rolls, after.die = start.dice, start.rolls, start.die
         gain = NEARER_A_PRIZE if is_sure_win(start, after) else WORSE

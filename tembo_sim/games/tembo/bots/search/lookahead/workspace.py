@@ -89,6 +89,12 @@ def add_to_shortlist(workspace: Record, index: int, score: float, progress: floa
 
 
 @kernel
+def standard_error(total: float, squares: float, count: int) -> float:
+    mean = total / count
+    return math.sqrt(max(0.0, squares / count - mean * mean) / max(1, count - 1))
+
+
+@kernel
 def has_same_terms(state: State, other: State) -> bool:
     return same_bytes(address_of(state.terms), address_of(other.terms), words.TERMS)
 
