@@ -201,6 +201,25 @@ def test_a_redraw_disturbs_no_typing_selection_or_click(visit, opened, file):
     assert saved_setup(page, file).settings.double_cost == 10
 
 
+@pytest.mark.parametrize("width", [1366, 768])
+def test_new_figures_and_a_wait_for_the_compiler_move_no_button_of_the_study(visit, opened, monkeypatch, width):
+    bench = opened()
+    page = visit(bench, width)
+
+    def places():
+        return [page.locator(name).bounding_box() for name in ("#discard", "#map-picture", "#pins", "#pin")]
+
+    before = places()
+    bench.set(players=2)
+    expect(page.locator("#figures")).to_contain_text("Over all levels")
+    monkeypatch.setattr("tembo_sim.workbench.jobs.Jobs.compiling", lambda *_: {"steps": 1, "seconds": 2})
+    expect(page.locator("#compiling")).to_be_in_viewport(ratio=1)
+    assert places() == before
+    page.click("#discard")
+    expect(page.locator("#changes")).not_to_contain_text("players")
+    expect(page.locator("#discard")).to_be_disabled()
+
+
 def test_refusals_and_clashes_stay_in_view_and_a_refused_value_is_not_called_saved(visit, opened, file):
     page = visit(opened())
     page.set_viewport_size({"width": 1000, "height": 500})

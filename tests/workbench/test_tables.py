@@ -60,7 +60,6 @@ def test_a_cell_is_typed_in_the_browser(file, opened):
         page.get_by_label("New row").fill("<b>Inn</b>")
         page.get_by_role("button", name="Add", exact=True).click()
         expect(page.get_by_role("rowheader", name="<b>Inn</b>")).to_be_visible()
-        page.wait_for_timeout(8000)
         for _ in range(2):
             page.locator("#undo").click()
         expect(cost).to_have_value("3")

@@ -113,10 +113,7 @@ on(["study"], () => {
     byId("changes"),
     against.note && html("p", { class: "hint" }, against.note),
     variant && html("p", { class: "hint" }, `Edits go into the variant “${variant}”.`),
-    changes.length > 0 && [
-      html("h3", { class: "row" }, "Unsaved changes", button("Discard all", () => send("discard"))),
-      list(changes),
-    ],
+    changes.length > 0 && [html("h3", {}, "Unsaved changes"), list(changes)],
     notes.length > 0 && html("div", { class: "notice" }, list(notes)),
     assumed.length > 0 && html("details", {}, html("summary", {}, "Some numbers are assumed"), list(assumed)),
   );

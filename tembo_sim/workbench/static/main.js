@@ -61,6 +61,7 @@ on(["study"], () => {
   const { study } = state;
   byId("game").textContent = study.game.title;
   byId("file").textContent = study.file;
+  byId("discard").disabled = study.changes.length === 0;
   byId("undo").disabled = !study.can_undo;
   byId("redo").disabled = !study.can_redo;
   byId("key").hidden = !study.key.length;
@@ -91,6 +92,7 @@ on(["training"], () => {
   box.querySelector("progress").value = share;
 });
 
+byId("discard").onclick = () => fromBar("discard");
 byId("undo").onclick = () => fromBar("go", { steps: -1 });
 byId("redo").onclick = () => fromBar("go", { steps: 1 });
 byId("save").onclick = save;
