@@ -91,11 +91,17 @@ def answer_text(finding: str, table: pl.DataFrame | None) -> str:
     return "\n".join(lines[:-1] if table is None else [*lines, *_frame_lines(table)])
 
 
+def _outweighs_firings(row: Mapping[str, Any], counts: Sequence[RuleCount]) -> bool:
+    """Whether a share has clearly moved by more than the share of games in which the candidate's rules fired."""
+    fired = sum(1 if count.games_fired is None else count.games_fired / count.games for count in counts)
+    return bool(counts) and row["share"] and row["verdict"] != "too close" and max(row["low"], -row["high"]) > fired
+
+
 def ranking_text(table: pl.DataFrame, rules: Mapping[str, Sequence[RuleCount]]) -> str:
     """A comparison's candidates, from the highest difference down, with a line for each of their `rules`."""
     ranked = table.filter(scope="overall").sort("difference", descending=True, maintain_order=True)
-    lines = []
-    for row in ranked.head(_MOST_ROWS).rows(named=True):
+    lines, shown = [], ranked.head(_MOST_ROWS).rows(named=True)
+    for row in shown:
         effect = label(row["candidate"]), _entry(row, "difference"), row["verdict"]
         uses = [
             (
@@ -111,4 +117,10 @@ def ranking_text(table: pl.DataFrame, rules: Mapping[str, Sequence[RuleCount]]) 
     headings += ["rule", "fired in", "times a game", "mostly in turns"] * any(rules.values())
     columns = [(heading, list(entries)) for heading, entries in zip(headings, zip(*lines, strict=True), strict=False)]
     rest = [f"... and {len(ranked) - _MOST_ROWS:,} more, which --table saves."] * (len(ranked) > _MOST_ROWS)
+    if odd := [label(row["candidate"]) for row in shown if _outweighs_firings(row, rules.get(row["candidate"], ()))]:
+        why = (
+            f"The rules of {formatting.listed(odd)} fired in too few games to explain the difference. Unless something "
+            "else differs, it comes from how the bots play to avoid a rule or to reach it."
+        )
+        rest += ["", formatting.wrapped(why)]
     return "\n".join(aligned(dict(columns[:4]), dict(columns[4:])) + rest)
