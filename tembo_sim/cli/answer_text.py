@@ -119,8 +119,8 @@ def ranking_text(table: pl.DataFrame, rules: Mapping[str, Sequence[RuleCount]]) 
     rest = [f"... and {len(ranked) - _MOST_ROWS:,} more, which --table saves."] * (len(ranked) > _MOST_ROWS)
     if odd := [label(row["candidate"]) for row in shown if _outweighs_firings(row, rules.get(row["candidate"], ()))]:
         why = (
-            f"The rules of {formatting.listed(odd)} fired in too few games to explain the difference. Unless something "
-            "else differs, it comes from how the bots play to avoid a rule or to reach it."
+            f"The rules added by {formatting.listed(odd)} fired in too few games to explain the difference. It comes "
+            "from some other change, or else from how the bots play to avoid a rule or to reach it."
         )
         rest += ["", formatting.wrapped(why)]
     return "\n".join(aligned(dict(columns[:4]), dict(columns[4:])) + rest)

@@ -220,6 +220,29 @@ def test_new_figures_and_a_wait_for_the_compiler_move_no_button_of_the_study(vis
     expect(page.locator("#discard")).to_be_disabled()
 
 
+def test_a_half_painted_card_outlives_its_tab_and_is_discarded_with_what_was_typed(visit, opened):
+    bench = opened()
+    page = visit(bench)
+    page.click("#cards-tab")
+    named(page, "green tree").click()
+    page.click("#face-0")
+    expect(page.locator("#left-out")).to_contain_text("card 0")
+    page.close()
+    page = visit(bench)
+    expect(page.locator("#left-out")).to_contain_text("card 0")
+    page.click("#settings-tab")
+    page.fill("#setting-players", "9")
+    page.fill("#setting-double_cost", "3")
+    expect(page.locator("#left-out")).to_contain_text("Players")
+    with page.expect_response("**/study/discard"):
+        page.click("#discard")
+    expect(page.locator("#save")).to_have_text("Saved")
+    expect(page.locator("#left-out")).to_be_empty()
+    for name, value in {"players": "3", "double_cost": "5"}.items():
+        expect(page.locator(f"#setting-{name}")).to_have_value(value)
+        assert bench.setting(name) == value
+
+
 def test_refusals_and_clashes_stay_in_view_and_a_refused_value_is_not_called_saved(visit, opened, file):
     page = visit(opened())
     page.set_viewport_size({"width": 1000, "height": 500})

@@ -46,6 +46,7 @@ function showSaved() {
   const { study } = state;
   const isSaved = study.is_saved && leftOut.size === 0;
   document.title = `${isSaved ? "" : "• "}${study.file} – ${study.game.title} workbench`;
+  byId("discard").disabled = study.changes.length === 0 && leftOut.size === 0;
   byId("save").disabled = isSaved;
   byId("save").textContent = isSaved ? "Saved" : "Save";
 }
@@ -55,13 +56,17 @@ async function save() {
   refuse("bar", `Not saved: ${[...leftOut.values()].map(({ name }) => name).join(", ")}. Everything else is in the file.`);
 }
 
+function discard() {
+  for (const { putBack } of [...leftOut.values()]) putBack();
+  fromBar("discard");
+}
+
 watchLeftOut(showSaved);
 
 on(["study"], () => {
   const { study } = state;
   byId("game").textContent = study.game.title;
   byId("file").textContent = study.file;
-  byId("discard").disabled = study.changes.length === 0;
   byId("undo").disabled = !study.can_undo;
   byId("redo").disabled = !study.can_redo;
   byId("key").hidden = !study.key.length;
@@ -92,7 +97,7 @@ on(["training"], () => {
   box.querySelector("progress").value = share;
 });
 
-byId("discard").onclick = () => fromBar("discard");
+byId("discard").onclick = discard;
 byId("undo").onclick = () => fromBar("go", { steps: -1 });
 byId("redo").onclick = () => fromBar("go", { steps: 1 });
 byId("save").onclick = save;
