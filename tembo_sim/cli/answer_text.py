@@ -93,7 +93,7 @@ def answer_text(finding: str, table: pl.DataFrame | None) -> str:
 
 def _outweighs_firings(row: Mapping[str, Any], counts: Sequence[RuleCount]) -> bool:
     """Whether a share has clearly moved by more than the share of games in which the candidate's rules fired."""
-    fired = sum(1 if count.games_fired is None else count.games_fired / count.games for count in counts)
+    fired = sum(1 if count.share_fired is None else count.share_fired for count in counts)
     return bool(counts) and row["share"] and row["verdict"] != "too close" and max(row["low"], -row["high"]) > fired
 
 
@@ -106,7 +106,7 @@ def ranking_text(table: pl.DataFrame, rules: Mapping[str, Sequence[RuleCount]]) 
         uses = [
             (
                 label(c.rule.name),
-                "-" if c.games_fired is None else formatting.amount(c.games_fired / c.games, True),
+                "-" if c.share_fired is None else formatting.amount(c.share_fired, True),
                 c.times,
                 c.when,
             )

@@ -37,6 +37,10 @@ class RuleCount:
         return f'The rule "{self.rule.name}"' + (f" of {listed(self.variants)}" if self.variants else "")
 
     @property
+    def share_fired(self) -> float | None:
+        return None if self.games_fired is None else self.games_fired / self.games
+
+    @property
     def times(self) -> str:
         """How often it fired in a game, on average."""
         if self.firings is None:

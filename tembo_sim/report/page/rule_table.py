@@ -23,7 +23,7 @@ def _row(experiment: Experiment, count: RuleCount) -> Row:
         "rule": count.rule.name,
         "sentence": count.rule.sentence,
         "variants": "all" if len(count.cells) == len(experiment.cells) else listed(variants),
-        "share": None if count.games_fired is None else count.games_fired / count.games,
+        "share": count.share_fired,
         "mean": None if count.firings is None else count.firings / count.games,
         "times": count.times,
         "when": count.when,
